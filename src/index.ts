@@ -1,5 +1,5 @@
 import { Conversation } from "./app/conversation.ts";
-import { getCommand, type Command as PromptCommand, published, surveyCommands } from "./commands/library.ts";
+import { getCommand, type PublicCommand, published, surveyCommands } from "./commands/library.ts";
 import { openProject, type Project } from "./core/project.ts";
 
 export * as schema from "@earendil-works/pi-schema";
@@ -11,7 +11,7 @@ export type { Settings } from "./core/settings/schema.ts";
 export { defineTool, type Tool, type ToolContext, type ToolResult } from "./core/tool.ts";
 export type { Usage } from "./core/usage.ts";
 
-export type Command = PromptCommand;
+export type Command = PublicCommand;
 
 /** The prompt commands of a project, by default the current folder's. `env` is by default `process.env`. */
 export const Command = {

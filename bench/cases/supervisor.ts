@@ -1,5 +1,5 @@
 import { openProject } from "../../src/core/project.ts";
-import { recordOf } from "../../src/lessons/lesson.ts";
+import { validateRecord } from "../../src/lessons/lesson.ts";
 import { openLessons } from "../../src/lessons/store.ts";
 import { createDetector } from "../../src/supervisor/detect/detector.ts";
 import { atMost, figure, workplace } from "../measure.ts";
@@ -65,7 +65,7 @@ async function lessons() {
   const drafts = Array.from({ length: LESSONS + 100 }, (_, n) => lesson(n));
   const began = performance.now();
   const { length: stored } = await store.import(
-    drafts.map((draft) => recordOf(draft, project.redactor)),
+    drafts.map((draft) => validateRecord(draft, project.redactor)),
     { confirmed: true },
   );
   const importSeconds = (performance.now() - began) / 1000;

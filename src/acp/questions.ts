@@ -7,11 +7,11 @@ import { harmless } from "../terminal/harmless.ts";
 import { diffContent, fence, textContent, toMarkdown } from "./content.ts";
 import type { Editor } from "./editor.ts";
 import { m } from "./messages.ts";
-import type { Transcript } from "./transcript.ts";
+import type { SessionUpdates } from "./transcript.ts";
 
 interface View {
   editor: Editor;
-  transcript: Transcript;
+  transcript: SessionUpdates;
   language: Language;
   /** Ends the turn, and gives the user's next message. */
   awaitMessage(): Promise<string | undefined>;

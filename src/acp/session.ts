@@ -11,7 +11,7 @@ import { Editor } from "./editor.ts";
 import { toRequestError } from "./errors.ts";
 import { toLine } from "./prompt.ts";
 import { askInEditor } from "./questions.ts";
-import { Transcript } from "./transcript.ts";
+import { SessionUpdates } from "./transcript.ts";
 
 interface Options {
   client: acp.AgentContext;
@@ -41,7 +41,7 @@ export class EditorSession {
   readonly closed: Promise<void>;
   readonly #conversation: Conversation;
   readonly #editor: Editor;
-  readonly #transcript: Transcript;
+  readonly #transcript: SessionUpdates;
   #cancellations = 0;
   /** Present from a cancellation until every input that it found has ended. */
   #stopping: Promise<unknown> | undefined;
@@ -67,7 +67,7 @@ export class EditorSession {
     this.closed = conversation.closed;
     this.#conversation = conversation;
     this.#editor = new Editor(client, capabilities, this.id);
-    this.#transcript = new Transcript(conversation, this.#editor);
+    this.#transcript = new SessionUpdates(conversation, this.#editor);
     conversation.subscribe((event) => this.#transcript.show(event));
     conversation.subscribe(({ type }) => {
       // An input may have been on its way into the queue when the cancellation came.

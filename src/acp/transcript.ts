@@ -8,7 +8,7 @@ import type { Editor } from "./editor.ts";
 const PLAN_STATUS = { pending: "pending", doing: "in_progress", done: "completed" } as const;
 
 /** Turns a conversation's events into the editor's session updates. */
-export class Transcript {
+export class SessionUpdates {
   readonly calls: ToolCalls;
   readonly #conversation: Conversation;
   readonly #editor: Editor;

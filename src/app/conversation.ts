@@ -18,9 +18,9 @@ import { awaitEnding, type Ended, type Ending, runInput } from "./input.ts";
 import { announceOpening, leaveSession, openSession } from "./lifecycle.ts";
 import { m } from "./messages.ts";
 import { createObservers, published } from "./publish.ts";
-import { type Action, EMPTY_QUEUE, type Queue, type QueueEffect, step } from "./queue.ts";
-import type { Session, SessionOptions } from "./session.ts";
-import { readStatus, type Status } from "./status.ts";
+import { EMPTY_QUEUE, type Queue, type QueueAction, type QueueEffect, step } from "./queue.ts";
+import type { ProjectSession, SessionOptions } from "./session.ts";
+import { type ConversationStatus, readStatus } from "./status.ts";
 
 export type { Ended };
 
@@ -43,7 +43,7 @@ export class Conversation {
   /** Settles once the user has left and all cleanup has ended. */
   readonly closed: Promise<void>;
   #exit = () => {};
-  #session: Session;
+  #session: ProjectSession;
   #queue: Queue<Input> = EMPTY_QUEUE;
   #inputs = 0;
   #intake = Promise.resolve();
@@ -87,7 +87,7 @@ export class Conversation {
     this.#resume = undefined;
   }
 
-  status(): Status {
+  status(): ConversationStatus {
     const waiting = this.#queue.waiting.map(({ line }) => this.project.redactor.maskCredentials(wholeText(line)));
     return readStatus(this.#session, { ...this.#queue, waiting });
   }
@@ -153,7 +153,7 @@ export class Conversation {
     void awaitEnding(run(), signal, this.project).then((ending) => this.#end(input, ending));
   }
 
-  #act(action: Action<Input>): void {
+  #act(action: QueueAction<Input>): void {
     const { queue, effects } = step(this.#queue, action);
     this.#queue = queue;
     for (const effect of effects) {

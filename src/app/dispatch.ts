@@ -7,7 +7,7 @@ import type { Image } from "../core/tool.ts";
 import { type Attachment, attachAll, attachFiles } from "../runtime/attach.ts";
 import { parseToolLine } from "../runtime/tool-line.ts";
 import { m } from "./messages.ts";
-import type { Session } from "./session.ts";
+import type { ProjectSession } from "./session.ts";
 import { execute } from "./work/execute.ts";
 
 /** What the user typed. `words` are further shell arguments of `kcode run`. */
@@ -36,18 +36,18 @@ export function isPrompt(line: Line): boolean {
 }
 
 /** Control commands come first, so that nothing can replace one. */
-export const controlCommands = (builtIn: readonly SlashCommand[], { workbench }: Session): SlashCommand[] => [
+export const controlCommands = (builtIn: readonly SlashCommand[], { workbench }: ProjectSession): SlashCommand[] => [
   ...workbench.features.flatMap((feature) => feature.commands ?? []),
   ...builtIn,
 ];
 
-export async function allCommands(builtIn: readonly SlashCommand[], session: Session): Promise<SlashCommand[]> {
+export async function allCommands(builtIn: readonly SlashCommand[], session: ProjectSession): Promise<SlashCommand[]> {
   const control = controlCommands(builtIn, session);
   const more = await session.workbench.gather((feature) => feature.moreCommands?.list());
   return [...control, ...more.filter(({ name }) => !control.some((command) => command.name === name))];
 }
 
-export const createTurn = (session: Session, name: string, signal: AbortSignal): Turn => ({
+export const createTurn = (session: ProjectSession, name: string, signal: AbortSignal): Turn => ({
   signal,
   report: (message, data = {}) => session.emit({ type: "command", name, data, message }),
   execute: (prompt) => execute(session, prompt, signal),
@@ -55,7 +55,12 @@ export const createTurn = (session: Session, name: string, signal: AbortSignal):
 });
 
 /** Runs one line: a slash command, a typed tool call or a prompt. */
-export async function dispatch(line: Line, builtIn: readonly SlashCommand[], session: Session, signal: AbortSignal) {
+export async function dispatch(
+  line: Line,
+  builtIn: readonly SlashCommand[],
+  session: ProjectSession,
+  signal: AbortSignal,
+) {
   const text = wholeText(line);
   const slash = parseSlash(line);
   const typed = parseToolLine(text.trim());
@@ -97,7 +102,11 @@ const KNOWN_ELSEWHERE = new Map([
   ["q", ["quit"]],
 ]);
 
-async function findCommand(name: string, builtIn: readonly SlashCommand[], session: Session): Promise<SlashCommand> {
+async function findCommand(
+  name: string,
+  builtIn: readonly SlashCommand[],
+  session: ProjectSession,
+): Promise<SlashCommand> {
   const control = controlCommands(builtIn, session);
   let found = control.find((command) => command.name === name);
   for (const feature of session.workbench.features) found ??= await feature.moreCommands?.find(name);
@@ -107,7 +116,7 @@ async function findCommand(name: string, builtIn: readonly SlashCommand[], sessi
   throw new Failure("unknown_command", m.unknownCommand(name, near));
 }
 
-async function callTyped({ name, args }: { name: string; args: object }, turn: Turn, { workbench }: Session) {
+async function callTyped({ name, args }: { name: string; args: object }, turn: Turn, { workbench }: ProjectSession) {
   const outcome = await workbench.callTool(name, args, { origin: "user", signal: turn.signal });
   turn.signal.throwIfAborted();
   if (outcome.reason) throw new Failure(outcome.reason, outcome.summary ?? outcome.text);

@@ -7,7 +7,7 @@ import { REASONS } from "../core/reasons.ts";
 import { type Line, wholeText } from "./dispatch.ts";
 import { Execution } from "./execution.ts";
 import { adviseOnRecovery } from "./recovery.ts";
-import type { Session } from "./session.ts";
+import type { ProjectSession } from "./session.ts";
 
 export type Ended = Extract<Event, { type: "ended" }>;
 export type Ending = Omit<Extract<Event<Phrase>, { type: "ended" }>, "type" | "input">;
@@ -17,7 +17,7 @@ const MAX_SHOWN_LINE = 20_000;
 
 /** `release` is called once the input has reached a model, a tool or the user. */
 export async function runInput(
-  session: Session,
+  session: ProjectSession,
   { number, line, signal, release }: { number: number; line: Line; signal: AbortSignal; release(): void },
   work: () => Promise<void>,
 ): Promise<Ending> {

@@ -10,7 +10,7 @@ import { isReply, SUMMARY_KEY } from "../runtime/log/history.ts";
 import { replay } from "../runtime/log/replay.ts";
 import type { ResumedConversation } from "../runtime/log/store.ts";
 import { m } from "./messages.ts";
-import { Session, type SessionOptions } from "./session.ts";
+import { ProjectSession, type SessionOptions } from "./session.ts";
 import { readTodos } from "./todos.ts";
 
 /** A session whose conversation is kept where the settings say so. */
@@ -20,13 +20,13 @@ export function openSession(
   options: SessionOptions,
   resume?: ResumedConversation,
 ) {
-  const session = new Session(project, observer, options);
+  const session = new ProjectSession(project, observer, options);
   session.log = resume?.log ?? createLog(project);
   return session;
 }
 
 /** Runs once a view is listening. */
-export function announceOpening(session: Session, resume: ResumedConversation | undefined): void {
+export function announceOpening(session: ProjectSession, resume: ResumedConversation | undefined): void {
   for (const message of session.project.notices) session.emit({ type: "notice", level: "warning", message });
   if (resume) announceResumed(session, resume);
   if (existsSync(conversationsFolder(session.project))) session.expiring = eraseExpired(session);
@@ -34,7 +34,7 @@ export function announceOpening(session: Session, resume: ResumedConversation | 
 }
 
 /** A feature whose state is damaged says so when it is used. */
-async function welcome({ workbench, emit }: Session): Promise<void> {
+async function welcome({ workbench, emit }: ProjectSession): Promise<void> {
   for (const greeting of await Promise.allSettled(workbench.features.map((feature) => feature.welcome?.()))) {
     if (greeting.status === "fulfilled" && greeting.value)
       emit({ type: "notice", level: "info", message: greeting.value });
@@ -42,7 +42,7 @@ async function welcome({ workbench, emit }: Session): Promise<void> {
 }
 
 /** Takes over a resumed conversation's usage, and lets the views redraw it. */
-export function announceResumed(session: Session, { log, entries, copied }: ResumedConversation): void {
+export function announceResumed(session: ProjectSession, { log, entries, copied }: ResumedConversation): void {
   session.spent = log.usage;
   session.justResumed = true;
   const events = replay(entries, session.project.language, session.callDetails);
@@ -56,7 +56,7 @@ export function announceResumed(session: Session, { log, entries, copied }: Resu
   if (items.length > 0) session.emit({ type: "todos", items });
 }
 
-async function eraseExpired(session: Session): Promise<void> {
+async function eraseExpired(session: ProjectSession): Promise<void> {
   try {
     await (await import("../runtime/log/store.ts")).eraseExpired(session.project, session.announceErased);
   } catch (error) {
@@ -64,13 +64,13 @@ async function eraseExpired(session: Session): Promise<void> {
   }
 }
 
-export async function leaveSession(session: Session): Promise<void> {
+export async function leaveSession(session: ProjectSession): Promise<void> {
   await mentionKeepingOnce(session);
   await session.close();
 }
 
 /** A person who leaves work behind, and has never chosen whether to keep it, hears of the setting once. */
-async function mentionKeepingOnce({ project, log, ask, emit }: Session): Promise<void> {
+async function mentionKeepingOnce({ project, log, ask, emit }: ProjectSession): Promise<void> {
   const { messages } = log.history;
   const endsOnSummary = messages.at(-1)?.note === SUMMARY_KEY;
   const hasUnsavedWork = !log.kept && !endsOnSummary && messages.some(isReply);

@@ -9,7 +9,7 @@ export interface Queue<Input> {
   leaving: "no" | "draining" | "quitting" | "gone";
 }
 
-export type Action<Input> =
+export type QueueAction<Input> =
   | { type: "submit" | "withdraw"; input: Input }
   | { type: "finished" | "cancel" | "interrupt" | "quit" | "drain" | "next" | "drop" };
 
@@ -25,13 +25,13 @@ export const EMPTY_QUEUE: Queue<never> = {
   leaving: "no",
 };
 
-export function step<Input>(queue: Queue<Input>, action: Action<Input>): Change<Input> {
+export function step<Input>(queue: Queue<Input>, action: QueueAction<Input>): Change<Input> {
   const changed = apply(queue, action);
   const settled = settle(changed.queue);
   return { queue: settled.queue, effects: [...changed.effects, ...settled.effects] };
 }
 
-function apply<Input>(queue: Queue<Input>, action: Action<Input>): Change<Input> {
+function apply<Input>(queue: Queue<Input>, action: QueueAction<Input>): Change<Input> {
   const { running, cancelling, waiting, leaving } = queue;
   const to = (fields: Partial<Queue<Input>>, ...effects: QueueEffect<Input>[]) => ({
     queue: { ...queue, ...fields },

@@ -4,7 +4,7 @@ import { lines, type Phrase } from "../core/language.ts";
 import type { Reason } from "../core/reasons.ts";
 import { isPassing } from "../runtime/model/retries.ts";
 import { m } from "./messages.ts";
-import type { Session } from "./session.ts";
+import type { ProjectSession } from "./session.ts";
 
 /** Besides a fault that may pass, these can be put right without leaving kcode. */
 const RESUMABLE: Reason[] = [
@@ -15,7 +15,7 @@ const RESUMABLE: Reason[] = [
 ];
 
 /** The message of a failure that has left the model's work unfinished, with the ways to go on that work here. */
-export function adviseOnRecovery(session: Session, failure: Failure, message: Phrase): Phrase {
+export function adviseOnRecovery(session: ProjectSession, failure: Failure, message: Phrase): Phrase {
   const mayPass = isPassing(failure);
   if (!mayPass && !RESUMABLE.includes(failure.reason)) return message;
 

@@ -6,7 +6,7 @@ import type { Project } from "../core/project.ts";
 import { addUsage, NO_USAGE, type Usage } from "../core/usage.ts";
 import { type Ledger, openLedger } from "../runtime/ledger.ts";
 import { ConversationLog } from "../runtime/log/log.ts";
-import { type Endpoint, type ModelChoice, openEndpoint } from "../runtime/model/endpoint.ts";
+import { type ModelChoice, type ModelEndpoint, openEndpoint } from "../runtime/model/endpoint.ts";
 import { addKeptKey } from "../runtime/model/kept-keys.ts";
 import { systemPrompt } from "../runtime/system-prompt.ts";
 import type { Execution } from "./execution.ts";
@@ -28,7 +28,7 @@ export interface SessionOptions {
 }
 
 /** One project, open in this process: its features, its model and its usage. `/project` replaces it whole. */
-export class Session {
+export class ProjectSession {
   readonly project: Project;
   /** The open conversation. /clear and /resume open another. */
   log = new ConversationLog();
@@ -100,7 +100,7 @@ export class Session {
     this.#observers.notify(stamped);
   };
 
-  async endpoint(name?: string): Promise<Endpoint> {
+  async endpoint(name?: string): Promise<ModelEndpoint> {
     const { choice, env } = this.model;
     return openEndpoint(choice, await addKeptKey(this.project, choice, env, name), name);
   }

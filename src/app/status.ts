@@ -2,11 +2,11 @@ import type { Todo } from "../core/conversation.ts";
 import type { Activity } from "../core/events.ts";
 import { pick } from "../core/language.ts";
 import { DEFAULTS } from "../core/settings/schema.ts";
-import type { Session } from "./session.ts";
+import type { ProjectSession } from "./session.ts";
 import { readTodos } from "./todos.ts";
 
 /** What a status line shows. */
-export interface Status {
+export interface ConversationStatus {
   busy: boolean;
   activity: Activity;
   elapsedMs: number;
@@ -24,9 +24,9 @@ export interface Status {
 }
 
 export function readStatus(
-  { running, lastRequest, project, model, workbench, log }: Session,
+  { running, lastRequest, project, model, workbench, log }: ProjectSession,
   queue: { cancelling: boolean; paused: boolean; waiting: readonly string[] },
-): Status {
+): ConversationStatus {
   return {
     busy: running !== undefined,
     activity: queue.cancelling ? "cancelling" : (running?.activity ?? "idle"),

@@ -6,7 +6,7 @@ import { Failure, ifMissing } from "../core/failure.ts";
 import { compose, type Phrase, pick, say } from "../core/language.ts";
 import { expandHome, isInside } from "../core/paths.ts";
 import { ADAPTERS } from "../supervisor/agents/index.ts";
-import { createSessionList, type Session } from "../supervisor/agents/sessions.ts";
+import { type AgentSession, createSessionList } from "../supervisor/agents/sessions.ts";
 import { collectorSettings, createCollector } from "../supervisor/collect/collector.ts";
 import { m } from "../supervisor/collect/messages.ts";
 import { m as supervisor } from "../supervisor/messages.ts";
@@ -37,7 +37,7 @@ export default defineSubcommand({
     const { dir: here, env } = await places();
     const chosen = resolve(expandHome(workDir ?? here));
     const dir = (await realpath(chosen).catch(ifMissing)) ?? chosen;
-    const wanted = (session: Pick<Session, "id" | "cwd">) =>
+    const wanted = (session: Pick<AgentSession, "id" | "cwd">) =>
       (!id || [id, `session_${id}`].includes(session.id)) && ((!!id && !workDir) || isInside(dir, session.cwd));
     const lists = ADAPTERS.map((adapter) => createSessionList(adapter, env));
     const list = async () =>

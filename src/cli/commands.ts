@@ -1,5 +1,5 @@
 import { Conversation } from "../app/conversation.ts";
-import { oneLine, summaryOf, usageOf } from "../commands/command.ts";
+import { describeUsage, oneLine, summariseCommand } from "../commands/command.ts";
 import { published, surveyCommands } from "../commands/library.ts";
 import { m } from "../commands/messages.ts";
 import { describeProblem, shownPath } from "../commands/sources/layers.ts";
@@ -28,7 +28,7 @@ export default defineSubcommand({
     const commands = found.commands.map((command) => ({
       ...published(command, project),
       template: undefined,
-      description: pick(summaryOf(command), language),
+      description: pick(summariseCommand(command), language),
     }));
     if (options.json) {
       printJson({
@@ -40,7 +40,7 @@ export default defineSubcommand({
       });
       return 0;
     }
-    const usages = found.commands.map((command) => `/${command.name} ${oneLine(usageOf(command), 60)}`.trim());
+    const usages = found.commands.map((command) => `/${command.name} ${oneLine(describeUsage(command), 60)}`.trim());
     const width = Math.min(MAX_COLUMN, Math.max(...usages.map((usage) => usage.length)));
     const rows = commands.map(
       ({ description, source }, index) =>

@@ -1,6 +1,6 @@
 import { examine } from "../app/doctor/index.ts";
 import { lines, pick } from "../core/language.ts";
-import { exitCodeOf } from "../core/reasons.ts";
+import { getExitCode } from "../core/reasons.ts";
 import { JSON_OPTION } from "./options.ts";
 import { CANCELLED, cancelledBySignals } from "./signals.ts";
 import { defineSubcommand } from "./subcommand.ts";
@@ -22,6 +22,6 @@ export default defineSubcommand({
         );
     }
     if (options.json) printJson({ checks });
-    return Math.max(0, ...checks.map(({ reason }) => (reason ? exitCodeOf(reason) : 0)));
+    return Math.max(0, ...checks.map(({ reason }) => (reason ? getExitCode(reason) : 0)));
   },
 });

@@ -2,13 +2,13 @@ import { compose, lines, type Phrase } from "../core/language.ts";
 import { manifest } from "../core/package.ts";
 import { m } from "./messages.ts";
 import { COMMON } from "./options.ts";
-import type { Options, Subcommand } from "./subcommand.ts";
+import type { Subcommand, SubcommandOptions } from "./subcommand.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 const row = (left: string, right: Phrase) => compose((t) => `  ${left.padEnd(22)} ${t(right)}`);
 
-const optionRows = (options: Options) =>
-  Object.entries({ ...options, ...COMMON } as Options).map(([name, { value, short, help }]) =>
+const optionRows = (options: SubcommandOptions) =>
+  Object.entries({ ...options, ...COMMON } as SubcommandOptions).map(([name, { value, short, help }]) =>
     row(`${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`, help),
   );
 

@@ -4,7 +4,7 @@ import { toFailure } from "../core/failure.ts";
 import { defaultLanguage, pick } from "../core/language.ts";
 import { openProject } from "../core/project.ts";
 import { createRedactor } from "../core/redact.ts";
-import { type Fields, stringOf } from "../supervisor/agents/adapter.ts";
+import { asString, type Fields } from "../supervisor/agents/adapter.ts";
 import { DIALECTS } from "../supervisor/hooks/dialects.ts";
 import { handleHook } from "../supervisor/hooks/handle.ts";
 import { cancelledBySignals } from "./signals.ts";
@@ -16,7 +16,7 @@ export async function answerHook(agent: string, payload: Fields): Promise<void> 
   try {
     const dialect = DIALECTS[agent];
     // Claude Code's `cwd` follows its shell into subfolders.
-    const folder = (agent === "claude" && env.CLAUDE_PROJECT_DIR) || stringOf(payload.cwd);
+    const folder = (agent === "claude" && env.CLAUDE_PROJECT_DIR) || asString(payload.cwd);
     const project = await openProject(folder || ".", env);
     redactor = project.redactor;
     const reply = dialect && (await handleHook({ project, agent, dialect, payload, listenForEnd: cancelledBySignals }));

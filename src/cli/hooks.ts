@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { Failure, toFailure } from "../core/failure.ts";
 import { compose, lines, say } from "../core/language.ts";
 import { type HookCheck, listChecks, removeChecks, saveCheck } from "../supervisor/hooks/checks.ts";
-import { DIALECTS, type Dialect } from "../supervisor/hooks/dialects.ts";
+import { DIALECTS, type HookDialect } from "../supervisor/hooks/dialects.ts";
 import { HOOK_ACTIONS, setUpHooks } from "../supervisor/hooks/install.ts";
 import { m } from "../supervisor/hooks/messages.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -42,7 +42,7 @@ export default defineSubcommand({
     const allowsShell = allow !== undefined;
     if (allowsShell && (allow !== "shell" || !prove?.trim())) throw new Failure("invalid_call", m.allowNeedsProve);
     const { env, home, dir } = await call.places();
-    const inUse = ([, { file }]: [string, Dialect]) => action !== "install" || existsSync(dirname(file(env)));
+    const inUse = ([, { file }]: [string, HookDialect]) => action !== "install" || existsSync(dirname(file(env)));
     const chosen = names.length ? named : Object.entries(DIALECTS).filter(inUse);
     if (chosen.length === 0) throw new Failure("invalid_call", m.noAgent(AGENTS));
     const hooks = [];

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { Failure, toFailure } from "../core/failure.ts";
 import { defaultLanguage, type Phrase, pick } from "../core/language.ts";
 import { findPlaces, openProject, type Project } from "../core/project.ts";
-import { exitCodeOf } from "../core/reasons.ts";
+import { getExitCode } from "../core/reasons.ts";
 import { createRedactor, maskData } from "../core/redact.ts";
 import { harmless, jsonLine } from "../terminal/harmless.ts";
 import { m } from "./messages.ts";
 import { firstWordAt, parseCall } from "./options.ts";
-import type { Call, Subcommand } from "./subcommand.ts";
+import type { Subcommand, SubcommandCall } from "./subcommand.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
 /** Runs one call of the program, and ends the process. */
@@ -29,7 +29,7 @@ export async function main(given: string[]): Promise<never> {
     const text = failure.explain(env);
     if (jsonError) output.printJson(jsonError({ reason, message: pick(text, language()) }));
     output.print(m.failed(reason, text), "error");
-    return exitCodeOf(reason);
+    return getExitCode(reason);
   };
   // A reader that has seen enough, such as `head`, closes the pipe. Exit handlers end what kcode started.
   process.stdout.on("error", () => process.exit(1));
@@ -54,9 +54,9 @@ export async function main(given: string[]): Promise<never> {
     }
     if (options.json) jsonError = subcommand.jsonError ?? ((error) => ({ error }));
     const { project: chosen, model } = options as Record<string, string | undefined>;
-    const call: Call = {
+    const call: SubcommandCall = {
       ...output,
-      options: options as Call["options"],
+      options: options as SubcommandCall["options"],
       words,
       places: () => findPlaces(chosen ?? ".", env),
       async project(folder = ".") {

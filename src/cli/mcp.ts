@@ -1,4 +1,4 @@
-import { Session } from "../app/session.ts";
+import { ProjectSession } from "../app/session.ts";
 import { Failure } from "../core/failure.ts";
 import type { Tool } from "../core/tool.ts";
 import { serveTools } from "../mcp/serve.ts";
@@ -16,7 +16,7 @@ export default defineSubcommand({
     if (words.length || process.stdin.isTTY) throw new Failure("invalid_call", m.servesOnly);
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
-    const session = new Session(project, (event) => {
+    const session = new ProjectSession(project, (event) => {
       if (event.type === "notice") print(event.message, "error");
     });
     const { workbench } = session;

@@ -4,7 +4,7 @@ import { Failure } from "../core/failure.ts";
 import { say } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { m } from "./messages.ts";
-import type { Options, Subcommand } from "./subcommand.ts";
+import type { Subcommand, SubcommandOptions } from "./subcommand.ts";
 
 /** Every subcommand takes these. */
 export const COMMON = {
@@ -14,11 +14,11 @@ export const COMMON = {
     help: say("项目目录，默认为当前目录", "The project's folder; by default the current one"),
   },
   help: { short: "h", help: say("显示帮助", "Show this help") },
-} satisfies Options;
+} satisfies SubcommandOptions;
 
 export const JSON_OPTION = {
   json: { help: say("标准输出只有 JSON", "Print only JSON on standard output") },
-} satisfies Options;
+} satisfies SubcommandOptions;
 
 /** For the subcommands that hold a conversation. */
 export const CONVERSATION = {
@@ -29,14 +29,14 @@ export const CONVERSATION = {
     value: "LIST",
     help: say(`事先同意：${ALLOWANCES.join(",")}`, `Say yes beforehand to any of: ${ALLOWANCES.join(",")}`),
   },
-} satisfies Options;
+} satisfies SubcommandOptions;
 
 /** Where the first word is, after any options such as `-C DIR`. It may name a subcommand. */
 export const firstWordAt = (args: string[]): number | undefined =>
   tokenize(args, { ...CONVERSATION, ...COMMON }).find(({ kind }) => kind !== "option")?.index;
 
 export function parseCall(args: string[], { options: own, freeText }: Pick<Subcommand, "options" | "freeText">) {
-  const declared: Options = { ...own, ...COMMON };
+  const declared: SubcommandOptions = { ...own, ...COMMON };
   const options: Record<string, string | boolean> = {};
   const words = new Map<number, string>();
   for (const token of tokenize(args, declared)) {
@@ -68,7 +68,7 @@ export function parseCall(args: string[], { options: own, freeText }: Pick<Subco
   return { options, words: [...words.values()] };
 }
 
-function tokenize(args: string[], declared: Options) {
+function tokenize(args: string[], declared: SubcommandOptions) {
   const config = Object.entries(declared).map(([name, { value, short }]) => [
     name,
     { type: value ? "string" : "boolean", ...(short && { short }) },

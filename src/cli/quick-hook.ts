@@ -2,7 +2,7 @@
 // This file is bundled by itself, so that it loads nothing else of the program.
 import { readFileSync } from "node:fs";
 import { findKcodeHome } from "../core/paths.ts";
-import { type Fields, fieldsOf } from "../supervisor/agents/adapter.ts";
+import { asFields, type Fields } from "../supervisor/agents/adapter.ts";
 import { readOutcome } from "../supervisor/detect/outcome.ts";
 import { DIALECTS, findConversation } from "../supervisor/hooks/dialects.ts";
 import { openShortcuts } from "../supervisor/hooks/shortcuts.ts";
@@ -11,7 +11,7 @@ import { openShortcuts } from "../supervisor/hooks/shortcuts.ts";
 export async function screenHook(agent: string): Promise<Fields | undefined> {
   let payload: Fields | undefined;
   try {
-    payload = fieldsOf(JSON.parse(readFileSync(0, "utf8")));
+    payload = asFields(JSON.parse(readFileSync(0, "utf8")));
     return (await needsSupervisor(agent, payload)) ? payload : undefined;
   } catch {
     // Input that is no event needs no answer. Any other trouble is the full hook's to meet, and to report.

@@ -1,6 +1,6 @@
 import { Conversation, type Ended } from "../app/conversation.ts";
 import { Failure } from "../core/failure.ts";
-import { exitCodeOf } from "../core/reasons.ts";
+import { getExitCode } from "../core/reasons.ts";
 import { decodeText, MAX_FILE_BYTES } from "../core/text.ts";
 import { showLines } from "../terminal/lines.ts";
 import { keepHeapSmall } from "./memory.ts";
@@ -38,7 +38,7 @@ export default defineSubcommand({
 const readsInput = (words: string[], index: number) => index === words.length - 1;
 
 export function exitCodeFor({ status, reason = "internal_error" }: Ended): number {
-  if (status === "failed") return exitCodeOf(reason);
+  if (status === "failed") return getExitCode(reason);
   return status === "cancelled" ? CANCELLED : 0;
 }
 

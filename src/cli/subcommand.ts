@@ -1,5 +1,5 @@
 import type { Language, Phrase } from "../core/language.ts";
-import type { Places, Project } from "../core/project.ts";
+import type { Project, ProjectFolders } from "../core/project.ts";
 import type { Reason } from "../core/reasons.ts";
 
 export interface Option {
@@ -9,19 +9,19 @@ export interface Option {
   help: Phrase;
 }
 
-export type Options = Record<string, Option>;
+export type SubcommandOptions = Record<string, Option>;
 
-export type Values<Declared extends Options> = {
+export type Values<Declared extends SubcommandOptions> = {
   [Name in keyof Declared]?: Declared[Name] extends { value: string } ? string : boolean;
 };
 
-export interface Call<Declared extends Options = Options> {
+export interface SubcommandCall<Declared extends SubcommandOptions = SubcommandOptions> {
   options: Values<Declared>;
   words: string[];
   /** Opens the project in `--project`, the given folder or the current one, and reads its settings. */
   project(folder?: string): Promise<Project>;
   /** The project's folders alone, for what must work while its settings are broken. */
-  places(): Promise<Places>;
+  places(): Promise<ProjectFolders>;
   /** The settings' language once the project is open, and the locale's before. */
   language(): Language;
   /** A line for people on standard output, or with `error` on standard error: masked, and harmless to a terminal. */
@@ -30,7 +30,7 @@ export interface Call<Declared extends Options = Options> {
   printJson(value: unknown): void;
 }
 
-export interface Subcommand<Declared extends Options = Options> {
+export interface Subcommand<Declared extends SubcommandOptions = SubcommandOptions> {
   /** What follows the name in the help. */
   usage: string;
   options: Declared;
@@ -39,7 +39,8 @@ export interface Subcommand<Declared extends Options = Options> {
   /** What `--json` prints for a Failure that `run` throws. By default, `{error}`. */
   jsonError?(error: { reason: Reason; message: string }): object;
   /** Gives the exit status. A Failure that is thrown is printed, and sets it. */
-  run(call: Call<Declared>): Promise<number>;
+  run(call: SubcommandCall<Declared>): Promise<number>;
 }
 
-export const defineSubcommand = <const Declared extends Options>(subcommand: Subcommand<Declared>) => subcommand;
+export const defineSubcommand = <const Declared extends SubcommandOptions>(subcommand: Subcommand<Declared>) =>
+  subcommand;

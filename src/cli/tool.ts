@@ -1,8 +1,8 @@
-import { Session } from "../app/session.ts";
+import { ProjectSession } from "../app/session.ts";
 import { Failure } from "../core/failure.ts";
 import { lines, pick } from "../core/language.ts";
-import { exitCodeOf } from "../core/reasons.ts";
-import { propertiesOf } from "../core/schema.ts";
+import { getExitCode } from "../core/reasons.ts";
+import { getProperties } from "../core/schema.ts";
 import type { Tool } from "../core/tool.ts";
 import { m } from "./messages.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -15,7 +15,7 @@ export default defineSubcommand({
   async run({ options, words: [name = "", ...pairs], project: open, print, printJson }) {
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
-    const session = new Session(project, (event) => {
+    const session = new ProjectSession(project, (event) => {
       if (event.type === "notice" || event.type === "progress") print(event.message, "error");
     });
     const { workbench } = session;
@@ -31,7 +31,7 @@ export default defineSubcommand({
       else if (!reason) print(text);
       if (reason) print(m.failed(reason, text), "error");
       if (state === "cancelled") return CANCELLED;
-      return reason ? exitCodeOf(reason) : Number(state !== "done");
+      return reason ? getExitCode(reason) : Number(state !== "done");
     } finally {
       await session.close();
     }
@@ -40,7 +40,7 @@ export default defineSubcommand({
 
 function usageOf({ name, parameters }: Tool): string {
   const required = (parameters.required ?? []) as string[];
-  const keys = Object.keys(propertiesOf(parameters)).map((key) => (required.includes(key) ? `${key}=` : `[${key}=]`));
+  const keys = Object.keys(getProperties(parameters)).map((key) => (required.includes(key) ? `${key}=` : `[${key}=]`));
   return `  ${[name, ...keys].join(" ")}`;
 }
 

@@ -1,8 +1,8 @@
 import type { Host } from "../core/feature.ts";
 import type { Phrase } from "../core/language.ts";
 import type { ServerPrompt } from "../mcp/prompts.ts";
-import type { Arguments } from "./template/arguments.ts";
-import { hintsOf } from "./template/placeholders.ts";
+import type { CommandArguments } from "./template/arguments.ts";
+import { listPlaceholders } from "./template/placeholders.ts";
 
 /** A model that a command or an agent asks for. */
 export interface WantedModel {
@@ -32,7 +32,7 @@ export interface LocalCommand extends Properties {
   /** Whichever agent runs it can change nothing. */
   readOnly?: boolean;
   /** Material that kcode collects for a built-in command, added after the prompt. */
-  gather?(args: Arguments, host: Host, signal: AbortSignal): Promise<string>;
+  gather?(args: CommandArguments, host: Host, signal: AbortSignal): Promise<string>;
 }
 
 export interface ServerCommand extends Properties {
@@ -50,12 +50,14 @@ export const wantedModel = (name: string | undefined, setBy: string | undefined)
 
 export const hintsFor = (command: PromptCommand): string[] =>
   command.hints ??
-  ("prompt" in command ? command.prompt.parameters.map((_, index) => `$${index + 1}`) : hintsOf(command.template));
+  ("prompt" in command
+    ? command.prompt.parameters.map((_, index) => `$${index + 1}`)
+    : listPlaceholders(command.template));
 
-export const usageOf = (command: PromptCommand): string => command.argumentHint ?? hintsFor(command).join(" ");
+export const describeUsage = (command: PromptCommand): string => command.argumentHint ?? hintsFor(command).join(" ");
 
 /** A command with no description goes by its first line. */
-export const summaryOf = (command: PromptCommand): Phrase =>
+export const summariseCommand = (command: PromptCommand): Phrase =>
   command.description ?? ("template" in command ? oneLine(command.template.match(/[^\s#].*/)?.[0] ?? "", 80) : "");
 
 export function oneLine(text: string, most: number): string {

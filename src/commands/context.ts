@@ -6,7 +6,7 @@ import { openSetup, type Setup } from "./setup.ts";
 import { describeProblem } from "./sources/layers.ts";
 
 /** The feature's state within one conversation. */
-export interface Context {
+export interface CommandsContext {
   /** It gives each notice only once, since files and models are looked at again for every input. */
   host: Host;
   setup: Setup;
@@ -16,7 +16,7 @@ export interface Context {
 
 const MAX_PROBLEMS = 10;
 
-export async function openContext(host: Host): Promise<Context> {
+export async function openContext(host: Host): Promise<CommandsContext> {
   const told = new Set<string>();
   const paths = new Set<string>();
   const emit: Emit = (event) => {

@@ -4,11 +4,11 @@ import { compose, lines, type Phrase, pick } from "../core/language.ts";
 import type { Server } from "../mcp/server.ts";
 import { agentNamed } from "./agents/load.ts";
 import { oneLine } from "./command.ts";
-import type { Context } from "./context.ts";
+import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 
 /** `/agent` and `/agent NAME`. */
-export async function chooseAgent(context: Context, name: string, turn: Turn): Promise<void> {
+export async function chooseAgent(context: CommandsContext, name: string, turn: Turn): Promise<void> {
   const agents = await context.setup.agents();
   if (name) {
     const chosen = agentNamed(agents, name);
@@ -38,7 +38,7 @@ export async function chooseAgent(context: Context, name: string, turn: Turn): P
 }
 
 /** `/mcp`, `/mcp login NAME` and `/mcp logout NAME`. */
-export async function manageServers(context: Context, args: string, turn: Turn): Promise<void> {
+export async function manageServers(context: CommandsContext, args: string, turn: Turn): Promise<void> {
   const { servers } = context.setup;
   if (!args.trim()) return showServers(context, servers, turn);
   const [, action, name] = args.trim().match(/^(login|logout)\s+(\S+)$/) ?? [];
@@ -51,7 +51,7 @@ export async function manageServers(context: Context, args: string, turn: Turn):
 }
 
 /** Waits for each server, and starts again any that has ended. */
-async function showServers({ setup }: Context, shown: readonly Server[], turn: Turn): Promise<void> {
+async function showServers({ setup }: CommandsContext, shown: readonly Server[], turn: Turn): Promise<void> {
   const states = await Promise.all(shown.map((server) => stateOf(server, turn.signal)));
   turn.signal.throwIfAborted();
   const rows = states.map(({ name, fault, tools, prompts }) => fault ?? m.serverReady(name, tools, prompts));

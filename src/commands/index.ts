@@ -1,14 +1,14 @@
 import type { Feature, Host } from "../core/feature.ts";
 import { say } from "../core/language.ts";
-import type { Context } from "./context.ts";
+import type { CommandsContext } from "./context.ts";
 
 const WARM_UP_MS = 100;
 
 export function promptCommands(host: Host): Feature {
-  let opened: Promise<Context> | undefined;
+  let opened: Promise<CommandsContext> | undefined;
   let offers: Promise<typeof import("./offers.ts")> | undefined;
   let isCommand = false;
-  let current: Context | undefined;
+  let current: CommandsContext | undefined;
   const context = async () => {
     opened ??= import("./context.ts").then(({ openContext }) => openContext(host));
     current = await opened;

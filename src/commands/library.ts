@@ -7,10 +7,10 @@ import { hintsFor, type PromptCommand } from "./command.ts";
 import { m } from "./messages.ts";
 import { findCommand, listCommands } from "./registry.ts";
 import { openSetup, type Setup } from "./setup.ts";
-import { type Problem, shownPath } from "./sources/layers.ts";
+import { type LoadProblem, shownPath } from "./sources/layers.ts";
 
 /** A prompt command, as programs see it. */
-export interface Command {
+export interface PublicCommand {
   name: string;
   description?: string;
   agent?: string;
@@ -43,12 +43,12 @@ export function surveyCommands(project: Project, reserved: readonly string[]) {
   });
 }
 
-export async function getCommand(project: Project, name: string): Promise<Command | undefined> {
+export async function getCommand(project: Project, name: string): Promise<PublicCommand | undefined> {
   const command = await withSetup(project, (setup) => findCommand(setup, name));
   return command && published(command, project);
 }
 
-export function published(command: PromptCommand, project: Project): Command {
+export function published(command: PromptCommand, project: Project): PublicCommand {
   const { name, description, agent, model, subtask, argumentHint, source } = command;
   const properties = {
     name,
@@ -68,7 +68,7 @@ export function published(command: PromptCommand, project: Project): Command {
     return asked;
   };
   // Not enumerable, or copying or printing the command would start its server.
-  return Object.defineProperty(properties, "template", { get }) as Command;
+  return Object.defineProperty(properties, "template", { get }) as PublicCommand;
 }
 
 const serverTemplate = (project: Project, name: string) =>
@@ -79,8 +79,8 @@ const serverTemplate = (project: Project, name: string) =>
     return (await command.prompt.get(Object.fromEntries(values))).text;
   });
 
-async function withSetup<T>(project: Project, work: (setup: Setup, problems: Problem[]) => Promise<T>): Promise<T> {
-  const problems: Problem[] = [];
+async function withSetup<T>(project: Project, work: (setup: Setup, problems: LoadProblem[]) => Promise<T>): Promise<T> {
+  const problems: LoadProblem[] = [];
   const setup = await openSetup(project, (problem) => problems.push(problem));
   return work(setup, problems).finally(setup.close);
 }

@@ -4,7 +4,7 @@ import type { Phrase } from "../core/language.ts";
 import { projectPath } from "../core/paths.ts";
 import { isTrusted } from "../core/settings/trust.ts";
 import { listModels } from "../runtime/model/catalogue.ts";
-import { providerOf, resolveEndpoint } from "../runtime/model/endpoint.ts";
+import { parseProviderName, resolveEndpoint } from "../runtime/model/endpoint.ts";
 import { addKeptKey } from "../runtime/model/kept-keys.ts";
 import type { WantedModel } from "./command.ts";
 import { m } from "./messages.ts";
@@ -20,8 +20,8 @@ export async function usableModel(wanted: WantedModel | undefined, host: Host): 
 async function obstacleTo({ name, setBy }: WantedModel, { project, model }: Host): Promise<Phrase | undefined> {
   const { choice, env } = model();
   if (choice.baseUrl) return undefined;
-  const current = providerOf(choice.model ?? "");
-  const provider = providerOf(name);
+  const current = parseProviderName(choice.model ?? "");
+  const provider = parseProviderName(name);
   if (!provider) {
     const listed = current && !name.includes("/") && (await listModels(current)).some(({ id }) => id === name);
     return listed ? undefined : m.noProvider;

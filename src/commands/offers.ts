@@ -13,7 +13,7 @@ import type { Server } from "../mcp/server.ts";
 import { m as rules } from "../tools/rules/messages.ts";
 import { type Agents, agentNamed } from "./agents/load.ts";
 import { oneLine, PROJECT_DIR } from "./command.ts";
-import type { Context } from "./context.ts";
+import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 import type { Setup } from "./setup.ts";
 import { followLink, readMarkdown } from "./sources/files.ts";
@@ -23,7 +23,7 @@ const PATIENCE_MS = 5000;
 const LIST_CHARS = 6000;
 const DESCRIPTION_CHARS = 300;
 
-export async function instructionsFor({ setup }: Context): Promise<string | undefined> {
+export async function instructionsFor({ setup }: CommandsContext): Promise<string | undefined> {
   const lists = [
     listing("Skills. When one fits the task, load it with the skill tool first:", await skillsOf(setup)),
     listing("Sub-agents for the task tool:", customSubagents(await setup.agents())),
@@ -35,14 +35,18 @@ export async function instructionsFor({ setup }: Context): Promise<string | unde
  * A server is waited for only where nothing is known of it and its tools may well be meant: by a plain prompt, or by
  * any input under `--allow mcp`.
  */
-export async function awaitServers({ setup, host }: Context, isCommand: boolean, signal: AbortSignal): Promise<void> {
+export async function awaitServers(
+  { setup, host }: CommandsContext,
+  isCommand: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   const isAwaited = ({ known, tools }: Server) => (host.allowed.has("mcp") ? !tools.length : !known && !isCommand);
   const progress = (message: Phrase) => host.emit({ type: "progress", message });
   await Promise.all(setup.servers.filter(isAwaited).map((server) => server.settle(PATIENCE_MS, signal, progress)));
 }
 
 /** Notes and not part of the system prompt, because a server may join in the middle of a conversation. */
-export const listServerNotes = ({ setup }: Context): Note[] =>
+export const listServerNotes = ({ setup }: CommandsContext): Note[] =>
   setup.servers
     .filter(({ instructions }) => instructions)
     .map(({ name, instructions }) => ({
@@ -51,7 +55,7 @@ export const listServerNotes = ({ setup }: Context): Note[] =>
     }));
 
 /** It waits for no server. Looking up a tool for `anyone` starts none either. */
-export async function toolsFor({ setup, host }: Context, audience: "model" | "anyone"): Promise<Tool[]> {
+export async function toolsFor({ setup, host }: CommandsContext, audience: "model" | "anyone"): Promise<Tool[]> {
   if (audience === "model") for (const server of setup.servers) server.passOver();
   const [skills, agents] = await Promise.all([skillsOf(setup), setup.agents()]);
   const own = [
@@ -64,7 +68,7 @@ export async function toolsFor({ setup, host }: Context, audience: "model" | "an
 }
 
 /** Undefined for a `build` that nobody has changed, which is nearly always. */
-export async function primaryAgent({ setup, host, agent }: Context): Promise<Agent | undefined> {
+export async function primaryAgent({ setup, host, agent }: CommandsContext): Promise<Agent | undefined> {
   const definition = agentNamed(await setup.agents(), agent);
   if (definition.name === "build" && definition.source === "builtin") return undefined;
   return (await import("./agents/agent.ts")).agentFor(definition, host);

@@ -6,25 +6,31 @@ import { expandHome, isInside } from "../core/paths.ts";
 import { attachFiles } from "../runtime/attach.ts";
 import { locate } from "../workspace/locate.ts";
 import { shellKind } from "../workspace/platform.ts";
-import { type LocalCommand, PROJECT_DIR, type PromptCommand, type ServerCommand, usageOf } from "./command.ts";
+import { describeUsage, type LocalCommand, PROJECT_DIR, type PromptCommand, type ServerCommand } from "./command.ts";
 import { m } from "./messages.ts";
 import { usersFolders } from "./sources/layers.ts";
-import { type Arguments, appended, parseArguments, valueAt } from "./template/arguments.ts";
+import { appended, type CommandArguments, parseArguments, valueAt } from "./template/arguments.ts";
 import { expand } from "./template/expand.ts";
 import { escaped } from "./template/placeholders.ts";
-import type { Span } from "./template/span.ts";
+import type { ShellSpan } from "./template/span.ts";
 
 /** What the model is to get for a command and its arguments. */
 export const promptFor = (
   command: PromptCommand,
-  args: Arguments,
+  args: CommandArguments,
   host: Host,
   signal: AbortSignal,
   agent: Agent,
 ): Promise<Prompt> =>
   "prompt" in command ? fromServer(command, args, host, signal) : fromTemplate(command, args, host, signal, agent);
 
-async function fromTemplate(command: LocalCommand, args: Arguments, host: Host, signal: AbortSignal, agent: Agent) {
+async function fromTemplate(
+  command: LocalCommand,
+  args: CommandArguments,
+  host: Host,
+  signal: AbortSignal,
+  agent: Agent,
+) {
   const { gather, usersOwn } = command;
   const template = command.template.replaceAll(PROJECT_DIR, () => escaped(host.project.dir));
   const { pieces, files } = expand(template, args, shellKind(host.project));
@@ -54,7 +60,7 @@ const readingFreely = (paths: readonly string[], host: Host): Host => ({
  * A span that could change something is held to the agent's limits.
  * One that exits non-zero, such as a failing test, is often the very point. One that never ended is not.
  */
-export async function runSpan({ command, env, doubtful }: Span, host: Host, signal: AbortSignal, agent?: Agent) {
+export async function runSpan({ command, env, doubtful }: ShellSpan, host: Host, signal: AbortSignal, agent?: Agent) {
   const { isReadOnlyCommand } = await import("../workspace/shell/judge.ts");
   const harmless = (doubtful || agent?.guard) && (await isReadOnlyCommand(host.project, command, { env, signal }));
   if (doubtful && !harmless) throw new Failure("invalid_input", m.argumentAsCode(doubtful));
@@ -68,14 +74,14 @@ export async function runSpan({ command, env, doubtful }: Span, host: Host, sign
 }
 
 /** The server gets the values, and its text is used as it comes. */
-async function fromServer(command: ServerCommand, args: Arguments, { project }: Host, signal: AbortSignal) {
+async function fromServer(command: ServerCommand, args: CommandArguments, { project }: Host, signal: AbortSignal) {
   const { parameters, get } = command.prompt;
   const given = parameters.map((parameter, index) => ({
     ...parameter,
     value: valueAt(args, index + 1, parameters.length),
   }));
   const missing = given.find(({ required, value }) => required && !value);
-  if (missing) throw new Failure("invalid_call", m.missingArgument(missing.name, command.name, usageOf(command)));
+  if (missing) throw new Failure("invalid_call", m.missingArgument(missing.name, command.name, describeUsage(command)));
   const values = Object.fromEntries(given.filter(({ value }) => value).map(({ name, value }) => [name, value]));
   const { text, images } = await get(values, signal);
   return { text: project.redactor.maskCredentials(text) + (parameters.length ? "" : appended(args)), images };

@@ -3,7 +3,7 @@ import { builtInCommands } from "./builtin/index.ts";
 import type { LocalCommand, PromptCommand, Properties, ServerCommand } from "./command.ts";
 import { m } from "./messages.ts";
 import type { Setup } from "./setup.ts";
-import { commandsIn, type Entry, findIn } from "./sources/commands.ts";
+import { type CommandDefinition, commandsIn, findIn } from "./sources/commands.ts";
 
 /** Every command, by name. Later wins: skills, those built in, MCP prompts, then each source in its order. */
 export async function listCommands(setup: Setup): Promise<PromptCommand[]> {
@@ -30,7 +30,7 @@ export async function findCommand(
 
   async function below([source, ...earlier]: typeof sources): Promise<PromptCommand | undefined> {
     if (!source) {
-      const server = serverOf(setup, name);
+      const server = findPromptServer(setup, name);
       await server?.connect(signal);
       const named = (commands: PromptCommand[]) => commands.find((command) => command.name === name);
       return named(server ? serverCommands(server) : builtInCommands(project)) ?? named(await skillCommands(setup));
@@ -45,10 +45,10 @@ export async function findCommand(
   return found ?? (name.includes(":") ? findCommand(setup, name.replaceAll(":", "/"), signal) : undefined);
 }
 
-export const serverOf = ({ servers }: Setup, command: string): Server | undefined =>
+export const findPromptServer = ({ servers }: Setup, command: string): Server | undefined =>
   servers.find(({ name }) => command.startsWith(`${name}:`));
 
-const isWhole = (entry: Entry | PromptCommand): entry is PromptCommand =>
+const isWhole = (entry: CommandDefinition | PromptCommand): entry is PromptCommand =>
   "prompt" in entry || entry.template !== undefined;
 
 function adjusted(earlier: PromptCommand | undefined, entry: Properties, { report }: Setup) {

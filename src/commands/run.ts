@@ -4,33 +4,34 @@ import { mapPhrase } from "../core/language.ts";
 import { nearest } from "../core/nearest.ts";
 import { agentFor } from "./agents/agent.ts";
 import { agentNamed } from "./agents/load.ts";
-import { oneLine, type PromptCommand, summaryOf, usageOf } from "./command.ts";
-import type { Context } from "./context.ts";
+import { describeUsage, oneLine, type PromptCommand, summariseCommand } from "./command.ts";
+import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 import { promptFor } from "./prompt.ts";
-import { findCommand, listCommands, serverOf } from "./registry.ts";
-import { type Arguments, parseArguments, skipArguments } from "./template/arguments.ts";
+import { findCommand, findPromptServer, listCommands } from "./registry.ts";
+import { type CommandArguments, parseArguments, skipArguments } from "./template/arguments.ts";
 
 type Split = Parameters<SlashCommand["run"]>[2];
 
-export async function slashCommands(context: Context): Promise<SlashCommand[]> {
+export async function slashCommands(context: CommandsContext): Promise<SlashCommand[]> {
   for (const server of context.setup.servers) server.passOver();
   return (await listCommands(context.setup)).map((command) => ({
     ...slashCommand(context, command.name, async () => command),
-    hint: oneLine(usageOf(command), 100) || undefined,
-    description: mapPhrase(summaryOf(command), (text) => oneLine(text, 160)),
+    hint: oneLine(describeUsage(command), 100) || undefined,
+    description: mapPhrase(summariseCommand(command), (text) => oneLine(text, 160)),
   }));
 }
 
-export async function findSlashCommand(context: Context, name: string): Promise<SlashCommand | undefined> {
+export async function findSlashCommand(context: CommandsContext, name: string): Promise<SlashCommand | undefined> {
   // A server is waited for only while the command runs, where the user can cancel.
-  if (serverOf(context.setup, name)) return slashCommand(context, name, (signal) => required(context, name, signal));
+  if (findPromptServer(context.setup, name))
+    return slashCommand(context, name, (signal) => required(context, name, signal));
   const command = await findCommand(context.setup, name);
   return command && slashCommand(context, name, async () => command);
 }
 
 /** `/preview NAME ARGUMENTS`. */
-export async function preview(context: Context, typed: string, turn: Turn, split: Split): Promise<void> {
+export async function preview(context: CommandsContext, typed: string, turn: Turn, split: Split): Promise<void> {
   const all = argumentsOf(typed, split);
   const name = all.words[0]?.value.replace(/^\//, "");
   if (!name) throw new Failure("invalid_call", m.previewUsage);
@@ -42,7 +43,7 @@ export async function preview(context: Context, typed: string, turn: Turn, split
 }
 
 const slashCommand = (
-  context: Context,
+  context: CommandsContext,
   name: string,
   find: (signal: AbortSignal) => Promise<PromptCommand>,
 ): SlashCommand => ({
@@ -53,7 +54,7 @@ const slashCommand = (
 
 const argumentsOf = (typed: string, split: Split) => parseArguments(split?.typed ?? typed, split?.words);
 
-async function required({ setup }: Context, name: string, signal: AbortSignal): Promise<PromptCommand> {
+async function required({ setup }: CommandsContext, name: string, signal: AbortSignal): Promise<PromptCommand> {
   const command = await findCommand(setup, name, signal);
   if (command) return command;
   const names = (await listCommands(setup)).map((other) => other.name);
@@ -61,9 +62,9 @@ async function required({ setup }: Context, name: string, signal: AbortSignal): 
 }
 
 async function prepare(
-  { host, setup, agent: chosen }: Context,
+  { host, setup, agent: chosen }: CommandsContext,
   command: PromptCommand,
-  args: Arguments,
+  args: CommandArguments,
   signal: AbortSignal,
 ) {
   const definition = agentNamed(await setup.agents(), command.agent ?? chosen);
@@ -73,7 +74,12 @@ async function prepare(
   return { prompt, subtask: command.subtask ?? definition.mode === "subagent" };
 }
 
-async function run(context: Context, command: PromptCommand, args: Arguments, turn: Turn): Promise<void> {
+async function run(
+  context: CommandsContext,
+  command: PromptCommand,
+  args: CommandArguments,
+  turn: Turn,
+): Promise<void> {
   const { host } = context;
   const { prompt, subtask } = await prepare(context, command, args, turn.signal);
   if (!subtask) return void (await turn.execute(prompt));

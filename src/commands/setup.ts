@@ -1,16 +1,16 @@
 import type { Project } from "../core/project.ts";
 import type { Server } from "../mcp/server.ts";
 import { type Agents, loadAgents } from "./agents/load.ts";
-import type { Report } from "./sources/layers.ts";
+import type { ReportProblem } from "./sources/layers.ts";
 import { configuredServers } from "./sources/servers.ts";
-import { loadSources, type Source } from "./sources/settings.ts";
+import { type CommandSource, loadSources } from "./sources/settings.ts";
 import { loadSkills, type Skill } from "./sources/skills.ts";
 
 /** All that the user and the project have set up. Command files are not held, so an edited one applies at once. */
 export interface Setup {
   project: Project;
-  report: Report;
-  sources: readonly Source[];
+  report: ReportProblem;
+  sources: readonly CommandSource[];
   /** None is started until it is needed. */
   servers: readonly Server[];
   agents(): Promise<Agents>;
@@ -18,7 +18,7 @@ export interface Setup {
   close(): Promise<void>;
 }
 
-export async function openSetup(project: Project, report: Report): Promise<Setup> {
+export async function openSetup(project: Project, report: ReportProblem): Promise<Setup> {
   const sources = await loadSources(project, report);
   const servers = await Promise.all(
     configuredServers(project, sources, report).map(async (config) => {

@@ -61,7 +61,7 @@ export interface Note {
 }
 
 /** One reply of the model, with the tool calls that it made. With no calls, the model has stopped. */
-export interface Step {
+export interface ModelStep {
   text: string;
   calls: readonly { name: string; args: unknown; outcome: ToolOutcome }[];
 }
@@ -70,7 +70,7 @@ export interface Step {
 export type Verdict = { action: "continue"; text: string } | { action: "end" } | { action: "fail"; failure: Failure };
 
 /** Runs after each step of an agent. */
-export type StepHook = (step: Step, signal: AbortSignal) => Promise<Verdict | undefined>;
+export type StepHook = (step: ModelStep, signal: AbortSignal) => Promise<Verdict | undefined>;
 
 /** Who the model is for one execution. An agent can only narrow what is permitted. */
 export interface Agent {

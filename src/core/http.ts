@@ -9,7 +9,7 @@ export interface Proxies {
 }
 
 /** HTTP_PROXY, HTTPS_PROXY and NO_PROXY, in either case; undefined where no proxy is set. */
-export function proxiesOf(env: NodeJS.ProcessEnv): Proxies | undefined {
+export function readProxies(env: NodeJS.ProcessEnv): Proxies | undefined {
   const read = (name: string) => env[name] || env[name.toUpperCase()] || "";
   // curl's "socks5h" leaves names to the proxy, which undici's "socks5" does anyway.
   const address = (name: string) =>

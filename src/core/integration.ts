@@ -1,6 +1,6 @@
-import { anyOf } from "./patterns.ts";
+import { joinPatterns } from "./patterns.ts";
 
-const WORDINGS = anyOf(
+const WORDINGS = joinPatterns(
   /(?<![针面应核比相绝校])对接(?![收受近])|(?:第?三方(?!库|依赖|包)|外部)[^，。\n]{0,12}(?:接口|集成|系统|平台|同步|服务|API)|(?:与|和|跟)[^，。\n]{1,20}集成(?!测试)/,
   /\b(?:third|3rd)[- ]party\b[^.\n]{0,30}\b(?:integrations?|webhooks?|apis?|systems?|services?|platforms?|interfaces?)\b/,
   /\bintegrat(?:e|es|ing|ion)\b(?! test)[^.\n]{0,40}\b(?:with(?! each other)|(?:third|3rd)[- ]party|external)\b|\bexternal (?:system|api|service)s?\b/,

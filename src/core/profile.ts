@@ -79,7 +79,7 @@ export interface ChangedFile {
 }
 
 /** As much of a run as a product's checks may see. */
-export interface RunView {
+export interface RunUnderCheck {
   product: string;
   requirement: string;
   mode: Mode;
@@ -111,11 +111,11 @@ export interface Profile {
   /** The labels of the facts that this requirement needs in normal mode. */
   demands(requirement: string): string[];
   /** What a run in normal mode will need and cannot find. It is asked once, at the start. */
-  listMissing?(run: RunView, signal: AbortSignal): Promise<MissingInput[]>;
+  listMissing?(run: RunUnderCheck, signal: AbortSignal): Promise<MissingInput[]>;
   /** What the model should know in this phase, in English. */
-  guidance(run: RunView): string;
+  guidance(run: RunUnderCheck): string;
   /** The product's own blockers at the run's current gate. */
-  check(run: RunView, signal: AbortSignal): Promise<Blocker[]>;
+  check(run: RunUnderCheck, signal: AbortSignal): Promise<Blocker[]>;
   /** The product's part of the delivery report. */
-  report(run: RunView): Promise<Phrase | undefined>;
+  report(run: RunUnderCheck): Promise<Phrase | undefined>;
 }

@@ -12,7 +12,7 @@ import type { Settings } from "./settings/schema.ts";
 import type { ImportedSetup } from "./setup/load.ts";
 import { findSetupFiles } from "./setup/places.ts";
 
-export interface Places {
+export interface ProjectFolders {
   /** The project's real path. */
   dir: string;
   /** $KCODE_HOME. */
@@ -24,7 +24,7 @@ export interface Places {
   redactor: Redactor;
 }
 
-export interface Project extends Places {
+export interface Project extends ProjectFolders {
   settings: Settings;
   /** The settings that flags or the library gave. */
   overrides: Settings;
@@ -50,7 +50,7 @@ export async function openProject(folder: string, env: NodeJS.ProcessEnv, overri
 const listSecretVariables = ({ apiKeyEnv, kingdee }: Settings): string[] =>
   [apiKeyEnv, kingdee?.server?.appSecretEnv].filter((name) => name !== undefined);
 
-export async function findPlaces(folder: string, env: NodeJS.ProcessEnv): Promise<Places> {
+export async function findPlaces(folder: string, env: NodeJS.ProcessEnv): Promise<ProjectFolders> {
   if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Failure("invalid_call", m.notAProject(folder));
   const dir = await realpath(folder);
   const home = findKcodeHome(env);

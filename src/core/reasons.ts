@@ -133,4 +133,4 @@ const WRONG_CALLS: readonly Reason[] = [
   "model_and_credential_required",
 ];
 
-export const exitCodeOf = (reason: Reason): 1 | 2 => (WRONG_CALLS.includes(reason) ? 2 : 1);
+export const getExitCode = (reason: Reason): 1 | 2 => (WRONG_CALLS.includes(reason) ? 2 : 1);

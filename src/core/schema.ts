@@ -9,7 +9,7 @@ export const describeFaults = (errors: readonly ValidationError[]): string =>
     .map(({ path, message }) => (path ? `${path.slice(1).replaceAll("/", ".")}: ${message}` : message))
     .join("; ");
 
-export const propertiesOf = (schema: Schema): Record<string, Schema> =>
+export const getProperties = (schema: Schema): Record<string, Schema> =>
   (schema.properties ?? {}) as Record<string, Schema>;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>

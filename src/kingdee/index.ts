@@ -1,6 +1,6 @@
 import type { Feature, Host } from "../core/feature.ts";
-import type { Products, RunView } from "../core/profile.ts";
-import { propertiesOf } from "../core/schema.ts";
+import type { Products, RunUnderCheck } from "../core/profile.ts";
+import { getProperties } from "../core/schema.ts";
 import { PRODUCTS } from "../core/settings/kingdee.ts";
 import type { Tool } from "../core/tool.ts";
 import { build } from "./build/index.ts";
@@ -20,7 +20,7 @@ const SUBJECTS = [check, usage, sdk, knowledge, build, debug, metadata, ksql];
 const FOR_PEOPLE = ["format", "all", "dryRun", "compact", "subsystem", "baseObjectId"];
 
 type Needs = Pick<Host, "project"> &
-  Pick<SubjectContext, "searchLessons" | "writtenByModel"> & { currentRun(): Promise<RunView | undefined> };
+  Pick<SubjectContext, "searchLessons" | "writtenByModel"> & { currentRun(): Promise<RunUnderCheck | undefined> };
 
 export function kingdee({
   project,
@@ -74,7 +74,7 @@ export function kingdee({
 
 /** Every request carries the schemas, so parameters of no use to the model are left out. A call may still give them. */
 function offered(tool: Tool, undecided: Product[]): Tool {
-  const { product, ...others } = propertiesOf(tool.parameters);
+  const { product, ...others } = getProperties(tool.parameters);
   const useful = Object.entries(others).filter(([name]) => !FOR_PEOPLE.includes(name));
   const choice = product && undecided.length > 0 ? { product: { enum: undecided } } : {};
   return { ...tool, parameters: { ...tool.parameters, properties: { ...Object.fromEntries(useful), ...choice } } };

@@ -1,5 +1,5 @@
 import type { Phrase } from "../core/language.ts";
-import type { Blocker, RunView } from "../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../core/profile.ts";
 import type { Project } from "../core/project.ts";
 import type { SourceFinding } from "../core/sarif.ts";
 import { oneOf, opt } from "../core/schema.ts";
@@ -38,15 +38,15 @@ export interface Subject {
   tools: readonly Tool[];
   guards?: readonly Guard[];
   /** Blockers in what the run has changed. Asked at every gate from execute on, in both modes. */
-  check?(run: RunView, signal: AbortSignal): Promise<Blocker[]>;
+  check?(run: RunUnderCheck, signal: AbortSignal): Promise<Blocker[]>;
   /** Places outside the project that may be read without asking. Those that do not hold `wanted` may be left out. */
   readRoots?(wanted: string): Promise<string[]>;
   /** Its part of the delivery report. */
-  report?(run: RunView): Promise<Phrase | undefined>;
+  report?(run: RunUnderCheck): Promise<Phrase | undefined>;
 }
 
 /** What `kd_check` and `kd_ksql_lint` report. */
-export interface Finding extends SourceFinding {
+export interface CheckFinding extends SourceFinding {
   /** A report on many files only counts it. */
   isMinor?: boolean;
 }

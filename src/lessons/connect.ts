@@ -6,10 +6,10 @@ import { commandEnv, type Project } from "../core/project.ts";
 import { runProcess } from "../workspace/process.ts";
 import { findProgram } from "../workspace/programs.ts";
 import { lessonsPath } from "./place.ts";
-import type { Shelf } from "./shelf.ts";
+import type { LessonDatabase } from "./shelf.ts";
 
-export interface Connection {
-  shelf: Shelf;
+export interface LessonConnection {
+  shelf: LessonDatabase;
   /** Other people write to it too. */
   team: boolean;
   author: string;
@@ -18,7 +18,7 @@ export interface Connection {
 }
 
 /** Loads only the driver that the settings ask for. */
-export async function connect(project: Project): Promise<Connection> {
+export async function connect(project: Project): Promise<LessonConnection> {
   const { url, project: name } = project.settings.lessons ?? {};
   const [shelf, remote] = await Promise.all([
     url

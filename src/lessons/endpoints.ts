@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { errorCode, Failure, ifMissing } from "../core/failure.ts";
 import { sha256 } from "../core/hash.ts";
-import { fetchThrough, proxiesOf } from "../core/http.ts";
+import { fetchThrough, readProxies } from "../core/http.ts";
 import type { Project } from "../core/project.ts";
 import { parseJson, type RecordFormat, readRecord, writeRecord } from "../core/records.ts";
 import { isRecord, obj, unknown } from "../core/schema.ts";
-import { type Lesson, recordOf } from "./lesson.ts";
+import { type Lesson, validateRecord } from "./lesson.ts";
 import { m } from "./messages.ts";
 
 const WAITING: RecordFormat<{ lesson: unknown }> = { version: 1, schema: obj({ lesson: unknown() }) };
@@ -69,7 +69,7 @@ export async function queryEndpoint(
 
   function checked(value: unknown) {
     try {
-      return recordOf(value, project.redactor);
+      return validateRecord(value, project.redactor);
     } catch (cause) {
       throw new Failure("invalid_input", m.endpointAnswer(host), { cause });
     }
@@ -90,7 +90,7 @@ async function post({ env }: Project, url: string, body: unknown, signal?: Abort
   const { host } = new URL(url);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await (await fetchThrough(proxiesOf(env)))(url, {
+    const response = await (await fetchThrough(readProxies(env)))(url, {
       method: "POST",
       headers: { "content-type": "application/json" },
       body: JSON.stringify(body),

@@ -4,7 +4,7 @@ import { parseJson } from "../core/records.ts";
 import type { Redactor } from "../core/redact.ts";
 import { isRecord } from "../core/schema.ts";
 import { readText } from "../core/text.ts";
-import { type Lesson, recordOf } from "./lesson.ts";
+import { type Lesson, validateRecord } from "./lesson.ts";
 import { m } from "./messages.ts";
 
 const FORMAT_VERSION = 1;
@@ -13,7 +13,7 @@ const MOST_PROBLEMS = 10;
 
 /** Reads JSON Lines of lessons, and stops after a few bad lines. */
 export async function readLessonFile(path: string, redactor: Redactor) {
-  const records: ReturnType<typeof recordOf>[] = [];
+  const records: ReturnType<typeof validateRecord>[] = [];
   const problems: Phrase[] = [];
   for (const [index, line] of (await readText(path, MAX_BYTES)).text.split(/\r\n?|\n/).entries()) {
     if (!line.trim()) continue;
@@ -22,7 +22,7 @@ export async function readLessonFile(path: string, redactor: Redactor) {
       if (value === undefined) throw new Failure("invalid_input", m.notJson);
       if (isRecord(value) && Number(value.formatVersion) > FORMAT_VERSION)
         throw new Failure("invalid_input", m.newerRecord);
-      records.push(recordOf(value, redactor));
+      records.push(validateRecord(value, redactor));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (problems.push(m.badLine(path, index + 1, error.text)) === MOST_PROBLEMS) break;

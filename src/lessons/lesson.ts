@@ -5,12 +5,12 @@ import {
   arr,
   bool,
   compile,
+  getProperties,
   isRecord,
   num,
   obj,
   oneOf,
   opt,
-  propertiesOf,
   type Schema,
   type Static,
   str,
@@ -62,7 +62,7 @@ const checkContent = compile(CONTENT);
 const checkHistory = compile(HISTORY);
 
 /** Checks a draft, fills in its defaults and masks its secrets. Unknown fields are left out. */
-export function contentOf(draft: unknown, redactor: Redactor): Required<LessonDraft> {
+export function validateContent(draft: unknown, redactor: Redactor): Required<LessonDraft> {
   const content = valid(checkContent.validate({ title: "", problem: "", fix: "", ...only(draft, CONTENT) }));
   const clean = (text = "") => redactor.mask(text.replace(/\r\n?/g, "\n")).trim();
   const [title, problem, fix] = [clean(content.title).replace(/\s+/g, " "), clean(content.problem), clean(content.fix)];
@@ -79,8 +79,8 @@ export const listMaskedFields = (draft: object, redactor: Redactor): string[] =>
     [value].flat().some((text) => typeof text === "string" && redactor.mask(text) !== text) ? field : [],
   );
 
-export function recordOf(value: unknown, redactor: Redactor): Required<LessonDraft> & LessonRecord {
-  const content = contentOf(value, redactor);
+export function validateRecord(value: unknown, redactor: Redactor): Required<LessonDraft> & LessonRecord {
+  const content = validateContent(value, redactor);
   const history = only(value, HISTORY);
   if (typeof history.id === "number") history.id = String(history.id);
   for (const [key, text] of Object.entries(history)) if (typeof text === "string") history[key] = redactor.mask(text);
@@ -91,7 +91,7 @@ export function recordOf(value: unknown, redactor: Redactor): Required<LessonDra
 function only(value: unknown, schema: Schema): Record<string, unknown> {
   if (!isRecord(value)) throw new Failure("invalid_call", m.notAnObject);
   return Object.fromEntries(
-    Object.keys(propertiesOf(schema)).flatMap((key) => (value[key] == null ? [] : [[key, value[key]]])),
+    Object.keys(getProperties(schema)).flatMap((key) => (value[key] == null ? [] : [[key, value[key]]])),
   );
 }
 
@@ -104,5 +104,5 @@ function valid<T>(result: { ok: true; value: T } | { ok: false; errors: readonly
 function describeDemand(field: string): Phrase {
   if (field === "kind") return m.demands.oneOf(LESSON_KINDS.join(", "));
   if (field === "tags" || field === "confidence" || field === "id" || field === "shared") return m.demands[field];
-  return m.demands.text({ ...propertiesOf(CONTENT), ...propertiesOf(HISTORY) }[field]?.maxLength);
+  return m.demands.text({ ...getProperties(CONTENT), ...getProperties(HISTORY) }[field]?.maxLength);
 }

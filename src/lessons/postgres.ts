@@ -3,7 +3,7 @@ import { errorCode, Failure } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
 import { readPostgresUrl } from "./address.ts";
 import { m } from "./messages.ts";
-import { type Shelf, shelved, termsOf, type Writer } from "./shelf.ts";
+import { type LessonDatabase, listLessonTerms, shelved, type Writer } from "./shelf.ts";
 
 /** `MIGRATIONS[n]` takes the format from version n to n + 1. */
 const MIGRATIONS = [
@@ -23,7 +23,7 @@ type Query = <Result extends object>(text: string, values?: unknown[]) => Promis
 
 const WRONG_PASSWORD = "28P01";
 
-export async function openPostgres(written: string): Promise<Shelf> {
+export async function openPostgres(written: string): Promise<LessonDatabase> {
   const [url, otherReading] = readPostgresUrl(written);
   try {
     return await openAt(url);
@@ -33,7 +33,7 @@ export async function openPostgres(written: string): Promise<Shelf> {
   }
 }
 
-async function openAt(url: string): Promise<Shelf> {
+async function openAt(url: string): Promise<LessonDatabase> {
   const host = URL.canParse(url) ? new URL(url).host : "lessons.url";
   const failed = (cause: unknown): never => {
     // The server's own message can quote the lesson or the user's name; its code cannot. The driver's errors have none.
@@ -161,7 +161,7 @@ function writerOn(query: Query): Writer {
         [
           lessons.map(({ id }) => id),
           lessons.map((lesson) => JSON.stringify(lesson)),
-          lessons.map((lesson) => termsOf(lesson).join(" ")),
+          lessons.map((lesson) => listLessonTerms(lesson).join(" ")),
         ],
       );
       return Number(rows.at(-1)?.place ?? 0);

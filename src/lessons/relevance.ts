@@ -1,5 +1,5 @@
 import type { Lesson } from "./lesson.ts";
-import { wordsOf } from "./shelf.ts";
+import { splitIntoWords } from "./shelf.ts";
 
 const ENOUGH_COVER = 0.6;
 /** In ordinary words, which weigh 1, as does a pair of Chinese characters. */
@@ -30,7 +30,7 @@ const NAME =
  */
 export function relevance(lesson: Lesson, text: ReadonlySet<string>, lines: readonly string[][]): number {
   const [title, problem] = [contentWords(lesson.title), contentWords(lesson.problem)];
-  const own = new Set([...title, ...problem, ...wordsOf(lesson.tags.join(" "))]);
+  const own = new Set([...title, ...problem, ...splitIntoWords(lesson.tags.join(" "))]);
   const names = lesson.problem.match(NAME)?.map((name) => name.toLowerCase()) ?? [];
   const weightOf = (words: readonly string[]) =>
     words.reduce(
@@ -54,4 +54,4 @@ export function relevance(lesson: Lesson, text: ReadonlySet<string>, lines: read
   );
 }
 
-export const contentWords = (text: string): string[] => wordsOf(text).filter((word) => !isFiller(word));
+export const contentWords = (text: string): string[] => splitIntoWords(text).filter((word) => !isFiller(word));

@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import type { Lesson } from "./lesson.ts";
 import { isFiller } from "./relevance.ts";
-import { likeliest, placesWithin, type Shelf, wordsOf } from "./shelf.ts";
+import { type LessonDatabase, likeliest, placesWithin, splitIntoWords } from "./shelf.ts";
 
 const MOST_WORDS = 32;
 
@@ -20,7 +20,7 @@ const ENOUGH_WORDS = 1 / 4;
  * An identifier counts only as a whole, so `getText` does not find every lesson that has a `get`.
  */
 export async function searchShelf(
-  shelf: Shelf,
+  shelf: LessonDatabase,
   query: string,
   prefixes: readonly string[],
   limit: number,
@@ -36,13 +36,13 @@ export async function searchShelf(
 
 /** The words of a text that are worth asking the index for. */
 export const listTellingWords = (text: string): string[] =>
-  wordsOf(text)
+  splitIntoWords(text)
     .filter((word) => !isFiller(word))
     .slice(0, MOST_WORDS);
 
 /** Lessons with any of the words, best first: rare words count for more, and a title for more than the rest. */
 export async function rankLessons(
-  shelf: Shelf,
+  shelf: LessonDatabase,
   words: readonly string[],
   prefixes: readonly string[],
   limit: number,
@@ -83,11 +83,11 @@ export async function rankLessons(
 function listWanted(query: string): string[] {
   const whole = query.normalize("NFKC").toLowerCase();
   const telling = listTellingWords(whole);
-  return telling.length ? telling : wordsOf(whole).slice(0, MOST_WORDS);
+  return telling.length ? telling : splitIntoWords(whole).slice(0, MOST_WORDS);
 }
 
 /** The index's longer words that hold a word which it does not have itself, or which is all that was searched for. */
-async function completeWords(shelf: Shelf, words: readonly string[]): Promise<string[]> {
+async function completeWords(shelf: LessonDatabase, words: readonly string[]): Promise<string[]> {
   const latin = words.filter((word) => /^[a-z\d]{3,}$/.test(word));
   const places = await shelf.places(
     latin.map((word) => [word]),

@@ -10,7 +10,7 @@ export interface Shelved {
 }
 
 /** What a database must do. Ranking, duplicates and every other rule are written once, above this. */
-export interface Shelf {
+export interface LessonDatabase {
   /** For each group of terms, the newest places that have them all. */
   places(groups: readonly string[][], most: number): Promise<number[][]>;
   at(places: readonly number[]): Promise<Shelved[]>;
@@ -27,7 +27,7 @@ export interface Shelf {
   close(options: { erase: boolean }): Promise<void>;
 }
 
-export interface Writer extends Pick<Shelf, "places" | "at" | "withId" | "after"> {
+export interface Writer extends Pick<LessonDatabase, "places" | "at" | "withId" | "after"> {
   /** Gives the last new place. */
   insert(lessons: readonly Lesson[]): Promise<number>;
   remove(place: number): Promise<void>;
@@ -49,24 +49,24 @@ export const likenessTerm = (key: number): string => `_k${key.toString(36)}`;
 
 const LONGEST_WORD = 80;
 
-export const wordsOf = (text: string): string[] =>
+export const splitIntoWords = (text: string): string[] =>
   [...new Set(searchTerms(text))].filter((word) => word.length <= LONGEST_WORD);
 
 /** All that a lesson is found by. */
-export function termsOf(lesson: Lesson): string[] {
+export function listLessonTerms(lesson: Lesson): string[] {
   const { title, problem, wrong, fix, tags } = lesson;
   const text = [title, problem, wrong, fix, ...tags].join("\n");
   // The index holds pairs of Chinese characters; these let a search for a single one find it too.
   const characters = new Set(`${title}${problem}`.match(/\p{Script=Han}/gu));
   const keys = likenessKeys(outlineOf(lesson)).map(likenessTerm);
-  const words = [EVERY_LESSON, ...wordsOf(text), ...characters];
+  const words = [EVERY_LESSON, ...splitIntoWords(text), ...characters];
   const prefix = choosePrefix(lesson);
   return [...words, ...words.map((word) => prefix + word), ...keys];
 }
 
 /** For each group of words, the newest places that have them all behind one of the prefixes. */
 export async function placesWithin(
-  shelf: Shelf,
+  shelf: LessonDatabase,
   prefixes: readonly string[],
   groups: readonly string[][],
   most: number,

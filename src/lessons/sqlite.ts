@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "../core/failure.ts";
 import { databaseFailure, openDatabase } from "../store/database.ts";
-import { type Shelf, shelved, termsOf, type Writer } from "./shelf.ts";
+import { type LessonDatabase, listLessonTerms, shelved, type Writer } from "./shelf.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE lessons (place INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, lesson TEXT NOT NULL);
@@ -14,7 +14,7 @@ const LOCK_WAIT_MS = 30_000;
 
 type Row = Parameters<typeof shelved>[0];
 
-export function openSqlite(path: string): Shelf {
+export function openSqlite(path: string): LessonDatabase {
   const database = openDatabase(path, MIGRATIONS);
   // A deleted lesson's text is overwritten, since it may be deleted for what it says.
   database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL");
@@ -42,7 +42,8 @@ export function openSqlite(path: string): Shelf {
     after: async (place, most) => after(place, most),
     async insert(lessons) {
       const places = lessons.map((lesson) => insertLesson.run([lesson.id, JSON.stringify(lesson)]).lastInsertRowid);
-      for (const [index, lesson] of lessons.entries()) insertTerms.run([places[index], termsOf(lesson).join(" ")]);
+      for (const [index, lesson] of lessons.entries())
+        insertTerms.run([places[index], listLessonTerms(lesson).join(" ")]);
       return Number(places.at(-1) ?? 0);
     },
     async remove(place) {

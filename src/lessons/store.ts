@@ -4,10 +4,10 @@ import { newId } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { ANY_MASK } from "../core/redact.ts";
-import { type Connection, connect } from "./connect.ts";
+import { connect, type LessonConnection } from "./connect.ts";
 import { createSieve, lessonsNear, placeAmong } from "./duplicates.ts";
 import { openOutbox, queryEndpoint } from "./endpoints.ts";
-import { contentOf, type Lesson, type LessonDraft, type recordOf, TEXT_FIELDS } from "./lesson.ts";
+import { type Lesson, type LessonDraft, TEXT_FIELDS, validateContent, type validateRecord } from "./lesson.ts";
 import { m } from "./messages.ts";
 import { contentWords, relevance } from "./relevance.ts";
 import { listTellingWords, rankLessons, searchShelf } from "./search.ts";
@@ -18,13 +18,13 @@ import {
   placesWithin,
   projectPrefix,
   SHARED,
+  splitIntoWords,
   type Writer,
-  wordsOf,
 } from "./shelf.ts";
 import { listRelatedTerms, matchTopic, readTopic } from "./topic.ts";
 
 /** `project` is this project's lessons and the shared ones: all that may reach a model. The others are for people. */
-export type Scope = "project" | "all" | "shared" | { only: string };
+export type LessonScope = "project" | "all" | "shared" | { only: string };
 
 type Field = keyof LessonDraft;
 
@@ -42,7 +42,7 @@ export async function openLessons(project: Project, warn: (problem: Phrase) => v
 /** The lessons, in SQLite or in a team's PostgreSQL. A method that takes an id fails with `not_found` on a wrong one. */
 export class LessonStore {
   readonly #project: Project;
-  readonly #connection: Connection;
+  readonly #connection: LessonConnection;
   readonly #warn: (problem: Phrase) => void;
   readonly #outbox: ReturnType<typeof openOutbox> | undefined;
   readonly #closing = new AbortController();
@@ -50,7 +50,7 @@ export class LessonStore {
   /** Text was edited or removed, maybe for what it said. */
   #erase = false;
 
-  constructor(project: Project, connection: Connection, warn: (problem: Phrase) => void) {
+  constructor(project: Project, connection: LessonConnection, warn: (problem: Phrase) => void) {
     this.#project = project;
     this.#connection = connection;
     this.#warn = warn;
@@ -60,7 +60,7 @@ export class LessonStore {
 
   /** Where `added` is false, `lesson` is the stored near-duplicate. `origin` says how it was learnt. */
   async add(draft: LessonDraft, { origin, shared = false }: { origin: string; shared?: boolean }) {
-    const drafted = { ...this.#blank(), origin, shared, ...contentOf(draft, this.#project.redactor) };
+    const drafted = { ...this.#blank(), origin, shared, ...validateContent(draft, this.#project.redactor) };
     const result = await this.#write(async (writer) => {
       const { duplicate, twinOf } = await this.#place(drafted, writer);
       const lesson: Lesson = duplicate ?? { ...drafted, twinOf };
@@ -73,7 +73,7 @@ export class LessonStore {
 
   /** Gives those that were new. `here` moves them into this project; `confirmed` is a person's word for them all. */
   async import(
-    records: readonly ReturnType<typeof recordOf>[],
+    records: readonly ReturnType<typeof validateRecord>[],
     { here = false, confirmed = false } = {},
   ): Promise<Lesson[]> {
     const sieve = createSieve(this.#connection.projects);
@@ -97,13 +97,13 @@ export class LessonStore {
   }
 
   /** Best first. The query endpoint's lessons, where one is set, follow the store's own. */
-  async search(words: string, { scope, limit = 10 }: { scope: Scope; limit?: number }): Promise<Lesson[]> {
+  async search(words: string, { scope, limit = 10 }: { scope: LessonScope; limit?: number }): Promise<Lesson[]> {
     const [own, remote] = await Promise.all([this.searchStored(words, scope, limit), this.askEndpoint(words, limit)]);
     return joinResults(own, remote, limit);
   }
 
   /** `words` may also be a lesson's id. */
-  async searchStored(words: string, scope: Scope, limit: number): Promise<Lesson[]> {
+  async searchStored(words: string, scope: LessonScope, limit: number): Promise<Lesson[]> {
     const { shelf } = this.#connection;
     const query = this.#withoutSecrets(words).trim();
     const named = /^[\w.:-]{1,64}$/.test(query) ? (await shelf.withId(query))?.lesson : undefined;
@@ -133,7 +133,7 @@ export class LessonStore {
     const own = listTellingWords(this.#withoutSecrets([...lines, text].join("\n")));
     const terms = [...new Set([...own, ...listRelatedTerms(topic)])];
     const found = await rankLessons(this.#connection.shelf, terms, this.#prefixesOf("project"), RECALL_CANDIDATES);
-    const [words, linesWords] = [new Set(wordsOf(text)), lines.map(contentWords)];
+    const [words, linesWords] = [new Set(splitIntoWords(text)), lines.map(contentWords)];
     return found
       .filter((lesson) => this.isTrusted(lesson))
       .map((lesson) => ({ lesson, score: relevance(lesson, words, linesWords) + matchTopic(lesson, topic) }))
@@ -144,7 +144,7 @@ export class LessonStore {
   }
 
   /** The last added or changed first. */
-  async list({ scope, limit = 2 ** 31 - 1 }: { scope: Scope; limit?: number }): Promise<Lesson[]> {
+  async list({ scope, limit = 2 ** 31 - 1 }: { scope: LessonScope; limit?: number }): Promise<Lesson[]> {
     const { shelf } = this.#connection;
     const [places = []] = await placesWithin(shelf, this.#prefixesOf(scope), [[EVERY_LESSON]], limit);
     return (await shelf.at(places)).sort((a, b) => b.place - a.place).map(({ lesson }) => lesson);
@@ -171,7 +171,7 @@ export class LessonStore {
     const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
     let isEdited = false;
     const lesson = await this.#replace(id, async (old, writer) => {
-      const content = contentOf({ ...old, ...given }, this.#project.redactor);
+      const content = validateContent({ ...old, ...given }, this.#project.redactor);
       const fields = (Object.keys(content) as Field[]).filter(
         (field) => field in given && !isDeepStrictEqual(content[field], old[field]),
       );
@@ -265,7 +265,7 @@ export class LessonStore {
     return { id: newId(), project: projects[0], shared: false, author, createdAt, imported: false, confirmed: false };
   }
 
-  #prefixesOf(scope: Scope) {
+  #prefixesOf(scope: LessonScope) {
     if (scope === "all") return [ANY_PROJECT];
     if (scope === "shared") return [SHARED];
     if (scope === "project") return [SHARED, ...this.#connection.projects.map(projectPrefix)];

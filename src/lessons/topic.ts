@@ -1,7 +1,7 @@
 // Recall by topic: whether a prompt asks, in its own words, about what a lesson holds.
 import { type Idea, listSynonyms, readIdeas } from "./ideas.ts";
 import type { Lesson } from "./lesson.ts";
-import { wordsOf } from "./shelf.ts";
+import { splitIntoWords } from "./shelf.ts";
 
 /**
  * What a sentence and a lesson must share: its weight in ordinary words, and the part of the sentence that this is.
@@ -25,7 +25,7 @@ export function listRelatedTerms(topic: Topic): string[] {
   const telling = topic.flatMap(({ ideas }) => ideas).filter(({ weight }) => weight >= 1);
   const stems = telling.flatMap(({ senses }) => senses.filter((sense) => !sense.startsWith("#")));
   const forms = stems.flatMap((stem) => ["", "s", "e", "es", "ed", "ing"].map((ending) => stem + ending));
-  return wordsOf([...telling.flatMap(listSynonyms), ...forms].join(" ")).slice(0, MOST_TERMS);
+  return splitIntoWords([...telling.flatMap(listSynonyms), ...forms].join(" ")).slice(0, MOST_TERMS);
 }
 
 /** The largest part of a sentence that the lesson accounts for, or 0 where that is too little to interrupt a model. */

@@ -28,7 +28,7 @@ export type Send = <T>(
   signal?: AbortSignal,
 ) => Promise<T>;
 
-export interface Connection {
+export interface McpConnection {
   send: Send;
   close(): Promise<void>;
 }
@@ -48,7 +48,7 @@ const DEFAULT_MAX_TIME_MS = 30 * 60_000;
 /** Some older local servers never answer a request that they do not know. */
 const LOCAL_PROBE_MS = 3000;
 
-export async function openConnection(config: ServerConfig, project: Project, owner: Owner): Promise<Connection> {
+export async function openConnection(config: ServerConfig, project: Project, owner: Owner): Promise<McpConnection> {
   const { name, timeoutMs, maxTimeMs = Math.max(DEFAULT_MAX_TIME_MS, timeoutMs) } = config;
   const link =
     config.type === "local"

@@ -7,7 +7,7 @@ const MAX_IMAGE_LENGTH = 5_000_000;
 const MAX_IMAGES = 8;
 
 /** A server's content as text and images. What a model cannot take is named, so that it does not go missing unseen. */
-export function contentOf(blocks: readonly ContentBlock[]): { text: string; images: Image[] } {
+export function convertContent(blocks: readonly ContentBlock[]): { text: string; images: Image[] } {
   const images: Image[] = [];
   const texts = blocks.flatMap((block) => {
     if (block.type === "text") return block.text;

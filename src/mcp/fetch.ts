@@ -1,5 +1,5 @@
 import { Failure } from "../core/failure.ts";
-import { fetchThrough, proxiesOf } from "../core/http.ts";
+import { fetchThrough, readProxies } from "../core/http.ts";
 import type { Project } from "../core/project.ts";
 import type { RemoteConfig } from "./config.ts";
 import { m } from "./messages.ts";
@@ -13,7 +13,7 @@ const REDIRECTS = [301, 302, 303, ...KEEPS_METHOD];
  * server cannot send kcode to a private address. Redirects are followed here, so that both rules hold for each step.
  */
 export async function createFetch({ name, url, headers }: RemoteConfig, { env }: Project) {
-  const send = await fetchThrough(proxiesOf(env));
+  const send = await fetchThrough(readProxies(env));
   const server = new URL(url);
 
   async function checkAddress(target: URL): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Prompt } from "@modelcontextprotocol/client";
 import type { Image } from "../core/tool.ts";
 import type { Send } from "./connection.ts";
-import { contentOf } from "./content.ts";
+import { convertContent } from "./content.ts";
 import { typableName } from "./names.ts";
 
 export interface ServerPrompt {
@@ -12,7 +12,7 @@ export interface ServerPrompt {
   get(values: Record<string, string>, signal?: AbortSignal): Promise<{ text: string; images: Image[] }>;
 }
 
-export const promptOf = (
+export const toServerPrompt = (
   server: string,
   { name, title, description = title, arguments: parameters = [] }: Prompt,
   send: Send,
@@ -25,6 +25,6 @@ export const promptOf = (
       (client, options) => client.getPrompt({ name, arguments: values }, options),
       signal,
     );
-    return contentOf(messages.map(({ content }) => content));
+    return convertContent(messages.map(({ content }) => content));
   },
 });

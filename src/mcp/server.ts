@@ -3,14 +3,14 @@ import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Tool } from "../core/tool.ts";
 import type { ServerConfig } from "./config.ts";
-import type { Connection, Send } from "./connection.ts";
+import type { McpConnection, Send } from "./connection.ts";
 import { SessionExpired } from "./errors.ts";
 import { keepLists, type Lists, lastLists } from "./lists.ts";
 import { m } from "./messages.ts";
 import { typableName } from "./names.ts";
 import type { LoginView } from "./oauth/login.ts";
 import type { LoginStore } from "./oauth/store.ts";
-import { promptOf, type ServerPrompt } from "./prompts.ts";
+import { type ServerPrompt, toServerPrompt } from "./prompts.ts";
 import { createTool } from "./tools.ts";
 import { cancellable, within } from "./waiting.ts";
 
@@ -34,7 +34,7 @@ export class Server {
   readonly #project: Project;
   readonly #warn: (message: Phrase) => void;
   readonly #closing = new AbortController();
-  #connection: Promise<Connection> | undefined;
+  #connection: Promise<McpConnection> | undefined;
   #login: Promise<LoginStore> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #firstStart: Promise<true> | undefined;
@@ -76,7 +76,7 @@ export class Server {
   }
 
   /** Cancelling ends the wait, and leaves the server starting. */
-  async connect(signal?: AbortSignal): Promise<Connection> {
+  async connect(signal?: AbortSignal): Promise<McpConnection> {
     signal?.throwIfAborted();
     this.#connection ??= this.#open();
     return cancellable(this.#connection, signal);
@@ -133,7 +133,7 @@ export class Server {
   };
 
   /** However the connecting failed, the request was not sent, so its result is not unknown. */
-  #connectForRequest(signal?: AbortSignal): Promise<Connection> {
+  #connectForRequest(signal?: AbortSignal): Promise<McpConnection> {
     return this.connect(signal).catch((error) => {
       throw error instanceof Failure ? new Failure(error.reason, error.text, { cause: error.cause }) : error;
     });
@@ -168,12 +168,12 @@ export class Server {
     this.tools = tools
       .map((tool) => createTool(this.#config.name, tool, this.#send))
       .map((tool) => ({ ...tool, run: (args, context) => tool.run(args, context).finally(relisted) }));
-    this.prompts = prompts.map((prompt) => promptOf(this.#config.name, prompt, this.#send));
+    this.prompts = prompts.map((prompt) => toServerPrompt(this.#config.name, prompt, this.#send));
     this.instructions = instructions && this.#project.redactor.mask(instructions).trim().slice(0, MAX_INSTRUCTIONS);
     this.known = true;
   }
 
-  async #open(): Promise<Connection> {
+  async #open(): Promise<McpConnection> {
     const { openConnection } = await import("./connection.ts");
     return openConnection(this.#config, this.#project, {
       signal: this.#closing.signal,

@@ -7,7 +7,7 @@ import { compile, type Schema } from "../core/schema.ts";
 import type { Tool, ToolContext, ToolResult } from "../core/tool.ts";
 import { boundedOutput } from "../workspace/output.ts";
 import type { Send } from "./connection.ts";
-import { contentOf } from "./content.ts";
+import { convertContent } from "./content.ts";
 import { Unanswered } from "./errors.ts";
 import { toolName } from "./names.ts";
 import type { CallResult } from "./requests.ts";
@@ -45,7 +45,7 @@ async function call(
       (client, options) => callTool(client, tool, args, { ...options, onprogress }),
       context.signal,
     );
-    const { text, images } = contentOf(result.content);
+    const { text, images } = convertContent(result.content);
     const output = boundedOutput(MAX_RESULT_BYTES);
     output.push(Buffer.from([text, describeData(result)].filter(Boolean).join("\n") || "{}"));
     return { text: output.text(), images, failed: result.isError };

@@ -14,11 +14,11 @@ import type { Project } from "../core/project.ts";
 import { parseJson } from "../core/records.ts";
 import { isRecord } from "../core/schema.ts";
 import type { Lesson } from "../lessons/lesson.ts";
-import type { LessonStore, Scope } from "../lessons/store.ts";
+import type { LessonScope, LessonStore } from "../lessons/store.ts";
 import { guard } from "./guard.ts";
 import { m } from "./messages.ts";
 import { openViews } from "./views/index.ts";
-import type { Edit } from "./views/lessons.ts";
+import type { LessonEdit } from "./views/lessons.ts";
 
 const FILES = [
   ["", "assets/panel/index.html", "text/html"],
@@ -90,14 +90,14 @@ export async function startPanel(project: Project, port: number, warn: (problem:
 
 const readLimit = ({ req }: Context) => Number(/^[1-9]\d{0,5}$/.exec(req.query("limit") ?? "")?.[0] ?? 50);
 
-function readScope({ req }: Context): Scope {
+function readScope({ req }: Context): LessonScope {
   if (req.query("shared")) return "shared";
   const only = req.query("project");
   return only ? { only } : "all";
 }
 
 /** The store checks the fields. */
-async function readLesson({ req }: Context): Promise<Edit> {
+async function readLesson({ req }: Context): Promise<LessonEdit> {
   const body = parseJson(await req.text());
   if (!isRecord(body)) throw new Failure("invalid_input", m.badRequest);
   return body;

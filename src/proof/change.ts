@@ -5,13 +5,13 @@ import type { FileChange, FileVersion } from "../workspace/snapshots/version.ts"
 import { isSource } from "../workspace/tree/source.ts";
 import { findCheckScripts } from "./check-scripts.ts";
 import type { FileContents } from "./copy/copy.ts";
-import { classifyPath, type FileKind } from "./kinds.ts";
+import { classifyPath, type FileRole } from "./kinds.ts";
 import { findSharedFile, type SharedFile } from "./shared-files.ts";
 
 /** One part of the change. A file that holds both tests and something else gives two. */
 export interface ChangedPart {
   path: string;
-  kind: FileKind;
+  kind: FileRole;
   /** The file as it was, and as it is. Null means that there is no such file. */
   before: FileContents | null;
   after: FileContents | null;
@@ -25,9 +25,9 @@ export interface SortedChange {
   tests: ChangedPart[];
   other: ChangedPart[];
   /** Changed files whose bytes the store does not hold, so that no experiment can put them back. */
-  unknown: { path: string; kind: FileKind }[];
+  unknown: { path: string; kind: FileRole }[];
   /** Sorts any path, with the check's own scripts counted as tests. */
-  classify(path: string): FileKind;
+  classify(path: string): FileRole;
 }
 
 export interface ChangeSource {
@@ -59,7 +59,7 @@ function readVersion(snapshots: SnapshotStore, path: string, version: FileVersio
 
 export function sortChange(source: ChangeSource): SortedChange {
   const isCheckScript = findCheckScripts(source.command, (path) => readText(readCurrentFile(source, path)));
-  const classify = (path: string, contents = readCurrentFile(source, path)): FileKind => {
+  const classify = (path: string, contents = readCurrentFile(source, path)): FileRole => {
     const kind = isCheckScript(path) ? "test" : classifyPath(path, contents?.bytes);
     const isBinary = contents && contents.kind !== "link" && readText(contents) === undefined;
     // A source file can hold a NUL, in a string.
@@ -80,7 +80,7 @@ export function sortChange(source: ChangeSource): SortedChange {
     const shared = kind === "test" ? undefined : findSharedFile(path);
     parts.push(...(shared ? splitSharedFile(whole, shared) : [whole]));
   }
-  const select = (kind: FileKind) => parts.filter((part) => part.kind === kind);
+  const select = (kind: FileRole) => parts.filter((part) => part.kind === kind);
   return { code: select("code"), tests: select("test"), other: select("other"), unknown, classify };
 }
 

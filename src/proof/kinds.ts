@@ -5,7 +5,7 @@ import { posix } from "node:path";
  * `test`: tests, fixtures, expected outputs and runner settings. `other`: build files, settings, data and documents.
  * Whatever is neither is `code`, so a language that kcode has never met still needs its proof.
  */
-export type FileKind = "test" | "code" | "other";
+export type FileRole = "test" | "code" | "other";
 
 const TEST_FOLDER =
   /(?:^|\/)(?:tests?|specs?|e2e|cypress|testdata|__(?:tests?|snapshots|mocks|fixtures)__|[^/]*[._-]tests?|tests?[_-][^/]*)\//i;
@@ -31,7 +31,7 @@ const BUILD_FILE =
 const TOOL_SETTINGS = /^(?!(?:.*\/)?(?:src|lib|app)\/).*\.config\.[cm]?[jt]s$/;
 
 /** A file with no extension is code only if it is a script, which `firstBytes` tells. */
-export function classifyPath(path: string, firstBytes?: Buffer): FileKind {
+export function classifyPath(path: string, firstBytes?: Buffer): FileRole {
   const name = posix.basename(path);
   const isCode = name.includes(".")
     ? !(DOCUMENT.test(name) || DATA.test(name) || BUILD_FILE.test(name) || TOOL_SETTINGS.test(path))

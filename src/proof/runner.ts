@@ -6,7 +6,7 @@ import type { Project } from "../core/project.ts";
 import { shellKind, WINDOWS } from "../workspace/platform.ts";
 import { hasSandbox } from "../workspace/sandbox/index.ts";
 import { runShell } from "../workspace/shell/run.ts";
-import { statOf } from "../workspace/tree/fingerprint.ts";
+import { tryStat } from "../workspace/tree/fingerprint.ts";
 import { type ChangeSource, readCurrentFile, readText, replaceText } from "./change.ts";
 import type { Alterations, CopyPlace, ScratchCopy } from "./copy/copy.ts";
 import { m } from "./messages.ts";
@@ -178,6 +178,6 @@ async function runCheck(
 
 function readFailedSteps({ writtenDir }: CopyPlace): Set<number> {
   const file = join(writtenDir, FAILED_STEPS_FILE);
-  const numbers = statOf(file)?.isFile() ? readFileSync(file, "utf8").match(/\d+/g) : undefined;
+  const numbers = tryStat(file)?.isFile() ? readFileSync(file, "utf8").match(/\d+/g) : undefined;
   return new Set(numbers?.map(Number));
 }

@@ -1,5 +1,5 @@
 // Models are trained on other agents' tools, and call ours with their arguments.
-import { isRecord, propertiesOf, type Schema } from "../core/schema.ts";
+import { getProperties, isRecord, type Schema } from "../core/schema.ts";
 
 /** Other names for our arguments, in lower case without `_`. One counts only where the tool has no such name itself. */
 const SYNONYMS: Record<string, string[]> = {
@@ -44,7 +44,7 @@ function findOwnName(given: string, own: readonly string[]): string | undefined 
 export function renameArguments(given: Record<string, unknown>, schema: Schema, changes: Set<string>) {
   // Where other keys are allowed, they are meant as they are.
   if (schema.additionalProperties !== false) return given;
-  const own = Object.keys(propertiesOf(schema));
+  const own = Object.keys(getProperties(schema));
   const result = new Map(Object.entries(given));
   const strangers = () => [...result].filter(([key]) => !own.includes(key));
 
@@ -71,13 +71,13 @@ export function renameArguments(given: Record<string, unknown>, schema: Schema, 
 
 /** `{path, oldText, newText}` is `{path, edits: [{oldText, newText}]}`: a list's one item, sent without the list. */
 function gatherItem(given: Record<string, unknown>, schema: Schema, changes: Set<string>): Record<string, unknown> {
-  const properties = propertiesOf(schema);
+  const properties = getProperties(schema);
   const strangers = Object.keys(given).filter((key) => !Object.hasOwn(properties, key));
   const [list] = Object.entries(properties).find(
     ([name, { items }]) =>
       !(name in given) &&
       isRecord(items) &&
-      strangers.every((key) => findOwnName(key, Object.keys(propertiesOf(items as Schema)))),
+      strangers.every((key) => findOwnName(key, Object.keys(getProperties(items as Schema)))),
   ) ?? [undefined];
   if (!list || strangers.length === 0) return given;
   const entries = Object.entries(given);

@@ -1,7 +1,7 @@
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import { parseJson } from "../core/records.ts";
-import { compile, describeFaults, isRecord, propertiesOf, type Schema } from "../core/schema.ts";
+import { compile, describeFaults, getProperties, isRecord, type Schema } from "../core/schema.ts";
 import type { Tool } from "../core/tool.ts";
 import { renameArguments } from "./argument-names.ts";
 import { m } from "./messages.ts";
@@ -26,7 +26,7 @@ function checkArguments({ name, parameters, server }: Tool, raw: unknown, rename
   // What an MCP server's names mean is not for us to guess.
   const result = validator.parse(tidy(raw, parameters, server ? undefined : renamed));
   if (result.ok) return result.value;
-  const names = Object.keys(propertiesOf(parameters)).join(", ") || "-";
+  const names = Object.keys(getProperties(parameters)).join(", ") || "-";
   throw new Failure("invalid_call", m.badArguments(name, describeFaults(result.errors), names));
 }
 
@@ -54,7 +54,7 @@ function tidy(value: unknown, schema: Schema = {}, renamed?: Set<string>): unkno
   if (items?.type === "object") return [tidy(parsed, items, renamed)];
   const present = Object.fromEntries(Object.entries(parsed).filter(([, item]) => item !== null));
   const named = renamed ? renameArguments(present, schema, renamed) : present;
-  const properties = propertiesOf(schema);
+  const properties = getProperties(schema);
   return Object.fromEntries(Object.entries(named).map(([key, item]) => [key, tidy(item, properties[key], renamed)]));
 }
 

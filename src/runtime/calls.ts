@@ -1,6 +1,6 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { Emit } from "../core/events.ts";
-import type { Step } from "../core/feature.ts";
+import type { ModelStep } from "../core/feature.ts";
 import { newId } from "../core/hash.ts";
 import { pick } from "../core/language.ts";
 import type { ToolOutcome } from "../core/tool.ts";
@@ -58,7 +58,7 @@ export class ReplyCalls {
   }
 
   /** Gives a result to each call that never reached a tool. `fromLoop` says why Pi's loop refused it. */
-  finish(fromLoop: readonly ToolResultMessage[], known: readonly { name: string }[]): Step["calls"] {
+  finish(fromLoop: readonly ToolResultMessage[], known: readonly { name: string }[]): ModelStep["calls"] {
     return this.#calls.map((call, index) => {
       const outcome = this.#outcomes[index] ?? this.#record(index, this.#refuse(call, fromLoop[index], known));
       return { name: call.name, args: call.arguments, outcome };

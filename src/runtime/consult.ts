@@ -3,13 +3,13 @@ import { Failure } from "../core/failure.ts";
 import type { Consultation } from "../core/feature.ts";
 import { forModel } from "./arguments.ts";
 import { estimateText, estimateTools } from "./estimate.ts";
-import type { Endpoint } from "./model/endpoint.ts";
+import type { ModelEndpoint } from "./model/endpoint.ts";
 import { type RequestPorts, startRequest } from "./model/request.ts";
 
 /** One request outside the conversation. Gives the arguments of the model's call, or undefined where it made none. */
 export async function askForToolCall(
   { instructions, question, tool }: Consultation,
-  { endpoint, signal, ...ports }: RequestPorts & { endpoint: Endpoint; signal: AbortSignal },
+  { endpoint, signal, ...ports }: RequestPorts & { endpoint: ModelEndpoint; signal: AbortSignal },
 ): Promise<unknown> {
   const tools = [{ ...tool, parameters: forModel(tool.parameters) }];
   const estimate = estimateText(instructions + question) + estimateTools(tools);

@@ -6,7 +6,7 @@ import {
 } from "@earendil-works/pi-agent-core";
 import type { AssistantMessage, Message } from "@earendil-works/pi-ai";
 import { Failure } from "../core/failure.ts";
-import type { Note, Prompt, Step, Verdict } from "../core/feature.ts";
+import type { ModelStep, Note, Prompt, Verdict } from "../core/feature.ts";
 import type { Redactor } from "../core/redact.ts";
 import { answerStream } from "./answer.ts";
 import { type CallPorts, ReplyCalls } from "./calls.ts";
@@ -14,7 +14,7 @@ import { compactIfFull } from "./compact.ts";
 import { estimateMessages, estimateText, estimateTools, type ToolDeclaration } from "./estimate.ts";
 import type { ConversationLog } from "./log/log.ts";
 import { m } from "./messages.ts";
-import { answerOf, isBroken, type Reply, startRequest } from "./model/request.ts";
+import { answerOf, isBroken, type ModelReply, startRequest } from "./model/request.ts";
 import type { SummaryPorts } from "./summary.ts";
 
 /** What the loop needs from outside. A sub-agent's process gets these from its parent. */
@@ -23,7 +23,7 @@ export interface Ports extends SummaryPorts, CallPorts {
   /** `offered` are shown to the model; a call to any of `callable` goes to the guards. */
   tools(): Promise<{ offered: ToolDeclaration[]; callable: { name: string; readOnly: boolean }[] }>;
   notes(): Promise<readonly Note[]>;
-  afterStep(step: Step): Promise<Verdict | undefined>;
+  afterStep(step: ModelStep): Promise<Verdict | undefined>;
   /** What the user has said since the last request. The loop takes it out of this list. */
   steering?: Prompt[];
   /** With one, the answer is streamed as text events. */
@@ -43,7 +43,7 @@ export async function runSteps(log: ConversationLog, ports: Ports): Promise<stri
   const answer = answerStream(emit, ports.redactor);
   let offered: ToolDeclaration[] = [];
   let room = 0;
-  let reply: Promise<Reply> | undefined;
+  let reply: Promise<ModelReply> | undefined;
   let calls: ReplyCalls | undefined;
   let lastAnswer = "";
 

@@ -4,12 +4,12 @@ import { BYTES_PER_TOKEN, estimateText, listParts, takeBytes } from "./estimate.
 import { describeCall, type HistoryMessage } from "./log/history.ts";
 import { m } from "./messages.ts";
 import type { Meter } from "./meter.ts";
-import type { Endpoint } from "./model/endpoint.ts";
+import type { ModelEndpoint } from "./model/endpoint.ts";
 import { complete } from "./model/request.ts";
 import INSTRUCTIONS from "./prompts/summary.md";
 
 export interface SummaryPorts {
-  endpoint: Endpoint;
+  endpoint: ModelEndpoint;
   meter: Meter;
   emit: Emit;
   signal: AbortSignal;

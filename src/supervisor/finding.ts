@@ -17,7 +17,7 @@ export type FindingKind =
   /** A lesson was stored. */
   | "lesson";
 
-export interface Finding {
+export interface SupervisorFinding {
   kind: FindingKind;
   /** The step that it came at or after, counted from 0. */
   step: number;
@@ -38,4 +38,4 @@ export interface Finding {
 }
 
 /** The user sees a failed command and a hedge anyway, so these go to the panel without a notice. */
-export const isQuiet = ({ kind }: Pick<Finding, "kind">): boolean => kind === "failure" || kind === "doubt";
+export const isQuiet = ({ kind }: Pick<SupervisorFinding, "kind">): boolean => kind === "failure" || kind === "doubt";

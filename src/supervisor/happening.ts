@@ -33,7 +33,7 @@ const KINDS: [RegExp, AgentStep["tool"]][] = [
   [/^write$/i, "write"],
 ];
 
-export function stepOf(
+export function createStepEvent(
   name: string,
   args: unknown,
   output: string,

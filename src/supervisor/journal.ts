@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Places } from "../core/project.ts";
+import type { ProjectFolders } from "../core/project.ts";
 import { maskData } from "../core/redact.ts";
 import { databaseFailure, openDatabase } from "../store/database.ts";
-import type { Finding } from "./finding.ts";
+import type { SupervisorFinding } from "./finding.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE findings (
@@ -23,7 +23,7 @@ export interface ConversationKey {
   agent: string;
 }
 
-export interface Recorded extends Finding, ConversationKey {
+export interface Recorded extends SupervisorFinding, ConversationKey {
   id: number;
   /** ISO 8601. */
   at: string;
@@ -39,12 +39,12 @@ export interface ConversationSummary extends ConversationKey {
   loopedAt: string | null;
 }
 
-type Row = Omit<Recorded, keyof Finding> & { finding: string };
+type Row = Omit<Recorded, keyof SupervisorFinding> & { finding: string };
 
 export type Journal = ReturnType<typeof openJournal>;
 
 /** The findings of all conversations, for the panel. Several processes may use it at once. Import this file lazily. */
-export function openJournal({ home, dir, redactor }: Places) {
+export function openJournal({ home, dir, redactor }: ProjectFolders) {
   const path = join(home, "findings.db");
   const database = openDatabase(path, MIGRATIONS);
   // A finding is not worth a pause in the user's work, or a wait for the disk.
@@ -56,7 +56,7 @@ export function openJournal({ home, dir, redactor }: Places) {
   }
 
   /** One loop is one finding: it replaces its earlier counts and the failures that it is made of, and keeps their advice. */
-  function absorbEarlier(conversation: string, loop: Finding): Finding {
+  function absorbEarlier(conversation: string, loop: SupervisorFinding): SupervisorFinding {
     const where = `WHERE conversation = ? AND (
       (kind = 'loop' AND finding ->> 'loop' = ?) OR (kind = 'failure' AND signature = ?))`;
     const values = [conversation, loop.loop ?? null, loop.signature ?? null];
@@ -65,7 +65,7 @@ export function openJournal({ home, dir, redactor }: Places) {
     return { ...loop, advice };
   }
 
-  const insert = database.transaction(({ conversation, agent }: ConversationKey, finding: Finding) => {
+  const insert = database.transaction(({ conversation, agent }: ConversationKey, finding: SupervisorFinding) => {
     const stored = finding.kind === "loop" ? absorbEarlier(conversation, finding) : finding;
     const { lastInsertRowid } = database
       .prepare(
@@ -92,7 +92,7 @@ export function openJournal({ home, dir, redactor }: Places) {
 
   return {
     /** Past the limits the oldest go, and within a conversation the quiet ones first. */
-    record(key: ConversationKey, finding: Finding): void {
+    record(key: ConversationKey, finding: SupervisorFinding): void {
       try {
         insert.immediate(key, maskData(redactor, finding));
       } catch (error) {

@@ -1,11 +1,11 @@
 // kcode as one of the supervised agents.
 import { Failure } from "../core/failure.ts";
-import type { Host, Note, Step, StepHook, Turn, Verdict } from "../core/feature.ts";
+import type { Host, ModelStep, Note, StepHook, Turn, Verdict } from "../core/feature.ts";
 import { newId } from "../core/hash.ts";
 import { type Phrase, pick } from "../core/language.ts";
 import { lessonsText } from "./advice.ts";
-import { type Finding, isQuiet } from "./finding.ts";
-import { type Happening, stepOf } from "./happening.ts";
+import { isQuiet, type SupervisorFinding } from "./finding.ts";
+import { createStepEvent, type Happening } from "./happening.ts";
 import { createMemory } from "./memory.ts";
 import { m } from "./messages.ts";
 import { type Seen, Supervision } from "./supervision.ts";
@@ -19,14 +19,14 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   /** The lessons of this turn. The history takes each once, and again after a compaction. */
   const lessons = new Map<string, Note>();
   /** The side model's advice that no request has carried yet. */
-  let advice: (Note & Pick<Finding, "signature">)[] = [];
+  let advice: (Note & Pick<SupervisorFinding, "signature">)[] = [];
   /** A sub-agent has changed files since the main agent's last step. */
   let subagentChangedFiles = false;
   let reviewing = false;
   let cancelled = false;
   let queue: Promise<unknown> = Promise.resolve();
 
-  function onFinding(finding: Finding) {
+  function onFinding(finding: SupervisorFinding) {
     const { kind, message, signature } = finding;
     if (finding.advice && (kind === "risk" || kind === "intervention")) {
       advice = [...advice.filter(({ key }) => key !== kind), { key: kind, text: finding.advice, signature }];
@@ -61,7 +61,7 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
       advice = advice.filter((note) => !due.includes(note));
       return [...lessons.values(), ...due.map(({ key, text }) => ({ key, text }))];
     },
-    afterStep(step: Step, signal: AbortSignal) {
+    afterStep(step: ModelStep, signal: AbortSignal) {
       const happenings = listHappenings(step, subagentChangedFiles);
       subagentChangedFiles = false;
       // Lessons go as notes.
@@ -101,9 +101,9 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   };
 }
 
-function listHappenings({ text, calls }: Step, changedElsewhere: boolean): Happening[] {
+function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): Happening[] {
   const steps = calls.map(({ name, args, outcome }): Happening => {
-    const { step } = stepOf(name, args, pick(outcome.text, "en"), outcome.state !== "done");
+    const { step } = createStepEvent(name, args, pick(outcome.text, "en"), outcome.state !== "done");
     const label = step.tool === "bash" ? undefined : `${name} ${outcome.call?.subject ?? ""}`;
     // `changed` is absent where no snapshot could be taken.
     const changedFiles = changedElsewhere || (outcome.changed && outcome.changed.length > 0);
@@ -115,9 +115,9 @@ function listHappenings({ text, calls }: Step, changedElsewhere: boolean): Happe
 async function decideVerdict(
   happenings: Happening[],
   see: (happening: Happening) => Promise<Seen>,
-  isDue: (finding: Finding) => boolean = () => true,
+  isDue: (finding: SupervisorFinding) => boolean = () => true,
 ): Promise<Verdict | undefined> {
-  const advised = new Map<Finding["kind"], string>();
+  const advised = new Map<SupervisorFinding["kind"], string>();
   for (const happening of happenings) {
     const { findings, stop } = await see(happening);
     // One reply may hold many calls, and advice that the model has not read yet has not been ignored.

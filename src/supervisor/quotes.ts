@@ -1,5 +1,5 @@
 import { mapPhrase } from "../core/language.ts";
-import type { Finding } from "./finding.ts";
+import type { SupervisorFinding } from "./finding.ts";
 
 /** A shorter run of characters is a name or a common phrase. */
 const QUOTE = 24;
@@ -8,7 +8,7 @@ const QUOTE = 24;
  * The side model's finding as it may be stored: each passage that it copied from what it was `shown` is left out,
  * unless the finding's excerpt has it anyway.
  */
-export function withoutQuotes(finding: Finding, shown: string): Finding {
+export function withoutQuotes(finding: SupervisorFinding, shown: string): SupervisorFinding {
   const passages = new Set(startsIn(shown).map((start) => shown.slice(start, start + QUOTE)));
   const { excerpt = "" } = finding;
 

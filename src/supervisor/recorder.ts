@@ -1,11 +1,11 @@
 import { toFailure } from "../core/failure.ts";
 import { type Phrase, pick } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
-import type { Finding } from "./finding.ts";
+import type { SupervisorFinding } from "./finding.ts";
 import type { ConversationKey, Journal, Recorded } from "./journal.ts";
 import { m } from "./messages.ts";
 
-export type Recorder = ReturnType<typeof createRecorder>;
+export type FindingRecorder = ReturnType<typeof createRecorder>;
 
 /**
  * One conversation's way to the journal, which is opened at its first finding. A broken journal gives one notice.
@@ -17,7 +17,7 @@ export function createRecorder(
   notice: (message: Phrase) => void,
   takesOverFrom?: Date,
 ) {
-  let expected: Finding[] | undefined;
+  let expected: SupervisorFinding[] | undefined;
   let journal: Promise<Journal> | undefined;
   let warned = false;
 
@@ -32,7 +32,7 @@ export function createRecorder(
     }
   }
 
-  function record(opened: Journal, finding: Finding) {
+  function record(opened: Journal, finding: SupervisorFinding) {
     expected ??= takesOverFrom
       ? opened.findings(key.conversation).filter(({ at }) => new Date(at) >= takesOverFrom)
       : [];
@@ -43,7 +43,7 @@ export function createRecorder(
   }
 
   return {
-    record: (finding: Finding) => use((opened) => record(opened, finding)),
+    record: (finding: SupervisorFinding) => use((opened) => record(opened, finding)),
     earlier: async (signature: string): Promise<Recorded[]> =>
       (await use((opened) => opened.earlier(signature, key.conversation))) ?? [],
     recorded: async (): Promise<Recorded[]> => (await use((opened) => opened.findings(key.conversation))) ?? [],

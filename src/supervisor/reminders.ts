@@ -1,22 +1,22 @@
 import type { Lesson } from "../lessons/lesson.ts";
 import { lessonsText, withoutInjected } from "./advice.ts";
-import { errorLines, sampleOf } from "./detect/errors.ts";
-import type { Finding } from "./finding.ts";
+import { errorLines, sampleOutput } from "./detect/errors.ts";
+import type { SupervisorFinding } from "./finding.ts";
 import { clipped } from "./happening.ts";
 import type { Memory } from "./memory.ts";
 import { m } from "./messages.ts";
-import type { Recorder } from "./recorder.ts";
+import type { FindingRecorder } from "./recorder.ts";
 
 const MOST_LINES = 10;
 
 /** `lessons` are all that apply; `news` is there only where the agent has not been told yet. */
 export interface Reminder {
   lessons: Lesson[];
-  news?: Pick<Finding, "message" | "advice" | "lessons">;
+  news?: Pick<SupervisorFinding, "message" | "advice" | "lessons">;
 }
 
 /** What is already known about a prompt or an error: lessons, and else the advice of earlier conversations. */
-export function createReminders(memory: Memory, recorder: Recorder | undefined) {
+export function createReminders(memory: Memory, recorder: FindingRecorder | undefined) {
   const recalled = new Map<string, Lesson>();
   /** Lessons' ids and errors' signatures. */
   const told = new Set<string>();
@@ -55,7 +55,7 @@ export function createReminders(memory: Memory, recorder: Recorder | undefined) 
       return recall(text, text.split(/(?<=[\n。！？]|[.!?]\s)/), "prompt");
     },
     async ofFailure(output: string, signature: string): Promise<Reminder> {
-      const text = withoutInjected(sampleOf(output));
+      const text = withoutInjected(sampleOutput(output));
       const reminder = await recall(text, errorLines(text), "failure");
       if (reminder.lessons.length) return reminder;
       const earlier = (await recorder?.earlier(signature)) ?? [];

@@ -5,16 +5,16 @@ import type { Lesson } from "../lessons/lesson.ts";
 import { loopAdvice, returnedAdvice, withoutInjected } from "./advice.ts";
 import { createDetector, type Detection, type Digested, type Loop, type LoopAlarm } from "./detect/detector.ts";
 import { errorLines } from "./detect/errors.ts";
-import type { Outcome } from "./detect/outcome.ts";
+import type { StepOutcome } from "./detect/outcome.ts";
 import { quoteStep, summariseStep } from "./excerpt.ts";
-import type { Finding } from "./finding.ts";
+import type { SupervisorFinding } from "./finding.ts";
 import type { AgentStep } from "./happening.ts";
 import { maskedEnds } from "./masked.ts";
 import { createMemory, type Memory, type Scratchpad } from "./memory.ts";
 import { m } from "./messages.ts";
 import { withoutQuotes } from "./quotes.ts";
 import { createRecent } from "./recent.ts";
-import { createRecorder, type Recorder } from "./recorder.ts";
+import { createRecorder, type FindingRecorder } from "./recorder.ts";
 import { createReminders } from "./reminders.ts";
 import { asksToKeep } from "./requests.ts";
 import type { Advisor } from "./side/advisor.ts";
@@ -37,13 +37,13 @@ export interface SupervisionOptions {
   /** One to share between supervisions; whoever made it closes it. */
   memory?: Memory;
   /** Hears every finding: those that `see` gives, and the side model's whenever they come. */
-  onFinding?(finding: Finding): void;
+  onFinding?(finding: SupervisorFinding): void;
   onNotice(message: Phrase): void;
 }
 
 export interface Seen {
   /** A finding's `advice` is for the agent's next request. */
-  findings: Finding[];
+  findings: SupervisorFinding[];
   /** The lessons that apply here, also those that an earlier finding has already brought. */
   lessons: Lesson[];
   /** A loop has gone on after advice. */
@@ -54,7 +54,7 @@ export interface Seen {
 export class Supervision {
   readonly #options: SupervisionOptions;
   readonly #memory: Memory;
-  readonly #recorder: Recorder | undefined;
+  readonly #recorder: FindingRecorder | undefined;
   readonly #recent = createRecent();
   readonly #reminders: ReturnType<typeof createReminders>;
   readonly #dismissals: Scratchpad<boolean>;
@@ -106,14 +106,14 @@ export class Supervision {
   }
 
   /** The last step that failed or did more than look. */
-  lastAttempt = (): Outcome | undefined => this.#detector.lastAttempt();
+  lastAttempt = (): StepOutcome | undefined => this.#detector.lastAttempt();
 
   /** Advice on a failure is held back once the agent has tried something else, until that failure shows again. */
-  isCurrent = ({ signature }: Pick<Finding, "signature">): boolean =>
+  isCurrent = ({ signature }: Pick<SupervisorFinding, "signature">): boolean =>
     signature === undefined || signature === this.lastAttempt()?.failure?.signature;
 
   /** `@check` and `@review`. It waits for the side model, and throws a Failure where that cannot answer. */
-  async review(focus: string, signal: AbortSignal): Promise<{ message: Phrase; finding?: Finding }> {
+  async review(focus: string, signal: AbortSignal): Promise<{ message: Phrase; finding?: SupervisorFinding }> {
     const advisor = await this.#side();
     if (!advisor) throw new Failure("model_and_credential_required", m.noSideModel);
     return advisor.review(focus, signal);
@@ -201,7 +201,7 @@ export class Supervision {
     return { kind: "loop", message: rule.describe(repeats), loop: key, repeats, signature, excerpt } as const;
   }
 
-  async #report(found: Omit<Finding, "step">, shown?: string): Promise<Finding> {
+  async #report(found: Omit<SupervisorFinding, "step">, shown?: string): Promise<SupervisorFinding> {
     const { project, onFinding } = this.#options;
     // An excerpt begins with its call.
     const excerpt = found.excerpt && maskedEnds(project.redactor, found.excerpt, 300, 500, found.excerpt);
@@ -211,12 +211,12 @@ export class Supervision {
     return finding;
   }
 
-  async #record(finding: Finding) {
+  async #record(finding: SupervisorFinding) {
     if (!(await this.#options.isRecordedElsewhere?.())) await this.#recorder?.record(finding);
   }
 
   /** Other agents keep their conversations on disk anyway. Of kcode's own, only a loop's two lines are stored. */
-  #storable(finding: Finding, shown = ""): Finding {
+  #storable(finding: SupervisorFinding, shown = ""): SupervisorFinding {
     if (this.#options.agent !== "kcode") return finding;
     return withoutQuotes({ ...finding, excerpt: finding.loop ? finding.excerpt : undefined }, shown);
   }

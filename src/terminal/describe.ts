@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { ACTIVITIES, describeEffect, describeFacts, seconds } from "../app/messages.ts";
-import type { Status } from "../app/status.ts";
+import type { ConversationStatus } from "../app/status.ts";
 import type { Event } from "../core/events.ts";
 import type { Phrase } from "../core/language.ts";
 import { changeRows } from "./diff.ts";
@@ -10,7 +10,7 @@ import { GAP, outputRows, pickLastLines, pickTellingLines, RunningOutput } from 
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
 import { m, STATES } from "./messages.ts";
-import { abridged, clipped, indented, marked, type Row } from "./rows.ts";
+import { abridged, clipped, indented, marked, type ScreenRow } from "./rows.ts";
 import { todoRows } from "./todos.ts";
 
 export type ToolEvent = Extract<Event, { type: "tool" }>;
@@ -30,7 +30,7 @@ export function describer(look: Look, { output = new RunningOutput(), wholeOutpu
   const waiting = new Set<number>();
   let ledger: string | undefined;
 
-  function ended({ input, status, reason, message, facts }: Extract<Event, { type: "ended" }>): Row[] {
+  function ended({ input, status, reason, message, facts }: Extract<Event, { type: "ended" }>): ScreenRow[] {
     // Of an input that was dropped from the queue there is nothing to tell.
     if (waiting.delete(input)) return [];
     const rows = status === "cancelled" ? marked(warning("■"), t(m.cancelled), warning) : [];
@@ -43,7 +43,7 @@ export function describer(look: Look, { output = new RunningOutput(), wholeOutpu
     return rows;
   }
 
-  function tool(event: ToolEvent): Row[] {
+  function tool(event: ToolEvent): ScreenRow[] {
     const text = output.take(event.id);
     // The list itself is shown.
     if (event.name === "todo" && ["started", "done"].includes(event.state)) return [];
@@ -52,7 +52,7 @@ export function describer(look: Look, { output = new RunningOutput(), wholeOutpu
     return event.diff ? indented(changeRows(event.diff, undefined, look)) : [];
   }
 
-  function excerpt(text: string, failed: boolean): Row[] {
+  function excerpt(text: string, failed: boolean): ScreenRow[] {
     const lines = failed ? pickTellingLines(text) : pickLastLines(text, OUTPUT_LINES);
     const gap = lines.indexOf(GAP);
     const rows = outputRows(lines, look, { cut: !failed });
@@ -60,7 +60,7 @@ export function describer(look: Look, { output = new RunningOutput(), wholeOutpu
     return rows.toSpliced(gap, 1, ...outputRows([`${GAP} ${t(wholeOutput)}`], look, { cut: true }));
   }
 
-  return (event: Event): Row[] => {
+  return (event: Event): ScreenRow[] => {
     switch (event.type) {
       case "started":
         waiting.delete(event.input);
@@ -102,7 +102,7 @@ export function toolTitle({ agent, name, subject, effect }: ToolEvent, { t, bold
 }
 
 /** What a running execution is doing, for how long, and at which call. */
-export const describeProgress = ({ activity, elapsedMs, calls, limit }: Status, { t }: Look): string[] => [
+export const describeProgress = ({ activity, elapsedMs, calls, limit }: ConversationStatus, { t }: Look): string[] => [
   t(activity === "idle" ? m.working : ACTIVITIES[activity]),
   seconds(elapsedMs),
   ...(calls ? [t(m.call(calls, limit))] : []),
@@ -111,7 +111,7 @@ export const describeProgress = ({ activity, elapsedMs, calls, limit }: Status, 
 export const shortPath = (path: string): string =>
   path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
-function toolRows(event: ToolEvent, output: Row[], look: Look): Row[] {
+function toolRows(event: ToolEvent, output: ScreenRow[], look: Look): ScreenRow[] {
   const { state, reason, diff } = event;
   const [mark, paint] = (
     {

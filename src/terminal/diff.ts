@@ -1,7 +1,7 @@
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
 import { m } from "./messages.ts";
-import { abridged, clipped, marked, type Row, splitHarmless } from "./rows.ts";
+import { abridged, clipped, marked, type ScreenRow, splitHarmless } from "./rows.ts";
 
 const DIFF_LINES = 60;
 const LEAST_LINES_A_FILE = 8;
@@ -21,13 +21,13 @@ interface FileDiff {
 export const holdsDiff = (text: string): boolean => /^--- .*\n\+\+\+ /m.test(text);
 
 /** A unified diff of any number of files, whole, with any text around it. */
-export const diffRows = (diff: string, look: Look): Row[] => parseLines(diff).map((line) => drawLine(line, look));
+export const diffRows = (diff: string, look: Look): ScreenRow[] => parseLines(diff).map((line) => drawLine(line, look));
 
 /** One line of a diff, taken by its first character alone. */
-export const diffLineRow = (line: string, look: Look): Row => drawLine(parseChange(line), look);
+export const diffLineRow = (line: string, look: Look): ScreenRow => drawLine(parseChange(line), look);
 
 /** The start of each file's changes. A file is named unless it is the only one and `subject` names it already. */
-export function changeRows(diff: string, subject: string | undefined, look: Look): Row[] {
+export function changeRows(diff: string, subject: string | undefined, look: Look): ScreenRow[] {
   const files = splitFiles(parseLines(abridged(diff)));
   const shown = files.slice(0, FILES_SHOWN);
   const limit = Math.max(LEAST_LINES_A_FILE, Math.floor(DIFF_LINES / shown.length));
@@ -79,7 +79,7 @@ function splitFiles(lines: readonly DiffLine[]): FileDiff[] {
 const findPath = ({ oldName, newName }: FileDiff) =>
   (newName === "/dev/null" ? oldName : newName).replace(/^[ab]\//, "");
 
-function drawTitle(file: FileDiff, { t, bold, muted }: Look): Row {
+function drawTitle(file: FileDiff, { t, bold, muted }: Look): ScreenRow {
   const count = (sign: string) => `${sign}${file.lines.filter(({ kind }) => kind === sign).length}`;
   const hasLines = file.lines.some(({ kind }) => kind !== "other");
   const facts = hasLines ? [`${count("+")} ${count("-")}`] : [];
@@ -88,7 +88,7 @@ function drawTitle(file: FileDiff, { t, bold, muted }: Look): Row {
   return { mark: "", text: bold(oneLine(findPath(file))) + muted(["", ...facts].join(" · ")) };
 }
 
-function drawLine({ kind, text }: DiffLine, { good, bad, bold, muted }: Look): Row {
+function drawLine({ kind, text }: DiffLine, { good, bad, bold, muted }: Look): ScreenRow {
   if (kind === "+") return { mark: good("+ "), text: good(text) };
   if (kind === "-") return { mark: bad("- "), text: bad(text) };
   if (kind === " ") return { mark: "  ", text };

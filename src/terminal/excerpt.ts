@@ -1,8 +1,8 @@
 // Which lines of a command's output are worth a place on the screen.
-import { anyOf } from "../core/patterns.ts";
+import { joinPatterns } from "../core/patterns.ts";
 import { harmless } from "./harmless.ts";
 import type { Look } from "./look.ts";
-import type { Row } from "./rows.ts";
+import type { ScreenRow } from "./rows.ts";
 
 /** Stands in an excerpt for lines that are left out. */
 export const GAP = "…";
@@ -14,7 +14,7 @@ const CLOSING_LINES = 4;
 const FOLLOWING_LINES = 2;
 const LINE_LENGTH = 300;
 
-const NAMES_A_FAULT = anyOf(
+const NAMES_A_FAULT = joinPatterns(
   /\b(?:[Ee]rror|ERROR|ERR!|FAIL|FAILED|FAILURE|[Ff]ailed|[Ff]atal|FATAL|panic|panicked|not ok)\b/,
   /\w(?:Error|Exception)\b|[✗✖]|^\s*×|^E {3}|错误|失败|异常/,
 );
@@ -57,7 +57,7 @@ export function pickTellingLines(output: string): string[] {
 }
 
 /** With `cut`, a line that is wider than the screen is cut off instead of wrapped. */
-export function outputRows(lines: readonly string[], { muted }: Look, { cut }: { cut: boolean }): Row[] {
+export function outputRows(lines: readonly string[], { muted }: Look, { cut }: { cut: boolean }): ScreenRow[] {
   return lines.map((line) => {
     const text = harmless(line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line);
     return { mark: `  ${muted("│")} `, text: cut || line === GAP ? muted(text) : text, cut };

@@ -4,10 +4,10 @@ import type { Event, PastEvent } from "../core/events.ts";
 import { describeProgress, describer } from "./describe.ts";
 import { outputRows, pickLastLines, RunningOutput } from "./excerpt.ts";
 import { harmless, harmlessStream, jsonLine } from "./harmless.ts";
-import { lookOf } from "./look.ts";
+import { createLook } from "./look.ts";
 import { m } from "./messages.ts";
 import { promptRows, splitPast } from "./past.ts";
-import { marked, type Row, textOf } from "./rows.ts";
+import { joinRows, marked, type ScreenRow } from "./rows.ts";
 
 const REPORT_MS = 5000;
 /** Lines cannot be taken back, so a running command gets only a few of them this often. */
@@ -29,12 +29,12 @@ export function showLines(conversation: Conversation, options: Options): void {
     conversation.subscribe((event) => write(jsonLine(event)));
     return;
   }
-  const look = lookOf(() => conversation.project, answerOnly ? process.stderr : process.stdout);
+  const look = createLook(() => conversation.project, answerOnly ? process.stderr : process.stdout);
   const forExcerpt = new RunningOutput();
   const describe = describer(look, { output: forExcerpt, wholeOutput: answerOnly ? undefined : m.commandShowsOutput });
   const output = lineOutput(write, answerOnly);
   const stage = (parts: string[]) => marked(look.muted("·"), parts.join(" · "), look.muted);
-  const stageOf = (event: Event): Row[] => {
+  const stageOf = (event: Event): ScreenRow[] => {
     if (event.type === "request") return stage([m.call(event.call, event.limit), m.context(event)].map(look.t));
     const told = event.type === "activity" && ["waiting", "reasoning", "cancelling"].includes(event.activity);
     return told ? stage([look.t(ACTIVITIES[event.activity])]) : [];
@@ -110,11 +110,11 @@ function lineOutput(write: (text: string) => void, apart = false) {
       if (text) midLine = !text.endsWith("\n");
       write(text);
     },
-    aside(rows: Row[]) {
+    aside(rows: ScreenRow[]) {
       if (rows.length === 0) return;
       if (!apart || sameScreen) endAnswer();
-      if (apart) process.stderr.write(textOf(rows));
-      else write(textOf(rows));
+      if (apart) process.stderr.write(joinRows(rows));
+      else write(joinRows(rows));
     },
   };
 }

@@ -23,7 +23,7 @@ export type Paint = (text: string) => string;
 export type Look = Record<keyof typeof FORMATS, Paint> & { t(phrase: Phrase): string };
 
 /** `project` is a function, since /project may change the language. */
-export function lookOf(project: () => Project, stream: NodeJS.WriteStream): Look {
+export function createLook(project: () => Project, stream: NodeJS.WriteStream): Look {
   const { NO_COLOR, TERM } = project().env;
   const coloured = stream.isTTY && !NO_COLOR && TERM !== "dumb";
   const paints = Object.entries(FORMATS).map(([name, format]) => [

@@ -3,7 +3,7 @@ import type { Look, Paint } from "./look.ts";
 import { m } from "./messages.ts";
 
 /** One harmless, coloured line. Where it has to be wrapped, the rest hangs below `text`. */
-export interface Row {
+export interface ScreenRow {
   mark: string;
   text: string;
   /** Cut off at the edge of the screen instead. */
@@ -13,22 +13,23 @@ export interface Row {
 export const asIs: Paint = (text) => text;
 
 /** Text with a one-cell mark before its first line. */
-export const marked = (mark: string, text: string, paint = asIs): Row[] =>
+export const marked = (mark: string, text: string, paint = asIs): ScreenRow[] =>
   splitHarmless(text).map((line, index) => ({ mark: index ? "  " : `${mark} `, text: paint(line) }));
 
-export const indented = (rows: readonly Row[]): Row[] => rows.map((row) => ({ ...row, mark: `  ${row.mark}` }));
+export const indented = (rows: readonly ScreenRow[]): ScreenRow[] =>
+  rows.map((row) => ({ ...row, mark: `  ${row.mark}` }));
 
 /** Cuts lines that nobody would read to their end, such as those of a minified file. */
 export const abridged = (text: string): string =>
   text.replace(/^(.{1000}).+/gm, (_, start) => `${start.toWellFormed()}…`);
 
-export const clipped = (rows: Row[], limit: number, { t, muted }: Look): Row[] =>
+export const clipped = (rows: ScreenRow[], limit: number, { t, muted }: Look): ScreenRow[] =>
   rows.length <= limit + 1
     ? rows
     : [...rows.slice(0, limit), ...marked("…", t(m.moreLines(rows.length - limit)), muted)];
 
 /** The first lines of a text of any length, and how many more there are. */
-export function leadingRows(mark: string, text: string, limit: number, paint: Paint, { t, muted }: Look): Row[] {
+export function leadingRows(mark: string, text: string, limit: number, paint: Paint, { t, muted }: Look): ScreenRow[] {
   const more = countLines(text) - limit;
   const rows = marked(mark, abridged(text.split("\n", more > 1 ? limit : limit + 1).join("\n")), paint);
   return more > 1 ? [...rows, ...marked("…", t(m.moreLines(more)), muted)] : rows;
@@ -40,6 +41,7 @@ export function countLines(text: string): number {
   return count;
 }
 
-export const textOf = (rows: readonly Row[]): string => rows.map(({ mark, text }) => `${mark}${text}\n`).join("");
+export const joinRows = (rows: readonly ScreenRow[]): string =>
+  rows.map(({ mark, text }) => `${mark}${text}\n`).join("");
 
 export const splitHarmless = (text: string): string[] => harmless(text).replace(/\n$/, "").split("\n");

@@ -2,10 +2,10 @@ import type { Todo } from "../core/conversation.ts";
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
 import { m } from "./messages.ts";
-import type { Row } from "./rows.ts";
+import type { ScreenRow } from "./rows.ts";
 
 /** The model's to-do list. With `limit`, only so many items around the current one show, each on one line. */
-export function todoRows(items: readonly Todo[], look: Look, limit?: number): Row[] {
+export function todoRows(items: readonly Todo[], look: Look, limit?: number): ScreenRow[] {
   if (items.length === 0) return [];
   const { t, accent, muted } = look;
   const done = items.filter(({ status }) => status === "done").length;
@@ -18,7 +18,7 @@ export function todoRows(items: readonly Todo[], look: Look, limit?: number): Ro
   ];
 }
 
-function drawItem({ text, status }: Todo, { accent, bold, good, muted }: Look): Row {
+function drawItem({ text, status }: Todo, { accent, bold, good, muted }: Look): ScreenRow {
   if (status === "done") return { mark: `  ${good("✓")} `, text: muted(oneLine(text)) };
   if (status === "doing") return { mark: `  ${accent("▸")} `, text: bold(oneLine(text)) };
   return { mark: `  ${muted("○")} `, text: oneLine(text) };

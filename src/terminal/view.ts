@@ -4,7 +4,7 @@ import { manifest } from "../core/package.ts";
 import { shortPath } from "./describe.ts";
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
-import type { Row } from "./rows.ts";
+import type { ScreenRow } from "./rows.ts";
 
 export interface ViewOptions {
   allowed: Allowance[];
@@ -18,7 +18,7 @@ export interface View {
   closed: Promise<void>;
 }
 
-export const banner = (dir: string, tips: string, { accent, bold, muted }: Look): Row[] => [
+export const banner = (dir: string, tips: string, { accent, bold, muted }: Look): ScreenRow[] => [
   { mark: "", text: `${bold(accent("kcode"))} ${muted(manifest().version)}  ${oneLine(shortPath(dir))}` },
   { mark: "", text: muted(tips) },
 ];

@@ -28,7 +28,7 @@ const changing = lazily(() => import("./files/change.ts"));
 const reads = ({ path = "." }: { path?: string }): Need[] => [{ kind: "read", path }];
 const position = () => opt(int({ minimum: 0 }));
 
-export interface Search {
+export interface PatternArguments {
   pattern: string;
   path?: string;
 }
@@ -42,8 +42,8 @@ const correcting =
 
 const search = {
   effect: "read",
-  needs: (args: Search) => reads(args),
-  subject: ({ pattern, path }: Search) => (path ? `${pattern} ${path}` : pattern),
+  needs: (args: PatternArguments) => reads(args),
+  subject: ({ pattern, path }: PatternArguments) => (path ? `${pattern} ${path}` : pattern),
 } as const;
 
 const writing = (desk: Desk): Pick<Tool<Change>, "effect" | "correct" | "needs" | "subject" | "run"> => ({

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Feature, Host } from "../core/feature.ts";
-import type { Products, RunView } from "../core/profile.ts";
+import type { Products, RunUnderCheck } from "../core/profile.ts";
 import { type Guard, onlyLooks, type Tool } from "../core/tool.ts";
 import { ABOUT, SUBCOMMANDS, subcommandIn } from "./commands/table.ts";
 import { declareTools, ROLE_NAMES } from "./model/tools.ts";
@@ -12,7 +12,7 @@ const LIFTED = { key: "phase", text: "No run is active now, so its phases and fi
 
 /** What the products' tools may ask of it. */
 interface Runs {
-  currentRun(): Promise<RunView | undefined>;
+  currentRun(): Promise<RunUnderCheck | undefined>;
   writtenByModel(paths: readonly string[]): Promise<string[]>;
 }
 

@@ -3,7 +3,7 @@ import { lstat, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, ifMissing } from "../core/failure.ts";
 import { expandHome, isInside, isSecretsFile, projectPath } from "../core/paths.ts";
-import type { Places } from "../core/project.ts";
+import type { ProjectFolders } from "../core/project.ts";
 import { SETTINGS_FILES } from "../core/settings/trust.ts";
 import { m } from "./messages.ts";
 import { isDevicePath, isForeignShare, withDriveAsRoot, withoutLongPrefix } from "./platform.ts";
@@ -58,7 +58,7 @@ export function absolutePath(dir: string, spelt: string): string {
 }
 
 /** Whether a path is part of kcode's own home, which may lie in the project. A project below the home is no part of it. */
-export const isPrivate = ({ dir, home }: Pick<Places, "dir" | "home">, path: string): boolean =>
+export const isPrivate = ({ dir, home }: Pick<ProjectFolders, "dir" | "home">, path: string): boolean =>
   isInside(home, path) && !(isInside(home, dir) && isInside(dir, path));
 
 /** Windows and macOS ignore case; Windows also drops trailing dots and spaces, and `:stream` names the same file. */

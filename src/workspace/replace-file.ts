@@ -5,7 +5,7 @@ import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { whileBlocked, writeAtomic } from "../core/atomic.ts";
 import { errorCode, Failure, ifMissing } from "../core/failure.ts";
-import type { Places } from "../core/project.ts";
+import type { ProjectFolders } from "../core/project.ts";
 import { m } from "./messages.ts";
 import { WINDOWS } from "./platform.ts";
 
@@ -28,7 +28,7 @@ const draftFolder = (home: string) => join(home, "writing");
  * owner, mode and hard links. Where this throws, the file is as it was.
  */
 export function replaceFile(
-  { home }: Pick<Places, "home">,
+  { home }: Pick<ProjectFolders, "home">,
   path: string,
   before: Buffer | undefined,
   after: Buffer,
@@ -45,7 +45,7 @@ export function replaceFile(
 }
 
 /** Puts back any file that a killed kcode left half written. */
-export async function recoverInterruptedWrites({ home }: Pick<Places, "home">): Promise<void> {
+export async function recoverInterruptedWrites({ home }: Pick<ProjectFolders, "home">): Promise<void> {
   const folder = draftFolder(home);
   if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) await withWriteLock(home, async () => {});
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
 import { runProcess } from "./process.ts";
-import { findAbove, ignoresAll, matcherOf, readRules, rulesAbove } from "./tree/above.ts";
+import { compileOuterRules, findAbove, ignoresAll, readRules, rulesAbove } from "./tree/above.ts";
 
 /** Runs ripgrep with none of the user's configuration, and gives all that it printed. */
 export async function ripgrep(args: readonly string[], cwd: string, signal: AbortSignal): Promise<Buffer> {
@@ -72,6 +72,6 @@ function ignoringIn(folder: string) {
     // With --no-require-git it does not stop at a repository's root on its way up.
     options: [...(repository ? [] : ["--no-require-git"]), ...(alone ? ["--no-ignore-parent"] : [])],
     // It stops reading a file at the first line that is not UTF-8, such as a comment in GBK.
-    missed: rules.filter(({ utf8 }) => !utf8).map(matcherOf),
+    missed: rules.filter(({ utf8 }) => !utf8).map(compileOuterRules),
   };
 }

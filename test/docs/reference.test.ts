@@ -1,12 +1,12 @@
 // The reference pages and the settings' schema are made from the declarations. `npm run docs` writes them again.
 import { expect, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
-import { Session } from "../../src/app/session.ts";
+import { ProjectSession } from "../../src/app/session.ts";
 import { subcommandHelp } from "../../src/cli/help.ts";
 import { SUBCOMMANDS } from "../../src/cli/subcommands.ts";
 import { pick } from "../../src/core/language.ts";
 import { PROVIDERS } from "../../src/core/providers.ts";
-import { exitCodeOf, isDenial, REASONS } from "../../src/core/reasons.ts";
+import { getExitCode, isDenial, REASONS } from "../../src/core/reasons.ts";
 import { SETTINGS, VARIABLES } from "../../src/core/settings/schema.ts";
 import { scratch } from "../support/folder.ts";
 
@@ -87,7 +87,7 @@ test("subcommands and slash commands", async () => {
 });
 
 test("tools", async () => {
-  const tools = await new Session(await scratch().open(), () => {}).workbench.tools("anyone");
+  const tools = await new ProjectSession(await scratch().open(), () => {}).workbench.tools("anyone");
   const sections = tools.flatMap(({ name, effect, description, parameters: { properties = {}, required = [] } }) => {
     const rows = Object.entries(properties).map(([key, schema]) => [
       code(key),
@@ -112,7 +112,7 @@ test("reason codes", async () => {
     "## Why an input failed",
     table(
       ["Code", "Exit status", "Advice"],
-      all.flatMap(([reason, text]) => (isDenial(reason) ? [] : [[code(reason), `${exitCodeOf(reason)}`, text]])),
+      all.flatMap(([reason, text]) => (isDenial(reason) ? [] : [[code(reason), `${getExitCode(reason)}`, text]])),
     ),
     "## Why a tool call was denied",
     "The model is told the reason and the next step, and the execution goes on.",

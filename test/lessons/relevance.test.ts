@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { contentWords, relevance } from "../../src/lessons/relevance.ts";
-import { wordsOf } from "../../src/lessons/shelf.ts";
+import { splitIntoWords } from "../../src/lessons/shelf.ts";
 import { FIELD, PROXY, SYMBOL } from "./samples.ts";
 
 const UPGRADE = {
@@ -35,7 +35,7 @@ test.each([
   [PROXY, "run npm install", false],
   [PROXY, "go on", false],
 ])("only the same error or topic recalls a lesson: %#", (lesson, text, wanted) => {
-  expect(relevance({ tags: [], ...lesson }, new Set(wordsOf(text)), text.split("\n").map(contentWords)) > 0).toBe(
-    wanted,
-  );
+  expect(
+    relevance({ tags: [], ...lesson }, new Set(splitIntoWords(text)), text.split("\n").map(contentWords)) > 0,
+  ).toBe(wanted);
 });

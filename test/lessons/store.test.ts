@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { openProject } from "../../src/core/project.ts";
 import { MASK } from "../../src/core/redact.ts";
 import { withoutTwins } from "../../src/lessons/duplicates.ts";
-import { recordOf } from "../../src/lessons/lesson.ts";
+import { validateRecord } from "../../src/lessons/lesson.ts";
 import { openLessons } from "../../src/lessons/store.ts";
 import { scratch } from "../support/folder.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
@@ -29,7 +29,7 @@ async function storeOf(dir, env, lessons) {
   onTestFinished(() => store.close());
   const load = (drafts, options) =>
     store.import(
-      drafts.map((draft) => recordOf(draft, project.redactor)),
+      drafts.map((draft) => validateRecord(draft, project.redactor)),
       options,
     );
   return Object.assign(store, { load });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Session } from "../../src/app/session.ts";
+import { ProjectSession } from "../../src/app/session.ts";
 import { toPortableSchema } from "../../src/core/portable-schema.ts";
 import { compile } from "../../src/core/schema.ts";
 import { scratch } from "../support/folder.ts";
@@ -12,7 +12,7 @@ const rewriteProperty = (value, root = {}) =>
   toPortableSchema({ type: "object", properties: { value }, ...root }).properties.value;
 
 test("every tool of kcode goes out in a form that all providers take, with all its arguments", async () => {
-  const { workbench } = new Session(await scratch().open(), () => {});
+  const { workbench } = new ProjectSession(await scratch().open(), () => {});
   const tools = [...(await workbench.tools("anyone")), ...(await workbench.tools("model"))];
   await workbench.close();
   expect(tools.length).toBeGreaterThan(20);

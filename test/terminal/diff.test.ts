@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { changeRows } from "../../src/terminal/diff.ts";
-import { lookOf } from "../../src/terminal/look.ts";
-import { textOf } from "../../src/terminal/rows.ts";
+import { createLook } from "../../src/terminal/look.ts";
+import { joinRows } from "../../src/terminal/rows.ts";
 
-const look = lookOf(() => ({ env: {}, language: "en" }), { isTTY: false });
-const draw = (diff, subject) => textOf(changeRows(diff, subject, look));
+const look = createLook(() => ({ env: {}, language: "en" }), { isTTY: false });
+const draw = (diff, subject) => joinRows(changeRows(diff, subject, look));
 
 const SQL = "--- a/up.sql\n+++ b/up.sql\n@@ -1,2 +1,2 @@\n--- old comment\n+++ new\n select 1\n";
 const created = (path, count) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,${count} @@\n${"+x\n".repeat(count)}`;

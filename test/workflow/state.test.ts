@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SnapshotStore } from "../../src/workspace/snapshots/store.ts";
-import { fingerprintOf } from "../../src/workspace/tree/fingerprint.ts";
+import { computeFingerprint } from "../../src/workspace/tree/fingerprint.ts";
 import { API_KEY, eventually, PROGRAM } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
 import { CHECK, change, FIX, planOf, SHOP, SOURCE, shell, workshop } from "./support.ts";
@@ -107,7 +107,7 @@ test("a run that has ended keeps no copy of the files that it did not change", a
   for (const ending of [["/kd verify 0 looked", "/kd done"], ["/kd cancel"]]) {
     await shop.approve([SOURCE]);
     const project = await shop.open();
-    const isKept = () => new SnapshotStore(project).has(fingerprintOf("UNTOUCHED-ROWS"));
+    const isKept = () => new SnapshotStore(project).has(computeFingerprint("UNTOUCHED-ROWS"));
     await shop.restart();
     expect(isKept()).toBe(true);
     for (const line of ending) await shop.type(line);

@@ -3,16 +3,16 @@ import type { Turn } from "../../core/feature.ts";
 import { lines } from "../../core/language.ts";
 import { COMPACT_AT, estimateMessages, estimateText, estimateTools } from "../../runtime/estimate.ts";
 import { SUMMARY_KEY } from "../../runtime/log/history.ts";
-import { windowOf } from "../../runtime/model/endpoint.ts";
-import type { Session } from "../session.ts";
+import { resolveWindow } from "../../runtime/model/endpoint.ts";
+import type { ProjectSession } from "../session.ts";
 import { offeredTools } from "../work/ports.ts";
 import { m } from "./messages.ts";
 
 /** /context: what fills the context, estimated afresh. It works with no model set, on the default window. */
-export async function showContext(session: Session, turn: Turn): Promise<void> {
+export async function showContext(session: ProjectSession, turn: Turn): Promise<void> {
   const { window, reserve, problem } = await session.endpoint().then(
     (endpoint) => ({ ...endpoint, problem: undefined }),
-    (error) => ({ ...windowOf(session.model.choice), problem: toFailure(error).text }),
+    (error) => ({ ...resolveWindow(session.model.choice), problem: toFailure(error).text }),
   );
   const { messages, unfinished: sinceSuccess } = session.log.history;
   const committed = messages.filter((message) => !sinceSuccess.includes(message));

@@ -1,7 +1,7 @@
 import type { SlashCommand } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
-import type { Session } from "../session.ts";
-import type { Status } from "../status.ts";
+import type { ProjectSession } from "../session.ts";
+import type { ConversationStatus } from "../status.ts";
 import { flowCommands } from "./flow.ts";
 import { historyCommands } from "./history.ts";
 import { infoCommands } from "./info.ts";
@@ -9,8 +9,8 @@ import { modelCommand } from "./model.ts";
 
 /** What a built-in command may do to the conversation. */
 export interface Controls {
-  session(): Session;
-  status(): Status;
+  session(): ProjectSession;
+  status(): ConversationStatus;
   commands(): Promise<SlashCommand[]>;
   act(action: "cancel" | "quit" | "next" | "drop"): void;
   sendQueuedNow(): number;

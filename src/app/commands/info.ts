@@ -3,7 +3,7 @@ import { compose, lines, type Phrase, pick, say } from "../../core/language.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
 import type { Execution } from "../execution.ts";
 import { describeEffect, describeFacts, describeUsage } from "../messages.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { showContext } from "./context.ts";
 import type { Controls } from "./index.ts";
 import { m } from "./messages.ts";
@@ -43,7 +43,7 @@ export function infoCommands({ session, status, commands }: Controls): SlashComm
 
 const MAX_COLUMN = 34;
 
-function showHelp(commands: SlashCommand[], { project }: Session, turn: Turn) {
+function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: Turn) {
   const usage = ({ name, hint }: SlashCommand) => (hint ? `/${name} ${hint}` : `/${name}`);
   const width = Math.min(MAX_COLUMN, Math.max(...commands.map((command) => usage(command).length)));
   const rows = commands.map((command) => compose((t) => `${usage(command).padEnd(width)}  ${t(command.description)}`));
@@ -55,7 +55,7 @@ function showHelp(commands: SlashCommand[], { project }: Session, turn: Turn) {
   turn.report(lines([...rows, "", m.keys]), { commands: listed });
 }
 
-async function showTools({ workbench, allowed, ask }: Session, turn: Turn) {
+async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn) {
   const offered = new Set((await workbench.tools("model")).map(({ name }) => name));
   const tools = (await workbench.tools("anyone")).map(({ name, effect }) => ({
     name,
@@ -75,7 +75,7 @@ async function showTools({ workbench, allowed, ask }: Session, turn: Turn) {
   turn.report(lines([...rows, "", m.authorisation(authorisation)]), { tools, ...authorisation });
 }
 
-function showUsage({ spent, running, project, workbench }: Session, turn: Turn) {
+function showUsage({ spent, running, project, workbench }: ProjectSession, turn: Turn) {
   const { maxTokens } = project.settings.limits ?? {};
   const others = workbench.features.flatMap((feature) => feature.usage?.() ?? []);
   const message = lines([

@@ -2,15 +2,19 @@ import { toFailure } from "../../core/failure.ts";
 import { hasKeychain } from "../../core/keychain.ts";
 import { lines, type Phrase } from "../../core/language.ts";
 import { PROVIDERS } from "../../core/providers.ts";
-import { type Endpoint, providerOf } from "../../runtime/model/endpoint.ts";
+import { type ModelEndpoint, parseProviderName } from "../../runtime/model/endpoint.ts";
 import { keepKey } from "../../runtime/model/kept-keys.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { m } from "./messages.ts";
 
 /** Where the model is chosen and only its key is missing, asks for that. Else `failure` stands. */
-export async function endpointWithTypedKey(session: Session, failure: unknown, signal: AbortSignal): Promise<Endpoint> {
+export async function endpointWithTypedKey(
+  session: ProjectSession,
+  failure: unknown,
+  signal: AbortSignal,
+): Promise<ModelEndpoint> {
   const { choice, env } = session.model;
-  const provider = choice.baseUrl ? undefined : providerOf(choice.model ?? "");
+  const provider = choice.baseUrl ? undefined : parseProviderName(choice.model ?? "");
   const variable = choice.apiKeyEnv ?? (provider ? PROVIDERS[provider].keyVariable : "KCODE_API_KEY");
   const missing = choice.model && !env[variable] && (choice.apiKeyEnv || !env.KCODE_API_KEY);
   const key = missing && (await askKey(session, variable, false, signal));
@@ -27,7 +31,7 @@ export async function endpointWithTypedKey(session: Session, failure: unknown, s
 
 /** Keeps the key of the model in use on the user's yes, and says what became of it. */
 export async function offerToKeepKey(
-  session: Session,
+  session: ProjectSession,
   key: string,
   variable: string,
   signal: AbortSignal,
@@ -44,7 +48,12 @@ export async function offerToKeepKey(
 }
 
 /** The key stays in memory, and is masked from now on. */
-export async function askKey({ ask, project }: Session, variable: string, optional: boolean, signal: AbortSignal) {
+export async function askKey(
+  { ask, project }: ProjectSession,
+  variable: string,
+  optional: boolean,
+  signal: AbortSignal,
+) {
   const answer = await ask?.({ title: m.askKey(variable, optional), options: [], custom: true, secret: true }, signal);
   const key = answer?.[0]?.trim() || undefined;
   project.redactor.add(key);

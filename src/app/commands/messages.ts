@@ -1,6 +1,6 @@
 import { compose, lines, type Phrase, say } from "../../core/language.ts";
 import { ACTIVITIES, seconds } from "../messages.ts";
-import type { Status } from "../status.ts";
+import type { ConversationStatus } from "../status.ts";
 
 type Sizes = Record<
   "instructions" | "tools" | "summary" | "history" | "unfinished" | "reserve" | "window" | "remaining",
@@ -65,7 +65,7 @@ export const m = {
       ],
       " ",
     ),
-  status: ({ busy, activity, elapsedMs, calls, limit, queue, badges }: Status) =>
+  status: ({ busy, activity, elapsedMs, calls, limit, queue, badges }: ConversationStatus) =>
     lines(
       [
         ACTIVITIES[activity],

@@ -3,7 +3,7 @@ import type { SlashCommand, Turn } from "../../core/feature.ts";
 import { say } from "../../core/language.ts";
 import { findTerms } from "../../runtime/model/endpoint.ts";
 import { forgetKeys } from "../../runtime/model/kept-keys.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import type { Controls } from "./index.ts";
 import { m } from "./messages.ts";
 
@@ -24,13 +24,13 @@ export const modelCommand = ({ session }: Controls): SlashCommand => ({
   },
 });
 
-async function switchModel(session: Session, name: string) {
+async function switchModel(session: ProjectSession, name: string) {
   await session.useModel(name);
   const terms = findTerms(session.model.choice);
   if (terms) session.emit({ type: "notice", level: "warning", message: terms });
 }
 
-async function showModel(session: Session, turn: Turn) {
+async function showModel(session: ProjectSession, turn: Turn) {
   try {
     const { name, model, window, reserve } = await session.endpoint();
     const data = { model: name, baseUrl: model.baseUrl, api: model.api, contextWindow: window, outputReserve: reserve };

@@ -6,7 +6,7 @@ import { createLog } from "../../runtime/log/file.ts";
 import { eraseStored, listStored, openStored, searchStored } from "../../runtime/log/store.ts";
 import { eraseSummary, listSummaries, loadSummary } from "../../runtime/saved.ts";
 import { announceResumed } from "../lifecycle.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { m } from "./messages.ts";
 
 interface Resumable {
@@ -20,7 +20,7 @@ const PREVIEW_LENGTH = 60;
 const ID = /^[0-9a-f]{12}$/;
 const DELETE = "delete";
 
-export async function showStored(session: Session, turn: Turn, words: string[] = []): Promise<void> {
+export async function showStored(session: ProjectSession, turn: Turn, words: string[] = []): Promise<void> {
   const { found, problems } = await findResumable(session, words);
   const select = (kind: Resumable["kind"]) => found.flatMap(({ kind: own, ...item }) => (own === kind ? [item] : []));
   const [conversations, sessions] = [select("conversation"), select("summary")];
@@ -36,7 +36,7 @@ export async function showStored(session: Session, turn: Turn, words: string[] =
   turn.report(message, { conversations, sessions });
 }
 
-export async function resume(session: Session, args: string, turn: Turn): Promise<void> {
+export async function resume(session: ProjectSession, args: string, turn: Turn): Promise<void> {
   const words = args.split(/\s+/).filter(Boolean);
   const [first, ...ids] = words;
   if (first === DELETE && ids.length > 0 && ids.every((id) => ID.test(id))) return erase(session, ids, turn);
@@ -62,7 +62,7 @@ export async function resume(session: Session, args: string, turn: Turn): Promis
 }
 
 /** Newest first. With `words`, only those that mention them all. */
-async function findResumable({ project, expiring }: Session, words: readonly string[]) {
+async function findResumable({ project, expiring }: ProjectSession, words: readonly string[]) {
   await expiring;
   const [kept, saved] = await Promise.all([searchStored(project, words), listSummaries(project.stateDir)]);
   const conversations = kept.conversations.map(
@@ -83,10 +83,10 @@ async function findResumable({ project, expiring }: Session, words: readonly str
   return { found, problems: [...kept.problems, ...saved.problems] };
 }
 
-const isConversation = async ({ project }: Session, id: string) =>
+const isConversation = async ({ project }: ProjectSession, id: string) =>
   (await listStored(project)).some((stored) => stored.id === id);
 
-async function open(session: Session, id: string, turn: Turn): Promise<void> {
+async function open(session: ProjectSession, id: string, turn: Turn): Promise<void> {
   const { project } = session;
   if (id === session.log.id) return turn.report(m.alreadyOpen, { id });
   if (await isConversation(session, id)) {
@@ -105,7 +105,7 @@ async function open(session: Session, id: string, turn: Turn): Promise<void> {
   turn.report(m.restored(id), { id });
 }
 
-async function pickAndErase(session: Session, found: readonly Resumable[], turn: Turn): Promise<void> {
+async function pickAndErase(session: ProjectSession, found: readonly Resumable[], turn: Turn): Promise<void> {
   if (found.length === 0) throw new Failure("invalid_summary_id", m.nothingToResume);
   const ids = await session.ask?.(
     { title: m.askDelete, options: found.map(toOption), multiple: true, searchable: true },
@@ -115,7 +115,7 @@ async function pickAndErase(session: Session, found: readonly Resumable[], turn:
   if (ids?.length) await erase(session, ids, turn);
 }
 
-async function erase(session: Session, ids: readonly string[], turn: Turn): Promise<void> {
+async function erase(session: ProjectSession, ids: readonly string[], turn: Turn): Promise<void> {
   const { project } = session;
   const erased: string[] = [];
   try {

@@ -8,10 +8,10 @@ import { userSettingsPath } from "../../core/settings/load.ts";
 import { SETTINGS, type Settings } from "../../core/settings/schema.ts";
 import { encodeText, readText } from "../../core/text.ts";
 import { listOfferedModels } from "../../runtime/model/catalogue.ts";
-import { type Endpoint, findTerms, isLocal, openEndpoint, resolveEndpoint } from "../../runtime/model/endpoint.ts";
+import { findTerms, isLocal, type ModelEndpoint, openEndpoint, resolveEndpoint } from "../../runtime/model/endpoint.ts";
 import { addKeptKey } from "../../runtime/model/kept-keys.ts";
 import { listServedModels } from "../../runtime/model/local.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { askKey, offerToKeepKey } from "./key.ts";
 import { m } from "./messages.ts";
 
@@ -23,7 +23,7 @@ type Change = [path: string[], value: unknown];
 type AskOne = (question: Question) => Promise<string | undefined>;
 
 /** Helps the user choose a model. The choice is stored in their settings; a typed key never is. */
-export async function setUpModel(session: Session, turn: Turn): Promise<void> {
+export async function setUpModel(session: ProjectSession, turn: Turn): Promise<void> {
   const { ask, project } = session;
   if (!ask) throw new Failure("model_and_credential_required");
   const askOne: AskOne = async (question) => (await ask(question, turn.signal))?.[0]?.trim() || undefined;
@@ -71,7 +71,7 @@ export async function setUpModel(session: Session, turn: Turn): Promise<void> {
 }
 
 /** Only for a local server that does not tell its window. Ollama tells it once it has loaded the model. */
-async function askWindow(ask: AskOne, { model, server, serverWindow }: Endpoint): Promise<number | undefined> {
+async function askWindow(ask: AskOne, { model, server, serverWindow }: ModelEndpoint): Promise<number | undefined> {
   if (!isLocal(model.baseUrl) || serverWindow || server === "ollama") return undefined;
   const options = USUAL_WINDOWS.map((tokens) => ({ value: String(tokens), label: String(tokens) }));
   let title = m.askWindow;

@@ -4,11 +4,11 @@ import type { Proxies } from "../../core/http.ts";
 import { lines, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { addUsage } from "../../core/usage.ts";
-import type { Endpoint } from "../../runtime/model/endpoint.ts";
-import { type Reply, startRequest } from "../../runtime/model/request.ts";
+import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
+import { type ModelReply, startRequest } from "../../runtime/model/request.ts";
 import type { WireFault } from "../../runtime/model/transport.ts";
 import { describeUsage, seconds } from "../messages.ts";
-import { Session } from "../session.ts";
+import { ProjectSession } from "../session.ts";
 import { offeredTools } from "../work/ports.ts";
 import { m, WIRE_ADVICE } from "./messages.ts";
 
@@ -19,7 +19,7 @@ const EXPECTED_CALL: ToolCall = { type: "toolCall", id: "doctor001", name: "read
 
 /** The tools that a first prompt in this project would carry, those of MCP servers included. */
 export async function collectTools(project: Project, signal: AbortSignal): Promise<Tool[]> {
-  const session = new Session(project, () => {});
+  const session = new ProjectSession(project, () => {});
   try {
     await Promise.all(session.workbench.features.map((feature) => feature.prepare?.(signal)));
     return await offeredTools(session);
@@ -32,10 +32,10 @@ export async function collectTools(project: Project, signal: AbortSignal): Promi
  * Asks the model for a tool call and sends a result back, since providers refuse as much in the second request as in
  * the first. No tool runs. Throws a Failure that explains what went wrong.
  */
-export async function tryRoundTrip(endpoint: Endpoint, tools: Tool[], signal: AbortSignal) {
+export async function tryRoundTrip(endpoint: ModelEndpoint, tools: Tool[], signal: AbortSignal) {
   // A local server may take long to load a model and to read the tools.
   if (!endpoint.server) endpoint.stallMs = Math.min(endpoint.stallMs, MAX_STALL_MS);
-  async function send(toolsAdded: Tool[], ...later: Message[]): Promise<Reply> {
+  async function send(toolsAdded: Tool[], ...later: Message[]): Promise<ModelReply> {
     const messages: Message[] = [
       { role: "system", content: INSTRUCTIONS, toolsAdded, timestamp: 0 },
       { role: "user", content: QUESTION, timestamp: 0 },
@@ -72,7 +72,7 @@ const createResult = ({ id, name }: ToolCall): Message => ({
   timestamp: 0,
 });
 
-export function explainFailure(failure: Failure, endpoint: Endpoint, lead?: Phrase): Failure {
+export function explainFailure(failure: Failure, endpoint: ModelEndpoint, lead?: Phrase): Failure {
   const { status, code } = (failure.cause ?? {}) as WireFault;
   const sign = code ?? (status ? `HTTP ${status}` : "");
   const advice = WIRE_ADVICE.find(({ when }) => when.test(sign))?.advice ?? failure.text;

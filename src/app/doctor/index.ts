@@ -4,9 +4,9 @@ import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import { newId } from "../../core/hash.ts";
 import type { Phrase } from "../../core/language.ts";
-import type { Places, Project } from "../../core/project.ts";
+import type { Project, ProjectFolders } from "../../core/project.ts";
 import type { Reason } from "../../core/reasons.ts";
-import { type Endpoint, findTerms, isLocal, openEndpoint } from "../../runtime/model/endpoint.ts";
+import { findTerms, isLocal, type ModelEndpoint, openEndpoint } from "../../runtime/model/endpoint.ts";
 import { addKeptKey } from "../../runtime/model/kept-keys.ts";
 import { m as modelText } from "../../runtime/model/messages.ts";
 import { SMALL_WINDOW } from "../../runtime/model/truncation.ts";
@@ -29,7 +29,7 @@ const OLDEST_NODE = "20.20";
 
 /** What is set up, what is missing and the fix for each. A check that an earlier failure makes pointless is left out. */
 export async function* examine(
-  places: Places,
+  places: ProjectFolders,
   open: () => Promise<Project>,
   signal: AbortSignal,
 ): AsyncGenerator<Check> {
@@ -90,7 +90,7 @@ async function* examineModel(project: Project, signal: AbortSignal): AsyncGenera
   yield examineWindow(endpoint);
 }
 
-function examineWindow({ model, server, window, serverWindow, limits }: Endpoint): Check {
+function examineWindow({ model, server, window, serverWindow, limits }: ModelEndpoint): Check {
   const name = "window";
   if (isLocal(model.baseUrl) && !serverWindow && !limits.contextWindow)
     return { name, state: "warning", message: m.windowAssumed(window) };

@@ -6,7 +6,7 @@ import { loadAgents } from "../../commands/agents/load.ts";
 import { commandsIn } from "../../commands/sources/commands.ts";
 import { markdownFiles, readMarkdown } from "../../commands/sources/files.ts";
 import { parseDocument } from "../../commands/sources/header.ts";
-import { describeProblem, type Report } from "../../commands/sources/layers.ts";
+import { describeProblem, type ReportProblem } from "../../commands/sources/layers.ts";
 import { loadSources } from "../../commands/sources/settings.ts";
 import { loadSkills } from "../../commands/sources/skills.ts";
 import { groupBy } from "../../core/groups.ts";
@@ -45,7 +45,7 @@ export async function listUnused(project: Project): Promise<Phrase[]> {
 /** The commands, agents and skills that cannot be loaded, and for each unused header key the files that have it. */
 async function listUnusedInMarkdown(project: Project): Promise<Phrase[]> {
   const messages: Phrase[] = [];
-  const report: Report = (problem) => messages.push(describeProblem(problem, project.dir));
+  const report: ReportProblem = (problem) => messages.push(describeProblem(problem, project.dir));
   const sources = await loadSources(project, report);
   await Promise.all([
     loadAgents(sources, report),

@@ -1,7 +1,7 @@
 // A call's arguments in the shape that Claude Code gives to hooks, and back.
 import type { Project } from "../../core/project.ts";
 import { isRecord } from "../../core/schema.ts";
-import { appliesTo, type Rule } from "../../core/setup/rules.ts";
+import { appliesTo, type PermissionRule } from "../../core/setup/rules.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { nameCall } from "../../tools/rules/names.ts";
 import { absolutePath } from "../../workspace/locate.ts";
@@ -59,7 +59,7 @@ export function fromHookInput(project: Project, call: ToolCall, updated: Json): 
 }
 
 /** Whether a call matches a hook's `if`. */
-export async function meetsCondition(project: Project, call: ToolCall, condition: Rule[]): Promise<boolean> {
+export async function meetsCondition(project: Project, call: ToolCall, condition: PermissionRule[]): Promise<boolean> {
   const { inRules, subject } = nameCall(call);
   const subjects = [subject];
   for (const need of call.needs) {

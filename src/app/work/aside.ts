@@ -1,15 +1,15 @@
 // Work that calls a model outside the conversation's own steps: a sub-agent, one fresh question, a summary.
 import { Failure } from "../../core/failure.ts";
-import type { Agent, Consultation, Prompt, Step } from "../../core/feature.ts";
+import type { Agent, Consultation, ModelStep, Prompt } from "../../core/feature.ts";
 import { commandEnv } from "../../core/project.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { SummaryWish } from "../../runtime/compact.ts";
 import { m } from "../messages.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { askHooks, createMeter, createToolCaller, openEndpointOrAskKey, preparePorts } from "./ports.ts";
 
 export async function delegate(
-  session: Session,
+  session: ProjectSession,
   prompt: Prompt & { agent: Agent },
   signal: AbortSignal,
 ): Promise<string> {
@@ -28,19 +28,23 @@ export async function delegate(
   };
   const meter = createMeter(session, agent, false);
   const hooks = await Promise.all(workbench.features.flatMap((feature) => feature.watchSubagent?.() ?? []));
-  const afterStep = (step: Step) => askHooks(hooks, step, signal);
+  const afterStep = (step: ModelStep) => askHooks(hooks, step, signal);
   const answer = await runSubagent(prompt, { ...ports, meter, emit, callTool, afterStep }, commandEnv(project));
   return project.redactor.mask(answer);
 }
 
-export async function consult(session: Session, consultation: Consultation, signal: AbortSignal): Promise<unknown> {
+export async function consult(
+  session: ProjectSession,
+  consultation: Consultation,
+  signal: AbortSignal,
+): Promise<unknown> {
   const [endpoint, { askForToolCall }] = await Promise.all([session.endpoint(), import("../../runtime/consult.ts")]);
   const meter = createMeter(session, undefined, false);
   return askForToolCall(consultation, { endpoint, meter, emit: session.emit, signal });
 }
 
 /** A summary of the history, as an entry for the caller to add to the log. */
-export async function summariseHistory(session: Session, signal: AbortSignal, wish: SummaryWish) {
+export async function summariseHistory(session: ProjectSession, signal: AbortSignal, wish: SummaryWish) {
   const { history } = session.log;
   if (history.messages.length === 0) throw new Failure("invalid_summary", m.nothingToSummarise);
   const meter = createMeter(session);

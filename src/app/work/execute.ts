@@ -4,25 +4,25 @@ import type { Agent, Prompt } from "../../core/feature.ts";
 import { estimateText } from "../../runtime/estimate.ts";
 import { SUMMARY_KEY } from "../../runtime/log/history.ts";
 import { m as runtime } from "../../runtime/messages.ts";
-import type { Endpoint } from "../../runtime/model/endpoint.ts";
+import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { m as provider } from "../../runtime/model/messages.ts";
 import { m } from "../messages.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 import { askHooks, createToolCaller, preparePorts } from "./ports.ts";
 
 const RESUMED_NOTE =
   "The conversation goes on after a break. Files may have changed: read a file again before you edit it.";
 
 /** Runs a prompt in the conversation. */
-export const execute = (session: Session, prompt: Prompt, signal: AbortSignal): Promise<string> =>
+export const execute = (session: ProjectSession, prompt: Prompt, signal: AbortSignal): Promise<string> =>
   runExecution(session, prompt, prompt.agent, signal);
 
 /** Goes on with the unfinished work, with no new words. */
-export const retry = (session: Session, signal: AbortSignal): Promise<string> =>
+export const retry = (session: ProjectSession, signal: AbortSignal): Promise<string> =>
   runExecution(session, undefined, session.lastAgent, signal);
 
 async function runExecution(
-  session: Session,
+  session: ProjectSession,
   prompt: Prompt | undefined,
   named: Agent | undefined,
   signal: AbortSignal,
@@ -62,7 +62,7 @@ async function runExecution(
   }
 }
 
-function logStart(session: Session, prompt: Prompt | undefined): void {
+function logStart(session: ProjectSession, prompt: Prompt | undefined): void {
   const { log } = session;
   if (prompt) log.add({ type: "prompt", text: prompt.text, images: prompt.images });
   else if (log.history.messages.at(-1)?.role === "assistant") log.add({ type: "note", text: "Go on with the task." });
@@ -71,14 +71,14 @@ function logStart(session: Session, prompt: Prompt | undefined): void {
 }
 
 /** A success commits the execution, and any unfinished work before it. */
-function logSuccess({ log, emit, running }: Session): void {
+function logSuccess({ log, emit, running }: ProjectSession): void {
   const summarised = log.history.unfinished.some(({ note }) => note === SUMMARY_KEY);
   log.add({ type: "ended", status: "ok" });
   if (summarised) emit({ type: "summary", state: "committed", message: runtime.summaryCommitted });
   running?.unreported.clear();
 }
 
-function logFailure({ log, emit, running }: Session, failure: Failure, endpoint: Endpoint): void {
+function logFailure({ log, emit, running }: ProjectSession, failure: Failure, endpoint: ModelEndpoint): void {
   if (running) running.stoppedBy = failure;
   const prompt = log.history.unansweredPrompt;
   const refused = prompt !== undefined && isPromptAtFault(prompt, failure, endpoint);
@@ -87,7 +87,7 @@ function logFailure({ log, emit, running }: Session, failure: Failure, endpoint:
 }
 
 /** Such a prompt would make every later request fail in the same way, if it stayed in the history. */
-function isPromptAtFault(prompt: Prompt, { reason, text }: Failure, { window, reserve }: Endpoint): boolean {
+function isPromptAtFault(prompt: Prompt, { reason, text }: Failure, { window, reserve }: ModelEndpoint): boolean {
   const hasImages = Boolean(prompt.images?.length);
   if (reason === "provider_request_rejected") return hasImages || text === provider.contentFiltered;
   if (reason !== "context_window_exceeded") return false;

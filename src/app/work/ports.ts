@@ -1,6 +1,6 @@
 // Hands the runtime what it needs of a session.
 import { Failure, toFailure } from "../../core/failure.ts";
-import type { Agent, Prompt, Step, StepHook, Verdict } from "../../core/feature.ts";
+import type { Agent, ModelStep, Prompt, StepHook, Verdict } from "../../core/feature.ts";
 import { pick } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import type { Caller, Tool } from "../../core/tool.ts";
@@ -10,12 +10,16 @@ import type { ToolDeclaration } from "../../runtime/estimate.ts";
 import { checkBudget, type Meter } from "../../runtime/meter.ts";
 import { pageIfLong } from "../../runtime/paging.ts";
 import { m } from "../messages.ts";
-import type { Session } from "../session.ts";
+import type { ProjectSession } from "../session.ts";
 
 /** How much of a diff the log keeps for redrawing. No view shows more. */
 const MAX_SHOWN_DIFF = 20_000;
 
-export function createToolCaller(session: Session, caller: Caller, agent: Agent | undefined): CallPorts["callTool"] {
+export function createToolCaller(
+  session: ProjectSession,
+  caller: Caller,
+  agent: Agent | undefined,
+): CallPorts["callTool"] {
   const { workbench, log, project } = session;
   return async (name, args, maxResultBytes) => {
     const outcome = await workbench.callTool(name, args, { ...caller, maxResultBytes }, agent);
@@ -29,7 +33,7 @@ export function createToolCaller(session: Session, caller: Caller, agent: Agent 
   };
 }
 
-export const offeredTools = async ({ workbench }: Session): Promise<ToolDeclaration[]> =>
+export const offeredTools = async ({ workbench }: ProjectSession): Promise<ToolDeclaration[]> =>
   (await workbench.offered()).map(declare);
 
 const declare = ({ name, description, parameters }: Tool): ToolDeclaration => ({
@@ -39,7 +43,7 @@ const declare = ({ name, description, parameters }: Tool): ToolDeclaration => ({
 });
 
 export async function preparePorts(
-  session: Session,
+  session: ProjectSession,
   { agent, images = [] }: Omit<Prompt, "text">,
   signal: AbortSignal,
 ) {
@@ -65,7 +69,7 @@ export async function preparePorts(
   };
 }
 
-export function openEndpointOrAskKey(session: Session, name: string | undefined, signal: AbortSignal) {
+export function openEndpointOrAskKey(session: ProjectSession, name: string | undefined, signal: AbortSignal) {
   return session.endpoint(name).catch(async (error) => {
     if (name || !session.ask || toFailure(error).reason !== "model_and_credential_required") throw error;
     return (await import("../commands/key.ts")).endpointWithTypedKey(session, error, signal);
@@ -73,7 +77,7 @@ export function openEndpointOrAskKey(session: Session, name: string | undefined,
 }
 
 /** A sub-agent's requests count like any other, but say nothing about how full the conversation's window is. */
-export function createMeter(session: Session, agent?: Agent, ownContext = true): Meter {
+export function createMeter(session: ProjectSession, agent?: Agent, ownContext = true): Meter {
   const execution = session.running;
   if (!execution) throw new Failure("invalid_call", m.needsConversation);
   execution.engage();
@@ -101,7 +105,7 @@ export function createMeter(session: Session, agent?: Agent, ownContext = true):
 /** Every hook sees every step. A failure wins, then going on with text, then ending. */
 export async function askHooks(
   hooks: readonly StepHook[],
-  step: Step,
+  step: ModelStep,
   signal: AbortSignal,
 ): Promise<Verdict | undefined> {
   const verdicts: Verdict[] = [];

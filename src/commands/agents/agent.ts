@@ -6,7 +6,7 @@ import { locate } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
 import { usableModel } from "../model.ts";
 import type { AgentDefinition } from "./load.ts";
-import { type Action, decide, leavesRoom, type Rule } from "./rules.ts";
+import { type AgentRule, type AgentRuleAction, decide, leavesRoom } from "./rules.ts";
 
 /** They would hand the work to something that has none of this agent's limits. */
 const WAYS_ROUND = ["task", "kd_subagent", "kd_advance"];
@@ -67,11 +67,11 @@ async function onlyReads(call: ToolCall, project: Project): Promise<boolean> {
 }
 
 /** What each list of rules says of each path and command in a call. */
-async function actionsFor(call: ToolCall, limits: Rule[][], project: Project): Promise<Action[]> {
+async function actionsFor(call: ToolCall, limits: AgentRule[][], project: Project): Promise<AgentRuleAction[]> {
   const tool = nameInRules(call.tool);
   // A tool that touches nothing, such as `skill`, is judged by the name that it is given.
   const { name = "" } = call.args as { name?: unknown };
-  const actions: Action[] = call.needs.length ? [] : limits.map((rules) => decide(rules, tool, String(name)));
+  const actions: AgentRuleAction[] = call.needs.length ? [] : limits.map((rules) => decide(rules, tool, String(name)));
   for (const need of call.needs) {
     if (!("command" in need)) {
       const { path = "", real = "", inside = true } = "path" in need ? await locate(project.dir, need.path) : {};

@@ -1,16 +1,16 @@
 import { Failure } from "../../core/failure.ts";
 import { type Phrase, say } from "../../core/language.ts";
-import { isRecord, propertiesOf } from "../../core/schema.ts";
+import { getProperties, isRecord } from "../../core/schema.ts";
 import { AGENT_ENTRY, type AgentEntry } from "../../core/settings/extensions.ts";
 import { type WantedModel, wantedModel } from "../command.ts";
 import { m } from "../messages.ts";
 import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "../sources/files.ts";
-import { flagOf, listOf, parseDocument, textOf } from "../sources/header.ts";
-import type { Report } from "../sources/layers.ts";
-import { checkEntry, type Source } from "../sources/settings.ts";
+import { parseDocument, parseFlag, parseList, parseText } from "../sources/header.ts";
+import type { ReportProblem } from "../sources/layers.ts";
+import { type CommandSource, checkEntry } from "../sources/settings.ts";
 import EXPLORE from "./explore.md";
 import PLAN from "./plan.md";
-import { type Rule, rulesOf } from "./rules.ts";
+import { type AgentRule, readAgentRules } from "./rules.ts";
 
 export interface AgentDefinition {
   name: string;
@@ -23,7 +23,7 @@ export interface AgentDefinition {
   steps?: number;
   readOnly?: boolean;
   /** Each list is judged by itself, and the strictest answer holds. */
-  limits: Rule[][];
+  limits: AgentRule[][];
 }
 
 export type Agents = ReadonlyMap<string, AgentDefinition>;
@@ -47,12 +47,12 @@ const BUILT_IN: Omit<AgentDefinition, "source" | "limits">[] = [
   },
 ];
 
-const KEYS = [...Object.keys(propertiesOf(AGENT_ENTRY)), "name", "permissionMode", "maxSteps", "maxTurns"];
+const KEYS = [...Object.keys(getProperties(AGENT_ENTRY)), "name", "permissionMode", "maxSteps", "maxTurns"];
 
 type Found = { name: string; path: string; entry: AgentEntry | undefined };
 
 /** A later definition changes the fields that it gives. Limits add up, so that none is ever lifted. */
-export async function loadAgents(sources: readonly Source[], report: Report): Promise<Agents> {
+export async function loadAgents(sources: readonly CommandSource[], report: ReportProblem): Promise<Agents> {
   const agents = new Map<string, AgentDefinition>(
     BUILT_IN.map((agent) => [agent.name, { ...agent, source: "builtin", limits: [] }]),
   );
@@ -72,7 +72,7 @@ export async function loadAgents(sources: readonly Source[], report: Report): Pr
         model: wantedModel(entry.model, source.boundary && path) ?? earlier?.model,
         steps: entry.steps ?? earlier?.steps,
         readOnly: earlier?.readOnly || ("permissionMode" in entry && entry.permissionMode === "plan"),
-        limits: [...(earlier?.limits ?? []), ...rulesOf(entry)],
+        limits: [...(earlier?.limits ?? []), ...readAgentRules(entry)],
       });
     }
   }
@@ -90,7 +90,7 @@ export function agentNamed(agents: Agents, name: string | undefined): AgentDefin
   return agent;
 }
 
-async function agentsIn(source: Source, report: Report): Promise<Found[]> {
+async function agentsIn(source: CommandSource, report: ReportProblem): Promise<Found[]> {
   const { path, settings } = source;
   const files = await markdownFiles(source, "agent", report);
   const unread = (file: MarkdownFile) => (error: unknown) => ({ ...file, entry: reporting(file.path, report)(error) });
@@ -102,9 +102,9 @@ async function agentsIn(source: Source, report: Report): Promise<Found[]> {
   ];
 }
 
-async function fromFile({ path, ...file }: MarkdownFile, report: Report): Promise<Found> {
+async function fromFile({ path, ...file }: MarkdownFile, report: ReportProblem): Promise<Found> {
   const { header, body, unreadable } = await parseDocument(await readMarkdown(path), KEYS);
-  const name = textOf(header.name) ?? file.name;
+  const name = parseText(header.name) ?? file.name;
   // Claude Code writes descriptions of many lines, with examples and no quotes. Only the limits must be exact.
   const doubtful = unreadable.filter((line) => /^(?:tools|disallowedTools|permission|\W)/.test(line));
   if (doubtful.length) {
@@ -112,15 +112,15 @@ async function fromFile({ path, ...file }: MarkdownFile, report: Report): Promis
     return { name, path, entry: undefined };
   }
   const steps = header.steps ?? header.maxSteps ?? header.maxTurns;
-  const switches = (tools: object) => Object.entries(tools).map(([tool, on]) => [tool, flagOf(on) ?? on]);
+  const switches = (tools: object) => Object.entries(tools).map(([tool, on]) => [tool, parseFlag(on) ?? on]);
   const raw = {
     ...header,
     prompt: body || undefined,
-    tools: isRecord(header.tools) ? Object.fromEntries(switches(header.tools)) : listOf(header.tools || undefined),
-    disallowedTools: listOf(header.disallowedTools),
+    tools: isRecord(header.tools) ? Object.fromEntries(switches(header.tools)) : parseList(header.tools || undefined),
+    disallowedTools: parseList(header.disallowedTools),
     permission: header.permission || undefined,
     steps: steps ? Number(steps) : undefined,
-    disable: flagOf(header.disable),
+    disable: parseFlag(header.disable),
   };
   return { name, path, entry: checkEntry(AGENT_ENTRY, raw, name, path, report) };
 }

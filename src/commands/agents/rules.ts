@@ -4,13 +4,13 @@ import type { AgentEntry } from "../../core/settings/extensions.ts";
 import { matchesWildcard } from "../../core/wildcard.ts";
 
 const ACTIONS = ["deny", "ask", "allow"] as const;
-export type Action = (typeof ACTIONS)[number];
+export type AgentRuleAction = (typeof ACTIONS)[number];
 
 /** In `tool` and `subject`, `*` stands for any text and `?` for one character. The subject is a command or a path. */
-export interface Rule {
+export interface AgentRule {
   tool: string;
   subject: string;
-  action: Action;
+  action: AgentRuleAction;
 }
 
 /** What OpenCode and Claude Code call kcode's tools. */
@@ -23,7 +23,7 @@ const OTHER_NAMES = new Map([
 ]);
 const WRITERS = ["edit", "write"];
 
-export function rulesOf({ tools = {}, disallowedTools = [], permission = {} }: AgentEntry): Rule[][] {
+export function readAgentRules({ tools = {}, disallowedTools = [], permission = {} }: AgentEntry): AgentRule[][] {
   const switched = Array.isArray(tools)
     ? [rule("*", "deny"), ...tools.flatMap((word) => listed(word, "allow"))]
     : Object.entries(tools).flatMap(([name, on]) =>
@@ -47,7 +47,7 @@ export function rulesOf({ tools = {}, disallowedTools = [], permission = {} }: A
  * A rule gives way to a narrower one, wherever that stands. Of the rest the stricter holds of the longest and the last,
  * which is OpenCode's choice. With none, the answer is `allow`. An absolute pattern is held against `real`.
  */
-export function decide(rules: readonly Rule[], tool: string, subject: string, real = subject): Action {
+export function decide(rules: readonly AgentRule[], tool: string, subject: string, real = subject): AgentRuleAction {
   const matching = rules.filter(
     (rule) =>
       matchesWildcard(rule.tool, tool.toLowerCase()) &&
@@ -58,18 +58,19 @@ export function decide(rules: readonly Rule[], tool: string, subject: string, re
     .toSorted((a, b) => weight(a.tool) - weight(b.tool) || weight(a.subject) - weight(b.subject))
     .at(-1);
   if (!longest) return "allow";
-  const isWider = (rule: Rule) => matchesWildcard(rule.tool, longest.tool) && covers(rule.subject, longest.subject);
+  const isWider = (rule: AgentRule) =>
+    matchesWildcard(rule.tool, longest.tool) && covers(rule.subject, longest.subject);
   const last = matching.findLast((rule) => rule === longest || !isWider(rule));
   return ACTIONS.find((action) => action === longest.action || action === last?.action) ?? "allow";
 }
 
 /** Whether any call of the tool could pass. */
-export const leavesRoom = (rules: readonly Rule[], tool: string): boolean =>
+export const leavesRoom = (rules: readonly AgentRule[], tool: string): boolean =>
   ["", ...rules.map(({ subject }) => subject)].some((subject) => decide(rules, tool, subject) !== "deny");
 
 const withTwin = (name: string) => (WRITERS.includes(name.toLowerCase()) ? WRITERS : [name]);
 
-function rule(name: string, action: Action, subject = "*"): Rule {
+function rule(name: string, action: AgentRuleAction, subject = "*"): AgentRule {
   const lower = name.toLowerCase();
   const [, server, tool = "*"] = lower.match(/^mcp__(.+?)(?:__(.+))?$/) ?? [];
   const whole = expandHome(subject);
@@ -81,7 +82,7 @@ function rule(name: string, action: Action, subject = "*"): Rule {
 }
 
 /** Claude Code's `Read`, `Bash(git diff:*)` or `Edit(/docs/**)`. */
-function listed(word: string, action: Action): Rule[] {
+function listed(word: string, action: AgentRuleAction): AgentRule[] {
   const [, name = word, subject] = word.match(/^(\w+)\((.*)\)$/) ?? [];
   if (!subject || !/^(?:read|edit|write)$/i.test(name)) return [rule(name, action, subject?.replace(/:\*$/, " *"))];
   // As in .gitignore, one slash is the project and a bare name is in any folder. Two slashes are the disk's root.

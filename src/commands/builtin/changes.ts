@@ -2,9 +2,9 @@ import { Failure } from "../../core/failure.ts";
 import type { Host } from "../../core/feature.ts";
 import { m } from "../messages.ts";
 import { runSpan } from "../prompt.ts";
-import type { Arguments } from "../template/arguments.ts";
-import { patchesOf, shown, untrackedFiles } from "./patches.ts";
-import { type Repository, repositoryOf } from "./repository.ts";
+import type { CommandArguments } from "../template/arguments.ts";
+import { shown, splitDiff, untrackedFiles } from "./patches.ts";
+import { openRepository, type Repository } from "./repository.ts";
 
 const PULL_REQUEST = /^#?(\d{1,6})$|^(https:\/\/[\w.-]+(?:\/[\w.-]+){2}\/pull\/\d+)/;
 const MAIN_BRANCHES = ["origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop"];
@@ -14,14 +14,14 @@ const UNVERSIONED =
   "The project is not under version control, so there is no diff. Review what the request names, or else the newest source files.";
 
 /** The changes that `/review` is about. */
-export async function changesToReview(args: Arguments, host: Host, signal: AbortSignal): Promise<string> {
+export async function changesToReview(args: CommandArguments, host: Host, signal: AbortSignal): Promise<string> {
   const changes = await changesNamed(args, host, signal);
   if (!changes) throw new Failure("not_found", m.nothingToReview);
   return changes;
 }
 
 /** Words that name no commit, branch or pull request are only a request, which may be about unchanged files. */
-async function changesNamed({ words }: Arguments, host: Host, signal: AbortSignal): Promise<string | undefined> {
+async function changesNamed({ words }: CommandArguments, host: Host, signal: AbortSignal): Promise<string | undefined> {
   const [first = "", second] = words.map(({ value }) => value);
   const request = first && UNCHANGED;
   const kind = ["commit", "branch", "pr"].includes(first) ? first : undefined;
@@ -32,7 +32,7 @@ async function changesNamed({ words }: Arguments, host: Host, signal: AbortSigna
     if (target && !number && !url) throw new Failure("invalid_call", m.notAPullRequest(target));
     return fromCommand(command, host, signal);
   }
-  const repository = await repositoryOf(host.project, signal);
+  const repository = await openRepository(host.project, signal);
   if (!repository) {
     if (kind) throw new Failure("invalid_call", m.noRepository);
     const { isInCheckout, listSubversionChanges } = await import("./subversion.ts");
@@ -91,5 +91,5 @@ async function ofBranch({ diff, read, resolve }: Repository, named: string | und
 async function fromCommand(command: string, host: Host, signal: AbortSignal) {
   const { output, failed } = await runSpan({ command, env: {} }, host, signal);
   if (failed) throw new Failure("tool_failed", m.noDiffFrom(command, output));
-  return shown(`${ELSEWHERE} ${command}`, patchesOf(output), host.project);
+  return shown(`${ELSEWHERE} ${command}`, splitDiff(output), host.project);
 }

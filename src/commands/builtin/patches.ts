@@ -19,7 +19,7 @@ const MAX_UNTRACKED = 200;
 const MAX_NAMED = 300;
 
 /** Cuts a diff of git's or Subversion's into files. */
-export const patchesOf = (diff: string): Patch[] =>
+export const splitDiff = (diff: string): Patch[] =>
   diff
     .split(/(?<=\n)(?=diff --(?:git|cc) |Index: )/)
     .filter(Boolean)

@@ -2,15 +2,15 @@ import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { openGit } from "../../workspace/git.ts";
 import { m } from "../messages.ts";
-import { patchesOf } from "./patches.ts";
+import { splitDiff } from "./patches.ts";
 
-export type Repository = NonNullable<Awaited<ReturnType<typeof repositoryOf>>>;
+export type Repository = NonNullable<Awaited<ReturnType<typeof openRepository>>>;
 
 // The user's settings must not change the form of a diff, and a project within a larger checkout sees only its part.
 const PLAIN_DIFF = ["--no-color", "--src-prefix=a/", "--dst-prefix=b/", "--relative"];
 
 /** What a review asks of git. Undefined outside a repository. */
-export async function repositoryOf(project: Project, signal: AbortSignal) {
+export async function openRepository(project: Project, signal: AbortSignal) {
   const git = await openGit(project, { signal });
   if (!git) return undefined;
 
@@ -32,7 +32,7 @@ export async function repositoryOf(project: Project, signal: AbortSignal) {
   return {
     read,
     diff: async (subcommand: string, ...args: string[]) =>
-      patchesOf(await output([subcommand, ...PLAIN_DIFF, ...args, "--"])),
+      splitDiff(await output([subcommand, ...PLAIN_DIFF, ...args, "--"])),
     list: async (...args: string[]) => (await output([...args, "-z"])).split("\0").slice(0, -1),
     async resolve(name: string) {
       const id = name.startsWith("-") ? undefined : await read("rev-parse", "--verify", "--quiet", `${name}^{commit}`);

@@ -3,12 +3,12 @@ import { COMMAND_ENTRY } from "../../core/settings/extensions.ts";
 import { type LocalCommand, type Properties, wantedModel } from "../command.ts";
 import { m } from "../messages.ts";
 import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "./files.ts";
-import { type Document, flagOf, listOf, parseDocument, textOf } from "./header.ts";
-import type { Report } from "./layers.ts";
-import { checkEntry, type Source } from "./settings.ts";
+import { type Document, parseDocument, parseFlag, parseList, parseText } from "./header.ts";
+import type { ReportProblem } from "./layers.ts";
+import { type CommandSource, checkEntry } from "./settings.ts";
 
 /** With no template, it adjusts an earlier command. */
-export type Entry = Properties & { template?: string };
+export type CommandDefinition = Properties & { template?: string };
 
 export const COMMAND_KEYS = [
   "name",
@@ -21,7 +21,7 @@ export const COMMAND_KEYS = [
   "context",
 ];
 
-export async function commandsIn(source: Source, report: Report): Promise<Entry[]> {
+export async function commandsIn(source: CommandSource, report: ReportProblem): Promise<CommandDefinition[]> {
   if (source.kind === "settings") {
     return Object.keys(source.settings.command ?? {}).flatMap((name) => fromSettings(source, name, report) ?? []);
   }
@@ -38,7 +38,11 @@ export async function commandsIn(source: Source, report: Report): Promise<Entry[
 }
 
 /** The file of that name comes first. Only without one are the others searched, since a header may claim the name. */
-export async function findIn(source: Source, name: string, report: Report): Promise<Entry | undefined> {
+export async function findIn(
+  source: CommandSource,
+  name: string,
+  report: ReportProblem,
+): Promise<CommandDefinition | undefined> {
   if (source.kind === "settings") {
     return Object.hasOwn(source.settings.command ?? {}, name) ? fromSettings(source, name, report) : undefined;
   }
@@ -55,32 +59,36 @@ export async function findIn(source: Source, name: string, report: Report): Prom
   return undefined;
 }
 
-const load = (file: MarkdownFile, report: Report): Promise<LocalCommand | undefined> =>
+const load = (file: MarkdownFile, report: ReportProblem): Promise<LocalCommand | undefined> =>
   readMarkdown(file.path)
     .then((text) => parseDocument(text, COMMAND_KEYS))
-    .then((document) => commandOf(file, document, report))
+    .then((document) => readMarkdownCommand(file, document, report))
     .catch(reporting(file.path, report));
 
-export function commandOf({ name, path, layer }: MarkdownFile, document: Document, report: Report): LocalCommand {
+export function readMarkdownCommand(
+  { name, path, layer }: MarkdownFile,
+  document: Document,
+  report: ReportProblem,
+): LocalCommand {
   const { header, body } = document;
   if (!body) throw new Failure("invalid_input", m.emptyBody);
-  const subtask = flagOf(header.subtask) ?? (header.context === "fork" || undefined);
+  const subtask = parseFlag(header.subtask) ?? (header.context === "fork" || undefined);
   const unreadable = [
     ...document.unreadable,
-    ...["description", "agent", "model"].filter((key) => header[key] && !textOf(header[key])),
+    ...["description", "agent", "model"].filter((key) => header[key] && !parseText(header[key])),
     ...(header.subtask && subtask === undefined ? ["subtask"] : []),
   ];
   if (unreadable.length) report({ path, message: m.unreadableHeader(unreadable.join("; ")) });
-  const named = [listOf(header.arguments)].flat().flatMap((word) => textOf(word) ?? []);
+  const named = [parseList(header.arguments)].flat().flatMap((word) => parseText(word) ?? []);
   return {
-    name: textOf(header.name)?.match(/^\/?(\S+)$/)?.[1] ?? typable(name),
+    name: parseText(header.name)?.match(/^\/?(\S+)$/)?.[1] ?? typable(name),
     source: path,
-    description: textOf(header.description),
-    agent: textOf(header.agent),
-    model: wantedModel(textOf(header.model), layer.boundary && path),
+    description: parseText(header.description),
+    agent: parseText(header.agent),
+    model: wantedModel(parseText(header.model), layer.boundary && path),
     usersOwn: !layer.boundary,
     subtask,
-    argumentHint: textOf(header["argument-hint"]) ?? (named.map((word) => `[${word}]`).join(" ") || undefined),
+    argumentHint: parseText(header["argument-hint"]) ?? (named.map((word) => `[${word}]`).join(" ") || undefined),
     template: named.length ? numbered(body, named) : body,
   };
 }
@@ -91,7 +99,11 @@ const numbered = (body: string, names: string[]) =>
 
 const typable = (name: string) => name.replace(/\s+/g, "-");
 
-function fromSettings({ settings, path, boundary }: Source, name: string, report: Report): Entry | undefined {
+function fromSettings(
+  { settings, path, boundary }: CommandSource,
+  name: string,
+  report: ReportProblem,
+): CommandDefinition | undefined {
   const entry = checkEntry(COMMAND_ENTRY, settings.command?.[name], `command.${name}`, path, report);
   if (!entry) return undefined;
   const { template, description, agent, subtask, hints } = entry;

@@ -5,13 +5,13 @@ import { Failure, toFailure } from "../../core/failure.ts";
 import { isInside, isSecretsFile } from "../../core/paths.ts";
 import { decodeText, readText } from "../../core/text.ts";
 import { m } from "../messages.ts";
-import type { Layer, Report } from "./layers.ts";
+import type { ConfigLayer, ReportProblem } from "./layers.ts";
 
 export interface MarkdownFile {
   /** Its path below the folder, with forward slashes and without `.md`. */
   name: string;
   path: string;
-  layer: Layer;
+  layer: ConfigLayer;
 }
 
 const MAX_DEPTH = 8;
@@ -19,9 +19,9 @@ const MAX_BYTES = 1024 * 1024;
 
 /** The Markdown files below a layer's `command/` and `commands/`, or the like. It reads none of them. */
 export async function markdownFiles(
-  layer: Layer,
+  layer: ConfigLayer,
   kind: "command" | "agent" | "skill",
-  report: Report,
+  report: ReportProblem,
 ): Promise<MarkdownFile[]> {
   const files: MarkdownFile[] = [];
   const visited = new Set<string>();
@@ -62,12 +62,12 @@ export async function readMarkdown(path: string): Promise<string> {
   return (small ?? (await readText(path, MAX_BYTES))).text.replace(/\r\n?/g, "\n");
 }
 
-export async function followLink(path: string, { boundary }: Pick<Layer, "boundary">): Promise<string> {
+export async function followLink(path: string, { boundary }: Pick<ConfigLayer, "boundary">): Promise<string> {
   const real = await realpath(path);
   if (boundary && (!isInside(boundary, real) || isSecretsFile(real))) throw new Failure("not_allowed", m.linkLeadsOut);
   return real;
 }
 
 /** For `.catch`: the error becomes that path's problem. */
-export const reporting = (path: string, report: Report) => (error: unknown) =>
+export const reporting = (path: string, report: ReportProblem) => (error: unknown) =>
   void report({ path, message: toFailure(error).text });

@@ -63,11 +63,12 @@ const isClosed = (value: string) => value.includes(CLOSERS[value.charAt(0)] ?? "
 
 const firstLine = (text: string) => text.trim().slice(0, 60).split("\n")[0] ?? "";
 
-export const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
+export const parseText = (value: unknown): string | undefined =>
+  (typeof value === "string" && value.trim()) || undefined;
 
 const FLAGS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
-export const flagOf = (value: unknown): boolean | undefined => FLAGS[String(value).toLowerCase()];
+export const parseFlag = (value: unknown): boolean | undefined => FLAGS[String(value).toLowerCase()];
 
 /** A YAML list, or words apart by commas or spaces. `Bash(git add:*)` is one word. */
-export const listOf = (value: unknown): unknown =>
+export const parseList = (value: unknown): unknown =>
   typeof value === "string" ? (value.match(/[^\s,([\]]+(?:\([^)]*\))?/g) ?? []) : value;

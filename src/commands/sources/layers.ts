@@ -12,20 +12,20 @@ import {
 } from "../../core/setup/places.ts";
 
 /** A folder such as `.claude`, or a settings file. */
-export interface Layer {
+export interface ConfigLayer {
   kind: "folder" | "settings";
   path: string;
   /** Set where it is the project's, and so anyone's work: no link may lead out of this folder. */
   boundary?: string;
 }
 
-export interface Problem {
+export interface LoadProblem {
   path: string;
   message: Phrase;
 }
 
 /** Takes what is wrong with one file, while the others go on loading. */
-export type Report = (problem: Problem) => void;
+export type ReportProblem = (problem: LoadProblem) => void;
 
 /** Claude Code keeps the user's servers here, among much else. */
 export const CLAUDE_STATE = ".claude.json";
@@ -33,11 +33,11 @@ const FOLDERS = [".agents", ".claude", ".opencode", ".kcode"];
 const PROJECT_SETTINGS = [".mcp.json", ...OPENCODE_PROJECT_FILES];
 
 /** Every place that can hold commands, agents, skills or servers. Later wins. */
-export async function findLayers(project: Project): Promise<Layer[]> {
+export async function findLayers(project: Project): Promise<ConfigLayer[]> {
   const { dir, home, env } = project;
   const folders = foldersFromRoot(dir);
-  const layers = (kind: Layer["kind"], paths: string[], boundary?: string) =>
-    paths.map((path): Layer => ({ kind, path, boundary }));
+  const layers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
+    paths.map((path): ConfigLayer => ({ kind, path, boundary }));
   const all = [
     ...layers("folder", usersFolders(project)),
     ...layers("settings", [
@@ -69,5 +69,5 @@ const below = (folder: string, names: string[]) => names.map((name) => join(fold
 export const shownPath = (dir: string, path: string): string => (isInside(dir, path) ? projectPath(dir, path) : path);
 
 /** The message, with the path in front unless it names the path itself. */
-export const describeProblem = ({ path, message }: Problem, dir: string): Phrase =>
+export const describeProblem = ({ path, message }: LoadProblem, dir: string): Phrase =>
   mapPhrase(message, (text) => (text.includes(path) ? text : `${shownPath(dir, path)}: ${text}`));

@@ -6,8 +6,8 @@ import { merge } from "../../core/settings/load.ts";
 import type { ServerConfig } from "../../mcp/config.ts";
 import { m } from "../messages.ts";
 import { CLAUDE_SERVER, fromClaudeCode } from "./claude.ts";
-import type { Report } from "./layers.ts";
-import { checkEntry, type Source } from "./settings.ts";
+import type { ReportProblem } from "./layers.ts";
+import { type CommandSource, checkEntry } from "./settings.ts";
 
 const TIMEOUT_MS = 60_000;
 // Set up for another agent in a file that kcode reads too, it would only offer kcode's own tools a second time.
@@ -16,7 +16,11 @@ const KCODE_ITSELF = /(?:^|[\s\\/])kcode(?:\.cmd|\.js)? mcp$/;
 type Merged = ServerEntry & { source: string; base?: string };
 
 /** The servers that are switched on. Entries of one name merge field by field. */
-export function configuredServers(project: Project, sources: readonly Source[], report: Report): ServerConfig[] {
+export function configuredServers(
+  project: Project,
+  sources: readonly CommandSource[],
+  report: ReportProblem,
+): ServerConfig[] {
   const merged = new Map<string, Merged>();
   for (const { settings, path, boundary } of sources) {
     const add = (name: string, entry: ServerEntry | undefined) => {
@@ -37,7 +41,12 @@ export function configuredServers(project: Project, sources: readonly Source[], 
   return [...merged].flatMap(([name, entry]) => configOf(name, entry, project, report) ?? []);
 }
 
-function configOf(name: string, entry: Merged, { redactor, dir }: Project, report: Report): ServerConfig | undefined {
+function configOf(
+  name: string,
+  entry: Merged,
+  { redactor, dir }: Project,
+  report: ReportProblem,
+): ServerConfig | undefined {
   const { type, command, url, environment = {}, headers = {}, source, base = dir } = entry;
   for (const [key, value] of Object.entries({ ...environment, ...headers })) {
     if (!SECRET_NAME.test(key) && !/cookie/i.test(key)) continue;

@@ -8,7 +8,7 @@ import { foldersFromRoot } from "../../core/setup/places.ts";
 import { m } from "../messages.ts";
 import { claudeServers } from "./claude.ts";
 import { followLink, reporting } from "./files.ts";
-import { CLAUDE_STATE, findLayers, type Layer, type Report } from "./layers.ts";
+import { CLAUDE_STATE, type ConfigLayer, findLayers, type ReportProblem } from "./layers.ts";
 
 // Entries are checked one by one later, so that a wrong one does not take the others with it.
 const entries = () => map(unknown());
@@ -23,13 +23,13 @@ const SHARED = obj(
 );
 
 /** A layer, with what its settings file says. */
-export interface Source extends Layer {
+export interface CommandSource extends ConfigLayer {
   settings: Static<typeof SHARED>;
 }
 
 /** The layers that exist. kcode's own files are read again, since merged settings no longer say who set what. */
-export async function loadSources(project: Project, report: Report): Promise<Source[]> {
-  async function read(layer: Layer): Promise<Source> {
+export async function loadSources(project: Project, report: ReportProblem): Promise<CommandSource[]> {
+  async function read(layer: ConfigLayer): Promise<CommandSource> {
     const { path, boundary } = layer;
     if (basename(path) === CLAUDE_STATE) {
       return { ...layer, settings: { mcpServers: await claudeServers(path, foldersFromRoot(project.dir)) } };
@@ -47,12 +47,12 @@ export async function loadSources(project: Project, report: Report): Promise<Sou
       layer.kind === "folder" ? { ...layer, settings: {} } : read(layer).catch(reporting(layer.path, report)),
     ),
   );
-  const given: Source = { kind: "settings", path: "options", settings: project.overrides };
+  const given: CommandSource = { kind: "settings", path: "options", settings: project.overrides };
   return [...sources.filter((source) => source !== undefined), given];
 }
 
 /** The entry, where it has the right shape. */
-export function checkEntry<T>(schema: Schema<T>, entry: unknown, key: string, path: string, report: Report) {
+export function checkEntry<T>(schema: Schema<T>, entry: unknown, key: string, path: string, report: ReportProblem) {
   const result = compile(schema).validate(entry);
   if (!result.ok) report({ path, message: m.wrongEntry(key, describeFaults(result.errors)) });
   return result.ok ? result.value : undefined;

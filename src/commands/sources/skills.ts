@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import type { LocalCommand } from "../command.ts";
-import { COMMAND_KEYS, commandOf } from "./commands.ts";
+import { COMMAND_KEYS, readMarkdownCommand } from "./commands.ts";
 import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "./files.ts";
-import { flagOf, parseDocument, textOf } from "./header.ts";
-import type { Layer, Report } from "./layers.ts";
+import { parseDocument, parseFlag, parseText } from "./header.ts";
+import type { ConfigLayer, ReportProblem } from "./layers.ts";
 
 export interface Skill {
   name: string;
@@ -19,24 +19,24 @@ export interface Skill {
 const KEYS = [...COMMAND_KEYS, "disable-model-invocation", "user-invocable"];
 
 /** Each folder with a SKILL.md. Of two with one name, the later wins. */
-export async function loadSkills(layers: readonly Layer[], report: Report): Promise<Skill[]> {
+export async function loadSkills(layers: readonly ConfigLayer[], report: ReportProblem): Promise<Skill[]> {
   const files = await Promise.all(layers.map((layer) => markdownFiles(layer, "skill", report)));
   const skills = await Promise.all(files.flat().map((file) => load(file, report).catch(reporting(file.path, report))));
   return [...new Map(skills.flatMap((skill) => (skill ? [[skill.name, skill]] : []))).values()];
 }
 
-async function load(file: MarkdownFile, report: Report): Promise<Skill> {
+async function load(file: MarkdownFile, report: ReportProblem): Promise<Skill> {
   const folder = dirname(file.path);
   const { header, body, unreadable } = await parseDocument(await readMarkdown(file.path), KEYS);
   const located = body.replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
   const text = located && `${located}\n\nThis skill's own files are in \`${folder}\`.`;
-  const command = commandOf({ ...file, name: basename(folder) }, { header, body: text, unreadable }, report);
+  const command = readMarkdownCommand({ ...file, name: basename(folder) }, { header, body: text, unreadable }, report);
   return {
     name: command.name,
-    description: textOf(header.description) ?? body,
+    description: parseText(header.description) ?? body,
     folder,
     text,
-    forModel: !flagOf(header["disable-model-invocation"]),
-    command: flagOf(header["user-invocable"]) === false ? undefined : command,
+    forModel: !parseFlag(header["disable-model-invocation"]),
+    command: parseFlag(header["user-invocable"]) === false ? undefined : command,
   };
 }

@@ -1,5 +1,5 @@
 /** What followed a command's name: the text as typed, and the arguments in it. */
-export interface Arguments {
+export interface CommandArguments {
   text: string;
   words: readonly { value: string; start: number }[];
 }
@@ -16,7 +16,7 @@ const WORD = new RegExp(
 );
 
 /** `exact` are further arguments that a shell has already split. */
-export function parseArguments(typed: string, exact: readonly string[] = []): Arguments {
+export function parseArguments(typed: string, exact: readonly string[] = []): CommandArguments {
   let text = typed.trim();
   const words = Array.from(text.matchAll(WORD), (match) => {
     const [whole, key = "", ...quoted] = match;
@@ -30,7 +30,7 @@ export function parseArguments(typed: string, exact: readonly string[] = []): Ar
   return { text, words };
 }
 
-export function skipArguments({ text, words }: Arguments, count: number): Arguments {
+export function skipArguments({ text, words }: CommandArguments, count: number): CommandArguments {
   const offset = words[count]?.start ?? text.length;
   return {
     text: text.slice(offset),
@@ -39,11 +39,12 @@ export function skipArguments({ text, words }: Arguments, count: number): Argume
 }
 
 /** Several arguments as one value stay as typed, since quotes within SQL or a log are part of it. */
-export const asOneValue = ({ text, words }: Arguments): string => (words.length === 1 ? (words[0]?.value ?? "") : text);
+export const asOneValue = ({ text, words }: CommandArguments): string =>
+  words.length === 1 ? (words[0]?.value ?? "") : text;
 
 /** The value at a position counted from 1, where the last position takes the rest. */
-export const valueAt = (args: Arguments, position: number, last: number): string =>
+export const valueAt = (args: CommandArguments, position: number, last: number): string =>
   position === last ? asOneValue(skipArguments(args, position - 1)) : (args.words[position - 1]?.value ?? "");
 
 /** For a prompt that has no place for its arguments. */
-export const appended = ({ text }: Arguments): string => (text ? `\n\n${text}` : "");
+export const appended = ({ text }: CommandArguments): string => (text ? `\n\n${text}` : "");

@@ -1,11 +1,11 @@
 import { MENTION } from "../../core/mentions.ts";
-import { type Arguments, appended } from "./arguments.ts";
-import { fill, hintsOf, valuesFor } from "./placeholders.ts";
-import { bindSpan, type Shell, type Span } from "./span.ts";
+import { appended, type CommandArguments } from "./arguments.ts";
+import { fill, listPlaceholders, valuesFor } from "./placeholders.ts";
+import { bindSpan, type Shell, type ShellSpan } from "./span.ts";
 
 /** A prompt is its pieces joined, with each span replaced by its output, and the files attached. */
 export interface Expansion {
-  pieces: (string | Span)[];
+  pieces: (string | ShellSpan)[];
   files: string[];
 }
 
@@ -17,7 +17,7 @@ const MARKUP = new RegExp(
 );
 
 /** Only the template is ever searched for markup. What fills a placeholder is copied, and never looked at again. */
-export function expand(template: string, args: Arguments, shell: Shell): Expansion {
+export function expand(template: string, args: CommandArguments, shell: Shell): Expansion {
   const values = valuesFor(template, args);
   const pieces: Expansion["pieces"] = [];
   const files: string[] = [];
@@ -28,7 +28,7 @@ export function expand(template: string, args: Arguments, shell: Shell): Expansi
     pieces.push(fill(template.slice(copied, start), values), bindSpan(span, values, shell));
     copied = end;
   }
-  pieces.push(fill(template.slice(copied), values) + (hintsOf(template).length ? "" : appended(args)));
+  pieces.push(fill(template.slice(copied), values) + (listPlaceholders(template).length ? "" : appended(args)));
   return { pieces, files };
 }
 

@@ -1,4 +1,4 @@
-import { type Arguments, asOneValue, skipArguments, valueAt } from "./arguments.ts";
+import { asOneValue, type CommandArguments, skipArguments, valueAt } from "./arguments.ts";
 
 /** `$1`, `$ARGUMENTS`, or Claude Code's `$ARGUMENTS[0]`, which is `$1`. A backslash before one makes it text. */
 export const PLACEHOLDER = /\\?\$(?:[1-9]\d*|ARGUMENTS(?:\[\d+\])?)/g;
@@ -14,12 +14,12 @@ export const isEscaped = (placeholder: string): boolean => placeholder.startsWit
 export const escaped = (text: string): string => text.replace(PLACEHOLDER, "\\$&");
 
 /** The placeholders that a template uses, in the order of their numbers. */
-export function hintsOf(template: string): string[] {
+export function listPlaceholders(template: string): string[] {
   const { positions, rest } = usedBy(template);
   return [...positions.map((position) => `$${position}`), ...(rest ? [REST] : [])];
 }
 
-export function valuesFor(template: string, args: Arguments): Values {
+export function valuesFor(template: string, args: CommandArguments): Values {
   const { positions, rest } = usedBy(template);
   const highest = positions.at(-1) ?? 0;
   const others = skipArguments(args, highest);

@@ -3,7 +3,7 @@ import { isEscaped, PLACEHOLDER, type Values } from "./placeholders.ts";
 export type Shell = "bash" | "powershell";
 
 /** A template's shell command. The arguments are in `env`, and the command only names them. */
-export interface Span {
+export interface ShellSpan {
   command: string;
   env: Record<string, string>;
   /** Its source, where it may read an argument as code. It then runs only if it is provably read-only. */
@@ -29,7 +29,7 @@ const EVALUATORS = [
 ];
 const PLAIN = /^[\p{L}\p{N}_./:@=+,-]*$/u;
 
-export function bindSpan(source: string, values: Values, shell: Shell): Span {
+export function bindSpan(source: string, values: Values, shell: Shell): ShellSpan {
   const names = new Map<string, string>();
   const bind: Bind = (value) => {
     const name = names.get(value) ?? `KCODE_ARG_${names.size + 1}`;

@@ -1,15 +1,15 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the examples hold other languages' variables
 // The one table of how secrets are written, for tool results, lessons and hooks alike.
 import type { Certainty } from "./names.ts";
-import type { Source } from "./source.ts";
+import type { TextOrigin } from "./source.ts";
 import { isSecretLiteral, isSecretSetting, looksLikeCode, looksLikePassword, looksRandom } from "./values.ts";
 
 /** Where a value was found. */
-export interface Context {
+export interface ValueContext {
   /** The name that the trigger ends, such as `spring.datasource.password`. */
   name: string;
   certainty: Certainty;
-  source: Source;
+  source: TextOrigin;
   /** The few characters on either side of the value. */
   before: string;
   after: string;
@@ -20,7 +20,7 @@ export interface SecretRule {
   /** What is searched for. A secret always lies after its trigger, so a stream can pass on everything before it. */
   trigger: RegExp;
   /** Where the rule holds for some kinds of file only. */
-  onlyIn?(source: Source): boolean;
+  onlyIn?(source: TextOrigin): boolean;
   /** Tried where the trigger ends. It ends with the group `value`, and every repetition in it is bounded. */
   pattern: RegExp;
   /**
@@ -31,7 +31,7 @@ export interface SecretRule {
   /** Where the value is a block: the parts of it that may be secret. */
   parts?: RegExp;
   /** Placeholders and variables are turned down before this is asked. */
-  accepts?(value: string, context: Context): boolean;
+  accepts?(value: string, context: ValueContext): boolean;
   /** Each is a test. «» marks what is masked, and a second string is the file that the text is from. */
   examples: (string | [text: string, source: string])[];
 }
@@ -71,14 +71,14 @@ const TOKEN_PREFIXES = [
   "xox[abeoprs]-|xapp-|SG\\.|shp(?:at|ca|pa|ss)_|gl(?:c|sa)_|lin_api_|ntn_|PMAK-|sntry[su]_|ATATT", // services
 ];
 
-const byName = (value: string, { certainty, source }: Context) =>
+const byName = (value: string, { certainty, source }: ValueContext) =>
   source.settings ? isSecretSetting(value, certainty) : isSecretLiteral(value, certainty);
-const asLiteral = (value: string, { certainty }: Context) => isSecretLiteral(value, certainty);
+const asLiteral = (value: string, { certainty }: ValueContext) => isSecretLiteral(value, certainty);
 /** Markup holds settings as often as labels. A label has Chinese in it, or the word "password". */
-const inMarkup = (value: string, context: Context) => byName(value.replaceAll(" ", "_"), context);
+const inMarkup = (value: string, context: ValueContext) => byName(value.replaceAll(" ", "_"), context);
 
 /** With no quotes and outside a settings file, only the value's own look tells it from a variable. */
-function standsOut(value: string, { certainty }: Context): boolean {
+function standsOut(value: string, { certainty }: ValueContext): boolean {
   if (looksLikeCode(value) || !isSecretLiteral(value, certainty)) return false;
   if (/^\d+$/.test(value)) return certainty === "password" && value.length >= 6;
   return looksLikePassword(value) || /^[\da-f]{16,}$/.test(value);

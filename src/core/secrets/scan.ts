@@ -1,6 +1,6 @@
 import { judgeName } from "./names.ts";
 import { NAME, SECRET_RULES, type SecretRule } from "./rules.ts";
-import { locateSources, type Source } from "./source.ts";
+import { locateSources, type TextOrigin } from "./source.ts";
 import { type Span, unwrap } from "./spans.ts";
 import { isReference } from "./values.ts";
 
@@ -31,7 +31,7 @@ const LONG_MATCH = 100;
 const LONGEST_NAME = 80;
 
 /** Applies the rules to a text. */
-export function scan(text: string, source: Source): Scan {
+export function scan(text: string, source: TextOrigin): Scan {
   const found: Found[] = [];
   const sourceAt = locateSources(text, source);
   const lastLine = Math.max(text.lastIndexOf("\n"), text.slice(0, -1).lastIndexOf("\r")) + 1;
@@ -81,7 +81,7 @@ export function scan(text: string, source: Source): Scan {
 }
 
 /** Also applies the rules across the line breaks that a console puts at its right edge. */
-export function scanOutput(text: string, source: Source): Scan {
+export function scanOutput(text: string, source: TextOrigin): Scan {
   const asGiven = scan(text, source);
   const lines = unwrap(text, fillsConsole);
   if (lines.text.length === text.length) return asGiven;

@@ -2,7 +2,7 @@ import { isSecretsFile } from "../paths.ts";
 import { countBefore } from "../sorted.ts";
 
 /** What kind of text is being masked, as far as the path or the command that gave it tells. */
-export interface Source {
+export interface TextOrigin {
   /** A file that exists to hold secrets, such as `.env`. It counts as settings too. */
   secrets: boolean;
   settings: boolean;
@@ -21,7 +21,7 @@ const CODE_FILE = /\.(?:java|kt|cs|vb|py|[cm]?[jt]sx?|vue|go|rs|rb|php|c|cpp|h|s
 /** The words of a path or a command that may be paths. */
 export const splitPaths = (source: string): string[] => source.split(/[\s"'=:;|&<>()]+/).filter(Boolean);
 
-export function describeSource(text = ""): Source {
+export function describeSource(text = ""): TextOrigin {
   const paths = splitPaths(text).map((path) => path.slice(-200));
   const secrets = paths.some(isSecretsFile);
   const settings = secrets || paths.some((path) => SETTINGS_FILE.test(path) && !TRANSLATION.test(path));
@@ -32,7 +32,7 @@ export function describeSource(text = ""): Source {
 const HEADING = /^(?:(?:\+\+\+|==>) (\S{1,300})|([^\s:]{1,300}):)/gm;
 
 /** The source at each offset. It varies where a command's output has lines of both settings and code. */
-export function locateSources(text: string, whole: Source): (offset: number) => Source {
+export function locateSources(text: string, whole: TextOrigin): (offset: number) => TextOrigin {
   if (!whole.settings || !whole.code) return () => whole;
   const headings = Array.from(text.matchAll(HEADING), ({ index, 1: ofBlock, 2: ofLine }) => ({
     index,

@@ -8,7 +8,7 @@ export interface MaskingStream {
 }
 
 /** Finds the secrets of a text, and remembers those that lie in its settled part from `from` on. */
-export type Search = (text: string, from: number, final: boolean) => Omit<Scan, "found"> & { spans: Span[] };
+export type FindSecrets = (text: string, from: number, final: boolean) => Omit<Scan, "found"> & { spans: Span[] };
 
 /** How much text that has been passed on is searched again: as far as a rule looks back. */
 const CONTEXT = 1500;
@@ -16,7 +16,7 @@ const CONTEXT = 1500;
 const MOST_HELD = 20_000;
 const LONG_WAIT = 500;
 
-export function createStream(search: Search, mask: string): MaskingStream {
+export function createStream(search: FindSecrets, mask: string): MaskingStream {
   let text = "";
   let sent = 0;
   let waiting = 0;

@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import { Failure, ifMissing } from "../failure.ts";
 import type { Phrase } from "../language.ts";
 import { expandHome, isInside, isSecretsFile } from "../paths.ts";
-import type { Places } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 import { parseJson } from "../records.ts";
-import { compile, describeFaults, isRecord, propertiesOf, type Schema } from "../schema.ts";
+import { compile, describeFaults, getProperties, isRecord, type Schema } from "../schema.ts";
 import { readText } from "../text.ts";
 import { m } from "./messages.ts";
 import { isTrusted } from "./trust.ts";
@@ -21,7 +21,7 @@ export const SECRET_NAME = /key|token|secret|passw|pwd|auth|credential/i;
  * Where the owner is the project and the file is not trusted, what needs trust is left out, with a notice.
  */
 export async function readSettingsFile<T>(
-  places: Places,
+  places: ProjectFolders,
   path: string,
   schema: Schema<T>,
   owner: "user" | "project",
@@ -63,7 +63,7 @@ export function checked<T>(source: string, schema: Schema<T>, value: unknown): T
   const faults = result.errors.map((error) => {
     if (error.keyword !== "additionalProperties") return error;
     const parent = error.path.split("/").slice(1, -1).reduce<Schema | undefined>(childOf, schema);
-    return { ...error, message: `unknown key, expected one of ${Object.keys(propertiesOf(parent ?? {})).join(", ")}` };
+    return { ...error, message: `unknown key, expected one of ${Object.keys(getProperties(parent ?? {})).join(", ")}` };
   });
   throw new Failure("invalid_project_config", m.invalid(source, describeFaults(faults)));
 }
@@ -71,14 +71,14 @@ export function checked<T>(source: string, schema: Schema<T>, value: unknown): T
 /** Compiling a schema is most of the cost of a check, so the properties that the value lacks are left out. */
 function narrowToKeys<T>(schema: Schema<T>, value: unknown): Schema<T> {
   if (!isRecord(value) || !schema.properties) return schema;
-  const given = Object.entries(propertiesOf(schema)).filter(([key]) => key in value);
+  const given = Object.entries(getProperties(schema)).filter(([key]) => key in value);
   return { ...schema, properties: Object.fromEntries(given) };
 }
 
 const tooDeep = (path: string) => new Failure("invalid_project_config", m.tooDeep(path, MAX_DEPTH));
 
 function childOf(schema: Schema | undefined, name: string): Schema | undefined {
-  const child = schema && (propertiesOf(schema)[name] ?? schema.additionalProperties);
+  const child = schema && (getProperties(schema)[name] ?? schema.additionalProperties);
   return isRecord(child) ? child : undefined;
 }
 
@@ -109,7 +109,7 @@ const partsOf = (text: string) =>
 const fileOf = (path: string, name: string) => resolve(dirname(path), expandHome(name));
 
 /** Whether any of the texts reads the environment, a secrets file or a file outside the project. */
-async function reachesOut({ dir }: Places, path: string, texts: string[]): Promise<boolean> {
+async function reachesOut({ dir }: ProjectFolders, path: string, texts: string[]): Promise<boolean> {
   for (const { kind, name } of texts.flatMap(partsOf)) {
     if (kind === "env") return true;
     if (kind !== "file") continue;
@@ -120,7 +120,7 @@ async function reachesOut({ dir }: Places, path: string, texts: string[]): Promi
   return false;
 }
 
-async function fill({ env, redactor }: Places, path: string, key: string, text: string): Promise<string> {
+async function fill({ env, redactor }: ProjectFolders, path: string, key: string, text: string): Promise<string> {
   const parts = partsOf(text).map(async ({ part, kind, name }) => {
     if (!kind) return part;
     const value = kind === "env" ? (env[name] ?? "") : await readReference(path, key, name);

@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import type { Phrase } from "../language.ts";
-import type { Places } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 import { isRecord } from "../schema.ts";
 import { checked, readSettingsFile } from "./file.ts";
 import { m } from "./messages.ts";
 import { SETTINGS, type Settings, VARIABLES } from "./schema.ts";
 
-export const userSettingsPath = ({ home }: Places): string => join(home, "kcode.jsonc");
+export const userSettingsPath = ({ home }: ProjectFolders): string => join(home, "kcode.jsonc");
 
 /** Later wins: the user's file, the project's, the environment, the overrides. */
 export async function loadSettings(
-  places: Places,
+  places: ProjectFolders,
   overrides: Settings,
 ): Promise<{ settings: Settings; notices: Phrase[] }> {
   const [user, project] = await Promise.all([

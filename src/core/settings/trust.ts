@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ifMissing } from "../failure.ts";
 import { sha256 } from "../hash.ts";
 import { isInside, projectPath } from "../paths.ts";
-import type { Places } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 import { readRecord, writeRecord } from "../records.ts";
 import { map, obj, opt, str } from "../schema.ts";
 import { readBytes, readText } from "../text.ts";
@@ -27,16 +27,20 @@ const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|hooks\/[^./]+
 
 /** Both give a digest for each file. A yes from before kcode read permission rules and hooks is only in `files`. */
 const TRUST = { version: 1, schema: obj({ files: map(str()), rules: opt(map(str())) }) };
-const trustPath = ({ stateDir }: Places) => join(stateDir, "trust.json");
+const trustPath = ({ stateDir }: ProjectFolders) => join(stateDir, "trust.json");
 
 /** Whether the user has trusted this file as it is now. `rules` asks whether that yes covered its allowances and hooks. */
-export async function isTrusted(places: Places, path: string, scope: "files" | "rules" = "files"): Promise<boolean> {
+export async function isTrusted(
+  places: ProjectFolders,
+  path: string,
+  scope: "files" | "rules" = "files",
+): Promise<boolean> {
   const trusted = (await readRecord(trustPath(places), TRUST))?.[scope]?.[projectPath(places.dir, path)];
   return trusted !== undefined && trusted === (await digest(places, path));
 }
 
 /** Trusts those of the files that exist, as they are now, and names them. */
-export async function trustFiles(places: Places, paths: readonly string[]): Promise<string[]> {
+export async function trustFiles(places: ProjectFolders, paths: readonly string[]): Promise<string[]> {
   const added: Record<string, string> = {};
   for (const path of paths) {
     const hash = await digest(places, path);
@@ -51,7 +55,7 @@ export async function trustFiles(places: Places, paths: readonly string[]): Prom
 }
 
 /** Covers the project's files that a setting pulls in or a hook runs, since changing one changes the setting. */
-async function digest({ dir }: Places, name: string): Promise<string | undefined> {
+async function digest({ dir }: ProjectFolders, name: string): Promise<string | undefined> {
   const path = resolve(dir, name);
   const file = await readText(path).catch(ifMissing);
   if (!file) return undefined;

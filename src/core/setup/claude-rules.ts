@@ -3,7 +3,7 @@ import { join, parse, resolve } from "node:path";
 import ignore from "ignore";
 import { isInside, projectPath } from "../paths.ts";
 import { matchesWildcard } from "../wildcard.ts";
-import { type Action, findFixedPart, matchesCommand, OUTSIDE, type Rule } from "./rules.ts";
+import { findFixedPart, matchesCommand, OUTSIDE, type PermissionAction, type PermissionRule } from "./rules.ts";
 
 /** Where each kind of path starts. */
 export interface Anchors {
@@ -39,7 +39,7 @@ const TOOLS = new Map(
 );
 
 /** None where the rule is malformed, or is about a tool that kcode does not have. */
-export function parseClaudeRule(text: string, action: Action, anchors: Anchors): Rule[] {
+export function parseClaudeRule(text: string, action: PermissionAction, anchors: Anchors): PermissionRule[] {
   const [, name = "", given = "*"] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
   const [, server, serverTool = "*"] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
   const tool = server ? `mcp__${server}__${serverTool}` : TOOLS.get(name);
@@ -69,7 +69,7 @@ export function parseClaudeRule(text: string, action: Action, anchors: Anchors):
   return [{ ...forPath, tool: action === "allow" ? OUTSIDE : "read" }];
 }
 
-function parsePath(given: string, action: Action, anchors: Anchors): Pick<Rule, "covers" | "root"> {
+function parsePath(given: string, action: PermissionAction, anchors: Anchors): Pick<PermissionRule, "covers" | "root"> {
   const { folder, pattern } = findAnchor(given.replace(/\\(?=[\p{L}\p{N}.]|\*\*)/gu, "/"), action, anchors);
   // A limit ignores case, as the disks of Windows and macOS do.
   const matcher = ignore({ ignorecase: action !== "allow", allowRelativePaths: true }).add(pattern);
@@ -84,7 +84,7 @@ function parsePath(given: string, action: Action, anchors: Anchors): Pick<Rule, 
 }
 
 /** The folder that a path starts from, and the rest as a line of a .gitignore in that folder. */
-function findAnchor(given: string, action: Action, { base, current, user }: Anchors) {
+function findAnchor(given: string, action: PermissionAction, { base, current, user }: Anchors) {
   const [, drive, onDrive = ""] = /^(?:\/\/)?([a-z]):(\/.*)$/i.exec(given) ?? /^\/\/([a-z])(\/.*)$/i.exec(given) ?? [];
   if (drive && process.platform === "win32") return { folder: `${drive}:\\`, pattern: onDrive };
   if (given.startsWith("//")) return { folder: "/", pattern: given.slice(1) };

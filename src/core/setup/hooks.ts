@@ -2,7 +2,7 @@ import { compile, isRecord, type Static } from "../schema.ts";
 import { HOOK_ENTRY, HOOK_EVENTS, type HookEvent } from "../settings/hooks.ts";
 import { type Anchors, parseClaudeRule } from "./claude-rules.ts";
 import type { SetupFile } from "./places.ts";
-import type { Rule } from "./rules.ts";
+import type { PermissionRule } from "./rules.ts";
 
 export interface Hook extends Static<typeof HOOK_ENTRY> {
   event: HookEvent;
@@ -10,7 +10,7 @@ export interface Hook extends Static<typeof HOOK_ENTRY> {
   /** Whether it is for this tool, or for this way of starting or ending a session. */
   matches(name: string): boolean;
   /** Its `if`. */
-  condition?: Rule[];
+  condition?: PermissionRule[];
 }
 
 /** What `kcode hooks install` wrote, to supervise Claude Code. kcode supervises itself without it. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Failure, ifMissing, toFailure } from "../failure.ts";
 import type { Phrase } from "../language.ts";
 import { projectPath } from "../paths.ts";
-import type { Places } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 import { isRecord } from "../schema.ts";
 import { MAX_SETTINGS_BYTES, parseJsonc } from "../settings/file.ts";
 import type { Settings } from "../settings/schema.ts";
@@ -14,7 +14,7 @@ import { type Hook, parseHooks } from "./hooks.ts";
 import { m } from "./messages.ts";
 import { parseOpencodeRule } from "./opencode-rules.ts";
 import { type SetupFile, userFolder } from "./places.ts";
-import { PermissionRules, type Rule, type RuleList } from "./rules.ts";
+import { type PermissionRule, PermissionRules, type RuleList } from "./rules.ts";
 
 /** What the user and the project have set up, for kcode or for another agent. */
 export interface ImportedSetup {
@@ -29,7 +29,7 @@ export interface ImportedSetup {
 }
 
 interface Contents {
-  rules: Rule[];
+  rules: PermissionRule[];
   hooks: Hook[];
   instructions: string[];
   unused: string[];
@@ -37,7 +37,11 @@ interface Contents {
 
 type Json = Record<string, unknown>;
 
-export async function loadSetup(places: Places, others: SetupFile[], overrides: Settings): Promise<ImportedSetup> {
+export async function loadSetup(
+  places: ProjectFolders,
+  others: SetupFile[],
+  overrides: Settings,
+): Promise<ImportedSetup> {
   const { dir, home, env } = places;
   const own = (path: string, owner: SetupFile["owner"]): SetupFile => ({ path, owner, format: "kcode", base: dir });
   const files = [own(join(home, "kcode.jsonc"), "user"), ...others, own(join(dir, "kcode.jsonc"), "project")];
@@ -126,7 +130,7 @@ function readOpencodeSettings(json: Json, _file: SetupFile, anchors: Anchors): C
   const unused = [...listOtherKeys(json, used), ...listed.filter(isUrl).map((url) => `instructions: ${url}`)];
   const byPattern = (given: unknown) => Object.entries(isRecord(given) ? given : { "*": given });
   // `tools` is the older form. A tool that is switched on there is offered, which allows nothing.
-  const switched = Object.entries(asRecord(json.tools)).flatMap(([name, isOn]): Rule[] =>
+  const switched = Object.entries(asRecord(json.tools)).flatMap(([name, isOn]): PermissionRule[] =>
     parseOpencodeRule(name, "*", "deny", anchors).map((rule) => (isOn ? { ...rule, action: "usual" } : rule)),
   );
   const permitted = byPattern(json.permission ?? {}).flatMap(([name, given]) =>

@@ -3,17 +3,17 @@ import { resolve } from "node:path";
 import { isInside, projectPath } from "../paths.ts";
 import { matchesWildcard } from "../wildcard.ts";
 import type { Anchors } from "./claude-rules.ts";
-import { findFixedPart, matchesCommand, OUTSIDE, type Rule } from "./rules.ts";
+import { findFixedPart, matchesCommand, OUTSIDE, type PermissionRule } from "./rules.ts";
 
 /** kcode asks about these by itself, so a plain `ask` for one of them adds nothing. */
 const ASKED_ANYWAY = ["*", "edit", "bash", "webfetch", OUTSIDE];
 const NOT_IN_KCODE = ["lsp", "websearch", "codesearch", "doom_loop", "list", "todoread"];
 
 /** None where the action is unknown, or the rule is about a tool that kcode does not have. */
-export function parseOpencodeRule(name: string, pattern: string, action: unknown, anchors: Anchors): Rule[] {
+export function parseOpencodeRule(name: string, pattern: string, action: unknown, anchors: Anchors): PermissionRule[] {
   if ((action !== "allow" && action !== "ask" && action !== "deny") || NOT_IN_KCODE.includes(name)) return [];
   const tool = name === "write" || name === "patch" ? "edit" : name;
-  const rule: Rule = { tool, action, text: `${name}: ${pattern}`, source: anchors.source };
+  const rule: PermissionRule = { tool, action, text: `${name}: ${pattern}`, source: anchors.source };
   if (pattern === "*") return [action === "ask" && ASKED_ANYWAY.includes(tool) ? { ...rule, action: "usual" } : rule];
   if (!["read", "edit", OUTSIDE].includes(tool)) return [{ ...rule, covers: (text) => matchesCommand(pattern, text) }];
 

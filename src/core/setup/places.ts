@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Places } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 import { CLAUDE_SETTINGS_FILES, SETTINGS_FILES } from "../settings/trust.ts";
 
 export interface SetupFile {
@@ -37,7 +37,7 @@ export const opencodeUserFiles = (env: NodeJS.ProcessEnv): string[] => [
 export const OPENCODE_PROJECT_FILES = SETTINGS_FILES.filter((file) => file.includes("opencode"));
 
 /** The other agents' settings files that exist: the user's, then each folder's from the checkout's root down. */
-export function findSetupFiles({ dir, env }: Places): SetupFile[] {
+export function findSetupFiles({ dir, env }: ProjectFolders): SetupFile[] {
   const claude = claudeFolder(env);
   const managed = join(MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code", "managed-settings.json");
   const list = (paths: string[], format: SetupFile["format"], owner: SetupFile["owner"], base: string) =>

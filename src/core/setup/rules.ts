@@ -2,15 +2,15 @@ import { matchesWildcard } from "../wildcard.ts";
 
 /** The strictest first. `usual` takes an allowance back, and leaves the call to kcode's own questions. */
 const ACTIONS = ["deny", "ask", "usual", "allow"] as const;
-export type Action = (typeof ACTIONS)[number];
+export type PermissionAction = (typeof ACTIONS)[number];
 
 /** OpenCode's name for the rules about paths outside the project. */
 export const OUTSIDE = "external_directory";
 
-export interface Rule {
+export interface PermissionRule {
   /** A tool as OpenCode names it, such as `read`, `edit`, `bash` or `webfetch`. It may hold wildcards. */
   tool: string;
-  action: Action;
+  action: PermissionAction;
   /** The rule as it was written, and its file. */
   text: string;
   source: string;
@@ -22,7 +22,7 @@ export interface Rule {
 
 /** One file's rules, of which the last that matches decides. */
 export interface RuleList {
-  rules: Rule[];
+  rules: PermissionRule[];
   /** Until a file is trusted, its allowances are only exceptions to its own denials. */
   trusted: boolean;
 }
@@ -35,7 +35,7 @@ export class PermissionRules {
     this.lists = lists;
   }
 
-  decide(tool: string, subject: string): Rule | undefined {
+  decide(tool: string, subject: string): PermissionRule | undefined {
     const decisions = this.lists.flatMap(({ rules, trusted }) => {
       const rule = rules.findLast((candidate) => appliesTo(candidate, tool, subject));
       return rule && (trusted || rule.action !== "allow") ? [rule] : [];
@@ -44,7 +44,7 @@ export class PermissionRules {
   }
 
   /** The rules that deny or ask about some use of a tool. */
-  listLimits(tool: string): Rule[] {
+  listLimits(tool: string): PermissionRule[] {
     return this.lists.flatMap(({ rules }) => rules).filter((rule) => isLimit(rule) && matchesWildcard(rule.tool, tool));
   }
 
@@ -54,18 +54,18 @@ export class PermissionRules {
     const anyFile = `${folder}/\u0001`;
     return this.lists.some(({ rules }) => {
       const at = rules.findLastIndex((rule) => rule.action === "deny" && appliesTo(rule, tool, anyFile));
-      const isException = (rule: Rule) => rule.action !== "deny" && matchesWildcard(rule.tool, tool);
+      const isException = (rule: PermissionRule) => rule.action !== "deny" && matchesWildcard(rule.tool, tool);
       return at >= 0 && !rules.slice(at).some(isException);
     });
   }
 }
 
-export const appliesTo = (rule: Rule, tool: string, subject: string): boolean =>
+export const appliesTo = (rule: PermissionRule, tool: string, subject: string): boolean =>
   matchesWildcard(rule.tool, tool) && (rule.covers?.(subject) ?? true);
 
-export const isLimit = ({ action }: Rule): boolean => action === "deny" || action === "ask";
+export const isLimit = ({ action }: PermissionRule): boolean => action === "deny" || action === "ask";
 
-export function pickStrictest(rules: readonly (Rule | undefined)[]): Rule | undefined {
+export function pickStrictest(rules: readonly (PermissionRule | undefined)[]): PermissionRule | undefined {
   return ACTIONS.flatMap((action) => rules.find((rule) => rule?.action === action) ?? [])[0];
 }
 

@@ -14,7 +14,7 @@ import type { BuildArguments } from "./index.ts";
 import { planMaven } from "./maven/plan.ts";
 import { m } from "./messages.ts";
 import { missingPrerequisite } from "./missing.ts";
-import type { BuildRequest, Confinement, Plan } from "./plan.ts";
+import type { BuildPlan, BuildRequest, Confinement } from "./plan.ts";
 import { reportBuild, reportDryRun } from "./report.ts";
 import { describeRerun } from "./rerun.ts";
 import { serverFolders, watchFolders } from "./server.ts";
@@ -72,7 +72,7 @@ export async function buildProject(project: Project, options: BuildOptions, call
 const guessLanguage = (files: string[]): SdkLanguage =>
   files.some((path) => /\.csproj$/i.test(path)) ? "csharp" : "java";
 
-async function planFor(language: SdkLanguage, request: BuildRequest): Promise<Plan> {
+async function planFor(language: SdkLanguage, request: BuildRequest): Promise<BuildPlan> {
   if (language === "csharp") return planDotnet(request);
   const depth = (path: string) => path.split("/").length;
   const scripts = request.files

@@ -10,13 +10,13 @@ import { runSandboxed, type SandboxedResult } from "../../workspace/sandbox/inde
 import { resolveSpelt } from "../sdk/spelling.ts";
 import { type Diagnostic, diagnosticReader, distinctDiagnostics } from "./diagnostics.ts";
 import { lineSplitter } from "./lines.ts";
-import type { BuildRequest, Observations, Plan, Step } from "./plan.ts";
+import type { BuildPlan, BuildRequest, BuildStep, Observations } from "./plan.ts";
 
 export type BuildCall = Pick<ToolContext, "signal" | "progress" | "clearance">;
 
 export interface Outcome extends Observations {
   /** Those that were run. */
-  steps: Step[];
+  steps: BuildStep[];
   exitCode: number;
   cancelled: boolean;
   /** False where a process of the build may still be running. */
@@ -31,7 +31,7 @@ export interface Outcome extends Observations {
 const LOG_BYTES = 60_000;
 
 /** Runs the steps in order, up to the first that fails. */
-export async function execute(plan: Plan, request: BuildRequest, call: BuildCall): Promise<Outcome> {
+export async function execute(plan: BuildPlan, request: BuildRequest, call: BuildCall): Promise<Outcome> {
   const { project, confinement, server } = request;
   const { signal, progress, clearance } = call;
   const seen: Observations = {
@@ -61,7 +61,7 @@ export async function execute(plan: Plan, request: BuildRequest, call: BuildCall
     approveHost: clearance?.approveHost,
   };
 
-  async function run(step: Step): Promise<SandboxedResult> {
+  async function run(step: BuildStep): Promise<SandboxedResult> {
     const [output, errors] = [listen(), listen()];
     if (step.title) progress(step.title);
     let passed = false;
@@ -82,7 +82,7 @@ export async function execute(plan: Plan, request: BuildRequest, call: BuildCall
   }
 
   let last: Omit<SandboxedResult, "ending" | "output"> = { code: 0, clean: true };
-  const steps: Step[] = [];
+  const steps: BuildStep[] = [];
   if (plan.scratch) {
     await rm(plan.scratch, { recursive: true, force: true });
     await mkdir(plan.scratch, { recursive: true, mode: 0o700 });

@@ -1,6 +1,6 @@
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import type { Source } from "../sdk/discover.ts";
+import type { SdkSource } from "../sdk/discover.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 
 /** Whether kcode puts the build into the sandbox, is in one itself, or has only its reading of the scripts to rely on. */
@@ -12,7 +12,7 @@ export interface BuildRequest {
   target: string;
   /** The checkout's files, relative to it. */
   files: string[];
-  sdk: Source[];
+  sdk: SdkSource[];
   /** The SDK's folders that a server may run from. */
   server: string[];
   confinement: Confinement;
@@ -20,9 +20,9 @@ export interface BuildRequest {
 }
 
 /** What a build would do. Making one runs none of the project's code and writes nothing. */
-export interface Plan {
+export interface BuildPlan {
   tool: "gradle" | "maven" | "msbuild";
-  steps: Step[];
+  steps: BuildStep[];
   /** For every step. */
   env?: Record<string, string>;
   /** A folder of kcode's own that is emptied first. */
@@ -32,14 +32,14 @@ export interface Plan {
   /** What kcode leaves out or changes, so that nothing is deployed. */
   notes: Phrase[];
   /** Faults that show without building. */
-  findings: Finding[];
+  findings: BuildFinding[];
   /** Why it cannot run on this machine. A dry run still shows the steps. */
   missing?: Phrase;
   /** Reads a line of output. True where the line was meant for kcode alone. */
   observe?(line: string, seen: Observations): boolean;
 }
 
-export interface Step {
+export interface BuildStep {
   file: string;
   args: string[];
   cwd: string;
@@ -52,10 +52,10 @@ export interface Step {
 }
 
 /** A compiler's message or one of kcode's own. */
-export type Finding = Omit<Diagnostic, "message"> & { message: Phrase };
+export type BuildFinding = Omit<Diagnostic, "message"> & { message: Phrase };
 
 export interface Observations {
-  findings: Finding[];
+  findings: BuildFinding[];
   notes: Phrase[];
   tests?: { run: number; failed: number; skipped: number };
   /** False where the tasks that ran compile nothing, and so prove nothing. */

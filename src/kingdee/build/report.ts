@@ -3,12 +3,12 @@ import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import type { Outcome } from "./execute.ts";
 import { m } from "./messages.ts";
-import type { Finding, Plan, Step } from "./plan.ts";
+import type { BuildFinding, BuildPlan, BuildStep } from "./plan.ts";
 
 const SHOWN = { error: 30, warning: 5 };
 const TAIL_LINES = 40;
 
-export function reportDryRun(plan: Plan, { language }: Project): ToolResult {
+export function reportDryRun(plan: BuildPlan, { language }: Project): ToolResult {
   const { tool, notes, findings, missing } = plan;
   const commands = plan.steps.map(commandLine);
   return {
@@ -18,7 +18,7 @@ export function reportDryRun(plan: Plan, { language }: Project): ToolResult {
   };
 }
 
-export function reportBuild(plan: Plan, outcome: Outcome, { language }: Project): ToolResult {
+export function reportBuild(plan: BuildPlan, outcome: Outcome, { language }: Project): ToolResult {
   const { exitCode, findings, notes, tests, log, compiles, blocked } = outcome;
   if (outcome.cancelled)
     return { text: m.cancelled, failed: true, unsettled: outcome.clean ? undefined : "cleanup_incomplete" };
@@ -51,15 +51,15 @@ export function reportBuild(plan: Plan, outcome: Outcome, { language }: Project)
 }
 
 /** For people to read. Nothing runs this text. */
-const commandLine = ({ file, args }: Step): string =>
+const commandLine = ({ file, args }: BuildStep): string =>
   [file, ...args].map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
 
-const inLanguage = ({ findings, notes }: Pick<Plan, "findings" | "notes">, language: Project["language"]) => ({
+const inLanguage = ({ findings, notes }: Pick<BuildPlan, "findings" | "notes">, language: Project["language"]) => ({
   findings: findings.map((finding) => ({ ...finding, message: pick(finding.message, language) })),
   notes: notes.map((note) => pick(note, language)),
 });
 
-function showFindings(findings: Finding[]): Phrase[] {
+function showFindings(findings: BuildFinding[]): Phrase[] {
   return (["error", "warning"] as const).flatMap((severity) => {
     const all = findings.filter((finding) => finding.severity === severity);
     const shown = all.slice(0, SHOWN[severity]).map(({ path, line, column, code, message }) => {

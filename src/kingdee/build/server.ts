@@ -1,12 +1,12 @@
 import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
-import type { Source } from "../sdk/discover.ts";
+import type { SdkSource } from "../sdk/discover.ts";
 import { librariesAt } from "../sdk/files.ts";
 import { ANY_DEPTH } from "../sdk/places.ts";
 
 /** The SDK's folders, less those that builds are meant to fill. */
-export const serverFolders = ({ dir }: Project, sources: Source[]): string[] =>
+export const serverFolders = ({ dir }: Project, sources: SdkSource[]): string[] =>
   sources
     .filter(({ path, own }) => !own && !isInside(path, dir))
     .map(({ path }) => path)

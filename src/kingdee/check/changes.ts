@@ -4,8 +4,8 @@ import { FORM } from "../profile/labels.ts";
 import type { Effort } from "../sdk/files.ts";
 import type { SubjectContext } from "../subject.ts";
 import { type CheckReport, checkAll } from "./checker.ts";
-import type { Job } from "./job.ts";
-import { isPluginCode, languageOf } from "./languages.ts";
+import type { CheckJob } from "./job.ts";
+import { detectCodeLanguage, isPluginCode } from "./languages.ts";
 import { m } from "./messages.ts";
 import { MAX_SOURCE_BYTES } from "./sources.ts";
 
@@ -16,8 +16,8 @@ export async function checkChanges(
   { signal, progress }: Effort,
 ): Promise<CheckReport> {
   const { family } = await context.target();
-  const jobs = files.flatMap(({ path, before, after: text }): Job | [] => {
-    const language = languageOf(path);
+  const jobs = files.flatMap(({ path, before, after: text }): CheckJob | [] => {
+    const language = detectCodeLanguage(path);
     if (!language || text === undefined || !isPluginCode(language, text, family)) return [];
     const read = async () => {
       if (text.length > MAX_SOURCE_BYTES) throw new Failure("invalid_input", m.tooLarge);

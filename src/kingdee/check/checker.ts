@@ -1,20 +1,20 @@
 import { pick } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import type { Report } from "../findings/report.ts";
-import type { Finding } from "../subject.ts";
+import type { FindingsReport } from "../findings/report.ts";
+import type { CheckFinding } from "../subject.ts";
 import { checkEach } from "./each-file.ts";
 import { summariseGaps } from "./gaps.ts";
-import type { Job, Unchecked } from "./job.ts";
+import type { CheckJob, Unchecked } from "./job.ts";
 import { RULES } from "./rules/index.ts";
 import { openSettings, type Request } from "./setting.ts";
 
-export interface CheckReport extends Report {
+export interface CheckReport extends FindingsReport {
   unchecked: Unchecked[];
-  silenced: Finding[];
+  silenced: CheckFinding[];
 }
 
 /** Checks the files. One that cannot be read or parsed is reported, and the rest go on. */
-export async function checkAll(jobs: readonly Job[], project: Project, request: Request): Promise<CheckReport> {
+export async function checkAll(jobs: readonly CheckJob[], project: Project, request: Request): Promise<CheckReport> {
   const opened: { close(): void }[] = [];
   const opening = openSettings(jobs, project, request, opened);
   try {

@@ -2,10 +2,10 @@ import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Effort } from "../sdk/files.ts";
 import { BATCHES_IN_FLIGHT, batchesOf, inGroups } from "./batches.ts";
-import { checkOne, type Job, type Loaded, type Outcome } from "./job.ts";
+import { type CheckJob, type CheckOutcome, checkOne, type Loaded } from "./job.ts";
 import type { CodeLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
-import { type Parsed, parseSource } from "./model/parse.ts";
+import { type ParsedFile, parseSource } from "./model/parse.ts";
 import { parseStored } from "./model/stored.ts";
 import type { Setting } from "./setting.ts";
 
@@ -15,17 +15,17 @@ const PROGRESS_EVERY_MS = 1000;
 
 /** What became of each file, in their order. The first are parsed while the settings are still being found. */
 export async function checkEach(
-  jobs: readonly Job[],
+  jobs: readonly CheckJob[],
   settings: Promise<Map<CodeLanguage, Setting>>,
   { signal, progress }: Effort,
-): Promise<Outcome[]> {
-  const outcomes = new Map<Job, Outcome>();
+): Promise<CheckOutcome[]> {
+  const outcomes = new Map<CheckJob, CheckOutcome>();
   const queue = batchesOf(jobs).values();
-  const fail = (job: Job) => (error: unknown) => ({ unchecked: { path: job.path, reason: reasonFor(error) } });
+  const fail = (job: CheckJob) => (error: unknown) => ({ unchecked: { path: job.path, reason: reasonFor(error) } });
   let shownAt = Date.now();
 
-  async function readAll(batch: Job[]) {
-    const sources = new Map<Job, Loaded>();
+  async function readAll(batch: CheckJob[]) {
+    const sources = new Map<CheckJob, Loaded>();
     for (const job of batch) {
       const content = await job.read().catch(fail(job));
       if (content && "text" in content) sources.set(job, { ...job, ...content });
@@ -35,7 +35,11 @@ export async function checkEach(
   }
 
   /** All are parsed first, so that they come to each rule at the same time. */
-  async function checkTogether(sources: [Job, Loaded][], setting: Setting, parse: (source: Loaded) => Promise<Parsed>) {
+  async function checkTogether(
+    sources: [CheckJob, Loaded][],
+    setting: Setting,
+    parse: (source: Loaded) => Promise<ParsedFile>,
+  ) {
     const files = sources.map(([job, source]) => ({ job, source, parsing: parse(source) }));
     await Promise.allSettled(files.map(({ parsing }) => parsing));
     const checking = files.map(async ({ job, source, parsing }) => {

@@ -1,5 +1,5 @@
 import { lines, type Phrase } from "../../core/language.ts";
-import type { Blocker, RunView } from "../../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeReport } from "../findings/text.ts";
 import type { SubjectContext } from "../subject.ts";
 import { checkChanges } from "./changes.ts";
@@ -9,7 +9,11 @@ const MOST_BLOCKERS = 10;
 const MOST_IN_REPORT = 50;
 
 /** Errors that the run brought in, and files that it left unparseable. What was wrong before does not block. */
-export async function blockersOf(run: RunView, context: SubjectContext, signal: AbortSignal): Promise<Blocker[]> {
+export async function findBlockers(
+  run: RunUnderCheck,
+  context: SubjectContext,
+  signal: AbortSignal,
+): Promise<Blocker[]> {
   const { findings, unchecked } = await checkChanges(await run.changes(), context, { signal });
   const faults = [
     ...unchecked
@@ -25,7 +29,7 @@ export async function blockersOf(run: RunView, context: SubjectContext, signal: 
 }
 
 /** It lists what comments turned off, since a comment is also a way past the gate. */
-export async function deliveryReport(run: RunView, context: SubjectContext): Promise<Phrase | undefined> {
+export async function deliveryReport(run: RunUnderCheck, context: SubjectContext): Promise<Phrase | undefined> {
   const report = await checkChanges(await run.changes(), context, { signal: new AbortController().signal });
   if (report.checked + report.unchecked.length === 0) return undefined;
   const silenced = report.silenced.map((found) => lines([m.silenced, m.located(found)], " "));

@@ -2,7 +2,7 @@ import { bool, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
 import { defineTool, type Guard } from "../../core/tool.ts";
 import { FORMAT_PARAMETER } from "../findings/format.ts";
 import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
-import { isMarked, LANGUAGES, languageOf } from "./languages.ts";
+import { detectCodeLanguage, isMarked, LANGUAGES } from "./languages.ts";
 
 const parameters = obj({
   path: opt(str()),
@@ -32,7 +32,7 @@ export function check(context: SubjectContext): Subject {
   const toldGaps = new Set<string>();
   const checkWhatIsWritten: Guard = async (call, next) => {
     const path = call.needs.find((need) => need.kind === "write")?.path;
-    const language = path && languageOf(path);
+    const language = path && detectCodeLanguage(path);
     if (!language) return next(call);
     const isKingdee = (await context.target()).family || isMarked(language, JSON.stringify(call.args));
     return isKingdee
@@ -43,7 +43,7 @@ export function check(context: SubjectContext): Subject {
   return {
     tools: [tool],
     guards: [checkWhatIsWritten],
-    check: async (run, signal) => (await import("./gate.ts")).blockersOf(run, context, signal),
+    check: async (run, signal) => (await import("./gate.ts")).findBlockers(run, context, signal),
     report: async (run) => (await import("./gate.ts")).deliveryReport(run, context),
   };
 }

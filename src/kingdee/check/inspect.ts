@@ -1,22 +1,22 @@
 import { pick } from "../../core/language.ts";
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 import type { Gap } from "./gaps.ts";
-import type { Span } from "./model/constructs.ts";
-import { lineEndsOf, lineOf } from "./model/lines.ts";
-import type { Parsed } from "./model/parse.ts";
-import type { Hit, Rule, RuleContext } from "./rule.ts";
-import { suppressionsOf } from "./suppression.ts";
+import type { SourceRange } from "./model/constructs.ts";
+import { findLineEnds, getLineNumber } from "./model/lines.ts";
+import type { ParsedFile } from "./model/parse.ts";
+import type { CheckRule, Hit, RuleContext } from "./rule.ts";
+import { readSuppressions } from "./suppression.ts";
 
-export interface Inspection {
-  findings: Finding[];
+export interface FileInspection {
+  findings: CheckFinding[];
   /** The findings that comments turned off. */
-  suppressed: Finding[];
+  suppressed: CheckFinding[];
   gaps: Gap[];
 }
 
 /** What a file was before a change. */
 export interface Earlier {
-  parsed: Parsed;
+  parsed: ParsedFile;
   /** Where each line that is unchanged stood then. */
   kept: Map<number, number>;
 }
@@ -27,18 +27,19 @@ export interface Earlier {
  * processor's cache.
  */
 export async function inspect(
-  parsed: Parsed,
-  rules: readonly Rule[],
+  parsed: ParsedFile,
+  rules: readonly CheckRule[],
   context: RuleContext,
   earlier?: Earlier,
-): Promise<Inspection> {
+): Promise<FileInspection> {
   const { file } = parsed;
-  const isSuppressed = suppressionsOf(file);
-  const inspection: Inspection = { findings: [], suppressed: [], gaps: [] };
+  const isSuppressed = readSuppressions(file);
+  const inspection: FileInspection = { findings: [], suppressed: [], gaps: [] };
   for (const rule of rules) {
     const results = await rule.check(file, context);
     for (const { gap: kind, at, what: subject = "" } of results) {
-      if (kind && !earlier?.kept.has(lineOf(file, at.start))) inspection.gaps.push({ rule: rule.name, kind, subject });
+      if (kind && !earlier?.kept.has(getLineNumber(file, at.start)))
+        inspection.gaps.push({ rule: rule.name, kind, subject });
     }
     const hits = results.filter(({ gap }) => !gap);
     if (hits.length === 0) continue;
@@ -55,27 +56,28 @@ export async function inspect(
   return inspection;
 }
 
-function findingOf(hit: Hit, rule: Rule, { file, indent }: Parsed): Finding {
+function findingOf(hit: Hit, rule: CheckRule, { file, indent }: ParsedFile): CheckFinding {
   const { at, offset = at.start, what = "", severity = rule.severity, message = rule.message(what) } = hit;
-  const line = lineOf(file, offset);
-  const column = offset - (lineEndsOf(file)[line - 2] ?? indent - 1);
+  const line = getLineNumber(file, offset);
+  const column = offset - (findLineEnds(file)[line - 2] ?? indent - 1);
   const isMinor = hit.isMinor ?? rule.isMinor ?? severity === "note";
   return { rule: rule.name, severity, path: file.path, line, column, message, fix: rule.fix, isMinor };
 }
 
-const keyOf = ({ line, message }: Finding) => `${line} ${pick(message, "en")}`;
+const keyOf = ({ line, message }: CheckFinding) => `${line} ${pick(message, "en")}`;
 
 /**
  * A finding is new where its own lines changed, and also where a change elsewhere caused it or made it graver: a
  * `close()` that was deleted, or a loop put around an old query.
  */
-async function noveltyOf(rule: Rule, context: RuleContext, { parsed, kept }: Earlier) {
+async function noveltyOf(rule: CheckRule, context: RuleContext, { parsed, kept }: Earlier) {
   const old = await inspect(parsed, [rule], context);
-  const placeOf = ({ line, severity }: Pick<Finding, "line" | "severity">) => `${line} ${severity}`;
+  const placeOf = ({ line, severity }: Pick<CheckFinding, "line" | "severity">) => `${line} ${severity}`;
   const known = new Set([...old.findings, ...old.suppressed].map(placeOf));
-  return ({ at, offset, related = [] }: Hit, { line, severity }: Finding): boolean => {
-    const isChanged = ({ start, end }: Span) => {
-      for (let own = lineOf(at.file, start); own <= lineOf(at.file, end - 1); own++) if (!kept.has(own)) return true;
+  return ({ at, offset, related = [] }: Hit, { line, severity }: CheckFinding): boolean => {
+    const isChanged = ({ start, end }: SourceRange) => {
+      for (let own = getLineNumber(at.file, start); own <= getLineNumber(at.file, end - 1); own++)
+        if (!kept.has(own)) return true;
       return false;
     };
     if ([offset ? { start: offset, end: offset + 1 } : at, ...related].some(isChanged)) return true;

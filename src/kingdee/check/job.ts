@@ -1,13 +1,13 @@
 import type { UncheckedFile } from "../findings/report.ts";
-import { type Inspection, inspect } from "./inspect.ts";
+import { type FileInspection, inspect } from "./inspect.ts";
 import type { CodeLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
-import { type Parsed, parseSource } from "./model/parse.ts";
+import { type ParsedFile, parseSource } from "./model/parse.ts";
 import type { Stored } from "./model/stored.ts";
 import type { Setting } from "./setting.ts";
 
 /** One file to check. */
-export interface Job {
+export interface CheckJob {
   path: string;
   language: CodeLanguage;
   isSnippet?: boolean;
@@ -23,14 +23,14 @@ interface Content {
 }
 
 /** A file that has been read. */
-export type Loaded = Job & Content;
+export type Loaded = CheckJob & Content;
 
 export interface Unchecked extends UncheckedFile {
   /** It failed in the same way before the change. */
   isOld?: boolean;
 }
 
-export interface Outcome extends Partial<Inspection> {
+export interface CheckOutcome extends Partial<FileInspection> {
   unchecked?: Unchecked;
   /** The path of a file that turned out not to be plugin code. */
   skipped?: string;
@@ -38,9 +38,9 @@ export interface Outcome extends Partial<Inspection> {
 
 export async function checkOne(
   { path, language, text, before }: Loaded,
-  parsed: Parsed,
+  parsed: ParsedFile,
   { rules, context }: Setting,
-): Promise<Outcome> {
+): Promise<CheckOutcome> {
   const { faultLine } = parsed;
   const unchecked = faultLine ? { path, reason: m.syntaxError(faultLine) } : undefined;
   if (!before) return { ...(await inspect(parsed, rules, context)), unchecked };

@@ -12,7 +12,7 @@ export const EXTENSIONS: Record<CodeLanguage, string> = {
 };
 
 /** A `.d.ts` file only declares, as the SDK's own do. */
-export function languageOf(path: string): CodeLanguage | undefined {
+export function detectCodeLanguage(path: string): CodeLanguage | undefined {
   const name = path.toLowerCase();
   return name.endsWith(".d.ts") ? undefined : LANGUAGES.find((language) => name.endsWith(EXTENSIONS[language]));
 }

@@ -1,5 +1,5 @@
 import { compose, type Phrase, say } from "../../core/language.ts";
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 
 const NO_ASSEMBLIES = say(
   "没有找到 SDK。请在 kingdee.sdk 中指定 K3Cloud\\WebSite\\bin 或它的副本。",
@@ -94,7 +94,7 @@ export const m = {
   findingCount: (count: number) => say(`kd_check：${count} 项`, `kd_check: ${count} finding${count === 1 ? "" : "s"}`),
   notChecked: (path: string, reason: Phrase) =>
     compose((t) => `${t(say(`kd_check 无法检查 ${path}：`, `kd_check could not check ${path}: `))}${t(reason)}`),
-  located: ({ path, line, rule, message }: Finding) => compose((t) => `${path}:${line}: ${rule}: ${t(message)}`),
+  located: ({ path, line, rule, message }: CheckFinding) => compose((t) => `${path}:${line}: ${rule}: ${t(message)}`),
   mendFile: say("修正该文件，使它可以被检查。", "Mend the file so that it can be checked."),
   moreErrors: (count: number) =>
     say(`修改过的行上还有 ${count} 个错误。`, `The changed lines have ${count} more errors.`),

@@ -1,17 +1,17 @@
 import type { Text } from "../../core/language.ts";
 import type { Schema } from "../ksql/rules/names.ts";
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 import type { GapKind } from "./gaps.ts";
 import type { CodeLanguage } from "./languages.ts";
 import type { SourceFile } from "./model/file.ts";
 import type { Node } from "./model/node.ts";
 import type { ConstantReader } from "./platform/constants.ts";
 import type { Forms } from "./platform/forms.ts";
-import type { Library } from "./platform/library.ts";
+import type { SdkLookup } from "./platform/library.ts";
 
-export interface Rule {
+export interface CheckRule {
   name: string;
-  severity: Finding["severity"];
+  severity: CheckFinding["severity"];
   /** Its findings are seldom worth changing old code for, so a folder's report folds them, as it does all notes. */
   isMinor?: boolean;
   /** Without it the rule does not run, and the report says so. */
@@ -33,7 +33,7 @@ export interface Hit {
   /** The exact place, where the node is a string of several lines. */
   offset?: number;
   /** Where the case is milder than the rule's own severity, or needs other words. */
-  severity?: Finding["severity"];
+  severity?: CheckFinding["severity"];
   message?: Text;
   /** It is no finding: `what` could not be judged, for this reason. */
   gap?: GapKind;
@@ -48,7 +48,7 @@ export interface RuleContext {
   deployment?: "public" | "private";
   /** Whether there is a file of this name, or at this relative path, in the folder of another. */
   isBeside?(path: string, name: string): boolean;
-  library?: Library;
+  library?: SdkLookup;
   forms?: Forms;
   readConstant?: ConstantReader;
   schema?: Schema;

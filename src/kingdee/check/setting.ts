@@ -11,14 +11,14 @@ import { openDeclarations, openSdk } from "../sdk/lookup.ts";
 import { type CodeLanguage, familyOfLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
 import { openConstants } from "./platform/constants.ts";
-import { formsOf } from "./platform/forms.ts";
+import { createFormFinder } from "./platform/forms.ts";
 import { openLibrary } from "./platform/library.ts";
-import type { Rule, RuleContext } from "./rule.ts";
+import type { CheckRule, RuleContext } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
 
 /** What the project has for one language's rules to use, and so which of them can run. */
 export interface Setting {
-  rules: Rule[];
+  rules: CheckRule[];
   context: RuleContext;
   unchecked: UncheckedRule[];
 }
@@ -77,7 +77,9 @@ async function openSetting(
 
 function formsFor(lookup: Lookup, language: CodeLanguage, { form, formHint = "" }: Request) {
   if (form && !lookup.form(form)) throw new Failure("not_found", m.unknownForm(form));
-  return lookup.search("", 1).length > 0 ? formsOf(lookup, familyOfLanguage(language), form ?? formHint) : undefined;
+  return lookup.search("", 1).length > 0
+    ? createFormFinder(lookup, familyOfLanguage(language), form ?? formHint)
+    : undefined;
 }
 
 interface Found {

@@ -8,8 +8,15 @@ import { locate } from "../../workspace/locate.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
 import type { Family, SubjectContext } from "../subject.ts";
 import type { CheckArguments } from "./index.ts";
-import type { Job } from "./job.ts";
-import { type CodeLanguage, EXTENSIONS, familyOfLanguage, isMarked, isPluginCode, languageOf } from "./languages.ts";
+import type { CheckJob } from "./job.ts";
+import {
+  type CodeLanguage,
+  detectCodeLanguage,
+  EXTENSIONS,
+  familyOfLanguage,
+  isMarked,
+  isPluginCode,
+} from "./languages.ts";
 import { m } from "./messages.ts";
 
 export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
@@ -19,21 +26,21 @@ export async function filesToCheck(
   args: CheckArguments,
   { project }: SubjectContext,
   signal: AbortSignal,
-): Promise<Job[]> {
+): Promise<CheckJob[]> {
   const { real, path } = await locate(project.dir, args.path || ".");
   const isFolder = statSync(real).isDirectory();
   const extensions = args.language ? [EXTENSIONS[args.language]] : Object.values(EXTENSIONS);
   const listed = isFolder ? await listFiles(real, { signal, extensions }) : [];
   const readable = listed.filter((name) => !isWithheldByRule(project, join(real, name)));
-  const files = isFolder ? readable.filter(languageOf).map((name) => join(real, name)) : [real];
+  const files = isFolder ? readable.filter(detectCodeLanguage).map((name) => join(real, name)) : [real];
   if (files.length === 0) throw new Failure("not_found", m.noSources(path || ".", extensions));
 
   const onlyChanges = args.changed || args.base !== undefined;
   const baseline =
     onlyChanges &&
     (await (await import("./baseline.ts")).openBaseline(project, { real, isFolder, base: args.base, signal }));
-  return files.flatMap((file): Job | [] => {
-    const language = languageOf(file) ?? args.language;
+  return files.flatMap((file): CheckJob | [] => {
+    const language = detectCodeLanguage(file) ?? args.language;
     if (!language) throw new Failure("invalid_input", m.unknownLanguage(path));
     const before = baseline ? baseline(file) : undefined;
     if (baseline && !before) return [];
@@ -55,7 +62,7 @@ const isBystander = (language: CodeLanguage, text: string) =>
 export async function snippetToCheck(
   { code = "", language: given, product }: CheckArguments,
   { target }: SubjectContext,
-): Promise<Job> {
+): Promise<CheckJob> {
   if (!code.trim()) throw new Failure("invalid_call", m.nothingNamed);
   if (code.length > MAX_SOURCE_BYTES) throw new Failure("invalid_input", m.tooLarge);
   const language = given ?? guessLanguage(code, (await target(product)).family);

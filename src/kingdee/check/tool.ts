@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Evidence } from "../../core/profile.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import { passes, type Report } from "../findings/report.ts";
+import { type FindingsReport, passes } from "../findings/report.ts";
 import { findingsResult } from "../findings/result.ts";
 import { describeGaps, describeReport } from "../findings/text.ts";
 import { FORM } from "../profile/labels.ts";
@@ -36,7 +36,7 @@ export async function runCheck(args: CheckArguments, context: SubjectContext, ca
 }
 
 /** It names no inputs: the model is meant to have written the code that it is about. */
-const evidenceOf = (report: Report, path: string): Evidence => ({
+const evidenceOf = (report: FindingsReport, path: string): Evidence => ({
   kind: "check",
   file: "check.md",
   content: describeReport(report, MOST_IN_EVIDENCE),

@@ -2,14 +2,14 @@ import { dirname, resolve } from "node:path";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { isRecord } from "../../core/schema.ts";
 import { isTrusted } from "../../core/settings/trust.ts";
 import { readText } from "../../core/text.ts";
 import { locate } from "../../workspace/locate.ts";
-import { jsonOf } from "../inputs/json.ts";
+import { parseEditedJson } from "../inputs/json.ts";
 import { m } from "./messages.ts";
-import { type Remark, type Section, sectionsOf } from "./sections.ts";
+import { type ConfigSection, type Remark, readConfigSections } from "./sections.ts";
 
 export const CONFIG_FILE = "ok-cosmic.json";
 
@@ -19,14 +19,14 @@ export interface CosmicConfig {
   exists: boolean;
   /** The SQLite file of API knowledge. Outside the project, it is given only once the file is trusted. */
   graphPath?: string;
-  endpoint?: Endpoint;
+  endpoint?: CosmicEndpoint;
   database?: DatabaseAddress;
   /** The keys that were left out because the file is not trusted. */
   withheld: string[];
   remarks: Remark[];
 }
 
-export interface Endpoint {
+export interface CosmicEndpoint {
   /** `route` is the newer protocol, `meta` the older. */
   generation: "route" | "meta";
   url: URL;
@@ -48,7 +48,7 @@ export interface DatabaseAddress {
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** Reads ok-cosmic.json, or the given file. It contacts nothing, and its problems are among the remarks. */
-export async function readCosmicConfig(places: Places, given = CONFIG_FILE): Promise<CosmicConfig> {
+export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FILE): Promise<CosmicConfig> {
   const path = resolve(places.dir, given.replaceAll("\\", "/"));
   const broken = (message: Phrase, exists = true): CosmicConfig => ({
     path,
@@ -60,14 +60,14 @@ export async function readCosmicConfig(places: Places, given = CONFIG_FILE): Pro
   try {
     const file = await readText(path, MAX_CONFIG_BYTES).catch(ifMissing);
     if (!file) return { ...broken(m.noConfig(given), false), endpoint: endpointFromEnvironment(places) };
-    content = await jsonOf(file.text, given);
+    content = await parseEditedJson(file.text, given);
   } catch (error) {
     if (error instanceof Failure) return broken(error.text);
     throw error;
   }
   if (!isRecord(content)) return broken(m.mustBeObject);
 
-  const { section, remarks } = sectionsOf(content, places);
+  const { section, remarks } = readConfigSections(content, places);
   const dbPath = section("graph").text("dbPath", { required: true });
   const graph = dbPath ? await locate(dirname(path), dbPath) : undefined;
   const routeSection = section("route");
@@ -95,16 +95,20 @@ export async function readCosmicConfig(places: Places, given = CONFIG_FILE): Pro
   };
 }
 
-const endpointFromEnvironment = (places: Places) => routeOf(sectionsOf({}, places).section("route"));
+const endpointFromEnvironment = (places: ProjectFolders) => routeOf(readConfigSections({}, places).section("route"));
 
-function routeOf(route: Section): Endpoint | undefined {
+function routeOf(route: ConfigSection): CosmicEndpoint | undefined {
   const token = route.secret("apiToken") ?? route.secret("token", ["COSMIC_ROUTE_TOKEN"]);
   const sign = route.secret("openApiSign", ["COSMIC_ROUTE_OPEN_API_SIGN", "COSMIC_OPEN_API_SIGN"]);
   const address = addressOf(route, "route", 10);
   return address && { ...address, token, sign };
 }
 
-function addressOf(section: Section, generation: Endpoint["generation"], seconds: number): Endpoint | undefined {
+function addressOf(
+  section: ConfigSection,
+  generation: CosmicEndpoint["generation"],
+  seconds: number,
+): CosmicEndpoint | undefined {
   const newer = generation === "route";
   const timeoutSeconds = section.positive("timeoutSeconds", newer ? ["COSMIC_ROUTE_TIMEOUT"] : []) ?? seconds;
   if (section.value("skipSslVerify") === true) section.remark("WARNING", "skipSslVerify", m.tlsIsVerified);
@@ -112,7 +116,7 @@ function addressOf(section: Section, generation: Endpoint["generation"], seconds
   return url && { generation, url, timeoutSeconds };
 }
 
-function databaseOf(analyzer: Section, { env, redactor }: Places): DatabaseAddress | undefined {
+function databaseOf(analyzer: ConfigSection, { env, redactor }: ProjectFolders): DatabaseAddress | undefined {
   const section = analyzer.section("database");
   const host = section.text("host");
   const variable = section.text("passwordEnv");

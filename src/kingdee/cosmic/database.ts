@@ -1,6 +1,6 @@
 import type { Client, ClientConfig } from "pg";
 import { errorCode, Failure } from "../../core/failure.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { DatabaseAddress } from "./config.ts";
 import { readDesignTables } from "./design-tables.ts";
@@ -11,7 +11,7 @@ const CONNECT_MS = 10_000;
 const QUERY_MS = 60_000;
 
 /** Cosmic's own metadata tables in PostgreSQL, by a URL or by the address in ok-cosmic.json. It only ever reads. */
-export function databaseSource(places: Places, address: string | DatabaseAddress): LiveSource {
+export function databaseSource(places: ProjectFolders, address: string | DatabaseAddress): LiveSource {
   const { name, config } = typeof address === "string" ? fromUrl(places, address) : fromAddress(places, address);
 
   async function readOnly<T>(signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
@@ -55,12 +55,12 @@ interface Connection {
   config: ClientConfig;
 }
 
-const fromAddress = ({ env }: Places, { schema: _, sslmode, ...config }: DatabaseAddress): Connection => ({
+const fromAddress = ({ env }: ProjectFolders, { schema: _, sslmode, ...config }: DatabaseAddress): Connection => ({
   name: `${config.host}:${config.port ?? 5432}/${config.database ?? ""}`,
   config: { ...config, ssl: sslModeFor(config.host, sslmode ?? env.PGSSLMODE) !== "disable" },
 });
 
-function fromUrl({ env, redactor }: Places, text: string): Connection {
+function fromUrl({ env, redactor }: ProjectFolders, text: string): Connection {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^postgres(?:ql)?:$/.test(url.protocol)) throw new Failure("invalid_project_config", m.notPostgresUrl);
   redactor.add(url.password);

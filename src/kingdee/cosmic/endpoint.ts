@@ -1,19 +1,19 @@
 import { Failure } from "../../core/failure.ts";
 import type { Text } from "../../core/language.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { parseJson } from "../../core/records.ts";
 import { MASK } from "../../core/redact.ts";
 import { isRecord } from "../../core/schema.ts";
 import { post } from "../metadata/live/post.ts";
 import { isChineseName, type LiveSource } from "../metadata/live/source.ts";
-import type { Endpoint } from "./config.ts";
+import type { CosmicEndpoint } from "./config.ts";
 import { m } from "./messages.ts";
-import { answerOf } from "./payload.ts";
+import { readEndpointReply } from "./payload.ts";
 
 const LONGEST_TIMEOUT_SECONDS = 3600;
 
 /** The metadata service that ok-cosmic.json names, in either generation of its protocol. */
-export function endpointSource({ env, redactor }: Places, endpoint: Endpoint): LiveSource {
+export function endpointSource({ env, redactor }: ProjectFolders, endpoint: CosmicEndpoint): LiveSource {
   const { generation, url, token, sign } = endpoint;
   const address = url.origin + url.pathname;
   const unusable = (text: Text) => new Failure("tool_failed", m.endpointFailed(address, text));
@@ -47,7 +47,7 @@ export function endpointSource({ env, redactor }: Places, endpoint: Endpoint): L
     async ask(form, signal) {
       const reply = parseJson(redactor.maskCredentials(await send(bodyFor(form), signal)));
       if (!isRecord(reply)) throw unusable(m.notMetadata);
-      const answer = answerOf(reply, { label: address });
+      const answer = readEndpointReply(reply, { label: address });
       const refused = reply.status === false || reply.status === "false";
       if (answer && !(refused && "designs" in answer)) return answer;
       throw unusable(refused ? m.refused(quote(reply.message)) : m.notMetadata);

@@ -1,5 +1,5 @@
 import { isRecord } from "../../core/schema.ts";
-import type { Design, Element, Source } from "../metadata/design.ts";
+import type { Design, DesignSource, Element } from "../metadata/design.ts";
 import type { Answer } from "../metadata/live/source.ts";
 
 type Item = Record<string, unknown>;
@@ -7,7 +7,7 @@ type Item = Record<string, unknown>;
 const WRAPPERS = ["data", "result", "respData", "response"];
 
 /** An endpoint's reply as a design, or its list of candidates. Undefined where it is neither. */
-export function answerOf(reply: Item, source: Source): Answer | undefined {
+export function readEndpointReply(reply: Item, source: DesignSource): Answer | undefined {
   const inside = (item: Item) => itemsOf(WRAPPERS.map((key) => item[key]));
   const levels = [reply, ...inside(reply), ...inside(reply).flatMap(inside)];
   const unsettled = levels.find(({ code }) => code === "MULTI_MATCH" || code === "BILL_NOT_FOUND");

@@ -8,7 +8,7 @@ import { CONFIG_FILE } from "./config.ts";
 import { isThisMachine } from "./encryption.ts";
 import { m } from "./messages.ts";
 import type { Remark } from "./sections.ts";
-import { requireCosmic, sourcesOf } from "./sources.ts";
+import { openCosmicSources, requireCosmic } from "./sources.ts";
 
 /** `kd_cosmic_config`. It contacts nothing. */
 export async function preflight(
@@ -18,7 +18,7 @@ export async function preflight(
   const { project } = context;
   await requireCosmic(context, product);
   if (dryRun) return { text: m.wouldCheck(given ?? CONFIG_FILE) };
-  const { config, live } = await sourcesOf(project, given);
+  const { config, live } = await openCosmicSources(project, given);
   const path = projectPath(project.dir, config.path);
   const warning = (key: string, message: Remark["message"]): Remark => ({ level: "WARNING", key, message });
   const { graphPath, withheld, endpoint } = config;

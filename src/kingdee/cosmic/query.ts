@@ -2,7 +2,7 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { type QueryArguments, queryForms } from "../metadata/live/query.ts";
 import type { Product, SubjectContext } from "../subject.ts";
 import { m } from "./messages.ts";
-import { requireCosmic, sourcesOf } from "./sources.ts";
+import { openCosmicSources, requireCosmic } from "./sources.ts";
 
 /** `kd_cosmic_metadata`. */
 export async function queryMetadata(
@@ -11,6 +11,6 @@ export async function queryMetadata(
   call: ToolContext,
 ): Promise<ToolResult> {
   await requireCosmic(context, args.product);
-  const { live, obstacle } = await sourcesOf(context.project, args.config);
+  const { live, obstacle } = await openCosmicSources(context.project, args.config);
   return queryForms(context, { family: "cosmic", live, obstacle, howToConnect: m.noLiveSource }, args, call);
 }

@@ -1,5 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { isRecord } from "../../core/schema.ts";
 import { m } from "./messages.ts";
 
@@ -10,8 +10,8 @@ export interface Remark {
 }
 
 /** Reads one section's keys, each with the environment variables that stand in for it, and remarks on wrong ones. */
-export interface Section {
-  section(key: string): Section;
+export interface ConfigSection {
+  section(key: string): ConfigSection;
   value(key: string): unknown;
   text(key: string, options?: { required?: boolean; variables?: readonly string[] }): string | undefined;
   /** Text that is masked from now on, wherever it turns up. */
@@ -21,14 +21,15 @@ export interface Section {
   remark(level: Remark["level"], key: string, message: Phrase): undefined;
 }
 
-export function sectionsOf(content: Record<string, unknown>, { env, redactor }: Places) {
+export function readConfigSections(content: Record<string, unknown>, { env, redactor }: ProjectFolders) {
   const remarks: Remark[] = [];
 
-  function reader(values: Record<string, unknown>, prefix: string): Section {
-    const remark: Section["remark"] = (level, key, message) => void remarks.push({ level, key: prefix + key, message });
+  function reader(values: Record<string, unknown>, prefix: string): ConfigSection {
+    const remark: ConfigSection["remark"] = (level, key, message) =>
+      void remarks.push({ level, key: prefix + key, message });
     const given = (key: string, variables: readonly string[] = []) =>
       [values[key], ...variables.map((name) => env[name])].find((value) => (value ?? "") !== "");
-    const text: Section["text"] = (key, { required, variables } = {}) => {
+    const text: ConfigSection["text"] = (key, { required, variables } = {}) => {
       const value = given(key, variables) ?? "";
       if (typeof value !== "string") return remark("ERROR", key, m.mustBeText);
       return value.trim() || (required ? remark("ERROR", key, m.required) : undefined);

@@ -17,7 +17,7 @@ export interface Sources {
   obstacle?: Failure;
 }
 
-export async function sourcesOf(project: Project, given: string | undefined): Promise<Sources> {
+export async function openCosmicSources(project: Project, given: string | undefined): Promise<Sources> {
   const config = await readCosmicConfig(project, given);
   const path = projectPath(project.dir, config.path);
   // The knowledge database and the base-data service have nothing to do with metadata.

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnosticReader } from "../build/diagnostics.ts";
 import type { Family } from "../subject.ts";
-import { type Group, traceGroups } from "./groups.ts";
+import { type ErrorGroup, traceGroups } from "./groups.ts";
 import { kept, unfold } from "./lines.ts";
 import type { ProjectCode } from "./own-code.ts";
 import { type Match, signatureMatcher } from "./signatures.ts";
@@ -8,7 +8,7 @@ import { traceReader } from "./traces.ts";
 
 export interface Analysis {
   /** The one most worth reading first. */
-  groups: Group[];
+  groups: ErrorGroup[];
   /** Those that explain the first group come first. */
   matches: (Match & { explainsRoot: boolean })[];
   /** Errors past the limit of distinct ones. */
@@ -62,8 +62,8 @@ export function logAnalysis(code: ProjectCode, family: Family | undefined) {
   };
 }
 
-function compilerGroups(errors: Diagnostic[], code: ProjectCode): Group[] {
-  const alike = new Map<string, Group>();
+function compilerGroups(errors: Diagnostic[], code: ProjectCode): ErrorGroup[] {
+  const alike = new Map<string, ErrorGroup>();
   for (const { path, line, code: number, message } of errors) {
     const rootCause = number ? `${number}: ${message}` : message;
     const file = path && code.fileAt(path);
@@ -84,9 +84,9 @@ function compilerGroups(errors: Diagnostic[], code: ProjectCode): Group[] {
 }
 
 /** Compiler errors keep their order, since the first often causes the rest. */
-function ranked(groups: Group[], matches: Match[]): Pick<Analysis, "groups" | "matches"> {
+function ranked(groups: ErrorGroup[], matches: Match[]): Pick<Analysis, "groups" | "matches"> {
   const explains = (texts: string[], { signature }: Match) => new RegExp(signature.pattern).test(texts.join("\n"));
-  const weigh = (group: Group) => {
+  const weigh = (group: ErrorGroup) => {
     if (group.kind === "compiler") return { group, weight: 16, count: 0 };
     const isKnown = matches.some((match) => explains([group.rootCause, ...group.wrappers], match));
     const marks = [group.kind === "exception", isKnown, group.firstOwnFrame, group.file];

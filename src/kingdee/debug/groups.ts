@@ -4,7 +4,7 @@ import type { ProjectCode } from "./own-code.ts";
 import type { Trace } from "./traces.ts";
 
 /** One error, however often the log repeats it. */
-export interface Group {
+export interface ErrorGroup {
   kind: Trace["kind"] | "compiler";
   rootCause: string;
   /** The exceptions around the root cause, the outermost first. */
@@ -27,9 +27,9 @@ const MAX_WRAPPERS = 5;
 export function traceGroups(code: ProjectCode) {
   // Kept apart, so that a flood of the platform's noise leaves room for an error in the user's code.
   const kinds = {
-    own: new Map<string, Group>(),
-    exception: new Map<string, Group>(),
-    logged: new Map<string, Group>(),
+    own: new Map<string, ErrorGroup>(),
+    exception: new Map<string, ErrorGroup>(),
+    logged: new Map<string, ErrorGroup>(),
   };
   let ungrouped = 0;
 

@@ -1,7 +1,7 @@
 import { type Language, lines, type Phrase } from "../../core/language.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import type { Analysis } from "./analysis.ts";
-import type { Group } from "./groups.ts";
+import type { ErrorGroup } from "./groups.ts";
 import { m } from "./messages.ts";
 
 const MAX_SHOWN = 10;
@@ -40,7 +40,7 @@ export function report({ groups, matches, ungrouped, lines: read }: Analysis, la
   return { text: lines(sections, "\n\n"), summary: headline(rootCause), data };
 }
 
-function showFirst(group: Group): Phrase {
+function showFirst(group: ErrorGroup): Phrase {
   const { kind, rootCause, wrappers, thrownAt, firstOwnFrame, count, firstSeen, lastSeen = 0 } = group;
   return lines([
     (kind === "logged" ? m.loggedError : m.rootCause)(rootCause),
@@ -52,7 +52,7 @@ function showFirst(group: Group): Phrase {
   ]);
 }
 
-const showOther = (group: Group): Phrase =>
+const showOther = (group: ErrorGroup): Phrase =>
   lines([
     lines(
       [`  ${group.count} × ${headline(group.rootCause)}`, group.firstSeen !== undefined && m.fromLine(group.firstSeen)],
@@ -69,6 +69,6 @@ const showMatch = ({
 }: Analysis["matches"][0]) =>
   lines([m.known(id, source), !explainsRoot && m.evidence(firstSeen, evidence), m.cause(cause), m.fix(fix)]);
 
-const placeOf = ({ file, line }: Group) => [file, line].filter(Boolean).join(":");
+const placeOf = ({ file, line }: ErrorGroup) => [file, line].filter(Boolean).join(":");
 
 const headline = (text: string) => (text.split("\n")[0] ?? "").slice(0, 200);

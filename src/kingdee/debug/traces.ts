@@ -1,7 +1,7 @@
 import { type Frame, parseFrame } from "./frame.ts";
 
 /** One exception of a chain. */
-export interface Cause {
+export interface ChainedException {
   /** Its type and message. */
   text: string;
   /** The innermost first. */
@@ -13,7 +13,7 @@ export interface Trace {
   kind: "exception" | "logged";
   line: number;
   /** The outermost first. */
-  causes: Cause[];
+  causes: ChainedException[];
 }
 
 const MAX_CAUSES = 50;
@@ -185,10 +185,10 @@ export function traceReader(onTrace: (trace: Trace) => void) {
   };
 }
 
-const causeOf = (text: string): Cause => ({ text: text.slice(0, MAX_TEXT).trim(), frames: [] });
+const causeOf = (text: string): ChainedException => ({ text: text.slice(0, MAX_TEXT).trim(), frames: [] });
 
 /** Two bare names in a row at the top of a trace are two errors; a colon, or a "Caused by" above, promises more. */
-const isUnfinished = (trace: Trace | undefined, { text }: Cause) =>
+const isUnfinished = (trace: Trace | undefined, { text }: ChainedException) =>
   ONLY_A_NAME.test(text) && (text.endsWith(":") || Number(trace?.causes.length) > 1);
 
 /** A message that starts below its exception's name joins that line, since a summary shows the first line alone. */

@@ -1,5 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 
 /** A file that could not be checked. It never counts as clean. */
 export interface UncheckedFile {
@@ -16,12 +16,12 @@ export interface UncheckedRule {
   isPartial?: boolean;
 }
 
-export interface Report {
+export interface FindingsReport {
   /** The tool's name, such as "kd_check". */
   tool: string;
   /** How many files were checked. */
   checked: number;
-  findings: readonly Finding[];
+  findings: readonly CheckFinding[];
   unchecked?: readonly UncheckedFile[];
   uncheckedRules?: readonly UncheckedRule[];
   /** The files of a folder that were passed over, as not being of the kind that the tool checks. */
@@ -36,10 +36,10 @@ export interface Report {
 
 export const SEVERITIES = ["error", "warning", "note"] as const;
 
-export const passes = ({ findings, unchecked = [] }: Report): boolean =>
+export const passes = ({ findings, unchecked = [] }: FindingsReport): boolean =>
   unchecked.length === 0 && findings.every(({ severity }) => severity !== "error");
 
-type Place = Pick<Finding, "path" | "line" | "column">;
+type Place = Pick<CheckFinding, "path" | "line" | "column">;
 
 export const byPlace = (a: Place, b: Place): number =>
   Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line || a.column - b.column;

@@ -1,8 +1,8 @@
 import { type Language, pick } from "../../core/language.ts";
 import { toSarif } from "../../core/sarif.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
-import type { Format } from "./format.ts";
-import { byPlace, passes, type Report } from "./report.ts";
+import type { ReportFormat } from "./format.ts";
+import { byPlace, type FindingsReport, passes } from "./report.ts";
 import { describeReport, summarise } from "./text.ts";
 
 /** A legacy project has thousands of findings; a model gets the gravest. */
@@ -10,8 +10,8 @@ const MOST_FOR_A_MODEL = 40;
 
 /** A report as a tool's result. It fails on an error or an unchecked file. A model always gets bounded text. */
 export function findingsResult(
-  report: Report,
-  { format = "text", origin, language }: { format?: Format; origin: Caller["origin"]; language: Language },
+  report: FindingsReport,
+  { format = "text", origin, language }: { format?: ReportFormat; origin: Caller["origin"]; language: Language },
 ): ToolResult {
   const sorted = { ...report, findings: [...report.findings].sort(byPlace) };
   const data = format === "sarif" ? toSarif(sorted, language) : toJson(sorted, language);
@@ -25,7 +25,7 @@ export function findingsResult(
 }
 
 function toJson(
-  { checked, findings, unchecked = [], uncheckedRules = [], skipped, suppressed = 0 }: Report,
+  { checked, findings, unchecked = [], uncheckedRules = [], skipped, suppressed = 0 }: FindingsReport,
   language: Language,
 ) {
   return {

@@ -1,12 +1,12 @@
 import { groupBy } from "../../core/groups.ts";
 import { compose, lines, type Phrase, pick, type Text } from "../../core/language.ts";
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 import { m } from "./messages.ts";
-import { byPlace, type Report, SEVERITIES, type UncheckedRule } from "./report.ts";
+import { byPlace, type FindingsReport, SEVERITIES, type UncheckedRule } from "./report.ts";
 
 /** The whole report, or with `most` only that many findings and that many unchecked files. */
-export function describeReport(report: Report, most = Number.POSITIVE_INFINITY): Text {
-  const isFolded = ({ isMinor }: Finding) => Boolean(report.foldsMinor && isMinor);
+export function describeReport(report: FindingsReport, most = Number.POSITIVE_INFINITY): Text {
+  const isFolded = ({ isMinor }: CheckFinding) => Boolean(report.foldsMinor && isMinor);
   const listed = report.findings.filter((found) => !isFolded(found));
   const folded = report.findings.filter(isFolded);
   return lines([
@@ -17,14 +17,14 @@ export function describeReport(report: Report, most = Number.POSITIVE_INFINITY):
   ]);
 }
 
-const countByRule = (findings: readonly Finding[]) =>
+const countByRule = (findings: readonly CheckFinding[]) =>
   [...groupBy(findings, ({ rule }) => rule)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([rule, { length }]) => `${rule} ${length}`)
     .join(", ");
 
 /** All that could not be checked, a line each. */
-export function describeGaps(report: Report, most = Number.POSITIVE_INFINITY): Phrase[] {
+export function describeGaps(report: FindingsReport, most = Number.POSITIVE_INFINITY): Phrase[] {
   const { unchecked = [], uncheckedRules = [], skipped = [] } = report;
   return [
     ...unchecked.slice(0, most).map(({ path, reason }) => m.uncheckedFile(path, reason)),
@@ -47,7 +47,7 @@ export const describeRuleGaps = (rules: readonly UncheckedRule[]): Phrase[] =>
   );
 
 /** One line a finding, as compilers write them, the gravest first, then each rule's fix once. */
-export function describeFindings(findings: readonly Finding[], most = Number.POSITIVE_INFINITY): Text {
+export function describeFindings(findings: readonly CheckFinding[], most = Number.POSITIVE_INFINITY): Text {
   const inOrder = findings.toSorted(byPlace);
   const shown = SEVERITIES.flatMap((severity) => inOrder.filter((found) => found.severity === severity)).slice(0, most);
   const fixes = (t: (phrase: Phrase) => string) => new Set(shown.map(({ rule, fix }) => `  ${rule}: ${t(fix)}`));
@@ -61,9 +61,15 @@ export function describeFindings(findings: readonly Finding[], most = Number.POS
   ]);
 }
 
-const placeOf = ({ path, line, column }: Finding) => `${path}:${line}:${column}`;
+const placeOf = ({ path, line, column }: CheckFinding) => `${path}:${line}:${column}`;
 
-export function summarise({ checked, findings, unchecked = [], uncheckedRules = [], suppressed = 0 }: Report): Text {
+export function summarise({
+  checked,
+  findings,
+  unchecked = [],
+  uncheckedRules = [],
+  suppressed = 0,
+}: FindingsReport): Text {
   const [errors = 0, warnings = 0, notes = 0] = SEVERITIES.map(
     (severity) => findings.filter((found) => found.severity === severity).length,
   );

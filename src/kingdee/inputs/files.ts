@@ -40,7 +40,7 @@ export async function filesAt(
 }
 
 /** Changes whenever the file is written. Undefined where it is gone. */
-export function stampOf(path: string): string | undefined {
+export function readFileStamp(path: string): string | undefined {
   const info = statSync(path, { throwIfNoEntry: false });
   return info && `${info.size} ${info.mtimeMs}`;
 }

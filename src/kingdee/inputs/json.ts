@@ -3,7 +3,7 @@ import { parseJson } from "../../core/records.ts";
 import { m } from "./messages.ts";
 
 /** JSON as people edit it, with comments and trailing commas. A fault is refused with its position. */
-export async function jsonOf(text: string, label: string): Promise<unknown> {
+export async function parseEditedJson(text: string, label: string): Promise<unknown> {
   const plain = parseJson(text);
   if (plain !== undefined) return plain;
   const { getNodeValue, parseTree, printParseErrorCode } = await import("jsonc-parser");

@@ -1,7 +1,7 @@
 import type { Term } from "./query.ts";
 
 /** What finds a term in a text. A name matches only whole. */
-export function patternOf({ kind, spellings }: Term): RegExp {
+export function compileTerm({ kind, spellings }: Term): RegExp {
   const literals = spellings.map((spelling) => spelling.replaceAll("$", "\\$"));
   if (kind === "name") return new RegExp(`\\b${literals[0]}\\b`, "gi");
   return new RegExp(literals.map((word) => (/^\w+$/.test(word) ? inflected(word) : word)).join("|"), "g");

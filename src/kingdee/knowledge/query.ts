@@ -20,7 +20,7 @@ export interface Term {
   covers: number[];
 }
 
-export interface Query {
+export interface KnowledgeQuery {
   text: string;
   terms: Term[];
   /** What looks like the name of a type or a member, with its package or owner where one is given. */
@@ -33,7 +33,7 @@ export interface Query {
 const MAX_TERMS_OF_A_KIND = 60;
 const CODE_NAME = /[a-z\d][A-Z]|^[A-Z]+[A-Z][a-z]{2}|\w_\w/;
 
-export function parseQuery(given: string): Query {
+export function parseQuery(given: string): KnowledgeQuery {
   const text = given.normalize("NFKC").trim();
   const dotted = text.match(/[A-Za-z_][\w$]*(?:\.[A-Za-z_][\w$]*)*/g) ?? [];
   const names = dotted.filter((word) => CODE_NAME.test(word) || /\.[A-Z]|[A-Z]\w*\./.test(word) || word === text);

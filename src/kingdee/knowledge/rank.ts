@@ -1,5 +1,5 @@
-import { patternOf } from "./pattern.ts";
-import type { Query, Term } from "./query.ts";
+import { compileTerm } from "./pattern.ts";
+import type { KnowledgeQuery, Term } from "./query.ts";
 import type { Result } from "./result.ts";
 
 /** An article, a section of a note, or a lesson. */
@@ -42,8 +42,8 @@ const SHARE_OF_BEST = 0.35;
  * The passages that answer a query, best first, by BM25 over weighted fields. A few short texts are scanned faster
  * than an index of them is loaded.
  */
-export function rank(query: Query, articles: Passage[], others: Passage[]): Ranked[] {
-  const patterns = query.terms.map(patternOf);
+export function rank(query: KnowledgeQuery, articles: Passage[], others: Passage[]): Ranked[] {
+  const patterns = query.terms.map(compileTerm);
   const match = (passage: Passage) => ({ passage, strengths: patterns.map((pattern) => strength(passage, pattern)) });
   const bundled = articles.map(match);
   // How rare a term is comes from the articles alone, since the others were picked for holding it.
@@ -99,12 +99,12 @@ function rarity(articles: Match[], term: number): number {
 }
 
 /** How much of the query these passages account for. */
-function coverage(matches: Match[], { terms }: Query): number {
+function coverage(matches: Match[], { terms }: KnowledgeQuery): number {
   const found = terms.filter((_, at) => matches.some(({ strengths }) => strengths[at]));
   return extent(terms) ? extent(found) / extent(terms) : 1;
 }
 
-function isRelevant({ strengths }: Match, { terms }: Query): boolean {
+function isRelevant({ strengths }: Match, { terms }: KnowledgeQuery): boolean {
   // An article on a real type must not seem to vouch for a member that someone made up.
   if (terms.every(({ kind }) => kind === "name")) return terms.length > 0 && strengths.every(Boolean);
   return terms.some(({ kind }, at) => strengths[at] && (kind !== "character" || terms.length === 1));

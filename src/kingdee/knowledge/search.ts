@@ -6,7 +6,7 @@ import { withApiSources } from "./api/sources.ts";
 import { readArticles } from "./articles.ts";
 import type { SearchArguments } from "./index.ts";
 import { m } from "./messages.ts";
-import { parseQuery, type Query } from "./query.ts";
+import { type KnowledgeQuery, parseQuery } from "./query.ts";
 import { rank } from "./rank.ts";
 import { answer, type Inquiry, type Result } from "./result.ts";
 
@@ -60,7 +60,7 @@ export async function search(text: string, inquiry: Inquiry, options: Options): 
 
 /** The articles, the team's notes and the lessons, ranked on one scale. */
 export async function searchProse(
-  query: Query,
+  query: KnowledgeQuery,
   inquiry: Inquiry,
   { limit, searchLessons }: Options,
 ): Promise<Result[]> {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { compose, lines, type Phrase } from "../../core/language.ts";
-import type { Blocker, RunView } from "../../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeFindings } from "../findings/text.ts";
 import type { SubjectContext } from "../subject.ts";
 import { openSchema } from "../tables/schema.ts";
@@ -13,7 +13,7 @@ import { listUnchecked } from "./unchecked.ts";
 const MOST_SHOWN = 10;
 
 /** Lints each changed script afresh, so that no evidence can stand in for it. */
-export async function checkScripts({ project, target }: SubjectContext, run: RunView): Promise<Blocker[]> {
+export async function checkScripts({ project, target }: SubjectContext, run: RunUnderCheck): Promise<Blocker[]> {
   const scripts = (await run.changes()).filter(({ path }) => isScript(path));
   if (!scripts.length) return [];
   const schema = await openSchema(project, (await target()).family);
@@ -32,7 +32,10 @@ export async function checkScripts({ project, target }: SubjectContext, run: Run
 }
 
 /** For the delivery report: the warnings that stand in the changed scripts, and what could not be checked. */
-export async function reportScripts({ project, target }: SubjectContext, run: RunView): Promise<Phrase | undefined> {
+export async function reportScripts(
+  { project, target }: SubjectContext,
+  run: RunUnderCheck,
+): Promise<Phrase | undefined> {
   const scripts = (await run.changes()).flatMap(({ path, after }) =>
     isScript(path) && after !== undefined ? { path, text: after } : [],
   );

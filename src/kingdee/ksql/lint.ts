@@ -1,9 +1,9 @@
-import type { Finding } from "../subject.ts";
+import type { CheckFinding } from "../subject.ts";
 import { backupProblems } from "./rules/backup.ts";
 import { dialectProblems } from "./rules/dialect.ts";
 import { malformedProblems } from "./rules/malformed.ts";
 import { nameProblems, type Schema } from "./rules/names.ts";
-import { type Problem, RULES } from "./rules/rule.ts";
+import { type LintProblem, RULES } from "./rules/rule.ts";
 import { safetyProblems } from "./rules/safety.ts";
 import { parseScript } from "./syntax/script.ts";
 
@@ -15,7 +15,7 @@ export interface LintOptions {
 }
 
 /** The problems of any text, in order of place. */
-export function lintSql(text: string, { schema, embedded = false }: LintOptions = {}): Problem[] {
+export function lintSql(text: string, { schema, embedded = false }: LintOptions = {}): LintProblem[] {
   const script = parseScript(text);
   const { statements } = script;
   return [
@@ -27,7 +27,7 @@ export function lintSql(text: string, { schema, embedded = false }: LintOptions 
 }
 
 /** A script file's findings, with their lines and columns. */
-export function lintScript(path: string, text: string, schema?: Schema): Finding[] {
+export function lintScript(path: string, text: string, schema?: Schema): CheckFinding[] {
   const lineEnds = text.matchAll(/\r\n?|\n/g);
   let [line, lineStart, lineEnd] = [1, 0, lineEnds.next().value];
   return lintSql(text, { schema }).map(({ rule, offset, message, fix }) => {

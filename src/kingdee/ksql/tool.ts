@@ -1,13 +1,13 @@
 import { Failure } from "../../core/failure.ts";
 import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { Format } from "../findings/format.ts";
-import { passes, type Report, type UncheckedFile, type UncheckedRule } from "../findings/report.ts";
+import type { ReportFormat } from "../findings/format.ts";
+import { type FindingsReport, passes, type UncheckedFile, type UncheckedRule } from "../findings/report.ts";
 import { findingsResult } from "../findings/result.ts";
 import { describeReport } from "../findings/text.ts";
 import { readEach } from "../inputs/each.ts";
 import { filesAt, type InputFile } from "../inputs/files.ts";
-import type { Finding, Product, SubjectContext } from "../subject.ts";
+import type { CheckFinding, Product, SubjectContext } from "../subject.ts";
 import { openSchema } from "../tables/schema.ts";
 import { SCRIPT_ENDINGS } from "./endings.ts";
 import { lintScript } from "./lint.ts";
@@ -18,7 +18,7 @@ import { listUnchecked } from "./unchecked.ts";
 interface Arguments {
   path: string;
   product?: Product;
-  format?: Format;
+  format?: ReportFormat;
   dryRun?: boolean;
 }
 
@@ -34,7 +34,7 @@ export async function lintPath(
 
   const { family } = await target(product);
   const schema = await openSchema(project, family);
-  const found: Finding[][] = [];
+  const found: CheckFinding[][] = [];
   const scripts: { path: string; text: string }[] = [];
   async function lint(file: InputFile): Promise<void> {
     const { text } = await readText(file.path, MAX_FILE_BYTES, project.settings.encoding);
@@ -52,7 +52,7 @@ export async function lintPath(
   if (!folder && unchecked[0]) throw new Failure("invalid_input", unchecked[0].reason);
 
   const reasons = new Map(Object.entries(RULES).map(([rule, { reason }]) => [rule, reason]));
-  const report: Report = {
+  const report: FindingsReport = {
     tool: "kd_ksql_lint",
     checked: found.length,
     findings: found.flat(),

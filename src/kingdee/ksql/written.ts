@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { describeFindings } from "../findings/text.ts";
-import type { Finding, SubjectContext } from "../subject.ts";
+import type { CheckFinding, SubjectContext } from "../subject.ts";
 import { openSchema } from "../tables/schema.ts";
 import { isScript } from "./endings.ts";
 import { lintScript } from "./lint.ts";
@@ -25,7 +25,7 @@ export async function addLint(
   paths: readonly string[],
   result: ToolResult,
 ): Promise<ToolResult> {
-  const findings: Finding[] = [];
+  const findings: CheckFinding[] = [];
   const remarks: Phrase[] = [];
   const { family } = await target();
   for (const path of paths) {

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../core/paths.ts";
-import type { Places } from "../../core/project.ts";
-import { stampOf } from "../inputs/files.ts";
+import type { ProjectFolders } from "../../core/project.ts";
+import { readFileStamp } from "../inputs/files.ts";
 import type { Design } from "./design.ts";
-import { distinct, EMPTY_SHELF, keyOf, type Reference, type Shelf, termsOf } from "./shelf.ts";
+import { type DesignSet, distinct, EMPTY_SHELF, getReferenceKey, type Reference, termsOf } from "./shelf.ts";
 
 /** Every design that was parsed for this project. Forms are resolved when asked for, so the order of parsing is free. */
-export interface Catalogue extends Shelf {
+export interface Catalogue extends DesignSet {
   /** The designs with an id or name that contains the text. */
   search(text: string, most: number): Reference[];
   /** The file's stamp when it was last parsed. */
@@ -25,13 +25,13 @@ const MIGRATIONS = [
    CREATE TRIGGER forget_terms AFTER DELETE ON designs BEGIN DELETE FROM terms WHERE serial = old.serial; END;`,
 ];
 
-const pathOf = ({ stateDir }: Places) => join(stateDir, "kingdee-metadata.db");
+const pathOf = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-metadata.db");
 
-const open = async (places: Places) =>
+const open = async (places: ProjectFolders) =>
   (await import("../../store/database.ts")).openDatabase(pathOf(places), MIGRATIONS);
 
 /** Reading creates nothing: a project that has parsed no metadata has an empty catalogue. */
-export async function openCatalogue(places: Places): Promise<Catalogue> {
+export async function openCatalogue(places: ProjectFolders): Promise<Catalogue> {
   if (!existsSync(pathOf(places))) return { ...EMPTY_SHELF, search: () => [], stampOf: () => undefined, close() {} };
   const database = await open(places);
   const bodies = database.prepare("SELECT body FROM designs WHERE family = ? AND id = ?");
@@ -44,9 +44,9 @@ export async function openCatalogue(places: Places): Promise<Catalogue> {
   return {
     parts(reference) {
       const parts =
-        read.get(keyOf(reference)) ??
+        read.get(getReferenceKey(reference)) ??
         (bodies.all(reference.family, reference.id) as { body: string }[]).map(({ body }): Design => JSON.parse(body));
-      read.set(keyOf(reference), parts);
+      read.set(getReferenceKey(reference), parts);
       return parts;
     },
     find: (kind, term) => distinct(exact.all(kind, term.toLowerCase()) as Reference[]),
@@ -60,12 +60,12 @@ export async function openCatalogue(places: Places): Promise<Catalogue> {
 
 /** Nobody can tell any longer who wrote a file that is gone, so it counts as changed. */
 export function changedFiles(catalogue: Catalogue, paths: readonly string[]): string[] {
-  const stamps = paths.map(stampOf);
+  const stamps = paths.map(readFileStamp);
   return paths.filter((path, index) => !stamps[index] || stamps[index] !== catalogue.stampOf(path));
 }
 
 /** A folder that is parsed again gives up the designs of the files that have left it. */
-export async function forgetDeleted(places: Places, folder: string): Promise<void> {
+export async function forgetDeleted(places: ProjectFolders, folder: string): Promise<void> {
   if (!existsSync(pathOf(places))) return;
   const database = await open(places);
   try {
@@ -82,7 +82,7 @@ export async function forgetDeleted(places: Places, folder: string): Promise<voi
 
 /** Stores all of the designs or none. Each replaces the same part of the same form. */
 export async function storeDesigns(
-  places: Places,
+  places: ProjectFolders,
   designs: readonly Design[],
   { stamps = [], obsolete = [] }: { stamps?: Iterable<[string, string]>; obsolete?: readonly Design[] } = {},
 ): Promise<void> {

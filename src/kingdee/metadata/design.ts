@@ -30,10 +30,10 @@ export interface Design {
   /** A model named or placed it, so it proves nothing. */
   claimed?: boolean;
   elements: Element[];
-  source: Source;
+  source: DesignSource;
 }
 
-export interface Source {
+export interface DesignSource {
   /** For people: a path in the project or a package, or the kind of service. */
   label: string;
   /** The absolute path of the file on disk. */

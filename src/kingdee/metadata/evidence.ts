@@ -2,7 +2,7 @@ import type { Phrase } from "../../core/language.ts";
 import type { Evidence } from "../../core/profile.ts";
 import { FIELDS, FORM, TABLES } from "../profile/labels.ts";
 import { isGuid } from "./design.ts";
-import { type Form, filesOf, lacksPropertyNames } from "./form.ts";
+import { type Form, lacksPropertyNames, listSourceFiles } from "./form.ts";
 import { withoutExtensions } from "./lookup.ts";
 import { m } from "./messages.ts";
 
@@ -24,7 +24,7 @@ export function dataSourceEvidence(
     content,
     passed: described.length > 0,
     subjects: [...new Set(names.flatMap((name) => name ?? []))],
-    inputs: filesOf(forms),
+    inputs: listSourceFiles(forms),
     unchecked: target && listGaps(target),
     facts: target && factsOf(target, known[FORM], file),
   };

@@ -1,9 +1,9 @@
 import type { Family } from "../subject.ts";
 import { idIn, isTrue } from "./design.ts";
-import type { Entity, Field } from "./form.ts";
-import type { Layer } from "./lineage.ts";
+import type { Entity, FormField } from "./form.ts";
+import type { DesignLayer } from "./lineage.ts";
 import type { Merged } from "./merge.ts";
-import type { Shelf } from "./shelf.ts";
+import type { DesignSet } from "./shelf.ts";
 
 interface Setting {
   /** Absent where it lies in a missing ancestor. */
@@ -11,7 +11,7 @@ interface Setting {
   family: Family;
   /** False for a dynamic form or a report, which has no tables. */
   stored: boolean;
-  shelf: Shelf;
+  shelf: DesignSet;
 }
 
 /** The ids of Cosmic's most used base data, which are the same in every installation. */
@@ -21,7 +21,10 @@ const STANDARD_FORMS = new Map([
 ]);
 
 /** Undefined for an edit of a field whose key only a missing ancestor knows. */
-export function fieldOf({ values, children, addedBy }: Merged<Layer>, setting: Setting): Field | undefined {
+export function buildField(
+  { values, children, addedBy }: Merged<DesignLayer>,
+  setting: Setting,
+): FormField | undefined {
   const { key, tag = "", precision, scale, length } = values;
   if (!key) return undefined;
   const { owner, family, shelf } = setting;
@@ -61,9 +64,9 @@ export function fieldOf({ values, children, addedBy }: Merged<Layer>, setting: S
 }
 
 function placeOf(
-  { tag = "", table, column, suffix, startColumn, alsoInMain }: Merged<Layer>["values"],
+  { tag = "", table, column, suffix, startColumn, alsoInMain }: Merged<DesignLayer>["values"],
   { owner, family, stored }: Setting,
-): Pick<Field, "table" | "column" | "storage" | "alsoInMain"> {
+): Pick<FormField, "table" | "column" | "storage" | "alsoInMain"> {
   const nowhere = { table: null, column: null };
   if (!stored) return { ...nowhere, storage: "none" };
   if (table) return { table, column: column || null, storage: "own" };

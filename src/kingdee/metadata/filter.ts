@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { Failure } from "../../core/failure.ts";
-import type { Field } from "./form.ts";
+import type { FormField } from "./form.ts";
 import { m } from "./messages.ts";
 
 export interface Filters {
@@ -11,14 +11,14 @@ export interface Filters {
 const PATTERN_CHARACTERS = /[|*+?^$()[\]{}\\]/;
 const PATTERN_MS = 2000;
 
-export const keywordsOf = (fuzzy = ""): string[] => fuzzy.split(/[\s,，、]+/).filter(Boolean);
+export const splitKeywords = (fuzzy = ""): string[] => fuzzy.split(/[\s,，、]+/).filter(Boolean);
 
 /** The fields that match any keyword, or the pattern, and are of the wanted type. */
-export function filterFields(fields: readonly Field[], { fuzzy = "", typeFilter }: Filters): Field[] {
+export function filterFields(fields: readonly FormField[], { fuzzy = "", typeFilter }: Filters): FormField[] {
   const type = typeFilter ? patternOf(typeFilter) : undefined;
   if (typeFilter && !type) throw new Failure("invalid_call", m.badPattern(typeFilter));
   const pattern = PATTERN_CHARACTERS.test(fuzzy) ? patternOf(fuzzy.trim()) : undefined;
-  const keywords = keywordsOf(fuzzy.toLowerCase());
+  const keywords = splitKeywords(fuzzy.toLowerCase());
   const typed = type ? inTime(type, () => fields.filter((field) => type.test(field.type))) : [...fields];
   const having = (matches: (text: string) => boolean) =>
     typed.filter(({ key, name, type, property, column }) =>

@@ -1,6 +1,6 @@
 // A form with its ancestors and extensions applied. Null is what the input does not say.
 import type { Family } from "../subject.ts";
-import type { Source } from "./design.ts";
+import type { DesignSource } from "./design.ts";
 
 export interface Form {
   family: Family;
@@ -26,10 +26,10 @@ export interface Form {
   roughTables: boolean;
   claimed: boolean;
   entities: Entity[];
-  fields: Field[];
+  fields: FormField[];
   operations: Operation[];
   plugins: Plugin[];
-  sources: Source[];
+  sources: DesignSource[];
 }
 
 export interface Entity {
@@ -44,7 +44,7 @@ export interface Entity {
   parent: string | null;
 }
 
-export interface Field {
+export interface FormField {
   /** For the form model, and in Cosmic for DynamicObject too. */
   key: string;
   /** For an Enterprise DynamicObject. */
@@ -96,7 +96,7 @@ export const lacksPropertyNames = ({ family, fields }: Form): boolean =>
   family === "enterprise" && fields.length > 0 && fields.every(({ property }) => property === null);
 
 /** What to call it in text. */
-export const titleOf = ({ formId, id, name }: Pick<Form, "formId" | "id" | "name">): string =>
+export const formatFormTitle = ({ formId, id, name }: Pick<Form, "formId" | "id" | "name">): string =>
   [formId ?? id, name && `(${name})`].filter(Boolean).join(" ");
 
 export const sameName = (a: string | null | undefined, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
@@ -107,6 +107,6 @@ export const toJson = ({ sources, claimed: _, ...form }: Form) => ({
   sources: sources.map(({ label }) => label),
 });
 
-export const filesOf = (forms: readonly Form[]): string[] => [
+export const listSourceFiles = (forms: readonly Form[]): string[] => [
   ...new Set(forms.flatMap(({ sources }) => sources.flatMap(({ file }) => file ?? []))),
 ];

@@ -1,7 +1,7 @@
 import { CHINESE, type Design, idIn } from "./design.ts";
-import type { Reference, Shelf } from "./shelf.ts";
+import type { DesignSet, Reference } from "./shelf.ts";
 
-export interface Layer extends Design {
+export interface DesignLayer extends Design {
   role: "ancestor" | "own" | "extension";
 }
 
@@ -10,12 +10,15 @@ const MAX_GENERATIONS = 100;
 const ORDER: readonly Design["part"][] = ["entity", "layout", CHINESE];
 
 /** The designs that make up a form, in the order that they apply: each ancestor and its extensions, then its own. */
-export function lineageOf(shelf: Shelf, { family, id: own }: Reference): { layers: Layer[]; missing: string[] } {
-  const layers: Layer[] = [];
+export function traceLineage(
+  shelf: DesignSet,
+  { family, id: own }: Reference,
+): { layers: DesignLayer[]; missing: string[] } {
+  const layers: DesignLayer[] = [];
   const missing: string[] = [];
   const seen = new Set<string>();
 
-  function visit(spelt: string, role: Layer["role"], generation: number): void {
+  function visit(spelt: string, role: DesignLayer["role"], generation: number): void {
     const id = idIn(family, spelt);
     if (seen.has(id)) return;
     seen.add(id);
@@ -42,7 +45,7 @@ export function lineageOf(shelf: Shelf, { family, id: own }: Reference): { layer
 }
 
 /** What fenabled means is inferred, so a no counts only beside a yes on the original. */
-const isDisabled = (shelf: Shelf, { family, part, enabled, extends: original }: Design) =>
+const isDisabled = (shelf: DesignSet, { family, part, enabled, extends: original }: Design) =>
   enabled === false &&
   original !== undefined &&
   shelf.parts({ family, id: original }).some((other) => other.part === part && other.enabled);

@@ -1,11 +1,11 @@
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 
 import type { Family } from "../subject.ts";
 import { changedFiles, openCatalogue } from "./catalogue.ts";
 import { idIn } from "./design.ts";
-import { type Form, filesOf, type Plugin, sameName } from "./form.ts";
+import { type Form, listSourceFiles, type Plugin, sameName } from "./form.ts";
 import { resolveForm } from "./resolve.ts";
-import { keyOf, type Reference, type Shelf } from "./shelf.ts";
+import { type DesignSet, getReferenceKey, type Reference } from "./shelf.ts";
 
 /** Answers from the project's catalogue. Names may be in any case. */
 export interface Lookup {
@@ -24,7 +24,7 @@ export interface Lookup {
   close(): void;
 }
 
-export async function openLookup(places: Places): Promise<Lookup> {
+export async function openLookup(places: ProjectFolders): Promise<Lookup> {
   const catalogue = await openCatalogue(places);
   const formsOf = resolver(catalogue);
   const named = (name: string, family?: Family) => {
@@ -43,13 +43,13 @@ export async function openLookup(places: Places): Promise<Lookup> {
           .filter((plugin) => plugin.script === name || sameName(plugin.className, name))
           .map((plugin) => ({ form, plugin })),
       ),
-    changedSources: (forms) => changedFiles(catalogue, filesOf(forms)),
+    changedSources: (forms) => changedFiles(catalogue, listSourceFiles(forms)),
     close: catalogue.close,
   };
 }
 
 /** Every name that code may use for a field or entity of the form, as the metadata spells it. */
-export function keysOf({ family, entities, fields }: Form): string[] {
+export function listFormKeys({ family, entities, fields }: Form): string[] {
   const [idEnding, always] = family === "cosmic" ? ["_id", ["id", "seq", "pid"]] : ["_Id", ["Id", "Seq", "FID"]];
   const names = [
     ...always,
@@ -70,22 +70,23 @@ export function keysOf({ family, entities, fields }: Form): string[] {
 
 /** An extension adds nothing to a list that has its original, which has the extension applied. */
 export function withoutExtensions(forms: readonly Form[]): Form[] {
-  const ids = new Set(forms.map(keyOf));
+  const ids = new Set(forms.map(getReferenceKey));
   return forms.filter(
-    ({ family, extends: original }) => !original || !ids.has(keyOf({ family, id: idIn(family, original.id) })),
+    ({ family, extends: original }) =>
+      !original || !ids.has(getReferenceKey({ family, id: idIn(family, original.id) })),
   );
 }
 
 /** Resolves each form once. Where two designs have one FormId, as a file's and an endpoint's do, the first counts. */
-function resolver(shelf: Shelf) {
+function resolver(shelf: DesignSet) {
   const resolved = new Map<string, Form>();
   return (references: readonly Reference[], family?: Family): Form[] => {
     const forms = new Map<string, Form>();
     for (const reference of references) {
       if (family && reference.family !== family) continue;
-      const form = resolved.get(keyOf(reference)) ?? resolveForm(shelf, reference);
-      resolved.set(keyOf(reference), form);
-      const name = keyOf({ family: form.family, id: form.formId?.toLowerCase() ?? form.id });
+      const form = resolved.get(getReferenceKey(reference)) ?? resolveForm(shelf, reference);
+      resolved.set(getReferenceKey(reference), form);
+      const name = getReferenceKey({ family: form.family, id: form.formId?.toLowerCase() ?? form.id });
       if (!forms.has(name)) forms.set(name, form);
     }
     return [...forms.values()];

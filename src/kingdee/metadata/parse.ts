@@ -8,14 +8,14 @@ import { changedFiles, forgetDeleted, openCatalogue, storeDesigns } from "./cata
 import type { Design } from "./design.ts";
 import { dataSourceEvidence, principalForms } from "./evidence.ts";
 import { filterFields } from "./filter.ts";
-import { type Form, filesOf, toJson } from "./form.ts";
+import { type Form, listSourceFiles, toJson } from "./form.ts";
 import { type Given, isChosen, withGiven } from "./given.ts";
 import { m } from "./messages.ts";
 import { readMetadata } from "./read/input.ts";
 import { resolveForm } from "./resolve.ts";
-import { distinct, type Shelf, withDesigns } from "./shelf.ts";
+import { type DesignSet, distinct, withDesigns } from "./shelf.ts";
 import { describeForm, OVERVIEW_FIELDS, summariseForm } from "./show.ts";
-import { newestOf } from "./versions.ts";
+import { pickNewestDesigns } from "./versions.ts";
 
 interface Arguments extends Given {
   path: string;
@@ -35,10 +35,10 @@ export async function parseMetadata(
 ): Promise<ToolResult> {
   const { designs: read, unread, stamps, folder } = await readMetadata(project, path, signal);
   const completed = withGiven(read, given, origin === "model");
-  const { designs, notes } = newestOf(completed);
+  const { designs, notes } = pickNewestDesigns(completed);
   // Checks and gates read the catalogue, so the model must not be able to write its own answers into it.
   const invented = new Set(await writtenByModel([...new Set(read.flatMap(({ source }) => source.file ?? []))]));
-  const genuine = newestOf(completed.filter(({ source }) => !invented.has(source.file ?? ""))).designs;
+  const genuine = pickNewestDesigns(completed.filter(({ source }) => !invented.has(source.file ?? ""))).designs;
   if (folder && !dryRun) await forgetDeleted(project, folder);
   const catalogue = await openCatalogue(project);
   let all: Form[];
@@ -49,7 +49,7 @@ export async function parseMetadata(
     const shelf = withDesigns(catalogue, designs);
     all = distinct(designs.filter(isOfAForm)).map((reference) => resolveForm(shelf, reference));
     forms = chosen(all, given, path);
-    const earlier = filesOf(forms).filter((file) => !stamps.has(file));
+    const earlier = listSourceFiles(forms).filter((file) => !stamps.has(file));
     changed = unread.length ? [] : changedFiles(catalogue, earlier);
     kept = genuine.filter((design) => !displacesAnother(design, catalogue));
   } finally {
@@ -80,7 +80,7 @@ export async function parseMetadata(
 const isOfAForm = ({ part }: Design) => part !== "lookup" && part !== "enum";
 
 /** A document that only the model has given this id must not replace the one that really has it. */
-const displacesAnother = (design: Design, shelf: Shelf) =>
+const displacesAnother = (design: Design, shelf: DesignSet) =>
   design.claimed &&
   shelf
     .parts(design)

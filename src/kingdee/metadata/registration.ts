@@ -1,17 +1,17 @@
 import { compose, lines, type Phrase } from "../../core/language.ts";
 import { projectPath } from "../../core/paths.ts";
-import type { RunView } from "../../core/profile.ts";
-import type { Places } from "../../core/project.ts";
+import type { RunUnderCheck } from "../../core/profile.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { FORM } from "../profile/labels.ts";
 
-import { type Form, filesOf, titleOf } from "./form.ts";
+import { type Form, formatFormTitle, listSourceFiles } from "./form.ts";
 import { type Lookup, openLookup } from "./lookup.ts";
 import { m } from "./messages.ts";
 import { newPlugins } from "./new-plugins.ts";
 import { describePlace } from "./show.ts";
 
 /** For the delivery report: whether the parsed metadata registers each plugin that the run added. */
-export async function reportRegistrations(places: Places, run: RunView): Promise<Phrase | undefined> {
+export async function reportRegistrations(places: ProjectFolders, run: RunUnderCheck): Promise<Phrase | undefined> {
   const plugins = await newPlugins(await run.changes());
   if (!plugins.length) return undefined;
   const lookup = await openLookup(places);
@@ -20,7 +20,7 @@ export async function reportRegistrations(places: Places, run: RunView): Promise
     const targets = words.map((word) => lookup.named(word)).find((forms) => forms.length) ?? [];
     const involved = [...targets, ...plugins.flatMap(({ key }) => lookup.registrations(key).map(({ form }) => form))];
     const changed = lookup.changedSources(involved);
-    const edited = filesOf(involved)
+    const edited = listSourceFiles(involved)
       .map((file) => projectPath(places.dir, file))
       .filter((path) => run.planned.includes(path));
     return lines([
@@ -38,7 +38,7 @@ function statusOf(key: string, targets: readonly Form[], lookup: Lookup): Phrase
   const places = (form: Form) =>
     form.plugins
       .filter((plugin) => plugin.className === key || plugin.script === key)
-      .map((plugin) => m.registeredOn(titleOf(form), describePlace(plugin)));
+      .map((plugin) => m.registeredOn(formatFormTitle(form), describePlace(plugin)));
   const here = targets.flatMap(places);
   if (here.length) return lines(here, " ");
   const elsewhere = [...new Set(lookup.registrations(key).map(({ form }) => form))].flatMap(places);
@@ -46,5 +46,8 @@ function statusOf(key: string, targets: readonly Form[], lookup: Lookup): Phrase
   const [target] = targets.filter(({ roughTables }) => !roughTables);
   if (!target) return elsewhere.length ? lines(elsewhere, " ") : m.registrationUnknown;
   const sources = target.sources.map(({ label }) => label).join(", ");
-  return lines([m.notRegistered(titleOf(target), sources), !target.hasLayout && m.layoutNotParsed, ...elsewhere], " ");
+  return lines(
+    [m.notRegistered(formatFormTitle(target), sources), !target.hasLayout && m.layoutNotParsed, ...elsewhere],
+    " ",
+  );
 }

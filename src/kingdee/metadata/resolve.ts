@@ -1,17 +1,17 @@
 import { CHINESE, type Design, idIn, isTrue, OF_LAYOUT } from "./design.ts";
-import { fieldOf } from "./fields.ts";
+import { buildField } from "./fields.ts";
 import type { Entity, Form, Plugin } from "./form.ts";
-import { type Layer, lineageOf } from "./lineage.ts";
+import { type DesignLayer, traceLineage } from "./lineage.ts";
 import { type Merged, mergeLayers } from "./merge.ts";
-import type { Reference, Shelf } from "./shelf.ts";
+import type { DesignSet, Reference } from "./shelf.ts";
 
-type Item = Merged<Layer>;
+type Item = Merged<DesignLayer>;
 
 /** A form with its ancestors and extensions applied, as far as the shelf has them. */
-export function resolveForm(shelf: Shelf, reference: Reference): Form {
+export function resolveForm(shelf: DesignSet, reference: Reference): Form {
   const { family, id } = reference;
   const own = shelf.parts(reference);
-  const { layers, missing } = lineageOf(shelf, reference);
+  const { layers, missing } = traceLineage(shelf, reference);
   const merged = mergeLayers(layers);
   const all = (kind: Item["kind"]) => merged.filter((item) => item.kind === kind);
   const stated = <Name extends keyof Design>(name: Name) => statedBy(own, name) ?? null;
@@ -62,7 +62,7 @@ export function resolveForm(shelf: Shelf, reference: Reference): Form {
     roughTables: layers.some((layer) => layer.roughTables),
     claimed: layers.some((layer) => layer.claimed),
     entities: [...(head ? [{ ...headEntity, name }] : []), ...owners.values()],
-    fields: all("field").flatMap((item) => fieldOf(item, { owner: ownerOf(item), family, stored, shelf }) ?? []),
+    fields: all("field").flatMap((item) => buildField(item, { owner: ownerOf(item), family, stored, shelf }) ?? []),
     operations: all("operation").flatMap(({ values: { key, name = null, type = null } }) =>
       key ? { key, name, type } : [],
     ),
@@ -76,7 +76,8 @@ export function resolveForm(shelf: Shelf, reference: Reference): Form {
   };
 }
 
-const routeIn = (layers: readonly Layer[]) => mergeLayers(layers).find(({ kind }) => kind === "head")?.values.route;
+const routeIn = (layers: readonly DesignLayer[]) =>
+  mergeLayers(layers).find(({ kind }) => kind === "head")?.values.route;
 
 /** The entity part has the last word, and a translation the least. */
 const statedBy = <Name extends keyof Design>(parts: readonly Design[], name: Name) =>
@@ -85,7 +86,7 @@ const statedBy = <Name extends keyof Design>(parts: readonly Design[], name: Nam
 const rank = ({ part }: Design) => (part === "entity" ? 0 : part === "layout" ? 1 : 2);
 
 /** An Enterprise form's id is its FormId, so that one needs no design. */
-const formIdOf = (shelf: Shelf, { family, id }: Reference) =>
+const formIdOf = (shelf: DesignSet, { family, id }: Reference) =>
   statedBy(shelf.parts({ family, id: idIn(family, id) }), "formId") ?? (family === "enterprise" ? id : null);
 
 const entityOf = (key: string, kind: Entity["kind"], values: Item["values"]): Entity => ({

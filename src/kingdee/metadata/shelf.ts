@@ -9,13 +9,13 @@ export interface Reference {
 export type TermKind = "name" | "table" | "plugin" | "extends";
 
 /** Designs to resolve forms from. */
-export interface Shelf {
+export interface DesignSet {
   parts(reference: Reference): Design[];
   /** The designs that have this term, whatever its case, the latest first. */
   find(kind: TermKind, term: string): Reference[];
 }
 
-export const EMPTY_SHELF: Shelf = { parts: () => [], find: () => [] };
+export const EMPTY_SHELF: DesignSet = { parts: () => [], find: () => [] };
 
 /** What a design can be found by, in lower case. */
 export function termsOf(design: Design): [TermKind, string][] {
@@ -35,12 +35,12 @@ export function termsOf(design: Design): [TermKind, string][] {
 }
 
 /** A shelf on which these designs replace those below. Nothing is stored. */
-export function withDesigns(below: Shelf, designs: readonly Design[]): Shelf {
+export function withDesigns(below: DesignSet, designs: readonly Design[]): DesignSet {
   const parts = new Map<string, Map<string, Design>>();
   const terms = new Map<string, Reference[]>();
   for (const design of designs) {
-    const earlier = parts.get(keyOf(design)) ?? new Map(below.parts(design).map((part) => [part.part, part]));
-    parts.set(keyOf(design), earlier.set(design.part, design));
+    const earlier = parts.get(getReferenceKey(design)) ?? new Map(below.parts(design).map((part) => [part.part, part]));
+    parts.set(getReferenceKey(design), earlier.set(design.part, design));
     for (const term of termsOf(design)) {
       const found = terms.get(term.join(" ")) ?? [];
       found.push(design);
@@ -48,14 +48,14 @@ export function withDesigns(below: Shelf, designs: readonly Design[]): Shelf {
     }
   }
   return {
-    parts: (reference) => [...(parts.get(keyOf(reference))?.values() ?? below.parts(reference))],
+    parts: (reference) => [...(parts.get(getReferenceKey(reference))?.values() ?? below.parts(reference))],
     find: (kind, term) =>
       distinct([...(terms.get(`${kind} ${term.toLowerCase()}`) ?? []).toReversed(), ...below.find(kind, term)]),
   };
 }
 
-export const keyOf = ({ family, id }: Reference): string => `${family} ${id}`;
+export const getReferenceKey = ({ family, id }: Reference): string => `${family} ${id}`;
 
 export const distinct = (references: readonly Reference[]): Reference[] => [
-  ...new Map(references.map(({ family, id }) => [keyOf({ family, id }), { family, id }])).values(),
+  ...new Map(references.map(({ family, id }) => [getReferenceKey({ family, id }), { family, id }])).values(),
 ];

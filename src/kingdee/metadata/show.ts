@@ -1,10 +1,10 @@
 import { compose, lines, type Phrase, type Text } from "../../core/language.ts";
-import { type Entity, type Field, type Form, lacksPropertyNames, type Plugin, titleOf } from "./form.ts";
+import { type Entity, type Form, type FormField, formatFormTitle, lacksPropertyNames, type Plugin } from "./form.ts";
 import { m } from "./messages.ts";
 
-export interface View {
+export interface FormView {
   /** Those of the form's fields to list. */
-  fields: readonly Field[];
+  fields: readonly FormField[];
   most?: number;
   sql: boolean;
   operations: boolean;
@@ -14,9 +14,9 @@ export interface View {
 /** An overview of a large form would fill a model's context. */
 export const OVERVIEW_FIELDS = 120;
 
-export function describeForm(form: Form, view: View): Text {
+export function describeForm(form: Form, view: FormView): Text {
   const shown = view.fields.slice(0, view.most);
-  const byEntity = new Map<string | null, Field[]>(form.entities.map(({ key }) => [key, []]));
+  const byEntity = new Map<string | null, FormField[]>(form.entities.map(({ key }) => [key, []]));
   for (const field of shown) byEntity.get(field.entity)?.push(field) ?? byEntity.set(field.entity, [field]);
   const entities = new Map(form.entities.map((entity) => [entity.key as string | null, entity]));
   return lines([
@@ -38,13 +38,13 @@ export function describeForm(form: Form, view: View): Text {
 export function summariseForm(form: Form): Text {
   const table = form.entities.find(({ kind }) => kind === "head")?.table;
   const missing = form.missingAncestors.length > 0 && m.missingCount(form.missingAncestors.length);
-  return lines([titleOf(form), m.fieldCount(form.fields.length), table ?? false, missing], " · ");
+  return lines([formatFormTitle(form), m.fieldCount(form.fields.length), table ?? false, missing], " · ");
 }
 
 const heading = (form: Form) =>
   lines(
     [
-      titleOf(form),
+      formatFormTitle(form),
       form.family === "cosmic" ? m.cosmic : m.enterprise,
       form.extends !== null && m.extension(form.extends.formId ?? form.extends.id),
       form.subsystem ?? false,
@@ -77,7 +77,7 @@ function entityLine(key: string | null, entity: Entity | undefined, sql: boolean
   );
 }
 
-function fieldLine(field: Field, { family }: Form, { sql, detail }: View): Text {
+function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView): Text {
   const { key, property, name, type, size, required, lookup, enumType, options, parts = [], addedBy } = field;
   const values =
     options?.map(({ value, label }) => `${value}=${label ?? "?"}`).join(", ") ?? (enumType && `enum ${enumType}`);
@@ -98,7 +98,7 @@ function fieldLine(field: Field, { family }: Form, { sql, detail }: View): Text 
   );
 }
 
-function placeOf({ storage, table, column, parts }: Field): Phrase {
+function placeOf({ storage, table, column, parts }: FormField): Phrase {
   if (storage === "none") return m.noColumn;
   if (storage === "unknown") return m.columnNotStated;
   if (storage === "own") return m.ownTable(table ?? "?");

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import type { Text } from "../../core/language.ts";
 import type { Design } from "./design.ts";
 import { m } from "./messages.ts";
-import { keyOf } from "./shelf.ts";
+import { getReferenceKey } from "./shelf.ts";
 
 /** A folder may hold a form and its backup. The one that was saved last counts, or failing a date, read last. */
-export function newestOf(all: readonly Design[]): { designs: Design[]; notes: Text[] } {
+export function pickNewestDesigns(all: readonly Design[]): { designs: Design[]; notes: Text[] } {
   const newest = new Map<string, Design>();
   const notes: Text[] = [];
   for (const design of all) {
-    const key = `${keyOf(design)} ${design.part}`;
+    const key = `${getReferenceKey(design)} ${design.part}`;
     const earlier = newest.get(key) ?? design;
     const [dropped, kept] = Number(earlier.saved) > Number(design.saved) ? [design, earlier] : [earlier, design];
     newest.set(key, kept);

@@ -1,4 +1,4 @@
-import type { Blocker, RunView } from "../../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { listChangedTables } from "../ksql/changed-tables.ts";
 import { isScript } from "../ksql/endings.ts";
@@ -15,7 +15,7 @@ import { isCode, usedTypes } from "./used-types.ts";
 export async function missingEvidence(
   project: Project,
   family: Family,
-  run: RunView,
+  run: RunUnderCheck,
   signal: AbortSignal,
 ): Promise<Blocker[]> {
   const dataSource = dataSourceGap(project, family, run);
@@ -26,10 +26,10 @@ export async function missingEvidence(
   return words.flatMap((gap) => (gap ? { code: "evidence_missing" as const, ...gap } : []));
 }
 
-const subjectsOf = ({ evidence }: RunView, wanted: string) =>
+const subjectsOf = ({ evidence }: RunUnderCheck, wanted: string) =>
   evidence.filter(({ kind, passed }) => kind === wanted && passed).flatMap(({ subjects }) => subjects);
 
-function dataSourceGap({ settings }: Project, family: Family, run: RunView) {
+function dataSourceGap({ settings }: Project, family: Family, run: RunUnderCheck) {
   const fact = run.facts[FORM];
   if (fact === undefined || (run.planned.length === 0 && !demandedFacts(run.requirement).includes(FORM)))
     return undefined;
@@ -52,14 +52,14 @@ function dataSourceGap({ settings }: Project, family: Family, run: RunView) {
 }
 
 /** Scripts, with their sample rows and notes. */
-const plansOnlySql = ({ planned }: RunView) =>
+const plansOnlySql = ({ planned }: RunUnderCheck) =>
   planned.some(isScript) && planned.every((path) => isScript(path) || /\.(?:csv|tsv|md|txt)$/i.test(path));
 
 /**
  * SQL uses tables and columns, so an export of those does in place of the form. It must have a table that the run
  * names and, once there are scripts, every table that they change.
  */
-async function restsOnColumnExport(project: Project, family: Family, run: RunView): Promise<boolean> {
+async function restsOnColumnExport(project: Project, family: Family, run: RunUnderCheck): Promise<boolean> {
   if (!plansOnlySql(run)) return false;
   const named = [run.facts[TABLES], run.facts[FORM], run.requirement].join(" ").toLowerCase().match(/\w+/g) ?? [];
   const scripts = (await run.changes()).flatMap(({ path, after }) => (isScript(path) && after) || []);
@@ -73,7 +73,7 @@ async function restsOnColumnExport(project: Project, family: Family, run: RunVie
   }
 }
 
-async function sdkGap(project: Project, run: RunView, signal: AbortSignal) {
+async function sdkGap(project: Project, run: RunUnderCheck, signal: AbortSignal) {
   const known = subjectsOf(run, "sdk-signature").map((type) => sourceName(type).replace(/<.*/, ""));
   if (run.phase === "plan") {
     const isUnchecked = known.length === 0 && run.planned.some(isCode);

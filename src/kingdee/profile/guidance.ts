@@ -1,4 +1,4 @@
-import type { RunView } from "../../core/profile.ts";
+import type { RunUnderCheck } from "../../core/profile.ts";
 import type { Family } from "../subject.ts";
 import { isSqlWork } from "./demands.ts";
 
@@ -17,7 +17,7 @@ const REPAIR_GOAL =
 const PLUGIN_GOAL = "As verify give kd_build, or where nothing can be built (a script, no jars) kd_check path=FILE.";
 
 /** What the model should know in this phase, and no more. */
-export function guidanceFor(family: Family, { phase, mode, requirement }: RunView): string {
+export function guidanceFor(family: Family, { phase, mode, requirement }: RunUnderCheck): string {
   const metadata =
     family === "cosmic"
       ? "kd_cosmic_metadata or kd_metadata_parse"
@@ -25,7 +25,7 @@ export function guidanceFor(family: Family, { phase, mode, requirement }: RunVie
   const gated = mode === "normal";
   const isRepair = isSqlWork(requirement);
   const goal = isRepair ? REPAIR_GOAL : PLUGIN_GOAL;
-  const advice: Partial<Record<RunView["phase"], string>> = {
+  const advice: Partial<Record<RunUnderCheck["phase"], string>> = {
     discuss: `Never guess a form id, field key or table: look it up with ${isRepair ? `kd_table, ${metadata}` : metadata}, or ask.`,
     spec: isRepair ? REPAIR_SPEC : PLUGIN_SPEC,
     plan: gated

@@ -2,10 +2,10 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { describesIntegration } from "../../core/integration.ts";
-import type { MissingInput, RunView } from "../../core/profile.ts";
+import type { MissingInput, RunUnderCheck } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { listFiles, ripgrepFiles } from "../../workspace/ripgrep.ts";
-import { sourcesOf } from "../cosmic/sources.ts";
+import { openCosmicSources } from "../cosmic/sources.ts";
 import { detectFamily } from "../detect.ts";
 import { discoverSdk } from "../sdk/discover.ts";
 import { openSdk } from "../sdk/lookup.ts";
@@ -26,7 +26,7 @@ const PLATFORM_LIBRARY = /^(?:bos-|kingdee\.bos)/i;
 export async function listMissingInputs(
   project: Project,
   family: Family,
-  run: RunView,
+  run: RunUnderCheck,
   signal: AbortSignal,
 ): Promise<MissingInput[]> {
   const demanded = demandedFacts(run.requirement);
@@ -41,7 +41,7 @@ export async function listMissingInputs(
 }
 
 /** A program that calls Kingdee over HTTP is built without its SDK. */
-export const isOutsideClient = async ({ dir }: Project, { requirement }: RunView): Promise<boolean> =>
+export const isOutsideClient = async ({ dir }: Project, { requirement }: RunUnderCheck): Promise<boolean> =>
   describesIntegration(requirement) && !(await detectFamily(dir));
 
 /** Whether there is anywhere to look. Which form is wanted is not known yet. */
@@ -53,7 +53,7 @@ async function hasMetadata(
 ): Promise<boolean> {
   const server = project.settings.kingdee?.server;
   if (family === "enterprise" && server && project.env[server.appSecretEnv]) return true;
-  if (family === "cosmic" && (await sourcesOf(project, undefined)).live.length > 0) return true;
+  if (family === "cosmic" && (await openCosmicSources(project, undefined)).live.length > 0) return true;
   const { lookup, imported, close } = await openStructures(project);
   const isKnown =
     lookup.search("", 1, family).length > 0 || (isSqlWork && imported.containing(family, "", 1).length > 0);

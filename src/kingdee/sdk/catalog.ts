@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { errorCode, Failure } from "../../core/failure.ts";
 import { type Database, openDatabase } from "../../store/database.ts";
-import { isPlatformType, type Listing, packageOf, simpleName } from "./declaration.ts";
-import { type Effort, listLibrary, reasonOf, reporter, type SdkFile } from "./files.ts";
+import { getPackagePrefix, isPlatformType, simpleName, type TypeListing } from "./declaration.ts";
+import { type Effort, explainReadError, listLibrary, reporter, type SdkFile } from "./files.ts";
 import { m } from "./messages.ts";
 
 /** A new layout gets a new name, since everything in it can be read again. */
@@ -84,7 +84,7 @@ function knownFiles(database: Database): Map<string, IndexedFile> {
   );
 }
 
-type Read = SdkFile & Listing & { problem?: string };
+type Read = SdkFile & TypeListing & { problem?: string };
 
 async function indexFiles(database: Database, stale: SdkFile[], known: Map<string, IndexedFile>, effort: Effort) {
   const report = reporter(effort, stale.length, m.indexing);
@@ -95,7 +95,7 @@ async function indexFiles(database: Database, stale: SdkFile[], known: Map<strin
     const listing = await listLibrary(file.path).catch((error) => ({
       types: [],
       extensions: [],
-      problem: reasonOf(error),
+      problem: explainReadError(error),
     }));
     const before = known.get(file.path);
     if (!("problem" in listing && before?.stamp === file.stamp)) changed.push({ ...file, ...listing });
@@ -128,7 +128,7 @@ function store(database: Database, read: Read[], gone: string[]) {
       const methods = extensions.map(({ method, type }) => [method, type]);
       insert("types", keyed, file);
       insert("extensions", methods, file);
-      const packages = JSON.stringify([...new Set(types.map((id) => packageOf(id).slice(0, -1)))]);
+      const packages = JSON.stringify([...new Set(types.map((id) => getPackagePrefix(id).slice(0, -1)))]);
       database.prepare("INSERT INTO packages SELECT ?, value FROM json_each(?)").run([file, packages]);
       const keep = database.prepare("INSERT OR IGNORE INTO declarations VALUES (?, ?, ?)");
       for (const declaration of declarations) keep.run([file, declaration.id, JSON.stringify(declaration)]);

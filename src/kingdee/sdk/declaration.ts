@@ -55,7 +55,7 @@ export interface Parameter {
 }
 
 /** What the index keeps of one file. */
-export interface Listing {
+export interface TypeListing {
   types: string[];
   extensions: { method: string; type: string }[];
   /** Given where the file is too slow to read again for one type. */
@@ -63,7 +63,7 @@ export interface Listing {
 }
 
 /** Reads those of one file's types whose id is wanted. It throws where the file is damaged. */
-export type Library = (wanted: (id: string) => boolean) => Declaration[];
+export type DeclarationReader = (wanted: (id: string) => boolean) => Declaration[];
 
 /** Marks a type's variable, so that a subtype can fill it in. */
 export const variable = (name: string) => `\0${name}\0`;
@@ -77,7 +77,7 @@ export const sourceName = (id: string) => id.replace(/`\d+/g, "").replace(/(?<=[
 
 export const simpleName = (id: string) => sourceName(id).replace(/^.*\./s, "");
 
-export const packageOf = (id: string) => id.slice(0, id.lastIndexOf(".") + 1);
+export const getPackagePrefix = (id: string) => id.slice(0, id.lastIndexOf(".") + 1);
 
 export const isKingdeeType = (id: string) => id.startsWith("kd.") || id.startsWith("Kingdee.");
 

@@ -2,20 +2,20 @@ import { isAbsolute } from "node:path";
 import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { SdkLanguage } from "./declaration.ts";
-import { librariesAt, type Problem, type SdkFile } from "./files.ts";
+import { librariesAt, type SdkFile, type UnreadablePath } from "./files.ts";
 import { m } from "./messages.ts";
 import { ANY_DEPTH, type Place, sdkPlaces, settingsPlaces } from "./places.ts";
 import { isNetworkPath, resolveSpelt } from "./spelling.ts";
 
-export interface Source extends Place {
+export interface SdkSource extends Place {
   files: SdkFile[];
 }
 
 export interface Discovery {
-  sources: Source[];
+  sources: SdkSource[];
   /** Where it was looked for in vain. */
   tried: Place[];
-  problems: Problem[];
+  problems: UnreadablePath[];
 }
 
 /** Finds the SDK's files by their names, and opens none of them. `path` replaces the search. */

@@ -3,7 +3,7 @@ import { basename, sep } from "node:path";
 import { errorCode, Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { readBytes } from "../../core/text.ts";
-import type { Listing, SdkLanguage } from "./declaration.ts";
+import type { SdkLanguage, TypeListing } from "./declaration.ts";
 import { m } from "./messages.ts";
 
 export interface SdkFile {
@@ -18,7 +18,7 @@ export const stampFile = (path: string, info: Stats): SdkFile => ({
 });
 
 /** A file or a folder that could not be read. */
-export interface Problem {
+export interface UnreadablePath {
   path: string;
   message: Phrase;
 }
@@ -37,7 +37,7 @@ const SKIPPED = /^(?:\..*|outputdir|node_modules|obj)$/;
 /** The jars or DLLs at a path and down to `depth` folders below it. It is synchronous, which is several times faster. */
 export function librariesAt(root: string, language: SdkLanguage, depth: number) {
   const files: SdkFile[] = [];
-  const problems: Problem[] = [];
+  const problems: UnreadablePath[] = [];
   const folders = new Set<string>();
 
   function visit(path: string, levels: number) {
@@ -59,7 +59,7 @@ export function librariesAt(root: string, language: SdkLanguage, depth: number) 
       }
     } catch (error) {
       if (error instanceof Failure) throw error;
-      if (errorCode(error) !== "ENOTDIR") problems.push({ path, message: m.unreadable(path, reasonOf(error)) });
+      if (errorCode(error) !== "ENOTDIR") problems.push({ path, message: m.unreadable(path, explainReadError(error)) });
     }
   }
 
@@ -73,13 +73,13 @@ export const likeness = (path: string): string =>
 
 const isJar = (path: string) => ENDINGS.java.test(path);
 
-export async function listLibrary(path: string): Promise<Listing> {
+export async function listLibrary(path: string): Promise<TypeListing> {
   if (isJar(path)) return (await import("./java/jar.ts")).listJar(path);
   if (/\.(?:zip|d\.ts)$/i.test(path)) return (await import("./script/library.ts")).listDeclarations(path);
   return (await import("./dotnet/library.ts")).listAssembly(await readBytes(path, MAX_LIBRARY_BYTES));
 }
 
-export function reasonOf(error: unknown): string {
+export function explainReadError(error: unknown): string {
   const code = errorCode(error);
   if (code?.startsWith("ERR_")) return "the data ends too early";
   return code?.startsWith("E") ? code : String((error as Error).message).replace(/\.(?: .*)?$/s, "");

@@ -2,7 +2,7 @@ import { type Declaration, type DeclaredMember, fillVariables, sourceName } from
 import { platformType } from "./platform.ts";
 
 /** A declaration, and the jar or assembly that holds it. */
-export interface Found extends Declaration {
+export interface LocatedDeclaration extends Declaration {
   source: string;
 }
 
@@ -13,7 +13,8 @@ export interface SdkMember
   source?: string;
 }
 
-export interface SdkType extends Pick<Found, "kind" | "signature" | "deprecated" | "doc" | "annotations" | "source"> {
+export interface SdkType
+  extends Pick<LocatedDeclaration, "kind" | "signature" | "deprecated" | "doc" | "annotations" | "source"> {
   /** Fully qualified, as source code spells it. */
   name: string;
   /** The public and protected ones, its own first. An overridden member is listed once. */
@@ -24,7 +25,7 @@ export interface SdkType extends Pick<Found, "kind" | "signature" | "deprecated"
   missingAncestors: string[];
 }
 
-export const memberOf = (
+export const toSdkMember = (
   { name, kind, signature, deprecated, type, doc, parameters }: DeclaredMember,
   { id, source }: { id: string; source?: string },
   bindings?: ReadonlyMap<string, string>,
@@ -41,7 +42,7 @@ export const memberOf = (
 });
 
 /** Adds what a type inherits, with its ancestors' type variables filled in. */
-export function withInherited(type: Found, find: (id: string) => Found | undefined): SdkType {
+export function withInherited(type: LocatedDeclaration, find: (id: string) => LocatedDeclaration | undefined): SdkType {
   const members: SdkMember[] = [];
   const taken = new Set<string>();
   const ancestors = new Set<string>();
@@ -66,7 +67,7 @@ export function withInherited(type: Found, find: (id: string) => Found | undefin
       (member) => found === type || !(member.own || identities(member).some((identity) => taken.has(identity))),
     );
     for (const member of fresh) {
-      members.push(memberOf(member, { id, source: found?.source }, bindings));
+      members.push(toSdkMember(member, { id, source: found?.source }, bindings));
       for (const identity of identities(member)) taken.add(identity);
     }
     const parents = declaration.parents.map((parent) => ({

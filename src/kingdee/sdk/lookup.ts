@@ -2,16 +2,16 @@ import { nearest } from "../../core/nearest.ts";
 import type { Project } from "../../core/project.ts";
 import type { Database } from "../../store/database.ts";
 import { type Catalog, type IndexedFile, keyOf, openCatalog, select } from "./catalog.ts";
-import { isKingdeeType, packageOf, type SdkLanguage, simpleName, sourceName } from "./declaration.ts";
-import { type Discovery, discoverSdk, type Source } from "./discover.ts";
-import { type Effort, likeness, type Problem } from "./files.ts";
-import { type Found, memberOf, type SdkMember, type SdkType, withInherited } from "./inherit.ts";
+import { getPackagePrefix, isKingdeeType, type SdkLanguage, simpleName, sourceName } from "./declaration.ts";
+import { type Discovery, discoverSdk, type SdkSource } from "./discover.ts";
+import { type Effort, likeness, type UnreadablePath } from "./files.ts";
+import { type LocatedDeclaration, type SdkMember, type SdkType, toSdkMember, withInherited } from "./inherit.ts";
 import { findMembers } from "./member-index.ts";
 import { m } from "./messages.ts";
 import type { Place } from "./places.ts";
 import { discoverDeclarations } from "./script/discover.ts";
 import { openStoredShelf } from "./script/shelf.ts";
-import { openShelf, type Shelf } from "./shelf.ts";
+import { openShelf, type ReadTypes } from "./shelf.ts";
 
 export type { SdkLanguage, SdkMember, SdkType };
 
@@ -46,9 +46,10 @@ async function openDiscovered(
   const { database, files } = await openCatalog(project.home, listed, options);
   for (const { path, problem } of files) if (problem) problems.push({ path, message: m.unreadable(path, problem) });
   const indexed = new Map(files.map((file) => [file.path, file]));
-  const filesOf = (source: Source) => source.files.flatMap(({ path }) => indexed.get(path) ?? []);
+  const filesOf = (source: SdkSource) => source.files.flatMap(({ path }) => indexed.get(path) ?? []);
   // A project's own files may name any folder, so what they name counts only with the platform's types in it.
-  const isSdk = (source: Source) => filesOf(source).some(({ types, platform }) => (source.trusted ? types : platform));
+  const isSdk = (source: SdkSource) =>
+    filesOf(source).some(({ types, platform }) => (source.trusted ? types : platform));
   if (!sources.some(isSdk)) {
     database.close();
     return { sdk: undefined, tried: [...tried, ...sources], problems };
@@ -68,17 +69,17 @@ export class Sdk {
   readonly places: Place[];
   readonly files: IndexedFile[];
   /** Files that could not be read; a look-up may add one. While there is any, a miss proves nothing. */
-  readonly problems: Problem[];
+  readonly problems: UnreadablePath[];
   /** It is KingScript's declarations, which leave out some types and members of the jars. */
   readonly isPartial: boolean;
   #database: Database;
-  #shelf: Shelf;
+  #shelf: ReadTypes;
   #order: Map<number, number>;
-  #declarations = new Map<string, Found | undefined>();
+  #declarations = new Map<string, LocatedDeclaration | undefined>();
   #types = new Map<string, SdkType>();
   #namesakes = new Map<string, { id: string; path: string }[]>();
 
-  constructor(index: Catalog & { shelf: Shelf; isPartial: boolean }, places: Place[], problems: Problem[]) {
+  constructor(index: Catalog & { shelf: ReadTypes; isPartial: boolean }, places: Place[], problems: UnreadablePath[]) {
     this.places = places;
     this.files = index.files;
     this.problems = problems;
@@ -125,7 +126,7 @@ export class Sdk {
         owner.members
           .filter((member) => member.name === method && member.extends)
           .filter((member) => !receivers || receivers.includes(sourceName(member.extends ?? "")))
-          .map((member) => memberOf(member, owner)),
+          .map((member) => toSdkMember(member, owner)),
       );
   }
 
@@ -157,8 +158,8 @@ export class Sdk {
 
   /** The members of this name that the types beside this one declare. */
   neighbours(type: SdkType, member: string): SdkMember[] {
-    const home = packageOf(this.#idsOf(type.name)[0] ?? "");
-    return this.#shelf(type.source, (id) => packageOf(id) === home).flatMap((other) =>
+    const home = getPackagePrefix(this.#idsOf(type.name)[0] ?? "");
+    return this.#shelf(type.source, (id) => getPackagePrefix(id) === home).flatMap((other) =>
       other.visible ? named(other, member) : [],
     );
   }
@@ -212,9 +213,9 @@ export class Sdk {
     return [...ids].filter((id) => id === name || sourceName(id) === name).sort();
   }
 
-  #declaration = (id: string): Found | undefined => {
+  #declaration = (id: string): LocatedDeclaration | undefined => {
     if (!this.#declarations.has(id)) {
-      let found: Found | undefined;
+      let found: LocatedDeclaration | undefined;
       for (const { path } of this.#findNamesakes(id).filter((namesake) => namesake.id === id)) {
         found ??= this.#shelf(path, (other) => other === id).find((declared) => declared.id === id);
       }
@@ -237,8 +238,8 @@ export class Sdk {
   }
 }
 
-const named = (type: Found | undefined, name: string): SdkMember[] =>
-  type?.members.filter((member) => member.name === name).map((member) => memberOf(member, type)) ?? [];
+const named = (type: LocatedDeclaration | undefined, name: string): SdkMember[] =>
+  type?.members.filter((member) => member.name === name).map((member) => toSdkMember(member, type)) ?? [];
 
 /** Kingdee's types before other people's, then the shortest name, then the shortest package. */
 function ranked(ids: string[]): string[] {

@@ -3,9 +3,9 @@ import { type Catalog, select } from "./catalog.ts";
 import { isPlatformType } from "./declaration.ts";
 import { type Effort, likeness, reporter } from "./files.ts";
 import { m } from "./messages.ts";
-import type { Shelf } from "./shelf.ts";
+import type { ReadTypes } from "./shelf.ts";
 
-type Index = Catalog & { shelf: Shelf };
+type Index = Catalog & { shelf: ReadTypes };
 
 /** The members of the platform's types whose name contains the keyword, the closest first. The first call indexes them. */
 export async function findMembers(keyword: string, index: Index, effort: Effort) {

@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { readText } from "../../core/text.ts";
 import { variableName } from "../../workspace/platform.ts";
 import type { SdkLanguage } from "./declaration.ts";
-import type { Problem } from "./files.ts";
+import type { UnreadablePath } from "./files.ts";
 import { resolveSpelt } from "./spelling.ts";
 
 /** Somewhere that the SDK may be. */
@@ -24,18 +24,18 @@ export interface Place {
   spelt?: string;
 }
 
-export interface Places {
+export interface SdkLocations {
   /** In order of preference. The first choice that holds the SDK is taken. */
   choices: Place[][];
   /** The project's own libraries, which come after the SDK. */
   extras: Place[];
-  problems: Problem[];
+  problems: UnreadablePath[];
 }
 
 export const ANY_DEPTH = 12;
 const SDK_DEPTH = 2;
 
-export const sdkPlaces = (project: Project, language: SdkLanguage, signal: AbortSignal): Promise<Places> =>
+export const sdkPlaces = (project: Project, language: SdkLanguage, signal: AbortSignal): Promise<SdkLocations> =>
   language === "java" ? cosmicPlaces(project) : enterprisePlaces(project, signal);
 
 export const settingsPlaces = ({ dir, settings }: Project): Place[] =>
@@ -47,8 +47,8 @@ export const settingsPlaces = ({ dir, settings }: Project): Place[] =>
   }));
 
 /** In the order of Kingdee's `config.gradle`. As in Gradle, the user's own properties win over the project's. */
-async function cosmicPlaces({ dir, env }: Project): Promise<Places> {
-  const problems: Problem[] = [];
+async function cosmicPlaces({ dir, env }: Project): Promise<SdkLocations> {
+  const problems: UnreadablePath[] = [];
   const gradleHome = env.GRADLE_USER_HOME || join(env.USERPROFILE || env.HOME || homedir(), ".gradle");
   const files = await Promise.all(
     [gradleHome, dir].map(async (folder) => {
@@ -86,7 +86,7 @@ export const buildOutput = ({ stateDir }: Project) => join(stateDir, "build", "b
 export const isKingdeeAssembly = (path: string) => /^Kingdee\..*\.dll$/i.test(basename(path));
 
 /** The folders that the projects' references point to; else the usual installation; else the copies that builds left. */
-async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<Places> {
+async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<SdkLocations> {
   const { dir, env } = project;
   const [{ listFiles }, { projectFilePath, propertyExpander }, { readElements }] = await Promise.all([
     import("../../workspace/ripgrep.ts"),
@@ -97,7 +97,7 @@ async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<
   const paths = listed.map((path) => join(dir, path));
   const referenced: Place[] = [];
   const extras: Place[] = [];
-  const problems: Problem[] = [];
+  const problems: UnreadablePath[] = [];
   for (const file of paths.filter((path) => !/\.dll$/i.test(path))) {
     const elements = await readElements(file).catch((error) => {
       problems.push({ path: file, message: toFailure(error).text });

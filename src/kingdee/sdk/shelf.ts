@@ -1,23 +1,23 @@
 import { readFileSync, statSync } from "node:fs";
-import type { Library, SdkLanguage } from "./declaration.ts";
-import { MAX_LIBRARY_BYTES, type Problem, reasonOf } from "./files.ts";
-import type { Found } from "./inherit.ts";
+import type { DeclarationReader, SdkLanguage } from "./declaration.ts";
+import { explainReadError, MAX_LIBRARY_BYTES, type UnreadablePath } from "./files.ts";
+import type { LocatedDeclaration } from "./inherit.ts";
 import { m } from "./messages.ts";
 
 /** Reads the wanted types out of a jar or an assembly. Damage gives none, and adds to the problems. */
-export type Shelf = (path: string, wanted: (id: string) => boolean) => Found[];
+export type ReadTypes = (path: string, wanted: (id: string) => boolean) => LocatedDeclaration[];
 
 const FILES_KEPT = 8;
 
 /** A type's ancestors tend to share a few files, so the last ones stay in memory. */
-export async function openShelf(language: SdkLanguage, problems: Problem[]): Promise<Shelf> {
+export async function openShelf(language: SdkLanguage, problems: UnreadablePath[]): Promise<ReadTypes> {
   const open =
     language === "java"
       ? (await import("./java/library.ts")).javaLibrary
       : (await import("./dotnet/library.ts")).dotnetLibrary;
-  const kept = new Map<string, Library>();
+  const kept = new Map<string, DeclarationReader>();
 
-  function libraryAt(path: string): Library {
+  function libraryAt(path: string): DeclarationReader {
     let library = kept.get(path);
     if (!library) {
       if (statSync(path).size > MAX_LIBRARY_BYTES) throw new RangeError("the file is too large");
@@ -34,7 +34,7 @@ export async function openShelf(language: SdkLanguage, problems: Problem[]): Pro
       return libraryAt(path)(wanted).map((declaration) => ({ ...declaration, source: path }));
     } catch (error) {
       const isNew = problems.every((problem) => problem.path !== path);
-      if (isNew) problems.push({ path, message: m.unreadable(path, reasonOf(error)) });
+      if (isNew) problems.push({ path, message: m.unreadable(path, explainReadError(error)) });
       return [];
     }
   };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { groupBy } from "../../core/groups.ts";
 import { lines, type Phrase } from "../../core/language.ts";
-import type { Problem } from "./files.ts";
+import type { UnreadablePath } from "./files.ts";
 import type { Sdk, SdkMember, SdkType } from "./lookup.ts";
 import { m } from "./messages.ts";
 import type { Place } from "./places.ts";
@@ -63,7 +63,7 @@ const deprecation = ({ deprecated }: { deprecated?: string }) => deprecated !== 
 export const showPlace = ({ path, spelt, origin }: Place, text: (path: string, origin: string) => Phrase) =>
   text(spelt ?? path, origin);
 
-export const showProblems = (problems: Problem[]): (Phrase | false)[] => [
+export const showProblems = (problems: UnreadablePath[]): (Phrase | false)[] => [
   ...problems.slice(0, MAX_PROBLEMS).map(({ message }) => message),
   problems.length > MAX_PROBLEMS && m.moreProblems(problems.length - MAX_PROBLEMS),
 ];

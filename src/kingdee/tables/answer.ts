@@ -9,7 +9,7 @@ import type { Family, Product, SubjectContext } from "../subject.ts";
 import { enterpriseForms } from "./bundled.ts";
 import { m } from "./messages.ts";
 import { describeTables, titleOfTable, toJson } from "./show.ts";
-import { moduleOf, openStructures, type Structures } from "./structures.ts";
+import { getModulePrefix, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
 
 interface Arguments {
@@ -95,8 +95,8 @@ function notFound(structures: Structures, family: Family | undefined, wanted: st
         ...titles.flatMap((title) => structures.named(each, title.toLowerCase())),
         ...structures.containing(each, word, MOST_SUGGESTIONS),
         ...nearest(word, [
-          ...structures.imported.startingWith(each, moduleOf(word)),
-          ...structures.containing(each, moduleOf(word), 100),
+          ...structures.imported.startingWith(each, getModulePrefix(word)),
+          ...structures.containing(each, getModulePrefix(word), 100),
         ]),
       ];
       return [...new Set(names)].flatMap((name) => structures.table(each, name) ?? []);

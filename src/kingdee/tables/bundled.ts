@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../../core/package.ts";
 import type { Family } from "../subject.ts";
-import type { Basis, Table } from "./table.ts";
+import type { Basis, TableDescription } from "./table.ts";
 
 export const BUNDLED = "kcode";
 
 /** The few public structures that ship with kcode. assets/tables/NOTICE.md says where each is from. */
-export function bundledTables(): Table[] {
-  const tables = new Map<string, Table>();
+export function bundledTables(): TableDescription[] {
+  const tables = new Map<string, TableDescription>();
   for (const [family, table = "", name, formId = "", formName, basis] of rowsOf("tables.tsv")) {
     const forms = [{ formId, name: formName }];
     tables.set(table, {

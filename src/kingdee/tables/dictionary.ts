@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { m } from "./messages.ts";
-import { type Column, type Table, typeOf } from "./table.ts";
+import { type Column, formatColumnType, type TableDescription } from "./table.ts";
 
 const CELLS = 9;
 
@@ -8,11 +8,11 @@ const CELLS = 9;
  * One page of a Cosmic data dictionary: `# name-formid`, then for each table `## label table` and its columns under
  * `### 表格列定义`. Other Markdown gives no tables.
  */
-export function readDictionaryPage(text: string, source: string): Table[] {
-  const tables = new Map<string, Table>();
-  let forms: Table["forms"] = [];
+export function readDictionaryPage(text: string, source: string): TableDescription[] {
+  const tables = new Map<string, TableDescription>();
+  let forms: TableDescription["forms"] = [];
   let heading = "";
-  let table: Table | undefined;
+  let table: TableDescription | undefined;
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const [, level, title = ""] = line.match(/^\s*(#+)\s(.*)$/) ?? [];
     if (level === "#") {
@@ -46,7 +46,7 @@ function columnOf([, column = "", name = "", type, length, scale, , , ...rest]: 
     column,
     // A column with no Chinese name repeats its own.
     name: name && name !== column ? name : undefined,
-    type: typeOf(type, length, undefined, scale),
+    type: formatColumnType(type, length, undefined, scale),
     remark: more && more !== name ? more : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import type { Sheet } from "../inputs/sheets.ts";
 import type { Family } from "../subject.ts";
-import { type Table, typeOf } from "./table.ts";
+import { formatColumnType, type TableDescription } from "./table.ts";
 
 /** Headers as information_schema, Oracle's and SQL Server's views, design tools and people write them. */
 const HEADERS = {
@@ -37,8 +37,8 @@ export const isExportHeader = (cells: readonly string[]): boolean =>
   candidates(cells, "table").length > 0 && candidates(cells, "column").length > 0;
 
 /** The tables in the sheets of one file, which have a row for each column. */
-export function readExport(sheets: readonly Sheet[], family: Family, source: string): Table[] {
-  const tables = new Map<string, Table>();
+export function readExport(sheets: readonly Sheet[], family: Family, source: string): TableDescription[] {
+  const tables = new Map<string, TableDescription>();
   for (const [header = [], ...rows] of sheets) {
     const places = placesOf(header, rows);
     let current = "";
@@ -61,7 +61,7 @@ export function readExport(sheets: readonly Sheet[], family: Family, source: str
         columns: [],
       };
       tables.set(current.toLowerCase(), table);
-      const type = typeOf(cell("type"), cell("length"), cell("precision"), cell("scale"));
+      const type = formatColumnType(cell("type"), cell("length"), cell("precision"), cell("scale"));
       table.columns.push({ column, name: cell("name"), type });
     }
   }

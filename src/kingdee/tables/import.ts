@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { m as core } from "../../core/messages.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { decodeText, readBytes } from "../../core/text.ts";
 import type { UncheckedFile } from "../findings/report.ts";
 import { readEach } from "../inputs/each.ts";
@@ -12,7 +12,7 @@ import { readDictionaryPage } from "./dictionary.ts";
 import { isExportHeader, readExport } from "./export.ts";
 import { storeTables } from "./imported.ts";
 import { m } from "./messages.ts";
-import type { Table } from "./table.ts";
+import type { TableDescription } from "./table.ts";
 
 /** A whole database has some 600,000 columns. */
 const MAX_EXPORT_BYTES = 128 * 1024 * 1024;
@@ -20,13 +20,13 @@ const EXTENSIONS = [".md", ".csv", ".tsv", ".txt", ".xlsx"];
 
 /** Imports a column export, a dictionary page or a folder of them. A dictionary is Cosmic's; an export needs `family`. */
 export async function importTables(
-  places: Places,
+  places: ProjectFolders,
   spelt: string,
   family: Family | undefined,
   signal: AbortSignal,
-): Promise<{ tables: Table[]; unread: UncheckedFile[] }> {
+): Promise<{ tables: TableDescription[]; unread: UncheckedFile[] }> {
   const { folder, files } = await filesAt(places, spelt, { signal, extensions: EXTENSIONS, ignored: true });
-  const found: Table[][] = [];
+  const found: TableDescription[][] = [];
   const read = async (file: InputFile) => void found.push(await tablesIn(file, family));
   const unread = folder ? await readEach(files, signal, read) : await Promise.all(files.map(read)).then(() => []);
   const tables = found.flat();
@@ -35,7 +35,7 @@ export async function importTables(
   return { tables, unread };
 }
 
-async function tablesIn({ path, label }: InputFile, family: Family | undefined): Promise<Table[]> {
+async function tablesIn({ path, label }: InputFile, family: Family | undefined): Promise<TableDescription[]> {
   const bytes = await readBytes(path, MAX_EXPORT_BYTES);
   const text = isZip(bytes) ? "" : decodeText(bytes)?.text;
   if (text === undefined)

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import type { Family } from "../subject.ts";
-import { namesOf, type Table } from "./table.ts";
+import { listTableNames, type TableDescription } from "./table.ts";
 
 /** The structures that the user imported into this project. Names go in and come out in lower case. */
 export interface Imported {
-  tables(family: Family, table: string): Table[];
+  tables(family: Family, table: string): TableDescription[];
   /** The tables that have this word as their own name, their title or their form. */
   named(family: Family, word: string): string[];
   containing(family: Family, text: string, most: number): string[];
@@ -32,12 +32,12 @@ const NOTHING: Imported = {
   close() {},
 };
 
-const pathOf = ({ stateDir }: Places) => join(stateDir, "kingdee-tables.db");
+const pathOf = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-tables.db");
 
-const open = async (places: Places) =>
+const open = async (places: ProjectFolders) =>
   (await import("../../store/database.ts")).openDatabase(pathOf(places), MIGRATIONS);
 
-export async function openImported(places: Places): Promise<Imported> {
+export async function openImported(places: ProjectFolders): Promise<Imported> {
   if (!existsSync(pathOf(places))) return NOTHING;
   const database = await open(places);
   const values = (sql: string) => {
@@ -47,7 +47,7 @@ export async function openImported(places: Places): Promise<Imported> {
   const bodies = values("SELECT body AS value FROM tables WHERE family = ? AND name = ? ORDER BY serial DESC");
   const between = values("SELECT DISTINCT name AS value FROM tables WHERE family = ? AND name BETWEEN ? AND ?");
   return {
-    tables: (family, table) => bodies(family, table).map((body): Table => JSON.parse(body)),
+    tables: (family, table) => bodies(family, table).map((body): TableDescription => JSON.parse(body)),
     named: values("SELECT DISTINCT name AS value FROM words WHERE family = ? AND word = ?"),
     containing: values("SELECT DISTINCT name AS value FROM words WHERE family = ? AND instr(word, ?) LIMIT ?"),
     startingWith: (family, prefix) => between(family, prefix, `${prefix}\uffff`),
@@ -56,7 +56,7 @@ export async function openImported(places: Places): Promise<Imported> {
 }
 
 /** Stores all of the tables or none. They replace what their files held before, and any older export of the same table. */
-export async function storeTables(places: Places, tables: readonly Table[]): Promise<void> {
+export async function storeTables(places: ProjectFolders, tables: readonly TableDescription[]): Promise<void> {
   const database = await open(places);
   try {
     const forgetFile = database.prepare("DELETE FROM tables WHERE source = ?");
@@ -71,7 +71,7 @@ export async function storeTables(places: Places, tables: readonly Table[]): Pro
           const name = table.table.toLowerCase();
           if (basis === "export") forgetExport.run(family, name);
           const { lastInsertRowid } = insert.run(family, name, source, basis, JSON.stringify(table));
-          index.run(family, name, lastInsertRowid, JSON.stringify(namesOf(table)));
+          index.run(family, name, lastInsertRowid, JSON.stringify(listTableNames(table)));
         }
       })
       .immediate();

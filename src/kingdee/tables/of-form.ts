@@ -1,16 +1,16 @@
-import type { Entity, Field, Form } from "../metadata/form.ts";
-import type { Column, Table } from "./table.ts";
+import type { Entity, Form, FormField } from "../metadata/form.ts";
+import type { Column, TableDescription } from "./table.ts";
 
 const KEYS = { head: ["fid"], entry: ["fentryid", "fid", "fseq"], subEntry: ["fdetailid", "fentryid", "fseq"] };
 
 /** The tables that a form's metadata implies. Key columns are by the platform's convention, and have no types. */
-export function tablesOfForm(form: Form): Table[] {
+export function tablesOfForm(form: Form): TableDescription[] {
   const { family, entities, fields } = form;
   const formId = form.extends?.formId ?? form.formId;
   const certain = form.complete && !form.roughTables;
   const unstated = new Set(fields.flatMap(({ storage, entity }) => (storage === "unknown" ? entity : [])));
-  const tables = new Map<string, Table>();
-  const tableOf = (table: string, entity: Entity | undefined, storage: Field["storage"]): Table => {
+  const tables = new Map<string, TableDescription>();
+  const tableOf = (table: string, entity: Entity | undefined, storage: FormField["storage"]): TableDescription => {
     const known = tables.get(table.toLowerCase()) ?? {
       family,
       table,
@@ -34,7 +34,7 @@ export function tablesOfForm(form: Form): Table[] {
   return [...tables.values()];
 }
 
-function keyColumns({ family, entities }: Form, entity: Entity, storage: Field["storage"]): Column[] {
+function keyColumns({ family, entities }: Form, entity: Entity, storage: FormField["storage"]): Column[] {
   const [usual = "", parent, ...rest] = KEYS[entity.kind];
   const above = entities.find(({ kind, key }) => (entity.kind === "entry" ? kind === "head" : key === entity.parent));
   const own = entity.primaryKey ?? usual;
@@ -44,7 +44,7 @@ function keyColumns({ family, entities }: Form, entity: Entity, storage: Field["
   return names.map((name) => ({ column: family === "cosmic" ? name.toLowerCase() : name.toUpperCase() }));
 }
 
-function columnsOf(field: Field): Column[] {
+function columnsOf(field: FormField): Column[] {
   const { name, lookup, options, parts = [] } = field;
   const remark =
     options?.map(({ value, label }) => `${value}=${label ?? "?"}`).join(", ") ??

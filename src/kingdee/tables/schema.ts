@@ -1,9 +1,9 @@
 import { nearest } from "../../core/nearest.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import type { KnownTable, Schema } from "../ksql/rules/names.ts";
 import type { Form } from "../metadata/form.ts";
 import type { Family } from "../subject.ts";
-import { moduleOf, openStructures, type Structures } from "./structures.ts";
+import { getModulePrefix, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
 
 /** With this many tables of one module imported, the module is taken to be whole. */
@@ -12,7 +12,10 @@ const WHOLE_MODULE = 20;
 const PLATFORM_COLUMNS = /^f(?:masterid|parententryid|bitindex|srcindex)$/;
 
 /** What the SQL rules for names may rely on. With no family, a table is looked for in both. */
-export async function openSchema(places: Places, family: Family | undefined): Promise<Schema & { close(): void }> {
+export async function openSchema(
+  places: ProjectFolders,
+  family: Family | undefined,
+): Promise<Schema & { close(): void }> {
   const structures = await openStructures(places);
   const families: Family[] = family ? [family] : ["cosmic", "enterprise"];
   const first = <T>(find: (family: Family, name: string) => T | undefined) => {
@@ -65,7 +68,7 @@ function insteadOf({ named, table, imported }: Structures, family: Family, name:
     table(family, other)?.forms.some(({ formId }) => formId.toLowerCase() === name),
   );
   if (ofForm.length) return ofForm.sort((a, b) => a.length - b.length).slice(0, 3);
-  const module = imported.startingWith(family, moduleOf(name));
+  const module = imported.startingWith(family, getModulePrefix(name));
   // One more suffix makes another table, not a slip of the pen.
   const similar = nearest(name, module).filter((other) => Math.abs(other.length - name.length) < 2);
   return module.length >= WHOLE_MODULE || similar.length ? similar : undefined;

@@ -1,11 +1,11 @@
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import type { Form } from "../metadata/form.ts";
 import { type Lookup, openLookup } from "../metadata/lookup.ts";
 import type { Family } from "../subject.ts";
 import { bundledTables } from "./bundled.ts";
 import { type Imported, openImported } from "./imported.ts";
 import { tablesOfForm } from "./of-form.ts";
-import { combine, namesOf, type Structure } from "./table.ts";
+import { combine, listTableNames, type Structure } from "./table.ts";
 
 /** The bundled, parsed and imported structures as one. Names go in and come out in lower case. */
 export interface Structures {
@@ -20,12 +20,12 @@ export interface Structures {
   close(): void;
 }
 
-export async function openStructures(places: Places): Promise<Structures> {
+export async function openStructures(places: ProjectFolders): Promise<Structures> {
   const [lookup, imported, bundled] = [await openLookup(places), await openImported(places), bundledTables()];
   const tableNames = (forms: readonly Form[]) => forms.flatMap(tablesOfForm).map(({ table }) => table.toLowerCase());
   const bundledWith = (family: Family, matches: (name: string) => boolean) =>
     bundled
-      .filter((table) => table.family === family && namesOf(table).some(matches))
+      .filter((table) => table.family === family && listTableNames(table).some(matches))
       .map(({ table }) => table.toLowerCase());
 
   // Metadata states only the main table; a split or language table adds a suffix to that.
@@ -67,4 +67,4 @@ export async function openStructures(places: Places): Promise<Structures> {
 }
 
 /** `t_pm_` for t_pm_purorderbill: the tables of one module or vendor share it. */
-export const moduleOf = (table: string): string => table.match(/^[^_]+_[^_]+_/)?.[0] ?? table.slice(0, 3);
+export const getModulePrefix = (table: string): string => table.match(/^[^_]+_[^_]+_/)?.[0] ?? table.slice(0, 3);

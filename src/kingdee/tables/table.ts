@@ -1,7 +1,7 @@
 import type { Family } from "../subject.ts";
 
 /** One source's word on a table. Imported ones are stored, so a change of shape needs a migration in imported.ts. */
-export interface Table {
+export interface TableDescription {
   family: Family;
   table: string;
   name?: string;
@@ -27,12 +27,12 @@ export interface Column {
 }
 
 /** What all sources together say. */
-export interface Structure extends Omit<Table, "basis" | "source"> {
-  sources: Pick<Table, "basis" | "source">[];
+export interface Structure extends Omit<TableDescription, "basis" | "source"> {
+  sources: Pick<TableDescription, "basis" | "source">[];
 }
 
 /** An export from the user's own database settles which columns exist; other sources then only describe them. */
-export function combine(tables: readonly Table[]): Structure | undefined {
+export function combine(tables: readonly TableDescription[]): Structure | undefined {
   const ranked = tables.toSorted((a, b) => BASES.indexOf(a.basis) - BASES.indexOf(b.basis));
   const [best] = ranked;
   if (!best) return undefined;
@@ -72,13 +72,13 @@ const filled = (first: Column, other: Column): Column => ({
 });
 
 /** The words that a table is found by, in lower case. `采购订单-主表` is also found as `采购订单`. */
-export const namesOf = ({ table, name, forms }: Table): string[] =>
+export const listTableNames = ({ table, name, forms }: TableDescription): string[] =>
   [table, name, name?.replace(/-[^-]*表$/, ""), ...forms.flatMap((form) => [form.formId, form.name])].flatMap((word) =>
     word ? word.toLowerCase() : [],
   );
 
 /** `varchar(80)` or `numeric(23,10)`. The length of other types, such as 64 for int8, says nothing. */
-export function typeOf(type: string | undefined, length?: string, precision?: string, scale?: string) {
+export function formatColumnType(type: string | undefined, length?: string, precision?: string, scale?: string) {
   // A size is a whole number, so whatever parts its thousands is no decimal point.
   const size = (text = "") =>
     Math.max(0, Number(text.normalize("NFKC").replace(/[.,'\s](?=\d{3}(?!\d))/g, ""))) || undefined;

@@ -1,7 +1,7 @@
-import { asCall, callOn, nameOf, takerOf } from "../check/model/calls.ts";
+import { asCall, callOn, findReceivingCall, getValueName } from "../check/model/calls.ts";
 import { declaredName } from "../check/model/classes.ts";
 import type { Node } from "../check/model/node.ts";
-import { formPosition, helperOf, isQuery } from "../check/platform/data-access.ts";
+import { formPosition, getHelperName, isQuery } from "../check/platform/data-access.ts";
 import type { Access } from "./use.ts";
 
 /** What a method or a constructor does with a key that it is given. The first that matches counts. */
@@ -27,7 +27,7 @@ export function classifyAccess(value: Node): Access {
   if (parent?.kind === "case" || /label|pattern/.test(parent?.grammarKind ?? "")) return "compare";
   if (/^(?:[=!]==?|<>|in)$/.test(parent?.as("binary")?.operator ?? "") || /^equals/i.test(callOn(value)?.name ?? ""))
     return "compare";
-  const taker = takerOf(value);
+  const taker = findReceivingCall(value);
   if (!taker) return "other";
   const call = asCall(taker);
   const name = call?.name ?? taker.as("new")?.type.text.split(".").at(-1) ?? "";
@@ -40,15 +40,15 @@ export function classifyAccess(value: Node): Access {
 
 /** A base-data field is often named like the form that it refers to, and a form's name is no use of the field. */
 export function namesForm(value: Node): boolean {
-  const call = asCall(takerOf(value));
+  const call = asCall(findReceivingCall(value));
   // An object such as HRBaseServiceHelper is told its form when it is made, so only a static call names one.
   const isStatic = !call?.receiver || /(?:^|\.)[A-Z]\w*ServiceHelper$/.test(call.receiver.text);
-  if (!call || !isStatic || !/ServiceHelper$/.test(helperOf(call))) return false;
+  if (!call || !isStatic || !/ServiceHelper$/.test(getHelperName(call))) return false;
   return !isQuery(call) || call.args[formPosition(call)] === value.wrapped;
 }
 
 const preparesFields = (call: Node) =>
-  /FieldKeys$/i.test(nameOf(asCall(call)?.receiver)) ||
+  /FieldKeys$/i.test(getValueName(asCall(call)?.receiver)) ||
   /^onPreparePropertys$/i.test(declaredName(call.closest("method")));
 
 /** The largest expression that still carries the key: a longer string, a choice, or a list of keys. */
@@ -60,9 +60,9 @@ export function widen(value: Node): Node {
       parent?.as("binary")?.operator === "+" ||
       parent?.kind === "list" ||
       (choice && !choice.condition.contains(whole));
-    const taker = takerOf(whole);
+    const taker = findReceivingCall(whole);
     const isListed =
-      /^(?:asList|newArrayList|singletonList|join|format)$/i.test(nameOf(taker)) ||
+      /^(?:asList|newArrayList|singletonList|join|format)$/i.test(getValueName(taker)) ||
       /^(?:List|Set|Stream)\.of\(/.test(taker?.text ?? "");
     const next = (isCarried ? parent : undefined) ?? (isListed ? taker : undefined);
     if (!next) return whole;

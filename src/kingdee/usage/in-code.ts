@@ -1,14 +1,14 @@
 import { isCosmic } from "../check/languages.ts";
-import { allMethods, classOf, declaredName, supersOf, withHelpers } from "../check/model/classes.ts";
+import { allMethods, declaredName, getEnclosingClass, listSupertypes, withHelpers } from "../check/model/classes.ts";
 import { remembered, type SourceFile } from "../check/model/file.ts";
-import { importsOf, packageOf } from "../check/model/imports.ts";
-import { lineEndsOf } from "../check/model/lines.ts";
+import { findImports, findPackage } from "../check/model/imports.ts";
+import { findLineEnds } from "../check/model/lines.ts";
 import type { Node } from "../check/model/node.ts";
-import { holderOf, isRead, originsOf, readsOf } from "../check/model/values.ts";
-import { type Variable, variableOf } from "../check/model/variables.ts";
-import { mentionsOf } from "../check/model/words.ts";
+import { findAssignedVariable, findReads, isRead, traceOrigins } from "../check/model/values.ts";
+import { resolveVariable, type Variable } from "../check/model/variables.ts";
+import { findMentions } from "../check/model/words.ts";
 import { ENTERPRISE_EVENTS } from "../check/platform/enterprise-events.ts";
-import { placeOf, sqlOf } from "../check/platform/sql.ts";
+import { findSql, locateInCode } from "../check/platform/sql.ts";
 import { classifyAccess, namesForm, widen } from "./access.ts";
 import { findInSql, isColumnAmong } from "./in-sql.ts";
 import type { FieldNames } from "./names.ts";
@@ -24,14 +24,14 @@ export interface SharedConstant {
   path: string;
 }
 
-export interface Found {
+export interface CodeUses {
   uses: Use[];
   constants: SharedConstant[];
 }
 
 /** The uses of a field that a file spells out, in its strings and its SQL. */
-export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): Found {
-  const found: Found = { uses: [], constants: [] };
+export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): CodeUses {
+  const found: CodeUses = { uses: [], constants: [] };
   const inSql = new Set<Node | undefined>();
   const isName = ([word]: RegExpMatchArray) => keys.has(word.toLowerCase()) || columns.has(word.toLowerCase());
   const literals = file.constructs("string").flatMap((construct) => {
@@ -41,7 +41,7 @@ export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): 
   // A key or a list of keys that goes straight to a known method is in no SQL, and most do.
   const isSettled = (literal: Node) =>
     /^\W[\w.]+(?:\s*,\s*[\w.]+)*\W$/.test(literal.text) && classifyAccess(literal) !== "other";
-  for (const sql of literals.every(isSettled) ? [] : sqlOf(file)) {
+  for (const sql of literals.every(isSettled) ? [] : findSql(file)) {
     const isStatement = sql.use === "run" || sql.use === "text";
     // A filter names fields by their keys, and Enterprise's also by their columns.
     const names = isStatement ? columns : new Set([...keys, ...columns]);
@@ -50,7 +50,7 @@ export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): 
       (token) => isColumnAmong(names, token),
       isStatement ? "read" : "filter",
     )) {
-      const place = placeOf(sql, offset);
+      const place = locateInCode(sql, offset);
       inSql.add(place.at.closest("string") ?? place.at);
       found.uses.push(describeUse(place.at, access, place.offset));
     }
@@ -67,9 +67,9 @@ export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): 
 }
 
 /** The uses in one file of another's constant. */
-export function findConstantUses(file: SourceFile, constant: SharedConstant): Found {
-  const found: Found = { uses: [], constants: [] };
-  for (const name of mentionsOf(file, constant.name)) {
+export function findConstantUses(file: SourceFile, constant: SharedConstant): CodeUses {
+  const found: CodeUses = { uses: [], constants: [] };
+  for (const name of findMentions(file, constant.name)) {
     const reference = name.parent?.as("member")?.name === name ? name.parent : name;
     if (name.kind !== "name" || name.closest("import") || !refersTo(reference, constant)) continue;
     const joined = findSqlAccess(reference);
@@ -81,27 +81,27 @@ export function findConstantUses(file: SourceFile, constant: SharedConstant): Fo
 
 function refersTo(reference: Node, { name, owner, home }: SharedConstant): boolean {
   const { file } = reference;
-  const imports = importsOf(file);
+  const imports = findImports(file);
   const receiver = reference.as("member")?.receiver;
-  if (variableOf(reference) || !isRead(reference)) return false;
+  if (resolveVariable(reference) || !isRead(reference)) return false;
   if (receiver && receiver.kind !== "this") {
     if (receiver.text.split(".").at(-1) !== owner) return false;
     // Each module of a Java project may have a class of this name.
     const imported = imports.find(({ alias }) => alias === owner)?.target;
     if (!home || receiver.text.includes(".")) return true;
     if (imported) return imported === `${home}.${owner}`;
-    return packageOf(file)?.text === home || imports.some(({ target }) => target === home);
+    return findPackage(file)?.text === home || imports.some(({ target }) => target === home);
   }
   if (!owner) return imports.some(({ alias }) => alias === name);
   const isImported = imports.some(
     ({ isStatic, target }) => isStatic && (target.endsWith(`.${owner}`) || target.endsWith(`.${owner}.${name}`)),
   );
-  return isImported || supersOf(classOf(reference)).includes(owner);
+  return isImported || listSupertypes(getEnclosingClass(reference)).includes(owner);
 }
 
 /** Where a constant is joined into SQL, the clause around it says what is done. */
 function findSqlAccess(reference: Node): Access | undefined {
-  for (const { pieces, starts, text, use } of sqlOf(reference.file)) {
+  for (const { pieces, starts, text, use } of findSql(reference.file)) {
     const offset = starts[pieces.findIndex(({ node }) => node === reference)];
     const start = use === "run" || use === "text" ? "read" : "filter";
     const [first] = offset === undefined ? [] : findInSql(text, (token) => token.offset === offset, start);
@@ -111,28 +111,28 @@ function findSqlAccess(reference: Node): Access | undefined {
 }
 
 /** Records what is done with a value, and goes on to the uses of any variable that it is kept in. */
-function follow(first: Node, found: Found, origin: { offset?: number; via?: string }) {
+function follow(first: Node, found: CodeUses, origin: { offset?: number; via?: string }) {
   const seen = new Set<Variable>();
   const pending = [{ value: first, ...origin }];
   for (const { value, offset, via } of pending) {
     if (namesForm(value)) continue;
     const whole = widen(value);
     const loop = whole.wrapped.parent?.as("loop");
-    const holder = loop?.source === whole.wrapped ? variableOf(loop.element) : holderOf(whole);
+    const holder = loop?.source === whole.wrapped ? resolveVariable(loop.element) : findAssignedVariable(whole);
     if (!holder || !loop)
       found.uses.push({ ...describeUse(value, holder ? "define" : classifyAccess(whole), offset), via });
     if (!holder || seen.has(holder)) continue;
     seen.add(holder);
     const { file, text: name } = holder.name;
     // A local that is given one key after another holds this one only until the next.
-    const holdsIt = (use: Node) => loop || holder.isField || originsOf(use).some((from) => mayCarry(from, whole));
+    const holdsIt = (use: Node) => loop || holder.isField || traceOrigins(use).some((from) => mayCarry(from, whole));
     pending.push(
-      ...readsOf(holder)
+      ...findReads(holder)
         .filter(holdsIt)
         .map((use) => ({ value: use, via: name })),
     );
     if (holder.isField ? !/\bprivate\b/.test(holder.modifiers) : holder.scope === file.root) {
-      found.constants.push({ name, owner: declaredName(holder.scope), home: packageOf(file)?.text, path: file.path });
+      found.constants.push({ name, owner: declaredName(holder.scope), home: findPackage(file)?.text, path: file.path });
     }
   }
 }
@@ -142,14 +142,14 @@ const mayCarry = (origin: Node, value: Node) =>
 
 function describeUse(at: Node, access: Access, offset = at.start): Use {
   const { file } = at;
-  const type = classOf(at);
+  const type = getEnclosingClass(at);
   const method = at.closest("method");
   const events = method ? listEvents(file).filter((event) => withHelpers(event).includes(method)) : [];
   return {
     path: file.path,
-    ...locateOffset(file.text, lineEndsOf(file), offset),
+    ...locateOffset(file.text, findLineEnds(file), offset),
     access,
-    plugin: supersOf(type).length > 0 ? declaredName(type) : undefined,
+    plugin: listSupertypes(type).length > 0 ? declaredName(type) : undefined,
     event: events.map(declaredName).join(", ") || undefined,
     method: declaredName(method) || undefined,
   };
@@ -165,6 +165,6 @@ const listEvents = remembered((file): Node[] =>
     if (!name) return false;
     if (/@Override\b|\boverride\b/.test(file.text.slice(method.start, name.start))) return true;
     if (!isCosmic(file)) return ENTERPRISE_EVENTS.includes(name.text);
-    return COSMIC_EVENT.test(name.text) && supersOf(classOf(method)).length > 0;
+    return COSMIC_EVENT.test(name.text) && listSupertypes(getEnclosingClass(method)).length > 0;
   }),
 );

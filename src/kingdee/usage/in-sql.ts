@@ -1,4 +1,4 @@
-import { type Token, tokenize } from "../ksql/syntax/tokens.ts";
+import { type SqlToken, tokenize } from "../ksql/syntax/tokens.ts";
 import type { Access } from "./use.ts";
 
 /** What a column is there for after each keyword. In `set` it is written only on the left of an `=`. */
@@ -11,7 +11,7 @@ const CLAUSES = new Map<string, Access | "set">([
 ]);
 
 /** The tokens of a script or a condition that `isWanted` picks, each with what is done to a column in that place. */
-export function findInSql(text: string, isWanted: (token: Token) => boolean, start: Access = "read") {
+export function findInSql(text: string, isWanted: (token: SqlToken) => boolean, start: Access = "read") {
   const found: { offset: number; access: Access }[] = [];
   // One entry for each open bracket, so that a subquery's clauses end with it.
   const levels = [{ clause: start as Access | "set", isTarget: false }];
@@ -34,6 +34,6 @@ export function findInSql(text: string, isWanted: (token: Token) => boolean, sta
   return found;
 }
 
-export const isColumnAmong = (columns: ReadonlySet<string>, { kind, text }: Token): boolean =>
+export const isColumnAmong = (columns: ReadonlySet<string>, { kind, text }: SqlToken): boolean =>
   (kind === "word" && columns.has(text.toLowerCase())) ||
   (kind === "quoted" && columns.has(text.slice(1, -1).toLowerCase()));

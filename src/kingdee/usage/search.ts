@@ -5,14 +5,14 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
 import { BATCHES_IN_FLIGHT, batchesOf } from "../check/batches.ts";
-import { type CodeLanguage, isMarked, languageOf } from "../check/languages.ts";
+import { type CodeLanguage, detectCodeLanguage, isMarked } from "../check/languages.ts";
 import { m as checkMessages } from "../check/messages.ts";
 import type { SourceFile } from "../check/model/file.ts";
 import { parseSource } from "../check/model/parse.ts";
 import { parseStored } from "../check/model/stored.ts";
 import { MAX_SOURCE_BYTES } from "../check/sources.ts";
 import type { UncheckedFile } from "../findings/report.ts";
-import { type Found, findConstantUses, findSpeltUses, type SharedConstant } from "./in-code.ts";
+import { type CodeUses, findConstantUses, findSpeltUses, type SharedConstant } from "./in-code.ts";
 import { findInSql, isColumnAmong } from "./in-sql.ts";
 import type { FieldNames } from "./names.ts";
 import { locateOffset, type Use } from "./use.ts";
@@ -35,7 +35,7 @@ export async function searchUses(names: FieldNames, project: Project, signal: Ab
   const read = (path: string) =>
     readText(join(folder, path), MAX_SOURCE_BYTES, project.settings.encoding).catch(giveUpOn(path));
 
-  async function searchBatch(language: CodeLanguage, paths: string[], search: (file: SourceFile) => Found[]) {
+  async function searchBatch(language: CodeLanguage, paths: string[], search: (file: SourceFile) => CodeUses[]) {
     const sources = [];
     for (const path of paths) {
       const content = await read(path);
@@ -63,19 +63,19 @@ export async function searchUses(names: FieldNames, project: Project, signal: Ab
     }
   }
 
-  function keep(found: Found) {
+  function keep(found: CodeUses) {
     for (const use of found.uses) uses.set(`${use.path} ${use.line} ${use.column} ${use.access}`, use);
     for (const constant of found.constants)
       constants.set(`${constant.path} ${constant.owner} ${constant.name}`, constant);
   }
 
-  async function searchFilesWith(words: string[], search: (file: SourceFile) => Found[]) {
+  async function searchFilesWith(words: string[], search: (file: SourceFile) => CodeUses[]) {
     const patterns = [...new Set(words)].map((word) => `--regexp=${word}`);
     const options = ["--files-with-matches", "--fixed-strings", "--ignore-case", "--no-unicode", "--word-regexp"];
     const matching = await ripgrepFiles([...options, ...patterns], folder, signal);
     const paths = matching.filter((path) => !isWithheldByRule(project, path));
     const files = paths.flatMap((path) => {
-      const language = languageOf(path);
+      const language = detectCodeLanguage(path);
       return language ? { path, language } : [];
     });
     const queue = batchesOf(files).values();
@@ -98,7 +98,7 @@ export async function searchUses(names: FieldNames, project: Project, signal: Ab
   for (let followed = 0; followed < constants.size; ) {
     const fresh = [...constants.values()].slice(followed);
     followed = constants.size;
-    const inSameLanguage = (file: SourceFile) => fresh.filter(({ path }) => languageOf(path) === file.language);
+    const inSameLanguage = (file: SourceFile) => fresh.filter(({ path }) => detectCodeLanguage(path) === file.language);
     await searchFilesWith(
       fresh.map(({ name }) => name),
       (file) => inSameLanguage(file).map((constant) => findConstantUses(file, constant)),

@@ -1,14 +1,14 @@
 // An edit is kept in the browser from its first keystroke until it is saved or discarded.
 import type { LessonDraft } from "../../lessons/lesson.ts";
 
-export type Field = keyof LessonDraft;
+export type LessonField = keyof LessonDraft;
 
 export interface Draft {
   id: string;
   /** The lesson as it was when the edit began. */
   seen: Required<LessonDraft>;
   /** What the changed inputs hold. */
-  typed: Partial<Record<Field, string>>;
+  typed: Partial<Record<LessonField, string>>;
   /** Its editor was open, and opens again with the page. */
   isOpen: boolean;
 }

@@ -3,7 +3,7 @@ import type { EditOutcome, LessonView } from "../views/lessons.ts";
 import { api, lessonPath } from "./api.ts";
 import { openDialog } from "./dialogs.ts";
 import { button, h } from "./dom.ts";
-import { type Draft, discardDraft, type Field, keepDraft, readDraft } from "./drafts.ts";
+import { type Draft, discardDraft, keepDraft, type LessonField, readDraft } from "./drafts.ts";
 import { LESSON_KINDS, m } from "./messages.ts";
 
 export const beginDraft = ({ id, kind, title, problem, wrong, fix, tags, confidence }: LessonView): Draft =>
@@ -12,7 +12,7 @@ export const beginDraft = ({ id, kind, title, problem, wrong, fix, tags, confide
 /** Gives the lesson where it was saved. Only the changed fields are sent, so someone else's change to another stays. */
 export async function openEditor(draft: Draft): Promise<LessonView | undefined> {
   const inputs = createInputs();
-  const fields = Object.keys(inputs) as Field[];
+  const fields = Object.keys(inputs) as LessonField[];
   let saved: LessonView | undefined;
   let acceptMasks = false;
 
@@ -37,7 +37,7 @@ export async function openEditor(draft: Draft): Promise<LessonView | undefined> 
       discardDraft(draft.id);
       return undefined;
     }
-    const texts = (Object.entries(outcome.texts) as [Field, LessonDraft[Field]][]).filter(
+    const texts = (Object.entries(outcome.texts) as [LessonField, LessonDraft[LessonField]][]).filter(
       ([field, value]) => toText(value) !== toText(draft.seen[field]),
     );
     // Now that the user has been shown this, saving again is their answer to it.
@@ -81,9 +81,9 @@ function createInputs() {
   };
 }
 
-const toText = (value: LessonDraft[Field]) => [value].flat().join(", ");
+const toText = (value: LessonDraft[LessonField]) => [value].flat().join(", ");
 
-function toValue(field: Field, text: string) {
+function toValue(field: LessonField, text: string) {
   if (field === "tags") return text.split(/[,，]/);
   return field === "confidence" ? Number(text) : text;
 }

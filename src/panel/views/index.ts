@@ -5,14 +5,14 @@ import { createMemory } from "../../supervisor/memory.ts";
 import { openFindings } from "./findings.ts";
 import { openLessonViews } from "./lessons.ts";
 import { openRuns } from "./runs.ts";
-import type { Status } from "./watch.ts";
+import type { StoreStatus } from "./watch.ts";
 
 /** What the page asks for every second. The findings' `count` is of the conversations other than the current one. */
 export interface Overview {
   language: Language;
-  findings: Status & { current?: ConversationSummary };
-  lessons: Status;
-  runs: Status;
+  findings: StoreStatus & { current?: ConversationSummary };
+  lessons: StoreStatus;
+  runs: StoreStatus;
 }
 
 /** What the page shows, from three stores. */

@@ -6,7 +6,7 @@ import { maskData } from "../../core/redact.ts";
 import { type Lesson, type LessonDraft, listMaskedFields } from "../../lessons/lesson.ts";
 import { m } from "../../lessons/messages.ts";
 import { mayHaveLessons } from "../../lessons/place.ts";
-import type { LessonStore, Scope } from "../../lessons/store.ts";
+import type { LessonScope, LessonStore } from "../../lessons/store.ts";
 import { lessonsText } from "../../supervisor/advice.ts";
 import type { Memory } from "../../supervisor/memory.ts";
 import { watchStatus } from "./watch.ts";
@@ -30,7 +30,7 @@ export interface LessonsView {
 }
 
 /** The changed fields, with what their editor saw in them before. */
-export type Edit = Partial<LessonDraft> & { seen?: Partial<LessonDraft>; acceptMasks?: boolean };
+export type LessonEdit = Partial<LessonDraft> & { seen?: Partial<LessonDraft>; acceptMasks?: boolean };
 
 /** Where an edit is not saved, `texts` holds what its editor must read before they save again. */
 export type EditOutcome =
@@ -59,7 +59,7 @@ export function openLessonViews(project: Project, memory: Memory) {
       revision = sha256(JSON.stringify([count, latest]));
       return { count, revision };
     }),
-    async list(words: string, scope: Scope, limit: number): Promise<LessonsView> {
+    async list(words: string, scope: LessonScope, limit: number): Promise<LessonsView> {
       if (!mayHaveLessons(project)) return { lessons: [], here: project.dir, projects: [] };
       const store = await memory.store();
       const isSearch = words.trim() !== "";
@@ -78,7 +78,7 @@ export function openLessonViews(project: Project, memory: Memory) {
       });
       return { lessons, here: store.projectName, projects: await listProjects(store), problem };
     },
-    async edit(id: string, { seen, acceptMasks, ...changes }: Edit): Promise<EditOutcome> {
+    async edit(id: string, { seen, acceptMasks, ...changes }: LessonEdit): Promise<EditOutcome> {
       const masked = acceptMasks ? [] : listMaskedFields(changes, project.redactor);
       if (masked.length) {
         return { type: "masks", message: m.masked(masked), texts: maskData(project.redactor, keep(changes, masked)) };

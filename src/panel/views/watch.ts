@@ -10,15 +10,17 @@ export const soon = <T>(work: Promise<T>): Promise<T | undefined> =>
   Promise.race([work, sleep(WAIT_MS, undefined, { ref: false })]);
 
 /** One store's part of the overview. Its `revision` changes whenever any process changes that store. */
-export interface Status {
+export interface StoreStatus {
   revision?: string;
   count?: number;
   problem?: Phrase;
 }
 
 /** A store that is damaged, down or slow has its problem or its last status, and holds up no other. */
-export function watchStatus<Found extends Status>(look: () => Promise<Found>): () => Promise<Status & Partial<Found>> {
-  let status: Status = {};
+export function watchStatus<Found extends StoreStatus>(
+  look: () => Promise<Found>,
+): () => Promise<StoreStatus & Partial<Found>> {
+  let status: StoreStatus = {};
   let looking: Promise<void> | undefined;
 
   async function update() {
@@ -29,6 +31,6 @@ export function watchStatus<Found extends Status>(look: () => Promise<Found>): (
   return async () => {
     looking ??= update();
     await soon(looking);
-    return status as Status & Partial<Found>;
+    return status as StoreStatus & Partial<Found>;
   };
 }

@@ -2,7 +2,7 @@
 import { type Dirent, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
 import { isInside, isSecretsFile } from "../../core/paths.ts";
-import { statOf, unlessRefused } from "../../workspace/tree/fingerprint.ts";
+import { tryStat, unlessRefused } from "../../workspace/tree/fingerprint.ts";
 import { isVirtualEnvironment, readFolder, walkProject } from "./contents.ts";
 
 export type LayoutEntry =
@@ -79,7 +79,7 @@ export function listImportRoots(dir: string, counted: ReadonlySet<string>): stri
     const folder = posix.dirname(path);
     const source = path.match(/^(?:.*?\/)?src(?=\/)/)?.[0];
     const isTopPackage = path.endsWith("/__init__.py") && !counted.has(posix.join(folder, "../__init__.py"));
-    if (source && !statOf(join(dir, source, "__init__.py"))) roots.add(source);
+    if (source && !tryStat(join(dir, source, "__init__.py"))) roots.add(source);
     else if (isTopPackage) roots.add(posix.dirname(folder));
     else if (folder === ".") roots.add(".");
   }

@@ -6,7 +6,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { variableName, WINDOWS } from "../../workspace/platform.ts";
-import { statOf, unlessRefused } from "../../workspace/tree/fingerprint.ts";
+import { tryStat, unlessRefused } from "../../workspace/tree/fingerprint.ts";
 import { m } from "../messages.ts";
 import { readFolder } from "./contents.ts";
 import type { ScratchCopy } from "./copy.ts";
@@ -78,14 +78,14 @@ async function restoreLayout({ from, to, layout, stamps }: CopyState, signal: Ab
   for (const [path, entry] of layout) {
     if (++seen % ENTRIES_BETWEEN_PAUSES === 0) await breathe(undefined, { signal });
     const target = to + sep + path;
-    const found = isFirstTime ? undefined : statOf(target);
+    const found = isFirstTime ? undefined : tryStat(target);
     if (found && stampEntry(found) === stamps.get(path)) {
       if (entry.type === "folder") removeStrangers(`${path}/`);
       continue;
     }
     if (found) rmSync(target, { recursive: true, force: true });
     makeEntry(entry, from + sep + path, target);
-    const made = statOf(target);
+    const made = tryStat(target);
     if (made) stamps.set(path, stampEntry(made));
     bytes += made?.size ?? 0;
     if (bytes > MAX_GIGABYTES * 2 ** 30) throw new Failure("invalid_input", m.tooLargeToCopy(MAX_GIGABYTES));
@@ -104,4 +104,4 @@ function makeEntry(entry: LayoutEntry, original: string, target: string): void {
   else unlessRefused(() => copyFileSync(original, target, constants.COPYFILE_FICLONE));
 }
 
-const chooseLinkType = (original: string) => (WINDOWS && !statOf(original)?.isFile() ? "junction" : "file");
+const chooseLinkType = (original: string) => (WINDOWS && !tryStat(original)?.isFile() ? "junction" : "file");

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { errorCode } from "../../core/failure.ts";
 import { newId } from "../../core/hash.ts";
 import { WINDOWS } from "../../workspace/platform.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import { readFolder } from "./contents.ts";
 
 const PREFIX = "kcode-proof-";
@@ -35,7 +35,7 @@ export async function removeAbandonedFolders(): Promise<void> {
   for (const { name } of readFolder(tmpdir())) {
     if (!name.startsWith(PREFIX)) continue;
     const path = join(tmpdir(), name);
-    const info = statOf(path);
+    const info = tryStat(path);
     const isOurs = info?.isDirectory() && (WINDOWS || info.uid === process.getuid?.());
     if (isOurs && hasEnded(Number.parseInt(name.slice(PREFIX.length), 10))) await startRemover(path)();
   }

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { WINDOWS } from "../../workspace/platform.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import type { FileContents } from "./copy.ts";
 
 /**
@@ -13,7 +13,7 @@ export function clearPath(root: string, path: string): string {
   let folder = root;
   for (const name of path.split("/").slice(0, -1)) {
     folder = join(folder, name);
-    if (statOf(folder)?.isDirectory() === false) rmSync(folder);
+    if (tryStat(folder)?.isDirectory() === false) rmSync(folder);
   }
   mkdirSync(dirname(target), { recursive: true });
   rmSync(target, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { parseSyntax, type SgNode } from "../../workspace/syntax.ts";
 import type { ChangedLines } from "./changed-lines.ts";
 import { applyEdit, type Fault, type TextEdit } from "./fault.ts";
 import { type FaultLanguage, getField, getKind } from "./languages.ts";
-import { MUTATION_RULES, type Mutation, type Site } from "./mutations.ts";
+import { MUTATION_RULES, type Mutation, type MutationSite } from "./mutations.ts";
 
 /** A fault, and its rule's place in the order of trying. */
 type RankedFault = Fault & { rank: number };
@@ -30,8 +30,12 @@ export function plantBySyntax(source: string, changed: ChangedLines, language: F
 }
 
 /** Every node below `top` that holds one of `lines` (sorted), or every node at all. Outer ones come first. */
-function findSites(top: Pick<Site, "node" | "enclosing">, language: FaultLanguage, lines?: number[]): Site[] {
-  const sites: Site[] = [];
+function findSites(
+  top: Pick<MutationSite, "node" | "enclosing">,
+  language: FaultLanguage,
+  lines?: number[],
+): MutationSite[] {
+  const sites: MutationSite[] = [];
   const pending = [top];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node } = next;
@@ -64,7 +68,7 @@ function listLinesIn(node: SgNode, sorted: number[], most = Infinity): number[] 
   return found;
 }
 
-function findInnermostFunctions(sites: Site[], lines: number[]): Map<number, SgNode> {
+function findInnermostFunctions(sites: MutationSite[], lines: number[]): Map<number, SgNode> {
   const functions = new Map<number, SgNode>();
   for (const { node, enclosing } of sites) {
     if (node !== enclosing) continue;
@@ -73,7 +77,7 @@ function findInnermostFunctions(sites: Site[], lines: number[]): Map<number, SgN
   return functions;
 }
 
-function plantAt(sites: Site[]): Fault[] {
+function plantAt(sites: MutationSite[]): Fault[] {
   const faults: RankedFault[] = sites.flatMap((site) =>
     MUTATION_RULES.flatMap((rule, rank) =>
       rule.find(site).flatMap((mutation) => writeFault(mutation, site).map((fault) => ({ ...fault, rank }))),
@@ -86,7 +90,7 @@ function plantAt(sites: Site[]): Fault[] {
 }
 
 /** A fault and its control are the same text but for one word, so that they compile alike. */
-function writeFault(mutation: Mutation, { language, enclosing }: Site): Fault[] {
+function writeFault(mutation: Mutation, { language, enclosing }: MutationSite): Fault[] {
   const { node, anchor = node } = mutation;
   const original = node.text();
   const { start, end } = node.range();

@@ -10,7 +10,7 @@ export type Mutation = { node: SgNode /** Where it is reported, if not at the no
 );
 
 /** A node, with what the rules ask about it. */
-export interface Site {
+export interface MutationSite {
   node: SgNode;
   kind: string;
   /** The innermost function around the node, or the node itself if it is one. */
@@ -19,7 +19,7 @@ export interface Site {
 }
 
 export interface MutationRule {
-  find(site: Site): Mutation[];
+  find(site: MutationSite): Mutation[];
   /**
    * It often makes the code crash, which even a test with no assertion notices.
    * So it is used only on a line that offers nothing else.
@@ -30,14 +30,14 @@ export interface MutationRule {
 const replace = (node: SgNode, replacement: string | undefined, anchor?: SgNode): Mutation[] =>
   replacement === undefined || replacement === node.text() ? [] : [{ action: "replace", node, replacement, anchor }];
 
-const runsOnLoad = ({ language, enclosing }: Site) => Boolean(language.runsOnLoad) && !enclosing;
+const runsOnLoad = ({ language, enclosing }: MutationSite) => Boolean(language.runsOnLoad) && !enclosing;
 
 const SIMPLE_STATEMENTS = ["expression_statement", "assignment_statement", "inc_statement", "dec_statement"];
 const DEFINES_VARIABLE = /^[\w\s,()[\]*]+(?::[^=]*)?=(?!=)/;
 const EFFECT = /call|invocation|await|yield|assignment|update|postfix|prefix|return_expression|try_expression/;
 
 /** `save(order);`, `total += price;` or `throw error;` is left out. */
-function dropStatement({ node, kind, enclosing, language }: Site): Mutation[] {
+function dropStatement({ node, kind, enclosing, language }: MutationSite): Mutation[] {
   if (!enclosing) return [];
   const isBareReturn = kind === "return_statement" && listNamedChildren(node).length === 0;
   if (language.jumps.includes(kind) || isBareReturn) return [{ action: "skip", node }];
@@ -54,7 +54,7 @@ const BRANCHES =
 const STARTS_PROGRAM = /__name__|require\.main|import\.meta/;
 
 /** `if (ready)` becomes `if (!ready)`. */
-function negateCondition(site: Site): Mutation[] {
+function negateCondition(site: MutationSite): Mutation[] {
   const { node, kind } = site;
   if (!BRANCHES.test(kind) && kind !== "if_clause") return [];
   // Python's `a if ready else b` and `[x for x in all if ready]` do not name the condition.
@@ -64,7 +64,7 @@ function negateCondition(site: Site): Mutation[] {
 }
 
 /** `a + b` becomes `a - b`. */
-function swapOperator({ node, kind, language }: Site): Mutation[] {
+function swapOperator({ node, kind, language }: MutationSite): Mutation[] {
   if (!language.operations.includes(kind)) return [];
   const operator = node.children().find((child) => !child.isNamed());
   if (!operator) return [];
@@ -82,7 +82,7 @@ function swapOperator({ node, kind, language }: Site): Mutation[] {
 const EMPTY_VALUE = /^(?:null|undefined|None|nil|true|false|True|False|0|""|default)$/;
 
 /** `return total` gives another value. */
-function changeResult(site: Site): Mutation[] {
+function changeResult(site: MutationSite): Mutation[] {
   const { enclosing, language } = site;
   if (!enclosing) return [];
   return findResults(site)
@@ -90,7 +90,7 @@ function changeResult(site: Site): Mutation[] {
     .flatMap((value) => replace(value, language.changeResult(value, enclosing)));
 }
 
-function findResults({ node, kind, language }: Site): SgNode[] {
+function findResults({ node, kind, language }: MutationSite): SgNode[] {
   if (["return_statement", "return_expression", "arrow_expression_clause"].includes(kind)) {
     const [value] = listNamedChildren(node);
     if (!value) return [];
@@ -106,13 +106,13 @@ function findResults({ node, kind, language }: Site): SgNode[] {
 
 const OTHER_BOOLEANS: Record<string, string> = { true: "false", false: "true", True: "False", False: "True" };
 
-const flipBoolean = ({ node, kind, language }: Site): Mutation[] =>
+const flipBoolean = ({ node, kind, language }: MutationSite): Mutation[] =>
   language.booleans.includes(kind) ? replace(node, OTHER_BOOLEANS[node.text()]) : [];
 
-const changeNumberLiteral = ({ node, kind, language }: Site): Mutation[] =>
+const changeNumberLiteral = ({ node, kind, language }: MutationSite): Mutation[] =>
   language.numbers.includes(kind) && isValue(node) ? replace(node, changeNumber(node.text())) : [];
 
-function changeString(site: Site): Mutation[] {
+function changeString(site: MutationSite): Mutation[] {
   const { node, kind, language } = site;
   if (kind === "regex") return replace(node, "/kcode/");
   if (!language.strings.includes(kind) || !isValue(node)) return [];
@@ -135,7 +135,7 @@ function isValue(literal: SgNode): boolean {
 }
 
 /** `round(total)` becomes `total`, and `name.trim()` becomes `name`. */
-function unwrapCall({ node, kind, language }: Site): Mutation[] {
+function unwrapCall({ node, kind, language }: MutationSite): Mutation[] {
   // Go refuses an import that the fault would leave unused.
   if (!language.calls.includes(kind) || language.grammar === "go") return [];
   const given = getField(node, "arguments");
@@ -148,7 +148,7 @@ function unwrapCall({ node, kind, language }: Site): Mutation[] {
 const USES_VALUE = /^argument|binary|assignment|declarator|^pair$|^keyword_argument$|^expression_list$/;
 
 /** In `move(from, to)`, a use of `to` becomes `from`. */
-function swapName({ node, kind, enclosing }: Site): Mutation[] {
+function swapName({ node, kind, enclosing }: MutationSite): Mutation[] {
   const parent = node.parent();
   if (kind !== "identifier" || !enclosing || !parent || !USES_VALUE.test(getKind(parent))) return [];
   if (["left", "name"].some((side) => getField(parent, side)?.id() === node.id())) return [];

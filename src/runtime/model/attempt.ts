@@ -8,8 +8,8 @@ import type {
 import { Failure } from "../../core/failure.ts";
 import { isRecord } from "../../core/schema.ts";
 import { NO_USAGE, type Usage } from "../../core/usage.ts";
-import type { Endpoint } from "./endpoint.ts";
-import { failureOf } from "./faults.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
+import { classifyRequestFailure } from "./faults.ts";
 import { deriveCacheKey, shapeMessages, shapePayload } from "./shape.ts";
 import { createSignatureCollector } from "./signatures.ts";
 import { openTransport, type WireFault } from "./transport.ts";
@@ -26,7 +26,7 @@ const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CER
 /** DeepSeek may queue a request for up to half an hour. A gateway can send keep-alives for a dead request for ever. */
 const MAX_KEEP_ALIVE_MS = 30 * 60_000;
 
-export interface Reply {
+export interface ModelReply {
   message: AssistantMessage;
   usage: Usage;
   /** Set where the provider failed or its reply is no answer; a cancelled request has none. */
@@ -47,11 +47,11 @@ function isFromVllmOrSglang(chunk: unknown): boolean {
  * from a program that leaves reasoning in the answer unless it was started with a parser for it.
  */
 export async function sendAttempt(
-  endpoint: Endpoint,
+  endpoint: ModelEndpoint,
   messages: Message[],
   signal: AbortSignal,
   onEvent: (event: AssistantMessageEvent, mayLackParser: boolean) => void,
-): Promise<Reply & { isFromOllama: boolean }> {
+): Promise<ModelReply & { isFromOllama: boolean }> {
   const { model } = endpoint;
   const format = await WIRE_FORMATS[model.api]?.();
   if (!format) throw new Failure("model_not_found");
@@ -98,7 +98,7 @@ export async function sendAttempt(
     if (signal.aborted || !isBroken(message)) return reply;
     const failure = abort.signal.aborted
       ? new Failure("provider_timeout", undefined, { cause: wire })
-      : failureOf(wire, message.errorMessage ?? "");
+      : classifyRequestFailure(wire, message.errorMessage ?? "");
     return { ...reply, failure };
   } finally {
     clearTimeout(silence);
@@ -106,7 +106,7 @@ export async function sendAttempt(
   }
 }
 
-function countUsage(message: AssistantMessage, { model }: Endpoint, { status = 0, code = "" }: WireFault): Usage {
+function countUsage(message: AssistantMessage, { model }: ModelEndpoint, { status = 0, code = "" }: WireFault): Usage {
   const { input, output, cacheRead, cacheWrite, cost } = message.usage;
   if (status >= 300 || NEVER_SENT.test(code)) return { ...NO_USAGE, calls: 1 };
   // pi-ai reports missing usage as zero, and no real request has an empty prompt.

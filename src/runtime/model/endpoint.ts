@@ -1,6 +1,6 @@
 import type { Api, Model } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
-import { type Proxies, proxiesOf } from "../../core/http.ts";
+import { type Proxies, readProxies } from "../../core/http.ts";
 import type { Phrase } from "../../core/language.ts";
 import { isProvider, PROVIDERS, type ProviderName } from "../../core/providers.ts";
 import { DEFAULTS, type Settings } from "../../core/settings/schema.ts";
@@ -10,7 +10,7 @@ import { applyMakerRules, chooseEffort, describeModel, type Effort } from "./mak
 import { m } from "./messages.ts";
 
 /** Everything that a request needs. It is plain data, so that a sub-agent's process can be handed it. */
-export interface Endpoint {
+export interface ModelEndpoint {
   /** As the user would write it. */
   name: string;
   model: Model<Api>;
@@ -42,7 +42,7 @@ const LOCAL_HOST =
   /^(?:[^.]+|(?:127|10)(?:\.\d+){3}|(?:192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2}|.+\.(?:local|localhost|lan|internal))$/;
 
 /** Resolves the endpoint, and asks a local server what it really allows. */
-export async function openEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv, name?: string): Promise<Endpoint> {
+export async function openEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv, name?: string): Promise<ModelEndpoint> {
   const endpoint = await resolveEndpoint(choice, env, name);
   const server = isLocal(endpoint.model.baseUrl) ? await inspectServer(endpoint) : undefined;
   if (!server) return endpoint;
@@ -60,11 +60,11 @@ export async function openEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv, 
 export const isLocal = (baseUrl: string): boolean => LOCAL_HOST.test(new URL(baseUrl).hostname);
 
 /** The server's window replaces the assumed one. The user's own limit holds where it is smaller. */
-export function fitToServer(endpoint: Endpoint, serverWindow: number): void {
+export function fitToServer(endpoint: ModelEndpoint, serverWindow: number): void {
   const contextWindow = Math.min(serverWindow, endpoint.limits.contextWindow ?? serverWindow);
   // Such a server limits the answer only by the window.
   const sizes = { contextWindow, maxTokens: MAX_RESERVE };
-  Object.assign(endpoint, windowOf({ limits: { ...endpoint.limits, contextWindow } }, sizes), { serverWindow });
+  Object.assign(endpoint, resolveWindow({ limits: { ...endpoint.limits, contextWindow } }, sizes), { serverWindow });
 }
 
 /** Sends nothing. `name` asks for another model than the chosen one. The chosen one's key never goes to another provider. */
@@ -72,7 +72,7 @@ export async function resolveEndpoint(
   choice: ModelChoice,
   env: NodeJS.ProcessEnv,
   name = choice.model,
-): Promise<Endpoint> {
+): Promise<ModelEndpoint> {
   if (!name) throw new Failure("model_and_credential_required");
   const found = await (choice.baseUrl ? atAddress(choice, choice.baseUrl, name, env) : atProvider(choice, name, env));
   if (/[^ -~]/.test(found.key)) throw new Failure("model_and_credential_required", m.keyUnusable);
@@ -84,16 +84,16 @@ export async function resolveEndpoint(
     ...found,
     // Admission is kcode's; a window of 0 keeps pi-ai from shrinking the answer by an estimate of its own.
     model: { ...model, contextWindow: 0, input: vision ? ["text", "image"] : ["text"] },
-    proxies: proxiesOf(env),
+    proxies: readProxies(env),
     reasoning: chooseEffort(model, reasoning),
-    ...windowOf(choice, model),
+    ...resolveWindow(choice, model),
     stallMs: (limits.stallSeconds ?? DEFAULTS.stallSeconds) * 1000,
     limits,
   };
 }
 
 /** The window, and the part of it that is kept for the answer, in tokens. */
-export function windowOf({ limits = {} }: ModelChoice, model = UNLISTED_SIZES) {
+export function resolveWindow({ limits = {} }: ModelChoice, model = UNLISTED_SIZES) {
   const window = limits.contextWindow ?? model.contextWindow;
   return { window, reserve: limits.outputReserve ?? Math.min(MAX_RESERVE, Math.ceil(window / 8), model.maxTokens) };
 }
@@ -114,11 +114,11 @@ async function atAddress(
 }
 
 async function atProvider(choice: ModelChoice, name: string, env: NodeJS.ProcessEnv) {
-  const chosen = providerOf(choice.model ?? "");
-  const provider = providerOf(name) ?? (name.includes("/") ? undefined : chosen);
+  const chosen = parseProviderName(choice.model ?? "");
+  const provider = parseProviderName(name) ?? (name.includes("/") ? undefined : chosen);
   if (!provider)
     throw new Failure("invalid_project_config", m.unknownProvider(name, Object.keys(PROVIDERS).join(", ")));
-  const id = providerOf(name) ? name.slice(provider.length + 1) : name;
+  const id = parseProviderName(name) ? name.slice(provider.length + 1) : name;
   const { keyVariable } = PROVIDERS[provider];
   const own = findChosenKeyVariable(choice, provider);
   const key = env[own]?.trim() || env[keyVariable]?.trim();
@@ -133,18 +133,18 @@ async function atProvider(choice: ModelChoice, name: string, env: NodeJS.Process
 
 /** The variable that is read first. The one set for the chosen model does not follow the user to another provider. */
 export function findChosenKeyVariable({ model = "", apiKeyEnv }: ModelChoice, provider: ProviderName): string {
-  const isChosen = (providerOf(model) ?? provider) === provider;
+  const isChosen = (parseProviderName(model) ?? provider) === provider;
   return isChosen ? (apiKeyEnv ?? "KCODE_API_KEY") : PROVIDERS[provider].keyVariable;
 }
 
 /** What the user should know about who may use the chosen subscription. */
 export function findTerms({ model = "", baseUrl }: Pick<ModelChoice, "model" | "baseUrl">): Phrase | undefined {
-  const provider = baseUrl ? undefined : providerOf(model);
+  const provider = baseUrl ? undefined : parseProviderName(model);
   const terms = provider && PROVIDERS[provider].terms;
   return terms && m.terms[terms];
 }
 
-export function providerOf(name: string): ProviderName | undefined {
+export function parseProviderName(name: string): ProviderName | undefined {
   const prefix = name.slice(0, Math.max(0, name.indexOf("/")));
   return isProvider(prefix) ? prefix : undefined;
 }

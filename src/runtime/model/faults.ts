@@ -27,7 +27,7 @@ const CONNECTION =
   /connection error|fetch failed|terminated|socket|other side closed|aborted|premature close|ECONN|EPIPE/i;
 
 /** A fixed reason and advice for a failed request. The provider's text is only looked at here, and goes no further. */
-export function failureOf(wire: { status?: number }, text: string): Failure {
+export function classifyRequestFailure(wire: { status?: number }, text: string): Failure {
   const options = { cause: wire };
   if (FILTERED.test(text)) return new Failure("provider_request_rejected", m.contentFiltered, options);
   if (UNLISTED_CLIENT.test(text)) return new Failure("provider_permission_denied", m.terms.listedClients, options);

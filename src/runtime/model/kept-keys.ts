@@ -4,7 +4,7 @@ import type { Project } from "../../core/project.ts";
 import { PROVIDERS } from "../../core/providers.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { arr, obj, str } from "../../core/schema.ts";
-import { findChosenKeyVariable, type ModelChoice, providerOf } from "./endpoint.ts";
+import { findChosenKeyVariable, type ModelChoice, parseProviderName } from "./endpoint.ts";
 
 /** Which keys the keychain has, by name alone. A start that needs none of them never opens the keychain. */
 const INDEX = { version: 1, schema: obj({ accounts: arr(str()) }) };
@@ -60,7 +60,7 @@ function findSlot(
     const account = URL.parse(choice.baseUrl)?.origin;
     return account ? { account, variables: [choice.apiKeyEnv ?? "KCODE_API_KEY"] } : undefined;
   }
-  const provider = providerOf(name ?? "") ?? providerOf(choice.model ?? "");
+  const provider = parseProviderName(name ?? "") ?? parseProviderName(choice.model ?? "");
   if (!provider) return undefined;
   return { account: provider, variables: [PROVIDERS[provider].keyVariable, findChosenKeyVariable(choice, provider)] };
 }

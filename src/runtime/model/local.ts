@@ -1,5 +1,5 @@
 // A local server often runs a model with a far smaller window than the model has. Each says so in its own place.
-import type { Endpoint } from "./endpoint.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 import { chooseFetch } from "./transport.ts";
 
 export interface LocalServer {
@@ -8,7 +8,7 @@ export interface LocalServer {
   window: number | undefined;
 }
 
-type Address = Pick<Endpoint, "model" | "key" | "proxies">;
+type Address = Pick<ModelEndpoint, "model" | "key" | "proxies">;
 
 interface ModelList {
   data?: { id?: string; max_model_len?: number; loaded_context_length?: number; state?: string }[];

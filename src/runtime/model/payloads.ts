@@ -1,10 +1,10 @@
 // The parts of each wire format that kcode changes after pi-ai has written them.
 
-export type Part = { type?: string; text?: string };
+export type ContentPart = { type?: string; text?: string };
 
 export interface ChatMessage {
   role: string;
-  content: string | Part[] | null;
+  content: string | ContentPart[] | null;
   reasoning_content?: string;
   reasoning_details?: unknown;
   tool_calls?: { id: string; extra_content?: unknown }[];

@@ -1,7 +1,7 @@
 // A server with no reasoning parser sends the reasoning as the start of the answer. Some models write both tags
 // round it. For others the chat template has written <think> already, so only </think> shows where it ends.
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import type { Endpoint } from "./endpoint.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 import { normaliseName } from "./makers.ts";
 
 const OPEN = "<think>";
@@ -39,7 +39,7 @@ function findAnswerStart(text: string, allowLoneTag: boolean): number | undefine
  * server may send it, the text is held back until </think> or the end of the reply. `onMistake` is called where
  * text that was given out turns out to be reasoning.
  */
-export function createReasoningFilter({ model, server }: Endpoint, onMistake: () => void) {
+export function createReasoningFilter({ model, server }: ModelEndpoint, onMistake: () => void) {
   const serverKey = `${model.baseUrl} ${model.id}`;
   const isSuspect = server === "vllm" || TEMPLATE_OPENS_REASONING.test(normaliseName(model.id));
   let text = "";

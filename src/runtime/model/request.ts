@@ -7,8 +7,8 @@ import { lines, pick } from "../../core/language.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { estimateMessages } from "../estimate.ts";
 import type { Meter } from "../meter.ts";
-import { isBroken, type Reply, sendAttempt } from "./attempt.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { isBroken, type ModelReply, sendAttempt } from "./attempt.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 import { m } from "./messages.ts";
 import { createReasoningFilter, extractAnswer } from "./reasoning.ts";
 import { checkReply } from "./replies.ts";
@@ -16,7 +16,7 @@ import { askToResume, createRepeatFilter, withWholeText } from "./resume.ts";
 import { chooseDelay, countDown, isPassing, MAX_WAIT_MS } from "./retries.ts";
 import { checkOllamaWindow, checkPromptCount, type Warn } from "./truncation.ts";
 
-export { isBroken, type Reply } from "./attempt.ts";
+export { isBroken, type ModelReply } from "./attempt.ts";
 export { extractAnswer as answerOf } from "./reasoning.ts";
 
 /**
@@ -29,7 +29,7 @@ export interface RequestPorts {
 }
 
 interface ModelRequest {
-  endpoint: Endpoint;
+  endpoint: ModelEndpoint;
   messages: Message[];
   signal: AbortSignal;
   ports: RequestPorts | undefined;
@@ -38,7 +38,12 @@ interface ModelRequest {
 }
 
 /** `events` is the stream, whose text has no reasoning in it. `reply` settles when it has ended, and never rejects. */
-export async function startRequest(endpoint: Endpoint, messages: Message[], signal: AbortSignal, ports?: RequestPorts) {
+export async function startRequest(
+  endpoint: ModelEndpoint,
+  messages: Message[],
+  signal: AbortSignal,
+  ports?: RequestPorts,
+) {
   const events = createAssistantMessageEventStream();
   let hasStarted = false;
   function forward(event: AssistantMessageEvent) {
@@ -57,7 +62,7 @@ export async function startRequest(endpoint: Endpoint, messages: Message[], sign
 
 /** One question with no tools, as for a summary. A reply that failed or was cut at the output limit has no text. */
 export async function complete(
-  endpoint: Endpoint,
+  endpoint: ModelEndpoint,
   system: string,
   question: string,
   signal: AbortSignal,
@@ -73,7 +78,7 @@ export async function complete(
   return { text: isBroken(message) ? "" : extractAnswer(message), usage, isCut, failure };
 }
 
-async function sendWithRetries(request: ModelRequest): Promise<Reply> {
+async function sendWithRetries(request: ModelRequest): Promise<ModelReply> {
   const { endpoint, messages, signal, ports } = request;
   const retries = endpoint.limits.retries ?? 0;
   let outgoing = messages;
@@ -153,7 +158,7 @@ function createWarner(ports: RequestPorts | undefined): Warn {
   };
 }
 
-function createUnsentMessage({ model: { api, provider, id } }: Endpoint): AssistantMessage {
+function createUnsentMessage({ model: { api, provider, id } }: ModelEndpoint): AssistantMessage {
   const none = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   const usage = { ...none, totalTokens: 0, cost: { ...none, total: 0 } };
   return { role: "assistant", content: [], api, provider, model: id, usage, stopReason: "error", timestamp: 0 };

@@ -4,7 +4,7 @@ import type { Api, Message, Model, OpenAICompletionsCompat } from "@earendil-wor
 import { sha256 } from "../../core/hash.ts";
 import { toPortableSchema } from "../../core/portable-schema.ts";
 import type { Schema } from "../../core/schema.ts";
-import type { ChatMessage, GeminiContent, Part } from "./payloads.ts";
+import type { ChatMessage, ContentPart, GeminiContent } from "./payloads.ts";
 import { signChatCalls, signGeminiCalls } from "./signatures.ts";
 
 const NOTE_START = "<kcode>\n";
@@ -62,7 +62,7 @@ function alternateRoles(messages: ChatMessage[]): ChatMessage[] {
   return shaped;
 }
 
-const listParts = ({ content }: ChatMessage): Part[] =>
+const listParts = ({ content }: ChatMessage): ContentPart[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
 
 const isNote = (message: ChatMessage): boolean => listParts(message).every(({ text }) => text?.startsWith(NOTE_START));

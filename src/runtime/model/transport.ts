@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { errorCode } from "../../core/failure.ts";
 import { fetchThrough } from "../../core/http.ts";
 import { requestBody } from "./body.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { ModelEndpoint } from "./endpoint.ts";
 
 /** What went wrong on the wire, with none of the provider's words. It is the `cause` of a provider's Failure. */
 export interface WireFault {
@@ -12,13 +12,13 @@ export interface WireFault {
 }
 
 /** The quick client where it will do, else the one that knows proxies and gives web streams. */
-export async function chooseFetch({ proxies, model }: Pick<Endpoint, "proxies" | "model">): Promise<typeof fetch> {
+export async function chooseFetch({ proxies, model }: Pick<ModelEndpoint, "proxies" | "model">): Promise<typeof fetch> {
   const isDirect = !proxies && model.api.startsWith("openai-");
   return isDirect ? (await import("./direct.ts")).directFetch : fetchThrough(proxies);
 }
 
 /** How one request is sent. What happens to it is noted in `wire`, and `onBytes` hears whatever arrives. */
-export async function openTransport(endpoint: Endpoint, wire: WireFault, onBytes: () => void) {
+export async function openTransport(endpoint: ModelEndpoint, wire: WireFault, onBytes: () => void) {
   const send = await chooseFetch(endpoint);
   let withheld: unknown[] | undefined;
 

@@ -3,7 +3,7 @@ import type { Message } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { estimateMessages, estimateText } from "../estimate.ts";
-import { type Endpoint, fitToServer } from "./endpoint.ts";
+import { fitToServer, type ModelEndpoint } from "./endpoint.ts";
 import { inspectOllama, loadOllamaModel } from "./local.ts";
 import { m } from "./messages.ts";
 
@@ -18,7 +18,7 @@ const LEAST_REAL_COUNT = 500;
  * Throws where Ollama cannot hold the whole request. It is asked each time, because it chooses the window when it
  * loads the model. The endpoint takes that window, so that later steps are compacted in time.
  */
-export async function checkOllamaWindow(endpoint: Endpoint, messages: Message[], signal: AbortSignal, warn: Warn) {
+export async function checkOllamaWindow(endpoint: ModelEndpoint, messages: Message[], signal: AbortSignal, warn: Warn) {
   let server = await inspectOllama(endpoint);
   if (server && !server.window) {
     await loadOllamaModel(endpoint, AbortSignal.any([signal, AbortSignal.timeout(endpoint.stallMs)]));
@@ -40,7 +40,7 @@ export async function checkOllamaWindow(endpoint: Endpoint, messages: Message[],
  * Compares the server's count of the prompt with the fewest tokens that it can have had. Some gateways leave cached
  * tokens out of their count, so only Ollama's is taken as proof.
  */
-export function checkPromptCount(endpoint: Endpoint, messages: Message[], counted: number, warn: Warn): void {
+export function checkPromptCount(endpoint: ModelEndpoint, messages: Message[], counted: number, warn: Warn): void {
   if (endpoint.model.provider !== "custom" || counted < LEAST_REAL_COUNT) return;
   // Counting words at every step is slow, and a count this near the usual estimate is above theirs anyway.
   if (counted >= estimateMessages(messages) / 2) return;

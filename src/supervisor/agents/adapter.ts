@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isRecord } from "../../core/schema.ts";
-import { type Happening, stepOf } from "../happening.ts";
+import { createStepEvent, type Happening } from "../happening.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -35,15 +35,15 @@ export const findUserHome = (env: NodeJS.ProcessEnv, platform = process.platform
 export const homeFolder = (env: NodeJS.ProcessEnv, ...path: string[]): string => join(findUserHome(env), ...path);
 
 // No agent publishes a schema, so every field is read as if it might be missing or of another type.
-export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
-export const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
-export const stringOf = (value: unknown): string => (typeof value === "string" ? value : "");
+export const asFields = (value: unknown): Fields => (isRecord(value) ? value : {});
+export const asFieldsList = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+export const asString = (value: unknown): string => (typeof value === "string" ? value : "");
 
 /** A string, or the text blocks of a list: never reasoning or images. */
-export const textOf = (content: unknown): string =>
-  stringOf(content) ||
-  listOf(content)
-    .flatMap(({ type, text }) => (stringOf(type).toLowerCase() === "text" ? stringOf(text) : []))
+export const readContentText = (content: unknown): string =>
+  asString(content) ||
+  asFieldsList(content)
+    .flatMap(({ type, text }) => (asString(type).toLowerCase() === "text" ? asString(text) : []))
     .join("\n");
 
 export const said = (type: "user" | "answer", text: string): Happening[] => (text.trim() ? [{ type, text }] : []);
@@ -52,11 +52,11 @@ export const said = (type: "user" | "answer", text: string): Happening[] => (tex
 export function createCalls() {
   const open = new Map<unknown, { name: string; args: unknown }>();
   return {
-    made: (id: unknown, name: unknown, args: unknown) => void open.set(id, { name: stringOf(name), args }),
+    made: (id: unknown, name: unknown, args: unknown) => void open.set(id, { name: asString(name), args }),
     answered(id: unknown, output: unknown, failed: unknown): Happening[] {
       const call = open.get(id);
       open.delete(id);
-      return call ? [stepOf(call.name, call.args, textOf(output), failed === true)] : [];
+      return call ? [createStepEvent(call.name, call.args, readContentText(output), failed === true)] : [];
     },
   };
 }

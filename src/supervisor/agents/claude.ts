@@ -1,6 +1,15 @@
 import { basename, join } from "node:path";
 import type { Happening } from "../happening.ts";
-import { type Adapter, createCalls, type Fields, fieldsOf, homeFolder, listOf, said, textOf } from "./adapter.ts";
+import {
+  type Adapter,
+  asFields,
+  asFieldsList,
+  createCalls,
+  type Fields,
+  homeFolder,
+  readContentText,
+  said,
+} from "./adapter.ts";
 
 export const claudeHome = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR || homeFolder(env, ".claude");
 
@@ -16,37 +25,38 @@ const COMMAND =
 export const typedIn = (content: unknown): Happening[] =>
   said(
     "user",
-    (typeof content === "string" ? [content] : listOf(content).map((block) => textOf([block])))
+    (typeof content === "string" ? [content] : asFieldsList(content).map((block) => readContentText([block])))
       .map((text) => text.replace(COMMAND, "$1 $2"))
       .filter((text) => text && !NOT_TYPED.test(text))
       .join("\n"),
   );
 
 /** Other sessions and background tasks send prompts too. */
-const isHuman = ({ origin, isMeta }: Fields) => !isMeta && (fieldsOf(origin).kind ?? "human") === "human";
+const isHuman = ({ origin, isMeta }: Fields) => !isMeta && (asFields(origin).kind ?? "human") === "human";
 
 export const claude: Adapter = {
   name: "claude",
   program: /^claude(?:-code)?$/,
   transcripts: (env) => ({ root: join(claudeHome(env), "projects"), levels: [/./, /^(?!agent-).*\.jsonl$/] }),
   sessionId: (transcript) => basename(transcript, ".jsonl"),
-  wrote: ({ type, message }) => (type === "user" || type === "assistant") && fieldsOf(message).role === type,
+  wrote: ({ type, message }) => (type === "user" || type === "assistant") && asFields(message).role === type,
   reader() {
     const calls = createCalls();
     return (record) => {
       if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return [];
-      const { content, stop_reason } = fieldsOf(record.message);
+      const { content, stop_reason } = asFields(record.message);
       if (record.type === "assistant") {
-        for (const { type, id, name, input } of listOf(content)) if (type === "tool_use") calls.made(id, name, input);
+        for (const { type, id, name, input } of asFieldsList(content))
+          if (type === "tool_use") calls.made(id, name, input);
         // Each block of a reply is a record of its own, and its reasoning has the same stop_reason.
-        const answer = said("answer", textOf(content));
+        const answer = said("answer", readContentText(content));
         return answer.length && stop_reason === "end_turn" ? [...answer, { type: "end" }] : answer;
       }
       // What is typed while the agent works.
-      const queued = fieldsOf(record.attachment);
+      const queued = asFields(record.attachment);
       if (queued.type === "queued_command") return isHuman(queued) ? typedIn(queued.prompt) : [];
       if (record.type !== "user") return [];
-      const results = listOf(content).filter(({ type }) => type === "tool_result");
+      const results = asFieldsList(content).filter(({ type }) => type === "tool_result");
       if (results.length === 0) return isHuman(record) ? typedIn(content) : [];
       return results.flatMap((each): Happening[] => calls.answered(each.tool_use_id, each.content, each.is_error));
     };

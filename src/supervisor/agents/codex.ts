@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { parseJson } from "../../core/records.ts";
-import { type Happening, stepOf } from "../happening.ts";
-import { type Adapter, type Fields, fieldsOf, homeFolder, said, stringOf, textOf } from "./adapter.ts";
+import { createStepEvent, type Happening } from "../happening.ts";
+import { type Adapter, asFields, asString, type Fields, homeFolder, readContentText, said } from "./adapter.ts";
 
 export const codexHome = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || homeFolder(env, ".codex");
 
@@ -24,55 +24,57 @@ export const codex: Adapter = {
     const untold = new Map<unknown, Fields>();
     let legacy = false;
     return (record) => {
-      const payload = fieldsOf(record.payload);
+      const payload = asFields(record.payload);
       const { type, item, name, call_id: id } = payload;
       if (record.type === "event_msg") {
         legacy ||= type === "user_message" || type === "agent_message" || type === "agent_reasoning";
-        if (type === "user_message") return said("user", stringOf(payload.message));
-        if (type === "agent_message") return said("answer", stringOf(payload.message));
+        if (type === "user_message") return said("user", asString(payload.message));
+        if (type === "agent_message") return said("answer", asString(payload.message));
         if (type === "task_complete") return [{ type: "end" }];
         if (type !== "item_completed") return [];
-        untold.delete(fieldsOf(item).id);
-        return readItem(fieldsOf(item));
+        untold.delete(asFields(item).id);
+        return readItem(asFields(item));
       }
       if (record.type !== "response_item") return [];
       if (name && (legacy || name === "apply_patch")) untold.set(id, payload);
-      const call = stringOf(type).endsWith("_output") && untold.get(id);
+      const call = asString(type).endsWith("_output") && untold.get(id);
       if (!call) return [];
       untold.delete(id);
-      return [asModelSawIt(stringOf(call.name), parseJson(stringOf(call.arguments)) ?? call.input, payload.output)];
+      return [asModelSawIt(asString(call.name), parseJson(asString(call.arguments)) ?? call.input, payload.output)];
     };
   },
 };
 
 /** A result has no flag for an error, only a heading. The rest of that heading differs at every call. */
 export function asModelSawIt(name: string, args: unknown, result: unknown): Happening {
-  const text = textOf(result) || JSON.stringify(result ?? "");
+  const text = readContentText(result) || JSON.stringify(result ?? "");
   const [heading = ""] = /^(?:Chunk ID|Exit code|Wall time):(?:.*\n){1,6}?Output:\n/.exec(text) ?? [];
   const failed = /code:? -?[1-9]/.test(heading) || text.startsWith("apply_patch verification failed");
-  const { cmd, command = cmd } = fieldsOf(args);
+  const { cmd, command = cmd } = asFields(args);
   const output = text.slice(heading.length);
   return /^(?:Bash|exec_command|shell(?:_command)?)$/.test(name)
-    ? stepOf("bash", { command: commandLine(command) }, output, failed)
-    : stepOf(name, args, output, failed);
+    ? createStepEvent("bash", { command: commandLine(command) }, output, failed)
+    : createStepEvent(name, args, output, failed);
 }
 
 export function readItem(item: Fields): Happening[] {
   const failed = item.status === "failed";
   switch (item.type) {
     case "UserMessage":
-      return said("user", textOf(item.content));
+      return said("user", readContentText(item.content));
     case "AgentMessage":
-      return said("answer", textOf(item.content));
+      return said("answer", readContentText(item.content));
     case "CommandExecution": {
       const command = commandLine(item.command);
-      return [stepOf("bash", { command }, stringOf(item.aggregated_output), failed || Boolean(item.exit_code))];
+      return [
+        createStepEvent("bash", { command }, asString(item.aggregated_output), failed || Boolean(item.exit_code)),
+      ];
     }
     case "FileChange":
-      return [stepOf("apply_patch", item.changes, stringOf(item.stdout) + stringOf(item.stderr), failed)];
+      return [createStepEvent("apply_patch", item.changes, asString(item.stdout) + asString(item.stderr), failed)];
     case "McpToolCall": {
-      const output = textOf(fieldsOf(item.result).content) || stringOf(fieldsOf(item.error).message);
-      return [stepOf(`${stringOf(item.server)}__${stringOf(item.tool)}`, item.arguments, output, failed)];
+      const output = readContentText(asFields(item.result).content) || asString(asFields(item.error).message);
+      return [createStepEvent(`${asString(item.server)}__${asString(item.tool)}`, item.arguments, output, failed)];
     }
     default:
       return [];
@@ -81,6 +83,6 @@ export function readItem(item: Fields): Happening[] {
 
 /** Without the shell that was started for it. */
 function commandLine(command: unknown): string | undefined {
-  const words = [command].flat().map(stringOf);
+  const words = [command].flat().map(asString);
   return /^-(?:l?c|Command)$/.test(words.at(-2) ?? "") ? words.at(-1) : words.join(" ");
 }

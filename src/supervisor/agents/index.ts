@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { parseJson } from "../../core/records.ts";
 import type { TrajectoryReader } from "../trajectories.ts";
-import { type Adapter, fieldsOf, type Reader } from "./adapter.ts";
+import { type Adapter, asFields, type Reader } from "./adapter.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { kimi } from "./kimi.ts";
@@ -12,7 +12,7 @@ export const ADAPTERS: Adapter[] = [kimi, claude, codex, pi];
 const LAUNCHER = /^(?:npx|bunx|pnpm|dlx|node|env|-.*|\w+=.*)$/;
 
 /** The agent that a command line starts, also through `npx` and its like. */
-export function adapterOf(command: readonly string[]): Adapter | undefined {
+export function findAdapter(command: readonly string[]): Adapter | undefined {
   const program = command
     .map((word) => (/^\w+=/.test(word) ? word : basename(word).replace(/@.*$|\.(?:exe|cmd|bat|[cm]?js)$/i, "")))
     .find((name) => !LAUNCHER.test(name));
@@ -30,7 +30,7 @@ export const readTranscript: TrajectoryReader = (path, text) => {
 
 // One at a time: parsed, a long transcript takes several times its size.
 function* recordsIn(text: string) {
-  for (const line of text.split("\n")) yield fieldsOf(parseJson(line));
+  for (const line of text.split("\n")) yield asFields(parseJson(line));
 }
 
 function* happeningsIn(text: string, read: Reader) {

@@ -2,14 +2,14 @@ import { basename, join } from "node:path";
 import { isRefusal } from "../advice.ts";
 import {
   type Adapter,
+  asFields,
+  asFieldsList,
+  asString,
   createCalls,
   type Fields,
-  fieldsOf,
   homeFolder,
-  listOf,
+  readContentText,
   said,
-  stringOf,
-  textOf,
 } from "./adapter.ts";
 
 export const kimiHome = (env: NodeJS.ProcessEnv): string => env.KIMI_CODE_HOME || homeFolder(env, ".kimi-code");
@@ -34,12 +34,12 @@ export const kimi: Adapter = {
       if (record.type === "turn.ended") return [{ type: "end" }];
       if (record.type === "turn.prompt" || record.type === "turn.steer") return said("user", typedIn(record));
       if (record.type !== "context.append_loop_event") return [];
-      const { type, part, toolCallId, name, args, result } = fieldsOf(record.event);
-      if (type === "content.part") return said("answer", textOf([part]));
+      const { type, part, toolCallId, name, args, result } = asFields(record.event);
+      if (type === "content.part") return said("answer", readContentText([part]));
       if (type === "tool.call") calls.made(toolCallId, name, args);
-      const { output, isError } = fieldsOf(result);
+      const { output, isError } = asFields(result);
       // Kimi appends reminders of its own to a repeated call's result.
-      const [own = ""] = textOf(output).split("\n<system-reminder>");
+      const [own = ""] = readContentText(output).split("\n<system-reminder>");
       const steps = type === "tool.result" ? calls.answered(toolCallId, own, isError) : [];
       return isRefusal(own) ? [] : steps;
     };
@@ -48,7 +48,9 @@ export const kimi: Adapter = {
 
 /** For a slash command the input is its whole template, and the origin has what was typed. */
 function typedIn({ origin, input }: Fields): string {
-  const { kind = "user", trigger, skillName, skillArgs, commandName, commandArgs } = fieldsOf(origin);
-  if (trigger === "user-slash") return `/${stringOf(skillName ?? commandName)} ${stringOf(skillArgs ?? commandArgs)}`;
-  return kind === "user" ? textOf(listOf(input).filter(({ text }) => !NOT_TYPED.test(stringOf(text)))) : "";
+  const { kind = "user", trigger, skillName, skillArgs, commandName, commandArgs } = asFields(origin);
+  if (trigger === "user-slash") return `/${asString(skillName ?? commandName)} ${asString(skillArgs ?? commandArgs)}`;
+  return kind === "user"
+    ? readContentText(asFieldsList(input).filter(({ text }) => !NOT_TYPED.test(asString(text))))
+    : "";
 }

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { expandHome } from "../../core/paths.ts";
-import { type Adapter, createCalls, fieldsOf, homeFolder, listOf, said, textOf } from "./adapter.ts";
+import { type Adapter, asFields, asFieldsList, createCalls, homeFolder, readContentText, said } from "./adapter.ts";
 
 /** Pi puts a skill's whole text in the place of the command that was typed. */
 const SKILL = /^<skill name="([^"]+)"[\s\S]*?\n<\/skill>\s*/;
@@ -19,12 +19,13 @@ export const pi: Adapter = {
   reader() {
     const calls = createCalls();
     return (record) => {
-      const { role, content, toolCallId, isError, stopReason } = fieldsOf(record.type === "message" && record.message);
-      if (role === "user") return said("user", textOf(content).replace(SKILL, "/skill:$1 "));
+      const { role, content, toolCallId, isError, stopReason } = asFields(record.type === "message" && record.message);
+      if (role === "user") return said("user", readContentText(content).replace(SKILL, "/skill:$1 "));
       if (role === "toolResult") return calls.answered(toolCallId, content, isError);
       if (role !== "assistant") return [];
-      for (const call of listOf(content)) if (call.type === "toolCall") calls.made(call.id, call.name, call.arguments);
-      const answer = said("answer", textOf(content));
+      for (const call of asFieldsList(content))
+        if (call.type === "toolCall") calls.made(call.id, call.name, call.arguments);
+      const answer = said("answer", readContentText(content));
       return stopReason === "stop" ? [...answer, { type: "end" }] : answer;
     };
   },

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { errorCode, ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
-import { type Adapter, type Levels, stringOf } from "./adapter.ts";
+import { type Adapter, asString, type Levels } from "./adapter.ts";
 
 const HEAD_BYTES = [2 ** 12, 2 ** 17, 2 ** 22];
 
-export interface Session {
+export interface AgentSession {
   adapter: Adapter;
   id: string;
   path: string;
@@ -19,7 +19,7 @@ export interface Session {
 }
 
 /** A session's name in the journal, whichever of `watch` and the hooks saw it. */
-export const conversationOf = (agent: string, id: string): string => `${agent}:${id}`;
+export const formatConversationId = (agent: string, id: string): string => `${agent}:${id}`;
 
 /** Lists an agent's sessions as they are now. Asked again, it opens only the files that are new. */
 export function createSessionList(adapter: Adapter, env: NodeJS.ProcessEnv) {
@@ -38,8 +38,8 @@ export function createSessionList(adapter: Adapter, env: NodeJS.ProcessEnv) {
     return real;
   }
 
-  return async (wanted: (session: Pick<Session, "id" | "cwd">) => boolean): Promise<Session[]> => {
-    const sessions: Session[] = [];
+  return async (wanted: (session: Pick<AgentSession, "id" | "cwd">) => boolean): Promise<AgentSession[]> => {
+    const sessions: AgentSession[] = [];
     for (const path of await below(root, levels)) {
       const cwd = cwds.get(path) ?? (await cwdOf(path).catch(ifUnreadable));
       if (!cwd) continue;
@@ -78,7 +78,7 @@ function cwdIn(path: string): string | undefined {
       const head = Buffer.allocUnsafe(size);
       const length = readSync(file, head, 0, size, 0);
       const cwd = /"(?:cwd|workDir)":\s*("(?:[^"\\]|\\.)*")/.exec(head.toString("utf8", 0, length))?.[1];
-      if (cwd || length < size) return stringOf(parseJson(cwd ?? ""));
+      if (cwd || length < size) return asString(parseJson(cwd ?? ""));
     }
     return undefined;
   } finally {

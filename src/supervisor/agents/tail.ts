@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
 import type { Happening } from "../happening.ts";
-import { fieldsOf, type Reader } from "./adapter.ts";
+import { asFields, type Reader } from "./adapter.ts";
 
 /** A longer record is an image or a dump, and is skipped. */
 const LONGEST_LINE = 16 * 1024 * 1024;
@@ -34,7 +34,7 @@ export function createTail(read: Reader, path: string, from = 0) {
           const line = Buffer.concat([...pieces, rest.subarray(0, cut)]).toString();
           position += cut + 1;
           [lineStart, pieces, rest] = [position, [], rest.subarray(cut + 1)];
-          yield* read(fieldsOf(parseJson(line.trim())));
+          yield* read(asFields(parseJson(line.trim())));
         }
         position += rest.length;
         if (position - lineStart > LONGEST_LINE) pieces = [];

@@ -9,7 +9,7 @@ import { int, obj, type Static } from "../../core/schema.ts";
 import { COLLECTOR_DEFAULTS } from "../../core/settings/supervisor.ts";
 import type { LessonDraft } from "../../lessons/lesson.ts";
 import { claim } from "../agents/claims.ts";
-import { conversationOf, type Session } from "../agents/sessions.ts";
+import { type AgentSession, formatConversationId } from "../agents/sessions.ts";
 import { resumeTail } from "../agents/tail.ts";
 import { createMemory } from "../memory.ts";
 import { describeDuplicate, m as supervisor } from "../messages.ts";
@@ -53,7 +53,7 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
   const progress = new Map<string, Progress>();
 
   /** Only the last turns are judged, so a transcript is read from its end, and further back until it has given them. */
-  async function stretchOf({ adapter, path, size }: Session, from: number) {
+  async function stretchOf({ adapter, path, size }: AgentSession, from: number) {
     for (let bytes = FIRST_BYTES; ; bytes *= 8) {
       const start = Math.max(from, size - bytes);
       const { tail } = await resumeTail(adapter.reader(), path, start);
@@ -64,7 +64,7 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
     }
   }
 
-  async function collectNew(session: Session, state: Progress, signal: AbortSignal): Promise<Collected> {
+  async function collectNew(session: AgentSession, state: Progress, signal: AbortSignal): Promise<Collected> {
     const file = join(project.home, "collected", `${sha256(keyOf(session)).slice(0, 24)}.json`);
     const { judged, learnt } = state.cursor ?? (await readRecord(file, CURSOR)) ?? { judged: 0, learnt: 0 };
     const advance = async (cursor: Cursor) => {
@@ -86,7 +86,7 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
     return collected;
   }
 
-  async function keep(session: Session, draft: Required<LessonDraft>): Promise<Collected> {
+  async function keep(session: AgentSession, draft: Required<LessonDraft>): Promise<Collected> {
     if (dryRun) return { result: "draft", message: m.wouldStore(draft), lesson: draft };
     const owner = await ownerOf(session, project);
     const agent = session.adapter.name;
@@ -106,12 +106,12 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
 
   return {
     /** It has grown, then been silent, and has not been analysed lately. */
-    isDue({ path, size, changedAt }: Session): boolean {
+    isDue({ path, size, changedAt }: AgentSession): boolean {
       const { doneAt, askedAt = 0 } = progress.get(path) ?? {};
       const now = Date.now();
       return size !== doneAt && now - changedAt >= silenceSeconds * 1000 && now - askedAt >= cooldownSeconds * 1000;
     },
-    async collect(session: Session, signal: AbortSignal): Promise<Collected> {
+    async collect(session: AgentSession, signal: AbortSignal): Promise<Collected> {
       const side = { timeoutSeconds, maxOutputTokens, prompts: { judge: judgePrompt } };
       const state = progress.get(session.path) ?? { model: openSideModel(project, side), askedAt: 0 };
       progress.set(session.path, state);
@@ -131,10 +131,10 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
   };
 }
 
-const keyOf = ({ adapter, id }: Session) => conversationOf(adapter.name, id);
+const keyOf = ({ adapter, id }: AgentSession) => formatConversationId(adapter.name, id);
 
 /** A lesson belongs to the folder that its session worked in, even one that is gone. */
-async function ownerOf({ cwd }: Session, project: Project): Promise<Project> {
+async function ownerOf({ cwd }: AgentSession, project: Project): Promise<Project> {
   if (cwd === project.dir) return project;
   if (existsSync(cwd)) return openProject(cwd, project.env);
   const lessons = { ...project.settings.lessons, project: cwd };

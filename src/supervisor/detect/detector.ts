@@ -2,7 +2,7 @@ import type { Settings } from "../../core/settings/schema.ts";
 import { SUPERVISOR_DEFAULTS } from "../../core/settings/supervisor.ts";
 import type { Happening } from "../happening.ts";
 import { doubtIn } from "./doubt.ts";
-import { type Outcome, readOutcome } from "./outcome.ts";
+import { readOutcome, type StepOutcome } from "./outcome.ts";
 import { type LoopRule, remember } from "./rule.ts";
 import { LOOP_RULES } from "./rules/index.ts";
 
@@ -33,7 +33,7 @@ export type Detection =
   | ({ kind: "repeat" } & Loop);
 
 /** A happening with the outcome that an earlier process worked out, which spares reading its output again. */
-export type Digested = Happening & { outcome?: Outcome };
+export type Digested = Happening & { outcome?: StepOutcome };
 
 /** Model-free, and a pure function of what it has seen: showing it the same happenings again rebuilds its state. */
 export function createDetector(settings: NonNullable<Settings["supervisor"]>["loops"] = {}) {
@@ -48,10 +48,10 @@ export function createDetector(settings: NonNullable<Settings["supervisor"]>["lo
   const lastFailures = new Map<string, string>();
   const solved = new Map<string, true>();
   let lastAlarm: { step: number; response: string } | undefined;
-  let lastAttempt: Outcome | undefined;
+  let lastAttempt: StepOutcome | undefined;
   let step = -1;
 
-  function detectFailure({ failure, call, tool, looks, waits }: Outcome): Detection[] {
+  function detectFailure({ failure, call, tool, looks, waits }: StepOutcome): Detection[] {
     const before = lastFailures.get(call);
     if (!failure) {
       if (before) remember(solved, before, true);
@@ -65,7 +65,7 @@ export function createDetector(settings: NonNullable<Settings["supervisor"]>["lo
     return [{ kind: solved.delete(signature) ? "pitfall" : "failure", signature }];
   }
 
-  function countExactRepeats({ changes, call, failure, result }: Outcome): number {
+  function countExactRepeats({ changes, call, failure, result }: StepOutcome): number {
     if (changes) exactRepeats.clear();
     const key = failure ? call + failure.signature : result;
     const count = (exactRepeats.get(key) ?? 0) + 1;
@@ -84,7 +84,7 @@ export function createDetector(settings: NonNullable<Settings["supervisor"]>["lo
     return ignored % patience === patience - GRACE ? "warn" : undefined;
   }
 
-  function detectLoop(outcome: Outcome): Detection[] {
+  function detectLoop(outcome: StepOutcome): Detection[] {
     const exact = countExactRepeats(outcome);
     const counts = counters.map(({ rule, counter }) => ({ rule, ...counter.see(outcome, step) }));
     const { rule, key, repeats } = counts.find((count) => (count.repeats ?? 0) >= adviseAt) ?? {};

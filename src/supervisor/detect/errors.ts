@@ -64,7 +64,7 @@ const BROKEN_CODE =
   /syntax ?error|cannot find symbol|找不到符号|compil\w+ (?:error|fail)|error [TC]S\d|(?:Name|Type|Reference|Assertion)Error/i;
 
 /** All that is ever read of an output, so that a huge one costs no more than a short one. */
-export const sampleOf = (output: string): string =>
+export const sampleOutput = (output: string): string =>
   stripVTControlCharacters(clipped(output, HEAD, TAIL)).replaceAll("\r\n", "\n");
 
 /** Stands for what the sample leaves out. */
@@ -73,7 +73,7 @@ export const roughSize = ({ length }: string): number => (length > HEAD + TAIL ?
 export const steadied = (text: string): string => text.replace(UNSTEADY, "#");
 
 /** What is left of a failure's line when only the error itself is compared. */
-export function essenceOf(line: string): string {
+export function normaliseErrorLine(line: string): string {
   const counted = /\d (?:failed|errors?)\b/.test(line) ? line.replace(OTHER_COUNTS, "").replace(/={2,}/g, "") : line;
   return counted.replace(POSITION, "$1$2#");
 }
@@ -94,7 +94,7 @@ export const hasStackTrace = (sample: string): boolean => /Traceback \(most rece
 export const isBrokenCode = (errors: readonly string[]): boolean => errors.some((line) => BROKEN_CODE.test(line));
 
 /** Without the empty ones, the frames and the code that they quote. */
-export const linesOf = (text: string): string[] =>
+export const listMessageLines = (text: string): string[] =>
   text
     .replace(QUOTED_CODE, "")
     .split("\n")
@@ -112,4 +112,4 @@ export function namingErrors(lines: readonly string[]): string[] {
 }
 
 /** A failed step's errors, as they were written. */
-export const errorLines = (output: string): string[] => namingErrors(linesOf(sampleOf(output)));
+export const errorLines = (output: string): string[] => namingErrors(listMessageLines(sampleOutput(output)));

@@ -1,21 +1,21 @@
 import { sha256 } from "../../core/hash.ts";
 import { type AgentStep, clipped } from "../happening.ts";
 import {
-  essenceOf,
   hasStackTrace,
   isBrokenCode,
-  linesOf,
+  listMessageLines,
   looksFailed,
   looksFine,
   namingErrors,
+  normaliseErrorLine,
   roughSize,
-  sampleOf,
+  sampleOutput,
   steadied,
   throwerIn,
 } from "./errors.ts";
 
 /** A step as the rules compare it. */
-export interface Outcome {
+export interface StepOutcome {
   tool: AgentStep["tool"];
   /** Hashes: of the call, and of the call with its output. */
   call: string;
@@ -52,14 +52,17 @@ const ONLY_LOOKS =
 const RUNS_SCRIPT = /\b(?:python[\d.]*|py|node|tsx|ruby|php|java|bash|sh|pwsh)(?: -\w+)* [^\s;&|]{1,200}\.\w{2,4}\b/;
 const PRINTS = /\bprint(?:f|ln)?!? ?\(|console\.(?:log|error|write)|\blog(?:ger|ging)?\.(?:debug|info)\b/i;
 
-export function readOutcome({ tool, input, output, failed, changedFiles }: AgentStep): Outcome {
+export function readOutcome({ tool, input, output, failed, changedFiles }: AgentStep): StepOutcome {
   const command = clipped(input, 1000, 1000);
-  const sample = sampleOf(output);
+  const sample = sampleOutput(output);
   const call = sha256(`${tool} ${input.length} ${clipped(input, 8000, 8000)}`);
   const writes = tool === "edit" || tool === "write";
   const looks = tool === "read" || (tool === "bash" && ONLY_LOOKS.test(command));
   const hidden = !failed && tool === "bash" && !looks && looksFailed(sample);
-  const lines = failed || hidden ? linesOf(steadied(withoutEcho(sample, command, writes))).map(essenceOf) : undefined;
+  const lines =
+    failed || hidden
+      ? listMessageLines(steadied(withoutEcho(sample, command, writes))).map(normaliseErrorLine)
+      : undefined;
   const errors = [...new Set(namingErrors(lines ?? []))];
   const undoes = tool === "bash" && UNDOES.test(command);
   const seemsToWrite = writes ? !failed : undoes || (tool === "bash" && CHANGES.test(command));
@@ -81,7 +84,7 @@ export function readOutcome({ tool, input, output, failed, changedFiles }: Agent
       silent: errors.length === 0,
     },
     runs: tool === "bash" || hasStackTrace(sample),
-    probes: script && !lines && linesOf(sample).length > 0 && !looksFine(sample),
+    probes: script && !lines && listMessageLines(sample).length > 0 && !looksFine(sample),
     looks,
     waits,
     changes,

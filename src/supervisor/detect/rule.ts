@@ -1,5 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
-import type { Outcome } from "./outcome.ts";
+import type { StepOutcome } from "./outcome.ts";
 
 /** One way of going round in circles, with all that is said about it. The rules are listed in `rules/index.ts`. */
 export interface LoopRule {
@@ -19,7 +19,7 @@ export interface RepeatCounter {
    * What this step repeats, as a hash, and for which time, the first included. The hooks report a count only for a step
    * that fails or that has an earlier step's `result`. They show any other step later.
    */
-  see(outcome: Outcome, step: number): { key: string; repeats: number } | undefined;
+  see(outcome: StepOutcome, step: number): { key: string; repeats: number } | undefined;
   userSpoke(): void;
 }
 

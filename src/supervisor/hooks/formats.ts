@@ -2,11 +2,11 @@
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { isRecord } from "../../core/schema.ts";
-import { fieldsOf, listOf, stringOf } from "../agents/adapter.ts";
+import { asFields, asFieldsList, asString } from "../agents/adapter.ts";
 import { HOOK_SECONDS, STOP_HOOK_SECONDS } from "./timeouts.ts";
 
 /** Each function throws an Error that says what is wrong with the text. */
-export interface Format {
+export interface HookFileFormat {
   /** kcode's hooks, as `event timeout command`. */
   installed(text: string): string[];
   without(text: string): string;
@@ -15,10 +15,10 @@ export interface Format {
 
 export const chooseTimeout = (event: string): number => (event === "Stop" ? STOP_HOOK_SECONDS : HOOK_SECONDS);
 
-const isOurs = (command: unknown) => /kcode(?:\.js)?['"]? hooks run \w+$/.test(stringOf(command));
+const isOurs = (command: unknown) => /kcode(?:\.js)?['"]? hooks run \w+$/.test(asString(command));
 const eolOf = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
 
-export const JSON_FORMAT: Format = {
+export const JSON_FORMAT: HookFileFormat = {
   installed: (text) => oursIn(text).map(({ event, timeout, command }) => `${event} ${timeout} ${command}`),
   without(text) {
     const last = oursIn(text).at(-1);
@@ -39,9 +39,9 @@ function oursIn(text: string) {
   if (!isRecord(hooks)) throw new Error("hooks: expected an object");
   return Object.entries(hooks).flatMap(([event, groups]) =>
     (Array.isArray(groups) ? groups : []).flatMap((group, at, all) => {
-      const { hooks: handlers } = fieldsOf(group);
+      const { hooks: handlers } = asFields(group);
       return (Array.isArray(handlers) ? handlers : []).flatMap((handler, index, { length }) => {
-        const { command, timeout } = fieldsOf(handler);
+        const { command, timeout } = asFields(handler);
         const depth = length > 1 ? 5 : all.length > 1 ? 3 : Object.keys(hooks).length > 1 ? 2 : 1;
         return isOurs(command)
           ? { event, timeout, command, path: ["hooks", event, at, "hooks", index].slice(0, depth) }
@@ -60,9 +60,9 @@ function edit(text: string, path: JSONPath, value: unknown): string {
 // An agent that saves its settings drops any comment, so a table is known by its command alone.
 const TOML_TABLE = /(?:\r?\n)?^\[\[hooks\]\][ \t]*\r?\n(?:\w+ ?=.*(?:\r?\n|$))+/gm;
 
-export const TOML_FORMAT: Format = {
+export const TOML_FORMAT: HookFileFormat = {
   installed: (text) =>
-    listOf(parseToml(text).hooks).flatMap(({ event, timeout, command }) =>
+    asFieldsList(parseToml(text).hooks).flatMap(({ event, timeout, command }) =>
       isOurs(command) ? `${event} ${timeout} ${command}` : [],
     ),
   without: (text) =>

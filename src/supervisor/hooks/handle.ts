@@ -2,14 +2,14 @@ import { toFailure } from "../../core/failure.ts";
 import { mapPhrase, type Phrase, pick } from "../../core/language.ts";
 import { openProject, type Project } from "../../core/project.ts";
 import { isRefusal, refusalAdvice } from "../advice.ts";
-import { type Fields, stringOf } from "../agents/adapter.ts";
+import { asString, type Fields } from "../agents/adapter.ts";
 import { isWatched } from "../agents/claims.ts";
 import { readOutcome } from "../detect/outcome.ts";
-import { stepOf } from "../happening.ts";
+import { createStepEvent } from "../happening.ts";
 import { createMemory } from "../memory.ts";
 import { reviewFocus } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
-import { type Dialect, findConversation, happeningsOf } from "./dialects.ts";
+import { findConversation, type HookDialect, readHookEvents } from "./dialects.ts";
 import type { Letter, Mailbox } from "./mailbox.ts";
 import type { TurnState } from "./prove.ts";
 
@@ -22,7 +22,7 @@ const LONGEST_ADVICE = 9500;
 export interface HookCall {
   project: Project;
   agent: string;
-  dialect: Dialect;
+  dialect: HookDialect;
   payload: Fields;
   /** Gives a signal that is aborted when the agent ends the hook. */
   listenForEnd(): AbortSignal;
@@ -52,7 +52,7 @@ export async function handleHook(call: HookCall): Promise<object | undefined> {
 /** Shows the event to the supervisor, and gives what is to be said now. */
 async function supervise(call: HookCall, conversation: string, mailbox: Mailbox): Promise<Words[]> {
   const { project, agent, dialect, payload } = call;
-  const [raw] = await happeningsOf(payload, dialect);
+  const [raw] = await readHookEvents(payload, dialect);
   if (raw?.type === "step" && isRefusal(raw.step.output)) return [];
   const focus = raw?.type === "user" ? reviewFocus(raw.text) : undefined;
   const words: Words[] = [];
@@ -110,7 +110,7 @@ function takeDueLetters({ dialect, payload }: HookCall, mailbox: Mailbox, superv
 
   // A new call may be the one that mends the failure. So a call is refused only where it is the very call that has
   // just failed, or where the failure has come back once more while its advice waited.
-  const next = stepOf(stringOf(payload.tool_name), payload.tool_input, "", false).step;
+  const next = createStepEvent(asString(payload.tool_name), payload.tool_input, "", false).step;
   const isRerun = readOutcome(next).call === lastAttempt?.call;
   const isWorthARefusal = current.some((letter) => letter.signature && (isRerun || mailbox.hasRecurred(letter)));
   const [first, ...rest] = isWorthARefusal ? mailbox.take(advising) : [];

@@ -5,7 +5,7 @@ import { lines, type Phrase } from "../../core/language.ts";
 import { packageFile } from "../../core/package.ts";
 import { encodeText, readText } from "../../core/text.ts";
 import { WINDOWS } from "../../workspace/platform.ts";
-import type { Dialect } from "./dialects.ts";
+import type { HookDialect } from "./dialects.ts";
 import { chooseTimeout, JSON_FORMAT, TOML_FORMAT } from "./formats.ts";
 import { m } from "./messages.ts";
 
@@ -15,7 +15,7 @@ export const HOOK_ACTIONS = ["install", "uninstall", "status"] as const;
 export async function setUpHooks(
   action: (typeof HOOK_ACTIONS)[number],
   agent: string,
-  dialect: Dialect,
+  dialect: HookDialect,
   env: NodeJS.ProcessEnv,
 ): Promise<{ file: string; installed: boolean; message: Phrase }> {
   const file = dialect.file(env);

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Phrase } from "../../core/language.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { openDatabase } from "../../store/database.ts";
 import type { Digested } from "../detect/detector.ts";
 import { readOutcome } from "../detect/outcome.ts";
-import type { Finding } from "../finding.ts";
+import type { SupervisorFinding } from "../finding.ts";
 import type { AgentStep, Happening } from "../happening.ts";
 import { maskedEnds } from "../masked.ts";
 import type { Scratchpad } from "../memory.ts";
@@ -28,9 +28,9 @@ const KEPT_MS = 24 * 3600 * 1000;
 const FRESH_MS = 30 * 60 * 1000;
 
 /** Advice or a notice that waits for a hook that can carry it. */
-export interface Letter extends Pick<Finding, "message" | "advice" | "signature"> {
+export interface Letter extends Pick<SupervisorFinding, "message" | "advice" | "signature"> {
   id: number;
-  kind?: Finding["kind"];
+  kind?: SupervisorFinding["kind"];
   /** The id of the conversation's last happening when it was posted. */
   after?: number;
 }
@@ -39,10 +39,10 @@ export type Mailbox = ReturnType<typeof openMailbox>;
 
 const pathOf = (home: string) => join(home, "hooks.db");
 
-export const hasMailbox = ({ home }: Places): boolean => existsSync(pathOf(home));
+export const hasMailbox = ({ home }: ProjectFolders): boolean => existsSync(pathOf(home));
 
 /** What one hook's process leaves for the next: the latest steps, and the advice that has not reached the agent yet. */
-export function openMailbox({ home, redactor }: Places, conversation: string) {
+export function openMailbox({ home, redactor }: ProjectFolders, conversation: string) {
   const database = openDatabase(pathOf(home), MIGRATIONS);
   database.exec("PRAGMA busy_timeout = 1000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
   const shortcuts = openShortcuts(home, conversation);
@@ -131,7 +131,7 @@ export function openMailbox({ home, redactor }: Places, conversation: string) {
       };
       return { earlier: database.transaction(add).immediate(), happening };
     },
-    post(finding: Finding): void {
+    post(finding: SupervisorFinding): void {
       const { kind, message, advice, signature } = finding;
       if (advice) insertLetter({ kind, message, advice, signature }, nameSubject(finding));
     },
@@ -166,7 +166,7 @@ export function openMailbox({ home, redactor }: Places, conversation: string) {
 }
 
 /** A conversation hears of a subject once, whether a hook or `kcode watch` found it: a lesson, a pitfall, a loop's cause. */
-function nameSubject({ kind, lessons, signature, loop }: Finding): string | undefined {
+function nameSubject({ kind, lessons, signature, loop }: SupervisorFinding): string | undefined {
   if (lessons) return lessons.join();
   if (kind === "intervention") return loop && `cause of ${loop}`;
   return kind === "pitfall" ? signature : undefined;

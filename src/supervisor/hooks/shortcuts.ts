@@ -18,7 +18,7 @@ import { ifMissing } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 import { parseJson } from "../../core/records.ts";
 import { isRecord } from "../../core/schema.ts";
-import type { Outcome } from "../detect/outcome.ts";
+import type { StepOutcome } from "../detect/outcome.ts";
 
 /** Room for about 150 steps. Every hook reads the whole trail. */
 const LONGEST_TRAIL = 64 * 1024;
@@ -56,7 +56,7 @@ export function openShortcuts(home: string, conversation: string) {
     /** `results` are those of the steps that the database holds. */
     startTrail: (results: string[]) => append(trail, `${JSON.stringify(results)}\n`),
     /** False where the supervisor must see the step now: it failed, or it repeats an earlier one. */
-    addToTrail(outcome: Outcome): boolean {
+    addToTrail(outcome: StepOutcome): boolean {
       const add = (descriptor: number) => {
         const earlier = readFileSync(descriptor, "utf8");
         if (earlier.length > LONGEST_TRAIL || earlier.includes(outcome.result)) return false;
@@ -66,12 +66,12 @@ export function openShortcuts(home: string, conversation: string) {
       return !outcome.failure && withTrail(add) === true;
     },
     /** Ends the trail, and gives its steps. */
-    takeTrail(): Outcome[] {
+    takeTrail(): StepOutcome[] {
       const text = withTrail((descriptor) => {
         rmSync(trail, { force: true });
         return readFileSync(descriptor, "utf8");
       });
-      return (text?.split("\n").map(parseJson).filter(isRecord) ?? []) as unknown as Outcome[];
+      return (text?.split("\n").map(parseJson).filter(isRecord) ?? []) as unknown as StepOutcome[];
     },
   };
 }

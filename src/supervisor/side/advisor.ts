@@ -5,7 +5,7 @@ import type { Project } from "../../core/project.ts";
 import { SUPERVISOR_DEFAULTS } from "../../core/settings/supervisor.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { sideAdvice } from "../advice.ts";
-import type { Finding } from "../finding.ts";
+import type { SupervisorFinding } from "../finding.ts";
 import type { Happening } from "../happening.ts";
 import type { Memory } from "../memory.ts";
 import { m } from "../messages.ts";
@@ -36,7 +36,7 @@ export interface AdvisorPorts {
   recent: Recent;
   recalled(): Lesson[];
   /** `shown` is the conversation that the finding may quote. */
-  report(finding: Omit<Finding, "step">, shown?: string): Promise<Finding>;
+  report(finding: Omit<SupervisorFinding, "step">, shown?: string): Promise<SupervisorFinding>;
   notice(message: Phrase): void;
 }
 
@@ -99,7 +99,7 @@ export function createAdvisor(ports: AdvisorPorts) {
     const answer = await Promise.race([diagnosing, deadline.catch(() => "late" as const)]);
     isSlow = answer === "late";
 
-    async function reportCause(about: Pick<Finding, "loop" | "signature" | "excerpt">) {
+    async function reportCause(about: Pick<SupervisorFinding, "loop" | "signature" | "excerpt">) {
       const diagnosis = await diagnosing;
       if (!diagnosis?.isLoop || !diagnosis.cause) return;
       const { problem, cause, advice, shown } = diagnosis;
@@ -156,7 +156,7 @@ export function createAdvisor(ports: AdvisorPorts) {
         queue.add("scan", (signal) => scanTurn(turn, stretch, periodic, keep, signal), { precious });
       if (periodic) queue.add("periodic", (signal) => analyse(stretch, "A routine review.", signal));
     },
-    async review(focus: string, signal: AbortSignal): Promise<{ message: Phrase; finding?: Finding }> {
+    async review(focus: string, signal: AbortSignal): Promise<{ message: Phrase; finding?: SupervisorFinding }> {
       const stretch = recent.stretch(Infinity);
       if (stretch.length === 0) throw new Failure("invalid_input", m.nothingToReview);
       const { summary, finding } = await analyse(

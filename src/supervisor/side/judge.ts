@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { arr, bool, num, obj, opt, str } from "../../core/schema.ts";
-import { contentOf, LESSON_KINDS, type Lesson, type LessonDraft } from "../../lessons/lesson.ts";
+import { LESSON_KINDS, type Lesson, type LessonDraft, validateContent } from "../../lessons/lesson.ts";
 import { haveAlikeFixes, outlineOf } from "../../lessons/likeness.ts";
 import type { Happening } from "../happening.ts";
 import { m } from "../messages.ts";
@@ -71,7 +71,7 @@ export async function judge(
   const sure = Math.min(1, Math.max(0, confidence));
   if (requested ? !worth && !text.fix : !worth || sure < LEAST_CONFIDENCE) return undefined;
   try {
-    const draft = contentOf(
+    const draft = validateContent(
       { ...text, kind: LESSON_KINDS.find((known) => known === kind), confidence: sure },
       project.redactor,
     );

@@ -3,12 +3,12 @@ import { Failure, ifMissing } from "../../core/failure.ts";
 import { packageFile } from "../../core/package.ts";
 import type { Project } from "../../core/project.ts";
 import { parseJson } from "../../core/records.ts";
-import { compile, isRecord, propertiesOf, type Schema } from "../../core/schema.ts";
+import { compile, getProperties, isRecord, type Schema } from "../../core/schema.ts";
 import { SUPERVISOR_DEFAULTS } from "../../core/settings/supervisor.ts";
 import { readText } from "../../core/text.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
 import { estimateText } from "../../runtime/estimate.ts";
-import { type Endpoint, openEndpoint, providerOf } from "../../runtime/model/endpoint.ts";
+import { type ModelEndpoint, openEndpoint, parseProviderName } from "../../runtime/model/endpoint.ts";
 import { addKeptKey } from "../../runtime/model/kept-keys.ts";
 import { hasKnownMaker } from "../../runtime/model/makers.ts";
 import { complete } from "../../runtime/model/request.ts";
@@ -93,7 +93,7 @@ export async function trySideModel(project: Project, signal: AbortSignal) {
 
 /** A reply that is late, empty or cut off has a failure too. */
 async function askBriefly(
-  endpoint: Endpoint,
+  endpoint: ModelEndpoint,
   system: string,
   question: string,
   { timeoutSeconds, maxOutputTokens }: Required<Omit<SideOptions, "prompts">>,
@@ -109,14 +109,14 @@ async function askBriefly(
 }
 
 /** Thinking is switched off where it can be. Where it cannot, it counts against the limit of the answer. */
-function allowForThinking({ reasoning, model, server, window }: Endpoint): number {
+function allowForThinking({ reasoning, model, server, window }: ModelEndpoint): number {
   const hasNoSwitch = !model.reasoning && (server !== undefined || hasKnownMaker(model.id));
   if (!reasoning && !hasNoSwitch) return 0;
   return Math.min(THINKING_TOKENS, Math.floor(window / 4), Math.floor(model.maxTokens / 2));
 }
 
 /** The main key goes along only where the side model is on the main model's own endpoint. */
-async function openSideEndpoint(project: Project): Promise<Endpoint> {
+async function openSideEndpoint(project: Project): Promise<ModelEndpoint> {
   const { settings, env } = project;
   const { model, baseUrl } = settings.supervisor ?? {};
   if (!model) throw new Failure("model_and_credential_required", m.noSideModel);
@@ -124,7 +124,7 @@ async function openSideEndpoint(project: Project): Promise<Endpoint> {
   const plain = { limits: undefined, reasoning: "off" } as const;
   if (baseUrl) return openEndpoint({ ...plain, model, baseUrl }, { ...env, KCODE_API_KEY: key || "none" });
   if (!key) return openEndpoint({ ...settings, ...plain }, await addKeptKey(project, settings, env, model), model);
-  const choice = providerOf(model) ? { model } : { ...settings, apiKeyEnv: undefined };
+  const choice = parseProviderName(model) ? { model } : { ...settings, apiKeyEnv: undefined };
   return openEndpoint({ ...choice, ...plain }, { ...env, KCODE_API_KEY: key }, model);
 }
 
@@ -132,7 +132,7 @@ async function openSideEndpoint(project: Project): Promise<Endpoint> {
 function parsed<T>(text: string, schema: Schema<T>): T {
   const value = parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
   const known = isRecord(value)
-    ? Object.entries(value).filter(([key, field]) => key in propertiesOf(schema) && field !== null)
+    ? Object.entries(value).filter(([key, field]) => key in getProperties(schema) && field !== null)
     : [];
   const result = compile(schema).validate(Object.fromEntries(known));
   if (!result.ok) throw new Failure("provider_invalid_response", m.sideNonsense);

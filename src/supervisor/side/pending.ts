@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ifMissing } from "../../core/failure.ts";
 import { newId } from "../../core/hash.ts";
 import { isRunning } from "../../core/pid.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { int, obj, oneOf, type Static, str } from "../../core/schema.ts";
 
@@ -23,10 +23,10 @@ const PENDING_LESSON = {
 
 export type PendingLesson = Omit<Static<typeof PENDING_LESSON.schema>, "pid">;
 
-const locateFolder = ({ stateDir }: Places) => join(stateDir, "pending-lessons");
+const locateFolder = ({ stateDir }: ProjectFolders) => join(stateDir, "pending-lessons");
 
 /** Gives the path of its file. */
-export async function savePendingLesson(places: Places, lesson: PendingLesson): Promise<string> {
+export async function savePendingLesson(places: ProjectFolders, lesson: PendingLesson): Promise<string> {
   const path = join(locateFolder(places), `${newId()}.json`);
   await writeRecord(path, PENDING_LESSON, { ...lesson, pid: process.pid });
   return path;
@@ -35,7 +35,7 @@ export async function savePendingLesson(places: Places, lesson: PendingLesson): 
 export const removePendingLesson = (path: string): Promise<void> => rm(path, { force: true });
 
 /** Takes over the lessons of processes that have ended. */
-export async function adoptPendingLessons(places: Places): Promise<{ path: string; lesson: PendingLesson }[]> {
+export async function adoptPendingLessons(places: ProjectFolders): Promise<{ path: string; lesson: PendingLesson }[]> {
   const adopted = [];
   const names = (await readdir(locateFolder(places)).catch(ifMissing)) ?? [];
   for (const name of names.filter((each) => each.endsWith(".json"))) {

@@ -2,10 +2,10 @@ import { closeSync, constants, openSync } from "node:fs";
 import { type IPty, spawn } from "@lydell/node-pty";
 import { WINDOWS } from "../../workspace/platform.ts";
 import { createForceQuit } from "./force-quit.ts";
-import { type Command, launchOf } from "./launch.ts";
+import { prepareLaunch, type WatchedCommand } from "./launch.ts";
 import { createTypist, isSuspendKey, setRaw, signalJob, suspend } from "./terminal.ts";
 
-export interface ChildRequest extends Command {
+export interface ChildRequest extends WatchedCommand {
   cwd: string;
   onInput(bytes: Buffer): void;
   onOutput(bytes: Buffer, stream: "stdout" | "stderr"): void;
@@ -19,7 +19,7 @@ const SUSPEND_MS = 300;
 export async function runChild(request: ChildRequest): Promise<number> {
   const { cwd, env, onInput, onOutput } = request;
   const { stdin, stdout, stderr } = process;
-  const { file, args, pipes } = await launchOf(request);
+  const { file, args, pipes } = await prepareLaunch(request);
   const size = () => ({ cols: stdout.columns || stderr.columns || 80, rows: stdout.rows || stderr.rows || 24 });
   let running = true;
   const forceQuit = createForceQuit((signal) => {

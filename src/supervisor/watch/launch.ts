@@ -7,7 +7,7 @@ import { errorCode } from "../../core/failure.ts";
 import { isBatchFile, WINDOWS } from "../../workspace/platform.ts";
 import { system } from "./terminal.ts";
 
-export interface Command {
+export interface WatchedCommand {
   file: string;
   args: string[];
   env: NodeJS.ProcessEnv;
@@ -21,7 +21,7 @@ interface Launch {
 }
 
 /** What to start in the pseudo-terminal, so that the command finds there what it would have found here. */
-export async function launchOf(command: Command): Promise<Launch> {
+export async function prepareLaunch(command: WatchedCommand): Promise<Launch> {
   const { file, args } = command;
   if (!WINDOWS) return throughShell(command);
   if (!isBatchFile(file)) return { file, args };
@@ -34,7 +34,7 @@ export async function launchOf(command: Command): Promise<Launch> {
 }
 
 /** A shell gives the new terminal the user's settings, keeps a redirected stream a pipe, and becomes the program. */
-function throughShell({ file, args, env }: Command): Launch {
+function throughShell({ file, args, env }: WatchedCommand): Launch {
   const { stdin, stdout, stderr } = process;
   const settings = [stdin.isTTY ? system("stty", ["-g"], env, 0) : "-echo", stdout.isTTY ? "" : "-opost"];
   const input = stdin.isTTY ? "" : makePipe(env);

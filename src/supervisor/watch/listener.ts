@@ -3,7 +3,7 @@ import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { withoutInjected } from "../advice.ts";
 import { claim } from "../agents/claims.ts";
-import { type Finding, isQuiet } from "../finding.ts";
+import { isQuiet, type SupervisorFinding } from "../finding.ts";
 import type { Happening } from "../happening.ts";
 import { hasMailbox, openMailbox } from "../hooks/mailbox.ts";
 import { reviewFocus } from "../requests.ts";
@@ -34,7 +34,7 @@ export function createListener(project: Project, agent: string, tell: (message: 
     }
   }
 
-  function onFinding(conversation: string, finding: Finding) {
+  function onFinding(conversation: string, finding: SupervisorFinding) {
     if (isQuiet(finding)) return;
     advised ||= Boolean(finding.advice);
     tell(finding.message);
@@ -52,7 +52,7 @@ export function createListener(project: Project, agent: string, tell: (message: 
       const release = await claim(project.home, "watch", conversation);
       if (!release) return false;
       await end(true);
-      const ports = { onNotice: tell, onFinding: (finding: Finding) => onFinding(conversation, finding) };
+      const ports = { onNotice: tell, onFinding: (finding: SupervisorFinding) => onFinding(conversation, finding) };
       const takesOverFrom = new Date(Date.now() - FOUND_WITHIN_MS);
       const supervision = new Supervision({ project, agent, conversation, takesOverFrom, ...ports });
       current = { conversation, release, supervision };

@@ -1,4 +1,4 @@
-import type { Screen } from "./screen.ts";
+import type { WatchedScreen } from "./screen.ts";
 
 const [SAVE_TITLE, RESTORE_TITLE] = ["\x1b[22;0t", "\x1b[23;0t"];
 const MOST_HELD = 20;
@@ -8,7 +8,7 @@ const MOST_HELD = 20;
  * Otherwise it is the window's title, a desktop notification and a bell, and a line once the program has ended.
  * The texts must be harmless to a terminal.
  */
-export function createNotices(screen: Screen, out: NodeJS.WriteStream = process.stderr) {
+export function createNotices(screen: WatchedScreen, out: NodeJS.WriteStream = process.stderr) {
   const held: string[] = [];
   let dropped = 0;
   let title: string | undefined;

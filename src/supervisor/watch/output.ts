@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import { newId } from "../../core/hash.ts";
-import { conversationOf } from "../agents/sessions.ts";
+import { formatConversationId } from "../agents/sessions.ts";
 import { looksFailed } from "../detect/errors.ts";
 import { clipped, type Happening } from "../happening.ts";
 import { reviewFocus } from "../requests.ts";
-import type { Screen } from "./screen.ts";
-import type { Listener, Source } from "./source.ts";
+import type { WatchedScreen } from "./screen.ts";
+import type { ConversationSource, Listener } from "./source.ts";
 
 const EXITED =
   /\b(?:failed|exited) with (?:exit )?(?:code|status):? *[1-9]|\bexit (?:code|status):? *[1-9]|退出码[:： ]*[1-9]/i;
@@ -16,8 +16,12 @@ const MOST_LINES = 40;
 const QUIET_MS = 1500;
 
 /** For a program with no known transcript: typed lines are prompts, and the lines up to a failure are a failed step. */
-export async function followOutput(name: string, screen: Screen, listener: Listener): Promise<Source> {
-  await listener.begin(conversationOf(name, newId()), []);
+export async function followOutput(
+  name: string,
+  screen: WatchedScreen,
+  listener: Listener,
+): Promise<ConversationSource> {
+  await listener.begin(formatConversationId(name, newId()), []);
   const events: Happening[] = [];
   const drawn = new Set<string>();
   const prompts: string[] = [];

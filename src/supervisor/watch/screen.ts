@@ -9,7 +9,7 @@ const ALTERNATE_SCREENS = ["47", "1047", "1049"];
 /** Line wrap and the cursor. Every other mode starts off. */
 const ON_BY_DEFAULT = ["7", "25"];
 
-export type Screen = ReturnType<typeof createScreen>;
+export type WatchedScreen = ReturnType<typeof createScreen>;
 
 /** What a program's output has done to the terminal: when kcode may write there too, and what must be undone. */
 export function createScreen() {

@@ -1,7 +1,7 @@
 import type { Happening } from "../happening.ts";
 
 /** Where a watched program's conversation is read from. */
-export interface Source {
+export interface ConversationSource {
   typed(text: string): void;
   shown(text: string): void;
   /** Passes on what is new. `last` is true once the program has ended. */

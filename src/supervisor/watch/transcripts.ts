@@ -1,10 +1,10 @@
 import { isInside } from "../../core/paths.ts";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import type { Adapter } from "../agents/adapter.ts";
-import { conversationOf, createSessionList, type Session, transcriptSizes } from "../agents/sessions.ts";
+import { type AgentSession, createSessionList, formatConversationId, transcriptSizes } from "../agents/sessions.ts";
 import { resumeTail, type Tail } from "../agents/tail.ts";
 import type { Happening } from "../happening.ts";
-import type { Listener, Source } from "./source.ts";
+import type { ConversationSource, Listener } from "./source.ts";
 import { createWitness } from "./witness.ts";
 
 const MOST_HELD = 300;
@@ -15,7 +15,7 @@ const SOON_MS = 10_000;
 
 /** A transcript that has grown since the program started. It may be another agent's in the same folder. */
 interface Candidate {
-  session: Session;
+  session: AgentSession;
   tail: Tail;
   /** From before this run. */
   earlier: Happening[];
@@ -28,10 +28,10 @@ interface Candidate {
 /** Follows the transcript in which the prompts of this terminal appear. Call it before the program starts. */
 export async function followTranscripts(
   adapter: Adapter,
-  { dir, env }: Places,
+  { dir, env }: ProjectFolders,
   args: string[],
   listener: Listener,
-): Promise<Source> {
+): Promise<ConversationSource> {
   const list = createSessionList(adapter, env);
   const sizes = await transcriptSizes(adapter, env);
   const candidates = new Map<string, Candidate>();
@@ -53,7 +53,7 @@ export async function followTranscripts(
   /** The first `past` of its held happenings came before this terminal had anything to do with it. */
   async function follow(candidate: Candidate, past: number) {
     const { session, earlier, held } = candidate;
-    const conversation = conversationOf(adapter.name, adapter.threadId?.(session.id) ?? session.id);
+    const conversation = formatConversationId(adapter.name, adapter.threadId?.(session.id) ?? session.id);
     if (!(await listener.begin(conversation, [...earlier, ...held.slice(0, past)].slice(-MOST_HELD)))) return;
     followed = candidate;
     earlier.length = 0;

@@ -6,7 +6,7 @@ import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { findProgram } from "../../workspace/programs.ts";
-import { adapterOf } from "../agents/index.ts";
+import { findAdapter } from "../agents/index.ts";
 import { runChild } from "./child.ts";
 import { createListener } from "./listener.ts";
 import { m } from "./messages.ts";
@@ -39,7 +39,7 @@ export async function watch(project: Project, name: string, args: string[], show
     if (!troubled) tell(m.cannotFollow(toFailure(error).explain(env)));
     troubled = true;
   };
-  const adapter = adapterOf([name, ...args]);
+  const adapter = findAdapter([name, ...args]);
   const agent = adapter?.name ?? basename(name);
   const listener = createListener(project, agent, tell);
   const source = await (adapter

@@ -3,7 +3,7 @@ import { diffLineRow } from "../diff.ts";
 import { harmlessStream } from "../harmless.ts";
 import type { Look } from "../look.ts";
 import { asIs, indented, marked } from "../rows.ts";
-import { type Block, Blocks } from "./blocks.ts";
+import { type AnswerBlock, Blocks } from "./blocks.ts";
 import { Syntax } from "./syntax.ts";
 import type { Transcript } from "./transcript.ts";
 import { wrap } from "./wrap.ts";
@@ -45,7 +45,7 @@ export class Answer {
     return this.#blocks.rest.flatMap((block) => draw(this.#coloured(block, "preview"), width, this.#look));
   }
 
-  #keep(blocks: Block[]): void {
+  #keep(blocks: AnswerBlock[]): void {
     const look = this.#look;
     for (const block of blocks) {
       if (block.kind !== "code") this.#syntax = undefined;
@@ -54,16 +54,17 @@ export class Answer {
     }
   }
 
-  #coloured(block: Block, as: "line" | "preview"): Block {
+  #coloured(block: AnswerBlock, as: "line" | "preview"): AnswerBlock {
     if (block.kind !== "code" || isDiff(block)) return block;
     this.#syntax ??= new Syntax(this.#look);
     return { ...block, text: this.#syntax[as](block.text, block.language) };
   }
 }
 
-const isDiff = ({ language, text }: Extract<Block, { kind: "code" }>) => language === "diff" && /^[-+ ]/.test(text);
+const isDiff = ({ language, text }: Extract<AnswerBlock, { kind: "code" }>) =>
+  language === "diff" && /^[-+ ]/.test(text);
 
-function draw(block: Block, width: number, look: Look): string[] {
+function draw(block: AnswerBlock, width: number, look: Look): string[] {
   if (block.kind === "code") {
     const rows = isDiff(block) ? [diffLineRow(block.text, look)] : [{ mark: "", text: block.text }];
     return wrap(indented(indented(rows)), width);

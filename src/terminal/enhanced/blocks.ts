@@ -1,10 +1,10 @@
 /** A part of an answer that can be drawn by itself. Code comes line by line; markup, such as a fence, is shown as it is. */
-export type Block = { kind: "prose" | "markup"; text: string } | { kind: "code"; text: string; language: string };
+export type AnswerBlock = { kind: "prose" | "markup"; text: string } | { kind: "code"; text: string; language: string };
 
 /** Past this many characters a block is ended at the next place that will do. */
 const LONG = 3000;
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
-const GAP: Block = { kind: "markup", text: "" };
+const GAP: AnswerBlock = { kind: "markup", text: "" };
 
 /** Cuts streamed Markdown into finished blocks and a short rest, so that only the rest is parsed for each frame. */
 export class Blocks {
@@ -14,8 +14,8 @@ export class Blocks {
   #fence: { marks: string; language: string } | undefined;
 
   /** Gives the blocks that this text finishes. */
-  push(text: string): Block[] {
-    const finished: Block[] = [];
+  push(text: string): AnswerBlock[] {
+    const finished: AnswerBlock[] = [];
     for (const [index, part] of text.split("\n").entries()) {
       if (index > 0) finished.push(...this.#take(this.#line));
       this.#line = (index > 0 ? "" : this.#line) + part;
@@ -31,20 +31,20 @@ export class Blocks {
   }
 
   /** Gives the rest as finished. Code that goes on afterwards is still code. */
-  flush(): Block[] {
+  flush(): AnswerBlock[] {
     const { rest } = this;
     [this.#prose, this.#size, this.#line] = [[], 0, ""];
     return rest;
   }
 
   /** What is not finished yet. */
-  get rest(): Block[] {
+  get rest(): AnswerBlock[] {
     if (this.#fence) return this.#line ? [this.#inFence(this.#line, this.#fence)] : [];
     const text = [...this.#prose, this.#line].join("\n").trimEnd();
     return text ? [{ kind: "prose", text }] : [];
   }
 
-  #take(line: string): Block[] {
+  #take(line: string): AnswerBlock[] {
     if (this.#fence) {
       const block = this.#inFence(line, this.#fence);
       if (block.kind === "markup") this.#fence = undefined;
@@ -61,7 +61,7 @@ export class Blocks {
     return finished;
   }
 
-  #endsBefore(line: string): Block[] {
+  #endsBefore(line: string): AnswerBlock[] {
     const last = this.#prose.at(-1);
     const outermost = /^\S/.test(line);
     if (outermost && last?.trim() === "") return this.#endProse();
@@ -74,14 +74,14 @@ export class Blocks {
     return finished;
   }
 
-  #endProse(): Block[] {
+  #endProse(): AnswerBlock[] {
     const text = this.#prose.join("\n").trimEnd();
     const gap = this.#prose.at(-1)?.trim() === "";
     [this.#prose, this.#size] = [[], 0];
     return [...(text ? [{ kind: "prose", text } as const] : []), ...(gap ? [GAP] : [])];
   }
 
-  #inFence(text: string, { marks, language }: { marks: string; language: string }): Block {
+  #inFence(text: string, { marks, language }: { marks: string; language: string }): AnswerBlock {
     const closes = /^ {0,3}(`+|~+)\s*$/.test(text) && text.trim().startsWith(marks);
     return closes ? { kind: "markup", text } : { kind: "code", text, language };
   }

@@ -7,7 +7,7 @@ import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
 import { asIs } from "../rows.ts";
 import { isSearched, SHORT_LIST, searchOptions } from "../search.ts";
-import { pastedText, pasteOf, typedText } from "./keys.ts";
+import { pastedText, typedText, wrapAsPaste } from "./keys.ts";
 import { fit, wrap } from "./wrap.ts";
 
 type Option = Question["options"][number];
@@ -60,7 +60,7 @@ export class Choices {
     else if (typed === undefined) return true;
     else if (typed === " " && multiple) this.#tick();
     else if (this.#isNumber(typed) && !(custom && digit)) this.#goTo(typed);
-    else if (custom) this.#write(pasteOf(digit + typed));
+    else if (custom) this.#write(wrapAsPaste(digit + typed));
     else return false;
     return true;
   }
@@ -118,7 +118,7 @@ export class Choices {
   #write(data: string): void {
     const pasted = pastedText(data);
     const before = this.text;
-    this.#input.handleInput(pasted === undefined ? data : pasteOf(pasted.replace(/[\r\n]+/g, " ")));
+    this.#input.handleInput(pasted === undefined ? data : wrapAsPaste(pasted.replace(/[\r\n]+/g, " ")));
     if (!this.#onlySearches) this.#index = this.#options.length;
     else if (this.text !== before) this.#index = 0;
   }

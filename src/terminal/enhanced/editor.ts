@@ -4,7 +4,7 @@ import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { TUI } from "@earendil-works/pi-tui/dist/tui.js";
 import type { Look } from "../look.ts";
 import { countLines } from "../rows.ts";
-import { cleanPaste, pasteOf } from "./keys.ts";
+import { cleanPaste, wrapAsPaste } from "./keys.ts";
 
 const PADDING = 2;
 /** Stands for a pasted tab, which pi-tui would turn into spaces: a copied table or Makefile needs its tabs. */
@@ -66,7 +66,7 @@ export class PromptEditor extends Editor {
     const clean = cleanPaste(text);
     const lines = countLines(clean);
     if (lines <= PASTE_LINES && clean.length <= PASTE_LENGTH) {
-      super.handleInput(pasteOf(clean.replaceAll("\t", TAB)));
+      super.handleInput(wrapAsPaste(clean.replaceAll("\t", TAB)));
       return;
     }
     const size = lines > PASTE_LINES ? `+${lines} lines` : `${clean.length} chars`;

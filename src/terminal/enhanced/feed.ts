@@ -5,7 +5,7 @@ import { RunningOutput } from "../excerpt.ts";
 import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
 import { promptRows, splitPast } from "../past.ts";
-import { indented, marked, type Row } from "../rows.ts";
+import { indented, marked, type ScreenRow } from "../rows.ts";
 import type { Answer } from "./answer.ts";
 import type { Transcript } from "./transcript.ts";
 import { wrap } from "./wrap.ts";
@@ -25,7 +25,7 @@ export class Feed {
   readonly #describe: ReturnType<typeof describer>;
   readonly #unechoed = new Map<number, string>();
   /** The to-do list is above the editor while it changes, and goes to the transcript when the execution ends. */
-  #todos: Row[] = [];
+  #todos: ScreenRow[] = [];
   #lastTyped = "";
   #typed = 0;
   #running = 0;
@@ -99,7 +99,7 @@ export class Feed {
   }
 
   /** Adds rows below all that has been said. A blank line parts one group from the next. */
-  show(rows: readonly Row[], group = "work"): void {
+  show(rows: readonly ScreenRow[], group = "work"): void {
     if (rows.length === 0) return;
     this.answer?.flush();
     this.#transcript.add(group, (width) => wrap(rows, width));
@@ -126,12 +126,12 @@ export class Feed {
   }
 }
 
-function resultRows(message: string, look: Look): Row[] {
+function resultRows(message: string, look: Look): ScreenRow[] {
   return holdsDiff(message) ? indented(diffRows(message, look)) : marked(" ", message).map(inColumns);
 }
 
 /** In a table such as /help's, a long line goes on below its last column. */
-function inColumns({ mark, text }: Row): Row {
+function inColumns({ mark, text }: ScreenRow): ScreenRow {
   const [head = ""] = text.match(/^[^\t]{0,36}\S {2,40}(?=\S)/) ?? text.match(/^ */) ?? [];
   return { mark: mark + head, text: text.slice(head.length) };
 }

@@ -23,7 +23,7 @@ export async function fromClipboard(): Promise<Image | string> {
   const clipboard = getNativeClipboard();
   const bytes = await clipboard?.getImage();
   if (bytes === undefined) throw new Failure("invalid_input", m.noClipboard);
-  if (bytes) return (await import("./screenshot.ts")).screenshotOf(Buffer.from(bytes));
+  if (bytes) return (await import("./screenshot.ts")).convertScreenshot(Buffer.from(bytes));
   const text = await clipboard?.getText();
   if (!text) throw new Failure("invalid_input", m.emptyClipboard);
   return text;

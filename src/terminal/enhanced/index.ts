@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { Conversation } from "../../app/conversation.ts";
 import type { Line } from "../../app/dispatch.ts";
 import type { Project } from "../../core/project.ts";
-import { lookOf } from "../look.ts";
+import { createLook } from "../look.ts";
 import { m } from "../messages.ts";
 import { banner, firstInput, type View, type ViewOptions } from "../view.ts";
 import { Dock } from "./dock.ts";
@@ -17,7 +17,7 @@ export function start(project: Project, { allowed, resume }: ViewOptions): View 
     resume,
     ask: (...args) => dock.ask(...args),
   });
-  const look = lookOf(() => conversation.project, process.stdout);
+  const look = createLook(() => conversation.project, process.stdout);
   const screen = new Screen();
   const feed = new Feed(screen.transcript, look);
   const dock = new Dock({ conversation, screen, feed, look, send });

@@ -12,7 +12,7 @@ export const cleanPaste = (text: string): string =>
   harmless(text.replaceAll("\x1b[106;5u", "\n").replace(/\r\n?/g, "\n"));
 
 /** Text as a harmless paste. */
-export const pasteOf = (text: string): string => PASTE_START + cleanPaste(text) + PASTE_END;
+export const wrapAsPaste = (text: string): string => PASTE_START + cleanPaste(text) + PASTE_END;
 
 /** What a key or a paste would write; undefined for any other key. */
 export const typedText = (data: string): string | undefined =>

@@ -3,7 +3,7 @@ import type { Question } from "../../core/ask.ts";
 import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
 import { bodyRows } from "../question-body.ts";
-import { indented, marked, type Row } from "../rows.ts";
+import { indented, marked, type ScreenRow } from "../rows.ts";
 import { Choices } from "./choices.ts";
 import { wrap } from "./wrap.ts";
 
@@ -66,7 +66,7 @@ export class QuestionBox {
   }
 
   /** What stays in the transcript. An approved change or command shows there anyway, as a tool's line. */
-  record(values: string[] | undefined): Row[] {
+  record(values: string[] | undefined): ScreenRow[] {
     const { t, accent, muted } = this.#look;
     const { title, options, secret, body } = this.question;
     const labels = values?.map((value) => t(options.find((option) => option.value === value)?.label ?? value));

@@ -4,7 +4,7 @@ import { setCapabilities } from "@earendil-works/pi-tui/dist/terminal-image.js";
 import { TuiMainScreen } from "@earendil-works/pi-tui/dist/tui-main-screen.js";
 import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import { suspendJob } from "../suspend.ts";
-import { pasteOf, unmarkedPastes } from "./keys.ts";
+import { unmarkedPastes, wrapAsPaste } from "./keys.ts";
 import { Transcript } from "./transcript.ts";
 import { fit } from "./wrap.ts";
 
@@ -141,7 +141,7 @@ export class Screen extends TuiMainScreen {
     const isPaste = unmarkedPastes();
     process.stdin.prependListener("data", (chunk) => {
       this.#pasted = isPaste(String(chunk));
-      if (this.#pasted) live.handleInput(pasteOf(String(chunk)));
+      if (this.#pasted) live.handleInput(wrapAsPaste(String(chunk)));
     });
   }
 }

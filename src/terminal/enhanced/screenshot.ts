@@ -5,7 +5,7 @@ import { imageResult, MAX_IMAGE_BYTES } from "../../tools/files/image.ts";
 import { m } from "../messages.ts";
 
 /** The clipboard's image as models take it. Many Windows programs copy only a bitmap, which none takes. */
-export function screenshotOf(copied: Buffer): Image {
+export function convertScreenshot(copied: Buffer): Image {
   const bytes = copied.toString("latin1", 0, 2) === "BM" ? pngOf(copied) : copied;
   if (bytes.length > MAX_IMAGE_BYTES) throw new Failure("invalid_input", m.imageTooLarge(MAX_IMAGE_BYTES / 2 ** 20));
   const [image] = imageResult("clipboard", bytes).images ?? [];

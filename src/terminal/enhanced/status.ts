@@ -1,10 +1,10 @@
-import type { Status } from "../../app/status.ts";
+import type { ConversationStatus } from "../../app/status.ts";
 import { describeProgress, toolTitle } from "../describe.ts";
 import { GAP, outputRows, pickLastLines } from "../excerpt.ts";
 import { oneLine } from "../harmless.ts";
 import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
-import type { Row } from "../rows.ts";
+import type { ScreenRow } from "../rows.ts";
 import { todoRows } from "../todos.ts";
 import type { Feed } from "./feed.ts";
 import { wrap } from "./wrap.ts";
@@ -18,7 +18,7 @@ const LIVE_LINES = 6;
 const TODOS_SHOWN = 5;
 
 /** Above the editor: the to-do list, the tools that run, what the execution is doing, and what waits. */
-export function activityLines(status: Status, feed: Feed, look: Look, width: number): string[] {
+export function activityLines(status: ConversationStatus, feed: Feed, look: Look, width: number): string[] {
   const isInstant = status.activity === "idle" && status.elapsedMs < INSTANT_MS;
   if (!status.busy || isInstant) return wrap(queueRows(status, look), width);
   const isPlanned = status.calls > 0 && status.todos.some((item) => item.status !== "done");
@@ -26,7 +26,7 @@ export function activityLines(status: Status, feed: Feed, look: Look, width: num
   return wrap([...todos, ...workRows(feed, look), spinnerRow(status, look), ...queueRows(status, look)], width);
 }
 
-function workRows({ tools, output, progress }: Feed, look: Look): Row[] {
+function workRows({ tools, output, progress }: Feed, look: Look): ScreenRow[] {
   const { t, accent, muted } = look;
   const running = [...tools.values()].slice(-SHOWN_AT_MOST);
   const rows = running.flatMap((tool) => {
@@ -38,7 +38,7 @@ function workRows({ tools, output, progress }: Feed, look: Look): Row[] {
   return progress ? [...rows, { mark: muted(tools.size ? "  └ " : "· "), text: muted(oneLine(progress)) }] : rows;
 }
 
-function spinnerRow(status: Status, look: Look): Row {
+function spinnerRow(status: ConversationStatus, look: Look): ScreenRow {
   const { t, accent, muted, warning } = look;
   const cancelling = status.activity === "cancelling";
   const paint = cancelling ? warning : accent;
@@ -48,7 +48,7 @@ function spinnerRow(status: Status, look: Look): Row {
   return { mark: paint(`${spinner} `), text: paint(activity) + muted(["", ...facts, hint].join(" · ")), cut: true };
 }
 
-function queueRows({ queue, busy, calls }: Status, { t, muted }: Look): Row[] {
+function queueRows({ queue, busy, calls }: ConversationStatus, { t, muted }: Look): ScreenRow[] {
   const rows = queue.items
     .slice(-SHOWN_AT_MOST)
     .map((item) => ({ mark: muted("↳ "), text: muted(t(m.queued) + oneLine(item)), cut: true }));
@@ -59,7 +59,10 @@ function queueRows({ queue, busy, calls }: Status, { t, muted }: Look): Row[] {
 }
 
 /** The last line. What matters most comes first, since a narrow screen cuts off the end. */
-export function statusLine({ badges, queue, context, model }: Status, { t, accent, muted, warning }: Look): string {
+export function statusLine(
+  { badges, queue, context, model }: ConversationStatus,
+  { t, accent, muted, warning }: Look,
+): string {
   const queued = queue.items.length;
   const parts = [
     ...badges.map((badge) => accent(oneLine(badge))),

@@ -1,9 +1,9 @@
 /** Something that is shown for good, as lines for a given width. */
-export type Entry = (width: number) => readonly string[];
+export type TranscriptEntry = (width: number) => readonly string[];
 
 /** What has been said and is still on or near the screen. Each entry is laid out once. */
 export class Transcript {
-  readonly #waiting: Entry[] = [];
+  readonly #waiting: TranscriptEntry[] = [];
   readonly #lines: string[] = [];
   #group: string | undefined;
 
@@ -13,7 +13,7 @@ export class Transcript {
     this.#group = group;
   }
 
-  add(group: string, entry: Entry): void {
+  add(group: string, entry: TranscriptEntry): void {
     this.open(group);
     this.#waiting.push(entry);
   }

@@ -1,8 +1,8 @@
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui/dist/utils.js";
-import type { Row } from "../rows.ts";
+import type { ScreenRow } from "../rows.ts";
 
 /** Rows as lines of the screen, with each row's later lines hanging below its text. */
-export const wrap = (rows: readonly Row[], width: number): string[] =>
+export const wrap = (rows: readonly ScreenRow[], width: number): string[] =>
   rows.flatMap((row) => {
     if (row.cut) return fit(row.mark + row.text.replaceAll("\t", "    "), width);
     const { mark, text } = visibleWidth(row.mark) > width / 2 ? { mark: "", text: row.mark + row.text } : row;

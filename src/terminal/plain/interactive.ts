@@ -3,10 +3,10 @@ import { loadInputHistory } from "../../app/input-history/index.ts";
 import type { Ask } from "../../core/ask.ts";
 import type { Project } from "../../core/project.ts";
 import { showLines } from "../lines.ts";
-import { lookOf } from "../look.ts";
+import { createLook } from "../look.ts";
 import { m } from "../messages.ts";
 import { outputKey } from "../output-key.ts";
-import { textOf } from "../rows.ts";
+import { joinRows } from "../rows.ts";
 import { sendQueuedNow } from "../send-now.ts";
 import { banner, firstInput, isCommand, type View, type ViewOptions } from "../view.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -32,16 +32,16 @@ export function converse(project: Project, { allowed, json, resume }: ViewOption
       answer = (line) => {
         if (isCommand(line, question)) return false;
         const values = line.trim() ? readAnswer(question, line) : undefined;
-        if (values?.length === 0) keyboard.print(textOf(unansweredRows(question, line, look)));
+        if (values?.length === 0) keyboard.print(joinRows(unansweredRows(question, line, look)));
         else finish(values);
         return true;
       };
-      keyboard.print(textOf(questionRows(question, look)));
+      keyboard.print(joinRows(questionRows(question, look)));
     });
 
   const conversation = new Conversation(project, { allowed, resume, ask });
   const { interrupt, quit } = conversation;
-  const look = lookOf(() => conversation.project, screen);
+  const look = createLook(() => conversation.project, screen);
   const submit = (text: string) => void conversation.submit({ text }).then(() => setImmediate(() => keyboard.offer()));
   const nextOutput = outputKey(conversation);
   const keyboard = new Keyboard(screen, {
@@ -61,7 +61,7 @@ export function converse(project: Project, { allowed, json, resume }: ViewOption
   const loadHistory = async () => keyboard.replaceHistory(await loadInputHistory(conversation.project));
   void loadHistory();
   conversation.subscribe((event) => event.type === "project" && loadHistory());
-  keyboard.print(textOf(banner(project.dir, look.t(m.plainTips), look)));
+  keyboard.print(joinRows(banner(project.dir, look.t(m.plainTips), look)));
   conversation.announce();
   const first = !json && firstInput(conversation);
   if (first) submit(first);

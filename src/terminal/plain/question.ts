@@ -3,10 +3,10 @@ import { oneLine } from "../harmless.ts";
 import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
 import { bodyRows } from "../question-body.ts";
-import { indented, marked, type Row } from "../rows.ts";
+import { indented, marked, type ScreenRow } from "../rows.ts";
 import { isSearched, searchOptions } from "../search.ts";
 
-export function questionRows(question: Question, look: Look): Row[] {
+export function questionRows(question: Question, look: Look): ScreenRow[] {
   const { t, accent, bold } = look;
   const options = optionRows(question, question.options, look);
   return [
@@ -17,20 +17,20 @@ export function questionRows(question: Question, look: Look): Row[] {
 }
 
 /** What follows a line that is no answer: the options that it finds, under their own numbers, and how to answer. */
-export function unansweredRows(question: Question, line: string, look: Look): Row[] {
+export function unansweredRows(question: Question, line: string, look: Look): ScreenRow[] {
   if (!isSearched(question)) return hintRows(question, look);
   const found = optionRows(question, searchOptions(question.options, line, look), look);
   return [...(found.length ? indented(found) : marked(" ", look.t(m.noMatch))), ...hintRows(question, look)];
 }
 
-function optionRows({ options }: Question, shown: Question["options"], { t, accent, muted }: Look): Row[] {
+function optionRows({ options }: Question, shown: Question["options"], { t, accent, muted }: Look): ScreenRow[] {
   return shown.map((option) => {
     const description = option.description ? muted(`  ${oneLine(t(option.description), Infinity)}`) : "";
     return { mark: accent(`${options.indexOf(option) + 1}. `), text: oneLine(t(option.label), Infinity) + description };
   });
 }
 
-function hintRows(question: Question, { t, muted }: Look): Row[] {
+function hintRows(question: Question, { t, muted }: Look): ScreenRow[] {
   const { options, multiple, custom, secret } = question;
   const otherwise = custom ? m.ownAnswer : isSearched(question) && m.orSearch;
   const how = options.length ? [multiple ? m.typeNumbers : m.typeNumber, otherwise] : [m.typeText];

@@ -6,16 +6,16 @@ import { replaceFile } from "../../workspace/replace-file.ts";
 import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
 import { shorten } from "../shorten.ts";
-import { type Change, draftOf } from "./draft.ts";
+import { type Change, draftChange } from "./draft.ts";
 
 const MAX_DIFF_CHARS = 8000;
 
 export const preview = async (desk: Desk, request: Change, caller: Caller): Promise<string> =>
-  (await draftOf(desk, request, caller)).diff;
+  (await draftChange(desk, request, caller)).diff;
 
 /** `write` and `edit`. Once it has begun it is not cancelled, so its result is always known. */
 export async function change(desk: Desk, request: Change, caller: Caller): Promise<ToolResult> {
-  const { target, before, bytes, diff, added, removed, notes, unseen } = await draftOf(desk, request, caller);
+  const { target, before, bytes, diff, added, removed, notes, unseen } = await draftChange(desk, request, caller);
   const { real, path } = target;
   if (before?.equals(bytes)) return { text: lines([m.unchanged(path), ...notes]), summary: m.unchanged(path) };
 

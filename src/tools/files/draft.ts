@@ -12,19 +12,19 @@ import { isShortened } from "../shorten.ts";
 import { conventionFor, readAmongSiblings } from "./convention.ts";
 import { unifiedDiff } from "./diff.ts";
 import { DOCUMENT_NAME } from "./document.ts";
-import { type Edit, placeEdits } from "./edits.ts";
+import { placeEdits, type RequestedEdit } from "./edits.ts";
 import { findCommentInPlaceOfCode, findOmission } from "./omission.ts";
 import { splice } from "./splice.ts";
 import { writableTarget } from "./target.ts";
 import { protectSecrets } from "./unmask.ts";
 import { protectUnsavedText } from "./unsaved.ts";
 import { type LineRange, refuseUnseenLoss, shiftRanges } from "./unseen.ts";
-import { toLf, type View, viewOf } from "./view.ts";
+import { type MaskedFile, toLf, viewOf } from "./view.ts";
 
-export type Change = { path: string; content: string } | { path: string; edits: readonly Edit[] };
+export type Change = { path: string; content: string } | { path: string; edits: readonly RequestedEdit[] };
 
 /** Works out the bytes that a change would write, and writes nothing. It throws where the change cannot be made. */
-export async function draftOf(desk: Desk, change: Change, caller: Caller) {
+export async function draftChange(desk: Desk, change: Change, caller: Caller) {
   const { project } = desk;
   if (/[\\/]$/.test(change.path)) throw new Failure("invalid_input", m.namesAFolder(change.path));
   const target = await writableTarget(project, change.path);
@@ -62,7 +62,11 @@ export async function draftOf(desk: Desk, change: Change, caller: Caller) {
   return { target, before: file?.bytes, bytes: encodeText(text, format), notes, unseen, ...difference };
 }
 
-function placeWhole(view: View, { path, content }: { path: string; content: string }, unseen: readonly LineRange[]) {
+function placeWhole(
+  view: MaskedFile,
+  { path, content }: { path: string; content: string },
+  unseen: readonly LineRange[],
+) {
   const text = toLf(content.replace(/^\ufeff/, ""));
   refuseUnseenLoss(path, unseen, view.text, text);
   return { replacements: [{ start: 0, end: view.text.length, text }], notes: [] };

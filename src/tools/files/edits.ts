@@ -6,9 +6,9 @@ import { anchoredLine } from "./anchors.ts";
 import { lineAt } from "./lines.ts";
 import { findNearMisses, transferEdit } from "./near-miss.ts";
 import { findNearestText } from "./nearest-text.ts";
-import { toLf, type View } from "./view.ts";
+import { type MaskedFile, toLf } from "./view.ts";
 
-export interface Edit {
+export interface RequestedEdit {
   oldText?: string;
   from?: string;
   to?: string;
@@ -32,7 +32,12 @@ interface Placed {
 const MAX_MATCHES = 10_000;
 
 /** Finds every edit in the file as it is now, in the file's order. It throws unless all of them can be made. */
-export function placeEdits(view: View, edits: readonly Edit[], fileHash: string, mask: (text: string) => string) {
+export function placeEdits(
+  view: MaskedFile,
+  edits: readonly RequestedEdit[],
+  fileHash: string,
+  mask: (text: string) => string,
+) {
   let starts: number[] | undefined;
   const placed = edits.map((edit, index): Placed => {
     const number = index + 1;
@@ -55,12 +60,12 @@ export function placeEdits(view: View, edits: readonly Edit[], fileHash: string,
 }
 
 /** A model may know a value that the view masks, because it wrote it or the user typed it. */
-function asInView(view: View, oldText: string, mask: (text: string) => string): string {
+function asInView(view: MaskedFile, oldText: string, mask: (text: string) => string): string {
   const known = view.text.includes(oldText) ? undefined : mask(oldText);
   return known && hasMask(known) && toLf(view.stored).includes(oldText) ? known : oldText;
 }
 
-function placeByText(text: string, edit: Edit & { oldText: string }, number: number): Placed {
+function placeByText(text: string, edit: RequestedEdit & { oldText: string }, number: number): Placed {
   const { oldText, newText } = edit;
   const replaceAt = (start: number) => ({ start, end: start + oldText.length, text: newText });
   const first = text.indexOf(oldText);
@@ -79,7 +84,7 @@ function placeByText(text: string, edit: Edit & { oldText: string }, number: num
   throw new Failure("invalid_input", m.textAmbiguous(number, lineAt(text, first), lineAt(text, second)));
 }
 
-function placeNearMiss(text: string, edit: Edit & { oldText: string }, number: number): Placed {
+function placeNearMiss(text: string, edit: RequestedEdit & { oldText: string }, number: number): Placed {
   const [place, other] = findNearMisses(text, edit.oldText);
   const fitted = place && !other ? transferEdit(text, place, edit) : undefined;
   if (fitted) {
@@ -91,7 +96,13 @@ function placeNearMiss(text: string, edit: Edit & { oldText: string }, number: n
   throw new Failure("invalid_input", m.textNotFound(number, nearest, places));
 }
 
-function placeByAnchors(text: string, starts: number[], edit: Edit, fileHash: string, number: number): Replacement {
+function placeByAnchors(
+  text: string,
+  starts: number[],
+  edit: RequestedEdit,
+  fileHash: string,
+  number: number,
+): Replacement {
   const first = anchoredLine(edit.from ?? "", fileHash);
   const last = edit.to ? anchoredLine(edit.to, fileHash) : first;
   if (last < first) throw new Failure("invalid_input", m.anchorsReversed(number));

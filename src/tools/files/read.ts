@@ -13,7 +13,7 @@ import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
 import { suggestPaths } from "../near-path.ts";
 import { shorten } from "../shorten.ts";
-import { anchorOf } from "./anchors.ts";
+import { makeAnchor } from "./anchors.ts";
 import { readAmongSiblings } from "./convention.ts";
 import { isDocument, readDocument } from "./document.ts";
 import { IMAGE_NAME, imageResult, MAX_IMAGE_BYTES } from "./image.ts";
@@ -49,7 +49,7 @@ export async function read(desk: Desk, request: Request, caller: Caller): Promis
 export async function readAnchors(desk: Desk, request: Request, caller: Caller): Promise<ToolResult> {
   const real = await findFile(desk.project, request.path);
   const maxChars = Math.min(request.maxChars || MAX_CHARS, MAX_PAGE_CHARS);
-  const label = (line: number, hash: string) => `${anchorOf(line, hash)}|`;
+  const label = (line: number, hash: string) => `${makeAnchor(line, hash)}|`;
   return readPage(desk, real, { ...request, limit: Infinity, maxChars }, caller, label);
 }
 

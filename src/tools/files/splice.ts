@@ -2,10 +2,10 @@ import { Failure } from "../../core/failure.ts";
 import { m } from "../messages.ts";
 import type { Replacement } from "./edits.ts";
 import { unmask } from "./unmask.ts";
-import type { View } from "./view.ts";
+import type { MaskedFile } from "./view.ts";
 
 /** The stored text with the replacements made. New text takes the line ends and the secrets of what it replaces. */
-export function splice(view: View, replacements: readonly Replacement[], eolOfNewFile: string): string {
+export function splice(view: MaskedFile, replacements: readonly Replacement[], eolOfNewFile: string): string {
   const parts: string[] = [];
   let copied = 0;
   let lineEnd = -1;
@@ -29,7 +29,7 @@ export function splice(view: View, replacements: readonly Replacement[], eolOfNe
   return parts.join("") + view.stored.slice(copied);
 }
 
-function cutsMask(view: View, offset: number): boolean {
+function cutsMask(view: MaskedFile, offset: number): boolean {
   const before = view.secrets[view.masksBefore(offset) - 1];
   return before !== undefined && offset < before.at + before.mask.length;
 }

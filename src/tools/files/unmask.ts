@@ -4,10 +4,10 @@ import { plainReply } from "../../core/reply.ts";
 import type { Desk } from "../desk.ts";
 import { m } from "../messages.ts";
 import type { Replacement } from "./edits.ts";
-import { type Secret, toLf, type View } from "./view.ts";
+import { type MaskedFile, type Secret, toLf } from "./view.ts";
 
 /** Puts back the value that each mask stands for. Only this file's own values can be, so none travels to another. */
-export function unmask(view: View, text: string): string {
+export function unmask(view: MaskedFile, text: string): string {
   return text.replace(ANY_MASK, (mask) => {
     const value = view.valueByMask.get(mask);
     if (value !== undefined) return value;
@@ -19,8 +19,8 @@ export function unmask(view: View, text: string): string {
 
 export interface Rewrite {
   path: string;
-  before: View;
-  after: View;
+  before: MaskedFile;
+  after: MaskedFile;
   replacements: readonly Replacement[];
   /** The text that the model gave to find the places to change. */
   quoted: readonly string[];
@@ -71,7 +71,7 @@ function wouldExpose({ path, before, after }: Rewrite, growth: Map<string, numbe
   return unseen.some(({ stored }) => byRules.has(stored) && (maskGrowth.get(stored) ?? 0) < (growth.get(stored) ?? 0));
 }
 
-function findByRules({ stored }: View, path: string): string[] {
+function findByRules({ stored }: MaskedFile, path: string): string[] {
   const text = toLf(stored);
   return createRedactor()
     .findSecrets(text, path)
@@ -89,7 +89,13 @@ function subtract(added: readonly string[], removed: readonly string[]): Map<str
 const MAX_LINES_SHOWN = 10;
 
 /** No flag and no standing yes covers this: the value may exist nowhere else, and the model cannot write it again. */
-async function confirmLoss(desk: Desk, path: string, view: View, lost: Secret[], signal: AbortSignal): Promise<void> {
+async function confirmLoss(
+  desk: Desk,
+  path: string,
+  view: MaskedFile,
+  lost: Secret[],
+  signal: AbortSignal,
+): Promise<void> {
   const keyFor = ({ mask }: Secret) => `${path}\0${mask}`;
   const unconfirmed = lost.filter((secret) => !desk.droppedSecrets.has(keyFor(secret)));
   if (unconfirmed.length === 0) return;

@@ -9,7 +9,7 @@ export interface Secret {
 }
 
 /** A file as the model sees it, with LF line ends and masked secrets, and the way back to what is stored. */
-export interface View {
+export interface MaskedFile {
   stored: string;
   text: string;
   secrets: Secret[];
@@ -23,10 +23,10 @@ export interface View {
 
 export const toLf = (text: string): string => text.split("\r\n").join("\n");
 
-export function viewOf(stored: string, redactor: Redactor, path: string): View {
+export function viewOf(stored: string, redactor: Redactor, path: string): MaskedFile {
   const plain = toLf(stored);
   const secrets: Secret[] = [];
-  const valueByMask: View["valueByMask"] = new Map();
+  const valueByMask: MaskedFile["valueByMask"] = new Map();
   const shifts = [0];
   let text = "";
   let copied = 0;

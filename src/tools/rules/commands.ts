@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandHome, isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
-import { findFixedPart, isLimit, OUTSIDE, pickStrictest, type Rule } from "../../core/setup/rules.ts";
+import { findFixedPart, isLimit, OUTSIDE, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import type { Caller } from "../../core/tool.ts";
 import { listDeniedPaths } from "../../workspace/denied-paths.ts";
 import { isForeignShare, shellKind } from "../../workspace/platform.ts";
@@ -23,7 +23,11 @@ const SEARCHES_FOLDERS =
 const COPIES_FOLDERS = /^(?:tar|zip|7z|cp|mv|rsync|scp|diff|xcopy|robocopy|copy-item|compress-archive) /;
 
 /** The strictest rule that denies the line or asks about it. What the user typed is held only to the rules on reading. */
-export async function findCommandLimit(project: Project, line: string, caller: Caller): Promise<Rule | undefined> {
+export async function findCommandLimit(
+  project: Project,
+  line: string,
+  caller: Caller,
+): Promise<PermissionRule | undefined> {
   const rules = project.setup?.rules;
   if (!rules || !["bash", "read", "edit", OUTSIDE].some((tool) => rules.listLimits(tool).length > 0)) return undefined;
   const survey = await surveyLine(project, line, caller);
@@ -89,7 +93,7 @@ async function judgeFiles(project: Project, line: string, survey: Survey, caller
   }
 
   const find = (words: string[]) => findPaths(project, words, folders, caller.signal);
-  const limits: (Rule | undefined)[] = [];
+  const limits: (PermissionRule | undefined)[] = [];
   for (const path of await find(read)) if (exists(project, path)) limits.push(await judgePath(project, "read", path));
   // A search that is proved to be read-only has been shown to open no such file.
   if (readWhole.length > 0 && !(await isReadOnlyCommand(project, line, caller)))
@@ -126,7 +130,7 @@ function canBeLookedUp({ dir }: Project, path: string): boolean {
   }
 }
 
-function findDenialBelow(project: Project, tool: "read" | "edit", folders: string[]): Rule | undefined {
+function findDenialBelow(project: Project, tool: "read" | "edit", folders: string[]): PermissionRule | undefined {
   const path = listDeniedPaths(project, tool).find((denied) => folders.some((folder) => isInside(folder, denied)));
   const rules = project.setup?.rules;
   return path ? pickStrictest([rules?.decide(tool, path), rules?.decide(tool, join(path, "*"))]) : undefined;

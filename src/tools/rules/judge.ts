@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
-import { pickStrictest, type Rule } from "../../core/setup/rules.ts";
+import { type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import type { Need, ToolCall } from "../../core/tool.ts";
 import { m } from "./messages.ts";
 import { nameCall } from "./names.ts";
@@ -22,7 +22,7 @@ export async function applyRules(project: Project, call: ToolCall): Promise<Tool
   return isAllowed && !call.ruling ? { ...call, ruling: { action: "allow" } } : call;
 }
 
-async function judgeNeed(project: Project, need: Need, call: ToolCall, forTool: Rule | undefined) {
+async function judgeNeed(project: Project, need: Need, call: ToolCall, forTool: PermissionRule | undefined) {
   if (need.kind === "read") return judgePath(project, "read", need.path);
   if (need.kind === "write") return judgePath(project, "edit", need.path);
   if (need.kind !== "shell" && need.kind !== "build") return forTool;

@@ -1,12 +1,16 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
-import { isLimit, OUTSIDE, pickStrictest, type Rule } from "../../core/setup/rules.ts";
+import { isLimit, OUTSIDE, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import { absolutePath, locate } from "../../workspace/locate.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
 
 /** The rule that decides about a path. A limit holds under the path's own name, and under the one that a link leads to. */
-export async function judgePath(project: Project, tool: "read" | "edit", spelt: string): Promise<Rule | undefined> {
+export async function judgePath(
+  project: Project,
+  tool: "read" | "edit",
+  spelt: string,
+): Promise<PermissionRule | undefined> {
   const { dir, setup } = project;
   if (!setup) return undefined;
   const { rules } = setup;

@@ -2,15 +2,19 @@ import { lines, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
-import type { Search } from "../declarations.ts";
+import type { PatternArguments } from "../declarations.ts";
 import { matchGlob } from "./glob.ts";
 import { m } from "./messages.ts";
-import { scopeOf } from "./scope.ts";
+import { resolveSearchScope } from "./scope.ts";
 
 const MAX_FILES = 300;
 
-export async function find(project: Project, { pattern, path }: Search, signal: AbortSignal): Promise<ToolResult> {
-  const { cwd, file: only, admits, pathOf } = await scopeOf(project, path);
+export async function find(
+  project: Project,
+  { pattern, path }: PatternArguments,
+  signal: AbortSignal,
+): Promise<ToolResult> {
+  const { cwd, file: only, admits, pathOf } = await resolveSearchScope(project, path);
   const [{ files, note }, listed] = await Promise.all([
     matchGlob(pattern, cwd, signal),
     listFiles(cwd, { signal }).then((files) => new Set(files)),

@@ -5,7 +5,7 @@ import type { Project } from "../../core/project.ts";
 import type { LegacyEncoding } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
-import type { Search } from "../declarations.ts";
+import type { PatternArguments } from "../declarations.ts";
 import { shorten } from "../shorten.ts";
 import { excerpt, MASK_REACH, MAX_CHARS } from "./excerpt.ts";
 import { listNames } from "./find.ts";
@@ -13,10 +13,10 @@ import { matchGlob } from "./glob.ts";
 import { maskByWholeFile } from "./mask.ts";
 import { type FoundLine, findLines, type SearchEncoding } from "./matches.ts";
 import { m } from "./messages.ts";
-import { type Scope, scopeOf } from "./scope.ts";
+import { resolveSearchScope, type SearchScope } from "./scope.ts";
 import { canShareWalk, findCandidates } from "./shared-walk.ts";
 
-export interface GrepRequest extends Search {
+export interface GrepRequest extends PatternArguments {
   glob?: string;
   context?: number;
   ignoreCase?: boolean;
@@ -30,7 +30,7 @@ const FILES_AT_ONCE = 40;
 
 /** Finds the files first, so that which lines are shown does not depend on the order in which threads finish. */
 export async function grep(project: Project, request: GrepRequest, signal: AbortSignal): Promise<ToolResult> {
-  const scope = await scopeOf(project, request.path);
+  const scope = await resolveSearchScope(project, request.path);
   const legacy = project.settings.encoding;
   const [{ options, foundAs, note }, named] = await Promise.all([
     findMatchingFiles(request, scope, legacy, signal),
@@ -65,7 +65,7 @@ export async function grep(project: Project, request: GrepRequest, signal: Abort
  */
 async function findMatchingFiles(
   { pattern, ignoreCase }: GrepRequest,
-  { cwd, file }: Scope,
+  { cwd, file }: SearchScope,
   legacy: LegacyEncoding | undefined,
   signal: AbortSignal,
 ) {
@@ -114,7 +114,7 @@ function encodingsToTry(pattern: string, legacy: LegacyEncoding | undefined): Se
  * As grep prints them. With context, a file's path stands once above its lines, and they keep their indentation, so
  * that they can be copied into an edit.
  */
-function formatLines(found: FoundLine[], withContext: boolean, { redactor }: Project, scope: Scope): string {
+function formatLines(found: FoundLine[], withContext: boolean, { redactor }: Project, scope: SearchScope): string {
   // Lines that follow one another share their file, and the distance from their place in the list to their number.
   const numbered = found.map((line, index) => ({ ...line, block: `${line.file}\0${line.number - index}` }));
   const blocks = [...groupBy(numbered, ({ block }) => block).values()].map((block) => {

@@ -8,7 +8,7 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate, locate } from "../../workspace/locate.ts";
 
 /** Where a search runs. Its files are named relative to `cwd`. */
-export interface Scope {
+export interface SearchScope {
   cwd: string;
   /** The one file that was named, if any. */
   file: string | undefined;
@@ -18,7 +18,7 @@ export interface Scope {
   pathOf(file: string): string;
 }
 
-export async function scopeOf(project: Project, path = "."): Promise<Scope> {
+export async function resolveSearchScope(project: Project, path = "."): Promise<SearchScope> {
   const { dir } = project;
   const { real, inside } = await locate(dir, path);
   const info = await stat(real);

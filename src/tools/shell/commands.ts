@@ -2,7 +2,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { lines } from "../../core/language.ts";
-import type { Job, Jobs } from "./jobs.ts";
+import type { BackgroundJob, Jobs } from "./jobs.ts";
 import { m } from "./messages.ts";
 
 const JOB_LOG_BYTES = 20_000;
@@ -26,17 +26,17 @@ export function showOutput({ recentLogs }: Jobs, args: string, turn: Turn): void
   turn.report(lines([`$ ${log.command}`, text.trimEnd() || m.noOutput]), { command: log.command, output: text });
 }
 
-function listJobs(jobs: Job[], turn: Turn): void {
+function listJobs(jobs: BackgroundJob[], turn: Turn): void {
   turn.report(jobs.length ? lines([...jobs.map(m.jobRow), m.jobsHint]) : m.noJobs, { jobs: jobs.map(toData) });
 }
 
-async function stopJobs(jobs: Job[], turn: Turn): Promise<void> {
+async function stopJobs(jobs: BackgroundJob[], turn: Turn): Promise<void> {
   const clean = await Promise.all(jobs.map((job) => job.stop()));
   const survivor = jobs.find((_, index) => !clean[index]);
   if (survivor) throw new Failure("cleanup_incomplete", m.jobSurvived(survivor.id));
   turn.report(jobs.length ? lines(jobs.map(m.jobStatus)) : m.noJobs, { jobs: jobs.map(toData) });
 }
 
-function toData({ id, log, state, exitCode, elapsedMs }: Job) {
+function toData({ id, log, state, exitCode, elapsedMs }: BackgroundJob) {
   return { id, command: log.command, state, exitCode, elapsedMs };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { lines } from "../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { Job, Jobs } from "./jobs.ts";
+import type { BackgroundJob, Jobs } from "./jobs.ts";
 import { m } from "./messages.ts";
 
 /** Long enough for a typing error or a port in use to show, which saves the model a request. */
@@ -13,7 +13,7 @@ const READ_BYTES = 20_000;
 const GLANCE_BYTES = 2000;
 
 /** The result of starting a job: how it is doing after a moment. */
-export async function reportStart(job: Job, signal: AbortSignal): Promise<ToolResult> {
+export async function reportStart(job: BackgroundJob, signal: AbortSignal): Promise<ToolResult> {
   await waitFor(job, () => false, START_MS, signal);
   const { text } = job.log.read(0, job.state === "running" ? GLANCE_BYTES : READ_BYTES);
   const status = m.jobStatus(job);
@@ -48,7 +48,7 @@ export async function useJob(
 }
 
 /** Waits until the job ends, `isReady` holds, the time is up or the call is cancelled. */
-async function waitFor(job: Job, isReady: () => boolean, ms: number, signal: AbortSignal): Promise<void> {
+async function waitFor(job: BackgroundJob, isReady: () => boolean, ms: number, signal: AbortSignal): Promise<void> {
   const deadline = performance.now() + ms;
   job.watched = true;
   while (job.state === "running" && !isReady() && !signal.aborted && performance.now() < deadline) {

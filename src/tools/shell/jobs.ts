@@ -10,7 +10,7 @@ const MAX_RUNNING = 16;
 const REMEMBERED = 10;
 
 /** A command that runs on in the background, or what a finished command left running. */
-export class Job {
+export class BackgroundJob {
   readonly id: number;
   readonly log: OutputLog;
   /** Settles, and never rejects, once nothing of it runs. */
@@ -70,7 +70,7 @@ export class Job {
 export class Jobs {
   /** The latest first. */
   readonly recentLogs: OutputLog[] = [];
-  readonly #jobs = new Map<number, Job>();
+  readonly #jobs = new Map<number, BackgroundJob>();
   readonly #emit: Emit;
   #started = 0;
 
@@ -78,11 +78,11 @@ export class Jobs {
     this.#emit = emit;
   }
 
-  get all(): Job[] {
+  get all(): BackgroundJob[] {
     return [...this.#jobs.values()];
   }
 
-  get running(): Job[] {
+  get running(): BackgroundJob[] {
     return this.all.filter(({ state }) => state === "running");
   }
 
@@ -95,10 +95,10 @@ export class Jobs {
     if (this.running.length >= MAX_RUNNING) throw new Failure("invalid_input", m.tooManyJobs(MAX_RUNNING));
   }
 
-  add(log: OutputLog, running: Promise<ProcessResult>, abort?: AbortController): Job {
+  add(log: OutputLog, running: Promise<ProcessResult>, abort?: AbortController): BackgroundJob {
     const finished = this.all.filter(({ state }) => state !== "running");
     for (const { id } of finished.slice(0, -REMEMBERED)) this.#jobs.delete(id);
-    const job = new Job(++this.#started, log, running, abort);
+    const job = new BackgroundJob(++this.#started, log, running, abort);
     this.#jobs.set(job.id, job);
     void job.ended.then(() => {
       if (job.state === "stopped" || job.watched) return;
@@ -107,7 +107,7 @@ export class Jobs {
     return job;
   }
 
-  find(id: number): Job {
+  find(id: number): BackgroundJob {
     const job = this.#jobs.get(id);
     if (!job) throw new Failure("not_found", m.noSuchJob(id, [...this.#jobs.keys()]));
     return job;

@@ -1,9 +1,9 @@
 import { compose, say, type Text } from "../../core/language.ts";
-import type { Job } from "./jobs.ts";
+import type { BackgroundJob } from "./jobs.ts";
 
 const TITLE_LENGTH = 100;
 
-function jobState({ state, exitCode }: Job): Text {
+function jobState({ state, exitCode }: BackgroundJob): Text {
   if (state === "running") return say("运行中", "still running");
   if (state === "stopped") return say("已停止", "stopped");
   if (state === "timeout") return say("已超时", "timed out");
@@ -11,7 +11,7 @@ function jobState({ state, exitCode }: Job): Text {
   return say(`已结束，退出码 ${exitCode}`, `ended with exit code ${exitCode}`);
 }
 
-function jobTitle({ log }: Job): string {
+function jobTitle({ log }: BackgroundJob): string {
   const line = log.command.trim().replace(/\s+/g, " ");
   return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH)}…` : line;
 }
@@ -39,9 +39,11 @@ export const m = {
 
   jobState,
   jobTitle,
-  jobRow: (job: Job) => compose((t) => `${job.id}. ${t(jobState(job))} · ${duration(job.elapsedMs)}  ${jobTitle(job)}`),
-  jobStatus: (job: Job) => say(`后台任务 ${job.id} ${jobState(job).zh}`, `Job ${job.id}: ${jobState(job).en}`),
-  jobEnded: (job: Job) =>
+  jobRow: (job: BackgroundJob) =>
+    compose((t) => `${job.id}. ${t(jobState(job))} · ${duration(job.elapsedMs)}  ${jobTitle(job)}`),
+  jobStatus: (job: BackgroundJob) =>
+    say(`后台任务 ${job.id} ${jobState(job).zh}`, `Job ${job.id}: ${jobState(job).en}`),
+  jobEnded: (job: BackgroundJob) =>
     say(
       `后台任务 ${job.id} ${jobState(job).zh}：${jobTitle(job)}（/jobs ${job.id} 查看输出）`,
       `Job ${job.id} ${jobState(job).en}: ${jobTitle(job)} (/jobs ${job.id} shows its output)`,

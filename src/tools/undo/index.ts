@@ -4,12 +4,12 @@ import { say } from "../../core/language.ts";
 import { type Need, onlyLooks } from "../../core/tool.ts";
 import { closeSnapshots, locateStore, openSnapshots } from "../../workspace/snapshots/open.ts";
 import type { Desk } from "../desk.ts";
-import type { Recorder } from "./recorder.ts";
+import type { ChangeRecorder } from "./recorder.ts";
 
 /** Records what each turn changes, for /undo, /redo and /diff. Its guard must come before the workflow's gates. */
 export function undoFeature(host: Host, desk: Desk): Feature {
   const { project } = host;
-  let recorder: Promise<Recorder> | undefined;
+  let recorder: Promise<ChangeRecorder> | undefined;
   const mayChangeFiles = (need: Need) => !onlyLooks(need);
 
   return {
@@ -17,7 +17,7 @@ export function undoFeature(host: Host, desk: Desk): Feature {
       async (call, next) => {
         // What the user runs by hand is their own change, which /undo leaves alone.
         if (call.origin === "user" || !call.needs.some(mayChangeFiles)) return next(call);
-        recorder ??= import("./recorder.ts").then(({ Recorder }) => new Recorder(host));
+        recorder ??= import("./recorder.ts").then(({ ChangeRecorder }) => new ChangeRecorder(host));
         return (await recorder).guard(call, next);
       },
     ],

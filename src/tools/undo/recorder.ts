@@ -16,7 +16,7 @@ import { CommandWatcher } from "./watcher.ts";
 
 type Work = () => Promise<ToolResult>;
 
-export class Recorder {
+export class ChangeRecorder {
   readonly #host: Host;
   #watcher: CommandWatcher | undefined;
   /** The commands that have started, and whose watch has not ended. Each is told what changed. */

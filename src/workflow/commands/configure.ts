@@ -14,7 +14,7 @@ import { hasReached, logged, movedTo, nextPhase, plannedFiles } from "../run/run
 import type { Handler } from "./dispatch.ts";
 import { activeRun, showStatus } from "./flow.ts";
 import { m } from "./messages.ts";
-import { type Options, parseOptions } from "./options.ts";
+import { parseOptions, type StartOptions } from "./options.ts";
 
 export const setProduct: Handler = async (context, rest, turn) =>
   choose(context, parseOptions(context, `--product ${rest}`), turn);
@@ -23,7 +23,11 @@ export const setMode: Handler = async (context, rest, turn) =>
   choose(context, parseOptions(context, rest.toLowerCase()), turn);
 
 /** Sets the current run's product, version or mode. */
-export async function choose(context: WorkflowContext, { product, version, mode }: Options, turn: Turn): Promise<void> {
+export async function choose(
+  context: WorkflowContext,
+  { product, version, mode }: StartOptions,
+  turn: Turn,
+): Promise<void> {
   await unfinishedRun(context);
   const run = await context.store.update(async (stored) => {
     const inspection = await inspect(context, stored, turn.signal);

@@ -7,7 +7,7 @@ import { expandHome } from "../../core/paths.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { checkExportFolder, exportDelivery } from "../delivery/export.ts";
 import { findEvidenceBlocker } from "../gates/gate.ts";
-import { type Inspection, inspect } from "../gates/inspect.ts";
+import { inspect, type RunInspection } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
 import { blocked } from "../gates/pass.ts";
 import { nextStep, statusData, statusText } from "../gates/status/status.ts";
@@ -66,7 +66,7 @@ function parseFlags(rest: string): { unproved?: string; report?: string } {
 }
 
 /** The last gate holds the conditions of all before it, so the run is judged there, wherever it stands. */
-async function inspectForDelivery(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<Inspection> {
+async function inspectForDelivery(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<RunInspection> {
   const atLastGate = (judged: Run): Run => ({ ...judged, phase: PHASES[judged.mode].at(-1) ?? judged.phase });
   const inspection = await inspect(context, atLastGate(run), signal);
   // The plan may have forced normal mode.
@@ -74,13 +74,13 @@ async function inspectForDelivery(context: WorkflowContext, run: Run, signal: Ab
 }
 
 /** The blocker that stands for the lack of a proof. The product's own evidence shares a code with it, and comes before it. */
-function findLackOfProof(inspection: Inspection): Blocker | undefined {
+function findLackOfProof(inspection: RunInspection): Blocker | undefined {
   const lacking = findEvidenceBlocker(inspection);
   if (!lacking || !LACKS_PROOF.includes(lacking.code)) return undefined;
   return inspection.blockers.findLast(({ code }) => code === lacking.code);
 }
 
-function listRemaining(inspection: Inspection, unprovedBecause: string | undefined): Blocker[] {
+function listRemaining(inspection: RunInspection, unprovedBecause: string | undefined): Blocker[] {
   const waived = unprovedBecause === undefined ? undefined : findLackOfProof(inspection);
   return inspection.blockers.filter((blocker) => blocker !== waived);
 }

@@ -4,7 +4,7 @@ import type { WorkflowContext } from "../run/context.ts";
 import { allProfiles, findProfile } from "../run/products.ts";
 import { m } from "./messages.ts";
 
-export interface Options {
+export interface StartOptions {
   product?: Profile;
   version?: string;
   mode?: Mode;
@@ -12,8 +12,8 @@ export interface Options {
 }
 
 /** A product, a mode and their flags may come before the requirement, in any order. */
-export function parseOptions(context: WorkflowContext, args: string): Options {
-  const options: Options = { text: args };
+export function parseOptions(context: WorkflowContext, args: string): StartOptions {
+  const options: StartOptions = { text: args };
   for (;;) {
     const [flagged, flag, value = ""] = options.text.match(/^--(product|version|mode)(?:[\s=]+(\S+)|$)\s*/) ?? [];
     const [taken = "", word = ""] = options.text.match(/^(\S+)\s*/) ?? [];

@@ -14,9 +14,9 @@ import { isOpen, logged, newRun } from "../run/run.ts";
 import { letModelWork } from "./flow.ts";
 import { m } from "./messages.ts";
 import { askForMissingInputs } from "./missing.ts";
-import type { Options } from "./options.ts";
+import type { StartOptions } from "./options.ts";
 
-export async function start(context: WorkflowContext, options: Options, turn: Turn): Promise<void> {
+export async function start(context: WorkflowContext, options: StartOptions, turn: Turn): Promise<void> {
   if (!options.text) throw new Failure("invalid_call", m.noRequirement);
   const requirement = await readRequirement(context.project, options.text, turn.signal);
   if (requirement.path) turn.dropAttachment?.(requirement.path);
@@ -45,7 +45,7 @@ export async function beginning(
   context: WorkflowContext,
   id: string,
   { text: requirement, source }: Requirement,
-  options: Omit<Options, "text">,
+  options: Omit<StartOptions, "text">,
   signal: AbortSignal,
 ): Promise<{ run: Run; forced: Phrase | undefined }> {
   const candidates = options.product ? [] : await context.products.detect(requirement);

@@ -1,7 +1,7 @@
 // Loaded on every start, so it only describes the subcommands; the types make dispatch.ts have a handler for each.
 import { say, type Text } from "../../core/language.ts";
 
-export interface Subcommand {
+export interface KdCommand {
   hint: string;
   about: Text;
   /** What may follow its name. Anything else is a requirement that starts with the same word, or a mistake. */
@@ -104,7 +104,7 @@ export const SUBCOMMANDS = {
   log: { hint: "[COUNT]", takes: /^\d*$/, reads: true, about: say("需求的最近记录", "What has happened in the run") },
   handoff: { hint: "[REMARK]", takes: ANYTHING, about: say("写出交接说明", "Write a page for whoever takes over") },
   help: { hint: "", takes: NOTHING, reads: true, about: say("列出这些子命令", "List these subcommands") },
-} satisfies Record<string, Subcommand>;
+} satisfies Record<string, KdCommand>;
 
 export type SubcommandName = keyof typeof SUBCOMMANDS;
 
@@ -113,7 +113,7 @@ export function subcommandIn(args: string) {
   const [, word = "", rest = ""] = args.match(/^(\S*)\s*(.*)$/s) ?? [];
   const name = (word === "--help" ? "help" : word.toLowerCase()) as SubcommandName;
   if (!Object.hasOwn(SUBCOMMANDS, name)) return undefined;
-  const subcommand: Subcommand = SUBCOMMANDS[name];
+  const subcommand: KdCommand = SUBCOMMANDS[name];
   return { ...subcommand, name, rest, fits: subcommand.takes.test(rest) };
 }
 

@@ -7,7 +7,7 @@ import { isSource } from "../../workspace/tree/source.ts";
 import { restoreEvidence } from "../files/evidence-files.ts";
 import { listChangedSince, readVersion } from "../files/snapshot.ts";
 import { currentProof } from "../gates/gate.ts";
-import { type Inspection, toRunView } from "../gates/inspect.ts";
+import { type RunInspection, toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { writeDocument } from "../run/documents.ts";
 import { chooseProfile } from "../run/products.ts";
@@ -19,7 +19,7 @@ import { writeReport } from "./report.ts";
 /** `unprovedBecause` is the user's reason, where they deliver without a proof. */
 export async function deliver(
   context: WorkflowContext,
-  inspection: Inspection,
+  inspection: RunInspection,
   unprovedBecause: string | undefined,
   signal: AbortSignal,
 ): Promise<Run> {
@@ -67,7 +67,7 @@ export async function completeDelivery(context: WorkflowContext, run: Run, deliv
   return completed;
 }
 
-function judgeDelivery(inspection: Inspection, unprovedBecause: string | undefined) {
+function judgeDelivery(inspection: RunInspection, unprovedBecause: string | undefined) {
   const current = currentProof(inspection);
   const review = current && inspection.run.verifications.at(-1)?.review;
   const proof = current ?? createProof("unproved");

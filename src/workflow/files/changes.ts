@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { decodeText } from "../../core/text.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { type FileChange, isSameVersion, readFromDisk } from "../../workspace/snapshots/version.ts";
-import { fingerprintOf } from "../../workspace/tree/fingerprint.ts";
+import { computeFingerprint } from "../../workspace/tree/fingerprint.ts";
 import type { Run, RunFile } from "../run/record.ts";
 import { announcedTests, plannedFiles } from "../run/run.ts";
 import { isProjectFile, readVersion } from "./snapshot.ts";
@@ -24,7 +24,7 @@ export const listChangesToProve = (project: Project, run: Run): FileChange[] =>
 /** A name for all that a proof depends on besides the command and the rest of the project. */
 export function nameSubject(project: Project, run: Run): string {
   const changes = listChangesToProve(project, run).map(({ path, before, after }) => [path, before?.hash, after?.hash]);
-  return fingerprintOf(
+  return computeFingerprint(
     JSON.stringify([changes, plannedFiles(run).sort(), run.approval?.refactor, announcedTests(run)]),
   );
 }

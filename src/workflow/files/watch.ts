@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { anyLeftRunning, findBackgroundEnd } from "../../workspace/process-tree.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { type FileChange, isSameVersion } from "../../workspace/snapshots/version.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import { isSource } from "../../workspace/tree/source.ts";
 import { recordAuthorship } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -95,7 +95,7 @@ function withoutLaterEdits({ project, session }: WorkflowContext, changes: FileC
   const endedAt = session.leftRunning ? findBackgroundEnd() : undefined;
   if (endedAt === undefined) return changes;
   // A time may have a fraction of a millisecond, and a deleted file has none.
-  return changes.filter(({ path }) => Math.floor(statOf(resolve(project.dir, path))?.ctimeMs ?? 0) <= endedAt);
+  return changes.filter(({ path }) => Math.floor(tryStat(resolve(project.dir, path))?.ctimeMs ?? 0) <= endedAt);
 }
 
 /** Sorts what changed into outputs, approved changes and unapproved ones. */

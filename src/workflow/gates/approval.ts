@@ -5,7 +5,7 @@ import { labelTitle } from "../facts/labels.ts";
 import { readVersion, withBaseline, withNewBaseline } from "../files/snapshot.ts";
 import type { Bullet } from "../plan/bullet.ts";
 import { m } from "../plan/messages.ts";
-import { listChangingTests, type Plan } from "../plan/read.ts";
+import { listChangingTests, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { shortened } from "../run/listing.ts";
 import type { Run, RunFile } from "../run/record.ts";
@@ -23,7 +23,7 @@ const MAX_REASON = 200;
 export async function withApproval(
   context: WorkflowContext,
   stored: Run,
-  plan: Plan,
+  plan: RunPlan,
   { seen, remark }: Consent,
   signal: AbortSignal,
 ): Promise<Run> {
@@ -54,7 +54,7 @@ export async function withApproval(
 }
 
 /** All that an approval covers, as it was parsed. */
-export function describePlan(context: WorkflowContext, plan: Plan, run: Run): Phrase {
+export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run): Phrase {
   const { entries, testsThatChange, command, refactor } = plan;
   const { approval } = run;
   return lines([

@@ -1,9 +1,9 @@
 import { describesIntegration } from "../../core/integration.ts";
 import type { Phrase } from "../../core/language.ts";
-import { anyOf } from "../../core/patterns.ts";
+import { joinPatterns } from "../../core/patterns.ts";
 import { m } from "./messages.ts";
 
-const either = (...patterns: RegExp[]) => new RegExp(anyOf(...patterns), "i");
+const either = (...patterns: RegExp[]) => new RegExp(joinPatterns(...patterns), "i");
 
 const KINDS: [Phrase, Pick<RegExp, "test">][] = [
   [m.work.integration, { test: describesIntegration }],

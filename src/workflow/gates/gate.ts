@@ -3,7 +3,7 @@ import type { Phrase } from "../../core/language.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { createProof, isDeliverable, type Proof } from "../../proof/proof.ts";
 import type { FileChange } from "../../workspace/snapshots/version.ts";
-import { isApproved, type Plan } from "../plan/read.ts";
+import { isApproved, type RunPlan } from "../plan/read.ts";
 import { GOAL_STEP, hasFailed } from "../run/failed-steps.ts";
 import type { Run, Verification } from "../run/record.ts";
 import { goalCommand, hasReached, isOpen, openQuestions, unapprovedFiles } from "../run/run.ts";
@@ -17,7 +17,7 @@ export interface GateInputs {
   folder: string;
   /** What each document has beyond its template. */
   documents: Record<DocumentPhase, string>;
-  plan: Plan;
+  plan: RunPlan;
   changes: FileChange[];
   missingFacts: { label: string; title: Phrase }[];
   /** Why the last pass does not speak for the run as it is now. `changed` is empty where no file can be named. */

@@ -1,4 +1,4 @@
-import type { Blocker, RunView } from "../../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { isSameVersion } from "../../workspace/snapshots/version.ts";
 import { labelTitle } from "../facts/labels.ts";
 import { listChanges, nameSubject, readChangedFiles } from "../files/changes.ts";
@@ -15,12 +15,12 @@ import { announcedTests, factValues, isOpen, own } from "../run/run.ts";
 import { forcedBy } from "./forced.ts";
 import { currentProof, findBlockers, type GateInputs } from "./gate.ts";
 
-export interface Inspection extends GateInputs {
+export interface RunInspection extends GateInputs {
   blockers: Blocker[];
 }
 
 /** Looks at the files and documents as they are now. It stores nothing; `run` is what a change should start from. */
-export async function inspect(context: WorkflowContext, stored: Run, signal: AbortSignal): Promise<Inspection> {
+export async function inspect(context: WorkflowContext, stored: Run, signal: AbortSignal): Promise<RunInspection> {
   const { project, products } = context;
   const documents = await readPhaseDocuments(project, stored.id);
   const plan = await readPlan(project, documents.plan);
@@ -50,9 +50,9 @@ export function missingFacts({ products }: WorkflowContext, run: Run): string[] 
   return demanded.filter((label) => !own(run.facts, label));
 }
 
-export function toRunView({ project }: WorkflowContext, run: Run, planned = run.approval?.files ?? []): RunView {
+export function toRunView({ project }: WorkflowContext, run: Run, planned = run.approval?.files ?? []): RunUnderCheck {
   const { requirement, mode, phase, evidence } = run;
-  let changes: ReturnType<RunView["changes"]> | undefined;
+  let changes: ReturnType<RunUnderCheck["changes"]> | undefined;
   return {
     product: run.product ?? "",
     requirement,

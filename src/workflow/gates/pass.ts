@@ -1,13 +1,13 @@
 import { Failure } from "../../core/failure.ts";
 import { lines, type Phrase } from "../../core/language.ts";
 import type { Blocker } from "../../core/profile.ts";
-import { isApproved, type Plan } from "../plan/read.ts";
+import { isApproved, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { layOutTemplates } from "../run/documents.ts";
 import type { Actor, Run } from "../run/record.ts";
 import { hasReached, movedTo, nextPhase, unapprovedFiles } from "../run/run.ts";
 import { type Consent, withApproval } from "./approval.ts";
-import { type Inspection, inspect } from "./inspect.ts";
+import { inspect, type RunInspection } from "./inspect.ts";
 import { m } from "./messages.ts";
 
 /** Moves the run on by one phase, where nothing blocks it. Only `/kd done` leaves the last one. */
@@ -23,7 +23,7 @@ export function passGate(context: WorkflowContext, by: Actor, signal: AbortSigna
 }
 
 /** Whether the plan is ready for the user's yes. In the plan phase nothing else may be in the way. */
-export function awaitsApproval({ run, plan, blockers }: Inspection): boolean {
+export function awaitsApproval({ run, plan, blockers }: RunInspection): boolean {
   if (!hasReached(run, "plan") || plan.problems.length || isApproved(plan, run)) return false;
   const curedByIt = ({ code }: Blocker) =>
     code === "plan_unapproved" ||
@@ -34,7 +34,7 @@ export function awaitsApproval({ run, plan, blockers }: Inspection): boolean {
 /** Approves the plan that was shown, whatever the document says by now, and leaves the plan phase. */
 export function approvePlan(
   context: WorkflowContext,
-  shown: Plan,
+  shown: RunPlan,
   consent: Consent,
   signal: AbortSignal,
 ): Promise<Run> {

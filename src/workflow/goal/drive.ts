@@ -1,11 +1,11 @@
 // Carries out the goal loop, whose rules are in run/goal-loop.ts.
 import { Failure } from "../../core/failure.ts";
-import type { Step, Verdict } from "../../core/feature.ts";
+import type { ModelStep, Verdict } from "../../core/feature.ts";
 import { lines, type Phrase, pick } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import { adviseRepair } from "../../proof/describe.ts";
 import { nameSubject } from "../files/changes.ts";
-import { type Inspection, inspect } from "../gates/inspect.ts";
+import { inspect, type RunInspection } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
 import { blocked, describeBlockers } from "../gates/pass.ts";
 import { describeOutcome, nextStep } from "../gates/status/status.ts";
@@ -28,7 +28,7 @@ interface Shortfall {
 export async function driveGoal(
   context: WorkflowContext,
   run: Run,
-  step: Step,
+  step: ModelStep,
   signal: AbortSignal,
 ): Promise<Verdict | undefined> {
   const { session } = context;
@@ -80,14 +80,14 @@ export async function attemptGoal(
 }
 
 /** What the product's gate holds against the change and the model can settle: a failed check, a look-up not yet made. */
-function takeFindings({ session }: WorkflowContext, { blockers }: Inspection): string | undefined {
+function takeFindings({ session }: WorkflowContext, { blockers }: RunInspection): string | undefined {
   const findings = blockers.filter(({ code, lookUp }) => code === "check_failed" || lookUp);
   if (session.input.findings !== "due" || findings.length === 0) return undefined;
   session.input.findings = "told";
   return `The gate blocks your change. Settle what you can, and say what you cannot.\n\n${pick(describeBlockers(findings), "en")}`;
 }
 
-function describeFailure({ run, folder }: Inspection, output: Phrase): Shortfall {
+function describeFailure({ run, folder }: RunInspection, output: Phrase): Shortfall {
   const last = run.verifications.at(-1);
   return {
     forModel: `It failed with status ${last?.exitCode}:\n\n${pick(output, "en")}`,
@@ -95,7 +95,7 @@ function describeFailure({ run, folder }: Inspection, output: Phrase): Shortfall
   };
 }
 
-function findShortfall({ run, blockers }: Inspection): Shortfall | undefined {
+function findShortfall({ run, blockers }: RunInspection): Shortfall | undefined {
   const { proof, review } = run.verifications.at(-1) ?? {};
   const having = (wanted: string) => blockers.filter(({ code }) => code === wanted);
   const [findings, unproved, objected] = [having("check_failed"), having("unproved"), having("review_objected")];
@@ -131,7 +131,7 @@ function askForRepair(context: WorkflowContext, run: Run, command: string, { for
   return `kcode ran \`${command}\`. ${forModel}\n\nThis is repair ${effect.number} of ${maxRepairs}. ${REPAIR.trim()}`;
 }
 
-function settle({ session, emit }: WorkflowContext, inspection: Inspection): void {
+function settle({ session, emit }: WorkflowContext, inspection: RunInspection): void {
   session.tellLoop({ type: "settled" });
   const blockers = inspection.blockers.filter(({ code }) => code !== "risk_missing");
   // The command did pass. That the product wants more evidence is the next step, and no failure of this one.

@@ -1,9 +1,9 @@
 // What shells and build tools say that their exit status does not.
-import { anyOf } from "../../core/patterns.ts";
+import { joinPatterns } from "../../core/patterns.ts";
 
 const NOT_FOUND_STATUSES = [127, 9009];
 
-const MISSING = anyOf(
+const MISSING = joinPatterns(
   /CommandNotFoundException|is not recognized as (?:an internal|the name|a name)|不是内部或外部命令|无法将.{1,80}项识别为/,
   /make(?:\[\d+\])?: \*\*\* .{0,200}Error 127|python[\d.]*(?:exe)?: No module named/,
   /JAVA_HOME (?:is not set|environment variable is not defined|is set to an invalid)|No compiler is provided|Unable to locate a Java Runtime/,

@@ -5,7 +5,7 @@ import { plainReply } from "../../core/reply.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
 import { findEvidenceBlocker } from "../gates/gate.ts";
-import { type Inspection, inspect } from "../gates/inspect.ts";
+import { inspect, type RunInspection } from "../gates/inspect.ts";
 import { approvePlan, awaitsApproval, blocked, passGate } from "../gates/pass.ts";
 import { extractApproach } from "../plan/parse.ts";
 import { isApproved } from "../plan/read.ts";
@@ -49,7 +49,7 @@ export async function submitPlan(context: WorkflowContext, stored: Run, signal: 
 
 async function seekApproval(
   context: WorkflowContext,
-  inspection: Inspection,
+  inspection: RunInspection,
   signal: AbortSignal,
 ): Promise<ToolResult> {
   const { session } = context;
@@ -62,7 +62,7 @@ async function seekApproval(
 }
 
 /** A yes given beforehand covers neither swapping a command that has failed, nor calling the work a refactoring late. */
-function lowersTheBar({ plan, run: { approval, verifications } }: Inspection): boolean {
+function lowersTheBar({ plan, run: { approval, verifications } }: RunInspection): boolean {
   const swapsCommand = plan.command !== approval?.command && verifications.some(({ exitCode }) => exitCode !== 0);
   return swapsCommand || (plan.refactor && !approval?.refactor && verifications.length > 0);
 }
@@ -70,7 +70,7 @@ function lowersTheBar({ plan, run: { approval, verifications } }: Inspection): b
 /** Throws unless the user approves, and gives what they said with it. */
 async function askForApproval(
   { ask, session }: WorkflowContext,
-  { run, documents }: Inspection,
+  { run, documents }: RunInspection,
   description: Phrase,
   signal: AbortSignal,
 ): Promise<string | undefined> {

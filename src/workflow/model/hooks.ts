@@ -1,5 +1,5 @@
 // What the feature's hooks do while a run is active.
-import type { Step, Verdict } from "../../core/feature.ts";
+import type { ModelStep, Verdict } from "../../core/feature.ts";
 import { isRecord } from "../../core/schema.ts";
 import { catchUp } from "../files/watch.ts";
 import { driveGoal } from "../goal/drive.ts";
@@ -18,7 +18,7 @@ export const endWatch = (context: WorkflowContext): Promise<Run> =>
 export async function afterStep(
   context: WorkflowContext,
   run: Run,
-  step: Step,
+  step: ModelStep,
   signal: AbortSignal,
 ): Promise<Verdict | undefined> {
   // The log shows where a model keeps running into a wall.

@@ -3,7 +3,7 @@ import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { hasMask } from "../../core/redact.ts";
 import { locate } from "../../workspace/locate.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import type { Run } from "../run/record.ts";
 import { union } from "../run/run.ts";
 import { type Bullet, parseBullet } from "./bullet.ts";
@@ -11,7 +11,7 @@ import { m } from "./messages.ts";
 import { parsePlan } from "./parse.ts";
 
 /** Its paths are real ones, relative to the project. */
-export interface Plan {
+export interface RunPlan {
   /** Every file that may change: both ends of a move, and the tests that change too. */
   files: string[];
   /** The list as it is shown for approval. */
@@ -26,7 +26,7 @@ export interface Plan {
 
 const MAX_FILES = 1000;
 
-export async function readPlan({ dir, redactor }: Project, document: string): Promise<Plan> {
+export async function readPlan({ dir, redactor }: Project, document: string): Promise<RunPlan> {
   const { hasFiles, fileBullets, testBullets, commands, refactor } = parsePlan(document);
   const [command] = commands;
   const problems: Phrase[] = [
@@ -42,7 +42,7 @@ export async function readPlan({ dir, redactor }: Project, document: string): Pr
 }
 
 /** Whether the user has approved exactly these files, this command, this kind and these changes to tests. */
-export function isApproved(plan: Plan, { approval }: Run): boolean {
+export function isApproved(plan: RunPlan, { approval }: Run): boolean {
   if (!approval || plan.problems.length) return false;
   const same = (a: string[], b: string[]) => a.toSorted().join("\n") === b.toSorted().join("\n");
   return (
@@ -53,11 +53,11 @@ export function isApproved(plan: Plan, { approval }: Run): boolean {
   );
 }
 
-export const listChangingTests = (plan: Plan): string[] => plan.testsThatChange.map(({ path }) => path);
+export const listChangingTests = (plan: RunPlan): string[] => plan.testsThatChange.map(({ path }) => path);
 
 /** A bullet that names no file which may be written adds to `problems`. Of two for one file, the later counts. */
 async function readBullets(dir: string, bullets: string[], problems: Phrase[]): Promise<Bullet[]> {
-  const exists = (path: string) => statOf(resolve(dir, path.replaceAll("\\", "/")))?.isFile() ?? false;
+  const exists = (path: string) => tryStat(resolve(dir, path.replaceAll("\\", "/")))?.isFile() ?? false;
   const entries = new Map<string, Bullet>();
   for (const text of bullets.slice(0, MAX_FILES)) {
     const bullet = parseBullet(text.replaceAll("\0", ""), exists);
@@ -76,5 +76,5 @@ async function locateFile(dir: string, named: string): Promise<{ path: string; p
   const foreignDrive = process.platform !== "win32" && /^[a-z]:[\\/]/i.test(named);
   if (!inside || foreignDrive || /^~[\\/]/.test(named)) return { path, problem: m.outside(named) };
   if (isProtected) return { path, problem: m.protected(named) };
-  return /[\\/]$/.test(named) || statOf(real)?.isDirectory() ? { path, problem: m.notOneFile(named) } : { path };
+  return /[\\/]$/.test(named) || tryStat(real)?.isDirectory() ? { path, problem: m.notOneFile(named) } : { path };
 }

@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { readBytes } from "../../core/text.ts";
 import { m as rules } from "../../tools/rules/messages.ts";
 import { judgePath } from "../../tools/rules/paths.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import { m } from "./messages.ts";
 
 export interface Requirement {
@@ -61,7 +61,7 @@ function documentIn({ dir }: Project, typed: string) {
   const rooted = isAbsolute(named) || /^(?:[a-z]:|~|\.{1,2}|\\)[\\/]/i.test(named);
   if (remark && !quote && !rooted && !OFFICE.test(named)) return undefined;
   const spellings = [named, named.replaceAll("\\ ", " "), named.replaceAll("\\", "/")];
-  const path = spellings.map((spelt) => resolve(dir, expandHome(spelt))).find((place) => statOf(place));
+  const path = spellings.map((spelt) => resolve(dir, expandHome(spelt))).find((place) => tryStat(place));
   if (path) return { path, named, remark };
   // Chinese has no spaces, so "更新README.md" is a sentence unless there is such a file.
   const oneName = /^[\w.-]+(?:[\\/]\S+)?$/.test(named) || (OFFICE.test(named) && !/\s/.test(named));

@@ -11,7 +11,7 @@ import { arr, bool, compile, num, obj, opt, type Static, str } from "../../core/
 import { onlyLooks, type ToolCall, type ToolResult } from "../../core/tool.ts";
 import { anyLeftRunning, findBackgroundEnd } from "../../workspace/process-tree.ts";
 import { readFromDisk } from "../../workspace/snapshots/version.ts";
-import { statOf } from "../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../workspace/tree/fingerprint.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -109,7 +109,7 @@ export async function writtenByModel(author: Author, paths: readonly string[]): 
   const commands = entries.flatMap((entry) => entry.command ?? []);
   return paths.filter((path) => {
     const file = resolve(author.project.dir, path);
-    const info = statOf(file);
+    const info = tryStat(file);
     if (!info) return false;
     const duringCommand = (at: number) =>
       commands.some(({ from, to, goal }) => at + CLOCK_SLACK_MS >= from && at <= to && !(goal && LIBRARY.test(path)));

@@ -1,6 +1,6 @@
 // delivery.json: what a finished run's folder says of itself, to whatever lists deliveries without opening their runs.
 import { rm } from "node:fs/promises";
-import type { Places } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project.ts";
 import { writeRecord } from "../../core/records.ts";
 import { bool, nullable, num, obj, opt, str } from "../../core/schema.ts";
 import { PROOF } from "../../proof/proof.ts";
@@ -23,7 +23,7 @@ export const DELIVERY_SUMMARY = {
   }),
 };
 
-export function writeDeliverySummary(places: Places, run: Run): Promise<void> {
+export function writeDeliverySummary(places: ProjectFolders, run: Run): Promise<void> {
   const { id, delivery, log } = run;
   return writeRecord(runPath(places, id, DELIVERY_FILES.summary), DELIVERY_SUMMARY, {
     id,
@@ -35,5 +35,5 @@ export function writeDeliverySummary(places: Places, run: Run): Promise<void> {
   });
 }
 
-export const removeDeliverySummary = (places: Places, id: string): Promise<void> =>
+export const removeDeliverySummary = (places: ProjectFolders, id: string): Promise<void> =>
   rm(runPath(places, id, DELIVERY_FILES.summary), { force: true });

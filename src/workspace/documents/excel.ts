@@ -7,10 +7,10 @@ import {
   findPart,
   isTrue,
   MAX_UNPACKED_BYTES,
+  type OfficeElement,
   type OfficeFile,
   readSwitch,
   tooMuchText,
-  type XmlElement,
 } from "./office.ts";
 
 /** A part of a cell's text. `struck` is undefined where the cell's own font decides. */
@@ -81,7 +81,7 @@ function readSheet(file: OfficeFile, part: string | undefined, workbook: Workboo
 }
 
 /** Up to the last cell that has something in it. */
-function readCells(row: XmlElement, workbook: Workbook, isHidden: (column: number) => boolean): Span[][] {
+function readCells(row: OfficeElement, workbook: Workbook, isHidden: (column: number) => boolean): Span[][] {
   const cells: Span[][] = [];
   let column = -1;
   for (const cell of findChildren(row, "c")) {
@@ -104,7 +104,7 @@ function readColumn(reference = ""): number | undefined {
   return [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
 
-function readCell(cell: XmlElement, style: CellStyle | undefined, { strings, epoch }: Workbook): TextRun[] {
+function readCell(cell: OfficeElement, style: CellStyle | undefined, { strings, epoch }: Workbook): TextRun[] {
   const type = cell.attributes.t ?? "n";
   if (type === "inlineStr") return readRuns(findChild(cell, "is"));
   const value = findChild(cell, "v")?.text;
@@ -130,7 +130,7 @@ function formatNumber(stored: string, numbers: CellStyle["numbers"], epoch: numb
   return typeof numbers === "object" ? stored.padStart(numbers.digits, "0") : stored;
 }
 
-function readRuns(richText: XmlElement | undefined): TextRun[] {
+function readRuns(richText: OfficeElement | undefined): TextRun[] {
   return (richText?.children ?? []).flatMap((element) => {
     if (element.name === "t") return { text: unescapeText(element.text) };
     if (element.name !== "r") return [];
@@ -144,7 +144,7 @@ function readRuns(richText: XmlElement | undefined): TextRun[] {
 const unescapeText = (text: string) =>
   text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
-function readStyles(styleSheet: XmlElement | undefined): CellStyle[] {
+function readStyles(styleSheet: OfficeElement | undefined): CellStyle[] {
   const list = (name: string) => findChild(styleSheet, name)?.children ?? [];
   const fonts = list("fonts");
   const codes = new Map(list("numFmts").map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));

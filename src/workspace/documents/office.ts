@@ -8,10 +8,10 @@ import { decodeText } from "../../core/text.ts";
 import { m } from "./messages.ts";
 
 /** Names are without their prefix, which differs between the programs that write these files. */
-export interface XmlElement {
+export interface OfficeElement {
   name: string;
   attributes: Record<string, string | undefined>;
-  children: XmlElement[];
+  children: OfficeElement[];
   text: string;
 }
 
@@ -25,7 +25,7 @@ export interface Relationship {
 export interface OfficeFile {
   pictures: number;
   /** Undefined where there is no such part. Elements that `take` returns true for are left out of the tree. */
-  parse(part: string | undefined, take?: (element: XmlElement) => boolean): XmlElement | undefined;
+  parse(part: string | undefined, take?: (element: OfficeElement) => boolean): OfficeElement | undefined;
   /** By their ids. Those of the file itself belong to the part "". */
   relationships(part: string): Map<string, Relationship>;
 }
@@ -77,8 +77,8 @@ async function unpack(bytes: Buffer, source: string): Promise<Map<string, Buffer
 
 const withoutPrefix = (name: string) => name.slice(name.indexOf(":") + 1);
 
-function parseXml(xml: string, take?: (element: XmlElement) => boolean): XmlElement | undefined {
-  const top: XmlElement = { name: "", attributes: {}, children: [], text: "" };
+function parseXml(xml: string, take?: (element: OfficeElement) => boolean): OfficeElement | undefined {
+  const top: OfficeElement = { name: "", attributes: {}, children: [], text: "" };
   const open = [top];
   const parser = new SaxesParser();
   const addText = (text: string) => {
@@ -86,7 +86,7 @@ function parseXml(xml: string, take?: (element: XmlElement) => boolean): XmlElem
   };
   parser.on("opentag", (tag) => {
     if (open.length > MAX_DEPTH) throw new Error(`The XML has more than ${MAX_DEPTH} levels.`);
-    const attributes: XmlElement["attributes"] = {};
+    const attributes: OfficeElement["attributes"] = {};
     for (const name in tag.attributes) attributes[withoutPrefix(name)] = tag.attributes[name];
     open.push({ name: withoutPrefix(tag.name), attributes, children: [], text: "" });
   });
@@ -101,23 +101,23 @@ function parseXml(xml: string, take?: (element: XmlElement) => boolean): XmlElem
 }
 
 /** The first element down a path of names. */
-export function findChild(parent: XmlElement | undefined, ...path: string[]): XmlElement | undefined {
+export function findChild(parent: OfficeElement | undefined, ...path: string[]): OfficeElement | undefined {
   let element = parent;
   for (const name of path) element = element?.children.find((child) => child.name === name);
   return element;
 }
 
-export const findChildren = (parent: XmlElement | undefined, name: string): XmlElement[] =>
+export const findChildren = (parent: OfficeElement | undefined, name: string): OfficeElement[] =>
   parent?.children.filter((child) => child.name === name) ?? [];
 
 /** The `val` of the first element down a path of names. */
-export const readValue = (parent: XmlElement | undefined, ...path: string[]): string | undefined =>
+export const readValue = (parent: OfficeElement | undefined, ...path: string[]): string | undefined =>
   findChild(parent, ...path)?.attributes.val;
 
 export const isTrue = (value: string | undefined): boolean => value === "1" || value === "true" || value === "on";
 
 /** A property such as `<strike/>` is on by being there, unless its value says otherwise. */
-export function readSwitch(properties: XmlElement | undefined, name: string): boolean | undefined {
+export function readSwitch(properties: OfficeElement | undefined, name: string): boolean | undefined {
   const element = findChild(properties, name);
   return element && isTrue(element.attributes.val ?? "true");
 }

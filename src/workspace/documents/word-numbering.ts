@@ -1,5 +1,5 @@
 // Word stores no item's number, only the rules for counting (ECMA-376 part 1, section 17.9).
-import { findChild, findChildren, readSwitch, readValue, type XmlElement } from "./office.ts";
+import { findChild, findChildren, type OfficeElement, readSwitch, readValue } from "./office.ts";
 
 const LEVELS = 9;
 const MAX_SPELT_NUMBER = 3999;
@@ -59,15 +59,15 @@ function formatCount(count: number, format = "decimal"): string {
 }
 
 /** Counts a document's items. Call `next` for each numbered paragraph, in order. */
-export function createCounter(numbering: XmlElement | undefined) {
+export function createCounter(numbering: OfficeElement | undefined) {
   const index = (name: string, key: string) =>
     new Map(findChildren(numbering, name).map((element) => [element.attributes[key], element]));
   const [lists, definitions] = [index("num", "numId"), index("abstractNum", "abstractNumId")];
   // Lists with one definition share its counts, which is how a list goes on after a break.
-  const counts = new Map<XmlElement, (number | undefined)[]>();
-  const restarted = new Set<XmlElement>();
+  const counts = new Map<OfficeElement, (number | undefined)[]>();
+  const restarted = new Set<OfficeElement>();
 
-  function findDefinition(list: XmlElement | undefined): XmlElement | undefined {
+  function findDefinition(list: OfficeElement | undefined): OfficeElement | undefined {
     const own = definitions.get(readValue(list, "abstractNumId"));
     const style = readValue(own, "numStyleLink");
     return style ? [...definitions.values()].find((other) => readValue(other, "styleLink") === style) : own;
@@ -78,7 +78,7 @@ export function createCounter(numbering: XmlElement | undefined) {
     const list = lists.get(listId);
     const definition = findDefinition(list);
     if (!definition) return undefined;
-    const atLevel = (parent: XmlElement | undefined, name: string, depth: number) =>
+    const atLevel = (parent: OfficeElement | undefined, name: string, depth: number) =>
       findChildren(parent, name).find(({ attributes }) => Number(attributes.ilvl) === depth);
     const findRule = (depth: number) =>
       findChild(atLevel(list, "lvlOverride", depth), "lvl") ?? atLevel(definition, "lvl", depth);

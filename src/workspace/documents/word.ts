@@ -4,20 +4,20 @@ import {
   findChild,
   findChildren,
   findPart,
+  type OfficeElement,
   type OfficeFile,
   type Relationship,
   readSwitch,
   readValue,
-  type XmlElement,
 } from "./office.ts";
 import { createCounter } from "./word-numbering.ts";
 
 interface Context {
-  styles: Map<string | undefined, XmlElement>;
+  styles: Map<string | undefined, OfficeElement>;
   counter: ReturnType<typeof createCounter>;
   links: Map<string, Relationship>;
   /** The styles of the paragraph that is being read, the nearest first. */
-  paragraphStyles: XmlElement[];
+  paragraphStyles: OfficeElement[];
   /** Set within a tracked deletion. */
   mark?: Mark;
 }
@@ -58,11 +58,11 @@ const formatLines = (spans: Span[]) =>
     .filter((line) => line.trim())
     .join("\n");
 
-function readContent(parent: XmlElement, context: Context): Span[] {
+function readContent(parent: OfficeElement, context: Context): Span[] {
   return parent.children.flatMap((element) => (NOT_CONTENT.test(element.name) ? [] : readElement(element, context)));
 }
 
-function readElement(element: XmlElement, context: Context): Span[] {
+function readElement(element: OfficeElement, context: Context): Span[] {
   const { name, text, attributes } = element;
   const { mark } = context;
   switch (name) {
@@ -112,12 +112,12 @@ const SYMBOLS = new Map(
   }),
 );
 
-const readSymbol = ({ font, char = "" }: XmlElement["attributes"]) =>
+const readSymbol = ({ font, char = "" }: OfficeElement["attributes"]) =>
   SYMBOLS.get(`${font} ${char.slice(-2).toUpperCase()}`) ?? "[symbol]";
 
 /** A style, and those that it is based on. */
-function listStyles(id: string | undefined, { styles }: Context): XmlElement[] {
-  const chain: XmlElement[] = [];
+function listStyles(id: string | undefined, { styles }: Context): OfficeElement[] {
+  const chain: OfficeElement[] = [];
   let style = id === undefined ? undefined : styles.get(id);
   for (; style && chain.length < MAX_STYLE_DEPTH; style = styles.get(readValue(style, "basedOn") ?? "")) {
     chain.push(style);
@@ -125,7 +125,7 @@ function listStyles(id: string | undefined, { styles }: Context): XmlElement[] {
   return chain;
 }
 
-function findRunMark(own: XmlElement | undefined, context: Context): Mark | undefined {
+function findRunMark(own: OfficeElement | undefined, context: Context): Mark | undefined {
   const styles = [...listStyles(readValue(own, "rStyle"), context), ...context.paragraphStyles];
   const layers = [own, ...styles.map((style) => findChild(style, "rPr"))];
   const isOn = (name: string) => layers.map((layer) => readSwitch(layer, name)).find((on) => on !== undefined);
@@ -133,7 +133,7 @@ function findRunMark(own: XmlElement | undefined, context: Context): Mark | unde
   return isOn("vanish") ? "hidden" : undefined;
 }
 
-function readParagraph(paragraph: XmlElement, context: Context): Span[] {
+function readParagraph(paragraph: OfficeElement, context: Context): Span[] {
   const styleId = readValue(paragraph, "pPr", "pStyle");
   const paragraphStyles = listStyles(styleId, context);
   const inherit = (...path: string[]) =>
@@ -151,7 +151,7 @@ function readParagraph(paragraph: XmlElement, context: Context): Span[] {
   return [{ text: prefix, mark: findCommonMark(spans) }, ...spans, { text: "\n" }];
 }
 
-function readRow(row: XmlElement, context: Context): Span[] {
+function readRow(row: OfficeElement, context: Context): Span[] {
   const isDeleted = findChild(row, "trPr", "del") !== undefined;
   const isHidden = readSwitch(findChild(row, "trPr"), "hidden");
   const inner = { ...context };

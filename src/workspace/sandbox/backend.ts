@@ -19,11 +19,11 @@ export interface Backend {
   /** Why this machine has no sandbox and what to do about it, or undefined where it has one. */
   findObstacle(project: Project): Promise<Phrase | undefined>;
   /** What a `throwaway` session writes to caches is erased when it closes. */
-  open(project: Project, network: Network, throwaway: boolean): Promise<Session>;
+  open(project: Project, network: Network, throwaway: boolean): Promise<SandboxSession>;
 }
 
 /** What the commands in one sandbox share: a temporary folder, caches and a loopback. */
-export interface Session {
+export interface SandboxSession {
   /** The launch that runs `launch` under the policy. `wrapper` runs first, and the policy does not bind it. */
   confine(launch: Launch, policy: Policy, wrapper: Wrapper | undefined): Promise<Launch>;
   afterCommand?(): void;

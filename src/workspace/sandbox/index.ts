@@ -3,7 +3,7 @@ import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { boundedOutput } from "../output.ts";
 import { type ProcessRequest, type ProcessResult, runProcess, type Survivors } from "../process.ts";
-import type { Backend, Session, Wrapper } from "./backend.ts";
+import type { Backend, SandboxSession, Wrapper } from "./backend.ts";
 import { m } from "./messages.ts";
 import { createNetwork, type HostApproval, type Network } from "./network.ts";
 import { type ConfirmControls, ControlWatch, type Withdrawn } from "./new-controls.ts";
@@ -39,7 +39,7 @@ const EXAMINED_BYTES = 40_000;
 
 // These hold operating-system resources, which belong to the process and not to any one conversation.
 const obstacles = new Map<string | undefined, Promise<Phrase | undefined>>();
-const shared = new Map<string, Promise<{ session: Session; network: Network }>>();
+const shared = new Map<string, Promise<{ session: SandboxSession; network: Network }>>();
 
 /** Why this machine has no sandbox and what to install, or undefined where it has one. It is tried once. */
 export function findSandboxObstacle(project: Project): Promise<Phrase | undefined> {

@@ -5,7 +5,7 @@ import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { runProcess } from "../process.ts";
 import { findProgram, withSafePath } from "../programs.ts";
-import { type Backend, type Session, wrapLaunch } from "./backend.ts";
+import { type Backend, type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listBubblewrapOptions, type Mounts } from "./bubblewrap.ts";
 import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, proxyVariables } from "./environment.ts";
@@ -56,7 +56,7 @@ async function findObstacle(project: Project) {
   return code === 0 ? undefined : m.noNamespaces(output.trim());
 }
 
-async function open(project: Project, network: Network, throwaway: boolean): Promise<Session> {
+async function open(project: Project, network: Network, throwaway: boolean): Promise<SandboxSession> {
   const programs = (await findPrograms(project)) as Programs;
   // Not $TMPDIR: a socket's path must be short, and the real /tmp is what no sandbox can see.
   const scratch = await mkdtemp("/tmp/kcode-sandbox-");

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { wrapCommandWithSandboxMacOS } from "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js";
 import type { Project } from "../../core/project.ts";
-import { type Backend, type Session, wrapLaunch } from "./backend.ts";
+import { type Backend, type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, proxyVariables } from "./environment.ts";
 import { callFromFolder } from "./library.ts";
@@ -19,7 +19,7 @@ export const macos: Backend = {
 const DEVICES = ["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd", "/dev/tty", "/dev/dtracehelper"];
 
 /** macOS has no overlays and no second loopback, so caches are redirected and the machine's own ports are in reach. */
-async function open(project: Project, network: Network, throwaway: boolean): Promise<Session> {
+async function open(project: Project, network: Network, throwaway: boolean): Promise<SandboxSession> {
   const temporary = await realpath(await mkdtemp("/tmp/kcode-sandbox-"));
   const erase = () => rmSync(temporary, { recursive: true, force: true });
   process.once("exit", erase);

@@ -11,7 +11,7 @@ import { newId } from "../../core/hash.ts";
 import { lines, type Phrase } from "../../core/language.ts";
 import { packageFile } from "../../core/package.ts";
 import type { Project } from "../../core/project.ts";
-import { type Session, wrapLaunch } from "./backend.ts";
+import { type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, proxyVariables } from "./environment.ts";
 import { m } from "./messages.ts";
@@ -37,7 +37,7 @@ export async function checkSetUp(): Promise<Phrase | undefined> {
   }
 }
 
-export async function open(project: Project, network: Network, throwaway: boolean): Promise<Session> {
+export async function open(project: Project, network: Network, throwaway: boolean): Promise<SandboxSession> {
   const { sid: sandboxUserSid = "" } = await library.getWindowsSandboxUserStatusAsync({ srtWin });
   const scratch = await mkdtemp(join(tmpdir(), "kcode-sandbox-"));
   const temporary = join(scratch, "tmp");

@@ -1,6 +1,6 @@
 import { parseSyntax, type SgNode } from "../syntax.ts";
 import { inlineHereDocuments, quoteForBash } from "./here-documents.ts";
-import type { Step, Word } from "./step.ts";
+import type { ShellStep, Word } from "./step.ts";
 
 const GROUPS = ["program", "list", "pipeline", "redirected_statement"];
 const JOINERS = [";", "&&", "||", "|"] as const;
@@ -9,12 +9,12 @@ const BETWEEN_COMMANDS = /^(?:[ \t\n]|\\\n)*$/;
 const HARMLESS_REDIRECT = /^(?:[12]?>&[12]|(?:[12&]?>>?|<) *\/dev\/null)$/;
 
 /** The plain commands of a Bash line. Substitutions, loops, assignments, background jobs and the like give undefined. */
-export function parseBash(line: string, variables: Record<string, string>): Step[] | undefined {
+export function parseBash(line: string, variables: Record<string, string>): ShellStep[] | undefined {
   const command = inlineHereDocuments(line);
   // The grammar takes a continuation inside a word for a space, and Bash does not.
   if (/[^ ]\\\n/.test(command)) return undefined;
-  const steps: Step[] = [];
-  let joiner: Step["joiner"] = ";";
+  const steps: ShellStep[] = [];
+  let joiner: ShellStep["joiner"] = ";";
   const nodes = flatten(parseSyntax("bash", command));
   if (!isSpacedBy(command, nodes, BETWEEN_COMMANDS)) return undefined;
   for (const node of nodes) {

@@ -3,11 +3,11 @@ import { proveGit } from "./git-reads.ts";
 import { quoteForBash } from "./here-documents.ts";
 import { expandGlob, folderAt, mayRead } from "./reach.ts";
 import { proveReader, READERS } from "./readers.ts";
-import type { Dialect, Place, Proof, Step, Word } from "./step.ts";
+import type { Place, ReadOnlyStep, ShellDialect, ShellStep, Word } from "./step.ts";
 
 const BUILTINS = ["echo", "pwd", "true", "false"];
 
-export const dialect: Dialect = {
+export const dialect: ShellDialect = {
   parse: parseBash,
   prove,
   // In `-Dtest=*Test` the star is meant for the program.
@@ -21,10 +21,10 @@ const isGlob = ({ text, bare }: Word) => bare && /[*?]/.test(text);
 const quoted = (words: readonly string[]) => words.map(quoteForBash).join(" ");
 
 async function prove(
-  { words, input, redirects }: Step,
+  { words, input, redirects }: ShellStep,
   place: Place,
-  pipeline: readonly Step[],
-): Promise<Proof | undefined> {
+  pipeline: readonly ShellStep[],
+): Promise<ReadOnlyStep | undefined> {
   const name = words[0]?.text ?? "";
   if (!(["cd", "git", "command", ...BUILTINS].includes(name) || READERS.has(name))) return undefined;
   // Bash itself opens a connection for some names below /dev, which is outside the project.

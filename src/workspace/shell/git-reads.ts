@@ -4,7 +4,7 @@ import { Failure, ifMissing } from "../../core/failure.ts";
 import { isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { type Git, openGit } from "../git.ts";
-import { type Arguments, hasOption, readArguments } from "./options.ts";
+import { hasOption, type ProgramArguments, readArguments } from "./options.ts";
 import { all, folderAt, mayList, mayRead } from "./reach.ts";
 import type { Place } from "./step.ts";
 
@@ -88,7 +88,7 @@ export async function proveGit(given: readonly string[], from: Place) {
   return !proved.momentary || (await filesShown(git, subcommand, read))?.every(mayShow) ? proved : undefined;
 }
 
-function printsFiles(subcommand: string, read: Arguments): boolean {
+function printsFiles(subcommand: string, read: ProgramArguments): boolean {
   if (!["diff", "log", "show"].includes(subcommand)) return false;
   if (subcommand === "show" && read.operands.length && read.operands.every((word) => word.includes(":"))) return false;
   return hasOption(read, `${PATCH} --check`) || (subcommand !== "log" && !hasOption(read, SUMMARY));
@@ -107,7 +107,7 @@ async function namesBlob(git: Git, word: string): Promise<boolean> {
 }
 
 /** Asks git which files the same call would print, by both names where one was renamed. */
-async function filesShown(git: Git, subcommand: string, read: Arguments): Promise<string[] | undefined> {
+async function filesShown(git: Git, subcommand: string, read: ProgramArguments): Promise<string[] | undefined> {
   const looks = LOOKS.split(/\s+/).map((option) => option.replace(/=\??$/, ""));
   const choosing = read.options.filter(({ name }) => !looks.includes(name));
   // Short options that were run together cannot be passed on without those that change the looks.

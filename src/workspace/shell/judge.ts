@@ -1,7 +1,7 @@
 import type { Project } from "../../core/project.ts";
 import { shellKind } from "../platform.ts";
 import { reshapes } from "./readers.ts";
-import type { Dialect, Place, Step } from "./step.ts";
+import type { Place, ShellDialect, ShellStep } from "./step.ts";
 
 export interface Judgement {
   /** The words of each command that is not provably read-only. */
@@ -46,7 +46,7 @@ export const simpleCommands = async (
 ): Promise<string[][] | undefined> =>
   (await parse(project, command, env))?.steps.map(({ words }) => words.map(({ text }) => text));
 
-export async function loadDialect(project: Project): Promise<Dialect> {
+export async function loadDialect(project: Project): Promise<ShellDialect> {
   return (await (shellKind(project) === "bash" ? import("./bash.ts") : import("./powershell.ts"))).dialect;
 }
 
@@ -57,11 +57,11 @@ async function parse(project: Project, command: string, env: Record<string, stri
   return steps?.length && steps.length <= MAX_STEPS ? { dialect, steps } : undefined;
 }
 
-async function judgeSteps(dialect: Dialect, steps: Step[], start: Place) {
+async function judgeSteps(dialect: ShellDialect, steps: ShellStep[], start: Place) {
   const unproven: string[][] = [];
   const parts: string[] = [];
   let { cwd } = start;
-  let pipeline: Step[] = [];
+  let pipeline: ShellStep[] = [];
   let certain = true;
   for (const [index, step] of steps.entries()) {
     if (step.joiner !== "|") pipeline = [];
@@ -81,7 +81,7 @@ async function judgeSteps(dialect: Dialect, steps: Step[], start: Place) {
 }
 
 /** Later paths are judged from a `cd`'s folder, so it must happen in this shell, and before any of them is used. */
-function settlesFolder({ joiner }: Step, later: Step[], certain: boolean): boolean {
+function settlesFolder({ joiner }: ShellStep, later: ShellStep[], certain: boolean): boolean {
   const skippedWithIt = joiner === "&&" && later.every((step) => step.joiner === "&&" || step.joiner === "|");
   return (certain || skippedWithIt) && later[0]?.joiner !== "|";
 }

@@ -1,4 +1,4 @@
-export interface Arguments {
+export interface ProgramArguments {
   /** Each option as `-x` or `--name`, with the words that it was given in. */
   options: { name: string; words: string[] }[];
   operands: string[];
@@ -12,9 +12,9 @@ export interface Arguments {
  * Reads arguments against a list of known options, and gives undefined for any other. In the list, `-n=` takes a value,
  * `--color=?` may have one attached, and `-0` stands for a count such as `-20`.
  */
-export function readArguments(args: readonly string[], known: string): Arguments | undefined {
+export function readArguments(args: readonly string[], known: string): ProgramArguments | undefined {
   const list = known.split(/\s+/);
-  const read: Arguments = { options: [], operands: [], beforeDashes: Infinity, lateValues: [] };
+  const read: ProgramArguments = { options: [], operands: [], beforeDashes: Infinity, lateValues: [] };
   for (let index = 0; index < args.length; index++) {
     const word = args[index] ?? "";
     if (word === "--") {
@@ -55,5 +55,5 @@ function shortOptions(word: string, list: string[]) {
   return { names, wantsValue: false };
 }
 
-export const hasOption = ({ options }: Arguments, names: string): boolean =>
+export const hasOption = ({ options }: ProgramArguments, names: string): boolean =>
   options.some(({ name }) => names.split(" ").includes(name));

@@ -4,9 +4,9 @@ import { proveGit } from "./git-reads.ts";
 import { parsePowerShell } from "./powershell-syntax.ts";
 import { all, expandGlob, folderAt, mayList, mayRead } from "./reach.ts";
 import { proveReader } from "./readers.ts";
-import type { Dialect, Place, Proof, Step, Word } from "./step.ts";
+import type { Place, ReadOnlyStep, ShellDialect, ShellStep, Word } from "./step.ts";
 
-export const dialect: Dialect = {
+export const dialect: ShellDialect = {
   parse: parsePowerShell,
   prove,
   call(words) {
@@ -21,15 +21,15 @@ const PROGRAMS = ["rg", "svn", "java", "javac", "node", "python"];
 
 const quote = (text: string) => `'${text.replace(/['‘-‛]/g, "$&$&")}'`;
 const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-const nameOf = (step: Step | undefined) => step?.words[0]?.text ?? "";
-const cmdletOf = (step: Step | undefined) =>
+const nameOf = (step: ShellStep | undefined) => step?.words[0]?.text ?? "";
+const cmdletOf = (step: ShellStep | undefined) =>
   CMDLETS.find(({ name, aliases }) => [name, ...aliases].some((known) => same(known, nameOf(step))));
 
 /** Version 5.1 hands a program these words wrongly: it splits or drops them. */
 const native = (words: readonly string[]) =>
   words.some((word) => /"|^$|^--%$|\s.*\\$/s.test(word)) ? undefined : `& ${words.map(quote).join(" ")}`;
 
-async function prove(step: Step, place: Place, pipeline: readonly Step[]): Promise<Proof | undefined> {
+async function prove(step: ShellStep, place: Place, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined> {
   const args = step.words.slice(1);
   const texts = args.map(({ text }) => text);
   if (same(nameOf(step), "git")) {

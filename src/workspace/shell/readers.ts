@@ -1,7 +1,7 @@
 // The programs that can be proved to only read, each with the options that keep it so. Any other option means asking.
 import { isBatchFile } from "../platform.ts";
 import { findProgram } from "../programs.ts";
-import { type Arguments, readArguments } from "./options.ts";
+import { type ProgramArguments, readArguments } from "./options.ts";
 import { all, mayList, mayRead } from "./reach.ts";
 import { grep, RG_ALONE, rg } from "./searches.ts";
 import type { Place } from "./step.ts";
@@ -20,7 +20,7 @@ export async function proveReader(name: string, args: readonly string[], place: 
 /** `paths` picks the operands that are paths, or gives undefined where the call is not safe. */
 const reader =
   (may: typeof mayRead) =>
-  (known: string, paths = ({ operands }: Arguments): string[] | undefined => operands): Reader =>
+  (known: string, paths = ({ operands }: ProgramArguments): string[] | undefined => operands): Reader =>
   async (args, place) => {
     const read = readArguments(args, known);
     const named = read && paths(read);
@@ -73,7 +73,8 @@ const uniq: Reader = async (args, place) =>
   args.slice(0, -1).every((word) => /^-\w/.test(word)) && uniqOptions(args, place);
 
 // A URL or a revision would make it contact the server.
-const localOnly = ({ operands }: Arguments) => (operands.some((word) => /[:^@]/.test(word)) ? undefined : operands);
+const localOnly = ({ operands }: ProgramArguments) =>
+  operands.some((word) => /[:^@]/.test(word)) ? undefined : operands;
 const svnState = names("-q -v --quiet --verbose --xml --no-ignore", localOnly);
 const svn: Reader = async ([subcommand = "", ...args], place) =>
   ["status", "st", "info"].includes(subcommand) && svnState(args, place);

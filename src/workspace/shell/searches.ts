@@ -6,7 +6,7 @@ import { isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate } from "../locate.ts";
 import { ripgrep } from "../ripgrep.ts";
-import { type Arguments, hasOption, readArguments } from "./options.ts";
+import { hasOption, type ProgramArguments, readArguments } from "./options.ts";
 import { all, folderAt, mayRead } from "./reach.ts";
 import type { Place } from "./step.ts";
 
@@ -40,7 +40,7 @@ export async function rg(args: readonly string[], place: Place, piped = false): 
   return maySearch(paths, filters, place);
 }
 
-const pathsOf = (read: Arguments) => read.operands.slice(hasOption(read, "-e") ? 0 : 1);
+const pathsOf = (read: ProgramArguments) => read.operands.slice(hasOption(read, "-e") ? 0 : 1);
 
 const maySearch = (paths: string[], filters: string[], place: Place) =>
   all(paths.length ? paths : ["."], async (path) => (await mayRead(path, place)) || mayGoThrough(path, filters, place));

@@ -2,7 +2,7 @@ import type { Project } from "../../core/project.ts";
 import type { Location } from "../locate.ts";
 
 /** One simple command of a list or pipeline, with every word known. */
-export interface Step {
+export interface ShellStep {
   /** What joins it to the step before. */
   joiner: ";" | "&&" | "||" | "|";
   words: Word[];
@@ -30,7 +30,7 @@ export interface Place {
 }
 
 /** A step that only reads, written out again so that the shell can take it in no other way. */
-export interface Proof {
+export interface ReadOnlyStep {
   source: string;
   /** It rests on the files as they are now: a glob's matches, or what git would print. */
   momentary?: boolean;
@@ -38,11 +38,11 @@ export interface Proof {
   cwd?: string;
 }
 
-export interface Dialect {
+export interface ShellDialect {
   /** Undefined for anything beyond plain commands with known words. */
-  parse(command: string, variables: Record<string, string>): Step[] | undefined;
+  parse(command: string, variables: Record<string, string>): ShellStep[] | undefined;
   /** `pipeline` holds the steps that feed this one. */
-  prove(step: Step, place: Place, pipeline: readonly Step[]): Promise<Proof | undefined>;
+  prove(step: ShellStep, place: Place, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined>;
   /** A program's call with every word as a literal, or undefined where that cannot be written. */
   call(words: readonly Word[]): string | undefined;
 }

@@ -1,24 +1,24 @@
 // A snapshot is a tree of folder objects, as in git. Each lists its files' versions and its subfolders' ids, so two
 // snapshots share the folders that are alike, and comparing them skips those.
 import { Failure } from "../../core/failure.ts";
-import { fingerprintOf } from "../tree/fingerprint.ts";
+import { computeFingerprint } from "../tree/fingerprint.ts";
 import { m } from "./messages.ts";
 import type { Packs } from "./packs.ts";
-import { type FileChange, type FileKind, type FileVersion, isSameVersion } from "./version.ts";
+import { type FileChange, type FileMode, type FileVersion, isSameVersion } from "./version.ts";
 
 export interface FolderObject {
   files: Map<string, FileVersion>;
   folders: Map<string, string>;
 }
 
-type StoredFile = [name: string, hash: string, kind: FileKind, permissions?: number];
+type StoredFile = [name: string, hash: string, kind: FileMode, permissions?: number];
 type StoredFolder = [files: StoredFile[], folders: [name: string, id: string][]];
 
 /** The prefix keeps a folder apart from a file that happens to hold the same bytes. */
 const FOLDER_PREFIX = "t";
 
 /** The snapshot with no files. It needs no storing. */
-export const EMPTY_SNAPSHOT = FOLDER_PREFIX + fingerprintOf("[[],[]]");
+export const EMPTY_SNAPSHOT = FOLDER_PREFIX + computeFingerprint("[[],[]]");
 
 export class Folders {
   readonly #packs: Packs;
@@ -35,7 +35,7 @@ export class Folders {
       [...folders].filter(([, id]) => id !== EMPTY_SNAPSHOT).sort(byName),
     ];
     const bytes = Buffer.from(JSON.stringify(stored));
-    const id = FOLDER_PREFIX + fingerprintOf(bytes);
+    const id = FOLDER_PREFIX + computeFingerprint(bytes);
     if (id !== EMPTY_SNAPSHOT) this.#packs.put(id, bytes);
     return id;
   }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, brotliDecompressSync, constants } from "node:zlib";
 import { newId } from "../../core/hash.ts";
-import { fingerprintOf } from "../tree/fingerprint.ts";
+import { computeFingerprint } from "../tree/fingerprint.ts";
 import { DRAFT_SUFFIX, listNames, readIfPresent, unlessMissing, writePrivateFile } from "./files.ts";
 
 /** Large enough that 50,000 source files make a few hundred packs; small enough to unpack in a few milliseconds. */
@@ -155,7 +155,7 @@ export class Packs {
     const place = this.#places.get(id);
     if (!place) return undefined;
     const bytes = this.#unpack(place.pack)?.subarray(place.start, place.start + place.size);
-    if (bytes && fingerprintOf(bytes) === id.slice(-HASH_LENGTH)) return Buffer.from(bytes);
+    if (bytes && computeFingerprint(bytes) === id.slice(-HASH_LENGTH)) return Buffer.from(bytes);
     // So that the same bytes are stored again when they are next seen.
     this.#places.delete(id);
     return undefined;

@@ -7,7 +7,7 @@ import { findAbove } from "../tree/above.ts";
 import { CONTEXT_LINES, formatHunks } from "./hunks.ts";
 import { diffLines, splitLines } from "./line-diff.ts";
 import type { SnapshotStore } from "./store.ts";
-import type { FileChange, FileKind, NotKept } from "./version.ts";
+import type { FileChange, FileMode, NotKept } from "./version.ts";
 
 /**
  * Takes a patch back, from the project's folder. Plain `git apply -R` does too, except where git is set to convert
@@ -27,7 +27,7 @@ interface Side {
   bytes: Buffer;
 }
 
-const MODES: Record<FileKind, string> = { file: "100644", executable: "100755", link: "120000" };
+const MODES: Record<FileMode, string> = { file: "100644", executable: "100755", link: "120000" };
 const NO_BYTES = Buffer.alloc(0);
 
 export function buildPatch(project: Project, store: SnapshotStore, changes: readonly FileChange[]): Patch {

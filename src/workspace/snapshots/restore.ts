@@ -5,7 +5,7 @@ import { errorCode } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { replaceFile } from "../replace-file.ts";
 import { isDirectlyInProject } from "../tree/direct.ts";
-import { statOf } from "../tree/fingerprint.ts";
+import { tryStat } from "../tree/fingerprint.ts";
 import type { SnapshotStore } from "./store.ts";
 import { type FileVersion, isSameVersion, type NotKept, readFromDisk } from "./version.ts";
 
@@ -26,7 +26,7 @@ export async function restoreFile(
   if (!isDirectlyInProject(project.dir, dirname(path))) return to ? "changed_since" : "already";
   const now = readFromDisk(file);
   if (isSameVersion(now?.version ?? null, to)) return "already";
-  const isOccupied = !now && statOf(file) !== undefined;
+  const isOccupied = !now && tryStat(file) !== undefined;
   if (isOccupied || !isSameVersion(now?.version ?? null, from)) return "changed_since";
 
   const [present, wanted] = [from && store.readToRestore(path, from), to && store.readToRestore(path, to)];

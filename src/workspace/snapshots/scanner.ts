@@ -2,13 +2,13 @@
 import { rmSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { isSecretsFile } from "../../core/paths.ts";
-import { fingerprintOf } from "../tree/fingerprint.ts";
+import { computeFingerprint } from "../tree/fingerprint.ts";
 import { Pacer } from "../tree/pacer.ts";
 import { StampThreads } from "../tree/stamp-threads.ts";
 import {
+  type FolderListing,
   groupByFolder,
   hasSameItems,
-  type Listing,
   type StaleFile,
   type WalkedFolder,
   type WalkedTree,
@@ -112,7 +112,7 @@ export class Scanner {
       return { ...folder, path, id: ids.get(path), unignored: isAllUnignored ? "all" : unignored };
     });
     const json = JSON.stringify({ scope, folders } satisfies SavedScan);
-    writePrivateFile(this.#stampsFile, `${fingerprintOf(json)}\n${json}`);
+    writePrivateFile(this.#stampsFile, `${computeFingerprint(json)}\n${json}`);
   }
 
   deleteStamps(): void {
@@ -130,7 +130,7 @@ export class Scanner {
   #loadStamps(): Scan {
     const scan: Scan = { tree: new Map(), ids: new Map() };
     const [checksum, json] = readIfPresent(this.#stampsFile)?.toString().split("\n") ?? [];
-    if (!json || fingerprintOf(json) !== checksum) return scan;
+    if (!json || computeFingerprint(json) !== checksum) return scan;
     const isUsable = (version: FileVersion | null | undefined): version is FileVersion =>
       !!version && (this.#packs.has(version.hash) || explainUnread(version.hash) !== undefined);
     const saved = JSON.parse(json) as SavedScan;
@@ -180,7 +180,7 @@ interface SavedFolder extends Omit<WalkedFolder<FileVersion | null>, "unignored"
   path: string;
   id?: string;
   /** Mostly it is the folder's whole listing, which is then not written twice. */
-  unignored?: Listing | "all";
+  unignored?: FolderListing | "all";
 }
 
 const isInProject = (path: string) =>

@@ -1,15 +1,15 @@
 import type { Project } from "../../core/project.ts";
-import { type IgnoreRules, type Ignores, ignoresOf } from "../tree/ignores.ts";
+import { compileIgnores, type IgnoreRules, type Ignores } from "../tree/ignores.ts";
 import type { OnFolder } from "../tree/rules.ts";
 
 /** Which files count, as decided at one moment. */
-export interface Scope {
+export interface SnapshotScope {
   rules: IgnoreRules;
   /** Files under version control that the rules would leave out. They count all the same. */
   committed: string[];
 }
 
-export interface LoadedScope extends Scope {
+export interface LoadedScope extends SnapshotScope {
   id: string;
   ignores: Ignores;
 }
@@ -23,6 +23,6 @@ export async function readScope(
   const { readIgnoreRules } = await import("../tree/rules.ts");
   const { findIgnoredButCommitted } = await import("../tree/committed.ts");
   const rules = await readIgnoreRules(project, buildOutputs, signal, onFolder);
-  const ignores = ignoresOf(rules);
+  const ignores = compileIgnores(rules);
   return { rules, ignores, committed: await findIgnoredButCommitted(project, ignores, signal) };
 }

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
-import { fingerprintOf } from "../tree/fingerprint.ts";
-import { ignoresOf } from "../tree/ignores.ts";
+import { computeFingerprint } from "../tree/fingerprint.ts";
+import { compileIgnores } from "../tree/ignores.ts";
 import type { OnFolder } from "../tree/rules.ts";
 import { EMPTY_SNAPSHOT, Folders } from "./folders.ts";
 import { m } from "./messages.ts";
@@ -13,7 +13,7 @@ import { locateStore } from "./open.ts";
 import { Owners } from "./owners.ts";
 import { Packs } from "./packs.ts";
 import { Scanner, type ScanOptions } from "./scanner.ts";
-import { type LoadedScope, readScope, type Scope } from "./scope.ts";
+import { type LoadedScope, readScope, type SnapshotScope } from "./scope.ts";
 import { type Contents, explainUnread, type FileChange, type FileVersion, type NotKept } from "./version.ts";
 
 export interface TakeOptions extends ScanOptions {
@@ -65,7 +65,7 @@ export class SnapshotStore {
    */
   async freezeScope(buildOutputs: readonly string[], signal: AbortSignal, onFolder?: OnFolder): Promise<string> {
     const { ignores, ...scope } = await readScope(this.#project, buildOutputs, signal, onFolder);
-    const id = await this.add(JSON.stringify(scope satisfies Scope));
+    const id = await this.add(JSON.stringify(scope satisfies SnapshotScope));
     if (!this.#scopes.has(id)) this.#scopes.set(id, { ...scope, id, ignores });
     return id;
   }
@@ -167,7 +167,7 @@ export class SnapshotStore {
 
   /** Stores the given bytes, which must not be a secrets file's, and gives their hash. */
   add(data: string | Uint8Array): Promise<string> {
-    const hash = fingerprintOf(data);
+    const hash = computeFingerprint(data);
     return this.#write(async () => {
       this.#packs.put(hash, Buffer.from(data));
       this.#owners.pin(hash);
@@ -242,8 +242,8 @@ export class SnapshotStore {
     if (loaded) return loaded;
     const bytes = this.#packs.get(id);
     if (!bytes) throw new Failure("damaged_state", m.snapshotMissing(id));
-    const stored = JSON.parse(bytes.toString()) as Scope;
-    const scope = { ...stored, id, ignores: ignoresOf(stored.rules) };
+    const stored = JSON.parse(bytes.toString()) as SnapshotScope;
+    const scope = { ...stored, id, ignores: compileIgnores(stored.rules) };
     this.#scopes.set(id, scope);
     return scope;
   }

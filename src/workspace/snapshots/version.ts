@@ -1,14 +1,14 @@
 import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { MAX_FILE_BYTES } from "../../core/text.ts";
-import { fingerprintOf, statOf, unlessRefused } from "../tree/fingerprint.ts";
+import { computeFingerprint, tryStat, unlessRefused } from "../tree/fingerprint.ts";
 
-export type FileKind = "file" | "executable" | "link";
+export type FileMode = "file" | "executable" | "link";
 
 /** One state of a file. A link's bytes are its target's name. */
 export interface FileVersion {
   /** The first 24 hex digits of the bytes' SHA-256; for a file that was not read, the reason, its size and its time. */
   hash: string;
-  kind: FileKind;
+  kind: FileMode;
   /** Only of a private or read-only file, so that it comes back as such. It is no part of a change. */
   permissions?: number;
 }
@@ -41,14 +41,14 @@ export interface FileOnDisk {
 
 /** Reads a file or a link, and never follows one. Undefined where there is neither. */
 export function readFromDisk(file: string): FileOnDisk | undefined {
-  const info = statOf(file);
+  const info = tryStat(file);
   if (!info?.isFile() && !info?.isSymbolicLink()) return undefined;
   const kind = classify(info);
   const unread = (reason: string) => ({ version: { hash: `${reason}:${info.size}:${info.ctimeMs}`, kind } });
   if (info.size > MAX_FILE_BYTES) return unread("unread");
   const bytes = unlessRefused(() => (kind === "link" ? readlinkSync(file, "buffer") : readRegularFile(file)));
   if (!bytes) return unread("refused");
-  const version: FileVersion = { hash: fingerprintOf(bytes), kind };
+  const version: FileVersion = { hash: computeFingerprint(bytes), kind };
   if (kind !== "link" && (info.mode & USUAL_RIGHTS) !== USUAL_RIGHTS) version.permissions = info.mode & 0o777;
   return { version, bytes };
 }
@@ -56,7 +56,7 @@ export function readFromDisk(file: string): FileOnDisk | undefined {
 /** Its owner may write it, and anyone may read it. */
 const USUAL_RIGHTS = 0o644;
 
-function classify(info: Stats): FileKind {
+function classify(info: Stats): FileMode {
   if (info.isSymbolicLink()) return "link";
   return info.mode & 0o100 ? "executable" : "file";
 }

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import ignore from "ignore";
 import { projectPath } from "../../core/paths.ts";
 import { decodeText } from "../../core/text.ts";
-import { statOf, unlessRefused } from "./fingerprint.ts";
+import { tryStat, unlessRefused } from "./fingerprint.ts";
 
 export interface OuterRules {
   /** The path from their folder to the one that they reach. */
@@ -30,10 +30,10 @@ export function rulesAbove(dir: string, repository: string | undefined): OuterRu
 
 /** Rules that ignore all of a folder, as those of dotfiles in a home folder do, say nothing about what is in it. */
 export const ignoresAll = (rules: readonly OuterRules[]): boolean =>
-  rules.some((outer) => outer.at && matcherOf(outer)("any-file"));
+  rules.some((outer) => outer.at && compileOuterRules(outer)("any-file"));
 
 /** Whether they ignore a file, which is named from the folder that they reach. */
-export function matcherOf({ at, patterns }: OuterRules): (file: string) => boolean {
+export function compileOuterRules({ at, patterns }: OuterRules): (file: string) => boolean {
   const matcher = ignore({ allowRelativePaths: true }).add(patterns);
   return (file) => matcher.ignores(at ? `${at}/${file}` : file);
 }
@@ -45,7 +45,7 @@ export function findAbove(dir: string, name: string): string | undefined {
 }
 
 export function readRules(file: string): Omit<OuterRules, "at"> {
-  const bytes = statOf(file)?.isFile() ? unlessRefused(() => readFileSync(file)) : undefined;
+  const bytes = tryStat(file)?.isFile() ? unlessRefused(() => readFileSync(file)) : undefined;
   const text = (bytes && decodeText(bytes)?.text) ?? "";
   const patterns = text.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith("#"));
   return { patterns, utf8: !bytes || isUtf8(bytes) };

@@ -3,7 +3,7 @@ import { errorCode } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 
 /** Stands for a file's contents. */
-export const fingerprintOf = (data: string | Uint8Array): string => sha256(data).slice(0, 24);
+export const computeFingerprint = (data: string | Uint8Array): string => sha256(data).slice(0, 24);
 
 /** The stamp of an entry that must be read again. */
 export const UNSETTLED = 0;
@@ -12,7 +12,7 @@ export const UNSETTLED = 0;
  * A number that changes whenever the entry is written. No program can set ctime back, so a rewrite that keeps the size
  * and mtime still shows. An entry written within the clock's last tick could change again unseen, so it gets no stamp.
  */
-export function stampOf(info: Stats, now: number): number {
+export function computeStamp(info: Stats, now: number): number {
   const tick = info.ctimeMs % 1000 === 0 ? 2000 : 50;
   return Math.abs(now - info.ctimeMs) < tick ? UNSETTLED : combineStamp(info);
 }
@@ -23,7 +23,7 @@ export const combineStamp = ({ ctimeMs, mtimeMs, size, ino }: Stats): number =>
 
 const QUIETLY = { throwIfNoEntry: false } as const;
 
-export const statOf = (path: string): Stats | undefined => unlessRefused(() => lstatSync(path, QUIETLY));
+export const tryStat = (path: string): Stats | undefined => unlessRefused(() => lstatSync(path, QUIETLY));
 
 const REFUSALS = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "EBUSY", "ELOOP", "ENAMETOOLONG"];
 

@@ -9,7 +9,7 @@ export type Ignores = (path: string) => boolean;
 const CONTROL = /(?:^|\/)\.(?:git|svn|hg|kcode)\/$|\.kcode-tmp$/;
 
 /** `rules` may gain folders while a walk goes down. Only a path whose own folder counts may be asked about. */
-export function ignoresOf(rules: IgnoreRules): Ignores {
+export function compileIgnores(rules: IgnoreRules): Ignores {
   const matchers = new Map<string, Ignore>();
   const matcherOf = (folder: string, patterns: string[]) => {
     const matcher = matchers.get(folder) ?? ignore({ ignorecase: process.platform !== "linux" }).add(patterns);

@@ -5,7 +5,7 @@ import { isInside, projectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { findAbove, ignoresAll, readRules, rulesAbove } from "./above.ts";
 import { unlessRefused } from "./fingerprint.ts";
-import { type IgnoreRules, ignoresOf } from "./ignores.ts";
+import { compileIgnores, type IgnoreRules } from "./ignores.ts";
 import { Pacer } from "./pacer.ts";
 import { isSource } from "./source.ts";
 
@@ -30,7 +30,7 @@ export async function readIgnoreRules(
   const { dir } = project;
   const svn = findAbove(dir, ".svn") ? await (await import("./subversion.ts")).svnIgnores(project, signal) : {};
   const rules: IgnoreRules = {};
-  const ignores = ignoresOf(rules);
+  const ignores = compileIgnores(rules);
   const outputs = ignore().add([...buildOutputs]);
   const ownHome = isInside(dir, project.home) ? [`/${projectPath(dir, project.home)}/projects/`] : [];
   const sourceFolders: string[] = [];

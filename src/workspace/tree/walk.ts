@@ -1,21 +1,21 @@
 // Finds the files that count, and which of them may have changed since the last walk. It reads no file.
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
-import { stampOf, statOf, UNSETTLED, unlessRefused } from "./fingerprint.ts";
+import { computeStamp, tryStat, UNSETTLED, unlessRefused } from "./fingerprint.ts";
 import type { Ignores } from "./ignores.ts";
 import type { Pacer } from "./pacer.ts";
 import type { FindStamps } from "./stamp-threads.ts";
 
-export interface Listing {
+export interface FolderListing {
   folders: string[];
   names: string[];
 }
 
 /** One folder's files, in parallel lists, which load several times faster than records. */
-export interface WalkedFolder<Value> extends Listing {
+export interface WalkedFolder<Value> extends FolderListing {
   stamp: number;
   /** What the ignore rules let through. Absent where the folder itself is ignored. */
-  unignored?: Listing;
+  unignored?: FolderListing;
   stamps: number[];
   /** What the caller has learnt about each file. The walk carries it over while the file is unchanged. */
   values: (Value | undefined)[];
@@ -27,7 +27,7 @@ export type WalkedTree<Value> = Map<string, WalkedFolder<Value>>;
 export interface WalkRules {
   ignores: Ignores;
   /** What counts even where it is ignored, by folder. */
-  forced: ReadonlyMap<string, Listing>;
+  forced: ReadonlyMap<string, FolderListing>;
   /** The earlier walk had other ignore rules, so its listings are of no use. */
   relist: boolean;
   findStamps?: FindStamps;
@@ -59,11 +59,11 @@ export async function walkTree<Value>(
     const base = dir + sep + path;
     const now = Date.now();
     // Without its last slash, so that a link which has replaced the folder is not followed.
-    const info = statOf(path ? base.slice(0, -1) : dir);
+    const info = tryStat(path ? base.slice(0, -1) : dir);
     if (!info?.isDirectory()) continue;
 
     const known = earlier.get(path);
-    const stamp = stampOf(info, now);
+    const stamp = computeStamp(info, now);
     const isListed = !rules.relist && stamp !== UNSETTLED && known?.stamp === stamp;
     const remembered = isListed ? known.unignored : undefined;
     const unignored = ignored ? undefined : (remembered ?? listFolder(base, path, rules.ignores));
@@ -84,8 +84,8 @@ export async function walkTree<Value>(
         folder.values.push(knownValue);
         continue;
       }
-      const file = statOf(base + name);
-      const fileStamp = file ? stampOf(file, now) : UNSETTLED;
+      const file = tryStat(base + name);
+      const fileStamp = file ? computeStamp(file, now) : UNSETTLED;
       const value = fileStamp !== UNSETTLED && fileStamp === knownStamp ? knownValue : undefined;
       folder.stamps.push(fileStamp);
       folder.values.push(value);
@@ -101,12 +101,12 @@ export async function walkTree<Value>(
 }
 
 /** Arranges files' paths by folder, with the folders that lead to them. */
-export function groupByFolder(paths: Iterable<string>): Map<string, Listing> {
-  const listings = new Map<string, Listing>();
-  const findListing = (folder: string): Listing => {
+export function groupByFolder(paths: Iterable<string>): Map<string, FolderListing> {
+  const listings = new Map<string, FolderListing>();
+  const findListing = (folder: string): FolderListing => {
     const known = listings.get(folder);
     if (known) return known;
-    const listing: Listing = { folders: [], names: [] };
+    const listing: FolderListing = { folders: [], names: [] };
     listings.set(folder, listing);
     if (folder) {
       const [parent, name] = splitPath(folder.slice(0, -1));
@@ -130,8 +130,8 @@ export function splitPath(path: string): [folder: string, name: string] {
 export const hasSameItems = <T>(a: T[], b: T[]): boolean =>
   a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 
-function listFolder(base: string, path: string, ignores: Ignores): Listing {
-  const listing: Listing = { folders: [], names: [] };
+function listFolder(base: string, path: string, ignores: Ignores): FolderListing {
+  const listing: FolderListing = { folders: [], names: [] };
   for (const entry of unlessRefused(() => readdirSync(base, { withFileTypes: true })) ?? []) {
     if (entry.isDirectory()) {
       if (!ignores(`${path}${entry.name}/`)) listing.folders.push(entry.name);
@@ -142,8 +142,9 @@ function listFolder(base: string, path: string, ignores: Ignores): Listing {
   return { folders: listing.folders.sort(), names: listing.names.sort() };
 }
 
-function mergeListings(unignored: Listing | undefined, forced: Listing | undefined): Listing {
+function mergeListings(unignored: FolderListing | undefined, forced: FolderListing | undefined): FolderListing {
   if (unignored && !forced) return unignored;
-  const merge = (key: keyof Listing) => [...new Set([...(unignored?.[key] ?? []), ...(forced?.[key] ?? [])])].sort();
+  const merge = (key: keyof FolderListing) =>
+    [...new Set([...(unignored?.[key] ?? []), ...(forced?.[key] ?? [])])].sort();
   return { folders: merge("folders"), names: merge("names") };
 }

@@ -3,7 +3,7 @@ import type { LookupFunction } from "node:net";
 import { extname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, Failure } from "../../core/failure.ts";
-import { openHttpClient, proxiesOf } from "../../core/http.ts";
+import { openHttpClient, readProxies } from "../../core/http.ts";
 import { isPrivateHost, isPublicAddress } from "./address.ts";
 import { m } from "./messages.ts";
 
@@ -79,7 +79,7 @@ export async function followRedirects(
 
 /** One request. A redirect gives the next address. */
 async function request(url: URL, options: DownloadOptions): Promise<Download | URL> {
-  const proxies = proxiesOf(options.env);
+  const proxies = readProxies(options.env);
   if (!options.typed && isPrivateHost(url)) throw refusePrivate(url);
   if (proxies && !options.typed) await checkNameForProxy(url, options);
   const { fetch, dispatcher } = await openHttpClient(proxies, createLookup(url, options));

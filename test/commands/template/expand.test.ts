@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseArguments } from "../../../src/commands/template/arguments.ts";
 import { expand } from "../../../src/commands/template/expand.ts";
-import { hintsOf } from "../../../src/commands/template/placeholders.ts";
+import { listPlaceholders } from "../../../src/commands/template/placeholders.ts";
 
 const expanded = (template, typed = "", exact = []) => expand(template, parseArguments(typed, exact), "bash");
 
@@ -65,7 +65,7 @@ test("spans and files are found outside fences, with arguments in them", () => {
 });
 
 test("hints are in the order of their numbers", () => {
-  expect(hintsOf(String.raw`$ARGUMENTS $10 $2 $2 $0 \$3`)).toEqual(["$2", "$10", "$ARGUMENTS"]);
+  expect(listPlaceholders(String.raw`$ARGUMENTS $10 $2 $2 $0 \$3`)).toEqual(["$2", "$10", "$ARGUMENTS"]);
 });
 
 const markup = fc.constantFrom(

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { pick, say } from "../../../src/core/language.ts";
 import { findingsResult } from "../../../src/kingdee/findings/result.ts";
-import type { Finding } from "../../../src/kingdee/subject.ts";
+import type { CheckFinding } from "../../../src/kingdee/subject.ts";
 
-const finding = (more: Partial<Finding> = {}): Finding => ({
+const finding = (more: Partial<CheckFinding> = {}): CheckFinding => ({
   rule: "select-star",
   severity: "error",
   path: "源码/A b.java",
@@ -14,7 +14,7 @@ const finding = (more: Partial<Finding> = {}): Finding => ({
   ...more,
 });
 const user = { origin: "user", language: "en" } as const;
-const report = (findings: Finding[], more = {}) => ({ tool: "kd_check", checked: 1, findings, ...more });
+const report = (findings: CheckFinding[], more = {}) => ({ tool: "kd_check", checked: 1, findings, ...more });
 
 test("text lists findings in order of place, and each fix once", () => {
   const { text, failed } = findingsResult(report([finding({ line: 9 }), finding()]), user);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { keysOf, openLookup } from "../../../src/kingdee/metadata/lookup.ts";
+import { listFormKeys, openLookup } from "../../../src/kingdee/metadata/lookup.ts";
 import * as d from "./documents.ts";
 import { placesOf, workbench } from "./workbench.ts";
 
@@ -53,7 +53,7 @@ describe("Cosmic", () => {
     await parse("meta/template.dym");
     const lookup = await openLookup(project);
     expect(lookup.form("ACME_ORDER").complete).toBe(true);
-    expect(keysOf(lookup.form("acme_order"))).toEqual(
+    expect(listFormKeys(lookup.form("acme_order"))).toEqual(
       expect.arrayContaining(["billno", "acme_lines", "acme_from", "acme_org_id", "id"]),
     );
     expect(lookup.registrations("acme.OrderSaveOp")).toMatchObject([

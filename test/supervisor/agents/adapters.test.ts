@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADAPTERS, adapterOf, readTranscript } from "../../../src/supervisor/agents/index.ts";
+import { ADAPTERS, findAdapter, readTranscript } from "../../../src/supervisor/agents/index.ts";
 import { createSessionList } from "../../../src/supervisor/agents/sessions.ts";
 import { createTail } from "../../../src/supervisor/agents/tail.ts";
 import { scratch } from "../../support/folder.ts";
@@ -149,11 +149,11 @@ test.each([
     [PATCH, event({ type: "item_completed", item: { type: "FileChange", id: "p" } }), patched("Success.")],
     [{ step: { tool: "edit", failed: false } }],
   ],
-])("%s: %s", (name, _, records, told) => expect(records.flatMap(adapterOf([name]).reader())).toMatchObject(told));
+])("%s: %s", (name, _, records, told) => expect(records.flatMap(findAdapter([name]).reader())).toMatchObject(told));
 
 test("a transcript that is rewritten is followed from its new end", async () => {
   const made = converse("pi", scratch());
-  const tail = createTail(adapterOf(["pi"]).reader(), made.path);
+  const tail = createTail(findAdapter(["pi"]).reader(), made.path);
   await drain(tail);
   writeFileSync(made.path, "{}\n");
   expect(await drain(tail)).toEqual([]);
@@ -170,4 +170,4 @@ test.each([
   ["npx -y @anthropic-ai/claude-code@latest", "claude"],
   ["env A=b/c Codex.cmd exec", "codex"],
   ["pip install pi", undefined],
-])("%s starts %s", (line, name) => expect(adapterOf(line.split(" "))?.name).toBe(name));
+])("%s starts %s", (line, name) => expect(findAdapter(line.split(" "))?.name).toBe(name));

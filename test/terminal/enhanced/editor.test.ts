@@ -3,7 +3,7 @@ import { decode, encode } from "fast-png";
 import { expect, test } from "vitest";
 import { draggedImage } from "../../../src/terminal/enhanced/images.ts";
 import { unmarkedPastes } from "../../../src/terminal/enhanced/keys.ts";
-import { screenshotOf } from "../../../src/terminal/enhanced/screenshot.ts";
+import { convertScreenshot } from "../../../src/terminal/enhanced/screenshot.ts";
 import { scratch } from "../../support/folder.ts";
 import { eventually, sandbox } from "../../support/kcode.ts";
 import { KEY, openTerminal } from "../../support/terminal.ts";
@@ -118,10 +118,10 @@ test.each([24, 32])("a %i-bit bitmap from the clipboard becomes a PNG", (bits) =
   header.write("BM");
   for (const [offset, value] of Object.entries({ 10: 54, 18: 1, 22: 2, 28: bits })) header.writeInt32LE(value, +offset);
   const bitmap = Buffer.concat([header, Buffer.from([6, 5, 4, 0, 3, 2, 1, 0])]);
-  const { data, mimeType } = screenshotOf(bitmap);
+  const { data, mimeType } = convertScreenshot(bitmap);
   expect(mimeType).toBe("image/png");
   expect([...decode(Buffer.from(data, "base64")).data]).toEqual([1, 2, 3, 4, 5, 6]);
-  expect(() => screenshotOf(bitmap.subarray(0, 58))).toThrow("Save it as PNG");
+  expect(() => convertScreenshot(bitmap.subarray(0, 58))).toThrow("Save it as PNG");
 });
 
 test("several lines in one chunk are a paste, unless the terminal marks its pastes", () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { lookOf } from "../../../src/terminal/look.ts";
+import { createLook } from "../../../src/terminal/look.ts";
 import { readAnswer, unansweredRows } from "../../../src/terminal/plain/question.ts";
-import { textOf } from "../../../src/terminal/rows.ts";
+import { joinRows } from "../../../src/terminal/rows.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { use } from "../../support/model.ts";
 import { KEY, openTerminal } from "../../support/terminal.ts";
@@ -24,8 +24,8 @@ test.each([
 });
 
 test("words search a list, and what they find keeps its number", () => {
-  const look = lookOf(() => ({ env: {}, language: "en" }), {});
-  const search = (words) => textOf(unansweredRows({ title: "", options, searchable: true }, words, look));
+  const look = createLook(() => ({ env: {}, language: "en" }), {});
+  const search = (words) => joinRows(unansweredRows({ title: "", options, searchable: true }, words, look));
   expect(search("B")).toMatch(/^ {2}2\. b\n {2}Type a number/);
   expect(search("z")).toMatch(/^ {2}Nothing matches/);
 });

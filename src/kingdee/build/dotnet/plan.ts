@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { projectPath } from "../../../core/paths.ts";
 import { buildOutput, isKingdeeAssembly } from "../../sdk/places.ts";
 import { m } from "../messages.ts";
-import type { BuildRequest, Plan } from "../plan.ts";
+import type { BuildPlan, BuildRequest } from "../plan.ts";
 import { findEngine } from "./engine.ts";
 import type { CsProject } from "./project.ts";
 import { selectProjects } from "./select.ts";
@@ -17,7 +17,7 @@ const QUIET_DOTNET = {
   DOTNET_CLI_USE_MSBUILD_SERVER: "0",
 };
 
-export async function planDotnet(request: BuildRequest): Promise<Plan> {
+export async function planDotnet(request: BuildRequest): Promise<BuildPlan> {
   const { project, sdk, confinement, signal } = request;
   const { projects, checkout } = await selectProjects(request);
   const sdkStyle = projects.some((one) => one.sdkStyle);

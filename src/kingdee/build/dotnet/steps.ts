@@ -8,13 +8,13 @@ import { projectPath } from "../../../core/paths.ts";
 import { projectFilePath } from "../../sdk/msbuild.ts";
 import { isNetworkPath } from "../../sdk/spelling.ts";
 import { m } from "../messages.ts";
-import type { Confinement, Step } from "../plan.ts";
+import type { BuildStep, Confinement } from "../plan.ts";
 import type { Engine } from "./engine.ts";
 import { type Checkout, type CsProject, projectName, solutionDir } from "./project.ts";
 import { escaped, reclaimedProperty, unguardedTarget, unsafeTargets, wrapperProject } from "./targets.ts";
 
 /** What the projects of one build share. */
-export interface Site {
+export interface DotnetBuildContext {
   checkout: Checkout;
   projects: CsProject[];
   engine: Engine | undefined;
@@ -41,7 +41,7 @@ const NO_SIDE_EFFECTS = {
 };
 const MOST_NAMED = 10;
 
-export function buildStep(one: CsProject, index: number, site: Site): Step {
+export function buildStep(one: CsProject, index: number, site: DotnetBuildContext): BuildStep {
   const { checkout, projects, engine, output } = site;
   const name = projectPath(checkout.dir, one.path);
   const intermediate = join(dirname(output), "obj", String(index));
@@ -95,7 +95,7 @@ async function copyAssembly(name: string, from: string, to: string): Promise<voi
 }
 
 /** Refuses a project whose deploying no wrapper can prevent. */
-function refuseIfUnguarded(one: CsProject, { checkout, projects }: Site): void {
+function refuseIfUnguarded(one: CsProject, { checkout, projects }: DotnetBuildContext): void {
   const name = projectPath(checkout.dir, one.path);
   const reclaimed = reclaimedProperty(one);
   if (reclaimed) throw new Failure("invalid_input", m.reclaims(name, reclaimed));

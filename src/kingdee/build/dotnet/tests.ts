@@ -6,7 +6,7 @@ import { findProgram } from "../../../workspace/programs.ts";
 import { parseFrame } from "../../debug/frame.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
 import { m } from "../messages.ts";
-import { addTests, type BuildRequest, MAX_FAILED_TESTS, type Observations, type Step } from "../plan.ts";
+import { addTests, type BuildRequest, type BuildStep, MAX_FAILED_TESTS, type Observations } from "../plan.ts";
 import { findTestRunner } from "./engine.ts";
 import type { CsProject } from "./project.ts";
 
@@ -24,7 +24,11 @@ export function holdsTests({ elements, expand }: CsProject): boolean {
 }
 
 /** Runs the tests of a project that was built into `output`. Undefined where nothing here can. */
-export async function testStep(request: BuildRequest, tests: CsProject, output: string): Promise<Step | undefined> {
+export async function testStep(
+  request: BuildRequest,
+  tests: CsProject,
+  output: string,
+): Promise<BuildStep | undefined> {
   const { project, signal } = request;
   const name = projectPath(project.dir, tests.path);
   const assembly = join(output, basename(tests.assembly));

@@ -2,10 +2,10 @@ import { dirname, join, relative } from "node:path";
 import ignore from "ignore";
 import { Failure } from "../../../core/failure.ts";
 import { isInside, projectPath } from "../../../core/paths.ts";
-import type { Blocker, RunView } from "../../../core/profile.ts";
+import type { Blocker, RunUnderCheck } from "../../../core/profile.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
-import type { BuildRequest, Finding } from "../plan.ts";
+import type { BuildFinding, BuildRequest } from "../plan.ts";
 import { oldFiles } from "./age.ts";
 import { type CsProject, readProject } from "./project.ts";
 import { isProjectFile } from "./select.ts";
@@ -13,7 +13,7 @@ import { isProjectFile } from "./select.ts";
 const isSource = (path: string) => /\.cs$/i.test(path) && !/(?:^|\/)(?:bin|obj|packages)\//i.test(path);
 
 /** The sources that a run has added and that no project compiles: a build passes without ever seeing them. */
-export async function uncompiledBlockers(dir: string, run: RunView, signal: AbortSignal): Promise<Blocker[]> {
+export async function uncompiledBlockers(dir: string, run: RunUnderCheck, signal: AbortSignal): Promise<Blocker[]> {
   const added = (await run.changes())
     .filter(({ path, before, after }) => before === undefined && after !== undefined && isSource(path))
     .map(({ path }) => path);
@@ -30,7 +30,7 @@ export async function uncompiledBlockers(dir: string, run: RunView, signal: Abor
 }
 
 /** Legacy projects keep many files that were dropped on purpose, so only a new one is an error. */
-export async function uncompiledFindings(request: BuildRequest, built: CsProject[]): Promise<Finding[]> {
+export async function uncompiledFindings(request: BuildRequest, built: CsProject[]): Promise<BuildFinding[]> {
   const { project, target, files, signal } = request;
   const { dir } = project;
   const { projects, unreadable } = await allProjects(dir, files);
@@ -38,8 +38,8 @@ export async function uncompiledFindings(request: BuildRequest, built: CsProject
   const left = uncompiled(files.filter(isSource).filter(near), [...built, ...projects], dir);
   const old = left.length ? await oldFiles(left, project, signal) : [];
   return [
-    ...unreadable.map((message): Finding => ({ severity: "warning", message })),
-    ...left.map((path): Finding => {
+    ...unreadable.map((message): BuildFinding => ({ severity: "warning", message })),
+    ...left.map((path): BuildFinding => {
       if (old.includes(path)) return { severity: "warning", path, message: m.oldNotCompiled };
       return { severity: "error", path, message: m.newNotCompiled(advice(path, projects, dir)) };
     }),

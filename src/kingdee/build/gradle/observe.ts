@@ -1,10 +1,10 @@
 import { projectPath } from "../../../core/paths.ts";
 import { m } from "../messages.ts";
-import { addTests, MAX_FAILED_TESTS, type Observations, type Plan } from "../plan.ts";
+import { addTests, type BuildPlan, MAX_FAILED_TESTS, type Observations } from "../plan.ts";
 import { sourceOfClass } from "../sources.ts";
 
 /** Reads Gradle's own account of a failure, and what guard.gradle prints: `kcode`, an event and its fields, with tabs. */
-export function gradleObserver(dir: string, files: string[]): Plan["observe"] {
+export function gradleObserver(dir: string, files: string[]): BuildPlan["observe"] {
   let where: { path: string; line: number } | undefined;
   let cause: string[] | undefined;
 

@@ -7,13 +7,13 @@ import { readText } from "../../../core/text.ts";
 import { WINDOWS } from "../../../workspace/platform.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 import { m } from "../messages.ts";
-import type { BuildRequest, Plan } from "../plan.ts";
+import type { BuildPlan, BuildRequest } from "../plan.ts";
 import { findEagerStep } from "./eager-steps.ts";
 import { gradleObserver } from "./observe.ts";
 import { gradleTasks } from "./tasks.ts";
 
 /** `root` is the build's folder within the project, empty or with a closing slash. */
-export async function planGradle(request: BuildRequest, root: string): Promise<Plan> {
+export async function planGradle(request: BuildRequest, root: string): Promise<BuildPlan> {
   const { project, target, files, server, confinement } = request;
   const cwd = join(project.dir, root, ".");
   const settings = files.find((path) => path === `${root}settings.gradle` || path === `${root}settings.gradle.kts`);

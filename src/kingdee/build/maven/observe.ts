@@ -1,9 +1,9 @@
 import { m } from "../messages.ts";
-import { addTests, type Plan } from "../plan.ts";
+import { addTests, type BuildPlan } from "../plan.ts";
 import { sourceOfClass } from "../sources.ts";
 
 /** A pom's own `testFailureIgnore` wins over the command line, so failures are counted from Surefire's summary. */
-export function mavenObserver(files: string[]): Plan["observe"] {
+export function mavenObserver(files: string[]): BuildPlan["observe"] {
   return (line, seen) => {
     const step = line.match(/^\[INFO\] --- (.+) ---$/)?.[1];
     if (step) seen.progress(step);

@@ -4,13 +4,13 @@ import { Failure } from "../../../core/failure.ts";
 import { WINDOWS } from "../../../workspace/platform.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 import { m } from "../messages.ts";
-import type { BuildRequest, Plan } from "../plan.ts";
+import type { BuildPlan, BuildRequest } from "../plan.ts";
 import { deployments } from "./deployments.ts";
 import { PHASES, stageOf } from "./lifecycle.ts";
 import { mavenObserver } from "./observe.ts";
 
 /** `root` is the build's folder within the project, empty or with a closing slash. */
-export async function planMaven(request: BuildRequest, root: string): Promise<Plan> {
+export async function planMaven(request: BuildRequest, root: string): Promise<BuildPlan> {
   const { project, target, files } = request;
   const cwd = join(project.dir, root, ".");
   const all = target.split(/\s+/).filter(Boolean);

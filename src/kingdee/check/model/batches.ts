@@ -1,6 +1,6 @@
-import { asCall, nameOf } from "./calls.ts";
+import { asCall, getValueName } from "./calls.ts";
 import type { Node } from "./node.ts";
-import { originsOf } from "./values.ts";
+import { traceOrigins } from "./values.ts";
 
 // A bare "batch" proves nothing: in an ERP it is as often a lot number.
 const SPLITS = /partition|chunk|^batch$|batches|split(?:List|By|Into)/i;
@@ -20,9 +20,9 @@ export function isBatched(node: Node, loop: Node): boolean {
 }
 
 function givesBatches(source: Node): boolean {
-  return [source, ...originsOf(source)].some((origin) => {
+  return [source, ...traceOrigins(source)].some((origin) => {
     const call = asCall(origin);
-    if (!call) return /(?:batches|chunks|partitions)$/i.test(nameOf(origin));
+    if (!call) return /(?:batches|chunks|partitions)$/i.test(getValueName(origin));
     if (/^x?range$/.test(call.name)) return !/^-?1$/.test(call.args[2]?.text ?? "1");
     return (
       SPLITS.test(call.name) || (call.name === "stream" && call.receiver !== undefined && givesBatches(call.receiver))

@@ -1,10 +1,10 @@
-import { asCall, type Call, callsOf, isFunction, isOwn } from "./calls.ts";
+import { asCall, findCalls, isFunction, isOwn, type MethodCall } from "./calls.ts";
 import { remembered, type SourceFile } from "./file.ts";
 import { lastSegment } from "./imports.ts";
 import type { Node } from "./node.ts";
 import { findNodes, lookUp } from "./words.ts";
 
-export const classesOf = remembered((file): Node[] => findNodes(file, "class"));
+export const findClasses = remembered((file): Node[] => findNodes(file, "class"));
 
 /** The methods of a file, without those of anonymous classes. */
 export const allMethods = remembered((file): Node[] => {
@@ -29,16 +29,16 @@ export const declaredName = (node: Node | undefined): string =>
   (node?.as("method") ?? node?.as("class"))?.name.text ?? "";
 
 /** The class around a node. A script or a snippet counts as one class. */
-export const classOf = (node: Node): Node => node.closest("class") ?? node.file.root;
+export const getEnclosingClass = (node: Node): Node => node.closest("class") ?? node.file.root;
 
 /** The method around a node; outside any, the file. */
-export const bodyOf = (node: Node): Node => node.closest("method") ?? node.file.root;
+export const getEnclosingBody = (node: Node): Node => node.closest("method") ?? node.file.root;
 
 /** A type's name without its package, type arguments and array brackets. */
 export const simpleName = (type: string): string => lastSegment(type.replace(/\s*[<[?][\s\S]*/, ""));
 
 /** The simple names of what a class extends and implements, with those of its ancestors in this file. */
-export function supersOf(type: Node): string[] {
+export function listSupertypes(type: Node): string[] {
   const names = new Set(directSupers(type));
   for (const name of names) for (const inherited of directSupers(classNamed(type.file, name))) names.add(inherited);
   return [...names];
@@ -51,7 +51,7 @@ export const classNamed = (file: SourceFile, name: string): Node | undefined => 
 const classesByName = remembered((file, name: string) => findNodes(file, "class", name)[0]);
 
 /** The declarations of the methods that a name or a pattern matches. */
-export const methodsOf = (file: SourceFile, names: RegExp | string, within?: Node): Node[] =>
+export const findMethods = (file: SourceFile, names: RegExp | string, within?: Node): Node[] =>
   findNodes(file, "method", names, within);
 
 /** Whether a node runs later than its method, in a listener or a callback. Lambdas over a collection run at once. */
@@ -80,19 +80,19 @@ const helpersOf = remembered((file, method: Node) => {
 const calleesOf = remembered((file, caller: Node) =>
   allMethods(file).filter((callee) => {
     const name = declaredName(callee);
-    return callsOf(file, name, caller).some((call) => goesTo(call, callee) && !isDeferred(call.node, caller));
+    return findCalls(file, name, caller).some((call) => goesTo(call, callee) && !isDeferred(call.node, caller));
   }),
 );
 
 /** The calls of a method in its own file. */
-export const callersOf = (method: Node): Call[] => callers(method.file, method);
+export const findCallers = (method: Node): MethodCall[] => callers(method.file, method);
 
 const callers = remembered((file, method: Node) =>
-  callsOf(file, declaredName(method)).filter((call) => goesTo(call, method)),
+  findCalls(file, declaredName(method)).filter((call) => goesTo(call, method)),
 );
 
-export function goesTo(call: Call, method: Node): boolean {
-  const owner = classOf(method);
+export function goesTo(call: MethodCall, method: Node): boolean {
+  const owner = getEnclosingClass(method);
   if (isOwn(call) ? !owner.contains(call.node) : call.receiver?.text !== declaredName(owner)) return false;
   const parameters = parametersOf(method.file, method);
   const takesMore = /\.\.\.|^params\b|^\*/.test(parameters.at(-1)?.text ?? "");
@@ -110,7 +110,7 @@ const MAX_CALLERS = 50;
 /** What the calls in its own file hand to a parameter. A call that does not show it by position stands for itself. */
 export function argumentsFor(parameter: Node): Node[] {
   const method = parameter.closest("method");
-  const calls = method ? callersOf(method) : [];
+  const calls = method ? findCallers(method) : [];
   if (!method || calls.length === 0 || calls.length > MAX_CALLERS) return [];
   const position = parametersOf(method.file, method).findIndex((own) => own.contains(parameter));
   return (position < 0 ? [] : calls).map(({ node, args }) => (args.some(isNamed) ? node : (args[position] ?? node)));
@@ -120,9 +120,9 @@ const isNamed = ({ grammarKind, parent }: Node) =>
   grammarKind === "keyword_argument" || (parent?.grammarKind === "argument" && parent.parts.length > 1);
 
 /** The calls that are made while an event runs: in its own method and in that method's helpers. */
-export function callsDuring(file: SourceFile, events: RegExp, names: RegExp): Call[] {
-  const handlers = lookUp(file, "call", names).length > 0 ? methodsOf(file, events) : [];
+export function callsDuring(file: SourceFile, events: RegExp, names: RegExp): MethodCall[] {
+  const handlers = lookUp(file, "call", names).length > 0 ? findMethods(file, events) : [];
   return [...new Set(handlers.flatMap(withHelpers))].flatMap((method) =>
-    callsOf(file, names, method).filter((call) => !isDeferred(call.node, method)),
+    findCalls(file, names, method).filter((call) => !isDeferred(call.node, method)),
   );
 }

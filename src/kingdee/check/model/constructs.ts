@@ -7,12 +7,12 @@ import { cached } from "./cached.ts";
 import { GRAMMARS } from "./grammars.ts";
 import type { Kind } from "./shapes.ts";
 
-export interface Span {
+export interface SourceRange {
   start: number;
   end: number;
 }
 
-export interface Construct extends Span {
+export interface Construct extends SourceRange {
   grammarKind: string;
   /** What it calls, creates, reads, assigns or declares: `load` in `Helper.load<T>(id)`. Empty where it has none. */
   name: string;
@@ -49,7 +49,7 @@ export interface FileIndex {
 export function buildIndex(language: CodeLanguage, text: string, matches: readonly SgNode[]): FileIndex {
   const { dialect, nameFields } = GRAMMARS[language];
   const byKind = new Map<Kind, [SgNode, string][]>();
-  let fault: Span | undefined;
+  let fault: SourceRange | undefined;
   for (const match of matches) {
     const grammarKind = String(match.kind());
     const kind = dialect.get(grammarKind)?.[0] ?? "other";
@@ -91,7 +91,7 @@ export const isNameLetter = (code: number): boolean =>
   (code >= 0x4e00 && code <= 0x9fff);
 
 /** The name that a node ends with, before any type arguments. */
-function findLastName(text: string, nodeEnd: number): Span {
+function findLastName(text: string, nodeEnd: number): SourceRange {
   let end = nodeEnd;
   if (text[end - 1] === ">") {
     let depth = 0;

@@ -1,7 +1,7 @@
 import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type Dialect, type NameFields } from "./shapes.ts";
+import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
 
-export const CSHARP: Dialect = {
+export const CSHARP: GrammarMapping = {
   invocation_expression: [
     "call",
     ({ parts: [callee, list] }) => {

@@ -2,12 +2,12 @@ import { Failure } from "../../../core/failure.ts";
 import type { SgNode } from "../../../workspace/syntax.ts";
 import type { CodeLanguage } from "../languages.ts";
 import { m } from "../messages.ts";
-import { buildIndex, type Construct, type FileIndex, type Span } from "./constructs.ts";
+import { buildIndex, type Construct, type FileIndex, type SourceRange } from "./constructs.ts";
 import { GRAMMARS } from "./grammars.ts";
 import { Node } from "./node.ts";
 import type { Kind, Meaning } from "./shapes.ts";
 
-export interface Source {
+export interface SourceText {
   /** Relative to the project, with forward slashes. */
   path: string;
   language: CodeLanguage;
@@ -17,7 +17,7 @@ export interface Source {
 const MAX_DEPTH = 1000;
 
 /** A parsed file, its index, and the ways from both to its nodes. */
-export class SourceFile implements Source {
+export class SourceFile implements SourceText {
   readonly path: string;
   readonly language: CodeLanguage;
   readonly text: string;
@@ -29,7 +29,7 @@ export class SourceFile implements Source {
   private readonly index: FileIndex;
 
   /** `matches` are the nodes that `indexRules` matched in the tree. */
-  constructor({ path, language, text }: Source, tree: SgNode, matches: readonly SgNode[]) {
+  constructor({ path, language, text }: SourceText, tree: SgNode, matches: readonly SgNode[]) {
     this.path = path;
     this.language = language;
     this.text = text;
@@ -68,7 +68,7 @@ export class SourceFile implements Source {
    * The nodes at which a global pattern's matches start, each once. Matches in comments are left out. It is for what
    * is text by nature, such as a keyword or a string's contents; constructs are looked up in the index.
    */
-  find(pattern: RegExp, within?: Span): Node[] {
+  find(pattern: RegExp, within?: SourceRange): Node[] {
     const text = within ? this.text.slice(within.start, within.end) : this.text;
     const found = new Set<Node>();
     pattern.lastIndex = 0;

@@ -4,9 +4,9 @@ import { CSHARP, CSHARP_NAMES } from "./csharp.ts";
 import { JAVA, JAVA_NAMES } from "./java.ts";
 import { KINGSCRIPT, KINGSCRIPT_NAMES } from "./kingscript.ts";
 import { PYTHON, PYTHON_NAMES } from "./python.ts";
-import type { Dialect, NameFields } from "./shapes.ts";
+import type { GrammarMapping, NameFields } from "./shapes.ts";
 
-const describe = (parser: Grammar, root: string, dialect: Dialect, nameFields: NameFields) => ({
+const describe = (parser: Grammar, root: string, dialect: GrammarMapping, nameFields: NameFields) => ({
   parser,
   root,
   dialect: new Map(Object.entries(dialect)),

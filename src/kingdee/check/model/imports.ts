@@ -1,6 +1,6 @@
 import { remembered, type SourceFile } from "./file.ts";
 import type { Node } from "./node.ts";
-import { findNodes, offsetsOf } from "./words.ts";
+import { findNodes, findWordOffsets } from "./words.ts";
 
 export interface Import {
   node: Node;
@@ -14,17 +14,17 @@ export interface Import {
 
 const READERS = { java: readJava, csharp: readCsharp, python: readPython, kingscript: readKingScript };
 
-export const importsOf = remembered((file): Import[] => findNodes(file, "import").flatMap(READERS[file.language]));
+export const findImports = remembered((file): Import[] => findNodes(file, "import").flatMap(READERS[file.language]));
 
 /** The full name behind a name that was imported on its own. */
 export const importedAs = (file: SourceFile, alias: string): string | undefined => aliasesOf(file).get(alias);
 
-const aliasesOf = remembered((file) => new Map(importsOf(file).map(({ alias, target }) => [alias, target])));
+const aliasesOf = remembered((file) => new Map(findImports(file).map(({ alias, target }) => [alias, target])));
 
 /** A Java file's package declaration. */
-export const packageOf = remembered(
+export const findPackage = remembered(
   (file): Node | undefined =>
-    offsetsOf(file, "package")
+    findWordOffsets(file, "package")
       .map((offset) => file.root.childAt(offset))
       .find((node) => node?.grammarKind === "package_declaration")?.last,
 );

@@ -1,7 +1,7 @@
 import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type Dialect, type NameFields } from "./shapes.ts";
+import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
 
-export const JAVA: Dialect = {
+export const JAVA: GrammarMapping = {
   method_invocation: [
     "call",
     ({ parts }) => {

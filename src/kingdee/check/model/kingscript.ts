@@ -1,8 +1,8 @@
 // KingScript has TypeScript's syntax.
 import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type Dialect, type NameFields } from "./shapes.ts";
+import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
 
-export const KINGSCRIPT: Dialect = {
+export const KINGSCRIPT: GrammarMapping = {
   call_expression: [
     "call",
     ({ parts: [callee], last: list }) => {

@@ -1,4 +1,4 @@
-import { asCall, type Call, callsOf, isFunction, takerOf } from "./calls.ts";
+import { asCall, findCalls, findReceivingCall, isFunction, type MethodCall } from "./calls.ts";
 import { remembered, type SourceFile } from "./file.ts";
 import type { Node } from "./node.ts";
 import { writtenType } from "./types.ts";
@@ -16,17 +16,19 @@ export const loopsAround = (node: Node): Node[] =>
   surroundings(node).flatMap((around) => {
     const loop = around.as("loop");
     if (loop) return loop.once?.contains(node) || leaves(node, around) ? [] : around;
-    const taker = isFunction(around) ? asCall(takerOf(around)) : undefined;
+    const taker = isFunction(around) ? asCall(findReceivingCall(around)) : undefined;
     return taker && iterates(taker) ? taker.node : [];
   });
 
 function surroundings(node: Node): Node[] {
   const all = [node, ...node.ancestors];
-  const end = all.findIndex((around) => isFunction(around) && NOT_REPEATED.test(asCall(takerOf(around))?.name ?? ""));
+  const end = all.findIndex(
+    (around) => isFunction(around) && NOT_REPEATED.test(asCall(findReceivingCall(around))?.name ?? ""),
+  );
   return end < 0 ? all : all.slice(0, end);
 }
 
-function iterates({ name, receiver }: Call): boolean {
+function iterates({ name, receiver }: MethodCall): boolean {
   if (!ITERATING.test(name)) return false;
   const isOptional = (value: Node) => /^Optional\b|\.find(?:First|Any)\(\)/.test(writtenType(value) ?? value.text);
   return !receiver || !isOptional(receiver);
@@ -45,8 +47,8 @@ function leaves(node: Node, loop: Node): boolean {
 }
 
 /** The calls inside a loop or a lambda, and method references, any of which may be repeated. */
-export const callsNearLoops = (file: SourceFile, names: RegExp | string): Call[] =>
-  callsOf(file, names, mayRepeat(file));
+export const callsNearLoops = (file: SourceFile, names: RegExp | string): MethodCall[] =>
+  findCalls(file, names, mayRepeat(file));
 
 const mayRepeat = remembered((file) => {
   const references = file.constructs("call").filter(({ grammarKind }) => grammarKind === "method_reference");

@@ -1,10 +1,10 @@
 import { parseSyntax, parseSyntaxAsync, type SgNode } from "../../../workspace/syntax.ts";
 import { indexRules } from "./constructs.ts";
-import { type Source, SourceFile } from "./file.ts";
+import { SourceFile, type SourceText } from "./file.ts";
 import { GRAMMARS } from "./grammars.ts";
-import { lineOf } from "./lines.ts";
+import { getLineNumber } from "./lines.ts";
 
-export interface Parsed {
+export interface ParsedFile {
   file: SourceFile;
   /** The line of the first syntax error. The rest of the tree is still usable. */
   faultLine?: number;
@@ -16,7 +16,7 @@ export const LONE_CR = /\r(?!\n)/g;
 const CLASS_HEAD = "class Snippet { ";
 
 /** `isSnippet` allows a class's members and a lone expression too. */
-export async function parseSource(source: Source, isSnippet: boolean): Promise<Parsed> {
+export async function parseSource(source: SourceText, isSnippet: boolean): Promise<ParsedFile> {
   const { text, language } = source;
   const parsed = await parseAs(source, text);
   if (!parsed.faultLine || language === "python") return parsed;
@@ -29,15 +29,15 @@ export async function parseSource(source: Source, isSnippet: boolean): Promise<P
   return retries.find((retry) => retry && !retry.faultLine) || parsed;
 }
 
-async function parseAs(source: Source, content: string, indent = 0): Promise<Parsed> {
+async function parseAs(source: SourceText, content: string, indent = 0): Promise<ParsedFile> {
   const text = normaliseLineEnds(content);
   const file = indexFile({ ...source, text }, await parseSyntaxAsync(GRAMMARS[source.language].parser, text));
   const hasFault = file.fault !== undefined && text.trim() !== "";
-  return { file, faultLine: hasFault ? lineOf(file, file.fault) : undefined, indent };
+  return { file, faultLine: hasFault ? getLineNumber(file, file.fault) : undefined, indent };
 }
 
 /** Parses on this thread, for a rule that turns out to need another file. */
-export function parseNow(source: Source): SourceFile {
+export function parseNow(source: SourceText): SourceFile {
   const text = normaliseLineEnds(source.text);
   return indexFile({ ...source, text }, parseSyntax(GRAMMARS[source.language].parser, text));
 }
@@ -45,5 +45,5 @@ export function parseNow(source: Source): SourceFile {
 /** The C# grammar wants a line end after a last `#endregion`, and none takes a lone CR for one. */
 const normaliseLineEnds = (text: string) => `${text.replace(LONE_CR, "\n")}\n`;
 
-const indexFile = (source: Source, tree: SgNode) =>
+const indexFile = (source: SourceText, tree: SgNode) =>
   new SourceFile(source, tree, tree.findAll({ rule: { any: indexRules(source.language, [source.text]) } }));

@@ -1,7 +1,7 @@
 import type { Node } from "./node.ts";
-import { COMMON, type Dialect, type NameFields } from "./shapes.ts";
+import { COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
 
-export const PYTHON: Dialect = {
+export const PYTHON: GrammarMapping = {
   call: [
     "call",
     ({ parts: [callee, list] }) => {

@@ -53,7 +53,7 @@ export type Kind = keyof Shapes | Plain | "other";
 type Reader = { [K in keyof Shapes]: readonly [K, (node: Node) => Shapes[K] | undefined] }[keyof Shapes];
 
 /** Maps a grammar's own kinds of node to the shapes. */
-export type Dialect = Readonly<Record<string, Meaning>>;
+export type GrammarMapping = Readonly<Record<string, Meaning>>;
 
 /** For each kind of node that has a name, the grammar's field that ends with it; `$` where the node itself does. */
 export type NameFields = Readonly<Record<string, string>>;
@@ -110,4 +110,4 @@ export const COMMON = {
       step: node.field("update"),
     }),
   ],
-} satisfies Dialect;
+} satisfies GrammarMapping;

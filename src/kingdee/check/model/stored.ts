@@ -2,9 +2,9 @@ import { findInFiles, type Rule } from "@ast-grep/napi";
 import type { SgNode } from "../../../workspace/syntax.ts";
 import type { CodeLanguage } from "../languages.ts";
 import { indexRules } from "./constructs.ts";
-import { type Source, SourceFile } from "./file.ts";
+import { SourceFile, type SourceText } from "./file.ts";
 import { GRAMMARS } from "./grammars.ts";
-import { LONE_CR, type Parsed } from "./parse.ts";
+import { LONE_CR, type ParsedFile } from "./parse.ts";
 
 /** A file that holds a text in UTF-8, so that the parser can read it by itself. */
 export interface Stored {
@@ -12,7 +12,7 @@ export interface Stored {
   bom: boolean;
 }
 
-type StoredSource = Source & { stored?: Stored };
+type StoredSource = SourceText & { stored?: Stored };
 
 /**
  * Parses files of one language straight from the disk, and gives the way to each result. The pass that indexes
@@ -30,7 +30,7 @@ export async function parseStored(language: CodeLanguage, sources: readonly Stor
   ];
   const found = paths.length > 0 ? await matchesIn(language, paths, rules) : [];
   const byPath = new Map(found.map((matches) => [matches[0]?.getRoot().filename(), matches]));
-  return ({ stored, ...source }: StoredSource): Parsed | undefined => {
+  return ({ stored, ...source }: StoredSource): ParsedFile | undefined => {
     const [tree, ...matches] = (stored && byPath.get(stored.real)) ?? [];
     if (!stored || !tree) return undefined;
     const mark = stored.bom ? " " : "";

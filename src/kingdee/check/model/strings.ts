@@ -1,12 +1,12 @@
 import { Failure } from "../../../core/failure.ts";
 import { m } from "../messages.ts";
-import { asCall, type Call, callOn, nameOf } from "./calls.ts";
+import { asCall, callOn, getValueName, type MethodCall } from "./calls.ts";
 import { remembered, type SourceFile } from "./file.ts";
 import { formatted } from "./formats.ts";
 import type { Node } from "./node.ts";
 import { writtenType } from "./types.ts";
 import { excludes, writesBefore } from "./values.ts";
-import { usesOf, type Variable, variableOf } from "./variables.ts";
+import { findVariableUses, resolveVariable, type Variable } from "./variables.ts";
 import { coveredBy } from "./words.ts";
 
 /** A part of a string: text that the code spells out, or, with no `text`, a value that it only has when it runs. */
@@ -27,7 +27,7 @@ export const APPEND = /^append(?:Line|Format)?$/i;
  * What a string is built from, through concatenation, interpolation, formats, builders, locals and constants.
  * Where it depends on a condition, the alternatives follow one another, with a gap between them.
  */
-export function piecesOf(value: Node): Piece[] {
+export function splitIntoPieces(value: Node): Piece[] {
   const { bare } = value;
   const known = piecesByNode(bare.file);
   const pieces = known.get(bare);
@@ -46,8 +46,8 @@ const spentOn = remembered(() => ({ pieces: 0 }));
 const piecesByNode = remembered(() => new Map<Node, Piece[]>());
 
 /** A string's text, where it is always the same. */
-export function constantOf(value: Node | undefined): string | undefined {
-  const pieces = value ? piecesOf(value) : [];
+export function readConstantString(value: Node | undefined): string | undefined {
+  const pieces = value ? splitIntoPieces(value) : [];
   const isFixed = pieces.length > 0 && pieces.every(({ text, isGap }) => text !== undefined && !isGap);
   return isFixed ? pieces.map(({ text }) => text).join("") : undefined;
 }
@@ -67,7 +67,7 @@ export const stringsMatching = (file: SourceFile, pattern: RegExp): Node[] => [
 const isInString = remembered((file) => coveredBy(file.constructs("string")));
 
 /** The operands of a chain of `+`. */
-export function operandsOf(sum: Node): Node[] {
+export function listOperands(sum: Node): Node[] {
   const operands: Node[] = [];
   let rest = sum;
   for (let binary = rest.as("binary"); binary?.operator === "+"; binary = rest.as("binary")) {
@@ -81,20 +81,25 @@ function build(node: Node): Piece[] | undefined {
   if (node.kind === "string") return spelt(node);
   if (node.kind === "number") return [{ node, text: node.text }];
   const binary = node.as("binary");
-  if (binary?.operator === "+") return operandsOf(node).flatMap(piecesOf);
+  if (binary?.operator === "+") return listOperands(node).flatMap(splitIntoPieces);
   if (binary?.operator === "%" && node.file.language === "python") {
-    return formatted(piecesOf(binary.left), binary.right.bare.as("list")?.items ?? [binary.right], piecesOf);
+    return formatted(
+      splitIntoPieces(binary.left),
+      binary.right.bare.as("list")?.items ?? [binary.right],
+      splitIntoPieces,
+    );
   }
   const choice = node.as("choice");
-  if (choice) return choice.values.flatMap((value, index) => [...(index ? [gap(node)] : []), ...piecesOf(value)]);
+  if (choice)
+    return choice.values.flatMap((value, index) => [...(index ? [gap(node)] : []), ...splitIntoPieces(value)]);
   const created = node.as("new");
   if (created && BUILDER.test(created.type.text)) {
-    return created.args.filter(({ kind }) => kind !== "number").flatMap(piecesOf);
+    return created.args.filter(({ kind }) => kind !== "number").flatMap(splitIntoPieces);
   }
   if (/^string\.Empty$/i.test(node.kind === "member" ? node.text : "")) return [{ node, text: "" }];
   const call = asCall(node);
   if (call) return returnedBy(call);
-  const variable = variableOf(node);
+  const variable = resolveVariable(node);
   return variable && heldBy(variable, node);
 }
 
@@ -104,35 +109,37 @@ function spelt(string: Node): Piece[] {
   const pieces = string.as("string")?.pieces ?? [];
   const unescaped = (text: string) => text.replace(/\\([\s\S])/g, (_, letter) => (/[nrt]/.test(letter) ? " " : letter));
   if (pieces.length === 0) return [{ node: string, text: string.text.replace(/^\w*@?(["'`]+)([\s\S]*)\1$/, "$2") }];
-  return pieces.flatMap((node) => (node.kind === "text" ? { node, text: unescaped(node.text) } : piecesOf(node)));
+  return pieces.flatMap((node) =>
+    node.kind === "text" ? { node, text: unescaped(node.text) } : splitIntoPieces(node),
+  );
 }
 
-function returnedBy(call: Call): Piece[] | undefined {
+function returnedBy(call: MethodCall): Piece[] | undefined {
   const { name, receiver, args, node } = call;
   if (!receiver) return node.file.language === "python" && /^(?:str|unicode)$/.test(name) ? ofAll(args) : undefined;
-  const isStatic = /^(?:String|MessageFormat|StrUtil|Convert)$/i.test(nameOf(receiver));
+  const isStatic = /^(?:String|MessageFormat|StrUtil|Convert)$/i.test(getValueName(receiver));
   if (/^format(?:ted)?$/i.test(name)) {
     const [template, ...values] = isStatic
       ? args.filter(({ text }) => !/^(?:Locale|CultureInfo)\./.test(text))
       : [receiver, ...args];
-    const pieces = template ? piecesOf(template) : [];
-    return pieces.some(({ text }) => text) ? formatted(pieces, values, piecesOf) : undefined;
+    const pieces = template ? splitIntoPieces(template) : [];
+    return pieces.some(({ text }) => text) ? formatted(pieces, values, splitIntoPieces) : undefined;
   }
   if (/^join$/i.test(name)) return joined(isStatic ? args : [receiver, ...args]);
   if (isStatic) return /^(?:concat|valueOf|toString)$/i.test(name) ? ofAll(args) : undefined;
-  if (APPEND.test(name) || name === "concat") return [...piecesOf(receiver), ...appendedBy(call)];
+  if (APPEND.test(name) || name === "concat") return [...splitIntoPieces(receiver), ...appendedBy(call)];
   if (name === "Insert" && args[1]) return ofAll([receiver, args[1]]);
-  if (/^replace$/i.test(name) && args[1] && piecesOf(receiver).some(({ text }) => text))
+  if (/^replace$/i.test(name) && args[1] && splitIntoPieces(receiver).some(({ text }) => text))
     return replaced(call, receiver);
   return /^(?:toString|trim\w*|r?strip|substring|to(?:Upper|Lower)\w*)$/i.test(name) && isWhole(call)
-    ? piecesOf(receiver)
+    ? splitIntoPieces(receiver)
     : undefined;
 }
 
 /** A date's `ToString("yyyy")` is a new value, where a builder's `toString()` is the same text. */
-const isWhole = ({ name, args }: Call) => !/^toString$/i.test(name) || args.length === 0;
+const isWhole = ({ name, args }: MethodCall) => !/^toString$/i.test(name) || args.length === 0;
 
-const ofAll = (values: Node[]) => values.flatMap(piecesOf);
+const ofAll = (values: Node[]) => values.flatMap(splitIntoPieces);
 
 /** Parts that are written out, as arguments or as one list. A collection that is joined is a value. */
 function joined([separator, ...values]: Node[]): Piece[] | undefined {
@@ -141,17 +148,19 @@ function joined([separator, ...values]: Node[]): Piece[] | undefined {
   return isText ? ofAll(parts.flatMap((part) => [separator, part]).slice(1)) : undefined;
 }
 
-function replaced({ args: [mark, value] }: Call, receiver: Node): Piece[] {
-  const wanted = constantOf(mark);
-  return piecesOf(receiver).flatMap((piece) => {
+function replaced({ args: [mark, value] }: MethodCall, receiver: Node): Piece[] {
+  const wanted = readConstantString(mark);
+  return splitIntoPieces(receiver).flatMap((piece) => {
     if (!wanted || !value || !piece.text?.includes(wanted)) return piece;
-    return piece.text.split(wanted).flatMap((text, index) => [...(index ? piecesOf(value) : []), { ...piece, text }]);
+    return piece.text
+      .split(wanted)
+      .flatMap((text, index) => [...(index ? splitIntoPieces(value) : []), { ...piece, text }]);
   });
 }
 
-function appendedBy({ name, args: [first, ...rest], node }: Call): Piece[] {
-  const pieces = first ? piecesOf(first) : [];
-  if (name === "AppendFormat") return formatted(pieces, rest, piecesOf);
+function appendedBy({ name, args: [first, ...rest], node }: MethodCall): Piece[] {
+  const pieces = first ? splitIntoPieces(first) : [];
+  if (name === "AppendFormat") return formatted(pieces, rest, splitIntoPieces);
   return name === "AppendLine" ? [...pieces, { node, text: " " }] : pieces;
 }
 
@@ -160,7 +169,7 @@ function heldBy(variable: Variable, place: Node): Piece[] | undefined {
   const writes = writesBefore(variable, place);
   const steps = writes.map(({ node, operator, value }, index) => {
     // A value that the variable only passes on is reported where it is joined in.
-    const own = piecesOf(value);
+    const own = splitIntoPieces(value);
     const isPassedOn = operator === "=" && own.length > 0 && own.every(({ text }) => text === undefined);
     const pieces = isPassedOn ? [{ node: place }] : own;
     return { node, pieces: operator === "=" && index > 0 ? [gap(node), ...pieces] : pieces };
@@ -184,11 +193,11 @@ const isCounter = (variable: Variable, writes: { value: Node }[]) =>
   (writes.length > 1 || variable.name.file.text.includes(`${variable.name.text}++`));
 
 /** The calls that add to a builder or empty it, chained ones too, in order. */
-export const appendsTo = (builder: Variable): Call[] => appends(builder.name.file, builder);
+export const appendsTo = (builder: Variable): MethodCall[] => appends(builder.name.file, builder);
 
 const appends = remembered((_, builder: Variable) =>
-  usesOf(builder).flatMap((use) => {
-    const chain: Call[] = [];
+  findVariableUses(builder).flatMap((use) => {
+    const chain: MethodCall[] = [];
     for (let call = callOn(use); call; call = callOn(call.node)) {
       if (!APPEND.test(call.name) && call.name !== "Clear" && !call.node.text.endsWith("setLength(0)")) break;
       chain.push(call);

@@ -1,16 +1,16 @@
-import type { Call } from "./calls.ts";
-import { classNamed, methodsOf, simpleName } from "./classes.ts";
+import type { MethodCall } from "./calls.ts";
+import { classNamed, findMethods, simpleName } from "./classes.ts";
 import type { SourceFile } from "./file.ts";
-import { importedAs, importsOf } from "./imports.ts";
+import { findImports, importedAs } from "./imports.ts";
 import type { Node } from "./node.ts";
-import { originsOf } from "./values.ts";
-import { variableOf } from "./variables.ts";
+import { traceOrigins } from "./values.ts";
+import { resolveVariable } from "./variables.ts";
 
 /** The type that a value has or that a name stands for, as the code writes it; undefined where it does not say. */
 export function writtenType(value: Node): string | undefined {
   const stated = statedType(value);
-  if (stated || !variableOf(value)) return stated;
-  const [type, ...others] = new Set(originsOf(value).map(statedType));
+  if (stated || !resolveVariable(value)) return stated;
+  const [type, ...others] = new Set(traceOrigins(value).map(statedType));
   return others.length === 0 ? type : undefined;
 }
 
@@ -19,7 +19,7 @@ function statedType(value: Node): string | undefined {
   if (wrapper) return wrapper.type?.text ?? statedType(wrapper.inner);
   if (value.kind === "string") return "String";
   if (value.kind === "new") return value.as("new")?.type.text;
-  const variable = variableOf(value);
+  const variable = resolveVariable(value);
   if (variable) return variable.type;
   // Python creates an object by calling its class.
   const call = value.file.language === "python" ? value.as("call") : undefined;
@@ -56,17 +56,17 @@ export const platformType = (value: Node | undefined): string | undefined => typ
 export const standardType = (value: Node | undefined): string | undefined => typeFrom(STANDARD_LIBRARY, value);
 
 /** The platform's class that a call goes to, by its receiver or by a static import. */
-export const platformOwner = (call: Call): string | undefined =>
+export const platformOwner = (call: MethodCall): string | undefined =>
   call.receiver ? platformType(call.receiver) : importedOwners(PLATFORM, call)[0];
 
 /** Whether a call goes to a class of the standard library, in either way. */
-export const goesToStandard = (type: string, call: Call): boolean =>
+export const goesToStandard = (type: string, call: MethodCall): boolean =>
   call.receiver ? standardType(call.receiver) === type : importedOwners(STANDARD_LIBRARY, call).includes(type);
 
 /** The classes whose static imports may give a call its method. One that the file declares itself hides them. */
-function importedOwners(packages: RegExp, { node: { file }, name }: Call): string[] {
-  const owners = importsOf(file)
+function importedOwners(packages: RegExp, { node: { file }, name }: MethodCall): string[] {
+  const owners = findImports(file)
     .filter(({ isStatic, alias, target }) => isStatic && (alias ?? name) === name && packages.test(target))
     .flatMap(({ alias, target }) => target.split(".").at(alias ? -2 : -1) ?? []);
-  return owners.length > 0 && methodsOf(file, name).length > 0 ? [] : owners;
+  return owners.length > 0 && findMethods(file, name).length > 0 ? [] : owners;
 }

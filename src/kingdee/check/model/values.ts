@@ -1,8 +1,8 @@
-import { nameOf, takerOf } from "./calls.ts";
+import { findReceivingCall, getValueName } from "./calls.ts";
 import { argumentsFor } from "./classes.ts";
 import { remembered } from "./file.ts";
 import type { Node } from "./node.ts";
-import { useAt, usesOf, type Variable, variableOf } from "./variables.ts";
+import { findVariableUses, resolveVariable, useAt, type Variable } from "./variables.ts";
 import { lookUp } from "./words.ts";
 
 /** A declaration with a value, or an assignment. */
@@ -61,13 +61,13 @@ export function excludes(earlier: Node, later: Node): boolean {
 const MAX_STEPS = 200;
 
 /** The expressions that a value may come from, through variables and conditions. A parameter is its own origin. */
-export const originsOf = (value: Node): Node[] => trace(value, sourcesOf);
+export const traceOrigins = (value: Node): Node[] => trace(value, sourcesOf);
 
 /** The same, but a helper's parameter comes from what the calls in its file hand it. */
 export const originsInFile = (value: Node): Node[] =>
   trace(value, (node) => {
     const sources = sourcesOf(node);
-    const variable = sources.length === 0 ? variableOf(node) : undefined;
+    const variable = sources.length === 0 ? resolveVariable(node) : undefined;
     return variable?.scope.kind === "method" ? argumentsFor(variable.name) : sources;
   });
 
@@ -83,25 +83,25 @@ function trace(value: Node, stepBack: (node: Node) => Node[]): Node[] {
 }
 
 function sourcesOf(node: Node): Node[] {
-  const variable = variableOf(node);
+  const variable = resolveVariable(node);
   return variable ? writesBefore(variable, node).map(({ value }) => value) : (node.as("choice")?.values ?? []);
 }
 
 /** Whether every origin of a value passes a test. */
-export function comesFrom(value: Node | undefined, test: (origin: Node) => boolean, follow = originsOf): boolean {
+export function comesFrom(value: Node | undefined, test: (origin: Node) => boolean, follow = traceOrigins): boolean {
   const origins = value ? follow(value) : [];
   return origins.length > 0 && origins.every(test);
 }
 
 /** The variable that a value is stored in. */
-export function holderOf(value: Node): Variable | undefined {
+export function findAssignedVariable(value: Node): Variable | undefined {
   const { parent } = value.wrapped;
-  if (parent?.kind === "choice") return holderOf(parent);
-  return variableOf(parent?.as("variable")?.name ?? parent?.as("assign")?.target);
+  if (parent?.kind === "choice") return findAssignedVariable(parent);
+  return resolveVariable(parent?.as("variable")?.name ?? parent?.as("assign")?.target);
 }
 
 /** The uses of a variable that do not assign to it. */
-export const readsOf = (variable: Variable): Node[] => usesOf(variable).filter(isRead);
+export const findReads = (variable: Variable): Node[] => findVariableUses(variable).filter(isRead);
 
 export const isRead = (use: Node): boolean => use.parent?.as("assign")?.target !== use;
 
@@ -111,6 +111,6 @@ export function isNullTest(value: Node): boolean {
   return (
     left?.kind === "null" ||
     right?.kind === "null" ||
-    /^(?:is(?:Not)?(?:Null|Empty)|nonNull)$/.test(nameOf(takerOf(value)))
+    /^(?:is(?:Not)?(?:Null|Empty)|nonNull)$/.test(getValueName(findReceivingCall(value)))
   );
 }

@@ -1,9 +1,18 @@
 import { cached } from "./cached.ts";
-import { asCall, isThis, takerOf } from "./calls.ts";
-import { bodyOf, classNamed, classOf, declaredName, memberAt, supersOf } from "./classes.ts";
+import { asCall, findReceivingCall, isThis } from "./calls.ts";
+import { classNamed, declaredName, getEnclosingBody, getEnclosingClass, listSupertypes, memberAt } from "./classes.ts";
 import { remembered, type SourceFile } from "./file.ts";
 import type { Node } from "./node.ts";
-import { ANY_NAME, coveredBy, findNodes, lookUp, mentionsOf, offsetsIn, offsetsOf, type Within } from "./words.ts";
+import {
+  ANY_NAME,
+  coveredBy,
+  findMentions,
+  findNodes,
+  findWordOffsets,
+  lookUp,
+  offsetsIn,
+  type Within,
+} from "./words.ts";
 
 export interface Variable {
   /** Its name where it is declared; in Python, where it is first given a value. */
@@ -19,7 +28,7 @@ export interface Variable {
 }
 
 /** The variable that a name, `this.name` or `Class.name` stands for. */
-export function variableOf(value: Node | undefined): Variable | undefined {
+export function resolveVariable(value: Node | undefined): Variable | undefined {
   const use = value?.bare;
   const member = use?.as("member");
   const owner = member && findOwner(member.receiver);
@@ -44,7 +53,7 @@ const inner = (best: Variable | undefined, next: Variable) =>
 
 /** The class of this file that `this` or a class's name stands for. */
 function findOwner(receiver: Node): Node | undefined {
-  if (isThis(receiver)) return classOf(receiver);
+  if (isThis(receiver)) return getEnclosingClass(receiver);
   return receiver.kind === "name" ? classNamed(receiver.file, receiver.text) : undefined;
 }
 
@@ -53,18 +62,18 @@ const isHoisted = ({ name: { file }, scope }: Variable) =>
   file.language === "python" || (file.language === "kingscript" && scope === file.root);
 
 const isInheritedAt = (field: Variable, use: Node) =>
-  field.isField && supersOf(classOf(use)).includes(declaredName(field.scope));
+  field.isField && listSupertypes(getEnclosingClass(use)).includes(declaredName(field.scope));
 
 /** Where a variable can be used. Any class of the file can reach a field. */
 const reach = ({ name, scope, isField }: Variable) => (isField ? name.file.root : scope);
 
 /** Every place where a variable is read or written, as a name or as `this.name`. */
-export const usesOf = (variable: Variable): Node[] =>
-  mentionsOf(variable.name.file, variable.name.text, reach(variable)).flatMap((name) => useAt(name, variable) ?? []);
+export const findVariableUses = (variable: Variable): Node[] =>
+  findMentions(variable.name.file, variable.name.text, reach(variable)).flatMap((name) => useAt(name, variable) ?? []);
 
 /** Whether any of them passes a test. The rest are not descended to. */
 export const someUse = (variable: Variable, test: (use: Node) => boolean): boolean =>
-  offsetsIn(offsetsOf(variable.name.file, variable.name.text), reach(variable)).some((offset) => {
+  offsetsIn(findWordOffsets(variable.name.file, variable.name.text), reach(variable)).some((offset) => {
     const use = useAt(variable.name.file.at(offset), variable);
     return use !== undefined && test(use);
   });
@@ -73,7 +82,7 @@ export const someUse = (variable: Variable, test: (use: Node) => boolean): boole
 export function useAt(name: Node, variable: Variable): Node | undefined {
   if (name === variable.name || name.parent?.as("call")?.name === name) return undefined;
   const use = name.parent?.as("member")?.name === name ? name.parent : name;
-  return variableOf(use) === variable ? use : undefined;
+  return resolveVariable(use) === variable ? use : undefined;
 }
 
 /** The variables that are declared outside any method: the fields, and a script's globals. */
@@ -85,7 +94,7 @@ export function listOuterVariables(file: SourceFile): Variable[] {
 export const listFields = (file: SourceFile): Variable[] => listOuterVariables(file).filter(({ isField }) => isField);
 
 const listVariables = (file: SourceFile, within?: Within): Variable[] =>
-  findNodes(file, "variable", ANY_NAME, within).flatMap((node) => variableOf(node.as("variable")?.name) ?? []);
+  findNodes(file, "variable", ANY_NAME, within).flatMap((node) => resolveVariable(node.as("variable")?.name) ?? []);
 
 /** The variables of a name that are declared within a node, or anywhere. */
 export const variablesNamed = (file: SourceFile, name: string, within = file.root): Variable[] =>
@@ -98,7 +107,7 @@ const declarationsOf = remembered((file, name: string) => {
   // Python has no declarations, so any mention may be where the name gets its value.
   const offsets =
     file.language === "python"
-      ? offsetsOf(file, name)
+      ? findWordOffsets(file, name)
       : DECLARING.flatMap((kind) => lookUp(file, kind, name).map(({ nameStart }) => nameStart)).sort((a, b) => a - b);
   const at = cached((offset: number) => declaredAt(file.at(offset)) ?? []);
   return {
@@ -134,7 +143,7 @@ function declaredAt(name: Node): Variable | undefined {
     return { ...plain, scope: loopNode, type: typeName(loop.type), elementOf: loop.source };
   }
   if (parent.kind === "lambda" && parent.parts[0] === name) {
-    return { ...plain, scope: parent, elementOf: asCall(takerOf(parent))?.receiver };
+    return { ...plain, scope: parent, elementOf: asCall(findReceivingCall(parent))?.receiver };
   }
   const isBound = parent.as("assign")?.target === name || parent.grammarKind.endsWith("parameters");
   return name.file.language === "python" && isBound ? { ...plain, scope: pythonScope(name) } : undefined;
@@ -144,8 +153,8 @@ const typeName = (type: Node | undefined) => (type?.text === "var" || type?.text
 
 function pythonScope(name: Node): Node {
   const { file } = name;
-  const body = bodyOf(name);
-  const isGlobal = offsetsIn(offsetsOf(file, "global"), body).some((offset) =>
+  const body = getEnclosingBody(name);
+  const isGlobal = offsetsIn(findWordOffsets(file, "global"), body).some((offset) =>
     file.at(offset).parts.some(({ text }) => text === name.text),
   );
   return isGlobal ? file.root : body;
@@ -153,6 +162,6 @@ function pythonScope(name: Node): Node {
 
 /** The variables that are declared with a type. */
 export function variablesOfType(file: SourceFile, type: string): Variable[] {
-  const members = offsetsOf(file, type).map((offset) => memberAt(file, offset));
+  const members = findWordOffsets(file, type).map((offset) => memberAt(file, offset));
   return listVariables(file, coveredBy(members)).filter((variable) => variable.type?.split(".").at(-1) === type);
 }

@@ -1,12 +1,12 @@
 // The ways to look something up in a file: in its index by kind and name, or by a whole word.
 import { countBefore } from "../../../core/sorted.ts";
-import { type Construct, isNameLetter, type Span } from "./constructs.ts";
+import { type Construct, isNameLetter, type SourceRange } from "./constructs.ts";
 import { remembered, type SourceFile } from "./file.ts";
 import type { Node } from "./node.ts";
 import type { Kind } from "./shapes.ts";
 
 /** Where a word stands whole in the text, comments and strings included. */
-export const offsetsOf = remembered(({ text }, word: string): number[] => {
+export const findWordOffsets = remembered(({ text }, word: string): number[] => {
   const offsets: number[] = [];
   for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + word.length)) {
     if (!isNameLetter(text.charCodeAt(at - 1)) && !isNameLetter(text.charCodeAt(at + word.length))) offsets.push(at);
@@ -15,18 +15,18 @@ export const offsetsOf = remembered(({ text }, word: string): number[] => {
 });
 
 /** The ascending offsets that fall in a span. */
-export function offsetsIn(offsets: readonly number[], span: Span | undefined): readonly number[] {
+export function offsetsIn(offsets: readonly number[], span: SourceRange | undefined): readonly number[] {
   return span ? offsets.slice(countBefore(offsets, span.start), countBefore(offsets, span.end)) : offsets;
 }
 
 /** The nodes at which a word is used in code. */
-export const mentionsOf = (file: SourceFile, word: string, within?: Span): Node[] =>
-  offsetsIn(offsetsOf(file, word), within)
+export const findMentions = (file: SourceFile, word: string, within?: SourceRange): Node[] =>
+  offsetsIn(findWordOffsets(file, word), within)
     .map((offset) => file.at(offset))
     .filter(({ kind }) => kind !== "comment" && kind !== "text" && kind !== "string");
 
 /** Where to look: a span, or a test of offsets. */
-export type Within = Span | ((offset: number) => boolean);
+export type Within = SourceRange | ((offset: number) => boolean);
 
 /** The index's entries of one kind whose names match, in the order of the text. */
 export function lookUp(file: SourceFile, kind: Kind, names: RegExp | string, within?: Within): readonly Construct[] {
@@ -65,7 +65,7 @@ const filterByName = remembered((file, kind: Kind) => {
 });
 
 /** A test of whether an offset lies in any of these spans, which may nest. */
-export function coveredBy(spans: readonly Span[]): (offset: number) => boolean {
+export function coveredBy(spans: readonly SourceRange[]): (offset: number) => boolean {
   const starts: number[] = [];
   const ends: number[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {

@@ -7,11 +7,11 @@ import { decodeText } from "../../../core/text.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { type CodeLanguage, EXTENSIONS } from "../languages.ts";
 import { cached } from "../model/cached.ts";
-import { nameOf } from "../model/calls.ts";
+import { getValueName } from "../model/calls.ts";
 import { importedAs } from "../model/imports.ts";
 import type { Node } from "../model/node.ts";
 import { parseNow } from "../model/parse.ts";
-import { constantOf } from "../model/strings.ts";
+import { readConstantString } from "../model/strings.ts";
 import { listFields } from "../model/variables.ts";
 import { MAX_SOURCE_BYTES } from "../sources.ts";
 
@@ -40,11 +40,11 @@ export async function openConstants(
     return listFields(parseNow({ path, language, text }));
   });
   return (value) => {
-    const own = constantOf(value);
+    const own = readConstantString(value);
     if (!value || own !== undefined || value.kind === "call") return own;
     const member = value.bare.as("member");
-    const owner = member ? nameOf(member.receiver) : importedAs(value.file, value.text)?.split(".").at(-2);
-    const [field, namesake] = listConstants(owner ?? "").filter(({ name }) => name.text === nameOf(value));
-    return namesake ? undefined : constantOf(field?.name);
+    const owner = member ? getValueName(member.receiver) : importedAs(value.file, value.text)?.split(".").at(-2);
+    const [field, namesake] = listConstants(owner ?? "").filter(({ name }) => name.text === getValueName(value));
+    return namesake ? undefined : readConstantString(field?.name);
   };
 }

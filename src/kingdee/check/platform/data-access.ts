@@ -1,9 +1,9 @@
-import { anyOf } from "../../../core/patterns.ts";
+import { joinPatterns } from "../../../core/patterns.ts";
 import { isCosmic } from "../languages.ts";
-import { asCall, type Call, nameOf } from "../model/calls.ts";
-import { constantOf } from "../model/strings.ts";
+import { asCall, getValueName, type MethodCall } from "../model/calls.ts";
+import { readConstantString } from "../model/strings.ts";
 import { platformOwner } from "../model/types.ts";
-import { originsOf } from "../model/values.ts";
+import { traceOrigins } from "../model/values.ts";
 
 /** Each helper, and those of its methods that go to the database. */
 const QUERIES: Record<string, RegExp> = {
@@ -34,27 +34,27 @@ const WRITES: Record<string, RegExp> = {
   ISetStatusService: /^SetBillStatus$/,
 };
 
-export const QUERY_NAMES = anyOf(...Object.values(QUERIES));
-export const WRITE_NAMES = anyOf(...Object.values(WRITES));
+export const QUERY_NAMES = joinPatterns(...Object.values(QUERIES));
+export const WRITE_NAMES = joinPatterns(...Object.values(WRITES));
 
-export const isQuery = (call: Call): boolean => QUERIES[helperOf(call)]?.test(call.name) ?? false;
+export const isQuery = (call: MethodCall): boolean => QUERIES[getHelperName(call)]?.test(call.name) ?? false;
 
-export const isWrite = (call: Call): boolean => WRITES[helperOf(call)]?.test(call.name) ?? false;
+export const isWrite = (call: MethodCall): boolean => WRITES[getHelperName(call)]?.test(call.name) ?? false;
 
 /** The platform's helper that a call goes to, also through `ORM.create()` and `GetService<T>()`; else empty. */
-export function helperOf(call: Call): string {
+export function getHelperName(call: MethodCall): string {
   const owner = platformOwner(call);
   if (owner || !call.receiver) return owner ?? "";
-  const factory = asCall(originsOf(call.receiver)[0]);
+  const factory = asCall(traceOrigins(call.receiver)[0]);
   if (factory?.name === "create") return platformOwner(factory) === "ORM" ? "ORM" : "";
-  if (nameOf(factory?.receiver) === "ServiceFactory" && factory?.name !== "GetService")
+  if (getValueName(factory?.receiver) === "ServiceFactory" && factory?.name !== "GetService")
     return factory?.name.replace(/^Get/, "I") ?? "";
   return factory?.name === "GetService" ? (factory.node.text.match(/<(?:[\w.]+\.)?(\w+)>/)?.[1] ?? "") : "";
 }
 
 /** Where the form's name stands among a call's arguments. */
-export function formPosition({ name, args, node }: Call): number {
+export function formPosition({ name, args, node }: MethodCall): number {
   if (name === "queryDataSet" || !isCosmic(node.file)) return 1;
-  const isFirst = !name.startsWith("loadSingle") || (constantOf(args[0]) ?? "").includes("_");
+  const isFirst = !name.startsWith("loadSingle") || (readConstantString(args[0]) ?? "").includes("_");
   return isFirst ? 0 : 1;
 }

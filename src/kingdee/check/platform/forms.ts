@@ -1,5 +1,5 @@
 import type { Form } from "../../metadata/form.ts";
-import { keysOf, type Lookup } from "../../metadata/lookup.ts";
+import { type Lookup, listFormKeys } from "../../metadata/lookup.ts";
 import type { Family } from "../../subject.ts";
 import { cached } from "../model/cached.ts";
 
@@ -15,16 +15,16 @@ export interface Forms {
 }
 
 /** `hint` is any text that names the forms which the work is about. */
-export function formsOf(lookup: Lookup, family: Family, hint: string): Forms {
+export function createFormFinder(lookup: Lookup, family: Family, hint: string): Forms {
   const named = cached((formId: string) => [lookup.form(formId, family) ?? []].flat());
-  const lowerKeys = cached((form: Form) => new Set(keysOf(form).map((key) => key.toLowerCase())));
+  const lowerKeys = cached((form: Form) => new Set(listFormKeys(form).map((key) => key.toLowerCase())));
   const words: string[] = hint.match(/[\w-]+/g) ?? [];
   return {
     named,
     ofPlugin: cached((className: string) => lookup.registrations(className).map(({ form }) => form)),
     // Where the work is also about a form that is not known, a plugin may be that one's.
     assumed: words.some((word) => word.includes("_") && named(word).length === 0) ? [] : words.flatMap(named),
-    keysOf,
+    keysOf: listFormKeys,
     hasKey: (form, key) => lowerKeys(form).has(key.toLowerCase()),
   };
 }

@@ -8,7 +8,7 @@ import type { CodeLanguage } from "../languages.ts";
 import { cached } from "../model/cached.ts";
 
 /** The SDK as the rules ask about it, with what the project declares that could hide or extend its types. */
-export interface Library {
+export interface SdkLookup {
   type(fullName: string): SdkType | undefined;
   /** In C#, one for each number of type parameters. */
   types(fullName: string): SdkType[];
@@ -51,7 +51,7 @@ export async function openLibrary(
   language: CodeLanguage,
   dir: string,
   signal: AbortSignal,
-): Promise<Library> {
+): Promise<SdkLookup> {
   // A script stands alone: it sees no class of the project that it does not import.
   const isCompiled = language === "java" || language === "csharp";
   const search = ["--only-matching", "--no-filename", "--no-require-git", "--replace=$1$2 $3 $4", `--type=${language}`];

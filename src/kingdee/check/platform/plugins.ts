@@ -1,6 +1,6 @@
-import { classesOf, classNamed, classOf, methodsOf, supersOf } from "../model/classes.ts";
+import { classNamed, findClasses, findMethods, getEnclosingClass, listSupertypes } from "../model/classes.ts";
 import { remembered } from "../model/file.ts";
-import { importsOf, packageOf } from "../model/imports.ts";
+import { findImports, findPackage } from "../model/imports.ts";
 import type { Node } from "../model/node.ts";
 
 export const OPERATION_EVENTS =
@@ -14,20 +14,24 @@ export const PLATFORM_BASE =
 
 /** The file's operation plugins and validators: by their base class, or else by the events that they handle. */
 export const operationClasses = remembered((file): Node[] => {
-  const byBase = classesOf(file).filter((type) => supersOf(type).some((name) => OPERATION_BASES.test(name)));
-  return [...new Set([...byBase, ...methodsOf(file, OPERATION_EVENTS).map(classOf)])];
+  const byBase = findClasses(file).filter((type) => listSupertypes(type).some((name) => OPERATION_BASES.test(name)));
+  return [...new Set([...byBase, ...findMethods(file, OPERATION_EVENTS).map(getEnclosingClass)])];
 });
 
 /** Whether a class extends one that is in another file of the project, and so may do what this file does not show. */
 export function hasHiddenBase(type: Node): boolean {
   const isInterface = (name: string) => /^I[A-Z]|Listener$|^(?:Plugin|Serializable)$/.test(name);
-  return supersOf(type).some((name) => !PLATFORM_BASE.test(name) && !isInterface(name) && !classNamed(type.file, name));
+  return listSupertypes(type).some(
+    (name) => !PLATFORM_BASE.test(name) && !isInterface(name) && !classNamed(type.file, name),
+  );
 }
 
 /** The project template's launcher runs only on a developer's machine, and sets the platform up by hand. */
 export const isLauncher = remembered(
   (file): boolean =>
-    /cosmic[.-]debug/.test(packageOf(file)?.text ?? file.path) ||
+    /cosmic[.-]debug/.test(findPackage(file)?.text ?? file.path) ||
     classNamed(file, "DebugApplication") !== undefined ||
-    importsOf(file).some(({ target }) => /^kd\.bos\.service\.(?:webserver|bootstrap)\.|\.CosmicLauncher$/.test(target)),
+    findImports(file).some(({ target }) =>
+      /^kd\.bos\.service\.(?:webserver|bootstrap)\.|\.CosmicLauncher$/.test(target),
+    ),
 );

@@ -2,7 +2,7 @@
 import type { SdkType } from "../../sdk/lookup.ts";
 import { allMethods, declaredName } from "../model/classes.ts";
 import type { SourceFile } from "../model/file.ts";
-import type { Library } from "./library.ts";
+import type { SdkLookup } from "./library.ts";
 
 const inCore = (names: string) => names.split(/\s+/).map((name) => `Kingdee.BOS.Core.${name}`);
 
@@ -31,12 +31,12 @@ const PARTS = new Map([
   ],
 ]);
 
-const findAll = (names: readonly string[], library: Library) => names.flatMap((name) => library.type(name) ?? []);
+const findAll = (names: readonly string[], library: SdkLookup) => names.flatMap((name) => library.type(name) ?? []);
 
-export const findPluginTypes = (library: Library): SdkType[] => findAll(PLUGINS, library);
+export const findPluginTypes = (library: SdkLookup): SdkType[] => findAll(PLUGINS, library);
 
 /** The types of the plugin's `View` or `Model`; none for any other name. */
-export const findPartTypes = (name: string, library: Library): SdkType[] => findAll(PARTS.get(name) ?? [], library);
+export const findPartTypes = (name: string, library: SdkLookup): SdkType[] => findAll(PARTS.get(name) ?? [], library);
 
 const LIST_OR_REPORT = /\.(?:List|Report|CommonFilter)\./;
 
@@ -44,7 +44,7 @@ const LIST_OR_REPORT = /\.(?:List|Report|CommonFilter)\./;
 export const isForListOrReport = ({ name }: SdkType): boolean => LIST_OR_REPORT.test(name);
 
 /** The kinds of plugin that have all of the events which a script handles. */
-export function findPossibleKinds(file: SourceFile, library: Library): SdkType[] {
+export function findPossibleKinds(file: SourceFile, library: SdkLookup): SdkType[] {
   const kinds = findPluginTypes(library);
   const has = (kind: SdkType, event: string) => library.memberNames(kind.name).has(event);
   const events = allMethods(file)
@@ -54,7 +54,7 @@ export function findPossibleKinds(file: SourceFile, library: Library): SdkType[]
 }
 
 /** The types that an event's parameter has, in any kind of plugin with that event. */
-export function findEventArgumentTypes(event: string, position: number, library: Library): SdkType[] {
+export function findEventArgumentTypes(event: string, position: number, library: SdkLookup): SdkType[] {
   const handlers = findPluginTypes(library)
     .flatMap(({ members }) => members)
     .filter(({ name, signature }) => name === event && /\b(?:virtual|override|abstract)\b/.test(signature));

@@ -1,20 +1,20 @@
 import { isCosmic } from "../languages.ts";
-import { asCall, type Call, callsOf, isFunction, nameOf, takerOf } from "../model/calls.ts";
-import type { Span } from "../model/constructs.ts";
+import { asCall, findCalls, findReceivingCall, getValueName, isFunction, type MethodCall } from "../model/calls.ts";
+import type { SourceRange } from "../model/constructs.ts";
 import type { SourceFile } from "../model/file.ts";
 import type { Node } from "../model/node.ts";
-import { constantOf } from "../model/strings.ts";
+import { readConstantString } from "../model/strings.ts";
 import { writtenType } from "../model/types.ts";
 import { comesFrom, originsInFile } from "../model/values.ts";
-import { variableOf } from "../model/variables.ts";
+import { resolveVariable } from "../model/variables.ts";
 import { ANY_NAME, findNodes } from "../model/words.ts";
 import type { ConstantReader } from "./constants.ts";
-import { helperOf } from "./data-access.ts";
+import { getHelperName } from "./data-access.ts";
 import { operationClasses } from "./plugins.ts";
 import { isOwnModel } from "./views.ts";
 
 /** Where a data object came from: the operation's bills, the form's model, or the call that loaded or created it. */
-export type RecordSource = "operation" | "form" | Call;
+export type RecordSource = "operation" | "form" | MethodCall;
 
 const LOADS_ONE = /^(?:loadSingle\w*|newDynamicObject)$/i;
 const LOADS_MANY = /^load(?:FromCache)?$/i;
@@ -23,14 +23,15 @@ const MAX_STEPS = 12;
 /** The source of a bill or of one of its rows. A base-data value inside it has none, being another form's record. */
 export function sourceOfRecord(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
   return commonSource(value, steps, (origin) => {
-    const collection = variableOf(origin)?.elementOf ?? pickedFrom(origin);
+    const collection = resolveVariable(origin)?.elementOf ?? pickedFrom(origin);
     if (collection) return sourceOfRecords(collection, steps - 1);
     const call = asCall(origin);
-    if (call && LOADS_ONE.test(call.name)) return helperOf(call) === "BusinessDataServiceHelper" ? call : undefined;
-    if (call?.name === "queryOne") return helperOf(call) === "QueryServiceHelper" ? call : undefined;
+    if (call && LOADS_ONE.test(call.name))
+      return getHelperName(call) === "BusinessDataServiceHelper" ? call : undefined;
+    if (call?.name === "queryOne") return getHelperName(call) === "QueryServiceHelper" ? call : undefined;
     const receiver = (call ?? origin.as("member"))?.receiver;
     if (call?.name === "addNew") return sourceOfRecords(receiver, steps - 1);
-    if (!/^(?:getDataEntity|DataEntity|DataObject|getEntryRowEntity)$/.test(nameOf(origin))) return undefined;
+    if (!/^(?:getDataEntity|DataEntity|DataObject|getEntryRowEntity)$/.test(getValueName(origin))) return undefined;
     return isOwnModel(receiver) ? "form" : sourceOfRecord(receiver, steps - 1);
   });
 }
@@ -38,7 +39,7 @@ export function sourceOfRecord(value: Node | undefined, steps = MAX_STEPS): Reco
 /** The source of a collection of bills or rows. */
 export function sourceOfRecords(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
   return commonSource(value, steps, (origin) => {
-    const name = nameOf(origin);
+    const name = getValueName(origin);
     if (/^(?:getDataEntities|getValidExtDataEntities|DataEntitys|SelectedRows|dataEntities)$/.test(name)) {
       return operationClasses(origin.file).some((type) => type.contains(origin)) ? "operation" : undefined;
     }
@@ -46,12 +47,15 @@ export function sourceOfRecords(value: Node | undefined, steps = MAX_STEPS): Rec
     if (index) return index.key.kind === "string" ? sourceOfRecord(index.receiver, steps - 1) : undefined;
     const call = asCall(origin);
     if (!call) return undefined;
-    if (LOADS_MANY.test(name)) return helperOf(call) === "BusinessDataServiceHelper" ? call : undefined;
-    if (name === "query") return helperOf(call) === "QueryServiceHelper" ? call : undefined;
+    if (LOADS_MANY.test(name)) return getHelperName(call) === "BusinessDataServiceHelper" ? call : undefined;
+    if (name === "query") return getHelperName(call) === "QueryServiceHelper" ? call : undefined;
     if (name === "getEntryEntity") return isOwnModel(call.receiver) ? "form" : undefined;
     if (name === "getDynamicObjectCollection") return sourceOfRecord(call.receiver, steps - 1);
     if (!/^(?:stream|asList|of|filter|where|sorted|orderBy|toList|toArray)$/i.test(name)) return undefined;
-    return sourceOfRecords(/^(?:Arrays|Stream)$/.test(nameOf(call.receiver)) ? call.args[0] : call.receiver, steps - 1);
+    return sourceOfRecords(
+      /^(?:Arrays|Stream)$/.test(getValueName(call.receiver)) ? call.args[0] : call.receiver,
+      steps - 1,
+    );
   });
 }
 
@@ -63,7 +67,7 @@ function commonSource(value: Node | undefined, steps: number, sourceOf: (origin:
 
 /** The collection in `rows[0]`, `rows.get(i)`, `rows.First()` or `rows.forEach(this::helper)`. */
 function pickedFrom(element: Node): Node | undefined {
-  if (isFunction(element)) return asCall(takerOf(element))?.receiver;
+  if (isFunction(element)) return asCall(findReceivingCall(element))?.receiver;
   const call = asCall(element);
   const { receiver, key } = element.as("index") ?? { receiver: call?.receiver, key: call?.args[0] };
   if (call && /^(?:First|Last|Single)(?:OrDefault)?$/.test(call.name)) return receiver;
@@ -88,10 +92,10 @@ const ACCESSORS =
 
 export function fieldUses(
   file: SourceFile,
-  within: Span = file.root,
-  readKey: ConstantReader = constantOf,
+  within: SourceRange = file.root,
+  readKey: ConstantReader = readConstantString,
 ): FieldUse[] {
-  const byCall = callsOf(file, ACCESSORS, within).flatMap(({ name, receiver: holder, args: [at] }) => {
+  const byCall = findCalls(file, ACCESSORS, within).flatMap(({ name, receiver: holder, args: [at] }) => {
     const key = readKey(at);
     return holder && at && key && at.kind !== "number"
       ? { at, key, holder, via: name, isWrite: /^set/i.test(name) }

@@ -1,15 +1,15 @@
 import { isBatched } from "../model/batches.ts";
-import { type Call, callsOf, titleOf } from "../model/calls.ts";
+import { describeCall, findCalls, type MethodCall } from "../model/calls.ts";
 import { declaredName, goesTo, memberAt } from "../model/classes.ts";
 import type { SourceFile } from "../model/file.ts";
 import { callsNearLoops, loopsAround } from "../model/loops.ts";
 import { lookUp } from "../model/words.ts";
 import type { Hit } from "../rule.ts";
 
-type Test = (call: Call) => boolean;
+type Test = (call: MethodCall) => boolean;
 
 /** The calls, of those that pass the test, that a loop repeats for each record rather than for each batch. */
-export const repeated = (file: SourceFile, names: RegExp | string, test: Test): Call[] =>
+export const repeated = (file: SourceFile, names: RegExp | string, test: Test): MethodCall[] =>
   callsNearLoops(file, names).filter(
     (call) => test(call) && loopsAround(call.node).some((loop) => !isBatched(call.node, loop)),
   );
@@ -20,12 +20,13 @@ export function repeatedThroughHelpers(file: SourceFile, names: RegExp, test: Te
   return [...holders].flatMap((helper) => {
     const name = declaredName(helper);
     const callers = name ? repeated(file, name, (call) => goesTo(call, helper)) : [];
-    const inner = callers.length > 0 && callsOf(file, names, helper).find((call) => runsEveryTime(call) && test(call));
+    const inner =
+      callers.length > 0 && findCalls(file, names, helper).find((call) => runsEveryTime(call) && test(call));
     return inner
-      ? callers.map(({ at }): Hit => ({ at, what: `${name} → ${titleOf(inner)}`, severity: "warning" }))
+      ? callers.map(({ at }): Hit => ({ at, what: `${name} → ${describeCall(inner)}`, severity: "warning" }))
       : [];
   });
 }
 
-const runsEveryTime = ({ node }: Call) =>
+const runsEveryTime = ({ node }: MethodCall) =>
   !node.ancestors.some(({ kind }) => kind === "branch" || kind === "lambda" || kind === "catch");

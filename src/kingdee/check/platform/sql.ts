@@ -1,11 +1,11 @@
 import { countBefore } from "../../../core/sorted.ts";
 import { lintSql } from "../../ksql/lint.ts";
 import type { RuleName } from "../../ksql/rules/rule.ts";
-import { type Token, tokenize } from "../../ksql/syntax/tokens.ts";
-import { callsOf, nameOf, takerOf } from "../model/calls.ts";
+import { type SqlToken, tokenize } from "../../ksql/syntax/tokens.ts";
+import { findCalls, findReceivingCall, getValueName } from "../model/calls.ts";
 import { remembered, type SourceFile } from "../model/file.ts";
 import type { Node } from "../model/node.ts";
-import { type Piece, piecesOf, stringsMatching } from "../model/strings.ts";
+import { type Piece, splitIntoPieces, stringsMatching } from "../model/strings.ts";
 import type { Hit } from "../rule.ts";
 import { filterArguments, finishedForms, statementArguments } from "./sql-sinks.ts";
 
@@ -40,11 +40,11 @@ const STATEMENT = new RegExp(
 );
 
 /** All the SQL of a file: what reaches the database or a filter, and any other string that reads as a statement. */
-export const sqlOf = remembered((file): Sql[] => {
+export const findSql = remembered((file): Sql[] => {
   const found = new Map<string, Sql>();
   const seen = new Set<Piece | undefined>();
   const add = (value: Node, use: Sql["use"]) => {
-    const pieces = piecesOf(value);
+    const pieces = splitIntoPieces(value);
     // A constant that is used again is the same SQL.
     if (pieces.length === 1 && seen.has(pieces[0])) return;
     if (pieces.length === 1) seen.add(pieces[0]);
@@ -61,28 +61,28 @@ export const sqlOf = remembered((file): Sql[] => {
   for (const value of filterArguments(file)) add(value, "filter");
   for (const {
     args: [value],
-  } of file.text.includes("DataSet") ? callsOf(file, /^(?:where|filter)$/) : [])
+  } of file.text.includes("DataSet") ? findCalls(file, /^(?:where|filter)$/) : [])
     if (value && value.kind !== "lambda") add(value, "dataSet");
   for (const value of new Set(stringsMatching(file, VERB).flatMap(finishedForms))) {
-    if (!NOT_RUN.test(nameOf(takerOf(value)))) add(value, "text");
+    if (!NOT_RUN.test(getValueName(findReceivingCall(value)))) add(value, "text");
   }
   return [...found.values()];
 });
 
 const NOT_RUN = /^(?:info|debug|warn|error|print\w*|writeLine|show\w+|contains|startsWith|equals\w*|executeSql)$/i;
 
-export const statementsOf = (file: SourceFile): Sql[] =>
-  sqlOf(file).filter(({ use }) => use === "run" || use === "text");
+export const findSqlStatements = (file: SourceFile): Sql[] =>
+  findSql(file).filter(({ use }) => use === "run" || use === "text");
 
 /** The platform hands a report the name of its temporary table, which no parameter could carry. */
 export const isTemporaryTable = ({ node, text }: Piece): boolean =>
   text === undefined &&
-  /(?:te?mp|rpt|report)\w*(?:table|tb|name)|^_?(?:te?mp\w{0,2}|tableName)$|table\w*te?mp/i.test(nameOf(node));
+  /(?:te?mp|rpt|report)\w*(?:table|tb|name)|^_?(?:te?mp\w{0,2}|tableName)$|table\w*te?mp/i.test(getValueName(node));
 
 const spell = (piece: Piece) => piece.text ?? (isTemporaryTable(piece) ? "#temporary" : "?");
 
 /** The place in the code of an offset in the SQL. */
-export function placeOf({ pieces, starts }: Sql, offset: number): Pick<Hit, "at" | "offset"> {
+export function locateInCode({ pieces, starts }: Sql, offset: number): Pick<Hit, "at" | "offset"> {
   const index = countBefore(starts, offset + 1) - 1;
   const { node, text = "" } = pieces[index] as Piece;
   const inSource = text ? node.text.indexOf(text) : -1;
@@ -92,12 +92,12 @@ export function placeOf({ pieces, starts }: Sql, offset: number): Pick<Hit, "at"
 /** A hit for each token of the file's statements that `describe` has words for. */
 export const tokenHits = (
   file: SourceFile,
-  describe: (token: Token, index: number, tokens: Token[]) => string | false | undefined,
+  describe: (token: SqlToken, index: number, tokens: SqlToken[]) => string | false | undefined,
 ): Hit[] =>
-  statementsOf(file).flatMap((sql) =>
+  findSqlStatements(file).flatMap((sql) =>
     tokensOf(file, sql).flatMap((token, index, tokens) => {
       const what = describe(token, index, tokens);
-      return what ? { ...placeOf(sql, token.offset), what } : [];
+      return what ? { ...locateInCode(sql, token.offset), what } : [];
     }),
   );
 
@@ -107,12 +107,15 @@ const tokensOf = remembered((_, { text }: Sql) =>
 
 /** What some of the KSQL linter's rules find. */
 export const lintHits = (file: SourceFile, isWorthIt: (sql: Sql) => boolean, ...rules: RuleName[]): Hit[] =>
-  statementsOf(file)
+  findSqlStatements(file)
     .filter(isWorthIt)
     .flatMap((sql) =>
       problemsOf(file, sql)
         .filter(({ rule }) => rules.includes(rule))
-        .map(({ offset }) => ({ ...placeOf(sql, offset), what: sql.text.slice(offset).match(/^(?:\w+|\S+)/)?.[0] })),
+        .map(({ offset }) => ({
+          ...locateInCode(sql, offset),
+          what: sql.text.slice(offset).match(/^(?:\w+|\S+)/)?.[0],
+        })),
     );
 
 const problemsOf = remembered((_, { text }: Sql) => lintSql(text, { embedded: true }));

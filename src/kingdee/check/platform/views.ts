@@ -1,8 +1,8 @@
-import { asCall, isThis, nameOf } from "../model/calls.ts";
+import { asCall, getValueName, isThis } from "../model/calls.ts";
 import type { Node } from "../model/node.ts";
 import { platformType } from "../model/types.ts";
 import { comesFrom, originsInFile } from "../model/values.ts";
-import { variableOf } from "../model/variables.ts";
+import { resolveVariable } from "../model/variables.ts";
 
 /** Whether a value is the plugin's own view: `getView()`, `this.View`, or a variable or parameter that holds it. */
 export const isOwnView = (value: Node | undefined): boolean =>
@@ -18,7 +18,7 @@ export const isModel = (value: Node | undefined): boolean =>
   comesFrom(value, (origin) => /^I(?:Data|Bill|DynamicForm)Model$/.test(platformType(origin) ?? ""));
 
 function isOwnPart(node: Node, names: RegExp): boolean {
-  if (!names.test(nameOf(node)) || asCall(node)?.args.length || variableOf(node)) return false;
+  if (!names.test(getValueName(node)) || asCall(node)?.args.length || resolveVariable(node)) return false;
   const receiver = (node.as("call") ?? node.as("member"))?.receiver;
   return !receiver || isThis(receiver) || receiver.kind === "super" || isOwnView(receiver);
 }

@@ -1,4 +1,4 @@
-import type { Rule } from "../rule.ts";
+import type { CheckRule } from "../rule.ts";
 import { cachedMetadataMutation } from "./data/cached-metadata-mutation.ts";
 import { loadAllFields } from "./data/load-all-fields.ts";
 import { queryOneForExists } from "./data/query-one-for-exists.ts";
@@ -59,7 +59,7 @@ import { hardCodedSecret } from "./text/hard-coded-secret.ts";
 import { messageConcatenation } from "./text/message-concatenation.ts";
 import { staticTranslation } from "./text/static-translation.ts";
 
-export const RULES: readonly Rule[] = [
+export const RULES: readonly CheckRule[] = [
   queryInLoop,
   writeInLoop,
   serviceCallInLoop,

@@ -6,11 +6,11 @@ import { readText } from "../../../core/text.ts";
 import { type Database, databaseFailure, openDatabase } from "../../../store/database.ts";
 import { matchQuery, searchTerms } from "../../../store/terms.ts";
 import { m } from "../messages.ts";
-import type { Query } from "../query.ts";
+import type { KnowledgeQuery } from "../query.ts";
 import type { Passage } from "../rank.ts";
 import type { Inquiry } from "../result.ts";
 import { type NoteFile, noteFiles } from "./files.ts";
-import { familyOfNote, type Section, sectionsOf } from "./sections.ts";
+import { familyOfNote, type NoteSection, splitIntoSections } from "./sections.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE notes (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, family TEXT);
@@ -25,7 +25,7 @@ const BATCH = 200;
 const MAX_REMARKS = 5;
 
 /** The sections of the team's notes that may answer a query, for `rank` to judge. */
-export async function searchNotes({ terms }: Query, inquiry: Inquiry): Promise<Passage[]> {
+export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): Promise<Passage[]> {
   const { project, family, call, remarks } = inquiry;
   const words = matchQuery(terms.flatMap(({ kind, spellings }) => (kind === "character" ? [] : spellings)).join(" "));
   if (!words) return [];
@@ -39,7 +39,7 @@ export async function searchNotes({ terms }: Query, inquiry: Inquiry): Promise<P
         `SELECT s.path, s.line, s.title, s.text FROM words JOIN sections s ON s.id = words.rowid JOIN notes n USING (path)
          WHERE words MATCH ?1 AND (n.family IS NULL OR ?2 IN ('', n.family)) ORDER BY bm25(words, 4, 1) LIMIT ${CANDIDATES}`,
       )
-      .all([words, family ?? ""]) as (Section & { path: string })[];
+      .all([words, family ?? ""]) as (NoteSection & { path: string })[];
     // One long note must not take every place.
     const best = [...groupBy(found, ({ path }) => path)].flatMap(([, sections]) => sections.slice(0, SECTIONS_A_NOTE));
     return best.map(({ path, line, title, text }) => {
@@ -102,7 +102,7 @@ function noteWriter(database: Database) {
     for (const removal of removals) removal.run([path]);
     if (!file || whole === undefined) return;
     addNote.run([path, file.stamp, familyOfNote(file.name, whole) ?? null]);
-    for (const { line, title, text } of sectionsOf(path, whole)) {
+    for (const { line, title, text } of splitIntoSections(path, whole)) {
       const { lastInsertRowid } = addSection.run([path, line, title, text]);
       addWords.run([lastInsertRowid, searchTerms(title).join(" "), searchTerms(text).join(" ")]);
     }

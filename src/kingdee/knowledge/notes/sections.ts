@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import type { Family } from "../../subject.ts";
 
-export interface Section {
+export interface NoteSection {
   title: string;
   text: string;
   line: number;
@@ -10,11 +10,11 @@ export interface Section {
 const MAX_LENGTH = 1500;
 
 /** A note in parts short enough to show: one for each Markdown heading, and more where that is too long. */
-export function sectionsOf(path: string, text: string): Section[] {
-  const sections: Section[] = [];
+export function splitIntoSections(path: string, text: string): NoteSection[] {
+  const sections: NoteSection[] = [];
   const headings: string[] = [];
   const name = parse(path).name;
-  let open: Section | undefined;
+  let open: NoteSection | undefined;
   let inCode = false;
   for (const [at, line] of text.split(/\r\n|[\r\n]/).entries()) {
     if (/^\s*(?:```|~~~)/.test(line)) inCode = !inCode;

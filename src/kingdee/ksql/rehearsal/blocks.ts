@@ -1,28 +1,28 @@
 // Nests a script's flat list of statements by IF, BEGIN and TRY.
-import type { Parsed } from "../syntax/script.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
 import { tokenize } from "../syntax/tokens.ts";
 import { words } from "../syntax/tree.ts";
 
-export type Block =
-  | { kind: "statement"; statement: Parsed }
-  | { kind: "if"; statement: Parsed; whenTrue: Block[]; whenFalse: Block[] }
-  | { kind: "group"; body: Block[] }
+export type ScriptBlock =
+  | { kind: "statement"; statement: ParsedStatement }
+  | { kind: "if"; statement: ParsedStatement; whenTrue: ScriptBlock[]; whenFalse: ScriptBlock[] }
+  | { kind: "group"; body: ScriptBlock[] }
   /** A loop or a routine's definition, which is left out with its whole body. */
-  | { kind: "skipped"; statement: Parsed };
+  | { kind: "skipped"; statement: ParsedStatement };
 
 const ROUTINES = words("PROCEDURE PROC FUNCTION TRIGGER");
 const MAX_DEPTH = 200;
 
-export const startsTransaction = ({ start, nodes }: Parsed, text: string): boolean =>
+export const startsTransaction = ({ start, nodes }: ParsedStatement, text: string): boolean =>
   start.key === "START" ||
   (start.key === "BEGIN" &&
     (/^(?:TRAN|WORK)/.test(nodes[1]?.key ?? "") || /^begin\s*;/i.test(text.slice(start.offset, start.offset + 20))));
 
-export function nestBlocks(statements: readonly Parsed[], text: string): Block[] {
+export function nestBlocks(statements: readonly ParsedStatement[], text: string): ScriptBlock[] {
   let index = 0;
   const nextKey = () => statements[index]?.start.key;
 
-  function readBlock(depth: number): Block[] {
+  function readBlock(depth: number): ScriptBlock[] {
     const statement = statements[index++];
     if (!statement) return [];
     const { start, nodes } = statement;
@@ -38,7 +38,7 @@ export function nestBlocks(statements: readonly Parsed[], text: string): Block[]
       return [{ kind: "skipped", statement }];
     }
     if (start.key === "BEGIN" && !startsTransaction(statement, text)) {
-      const body: Block[] = [];
+      const body: ScriptBlock[] = [];
       while (index < statements.length && nextKey() !== "END") body.push(...readBlock(depth + 1));
       index++;
       // A statement that fails ends the rehearsal, so a handler never runs.
@@ -61,7 +61,7 @@ export function nestBlocks(statements: readonly Parsed[], text: string): Block[]
     return batchEnds.find((offset) => offset > from) ?? text.length;
   }
 
-  const blocks: Block[] = [];
+  const blocks: ScriptBlock[] = [];
   while (index < statements.length) blocks.push(...readBlock(0));
   return blocks;
 }

@@ -1,6 +1,6 @@
 // The scratch database. It lives in memory and is gone with its process.
 import Sqlite from "libsql";
-import { type Cause, type Row, type SampleTable, StatementError } from "./types.ts";
+import { type ProblemCause, type Row, type SampleTable, StatementError } from "./types.ts";
 import { MANY_ROWS, NOT_A_DATE, quoteName, quoteText, SQLITE_TYPES, ZERO_DIVISOR } from "./values.ts";
 
 const MAX_MEMORY_BYTES = 1024 ** 3;
@@ -17,7 +17,7 @@ const CATALOGUE_VIEWS = `
   CREATE VIEW dual AS SELECT 'X' AS dummy;`;
 
 /** SQLite's errors that a real database would give too. Any other shows only that the translation fell short. */
-const ERRORS: [RegExp, Cause][] = [
+const ERRORS: [RegExp, ProblemCause][] = [
   [/no such table: (?:main\.)?(.*)/, "no_table"],
   [/(?:no such column:|has no column named) (.*)/, "no_column"],
   [/table "?(.*?)"? already exists/, "table_exists"],

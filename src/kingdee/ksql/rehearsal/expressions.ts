@@ -1,12 +1,21 @@
 // Writes KSQL's queries and expressions as SQLite's.
 import { isSubquery, withoutTop } from "../syntax/queries.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { dottedName, type Group, isBrackets, isName, type Node, nameOf, splitAt, words } from "../syntax/tree.ts";
+import {
+  dottedName,
+  isBrackets,
+  isName,
+  type Node,
+  splitAt,
+  type TokenGroup,
+  unquoteName,
+  words,
+} from "../syntax/tree.ts";
 import { DATE_FUNCTIONS, TEXT_FUNCTIONS, translateCall } from "./functions.ts";
 import { type ColumnKind, StatementError } from "./types.ts";
 import { MANY_ROWS, normalizeDate, quoteName, quoteText, raise, ZERO_DIVISOR } from "./values.ts";
 
-export interface Scope {
+export interface ExpressionScope {
   /** The nodes of this statement that name a table. */
   tables: ReadonlySet<Node>;
   /** By the column's name, in any table. */
@@ -28,7 +37,7 @@ const TYPE_NAMES = words("CHAR VARCHAR VARCHAR2 NCHAR NVARCHAR DECIMAL NUMERIC N
 const CLOCKS = words("SYSDATE CURRENT_TIMESTAMP");
 
 /** A SELECT, or any run of nodes that is no statement of its own. */
-export function render(nodes: readonly Node[], scope: Scope): string {
+export function render(nodes: readonly Node[], scope: ExpressionScope): string {
   const top = nodes.findIndex(({ key }) => key === "TOP");
   if (top < 0) return renderRun(nodes, scope);
   const count = nodes.slice(top + 1, top + 2);
@@ -38,7 +47,7 @@ export function render(nodes: readonly Node[], scope: Scope): string {
   return `${renderRun(nodes.toSpliced(top, 2), scope)} LIMIT ${renderRun(count, scope)}`;
 }
 
-function renderRun(nodes: readonly Node[], scope: Scope): string {
+function renderRun(nodes: readonly Node[], scope: ExpressionScope): string {
   const pieces: string[] = [];
   for (let index = 0; index < nodes.length; ) {
     const { text, end } = renderAt(nodes, index, scope);
@@ -49,7 +58,7 @@ function renderRun(nodes: readonly Node[], scope: Scope): string {
 }
 
 /** The piece that starts at `index`, and the index after it. */
-function renderAt(nodes: readonly Node[], index: number, scope: Scope): { text: string; end: number } {
+function renderAt(nodes: readonly Node[], index: number, scope: ExpressionScope): { text: string; end: number } {
   const [previous, node, next] = [nodes[index - 1], nodes[index] as Node, nodes[index + 1]];
   const one = (text: string) => ({ text, end: index + 1 });
   // A hint, such as WITH (NOLOCK).
@@ -69,13 +78,13 @@ function renderAt(nodes: readonly Node[], index: number, scope: Scope): { text: 
 
   const { parts, end } = dottedName(nodes, index);
   const [last, brackets] = [parts.at(-1) ?? node, nodes[end]];
-  for (const part of parts) refuseReserved(nameOf(part), scope);
-  if (scope.tables.has(last)) return { text: quoteName(nameOf(last)), end };
+  for (const part of parts) refuseReserved(unquoteName(part), scope);
+  if (scope.tables.has(last)) return { text: quoteName(unquoteName(last)), end };
   if (isBrackets(brackets) && !BEFORE_BRACKETS.has(last.key) && brackets.nodes[0]?.key !== "NOLOCK") {
     const args = brackets.nodes.length ? splitAt(brackets.nodes, ",").map((arg) => render(arg, scope)) : [];
     const isType =
       TYPE_NAMES.has(last.key) && (last.key !== "CHAR" || previous?.key === "AS" || nodes[end + 1]?.key === ",");
-    const name = parts.map(nameOf).join(".");
+    const name = parts.map(unquoteName).join(".");
     return { text: isType ? `${name}(${args.join(",")})` : translateCall(name, args, scope.now), end: end + 1 };
   }
   // A schema before the table is dropped. In `t.*` the name ends with its dot.
@@ -91,7 +100,7 @@ function renderAt(nodes: readonly Node[], index: number, scope: Scope): { text: 
 }
 
 /** SQLite divides by zero without an error. A quantity such as 10.00 is stored as 10, and must not be truncated. */
-function renderDivisor(nodes: readonly Node[], index: number, scope: Scope) {
+function renderDivisor(nodes: readonly Node[], index: number, scope: ExpressionScope) {
   const isNegated = nodes[index]?.key === "-" && index + 1 < nodes.length;
   const { text, end } = renderAt(nodes, isNegated ? index + 1 : index, scope);
   const checked = `CASE WHEN ${text} + 0 = 0 THEN ${raise(ZERO_DIVISOR)} ELSE ${text} END`;
@@ -100,13 +109,13 @@ function renderDivisor(nodes: readonly Node[], index: number, scope: Scope) {
 
 /** In double quotes, SQLite would take a name that is no column for a string. */
 const renderName = (node: Node) =>
-  node.kind === "word" && !/[#$]/.test(node.text) ? node.text : `\`${nameOf(node).replaceAll("`", "``")}\``;
+  node.kind === "word" && !/[#$]/.test(node.text) ? node.text : `\`${unquoteName(node).replaceAll("`", "``")}\``;
 
-function refuseReserved(name: string, scope: Scope): void {
+function refuseReserved(name: string, scope: ExpressionScope): void {
   if (scope.isReserved(name.toLowerCase())) throw new StatementError("not_translated", name);
 }
 
-function renderGroup(group: Group, previous: Node | undefined, scope: Scope): string {
+function renderGroup(group: TokenGroup, previous: Node | undefined, scope: ExpressionScope): string {
   if (group.key === "CASE") return `CASE ${render(group.nodes, scope)} END`;
   // {ts '…'} and its like.
   if (group.key === "{") return render(group.nodes.slice(1), scope);
@@ -120,7 +129,7 @@ function renderGroup(group: Group, previous: Node | undefined, scope: Scope): st
   return `(WITH kcode_value(${names.join(", ")}) AS (${inner}) SELECT ${checked.join(", ")} FROM kcode_value)`;
 }
 
-function renderString(nodes: readonly Node[], index: number, scope: Scope): string {
+function renderString(nodes: readonly Node[], index: number, scope: ExpressionScope): string {
   const [previous, node] = [nodes[index - 1], nodes[index] as Node];
   const text = stringValue(node);
   // SQLite takes a string for a table's name.
@@ -148,7 +157,7 @@ const findLeftOperand = (nodes: readonly Node[], operator: number) =>
   nodes.slice(Math.max(0, operator - (isBrackets(nodes[operator - 1]) ? 2 : 1)), operator);
 
 /** SQL Server's `+` joins text. Beside a date, `+` and `-` count days, where SQLite would read the year as a number. */
-function chooseOperator(nodes: readonly Node[], index: number, scope: Scope): string {
+function chooseOperator(nodes: readonly Node[], index: number, scope: ExpressionScope): string {
   const left = findLeftOperand(nodes, index);
   const nameEnd = dottedName(nodes, index + 1).end;
   const right = nodes.slice(Math.max(index + 1, nameEnd - 1), Math.max(index + 2, nameEnd + 1));
@@ -159,13 +168,13 @@ function chooseOperator(nodes: readonly Node[], index: number, scope: Scope): st
 }
 
 /** The kind of the value that these nodes start with, where it shows. */
-function findKind([node, next]: readonly Node[], scope: Scope): ColumnKind | undefined {
+function findKind([node, next]: readonly Node[], scope: ExpressionScope): ColumnKind | undefined {
   if (node?.kind === "string") return "text";
   if (node?.kind === "parameter")
     return scope.variables.get(node.text.toLowerCase())?.startsWith("'") ? "text" : undefined;
   if (CLOCKS.has(node?.key)) return "date";
   if (!isName(node)) return undefined;
-  if (!isBrackets(next)) return scope.columnKinds.get(nameOf(node).toLowerCase());
+  if (!isBrackets(next)) return scope.columnKinds.get(unquoteName(node).toLowerCase());
   if (DATE_FUNCTIONS.test(node.key)) return "date";
   if (TEXT_FUNCTIONS.test(node.key)) return "text";
   if (node.key === "CAST" || node.key === "CONVERT")

@@ -14,7 +14,7 @@ import { addBystanders } from "./bystanders.ts";
 import { inferKind, isRounded, isWholeNumber, listValues, readCell } from "./cells.ts";
 import { m } from "./messages.ts";
 import type { ColumnKind, SampleTable } from "./types.ts";
-import { findUsage, type Usage } from "./usage.ts";
+import { findUsage, type TableUsage } from "./usage.ts";
 import { classifyType, normalizeDate } from "./values.ts";
 
 export interface Samples {
@@ -113,7 +113,7 @@ function buildTable(
   name: string,
   [header = [], ...sampled]: Sheet,
   known: readonly Column[],
-  usage: Usage,
+  usage: TableUsage,
 ): SampleTable {
   const types = new Map(known.map(({ column, type }) => [column.toLowerCase(), type]));
   // A list exported from the product has the fields' keys or Chinese names for a header.
@@ -140,10 +140,11 @@ function buildTable(
 }
 
 /** A column of whole numbers stays one where a script quotes them, as in `fid = '7'`. */
-const isUsedAsText = (column: string, { strings }: Usage) => ![...(strings.get(column) ?? [])].every(isWholeNumber);
+const isUsedAsText = (column: string, { strings }: TableUsage) =>
+  ![...(strings.get(column) ?? [])].every(isWholeNumber);
 
 /** A value that was read wrongly would make each test on it come out wrongly. */
-function refuseUnreadable(table: string, column: string, kind: ColumnKind, values: string[], usage: Usage) {
+function refuseUnreadable(table: string, column: string, kind: ColumnKind, values: string[], usage: TableUsage) {
   if (!usage.names.has(column)) return;
   const rounded = values.find(isRounded);
   if (rounded) throw new Failure("invalid_input", m.roundedNumber(`${table}.${column}`, rounded));
@@ -152,7 +153,7 @@ function refuseUnreadable(table: string, column: string, kind: ColumnKind, value
 }
 
 /** The values that differ only in case from a string that their column is tested for. Databases disagree on those. */
-function findCaseClashes({ name: table, columns, rows }: SampleTable, { strings }: Usage): string[] {
+function findCaseClashes({ name: table, columns, rows }: SampleTable, { strings }: TableUsage): string[] {
   return columns.flatMap(({ name }, at) => {
     const spelt = strings.get(name);
     if (!spelt) return [];

@@ -1,16 +1,16 @@
 // Runs a script on the scratch database, with its conditions, variables and transactions.
-import { clauseOf, withoutTop } from "../syntax/queries.ts";
-import { type Parsed, parseScript } from "../syntax/script.ts";
-import { termsOf } from "../syntax/terms.ts";
-import { isBrackets, type Node, nameOf, splitAt, words } from "../syntax/tree.ts";
-import { type Block, nestBlocks, startsTransaction } from "./blocks.ts";
+import { findClause, withoutTop } from "../syntax/queries.ts";
+import { type ParsedStatement, parseScript } from "../syntax/script.ts";
+import { collectTerms } from "../syntax/terms.ts";
+import { isBrackets, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
+import { nestBlocks, type ScriptBlock, startsTransaction } from "./blocks.ts";
 import type { ScratchDatabase } from "./database.ts";
-import { render, type Scope } from "./expressions.ts";
+import { type ExpressionScope, render } from "./expressions.ts";
 import { translateColumns, translateStatement } from "./translate.ts";
 import { type ColumnKind, type ScriptFile, type ScriptResult, StatementError } from "./types.ts";
 import { quoteName, quoteText } from "./values.ts";
 
-export interface RunOptions {
+export interface ScriptOptions {
   columnKinds: ReadonlyMap<string, ColumnKind>;
   /** The time that GETDATE gives. */
   now: string;
@@ -28,7 +28,7 @@ const MAX_SHOWN_LENGTH = 80;
 export function runScript(
   database: ScratchDatabase,
   { path, text }: ScriptFile,
-  options: RunOptions,
+  options: ScriptOptions,
 ): Omit<ScriptResult, "changes"> {
   const result: Omit<ScriptResult, "changes"> = { failures: [], skipped: [] };
   const variables = new Map([
@@ -51,7 +51,7 @@ export function runScript(
     if (!skipped && !options.keepGoing) stopped = true;
   }
 
-  function createScope({ queries }: Parsed): Scope {
+  function createScope({ queries }: ParsedStatement): ExpressionScope {
     const uses = queries.flatMap(({ target, sources }) => (target ? [target, ...sources] : sources));
     // A name with brackets after it is a function, unless it is what an INSERT fills.
     const inserted = queries.find(({ verb }) => verb.key === "INSERT")?.target;
@@ -68,7 +68,7 @@ export function runScript(
     };
   }
 
-  function runBlocks(blocks: readonly Block[]): void {
+  function runBlocks(blocks: readonly ScriptBlock[]): void {
     for (const block of blocks) {
       if (stopped) return;
       if (block.kind === "group") runBlocks(block.body);
@@ -77,7 +77,7 @@ export function runScript(
   }
 
   /** Gives the blocks that a condition chose. */
-  function attempt(block: Exclude<Block, { kind: "group" }>): Block[] {
+  function attempt(block: Exclude<ScriptBlock, { kind: "group" }>): ScriptBlock[] {
     const { statement } = block;
     try {
       if (block.kind === "skipped") throw new StatementError("not_translated", statement.start.text);
@@ -94,7 +94,7 @@ export function runScript(
     return [];
   }
 
-  function runStatement(statement: Parsed, scope: Scope): void {
+  function runStatement(statement: ParsedStatement, scope: ExpressionScope): void {
     const { start, nodes } = statement;
     const [, second, third] = nodes;
     if (start.key === "DROP" || start.key === "ROLLBACK") indexed.clear();
@@ -119,7 +119,7 @@ export function runScript(
     }
   }
 
-  function selectIntoVariables(statement: Parsed, scope: Scope): void {
+  function selectIntoVariables(statement: ParsedStatement, scope: ExpressionScope): void {
     const selected = listSelected(statement);
     const list = withoutTop(selected);
     const top = selected.slice(0, selected.length - list.length);
@@ -127,7 +127,12 @@ export function runScript(
   }
 
   /** Each item is `@name [type] [= value]`. As in SQL Server, the last row counts, and none leaves them as they are. */
-  function assignVariables(items: readonly Node[][], from: readonly Node[], scope: Scope, takesFirst = false): void {
+  function assignVariables(
+    items: readonly Node[][],
+    from: readonly Node[],
+    scope: ExpressionScope,
+    takesFirst = false,
+  ): void {
     const values = items.map((item) => {
       const [name] = item;
       const isVariable = name?.kind === "parameter" && !item.some(({ key }) => key === "CURSOR");
@@ -141,10 +146,10 @@ export function runScript(
     for (const [at, value] of row?.entries() ?? []) variables.set(items[at]?.[0]?.text.toLowerCase() ?? "", value);
   }
 
-  function indexConditions({ queries }: Parsed): void {
+  function indexConditions({ queries }: ParsedStatement): void {
     for (const query of queries) {
-      const tested = termsOf(query).columns.filter(({ clause }) => clause === "WHERE" || clause === "ON");
-      const names = new Set(tested.map(({ at }) => nameOf(at).toLowerCase()));
+      const tested = collectTerms(query).columns.filter(({ clause }) => clause === "WHERE" || clause === "ON");
+      const names = new Set(tested.map(({ at }) => unquoteName(at).toLowerCase()));
       for (const use of [query.target, ...query.sources]) {
         const request = `${use?.name} ${[...names]}`;
         if (!use?.name || indexed.has(request) || !database.listTables().includes(use.name)) continue;
@@ -170,9 +175,9 @@ export function runScript(
   return result;
 }
 
-const listSelected = ({ queries: [query] }: Parsed) => (query && clauseOf(query, "SELECT")?.nodes) ?? [];
+const listSelected = ({ queries: [query] }: ParsedStatement) => (query && findClause(query, "SELECT")?.nodes) ?? [];
 
-function selectsIntoVariables(statement: Parsed): boolean {
+function selectsIntoVariables(statement: ParsedStatement): boolean {
   const [first, second] = withoutTop(listSelected(statement));
   return first?.kind === "parameter" && second?.key === "=";
 }

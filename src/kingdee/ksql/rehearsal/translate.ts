@@ -1,10 +1,10 @@
 // Writes one KSQL or SQL Server statement as SQLite's.
 
 import { definedBy } from "../rules/tables.ts";
-import { type Clause, clauseOf, type Query } from "../syntax/queries.ts";
-import type { Parsed } from "../syntax/script.ts";
-import { dottedName, isBrackets, isName, type Node, nameOf, splitAt, words } from "../syntax/tree.ts";
-import { render, type Scope } from "./expressions.ts";
+import { type Clause, findClause, type SqlQuery } from "../syntax/queries.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
+import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
+import { type ExpressionScope, render } from "./expressions.ts";
 import { StatementError } from "./types.ts";
 import { classifyType, MANY_ROWS, quoteName, raise, SQLITE_TYPES } from "./values.ts";
 
@@ -13,7 +13,7 @@ const SOURCE_CLAUSES = words("FROM USING JOIN ON");
 const UPDATE_CLAUSES = words("UPDATE DELETE SET FROM USING JOIN ON WHERE");
 
 /** Throws a StatementError for what has no translation. */
-export function translateStatement(statement: Parsed, scope: Scope): string {
+export function translateStatement(statement: ParsedStatement, scope: ExpressionScope): string {
   const { start, nodes, queries } = statement;
   const [query] = queries;
   if (start.key === "CREATE" || start.key === "ALTER") return translateDefinition(statement, scope);
@@ -42,21 +42,21 @@ const notTranslated = ({ text }: Node) => new StatementError("not_translated", t
 function readTableName(nodes: readonly Node[], start: number): string {
   const name = dottedName(nodes, start).parts.at(-1);
   if (!name) throw new StatementError("malformed", "");
-  return quoteName(nameOf(name));
+  return quoteName(unquoteName(name));
 }
 
-function translateSelect(nodes: readonly Node[], query: Query, scope: Scope): string {
-  const into = clauseOf(query, "INTO");
+function translateSelect(nodes: readonly Node[], query: SqlQuery, scope: ExpressionScope): string {
+  const into = findClause(query, "INTO");
   if (!into) return render(nodes, scope);
   const select = nodes.toSpliced(nodes.indexOf(into.keyword), into.nodes.length + 1);
   return `CREATE TABLE ${readTableName(into.nodes, 0)} AS ${render(select, scope)}`;
 }
 
-function translateDefinition(statement: Parsed, scope: Scope): string {
+function translateDefinition(statement: ParsedStatement, scope: ExpressionScope): string {
   const { start, nodes } = statement;
   const table = nodes.slice(1, 4).some(({ key }) => key === "TABLE") ? definedBy(statement) : undefined;
   if (!table) throw new StatementError("not_translated", `${start.text} ${nodes[1]?.text ?? ""}`);
-  const name = quoteName(nameOf(table.name));
+  const name = quoteName(unquoteName(table.name));
   const [first, ...rest] = table.rest;
   if (start.key === "ALTER") {
     const column = rest[0]?.key === "COLUMN" ? rest.slice(1) : rest;
@@ -71,26 +71,26 @@ function translateDefinition(statement: Parsed, scope: Scope): string {
 }
 
 /** The list in CREATE TABLE's brackets. Constraints are left out. */
-export const translateColumns = (list: readonly Node[], scope: Scope): string =>
+export const translateColumns = (list: readonly Node[], scope: ExpressionScope): string =>
   splitAt(list, ",")
     .filter(([name]) => name && !CONSTRAINTS.has(name.key))
     .map((column) => translateColumn(column, scope))
     .join(", ");
 
-function translateColumn([name, type, ...rest]: readonly Node[], scope: Scope): string {
+function translateColumn([name, type, ...rest]: readonly Node[], scope: ExpressionScope): string {
   if (!name || !type) throw new StatementError("malformed", "");
   const identity = rest.find(({ key }) => key === "IDENTITY");
   if (identity) throw notTranslated(identity);
   const at = rest.findIndex(({ key }) => key === "DEFAULT");
   const length = rest[at + 1]?.key === "-" || (isName(rest[at + 1]) && isBrackets(rest[at + 2])) ? 2 : 1;
   const fallback = at < 0 ? "" : ` DEFAULT ${render(rest.slice(at + 1, at + 1 + length), scope)}`;
-  return `${quoteName(nameOf(name))} ${SQLITE_TYPES[classifyType(nameOf(type))]}${fallback}`;
+  return `${quoteName(unquoteName(name))} ${SQLITE_TYPES[classifyType(unquoteName(type))]}${fallback}`;
 }
 
 const flatten = (clauses: readonly Clause[]) => clauses.flatMap(({ keyword, nodes }) => [keyword, ...nodes]);
 
 /** An UPDATE or DELETE, with a join in SQL Server's, PostgreSQL's or MySQL's spelling or with none. */
-function translateChange(query: Query, scope: Scope): string {
+function translateChange(query: SqlQuery, scope: ExpressionScope): string {
   const { verb, target, clauses } = query;
   const [head] = clauses;
   const other = clauses.find(({ keyword }) => !UPDATE_CLAUSES.has(keyword.key))?.keyword;
@@ -115,14 +115,14 @@ function translateChange(query: Query, scope: Scope): string {
 }
 
 /** Only the MERGE that stands for an UPDATE with a join. */
-function translateMerge(query: Query, scope: Scope): string {
+function translateMerge(query: SqlQuery, scope: ExpressionScope): string {
   const shape = query.clauses.map(({ keyword }) => keyword.key).join(" ");
-  const when = clauseOf(query, "WHEN")?.nodes.map(({ key }) => key) ?? [];
+  const when = findClause(query, "WHEN")?.nodes.map(({ key }) => key) ?? [];
   const isUpdate =
     /^MERGE (?:INTO )?USING ON WHEN UPDATE SET(?: WHERE)?$/.test(shape) && when.join(" ") === "MATCHED THEN";
   if (!isUpdate || !query.target?.name) throw notTranslated(query.verb);
   const [table, alias] = [quoteName(query.target.name), quoteName(query.target.alias ?? query.target.name)];
-  const [using, on, where] = ["USING", "ON", "WHERE"].map((key) => render(clauseOf(query, key)?.nodes ?? [], scope));
+  const [using, on, where] = ["USING", "ON", "WHERE"].map((key) => render(findClause(query, key)?.nodes ?? [], scope));
   const rows = `${table} AS ${alias} JOIN ${using} ON ${on} ${where && `WHERE ${where}`}`;
   return updateByJoin(table, alias, readAssignments(query, scope), rows);
 }
@@ -133,13 +133,13 @@ interface Assignment {
   value: string;
 }
 
-function readAssignments(query: Query, scope: Scope): Assignment[] {
+function readAssignments(query: SqlQuery, scope: ExpressionScope): Assignment[] {
   const columnName = (nodes: readonly Node[]) => {
     const last = nodes.at(-1);
     if (!isName(last)) throw notTranslated(last ?? query.verb);
-    return quoteName(nameOf(last));
+    return quoteName(unquoteName(last));
   };
-  return splitAt(clauseOf(query, "SET")?.nodes ?? [], ",").map((item) => {
+  return splitAt(findClause(query, "SET")?.nodes ?? [], ",").map((item) => {
     const equals = item.findIndex(({ key }) => key === "=");
     if (equals < 1) throw new StatementError("malformed", "");
     const [first] = item;

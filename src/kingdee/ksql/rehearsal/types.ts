@@ -28,7 +28,7 @@ export interface RehearsalRequest {
   rollback?: ScriptFile;
 }
 
-export type Cause =
+export type ProblemCause =
   | "no_table"
   | "no_column"
   | "table_exists"
@@ -44,7 +44,7 @@ export interface StatementProblem {
   path: string;
   line: number;
   statement: string;
-  cause: Cause;
+  cause: ProblemCause;
   detail: string;
 }
 
@@ -77,9 +77,9 @@ export interface Rehearsal {
 
 /** Stops one statement. */
 export class StatementError extends Error {
-  readonly code: Cause;
+  readonly code: ProblemCause;
 
-  constructor(code: Cause, detail: string) {
+  constructor(code: ProblemCause, detail: string) {
     super(detail);
     this.code = code;
   }

@@ -1,11 +1,11 @@
 // What the scripts show about the tables and columns that they use.
 import { createdBy } from "../rules/tables.ts";
-import type { Parsed } from "../syntax/script.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { isName, type Node, nameOf, runsOf, words } from "../syntax/tree.ts";
+import { isName, listNodeSequences, type Node, unquoteName, words } from "../syntax/tree.ts";
 import { normalizeDate } from "./values.ts";
 
-export interface Usage {
+export interface TableUsage {
   /** The tables that the scripts use and do not make. */
   tables: string[];
   changed: Set<string | undefined>;
@@ -19,24 +19,24 @@ export interface Usage {
 const MATCHES = words("= <> != IN LIKE");
 const ORDERS = words("< <= > >= BETWEEN");
 
-export function findUsage(statements: readonly Parsed[]): Usage {
+export function findUsage(statements: readonly ParsedStatement[]): TableUsage {
   const queries = statements.flatMap((statement) => statement.queries);
   const created = new Set(statements.map(createdBy));
   const used = queries.flatMap(({ target, sources }) => [target, ...sources].flatMap((use) => use?.name ?? []));
   const truncated = statements.flatMap(({ start, nodes }) =>
-    start.key === "TRUNCATE" ? nodes.slice(-1).map(nameOf) : [],
+    start.key === "TRUNCATE" ? nodes.slice(-1).map(unquoteName) : [],
   );
-  const usage: Usage = {
+  const usage: TableUsage = {
     tables: used.filter((name) => !created.has(name)),
     changed: new Set([...queries.map(({ target }) => target?.name), ...truncated.map((name) => name.toLowerCase())]),
     names: new Set(),
     strings: new Map(),
     dates: new Set(),
   };
-  for (const run of statements.flatMap(({ nodes }) => runsOf(nodes))) {
+  for (const run of statements.flatMap(({ nodes }) => listNodeSequences(nodes))) {
     for (const [at, node] of run.entries()) {
       if (!isName(node)) continue;
-      const name = nameOf(node).toLowerCase();
+      const name = unquoteName(node).toLowerCase();
       usage.names.add(name);
       const next = run[at + 1]?.key === "NOT" ? at + 2 : at + 1;
       const operator = run[next]?.key;

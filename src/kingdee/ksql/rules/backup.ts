@@ -1,9 +1,9 @@
-import { clauseOf, type Query } from "../syntax/queries.ts";
-import type { Parsed } from "../syntax/script.ts";
-import { dottedName, isBrackets, isName, type Node, nameOf, splitAt } from "../syntax/tree.ts";
-import { pinnedValues, truthOf } from "../syntax/truth.ts";
+import { findClause, type SqlQuery } from "../syntax/queries.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
+import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName } from "../syntax/tree.ts";
+import { evaluateConstantCondition, pinnedValues } from "../syntax/truth.ts";
 import { m } from "./messages.ts";
-import { type Problem, problem } from "./rule.ts";
+import { type LintProblem, problem } from "./rule.ts";
 import { isTemporary } from "./safety.ts";
 import { createdBy } from "./tables.ts";
 
@@ -19,9 +19,9 @@ const BACKUP_NAME = /(?:^|_)(?:bak|backup)(?![a-z])/;
 const EVERYTHING: Copies = { values: new Map() };
 
 /** Each table is reported once, at its first change that has no copy before it, or provably none of its rows. */
-export function backupProblems(statements: readonly Parsed[]): Problem[] {
+export function backupProblems(statements: readonly ParsedStatement[]): LintProblem[] {
   const copies = new Map<string | undefined, Copies>([[undefined, EVERYTHING]]);
-  const problems: Problem[] = [];
+  const problems: LintProblem[] = [];
   const written = new Set<string | undefined>();
   for (const statement of statements) {
     const { queries } = statement;
@@ -33,7 +33,7 @@ export function backupProblems(statements: readonly Parsed[]): Problem[] {
     for (const query of copying) {
       if (created && query.sources.length) copies.set(created, EVERYTHING);
       // WHERE 1 = 0 copies the structure alone.
-      if (truthOf(whereOf(query)) === false) continue;
+      if (evaluateConstantCondition(whereOf(query)) === false) continue;
       for (const { name } of query.sources) if (name !== copy) copies.set(name, withCopy(copies.get(name), query));
     }
     // A rollback reads the copy that an earlier script made.
@@ -45,21 +45,23 @@ export function backupProblems(statements: readonly Parsed[]): Problem[] {
       const earlier = copies.get(target.name);
       const lacking = earlier && gapIn(earlier, query);
       if (earlier && !lacking) continue;
-      problems.push(problem("no-backup", verb, m.noBackup(nameOf(target.at), lacking)));
+      problems.push(problem("no-backup", verb, m.noBackup(unquoteName(target.at), lacking)));
       copies.set(target.name, EVERYTHING);
     }
   }
   return problems;
 }
 
-const whereOf = (query: Query) => clauseOf(query, "WHERE")?.nodes ?? [];
+const whereOf = (query: SqlQuery) => findClause(query, "WHERE")?.nodes ?? [];
 
 const namesIn = (nodes: readonly Node[]): string[] =>
-  nodes.flatMap((node) => (isBrackets(node) ? namesIn(node.nodes) : isName(node) ? nameOf(node).toLowerCase() : []));
+  nodes.flatMap((node) =>
+    isBrackets(node) ? namesIn(node.nodes) : isName(node) ? unquoteName(node).toLowerCase() : [],
+  );
 
 /** Adds to `earlier` in place, since a script may copy its rows one by one. */
-function withCopy(earlier: Copies | undefined, query: Query): Copies {
-  const selected = clauseOf(query, "SELECT")?.nodes ?? [];
+function withCopy(earlier: Copies | undefined, query: SqlQuery): Copies {
+  const selected = findClause(query, "SELECT")?.nodes ?? [];
   const columns = selected.some(({ key }) => key === "*") ? undefined : new Set(namesIn(selected));
   const values = pinnedValues(whereOf(query));
   if (!earlier || earlier === EVERYTHING) return earlier ?? { columns, values };
@@ -72,8 +74,8 @@ function withCopy(earlier: Copies | undefined, query: Query): Copies {
 }
 
 /** A column or a row that the change touches and the copies lack. */
-function gapIn({ columns, values }: Copies, change: Query): string | undefined {
-  const assigned = splitAt(clauseOf(change, "SET")?.nodes ?? [], ",").flatMap((item) =>
+function gapIn({ columns, values }: Copies, change: SqlQuery): string | undefined {
+  const assigned = splitAt(findClause(change, "SET")?.nodes ?? [], ",").flatMap((item) =>
     namesIn(isBrackets(item[0]) ? item.slice(0, 1) : dottedName(item, 0).parts.slice(-1)),
   );
   const rows = [...pinnedValues(whereOf(change))].flatMap(([column, wanted]) =>

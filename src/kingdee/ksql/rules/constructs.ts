@@ -3,12 +3,12 @@ import { compose, say, type Text } from "../../../core/language.ts";
 import type { Node } from "../syntax/tree.ts";
 import { PORTABLE_NAME, PORTABLE_NVARCHAR } from "./grammar.ts";
 import { m } from "./messages.ts";
-import { type Problem, problem } from "./rule.ts";
+import { type LintProblem, problem } from "./rule.ts";
 
-export const unsupported = (name: keyof typeof UNSUPPORTED, at: Node): Problem =>
+export const unsupported = (name: keyof typeof UNSUPPORTED, at: Node): LintProblem =>
   problem("unsupported-syntax", at, { message: m.notKsql(UNSUPPORTED[name].what), fix: UNSUPPORTED[name].fix });
 
-export const unportable = (name: keyof typeof UNPORTABLE, at: Node): Problem =>
+export const unportable = (name: keyof typeof UNPORTABLE, at: Node): LintProblem =>
   problem("unportable-syntax", at, { message: m.notEverywhere(UNPORTABLE[name].what), fix: UNPORTABLE[name].fix });
 
 const construct = (what: Text | string, zh: string, en: string) => ({

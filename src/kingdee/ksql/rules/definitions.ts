@@ -1,10 +1,19 @@
 import { isSubquery } from "../syntax/queries.ts";
-import type { Parsed } from "../syntax/script.ts";
-import { dottedName, isBrackets, isName, type Node, nameOf, runsOf, splitAt, words } from "../syntax/tree.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
+import {
+  dottedName,
+  isBrackets,
+  isName,
+  listNodeSequences,
+  type Node,
+  splitAt,
+  unquoteName,
+  words,
+} from "../syntax/tree.ts";
 import { unportable, unsupported } from "./constructs.ts";
 import { DOUBTFUL_TYPES, MAX_LENGTHS, PORTABLE_NAME, PORTABLE_NVARCHAR, TYPE_INSTEAD, TYPES } from "./grammar.ts";
 import { m } from "./messages.ts";
-import { type Problem, problem } from "./rule.ts";
+import { type LintProblem, problem } from "./rule.ts";
 import { definedBy } from "./tables.ts";
 
 const ROUTINES = words("PROCEDURE PROC FUNCTION TRIGGER");
@@ -12,7 +21,7 @@ const NOT_A_COLUMN = words("CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK KEY INDEX LI
 const NOT_A_TYPE = words("SET DROP DEFAULT NOT NULL AS");
 
 /** The dialect rules for CREATE, ALTER and DROP. */
-export function definitionProblems(statement: Parsed): Problem[] {
+export function definitionProblems(statement: ParsedStatement): LintProblem[] {
   const { start, nodes, queries } = statement;
   const into = queries.flatMap(({ verb, target }) => (verb.key === "SELECT" && target ? target.at : []));
   if (start.key === "DROP") return ofDrop(start, nodes);
@@ -21,7 +30,7 @@ export function definitionProblems(statement: Parsed): Problem[] {
   if (routine) return [unsupported("routine", routine)];
   const condition = nodes.find(({ key }) => key === "IF");
   const table = definedBy(statement);
-  const named = runsOf(nodes).flatMap((run) =>
+  const named = listNodeSequences(nodes).flatMap((run) =>
     run.filter((node, index) => isName(node) && ["INDEX", "CONSTRAINT"].includes(run[index - 1]?.key ?? "")),
   );
   const columns = table && nodes[1]?.key !== "VIEW" ? columnsOf(start, table.rest) : [];
@@ -32,13 +41,13 @@ export function definitionProblems(statement: Parsed): Problem[] {
   ];
 }
 
-function ofDrop(start: Node, nodes: readonly Node[]): Problem[] {
+function ofDrop(start: Node, nodes: readonly Node[]): LintProblem[] {
   const [, object, next] = nodes;
   if (next?.key === "IF") return [unsupported("ifExists", next)];
   return object?.key === "INDEX" && dottedName(nodes, 2).parts.length < 2 ? [unsupported("dropIndex", start)] : [];
 }
 
-const ofName = (name: Node) => (nameOf(name).length > PORTABLE_NAME ? [unportable("longName", name)] : []);
+const ofName = (name: Node) => (unquoteName(name).length > PORTABLE_NAME ? [unportable("longName", name)] : []);
 
 /** Each column's definition, from its name on. */
 function columnsOf(start: Node, rest: readonly Node[]): Node[][] {
@@ -51,9 +60,9 @@ function columnsOf(start: Node, rest: readonly Node[]): Node[][] {
   });
 }
 
-function ofColumn([name, type, size]: readonly Node[]): Problem[] {
+function ofColumn([name, type, size]: readonly Node[]): LintProblem[] {
   if (NOT_A_COLUMN.has(name?.key) || !isName(type) || NOT_A_TYPE.has(type.key)) return [];
-  const key = nameOf(type).toUpperCase();
+  const key = unquoteName(type).toUpperCase();
   if (!TYPES.has(key)) {
     const rule = DOUBTFUL_TYPES.has(key) ? "unportable-syntax" : "unsupported-syntax";
     return [problem(rule, type, m.unknownType(key, TYPE_INSTEAD.get(key) ?? [...TYPES].join(", ")))];

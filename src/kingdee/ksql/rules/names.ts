@@ -1,10 +1,10 @@
 import { nearest } from "../../../core/nearest.ts";
-import type { Query, TableUse } from "../syntax/queries.ts";
-import type { Parsed } from "../syntax/script.ts";
-import { type ColumnUse, termsOf } from "../syntax/terms.ts";
-import { isName, type Node, nameOf, runsOf } from "../syntax/tree.ts";
+import type { SqlQuery, TableUse } from "../syntax/queries.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
+import { type ColumnUse, collectTerms } from "../syntax/terms.ts";
+import { isName, listNodeSequences, type Node, unquoteName } from "../syntax/tree.ts";
 import { m } from "./messages.ts";
-import { type Problem, problem } from "./rule.ts";
+import { type LintProblem, problem } from "./rule.ts";
 import { createdBy, definedBy } from "./tables.ts";
 
 /** What is known of the database. Every name that goes in is in lower case. */
@@ -27,27 +27,27 @@ export interface KnownTable {
 }
 
 /** Tables and columns that do not exist. What the script itself creates or adds counts as existing. */
-export function nameProblems(statements: readonly Parsed[], schema: Schema): Problem[] {
+export function nameProblems(statements: readonly ParsedStatement[], schema: Schema): LintProblem[] {
   const own = new Set<string | undefined>();
   for (const statement of statements) {
     own.add(createdBy(statement));
-    const declared = runsOf(definedBy(statement)?.rest ?? []).flat();
+    const declared = listNodeSequences(definedBy(statement)?.rest ?? []).flat();
     const named = statement.nodes.filter(
       (_, at) => statement.start.key === "WITH" && statement.nodes[at + 1]?.key === "AS",
     );
-    for (const node of [...declared, ...named]) if (isName(node)) own.add(nameOf(node).toLowerCase());
+    for (const node of [...declared, ...named]) if (isName(node)) own.add(unquoteName(node).toLowerCase());
   }
-  const reaches = new Map<Query | undefined, Reach>();
+  const reaches = new Map<SqlQuery | undefined, Reach>();
   return statements
     .flatMap(({ queries }) => queries)
     .flatMap((query) => {
       const reach = reachOf(query, reaches.get(query.outer), schema);
       reaches.set(query, reach);
-      const { columns, aliases } = termsOf(query);
+      const { columns, aliases } = collectTerms(query);
       const inserted = (query.verb.key === "INSERT" && query.target?.columns?.filter(isName)) || [];
       const uses: ColumnUse[] = [...inserted.map((at) => ({ at, clause: "INTO" })), ...columns].filter(
         ({ at, clause }) => {
-          const name = nameOf(at).toLowerCase();
+          const name = unquoteName(at).toLowerCase();
           return !own.has(name) && !(aliases.has(name) && ["GROUP", "HAVING", "ORDER"].includes(clause));
         },
       );
@@ -58,19 +58,19 @@ export function nameProblems(statements: readonly Parsed[], schema: Schema): Pro
     });
 }
 
-const tablesOf = ({ verb, target, sources }: Query) =>
+const tablesOf = ({ verb, target, sources }: SqlQuery) =>
   target && verb.key !== "SELECT" ? [target, ...sources] : sources;
 
-function ofTable({ at, name }: TableUse, schema: Schema): Problem[] {
+function ofTable({ at, name }: TableUse, schema: Schema): LintProblem[] {
   const similar = name && isName(at) && !schema.table(name) && schema.insteadOf(name);
-  return similar ? [problem("unknown-table", at, m.unknownTable(nameOf(at), similar))] : [];
+  return similar ? [problem("unknown-table", at, m.unknownTable(unquoteName(at), similar))] : [];
 }
 
 /** Gives the tables in which a column may lie; none where one of them is unknown, since it may be that one's. */
 type Reach = (qualifier: string | undefined) => KnownTable[];
 
 /** A subquery sees its own tables first, then those of the query around it. */
-function reachOf(query: Query, outer: Reach | undefined, schema: Schema): Reach {
+function reachOf(query: SqlQuery, outer: Reach | undefined, schema: Schema): Reach {
   const byName = new Map(tablesOf(query).map(({ alias, name }) => [alias ?? name, name && schema.table(name)]));
   const own = [...new Set(byName.values())];
   const around = outer?.(undefined);
@@ -81,8 +81,8 @@ function reachOf(query: Query, outer: Reach | undefined, schema: Schema): Reach 
   };
 }
 
-function ofColumn(at: Node, tables: readonly KnownTable[]): Problem[] {
-  const written = nameOf(at);
+function ofColumn(at: Node, tables: readonly KnownTable[]): LintProblem[] {
+  const written = unquoteName(at);
   const column = written.toLowerCase();
   if (!tables.length || tables.some(({ columns }) => columns.has(column))) return [];
   const field = tables.map((table) => table.field(column)).find(Boolean);

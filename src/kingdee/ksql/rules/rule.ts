@@ -1,8 +1,8 @@
 import { type Phrase, say, type Text } from "../../../core/language.ts";
-import type { Finding } from "../../subject.ts";
+import type { CheckFinding } from "../../subject.ts";
 
 /** A finding before it has a file: `offset` counts from the start of the SQL text. */
-export interface Problem {
+export interface LintProblem {
   rule: RuleName;
   offset: number;
   message: Phrase;
@@ -11,13 +11,17 @@ export interface Problem {
 
 export type RuleName = keyof typeof RULES;
 
-export const problem = (rule: RuleName, at: { offset: number }, words: Pick<Problem, "message" | "fix">): Problem => ({
+export const problem = (
+  rule: RuleName,
+  at: { offset: number },
+  words: Pick<LintProblem, "message" | "fix">,
+): LintProblem => ({
   rule,
   offset: at.offset,
   ...words,
 });
 
-const rule = (severity: Finding["severity"], group: "safety" | "dialect" | "names", reason: Text) => ({
+const rule = (severity: CheckFinding["severity"], group: "safety" | "dialect" | "names", reason: Text) => ({
   severity,
   group,
   reason,

@@ -1,19 +1,19 @@
 import { ignoresTheRow } from "../syntax/correlation.ts";
 import { isNarrowedByJoin } from "../syntax/joins.ts";
-import { clauseOf, type Query } from "../syntax/queries.ts";
-import { type Parsed, parseScript } from "../syntax/script.ts";
+import { findClause, type SqlQuery } from "../syntax/queries.ts";
+import { type ParsedStatement, parseScript } from "../syntax/script.ts";
 import { endsAValue } from "../syntax/terms.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { dottedName, type Node, nameOf, runsOf, splitAt, words } from "../syntax/tree.ts";
-import { truthOf } from "../syntax/truth.ts";
+import { dottedName, listNodeSequences, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
+import { evaluateConstantCondition } from "../syntax/truth.ts";
 import { m } from "./messages.ts";
-import { type Problem, problem } from "./rule.ts";
+import { type LintProblem, problem } from "./rule.ts";
 
 const RUNS_TEXT = words("EXEC EXECUTE DO");
 const MAX_NESTED_TEXTS = 4;
 
 /** What would lose data. These rules hold for native SQL too, and for SQL in a string that the statement runs. */
-export function safetyProblems(statement: Parsed, embedded: boolean, depth = 0): Problem[] {
+export function safetyProblems(statement: ParsedStatement, embedded: boolean, depth = 0): LintProblem[] {
   const inner = depth < MAX_NESTED_TEXTS ? textsRunBy(statement) : [];
   return [
     ...statement.queries.flatMap((query) => unbounded(query, embedded)),
@@ -27,39 +27,41 @@ export function safetyProblems(statement: Parsed, embedded: boolean, depth = 0):
 }
 
 /** Whether the statement runs SQL that these rules cannot see: a procedure's, or text that is not one whole string. */
-export const runsHiddenSql = (statement: Parsed): boolean =>
+export const runsHiddenSql = (statement: ParsedStatement): boolean =>
   (RUNS_TEXT.has(statement.start.key) || statement.start.key === "CALL") && textsRunBy(statement).length === 0;
 
 /** A table that lives only as long as the connection holds nobody's data. */
 export const isTemporary = (name: string | undefined): boolean => /^[#@]/.test(name ?? "");
 
-function unbounded(query: Query, embedded: boolean): Problem[] {
+function unbounded(query: SqlQuery, embedded: boolean): LintProblem[] {
   const { verb, target, clauses } = query;
   if ((verb.key !== "UPDATE" && verb.key !== "DELETE") || !target || isTemporary(target.name)) return [];
   const rule = verb.key === "UPDATE" ? "update-without-where" : "delete-without-where";
-  const where = clauseOf(query, "WHERE");
-  const table = nameOf(target.at);
+  const where = findClause(query, "WHERE");
+  const table = unquoteName(target.at);
   if (isNarrowedByJoin(query)) return [];
   if (where?.nodes.length) {
-    const truth = truthOf(where.nodes);
+    const truth = evaluateConstantCondition(where.nodes);
     if (truth !== undefined) return truth ? [problem(rule, verb, m.alwaysTrue(verb.key, table))] : [];
     // Plugin code may join in the rest of the condition.
     return !embedded && ignoresTheRow(where) ? [problem(rule, verb, m.allOrNone(verb.key, table))] : [];
   }
   if (embedded && !where && endsInSplicedText(clauses.at(-1)?.nodes ?? [])) return [];
-  const nested = clauses.some(({ nodes }) => runsOf(nodes).some((run) => run.some(({ key }) => key === "WHERE")));
+  const nested = clauses.some(({ nodes }) =>
+    listNodeSequences(nodes).some((run) => run.some(({ key }) => key === "WHERE")),
+  );
   return [problem(rule, verb, (nested ? m.whereOnlyInSubquery : m.noWhere)(verb.key, table))];
 }
 
 /** In `"DELETE FROM t " + filter`, which plugin code hands over with a `?`, the rest may well be the WHERE. */
 const endsInSplicedText = (nodes: readonly Node[]) => nodes.at(-1)?.text === "?" && endsAValue(nodes.at(-2));
 
-function destructive({ start, nodes }: Parsed): Problem[] {
+function destructive({ start, nodes }: ParsedStatement): LintProblem[] {
   const keys = nodes.map(({ key }) => key);
   const report = (action: string, from: number) =>
     splitAt(nodes.slice(from), ",").flatMap((part) => {
       const name = dottedName(part, part[0]?.key === "IF" ? 2 : 0).parts.at(-1);
-      const table = name ? nameOf(name) : "?";
+      const table = name ? unquoteName(name) : "?";
       return isTemporary(table) ? [] : [problem("destructive-ddl", start, m.destroys(action, table))];
     });
   const [verb, object = ""] = keys;
@@ -70,7 +72,7 @@ function destructive({ start, nodes }: Parsed): Problem[] {
     const renames = keys.includes("RENAME") && isTableRename(keys.slice(keys.indexOf("RENAME") + 1));
     return renames || keys.includes("TRUNCATE") ? report(renames ? "RENAME" : "TRUNCATE", 2).slice(0, 1) : [];
   }
-  const call = nodes.findIndex((node) => nameOf(node).toLowerCase() === "sp_rename");
+  const call = nodes.findIndex((node) => unquoteName(node).toLowerCase() === "sp_rename");
   if (call < 0) return [];
   const [old = "?", ...others] = nodes.slice(call).flatMap((node) => (node.kind === "string" ? stringValue(node) : []));
   const ofAPart = others.some((text) => /^(?:column|index)$/i.test(text)) || /^(?!\[?dbo\]?\.[^.]*$).*\./i.test(old);
@@ -81,12 +83,12 @@ function destructive({ start, nodes }: Parsed): Problem[] {
 const isTableRename = (keys: readonly string[]) => keys[0] === "TO" || !keys.includes("TO");
 
 /** A PostgreSQL function's body is a string too. One that is joined to something else is only part of a statement, so it cannot be judged. */
-function textsRunBy({ start, nodes }: Parsed): Node[] {
+function textsRunBy({ start, nodes }: ParsedStatement): Node[] {
   if (start.key === "CREATE") return nodes.filter(({ kind, text }) => kind === "string" && text.startsWith("$"));
-  const runs = nodes.slice(1, 5).some((node) => node.key === "IMMEDIATE" || /^sp_executesql$/i.test(nameOf(node)));
+  const runs = nodes.slice(1, 5).some((node) => node.key === "IMMEDIATE" || /^sp_executesql$/i.test(unquoteName(node)));
   const direct = nodes[1]?.kind === "group" || nodes[1]?.kind === "string";
   if (!RUNS_TEXT.has(start.key) || !(runs || direct)) return [];
-  const run = runsOf(nodes).find((candidate) => candidate.some(({ kind }) => kind === "string")) ?? [];
+  const run = listNodeSequences(nodes).find((candidate) => candidate.some(({ kind }) => kind === "string")) ?? [];
   const at = run.findIndex(({ kind }) => kind === "string");
   return ["+", "||"].includes(run[at + 1]?.key ?? "") ? [] : run.slice(at, at + 1);
 }

@@ -1,8 +1,8 @@
-import type { Parsed } from "../syntax/script.ts";
-import { dottedName, type Node, nameOf } from "../syntax/tree.ts";
+import type { ParsedStatement } from "../syntax/script.ts";
+import { dottedName, type Node, unquoteName } from "../syntax/tree.ts";
 
 /** The table or view that a CREATE or ALTER is about, and the nodes after its name. */
-export function definedBy({ start, nodes }: Parsed): { name: Node; rest: Node[] } | undefined {
+export function definedBy({ start, nodes }: ParsedStatement): { name: Node; rest: Node[] } | undefined {
   if (start.key !== "CREATE" && start.key !== "ALTER") return undefined;
   const object = nodes.slice(0, 4).findIndex(({ key }) => key === "TABLE" || key === "VIEW");
   if (object < 0) return undefined;
@@ -13,7 +13,9 @@ export function definedBy({ start, nodes }: Parsed): { name: Node; rest: Node[] 
 }
 
 /** The table that the statement makes, with CREATE or with SELECT … INTO, in lower case. */
-export function createdBy(statement: Parsed): string | undefined {
+export function createdBy(statement: ParsedStatement): string | undefined {
   const name = statement.start.key === "CREATE" ? definedBy(statement)?.name : undefined;
-  return name ? nameOf(name).toLowerCase() : statement.queries.find(({ verb }) => verb.key === "SELECT")?.target?.name;
+  return name
+    ? unquoteName(name).toLowerCase()
+    : statement.queries.find(({ verb }) => verb.key === "SELECT")?.target?.name;
 }

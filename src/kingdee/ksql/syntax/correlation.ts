@@ -1,6 +1,6 @@
-import { type Clause, isSubquery, type Query, queriesOf } from "./queries.ts";
-import { termsOf } from "./terms.ts";
-import { isName, type Node, runsOf, words } from "./tree.ts";
+import { type Clause, findQueries, isSubquery, type SqlQuery } from "./queries.ts";
+import { collectTerms } from "./terms.ts";
+import { isName, listNodeSequences, type Node, words } from "./tree.ts";
 
 const LOGIC = words("AND OR NOT IN IS NULL EXISTS LIKE BETWEEN");
 
@@ -13,14 +13,14 @@ export const ignoresTheRow = ({ nodes }: Clause): boolean => nodes.every(isApart
 function isApart(node: Node): boolean {
   if (node.kind !== "group") return isName(node) ? LOGIC.has(node.key) : node.text !== "?";
   if (!isSubquery(node)) return node.key === "(" && node.nodes.every(isApart);
-  const queries = queriesOf({ start: node, nodes: node.nodes, marked: false });
+  const queries = findQueries({ start: node, nodes: node.nodes, marked: false });
   // A function in FROM takes columns where no clause shows them.
   if (queries.some(({ sources }) => sources.some(({ columns }) => columns))) return false;
-  const isInner = (query: Query) => termsOf(query).columns.every(({ qualifier }) => declares(query, qualifier));
-  return queries.every(isInner) && !runsOf(node.nodes).some((run) => run.some(({ key }) => key === "ROWID"));
+  const isInner = (query: SqlQuery) => collectTerms(query).columns.every(({ qualifier }) => declares(query, qualifier));
+  return queries.every(isInner) && !listNodeSequences(node.nodes).some((run) => run.some(({ key }) => key === "ROWID"));
 }
 
-const declares = (query: Query | undefined, qualifier: string | undefined): boolean =>
+const declares = (query: SqlQuery | undefined, qualifier: string | undefined): boolean =>
   query !== undefined &&
   qualifier !== undefined &&
   (query.sources.some(({ alias, name }) => (alias ?? name) === qualifier) || declares(query.outer, qualifier));

@@ -1,7 +1,7 @@
-import type { Query } from "./queries.ts";
-import { termsOf } from "./terms.ts";
+import type { SqlQuery } from "./queries.ts";
+import { collectTerms } from "./terms.ts";
 import { words } from "./tree.ts";
-import { truthOf } from "./truth.ts";
+import { evaluateConstantCondition } from "./truth.ts";
 
 const JOIN_KINDS = words("LEFT RIGHT FULL CROSS");
 
@@ -9,14 +9,14 @@ const JOIN_KINDS = words("LEFT RIGHT FULL CROSS");
  * Whether a join leaves out the changed table's rows that have no partner. An inner join does where its ON reads that
  * table, and so does an outer join on whose optional side the table stands. `t LEFT JOIN u` keeps every row of `t`.
  */
-export function isNarrowedByJoin({ clauses, target }: Query): boolean {
+export function isNarrowedByJoin({ clauses, target }: SqlQuery): boolean {
   const name = target?.alias ?? target?.name;
   const joins = clauses.flatMap((join, index) => {
     const condition = clauses[index + 1];
     if (join.keyword.key !== "JOIN" || condition?.keyword.key !== "ON") return [];
-    if (truthOf(withoutJoinKind(condition.nodes)) === true) return [];
+    if (evaluateConstantCondition(withoutJoinKind(condition.nodes)) === true) return [];
     const kind = clauses[index - 1]?.nodes.slice(-2).find(({ key }) => JOIN_KINDS.has(key))?.key ?? "INNER";
-    const { columns } = termsOf({ clauses: [condition] });
+    const { columns } = collectTerms({ clauses: [condition] });
     return {
       kind,
       joinsTarget: target !== undefined && join.nodes.includes(target.at),
@@ -30,7 +30,7 @@ export function isNarrowedByJoin({ clauses, target }: Query): boolean {
 }
 
 /** The words before the next JOIN are read as the end of this condition. */
-const withoutJoinKind = (nodes: Query["clauses"][number]["nodes"]) =>
+const withoutJoinKind = (nodes: SqlQuery["clauses"][number]["nodes"]) =>
   nodes.filter(
     ({ key }, index) => index < nodes.length - 2 || !(JOIN_KINDS.has(key) || key === "INNER" || key === "OUTER"),
   );

@@ -1,5 +1,5 @@
 import { GRANTS, isUpdateTest, type Statement, startsCte } from "./statements.ts";
-import { dottedName, isBrackets, isName, type Node, nameOf, splitAt, words } from "./tree.ts";
+import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "./tree.ts";
 
 export interface Clause {
   keyword: Node;
@@ -16,7 +16,7 @@ export interface TableUse {
 }
 
 /** One SELECT, INSERT, UPDATE, DELETE or MERGE. Each subquery and each arm of a UNION is a query of its own. */
-export interface Query {
+export interface SqlQuery {
   verb: Node;
   clauses: Clause[];
   /** The table that it writes: for a SELECT, that of INTO. */
@@ -24,7 +24,7 @@ export interface Query {
   /** The tables of FROM, JOIN and USING, but for the target. */
   sources: TableUse[];
   /** The query whose tables this one can also see. */
-  outer?: Query;
+  outer?: SqlQuery;
 }
 
 const VERBS = words("SELECT INSERT UPDATE DELETE MERGE");
@@ -35,8 +35,8 @@ const BEFORE_A_COLUMN = words(". , = AS SET BY WHERE AND OR SELECT");
 const ALSO_NAMES = words("LIMIT OFFSET OUTPUT OPTION APPLY");
 
 /** Every query in a statement, an outer one before those inside it. */
-export function queriesOf({ nodes }: Statement): Query[] {
-  const queries: Query[] = [];
+export function findQueries({ nodes }: Statement): SqlQuery[] {
+  const queries: SqlQuery[] = [];
   collect(nodes, undefined, queries);
   return queries;
 }
@@ -44,14 +44,14 @@ export function queriesOf({ nodes }: Statement): Query[] {
 export const isSubquery = (node: Node | undefined): boolean =>
   isBrackets(node) && (VERBS.has(node.nodes[0]?.key) || startsCte(node.nodes.slice(0, 5)));
 
-export const clauseOf = ({ clauses }: Query, key: string): Clause | undefined =>
+export const findClause = ({ clauses }: SqlQuery, key: string): Clause | undefined =>
   clauses.find(({ keyword }) => keyword.key === key);
 
-function collect(nodes: readonly Node[], outer: Query | undefined, queries: Query[]): void {
+function collect(nodes: readonly Node[], outer: SqlQuery | undefined, queries: SqlQuery[]): void {
   // In other statements these words are parts of something else, such as ON DELETE CASCADE or GRANT SELECT.
   const changes = (VERBS.has(nodes[0]?.key) && !isUpdateTest(nodes)) || nodes[0]?.key === "WITH";
   if (GRANTS.has(nodes[0]?.key) || nodes[1]?.key === "STATISTICS") return;
-  const own: Query[] = [];
+  const own: SqlQuery[] = [];
   for (const [index, node] of nodes.entries()) {
     const previous = nodes[index - 1]?.key;
     const opens = CLAUSES.has(node.key) && !isPlainWord(node, previous);
@@ -73,7 +73,7 @@ const isPlainWord = ({ key }: Node, previous: string | undefined) =>
   (key === "FROM" && previous === "DISTINCT") ||
   (ALSO_NAMES.has(key) && BEFORE_A_COLUMN.has(previous));
 
-function findTables(query: Query): void {
+function findTables(query: SqlQuery): void {
   const { verb, clauses, sources } = query;
   for (const [index, { keyword, nodes }] of clauses.entries()) {
     const { key } = keyword;
@@ -94,13 +94,13 @@ function findTables(query: Query): void {
 }
 
 /** SQL Server names the changed table twice: `UPDATE a SET … FROM t_real a`, or `UPDATE t_real SET … FROM t_real a`. */
-function findTargetInFrom({ target, sources, clauses }: Query): TableUse | undefined {
+function findTargetInFrom({ target, sources, clauses }: SqlQuery): TableUse | undefined {
   if (!target?.name) return undefined;
   const exact = sources.find(({ alias, name }) => (alias ?? name) === target.name);
   if (exact || target.alias) return exact;
   // PostgreSQL reads the second spelling as a join of the table with itself, which then names both sides.
   const namesTarget = clauses.some(({ nodes }) =>
-    nodes.some((node, at) => nodes[at + 1]?.key === "." && nameOf(node).toLowerCase() === target.name),
+    nodes.some((node, at) => nodes[at + 1]?.key === "." && unquoteName(node).toLowerCase() === target.name),
   );
   const [only, ...others] = sources.filter(({ name }) => name === target.name);
   return namesTarget || others.length > 0 ? undefined : only;
@@ -122,8 +122,8 @@ function tableUse(nodes: readonly Node[]): TableUse[] {
   return [
     {
       at,
-      name: parts.length ? nameOf(at).toLowerCase() : undefined,
-      alias: isName(alias) && !NOT_AN_ALIAS.has(alias.key) ? nameOf(alias).toLowerCase() : undefined,
+      name: parts.length ? unquoteName(at).toLowerCase() : undefined,
+      alias: isName(alias) && !NOT_AN_ALIAS.has(alias.key) ? unquoteName(alias).toLowerCase() : undefined,
       columns: isBrackets(list) ? list.nodes : undefined,
     },
   ];

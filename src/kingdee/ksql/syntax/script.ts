@@ -1,16 +1,16 @@
-import { type Query, queriesOf } from "./queries.ts";
+import { findQueries, type SqlQuery } from "./queries.ts";
 import { type Statement, splitStatements } from "./statements.ts";
 import { tokenize } from "./tokens.ts";
 import { DIALECT_MARKER, type Fault, nest } from "./tree.ts";
 
-export interface Parsed extends Statement {
-  queries: Query[];
+export interface ParsedStatement extends Statement {
+  queries: SqlQuery[];
   /** It goes to the database untranslated, so KSQL's grammar does not bind it. */
   native: boolean;
 }
 
 export interface Script {
-  statements: Parsed[];
+  statements: ParsedStatement[];
   faults: Fault[];
 }
 
@@ -20,7 +20,7 @@ export function parseScript(text: string): Script {
   const native = text.trimStart().startsWith(DIALECT_MARKER);
   const statements = splitStatements(nodes).map((statement) => ({
     ...statement,
-    queries: queriesOf(statement),
+    queries: findQueries(statement),
     native: native || statement.marked,
   }));
   return { statements, faults };

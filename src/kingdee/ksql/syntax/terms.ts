@@ -1,5 +1,5 @@
-import { isSubquery, type Query, withoutTop } from "./queries.ts";
-import { dottedName, isBrackets, isName, type Node, nameOf, splitAt, words } from "./tree.ts";
+import { isSubquery, type SqlQuery, withoutTop } from "./queries.ts";
+import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "./tree.ts";
 
 export interface ColumnUse {
   at: Node;
@@ -28,7 +28,7 @@ const NAMES_A_UNIT = words("CONVERT DATEADD DATEDIFF DATEPART DATENAME EXTRACT T
 const UNITS = words(`YEAR YY YYYY QUARTER QQ Q MONTH MM M WEEK WK WW WEEKDAY DW DAY DD D DAYOFYEAR HOUR HH MINUTE MI N
   SECOND SS S MS CHAR VARCHAR NCHAR NVARCHAR INT BIGINT SMALLINT DECIMAL NUMERIC FLOAT DATE DATETIME`);
 
-export function termsOf({ clauses }: Pick<Query, "clauses">): Terms {
+export function collectTerms({ clauses }: Pick<SqlQuery, "clauses">): Terms {
   const terms: Terms = { columns: [], calls: [], aliases: new Set() };
   for (const { keyword, nodes } of clauses) {
     if (keyword.key === "SELECT") for (const item of splitAt(withoutTop(nodes), ",")) readItem(item, terms);
@@ -45,7 +45,7 @@ export const endsAValue = (node: Node | undefined): boolean =>
 function readItem(item: readonly Node[], terms: Terms): void {
   const [alias, equals, ...value] = item;
   const named = isName(alias) && equals?.key === "=";
-  if (named) terms.aliases.add(nameOf(alias).toLowerCase());
+  if (named) terms.aliases.add(unquoteName(alias).toLowerCase());
   read(named ? value : item, "SELECT", terms);
 }
 
@@ -60,11 +60,11 @@ function read(nodes: readonly Node[], clause: string, terms: Terms): void {
     const { parts, end } = dottedName(nodes, index);
     const [at = node, qualifier] = parts.reverse();
     index = end - 1;
-    if (previous?.key === "AS" || endsAValue(previous)) terms.aliases.add(nameOf(at).toLowerCase());
+    if (previous?.key === "AS" || endsAValue(previous)) terms.aliases.add(unquoteName(at).toLowerCase());
     else if (previous?.key === "::" || previous?.key === "COLLATE" || nodes[index]?.key === ".") continue;
     else if (isBrackets(nodes[end])) terms.calls.push(at);
     else if (nodes[end]?.kind !== "string" || clause === "SELECT") {
-      terms.columns.push({ at, clause, qualifier: qualifier && nameOf(qualifier).toLowerCase() });
+      terms.columns.push({ at, clause, qualifier: qualifier && unquoteName(qualifier).toLowerCase() });
     }
   }
 }

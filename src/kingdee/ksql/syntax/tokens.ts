@@ -1,4 +1,4 @@
-export interface Token {
+export interface SqlToken {
   /** `quoted` is a name in quotes or brackets. `separator` ends a statement. `unclosed` runs to the end of the text. */
   kind: (typeof PATTERNS)[number][0];
   text: string;
@@ -23,8 +23,8 @@ const PATTERNS = [
 ] as const;
 
 /** Splits any text into tokens that add up to it again. It never throws. */
-export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+export function tokenize(text: string): SqlToken[] {
+  const tokens: SqlToken[] = [];
   for (let offset = 0; offset < text.length; ) {
     for (const [kind, pattern] of PATTERNS) {
       pattern.lastIndex = offset;

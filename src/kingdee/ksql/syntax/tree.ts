@@ -1,12 +1,12 @@
-import type { Token } from "./tokens.ts";
+import type { SqlToken } from "./tokens.ts";
 
 /** Brackets, a `{ts …}` escape or CASE…END, with what lies between. `key` is the opening token's. */
-export interface Group extends Omit<Token, "kind"> {
+export interface TokenGroup extends Omit<SqlToken, "kind"> {
   kind: "group";
   nodes: Node[];
 }
 
-export type Node = Token | Group;
+export type Node = SqlToken | TokenGroup;
 
 export interface Fault {
   kind: "unclosed" | "unmatched" | "tooDeep";
@@ -26,10 +26,10 @@ const CLOSERS = new Map([
 const ONLY_CLOSES = new Set([")", "}", "*/"]);
 
 /** Nests the tokens. Spaces and comments go, but for a dialect marker between statements. */
-export function nest(tokens: readonly Token[]): { nodes: Node[]; faults: Fault[] } {
+export function nest(tokens: readonly SqlToken[]): { nodes: Node[]; faults: Fault[] } {
   const nodes: Node[] = [];
   const faults: Fault[] = [];
-  const open: Group[] = [];
+  const open: TokenGroup[] = [];
   // One open bracket must not swallow the statements after it.
   const abandon = () => {
     for (const at of open.splice(0).slice(0, 1)) faults.push({ kind: "unclosed", at });
@@ -44,7 +44,7 @@ export function nest(tokens: readonly Token[]): { nodes: Node[]; faults: Fault[]
     if (token.kind === "unclosed") faults.push({ kind: "unclosed", at: token });
     if (CLOSERS.has(token.key) && siblings.at(-1)?.key !== "END") {
       if (open.length === MAX_DEPTH) return { nodes: [], faults: [{ kind: "tooDeep", at: token }] };
-      const group: Group = { ...token, kind: "group", nodes: [] };
+      const group: TokenGroup = { ...token, kind: "group", nodes: [] };
       siblings.push(group);
       open.push(group);
     } else if (inner && token.key === CLOSERS.get(inner.key)) open.pop();
@@ -55,13 +55,13 @@ export function nest(tokens: readonly Token[]): { nodes: Node[]; faults: Fault[]
   return { nodes, faults };
 }
 
-export const isBrackets = (node: Node | undefined): node is Group => node?.kind === "group" && node.key === "(";
+export const isBrackets = (node: Node | undefined): node is TokenGroup => node?.kind === "group" && node.key === "(";
 
-export const isName = (node: Node | undefined): node is Token & { kind: "word" | "quoted" } =>
+export const isName = (node: Node | undefined): node is SqlToken & { kind: "word" | "quoted" } =>
   node?.kind === "word" || node?.kind === "quoted";
 
 /** Without its quotes. */
-export const nameOf = ({ kind, text }: Node): string => (kind === "quoted" ? text.slice(1, -1) : text);
+export const unquoteName = ({ kind, text }: Node): string => (kind === "quoted" ? text.slice(1, -1) : text);
 
 /** A set of keywords, from one string of them. */
 export const words = (list: string): ReadonlySet<string | undefined> => new Set(list.trim().split(/\s+/));
@@ -76,9 +76,9 @@ export function splitAt(nodes: readonly Node[], key: string): Node[][] {
 }
 
 /** This run of nodes, and the run inside each of its groups, at any depth. */
-export function runsOf(nodes: readonly Node[], runs: (readonly Node[])[] = []): (readonly Node[])[] {
+export function listNodeSequences(nodes: readonly Node[], runs: (readonly Node[])[] = []): (readonly Node[])[] {
   runs.push(nodes);
-  for (const node of nodes) if (node.kind === "group") runsOf(node.nodes, runs);
+  for (const node of nodes) if (node.kind === "group") listNodeSequences(node.nodes, runs);
   return runs;
 }
 

@@ -1,6 +1,6 @@
 import { isSubquery } from "./queries.ts";
 import { stringValue } from "./tokens.ts";
-import { dottedName, isBrackets, type Node, nameOf, runsOf, splitAt } from "./tree.ts";
+import { dottedName, isBrackets, listNodeSequences, type Node, splitAt, unquoteName } from "./tree.ts";
 
 type Value = number | string;
 
@@ -15,7 +15,7 @@ const COMPARISONS = new Map<string, (a: Value, b: Value) => boolean>([
 ]);
 
 /** A condition's value where it is the same for every row; undefined where it depends on the row. */
-export function truthOf(nodes: readonly Node[]): boolean | undefined {
+export function evaluateConstantCondition(nodes: readonly Node[]): boolean | undefined {
   const alternatives = splitAt(nodes, "OR");
   const values = alternatives.map((alternative) => combine(conjuncts(alternative).map(truthOfTest), false));
   return coversNulls(alternatives) || combine(values, true);
@@ -31,7 +31,7 @@ export function pinnedValues(nodes: readonly Node[]): Map<string, Set<string>> {
     const listed = operator?.key === "IN" && isBrackets(list) ? splitAt(list.nodes, ",") : [];
     const values = (operator?.key === "=" ? [value] : listed).map(literal);
     if (!column || !values.length || values.includes(undefined)) continue;
-    pinned.set(nameOf(column).toLowerCase(), new Set(values.map((one) => String(one).toLowerCase())));
+    pinned.set(unquoteName(column).toLowerCase(), new Set(values.map((one) => String(one).toLowerCase())));
   }
   return pinned;
 }
@@ -62,7 +62,8 @@ function truthOfTest(test: readonly Node[]): boolean | undefined {
 
 function truthOfPositive(nodes: readonly Node[]): boolean | undefined {
   const [first, second] = nodes;
-  if (nodes.length === 1 && isBrackets(first)) return isSubquery(first) ? undefined : truthOf(first.nodes);
+  if (nodes.length === 1 && isBrackets(first))
+    return isSubquery(first) ? undefined : evaluateConstantCondition(first.nodes);
   if (nodes.length === 1) {
     if (first?.key === "TRUE" || first?.key === "FALSE") return first.key === "TRUE";
     return first?.kind === "number" ? Number(first.text) !== 0 : undefined;
@@ -110,8 +111,9 @@ const spelling = (nodes: readonly Node[]): string => nodes.map(spell).join(" ");
 
 function spell(node: Node): string {
   if (node.kind === "group") return node.nodes.length === 1 ? spelling(node.nodes) : `(${spelling(node.nodes)})`;
-  return node.kind === "quoted" ? nameOf(node).toUpperCase() : node.key || node.text;
+  return node.kind === "quoted" ? unquoteName(node).toUpperCase() : node.key || node.text;
 }
 
 /** Two question marks are two different values. */
-const hasParameter = (nodes: readonly Node[]) => runsOf(nodes).some((run) => run.some(({ text }) => text === "?"));
+const hasParameter = (nodes: readonly Node[]) =>
+  listNodeSequences(nodes).some((run) => run.some(({ text }) => text === "?"));

@@ -1,6 +1,6 @@
 import { Failure } from "../../../core/failure.ts";
 import { lines, type Phrase } from "../../../core/language.ts";
-import type { Places } from "../../../core/project.ts";
+import type { ProjectFolders } from "../../../core/project.ts";
 import { openCatalogue, storeDesigns } from "../catalogue.ts";
 import type { Design } from "../design.ts";
 import type { Form } from "../form.ts";
@@ -11,7 +11,7 @@ import { m } from "./messages.ts";
 import type { Candidate, LiveSources } from "./source.ts";
 
 /** `failures` are those of the sources that could not be asked first. */
-export type Found = { name: string; failures: Failure[] } & (
+export type FormSearchResult = { name: string; failures: Failure[] } & (
   | { form: Form; from: Phrase; changed: string[] }
   | { candidates: Candidate[] }
 );
@@ -20,11 +20,11 @@ const MOST_CANDIDATES = 30;
 
 /** Asks each running system, then the catalogue. A system that answers has the last word, a "no" too. */
 export async function findForm(
-  places: Places,
+  places: ProjectFolders,
   { family, live, obstacle }: LiveSources,
   name: string,
   signal: AbortSignal,
-): Promise<Found> {
+): Promise<FormSearchResult> {
   const failures = obstacle ? [obstacle] : [];
   for (const source of live) {
     const answer = await source.ask(name, signal).catch((error) => {
@@ -58,7 +58,7 @@ export async function findForm(
 }
 
 /** An extension that the system once gave and gives no longer was deleted there. */
-async function remember(places: Places, designs: readonly Design[]): Promise<void> {
+async function remember(places: ProjectFolders, designs: readonly Design[]): Promise<void> {
   const catalogue = await openCatalogue(places);
   const given = new Set(designs.map(({ id }) => id));
   const obsolete = designs

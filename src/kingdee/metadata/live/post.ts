@@ -1,5 +1,5 @@
 import { errorCode, Failure } from "../../../core/failure.ts";
-import { fetchThrough, proxiesOf } from "../../../core/http.ts";
+import { fetchThrough, readProxies } from "../../../core/http.ts";
 import { decodeText, MAX_FILE_BYTES } from "../../../core/text.ts";
 
 export interface PostRequest {
@@ -23,7 +23,7 @@ export async function post(request: PostRequest): Promise<{ text: string; cookie
   const { url, headers, body, env, signal } = request;
   const timeout = AbortSignal.timeout(Math.ceil(request.timeoutSeconds * 1000));
   try {
-    const response = await (await fetchThrough(proxiesOf(env)))(url, {
+    const response = await (await fetchThrough(readProxies(env)))(url, {
       method: "POST",
       headers,
       body,

@@ -5,11 +5,11 @@ import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import type { SubjectContext } from "../../subject.ts";
 import { dataSourceEvidence } from "../evidence.ts";
-import { type Filters, filterFields, keywordsOf } from "../filter.ts";
-import { titleOf, toJson } from "../form.ts";
+import { type Filters, filterFields, splitKeywords } from "../filter.ts";
+import { formatFormTitle, toJson } from "../form.ts";
 import { m as metadata } from "../messages.ts";
 import { describeForm, OVERVIEW_FIELDS } from "../show.ts";
-import { type Found, findForm } from "./find.ts";
+import { type FormSearchResult, findForm } from "./find.ts";
 import { m } from "./messages.ts";
 import type { LiveSources } from "./source.ts";
 
@@ -40,7 +40,7 @@ export async function queryForms(
     return { text: lines([m.wouldAsk, sources.obstacle?.text, ...requests, m.catalogue([])]) };
   }
 
-  const results: Found[] = [];
+  const results: FormSearchResult[] = [];
   for (const name of names) results.push(await findForm(project, sources, name, call.signal));
   const forms = results.flatMap((result) => ("form" in result ? result.form : []));
   const unsettled = results.flatMap((result) => ("candidates" in result ? result : []));
@@ -56,7 +56,7 @@ export async function queryForms(
   const view = {
     sql: Boolean(args.sql),
     operations: Boolean(args.op),
-    detail: args.showDetail ?? keywordsOf(args.fuzzy).length >= KEYWORDS_FOR_DETAIL,
+    detail: args.showDetail ?? splitKeywords(args.fuzzy).length >= KEYWORDS_FOR_DETAIL,
     most: call.origin === "model" || !(args.fuzzy || args.typeFilter || args.showDetail) ? OVERVIEW_FIELDS : undefined,
   };
   const isUnheardOf = sources.live.length === 0 && unsettled.some(({ candidates }) => candidates.length === 0);
@@ -68,7 +68,7 @@ export async function queryForms(
   );
   const result = {
     text: lines([...notices, ...parts], "\n\n"),
-    summary: forms.map(titleOf).join(", ") || undefined,
+    summary: forms.map(formatFormTitle).join(", ") || undefined,
     failed: unsettled.length > 0,
     data: {
       forms: [...shown].map(([form, fields]) => toJson({ ...form, fields })),
@@ -86,13 +86,15 @@ export async function queryForms(
 }
 
 function describeCandidates(
-  { name, candidates }: Extract<Found, { candidates: unknown }>,
+  { name, candidates }: Extract<FormSearchResult, { candidates: unknown }>,
   { live, howToConnect }: LiveSources,
   exports: readonly string[],
 ): Phrase {
   const exported = exports.find((path) => basename(path).toLowerCase() === `${name}.dym`.toLowerCase());
   if (exported && !candidates.length) return m.notParsedYet(name, exported);
   if (!candidates.length) return lines([m.noSuchForm(name), live.length === 0 && howToConnect], " ");
-  const listed = candidates.map(({ formId, formName }) => `  ${titleOf({ id: formId, formId, name: formName })}`);
+  const listed = candidates.map(
+    ({ formId, formName }) => `  ${formatFormTitle({ id: formId, formId, name: formName })}`,
+  );
   return lines([m.chooseAmong(name), ...listed]);
 }

@@ -1,6 +1,6 @@
 // The reply of Enterprise's QueryBusinessInfo, from the server or from a file.
 import { isRecord } from "../../../core/schema.ts";
-import type { Design, Element, Source } from "../design.ts";
+import type { Design, DesignSource, Element } from "../design.ts";
 
 type Item = Record<string, unknown>;
 
@@ -17,7 +17,7 @@ const FIELD_TYPES = new Map([
 ]);
 
 /** The form in a reply, or in any part of one down to NeedReturnData. Undefined where there is none. */
-export function readBusinessInfo(reply: unknown, source: Source): Design | undefined {
+export function readBusinessInfo(reply: unknown, source: DesignSource): Design | undefined {
   if (!isRecord(reply)) return undefined;
   const formId = readText(reply.Id);
   if (!formId || !Array.isArray(reply.Entrys)) return readBusinessInfo(reply.Result ?? reply.NeedReturnData, source);

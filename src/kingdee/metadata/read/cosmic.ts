@@ -1,7 +1,7 @@
-import { CHINESE, type Design, type Element, isTrue, OF_LAYOUT, type Source } from "../design.ts";
-import { elementOf, pluginOf, single, vocabulary } from "./elements.ts";
-import { idsIn, languagePart, type Row, rowOf } from "./row.ts";
-import { child, childrenAt, textOf, type XmlNode } from "./xml.ts";
+import { CHINESE, type Design, type DesignSource, type Element, isTrue, OF_LAYOUT } from "../design.ts";
+import { readElement, readPlugin, single, vocabulary } from "./elements.ts";
+import { idsIn, languagePart, type MetadataRow, readMetadataRow } from "./row.ts";
+import { child, childrenAt, readChildText, type XmlNode } from "./xml.ts";
 
 const NAMED = { Key: "key", Name: "name", TableName: "table" } as const;
 const HEAD = vocabulary({ ...NAMED, dbRoute: "route", PkFieldName: "primaryKey", PkId: "oid", Template: "template" });
@@ -28,12 +28,12 @@ const PLUGIN = vocabulary({ Enabled: "enabled" });
 const PAGES = { ListMeta: "list", MobListMeta: "mobile", MobMeta: "mobile" };
 
 /** An EntityMetadata or FormMetadata element. What it states itself wins over its row. */
-export function cosmicDesign(root: XmlNode, beside: Row, source: Source): Design {
-  const own = rowOf(root.children.map(({ tag, text }) => [tag, text]));
+export function cosmicDesign(root: XmlNode, beside: MetadataRow, source: DesignSource): Design {
+  const own = readMetadataRow(root.children.map(({ tag, text }) => [tag, text]));
   const row = { ...beside, ...own };
   const items = childrenAt(root, "Items");
   const isEntity = root.tag === "EntityMetadata";
-  const formId = row.number ?? textOf(isEntity ? items.find(isHead) : root, "Key");
+  const formId = row.number ?? readChildText(isEntity ? items.find(isHead) : root, "Key");
   const id = row.id ?? formId ?? source.label;
   const design = {
     family: "cosmic",
@@ -68,19 +68,19 @@ function entityElements(node: XmlNode): Element[] {
   if (node.tag.endsWith("Field")) {
     const options = [...childrenAt(node, "Items"), ...childrenAt(node, "StatusItems")]
       .filter(({ tag }) => tag === "ComboItem" || tag === "StatusItem")
-      .map((option) => elementOf("option", option, OPTION));
-    return [elementOf("field", node, FIELD, options)];
+      .map((option) => readElement("option", option, OPTION));
+    return [readElement("field", node, FIELD, options)];
   }
-  if (!isHead(node)) return node.tag.endsWith("Entity") ? [elementOf("entity", node, ENTRY)] : [];
-  const head = elementOf("head", node, HEAD);
+  if (!isHead(node)) return node.tag.endsWith("Entity") ? [readElement("entity", node, ENTRY)] : [];
+  const head = readElement("head", node, HEAD);
   const operations = childrenAt(node, "Operations").map((operation) =>
-    elementOf("operation", operation, OPERATION, pluginsOf(operation, "operation")),
+    readElement("operation", operation, OPERATION, pluginsOf(operation, "operation")),
   );
   return [single({ ...head, values: { oid: node.oid, ...head.values } }), ...operations];
 }
 
 const pluginsOf = (node: XmlNode, place: string) =>
-  childrenAt(node, "Plugins").map((plugin) => pluginOf(plugin, PLUGIN, place));
+  childrenAt(node, "Plugins").map((plugin) => readPlugin(plugin, PLUGIN, place));
 
 function pagePlugins(page: XmlNode | undefined, place: string): Element[] {
   return childrenAt(page, "Items")

@@ -1,7 +1,7 @@
-import type { Design, Source } from "../design.ts";
+import type { Design, DesignSource } from "../design.ts";
 import { cosmicDesign } from "./cosmic.ts";
 import { enterpriseDesign } from "./enterprise.ts";
-import { type Row, rowOf } from "./row.ts";
+import { type MetadataRow, readMetadataRow } from "./row.ts";
 import { child, childrenAt, parseXml, type XmlNode } from "./xml.ts";
 
 const ROOT_TAG = /(?:<|&lt;|\\u003[cC])(?:Deploy|Entity|Form)Metadata\b/;
@@ -12,10 +12,10 @@ export const mentionsMetadata = (text: string): boolean => ROOT_TAG.test(text);
 export const isXml = (text: string): boolean => /^\s*</.test(text);
 
 /** Every design in an XML document, whatever wraps them. */
-export const designsInXml = (text: string, row: Row, source: Source): Design[] =>
+export const designsInXml = (text: string, row: MetadataRow, source: DesignSource): Design[] =>
   designsIn(parseXml(text, source.label), row, source);
 
-function designsIn(node: XmlNode, row: Row, source: Source): Design[] {
+function designsIn(node: XmlNode, row: MetadataRow, source: DesignSource): Design[] {
   // Both platforms call their root FormMetadata.
   if (node.tag === "FormMetadata" && child(node, "BusinessInfo")) return [enterpriseDesign(node, row, source)];
   if (node.tag === "EntityMetadata" || node.tag === "FormMetadata") {
@@ -26,7 +26,7 @@ function designsIn(node: XmlNode, row: Row, source: Source): Design[] {
   const beside = node.tag === "DeployMetadata" ? [] : node.children;
   // Enterprise's envelope keeps the row's columns one branch away from the form.
   const cells = [...childrenAt(node, "SQLData", "Comment"), ...beside].map(({ tag, text }) => [tag, text] as const);
-  const inner = { ...row, ...rowOf(cells) };
+  const inner = { ...row, ...readMetadataRow(cells) };
   return node.children.flatMap((part) => designsIn(part, inner, source));
 }
 

@@ -1,5 +1,5 @@
 import { type Element, scriptDigest, type ValueName } from "../design.ts";
-import { textOf, type XmlNode } from "./xml.ts";
+import { readChildText, type XmlNode } from "./xml.ts";
 
 /** Which child element holds which value. */
 export type Vocabulary = ReadonlyMap<string, ValueName>;
@@ -7,23 +7,23 @@ export type Vocabulary = ReadonlyMap<string, ValueName>;
 export const vocabulary = (tags: Record<string, ValueName>): Vocabulary => new Map(Object.entries(tags));
 
 /** Reads direct children only: Key, Id and Name recur deeper with other meanings. */
-export function elementOf(kind: Element["kind"], node: XmlNode, tags: Vocabulary, children: Element[] = []): Element {
+export function readElement(kind: Element["kind"], node: XmlNode, tags: Vocabulary, children: Element[] = []): Element {
   const values: Element["values"] = kind === "field" || kind === "head" ? { tag: node.tag } : {};
   for (const { tag, action, text } of node.children) {
     const name = tags.get(tag);
     if (name) values[name] = action === "setnull" || action === "reset" ? null : text.trim();
   }
   const action = node.action === "edit" || node.action === "remove" ? node.action : undefined;
-  const id = (action && node.oid) || textOf(node, "Id") || values.key || "";
+  const id = (action && node.oid) || readChildText(node, "Id") || values.key || "";
   return { kind, id, action, values, children: children.length ? children : undefined };
 }
 
 /** A plugin's identity is its class, which an edit gives only as its oid. */
-export function pluginOf(node: XmlNode, tags: Vocabulary, place: string): Element {
-  const element = elementOf("plugin", node, tags);
-  const registered = (element.action && node.oid) || textOf(node, "ClassName") || "";
-  const key = (textOf(node, "ClassName") ?? registered).split(",")[0]?.trim();
-  const text = textOf(node, "PyScript");
+export function readPlugin(node: XmlNode, tags: Vocabulary, place: string): Element {
+  const element = readElement("plugin", node, tags);
+  const registered = (element.action && node.oid) || readChildText(node, "ClassName") || "";
+  const key = (readChildText(node, "ClassName") ?? registered).split(",")[0]?.trim();
+  const text = readChildText(node, "PyScript");
   const script = text && scriptDigest(text);
   return { ...element, id: `${place} ${registered}`, values: { ...element.values, key, place, script } };
 }

@@ -1,7 +1,7 @@
-import { type Design, type Element, isGuid, type Source } from "../design.ts";
-import { elementOf, pluginOf, single, vocabulary } from "./elements.ts";
-import { idsIn, type Row } from "./row.ts";
-import { childrenAt, textOf, type XmlNode } from "./xml.ts";
+import { type Design, type DesignSource, type Element, isGuid } from "../design.ts";
+import { readElement, readPlugin, single, vocabulary } from "./elements.ts";
+import { idsIn, type MetadataRow } from "./row.ts";
+import { childrenAt, readChildText, type XmlNode } from "./xml.ts";
 
 const NAMED = { Key: "key", Name: "name", TableName: "table" } as const;
 const FORM = vocabulary({ PkFieldName: "primaryKey" });
@@ -27,10 +27,10 @@ const PLUGIN = vocabulary({ PlugInType: "type", IsEnabled: "enabled" });
 const PAGES = { FormPlugins: "form", ListPlugins: "list", WebFormBuilderPlugins: "builder" };
 
 /** A FormMetadata element that holds BusinessInfo. Its parent is known only from its row. */
-export function enterpriseDesign(root: XmlNode, row: Row, source: Source): Design {
+export function enterpriseDesign(root: XmlNode, row: MetadataRow, source: DesignSource): Design {
   const nodes = childrenAt(root, "BusinessInfo", "BusinessInfo", "Elements");
   const form = nodes.find(({ tag }) => tag === "Form");
-  const formId = row.id ?? textOf(form, "Id") ?? row.number;
+  const formId = row.id ?? readChildText(form, "Id") ?? row.number;
   // FINHERITPATH has the nearest ancestor first.
   const stated = [...new Set([...idsIn(row.inheritPath).reverse(), ...idsIn(row.parent)])];
   // The oid names the root template, whatever lies between.
@@ -41,7 +41,7 @@ export function enterpriseDesign(root: XmlNode, row: Row, source: Source): Desig
     id: (formId ?? source.label).toLowerCase(),
     part: "entity",
     formId,
-    name: row.name ?? textOf(form, "Name"),
+    name: row.name ?? readChildText(form, "Name"),
     subsystem: row.subsystem,
     ancestors: stated.length ? stated : idsIn(template),
     parentUnknown: (!stated.length && (!form || template !== undefined)) || undefined,
@@ -52,7 +52,7 @@ export function enterpriseDesign(root: XmlNode, row: Row, source: Source): Desig
 }
 
 /** A row of T_META_LOOKUPCLASS, or of T_META_FORMENUMITEM with its caption. */
-export function enterpriseReference(row: Row, source: Source): Design | undefined {
+export function enterpriseReference(row: MetadataRow, source: DesignSource): Design | undefined {
   const { id, number: formId, table, value, caption } = row;
   if (!id) return undefined;
   const design = { family: "enterprise" as const, id: id.toLowerCase(), ancestors: [], source };
@@ -62,22 +62,27 @@ export function enterpriseReference(row: Row, source: Source): Design | undefine
 }
 
 function elementsOf(node: XmlNode): Element[] {
-  if (node.tag === "HeadEntity") return [single(elementOf("head", node, ENTITY))];
-  if (node.tag.endsWith("Entity")) return [elementOf("entity", node, ENTITY)];
+  if (node.tag === "HeadEntity") return [single(readElement("head", node, ENTITY))];
+  if (node.tag.endsWith("Entity")) return [readElement("entity", node, ENTITY)];
   if (node.tag.endsWith("Field")) {
-    const statuses = childrenAt(node, "StatusItems").map((status) => elementOf("option", status, STATUS));
-    return [elementOf("field", node, FIELD, statuses)];
+    const statuses = childrenAt(node, "StatusItems").map((status) => readElement("option", status, STATUS));
+    return [readElement("field", node, FIELD, statuses)];
   }
   if (node.tag !== "Form") return [];
   return [
-    single(elementOf("form", node, FORM)),
+    single(readElement("form", node, FORM)),
     ...Object.entries(PAGES).flatMap(([tag, place]) => pluginsOf(node, tag, place)),
     ...childrenAt(node, "FormOperations").map((operation) => {
-      const element = elementOf("operation", operation, OPERATION, pluginsOf(operation, "ServicePlugins", "operation"));
+      const element = readElement(
+        "operation",
+        operation,
+        OPERATION,
+        pluginsOf(operation, "ServicePlugins", "operation"),
+      );
       return element.action ? element : { ...element, values: { key: element.id, ...element.values } };
     }),
   ];
 }
 
 const pluginsOf = (node: XmlNode, tag: string, place: string) =>
-  childrenAt(node, tag).map((plugin) => pluginOf(plugin, PLUGIN, place));
+  childrenAt(node, tag).map((plugin) => readPlugin(plugin, PLUGIN, place));

@@ -3,11 +3,11 @@ import type { Project } from "../../../core/project.ts";
 import { decodeText, MAX_FILE_BYTES, readBytes } from "../../../core/text.ts";
 import type { UncheckedFile } from "../../findings/report.ts";
 import { readEach } from "../../inputs/each.ts";
-import { filesAt, type InputFile, stampOf } from "../../inputs/files.ts";
-import { jsonOf } from "../../inputs/json.ts";
+import { filesAt, type InputFile, readFileStamp } from "../../inputs/files.ts";
+import { parseEditedJson } from "../../inputs/json.ts";
 import { readDelimited } from "../../inputs/sheets.ts";
 import { isZip, listZip, MAX_ZIP_BYTES } from "../../inputs/zip.ts";
-import type { Design, Source } from "../design.ts";
+import type { Design, DesignSource } from "../design.ts";
 import { designsInXml, isDesignColumn, isXml, mentionsMetadata } from "./document.ts";
 import { m } from "./messages.ts";
 import { designsInResult, jsonIn } from "./query.ts";
@@ -30,7 +30,7 @@ export async function readMetadata(
   const refused: UncheckedFile[][] = [];
 
   async function read({ path, label }: InputFile): Promise<void> {
-    const stamp = stampOf(path) ?? "";
+    const stamp = readFileStamp(path) ?? "";
     const bytes = await readBytes(path, /\.zip$/i.test(path) ? MAX_ZIP_BYTES : MAX_FILE_BYTES);
     if (!isZip(bytes) && !/\.zip$/i.test(path)) {
       keep(await designsInFile(bytes, { label, file: path }, !folder));
@@ -52,12 +52,15 @@ export async function readMetadata(
 }
 
 /** Folders and packages hold many other XML and JSON files; only one that was named must be metadata. */
-async function designsInFile(bytes: Buffer, source: Source, named: boolean): Promise<Design[]> {
+async function designsInFile(bytes: Buffer, source: DesignSource, named: boolean): Promise<Design[]> {
   const text = decodeText(bytes)?.text ?? "";
   const isDesignFile = /\.dymx?$/i.test(source.label);
   if (!named && !isDesignFile && !mentionsMetadata(text) && !/"(?:fformid|fcaption|entrys)\\?"/i.test(text)) return [];
   if (isXml(text) || isDesignFile) return designsInXml(text, {}, source);
   const isJson = /^\s*(?:[[{]|\/[/*])/.test(text);
   const rows = isJson ? undefined : await readDelimited(text, source.label, (cells) => cells.some(isDesignColumn));
-  return designsInResult(rows ?? jsonIn(text) ?? (isJson ? await jsonOf(text, source.label) : undefined), source);
+  return designsInResult(
+    rows ?? jsonIn(text) ?? (isJson ? await parseEditedJson(text, source.label) : undefined),
+    source,
+  );
 }

@@ -1,18 +1,18 @@
 import { Failure } from "../../../core/failure.ts";
 import { parseJson } from "../../../core/records.ts";
 import { isRecord } from "../../../core/schema.ts";
-import type { Design, Source } from "../design.ts";
+import type { Design, DesignSource } from "../design.ts";
 import { readBusinessInfo, readRefusal } from "./business-info.ts";
 import { designsInXml, holdsDesign, mentionsMetadata } from "./document.ts";
 import { enterpriseReference } from "./enterprise.ts";
 import { m } from "./messages.ts";
 import { pythonRowsIn } from "./python.ts";
-import { rowOf } from "./row.ts";
+import { readMetadataRow } from "./row.ts";
 
 const MAX_JSON_DEPTH = 32;
 
 /** The designs in a database query's result, however a tool or an MCP server wrapped its rows. */
-export function designsInResult(result: unknown, source: Source): Design[] {
+export function designsInResult(result: unknown, source: DesignSource): Design[] {
   const designs: Design[] = [];
   const enums = new Map<string, Design>();
   let rows = 0;
@@ -45,7 +45,7 @@ export function designsInResult(result: unknown, source: Source): Design[] {
   }
 
   function readRow(cells: [string, unknown][]): boolean {
-    const row = rowOf(cells);
+    const row = readMetadataRow(cells);
     const documents = cells.flatMap(([column, cell]) =>
       typeof cell === "string" && holdsDesign(column, cell) ? cell : [],
     );

@@ -1,5 +1,5 @@
 /** What stands beside a document: its database row, or its wrapper in a package. */
-export type Row = { [name in keyof typeof COLUMNS]?: string };
+export type MetadataRow = { [name in keyof typeof COLUMNS]?: string };
 
 /** As in T_META_OBJECTTYPE and t_meta_entitydesign. A package's wrapper has the same names without the F. */
 const COLUMNS = {
@@ -27,7 +27,7 @@ const NAMES = new Map(
 );
 
 /** Kingdee stores a space for "nothing", and query tools write NULL. */
-export function rowOf(cells: Iterable<readonly [string, unknown]>): Row {
+export function readMetadataRow(cells: Iterable<readonly [string, unknown]>): MetadataRow {
   const row: Record<string, string> = {};
   for (const [column, cell] of cells) {
     const name = NAMES.get(column.trim().toLowerCase());

@@ -50,5 +50,5 @@ export const childrenAt = (node: XmlNode | undefined, ...path: string[]): XmlNod
   child(node, ...path)?.children ?? [];
 
 /** A direct child's text; undefined where it is absent or empty. */
-export const textOf = (node: XmlNode | undefined, tag: string): string | undefined =>
+export const readChildText = (node: XmlNode | undefined, tag: string): string | undefined =>
   child(node, tag)?.text.trim() || undefined;

@@ -1,19 +1,19 @@
 import type { Cursor } from "../bytes.ts";
 import { sourceName } from "../declaration.ts";
-import type { Metadata, Token } from "./metadata.ts";
-import { type Scope, typeId, typeOf } from "./signature.ts";
+import type { Metadata, MetadataToken } from "./metadata.ts";
+import { type GenericScope, resolveTypeToken, typeId } from "./signature.ts";
 
 export const EXTENSION = "System.Runtime.CompilerServices.ExtensionAttribute";
 
 /** The arguments of the named attribute on a row, where it has that attribute. */
-export function attribute(metadata: Metadata, owner: Token, name: string): Cursor | undefined {
+export function attribute(metadata: Metadata, owner: MetadataToken, name: string): Cursor | undefined {
   const row = metadata
     .ownedBy("CustomAttribute", owner)
     .find((row) => attributeType(metadata, metadata.token("CustomAttribute", row, "creator")) === name);
   return row ? metadata.blob("CustomAttribute", row, "value") : undefined;
 }
 
-export function deprecation(metadata: Metadata, owner: Token): string | undefined {
+export function deprecation(metadata: Metadata, owner: MetadataToken): string | undefined {
   const input = attribute(metadata, owner, "System.ObsoleteAttribute");
   if (!input) return undefined;
   input.skip(2);
@@ -21,7 +21,7 @@ export function deprecation(metadata: Metadata, owner: Token): string | undefine
 }
 
 /** A constant's or an optional parameter's value, as C# spells it. */
-export function constantOf(metadata: Metadata, owner: Token): string | undefined {
+export function readConstantValue(metadata: Metadata, owner: MetadataToken): string | undefined {
   const [row] = metadata.ownedBy("Constant", owner);
   if (!row) return undefined;
   const { bytes } = metadata.blob("Constant", row, "value");
@@ -45,19 +45,19 @@ const LITERALS: Record<number, (bytes: Buffer) => unknown> = {
   14: (bytes) => JSON.stringify(bytes.toString("utf16le")),
 };
 
-export const variablesOf = (metadata: Metadata, owner: Token): string[] =>
+export const readTypeVariables = (metadata: Metadata, owner: MetadataToken): string[] =>
   metadata.ownedBy("GenericParam", owner).map((row) => metadata.text("GenericParam", row, "name"));
 
 const [REFERENCE_TYPE, VALUE_TYPE, CONSTRUCTIBLE] = [0x4, 0x8, 0x10];
 
 /** The `where` clauses of a generic type or method. */
-export function constraints(owner: Token, scope: Scope): string {
+export function constraints(owner: MetadataToken, scope: GenericScope): string {
   const { metadata } = scope;
   const clauses = metadata.ownedBy("GenericParam", owner).flatMap((row) => {
     const flags = metadata.number("GenericParam", row, "flags");
     const bounds = metadata
       .ownedBy("GenericParamConstraint", { table: "GenericParam", row })
-      .map((bound) => typeOf(metadata.token("GenericParamConstraint", bound, "bound"), scope).text)
+      .map((bound) => resolveTypeToken(metadata.token("GenericParamConstraint", bound, "bound"), scope).text)
       .filter((bound) => bound !== "System.ValueType");
     if (flags & REFERENCE_TYPE) bounds.unshift("class");
     if (flags & VALUE_TYPE) bounds.unshift("struct");
@@ -67,7 +67,7 @@ export function constraints(owner: Token, scope: Scope): string {
   return clauses.join(" ");
 }
 
-function attributeType(metadata: Metadata, creator: Token): string | undefined {
+function attributeType(metadata: Metadata, creator: MetadataToken): string | undefined {
   const type =
     creator.table === "Method"
       ? ownerOfMethod(metadata, creator.row)
@@ -76,7 +76,7 @@ function attributeType(metadata: Metadata, creator: Token): string | undefined {
 }
 
 /** Types list their methods in order, so a binary search finds the last type that starts at or before this one. */
-function ownerOfMethod(metadata: Metadata, method: number): Token {
+function ownerOfMethod(metadata: Metadata, method: number): MetadataToken {
   let [low, high] = [1, metadata.count("TypeDef")];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

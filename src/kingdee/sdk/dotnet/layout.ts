@@ -50,8 +50,8 @@ export const TABLES = {
   GenericParamConstraint: { owner: "GenericParam", bound: "TypeDefOrRef" },
 } as const;
 
-export type Table = keyof typeof TABLES;
-export type Column<T extends Table> = keyof (typeof TABLES)[T] & string;
+export type MetadataTableName = keyof typeof TABLES;
+export type Column<T extends MetadataTableName> = keyof (typeof TABLES)[T] & string;
 
 /** A coded column holds a row, and in its low bits a place in one of these lists (II.24.2.6). `-` is unused. */
 export const CODED: Record<string, string> = {

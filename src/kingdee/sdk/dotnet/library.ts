@@ -1,16 +1,16 @@
 import {
   type Declaration,
+  type DeclarationReader,
   type DeclaredMember,
-  type Library,
-  type Listing,
   simpleName,
+  type TypeListing,
   words,
 } from "../declaration.ts";
-import { attribute, constraints, deprecation, EXTENSION, variablesOf } from "./attributes.ts";
+import { attribute, constraints, deprecation, EXTENSION, readTypeVariables } from "./attributes.ts";
 import { metadataStreams } from "./image.ts";
-import { membersOf } from "./members.ts";
-import { Metadata, type Token } from "./metadata.ts";
-import { outerType, type Scope, typeId, typeOf, use } from "./signature.ts";
+import { readMembers } from "./members.ts";
+import { Metadata, type MetadataToken } from "./metadata.ts";
+import { type GenericScope, outerType, resolveTypeToken, typeId, use } from "./signature.ts";
 
 /** By the low three bits of a type's flags. */
 const ACCESS = ["", "public", "public", "", "protected", "", "", "protected"];
@@ -23,17 +23,17 @@ const KIND_BY_BASE: Record<string, Declaration["kind"]> = {
 
 interface Entry {
   id: string;
-  token: Token;
+  token: MetadataToken;
   outer: number | undefined;
 }
 
-export function dotnetLibrary(image: Buffer): Library {
+export function dotnetLibrary(image: Buffer): DeclarationReader {
   const { metadata, types } = open(image);
   return (wanted) =>
     metadata ? types.filter(({ id }) => wanted(id)).map((type) => describe(type, types, metadata)) : [];
 }
 
-export function listAssembly(image: Buffer): Listing {
+export function listAssembly(image: Buffer): TypeListing {
   const { metadata, types } = open(image);
   if (!metadata) return { types: [], extensions: [] };
   const extensions = types
@@ -59,7 +59,7 @@ function open(image: Buffer): { metadata?: Metadata; types: Entry[] } {
   return { metadata, types };
 }
 
-function isVisible(metadata: Metadata, token: Token): boolean {
+function isVisible(metadata: Metadata, token: MetadataToken): boolean {
   if (!ACCESS[metadata.number("TypeDef", token.row, "flags") & 7]) return false;
   const outer = outerType(metadata, token);
   return !outer || isVisible(metadata, outer);
@@ -72,7 +72,7 @@ function describe(type: Entry, all: Entry[], metadata: Metadata): Declaration {
     .ownedBy("InterfaceImpl", token)
     .map((row) => metadata.token("InterfaceImpl", row, "contract"))
     .filter((contract) => contract.table !== "TypeDef" || isVisible(metadata, contract))
-    .map((contract) => typeOf(contract, scope));
+    .map((contract) => resolveTypeToken(contract, scope));
   const written = [...(kind === "class" && base && base.id !== "System.Object" ? [base] : []), ...interfaces];
   const nested = all
     .filter(({ outer }) => outer === token.row)
@@ -94,15 +94,15 @@ function describe(type: Entry, all: Entry[], metadata: Metadata): Declaration {
     variables: scope.typeVariables,
     parents: kind === "interface" ? [...interfaces, use("System.Object", [])] : base ? [base] : [],
     contracts: interfaces.map((contract) => contract.id),
-    members: [...membersOf(token, scope), ...nested],
+    members: [...readMembers(token, scope), ...nested],
   };
 }
 
 function outline({ id, token }: Entry, metadata: Metadata) {
-  const scope: Scope = { metadata, typeVariables: variablesOf(metadata, token), methodVariables: [] };
+  const scope: GenericScope = { metadata, typeVariables: readTypeVariables(metadata, token), methodVariables: [] };
   const flags = metadata.number("TypeDef", token.row, "flags");
   const parent = metadata.token("TypeDef", token.row, "base");
-  const base = parent.row ? typeOf(parent, scope) : undefined;
+  const base = parent.row ? resolveTypeToken(parent, scope) : undefined;
   const kind = flags & INTERFACE ? "interface" : (KIND_BY_BASE[base?.id ?? ""] ?? "class");
   const modifier = flags & ABSTRACT ? (flags & SEALED ? "static" : "abstract") : flags & SEALED && "sealed";
   const heading = words(ACCESS[flags & 7], kind === "class" && modifier, kind, use(id, scope.typeVariables).text);

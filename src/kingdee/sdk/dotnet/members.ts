@@ -1,7 +1,7 @@
 import { angled, type DeclaredMember, type Parameter, simpleName, words } from "../declaration.ts";
-import { attribute, constantOf, constraints, deprecation, EXTENSION, variablesOf } from "./attributes.ts";
-import type { Token } from "./metadata.ts";
-import { type NetType, readSignature, readType, type Scope, typeId, typeOf } from "./signature.ts";
+import { attribute, constraints, deprecation, EXTENSION, readConstantValue, readTypeVariables } from "./attributes.ts";
+import type { MetadataToken } from "./metadata.ts";
+import { type GenericScope, type NetType, readSignature, readType, resolveTypeToken, typeId } from "./signature.ts";
 
 /** By the low three bits of a field's or a method's flags. Outside its assembly `protected internal` is `protected`. */
 const ACCESS = ["", "", "", "", "protected", "protected", "public"];
@@ -11,7 +11,7 @@ const [IN, OUT, OPTIONAL] = [0x1, 0x2, 0x10];
 const [SETTER, GETTER] = [0x1, 0x2];
 
 /** A type's public and protected members, as C# would declare them. */
-export function membersOf(type: Token, scope: Scope): DeclaredMember[] {
+export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredMember[] {
   const { metadata } = scope;
   const properties = metadata
     .ownedBy("PropertyMap", type)
@@ -46,7 +46,7 @@ function modifiers(flags: number): string {
   );
 }
 
-function describeField(row: number, scope: Scope): DeclaredMember | undefined {
+function describeField(row: number, scope: GenericScope): DeclaredMember | undefined {
   const { metadata } = scope;
   const flags = metadata.number("Field", row, "flags");
   const name = metadata.text("Field", row, "name");
@@ -57,7 +57,7 @@ function describeField(row: number, scope: Scope): DeclaredMember | undefined {
   input.skip(1);
   const storage = flags & LITERAL ? "const" : words(flags & STATIC && "static", flags & READ_ONLY && "readonly");
   const type = readType(input, scope).text;
-  const value = constantOf(metadata, token);
+  const value = readConstantValue(metadata, token);
   return {
     name,
     kind: flags & LITERAL ? "constant" : "field",
@@ -69,7 +69,7 @@ function describeField(row: number, scope: Scope): DeclaredMember | undefined {
 }
 
 /** The visible ones, the most visible first. */
-function accessorsOf(owner: Token, { metadata }: Scope) {
+function accessorsOf(owner: MetadataToken, { metadata }: GenericScope) {
   return metadata
     .ownedBy("MethodSemantics", owner)
     .map((row) => {
@@ -81,7 +81,7 @@ function accessorsOf(owner: Token, { metadata }: Scope) {
     .sort((a, b) => (b.flags & 7) - (a.flags & 7));
 }
 
-function describeProperty(row: number, scope: Scope): DeclaredMember | undefined {
+function describeProperty(row: number, scope: GenericScope): DeclaredMember | undefined {
   const { metadata } = scope;
   const token = { table: "Property", row };
   const accessors = accessorsOf(token, scope);
@@ -106,24 +106,24 @@ function describeProperty(row: number, scope: Scope): DeclaredMember | undefined
   };
 }
 
-function describeEvent(row: number, scope: Scope): DeclaredMember | undefined {
+function describeEvent(row: number, scope: GenericScope): DeclaredMember | undefined {
   const { metadata } = scope;
   const token = { table: "Event", row };
   const [main] = accessorsOf(token, scope);
   if (!main) return undefined;
   const name = metadata.text("Event", row, "name");
-  const handler = typeOf(metadata.token("Event", row, "type"), scope).text;
+  const handler = resolveTypeToken(metadata.token("Event", row, "type"), scope).text;
   const signature = words(modifiers(main.flags), "event", handler, name);
   return { name, kind: "event", signature, deprecated: deprecation(metadata, token), identities: [name] };
 }
 
-function describeMethod(row: number, typeName: string, outer: Scope): DeclaredMember | undefined {
+function describeMethod(row: number, typeName: string, outer: GenericScope): DeclaredMember | undefined {
   const { metadata } = outer;
   const flags = metadata.number("Method", row, "flags");
   const stored = metadata.text("Method", row, "name");
   if (!accessOf(flags) || stored === ".cctor") return undefined;
   const token = { table: "Method", row };
-  const scope = { ...outer, methodVariables: variablesOf(metadata, token) };
+  const scope = { ...outer, methodVariables: readTypeVariables(metadata, token) };
   const { result, parameters } = readSignature(metadata.blob("Method", row, "signature"), scope);
   const isConstructor = stored === ".ctor" && Boolean(flags & SPECIAL_NAME);
   const name = isConstructor ? typeName : stored;
@@ -147,10 +147,10 @@ const resultText = ({ byReference, text }: NetType) => words(byReference && "ref
 const identityOf = (parameters: NetType[]) => parameters.map(resultText).join();
 
 /** The rows of a method's parameters, by their position from 1. */
-const parameterRows = (method: number, { metadata }: Scope) =>
+const parameterRows = (method: number, { metadata }: GenericScope) =>
   new Map(metadata.list("Method", method, "parameters").map((row) => [metadata.number("Param", row, "sequence"), row]));
 
-function describeParameters(method: number, types: NetType[], scope: Scope): Parameter[] {
+function describeParameters(method: number, types: NetType[], scope: GenericScope): Parameter[] {
   const { metadata } = scope;
   const rows = parameterRows(method, scope);
   return types.map(({ text: type, byReference }, index) => {
@@ -163,7 +163,7 @@ function describeParameters(method: number, types: NetType[], scope: Scope): Par
   });
 }
 
-function parameterList(method: number, types: NetType[], scope: Scope): string {
+function parameterList(method: number, types: NetType[], scope: GenericScope): string {
   const { metadata } = scope;
   const rows = parameterRows(method, scope);
   const written = types.map((type, index) => {
@@ -176,7 +176,7 @@ function parameterList(method: number, types: NetType[], scope: Scope): string {
       type.byReference && ((flags & (IN | OUT)) === OUT ? "out" : "ref"),
       type.text,
       metadata.text("Param", row, "name"),
-      flags & OPTIONAL && `= ${defaultValue(constantOf(metadata, token), type)}`,
+      flags & OPTIONAL && `= ${defaultValue(readConstantValue(metadata, token), type)}`,
     );
   });
   return written.join(", ");

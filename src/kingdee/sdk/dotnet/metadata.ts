@@ -1,9 +1,9 @@
 import { groupBy } from "../../../core/groups.ts";
 import { Cursor } from "../bytes.ts";
-import { CODED, type Column, TABLES, type Table } from "./layout.ts";
+import { CODED, type Column, type MetadataTableName, TABLES } from "./layout.ts";
 
 /** One row of a table. Rows count from 1, and 0 is none. */
-export interface Token {
+export interface MetadataToken {
   table: string;
   row: number;
 }
@@ -23,7 +23,7 @@ const CHOICES = new Map(
 const HEAP_FLAGS: Record<string, number> = { string: 1, guid: 2, blob: 4 };
 const EXTRA_DATA = 0x40;
 
-export function decodeToken(kind: string, value: number): Token {
+export function decodeToken(kind: string, value: number): MetadataToken {
   const { tables = [], bits = 0 } = CHOICES.get(kind) ?? {};
   return { table: tables[value % 2 ** bits] ?? "-", row: value >>> bits };
 }
@@ -34,8 +34,8 @@ export class Metadata {
   #strings: Buffer;
   #blobs: Buffer;
   #counts = new Map<string, number>();
-  #places = {} as Record<Table, Place>;
-  #owned = new Map<Table, Map<string, number[]>>();
+  #places = {} as Record<MetadataTableName, Place>;
+  #owned = new Map<MetadataTableName, Map<string, number[]>>();
 
   constructor(streams: ReadonlyMap<string, Buffer>) {
     const none = Buffer.alloc(0);
@@ -43,7 +43,7 @@ export class Metadata {
     this.#data = data;
     this.#strings = streams.get("#Strings") ?? none;
     this.#blobs = streams.get("#Blob") ?? none;
-    const names = Object.keys(TABLES) as Table[];
+    const names = Object.keys(TABLES) as MetadataTableName[];
     const [heaps, present] = [data.readUInt8(6), data.readBigUInt64LE(8)];
     let start = 24;
     for (let number = 0; number < 64; number++) {
@@ -68,40 +68,40 @@ export class Metadata {
 
   count = (table: string): number => this.#counts.get(table) ?? 0;
 
-  rows = (table: Table): number[] => span(1, this.count(table) + 1);
+  rows = (table: MetadataTableName): number[] => span(1, this.count(table) + 1);
 
-  number<T extends Table>(table: T, row: number, column: Column<T>): number {
+  number<T extends MetadataTableName>(table: T, row: number, column: Column<T>): number {
     const { start, rowBytes, columns } = this.#places[table];
     const place = columns[column];
     if (!place || row < 1 || row > this.count(table)) throw new RangeError(`no row ${row} in ${table}`);
     return this.#data.readUIntLE(start + (row - 1) * rowBytes + place.offset, place.bytes);
   }
 
-  text<T extends Table>(table: T, row: number, column: Column<T>): string {
+  text<T extends MetadataTableName>(table: T, row: number, column: Column<T>): string {
     const start = this.number(table, row, column);
     return this.#strings.toString("utf8", start, this.#strings.indexOf(0, start));
   }
 
-  blob<T extends Table>(table: T, row: number, column: Column<T>): Cursor {
+  blob<T extends MetadataTableName>(table: T, row: number, column: Column<T>): Cursor {
     const heap = new Cursor(this.#blobs, this.number(table, row, column));
     return new Cursor(heap.take(heap.compressed()));
   }
 
-  token<T extends Table>(table: T, row: number, column: Column<T>): Token {
+  token<T extends MetadataTableName>(table: T, row: number, column: Column<T>): MetadataToken {
     const kind = String(this.#places[table].columns[column]?.kind);
     const value = this.number(table, row, column);
     return CHOICES.has(kind) ? decodeToken(kind, value) : { table: kind, row: value };
   }
 
   /** The rows that a column starts. They run up to where the next row's start. */
-  list<T extends Table>(table: T, row: number, column: Column<T>): number[] {
+  list<T extends MetadataTableName>(table: T, row: number, column: Column<T>): number[] {
     const first = this.token(table, row, column);
     const end = this.count(first.table) + 1;
     return span(first.row, row < this.count(table) ? Math.min(end, this.number(table, row + 1, column)) : end);
   }
 
   /** The rows of `table` whose `owner` column names this row. */
-  ownedBy(table: Table, owner: Token): number[] {
+  ownedBy(table: MetadataTableName, owner: MetadataToken): number[] {
     let groups = this.#owned.get(table);
     if (!groups) {
       groups = groupBy(this.rows(table), (row) => keyOf(this.token(table as "Constant", row, "owner")));
@@ -119,5 +119,5 @@ export class Metadata {
   }
 }
 
-const keyOf = ({ table, row }: Token) => table + row;
+const keyOf = ({ table, row }: MetadataToken) => table + row;
 const span = (from: number, to: number) => Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);

@@ -1,6 +1,6 @@
 import type { Cursor } from "../bytes.ts";
 import { angled, type TypeUse, variable } from "../declaration.ts";
-import { decodeToken, type Metadata, type Token } from "./metadata.ts";
+import { decodeToken, type Metadata, type MetadataToken } from "./metadata.ts";
 
 export interface NetType extends TypeUse {
   text: string;
@@ -8,7 +8,7 @@ export interface NetType extends TypeUse {
 }
 
 /** What a signature's numbered variables are called. */
-export interface Scope {
+export interface GenericScope {
   metadata: Metadata;
   typeVariables: string[];
   methodVariables: string[];
@@ -41,13 +41,13 @@ const HAS_VARIABLES = 0x10;
 const MAX_RANK = 32;
 
 /** A method's or a property's signature (II.23.2). */
-export function readSignature(input: Cursor, scope: Scope): { result: NetType; parameters: NetType[] } {
+export function readSignature(input: Cursor, scope: GenericScope): { result: NetType; parameters: NetType[] } {
   if (input.u1() & HAS_VARIABLES) input.compressed();
   const count = input.compressed();
   return { result: readType(input, scope), parameters: input.list(count, () => readType(input, scope)) };
 }
 
-export function readType(input: Cursor, scope: Scope): NetType {
+export function readType(input: Cursor, scope: GenericScope): NetType {
   const element = input.u1();
   const inner = () => readType(input, scope);
   const named = () => typeId(scope.metadata, decodeToken("TypeDefOrRef", input.compressed()));
@@ -94,12 +94,12 @@ export function readType(input: Cursor, scope: Scope): NetType {
 }
 
 /** A base type, an interface, a bound or an event's type. */
-export const typeOf = (token: Token, scope: Scope): NetType =>
+export const resolveTypeToken = (token: MetadataToken, scope: GenericScope): NetType =>
   token.table === "TypeSpec"
     ? readType(scope.metadata.blob("TypeSpec", token.row, "signature"), scope)
     : use(typeId(scope.metadata, token), []);
 
-export function typeId(metadata: Metadata, token: Token): string {
+export function typeId(metadata: Metadata, token: MetadataToken): string {
   const { table, row } = token;
   if (table !== "TypeDef" && table !== "TypeRef") throw new Error(`a type is named by ${table}`);
   const name = metadata.text(table, row, "name");
@@ -109,7 +109,7 @@ export function typeId(metadata: Metadata, token: Token): string {
   return namespace ? `${namespace}.${name}` : name;
 }
 
-export function outerType(metadata: Metadata, token: Token): Token | undefined {
+export function outerType(metadata: Metadata, token: MetadataToken): MetadataToken | undefined {
   if (token.table === "TypeRef") {
     const scope = metadata.token("TypeRef", token.row, "scope");
     return scope.table === "TypeRef" && scope.row ? scope : undefined;

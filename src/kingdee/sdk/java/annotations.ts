@@ -1,11 +1,11 @@
 import type { Cursor } from "../bytes.ts";
-import { type Part, type Pool, tableOf } from "./class-file.ts";
+import { type ClassFilePart, type Pool, readAttributeTable } from "./class-file.ts";
 import { SignatureReader } from "./signature.ts";
 
 /** The names of a part's annotations (JVM specification 4.7.16). */
-export const annotationsOf = (part: Part, pool: Pool): string[] =>
+export const readAnnotations = (part: ClassFilePart, pool: Pool): string[] =>
   ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"]
-    .flatMap((attribute) => tableOf(part, attribute, readAnnotation))
+    .flatMap((attribute) => readAttributeTable(part, attribute, readAnnotation))
     .map((index) => new SignatureReader(pool.text(index)).type().text);
 
 function readAnnotation(input: Cursor): number {

@@ -1,17 +1,17 @@
 import { Cursor } from "../bytes.ts";
 
 /** A class, a field or a method. */
-export interface Part {
+export interface ClassFilePart {
   flags: number;
   name: string;
   attributes: Map<string, Buffer>;
 }
 
-export interface Slot extends Part {
+export interface Slot extends ClassFilePart {
   descriptor: string;
 }
 
-export interface ClassFile extends Part {
+export interface ClassFile extends ClassFilePart {
   pool: Pool;
   base: string | undefined;
   interfaces: string[];
@@ -50,7 +50,11 @@ export const readAttributes = (input: Cursor, pool: Pool) =>
   new Map(input.list(input.u2(), () => [pool.text(input.u2()), input.take(input.u4())] as const));
 
 /** The entries of an attribute that is a counted table; none where it is absent. */
-export function tableOf<T>({ attributes }: Pick<Part, "attributes">, name: string, entry: (input: Cursor) => T): T[] {
+export function readAttributeTable<T>(
+  { attributes }: Pick<ClassFilePart, "attributes">,
+  name: string,
+  entry: (input: Cursor) => T,
+): T[] {
   const bytes = attributes.get(name);
   if (!bytes) return [];
   const input = new Cursor(bytes);

@@ -1,7 +1,14 @@
 import { Cursor } from "../bytes.ts";
 import { angled, type Declaration, type DeclaredMember, simpleName, sourceName, words } from "../declaration.ts";
-import { annotationsOf } from "./annotations.ts";
-import { type ClassFile, type Part, type Pool, readAttributes, type Slot, tableOf } from "./class-file.ts";
+import { readAnnotations } from "./annotations.ts";
+import {
+  type ClassFile,
+  type ClassFilePart,
+  type Pool,
+  readAttributes,
+  readAttributeTable,
+  type Slot,
+} from "./class-file.ts";
 import { type JavaType, SignatureReader } from "./signature.ts";
 
 const [PUBLIC, PROTECTED, STATIC, FINAL, BRIDGE, VARARGS] = [0x1, 0x4, 0x8, 0x10, 0x40, 0x80];
@@ -9,7 +16,7 @@ const [INTERFACE, ABSTRACT, SYNTHETIC, ANNOTATION, ENUM] = [0x200, 0x400, 0x1000
 
 export function describeClass(file: ClassFile): Declaration {
   const { pool, name: id } = file;
-  const nested = tableOf(file, "InnerClasses", (input) => {
+  const nested = readAttributeTable(file, "InnerClasses", (input) => {
     const [inner, outer] = [input.u2(), input.u2(), input.skip(2)];
     return { id: pool.className(inner), outer: outer && pool.className(outer), flags: input.u2() };
   });
@@ -28,7 +35,7 @@ export function describeClass(file: ClassFile): Declaration {
     visible: isVisible({ flags }),
     signature: words(heading(flags, id) + angled(variables.map(({ text }) => text)), ancestry(flags, parents)),
     deprecated: deprecation(file),
-    annotations: annotationsOf(file, pool),
+    annotations: readAnnotations(file, pool),
     variables: variables.map(({ name }) => name),
     parents,
     contracts: [],
@@ -43,7 +50,7 @@ export function describeClass(file: ClassFile): Declaration {
 }
 
 const isVisible = ({ flags }: { flags: number }) => Boolean(flags & (PUBLIC | PROTECTED)) && !(flags & SYNTHETIC);
-const deprecation = ({ attributes }: Part) => (attributes.has("Deprecated") ? "" : undefined);
+const deprecation = ({ attributes }: ClassFilePart) => (attributes.has("Deprecated") ? "" : undefined);
 
 const kindOf = (flags: number) =>
   flags & ANNOTATION ? "annotation" : flags & INTERFACE ? "interface" : flags & ENUM ? "enum" : "class";
@@ -71,7 +78,7 @@ function ancestry(flags: number, [base, ...interfaces]: JavaType[]): string {
   );
 }
 
-function genericSignature({ attributes }: Part, pool: Pool): string | undefined {
+function genericSignature({ attributes }: ClassFilePart, pool: Pool): string | undefined {
   const index = attributes.get("Signature")?.readUInt16BE();
   return index ? pool.text(index) : undefined;
 }
@@ -121,7 +128,7 @@ function describeMethod(method: Slot, file: ClassFile, isInner: boolean): Declar
   );
   const exceptions = thrown.length
     ? thrown
-    : tableOf(method, "Exceptions", (input) => sourceName(pool.className(input.u2())));
+    : readAttributeTable(method, "Exceptions", (input) => sourceName(pool.className(input.u2())));
   const inInterface = Boolean(file.flags & INTERFACE);
   return {
     name,
@@ -153,7 +160,7 @@ function parameterNames({ flags, attributes }: Slot, types: string[], pool: Pool
   const code = new Cursor(body, 4);
   code.skip(code.u4());
   code.skip(code.u2() * 8);
-  const locals = tableOf({ attributes: readAttributes(code, pool) }, "LocalVariableTable", (input) => {
+  const locals = readAttributeTable({ attributes: readAttributes(code, pool) }, "LocalVariableTable", (input) => {
     const [start, , name, , slot] = input.list(5, input.u2);
     return { start, name, slot };
   });

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from "yauzl";
-import type { Listing } from "../declaration.ts";
+import type { TypeListing } from "../declaration.ts";
 import { classOfEntry } from "./library.ts";
 
 /** The classes that a jar names in its central directory. Nothing else of it is read. */
-export async function listJar(path: string): Promise<Listing> {
+export async function listJar(path: string): Promise<TypeListing> {
   const file = openSync(path, "r");
   try {
     const options = { decodeStrings: false, autoClose: false };

@@ -1,12 +1,12 @@
 import { unzipSync } from "fflate";
-import type { Library } from "../declaration.ts";
+import type { DeclarationReader } from "../declaration.ts";
 import { parseClassFile } from "./class-file.ts";
 import { describeClass } from "./describe.ts";
 
 const MAX_CLASS_BYTES = 16 * 1024 * 1024;
 
 export const javaLibrary =
-  (jar: Buffer): Library =>
+  (jar: Buffer): DeclarationReader =>
   (wanted) => {
     const classes = unzipSync(jar, {
       filter({ name, originalSize }) {

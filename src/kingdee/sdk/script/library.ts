@@ -1,12 +1,12 @@
 import { decodeText, MAX_FILE_BYTES, readBytes } from "../../../core/text.ts";
 import { listZip, MAX_ZIP_BYTES } from "../../inputs/zip.ts";
-import type { Listing } from "../declaration.ts";
+import type { TypeListing } from "../declaration.ts";
 import { parseDeclarations } from "./parse.ts";
 
 const MODULE_INDEX = /(?:^|\/)@(?:cosmic|constellation)\/[^/]+\/index\.d\.ts$/;
 
 /** Reads one module's `index.d.ts`, or those of all the modules in a zip. */
-export async function listDeclarations(path: string): Promise<Listing> {
+export async function listDeclarations(path: string): Promise<TypeListing> {
   const contents: Buffer[] = [];
   if (/\.zip$/i.test(path)) {
     const modules = await listZip(await readBytes(path, MAX_ZIP_BYTES), path, MODULE_INDEX);

@@ -1,12 +1,12 @@
 import type { Database } from "../../../store/database.ts";
 import { select } from "../catalog.ts";
 import type { Declaration } from "../declaration.ts";
-import type { Shelf } from "../shelf.ts";
+import type { ReadTypes } from "../shelf.ts";
 
 const IN_FILE = "declarations WHERE file = (SELECT id FROM files WHERE path = ?)";
 
 /** Declarations are read back from the index, since their own file would have to be scanned whole for each type. */
-export function openStoredShelf(database: Database): Shelf {
+export function openStoredShelf(database: Database): ReadTypes {
   const idsByPath = new Map<string, string[]>();
   return (path, wanted) => {
     const ids = idsByPath.get(path) ?? select<[string]>(database, "id", IN_FILE, path).flat();

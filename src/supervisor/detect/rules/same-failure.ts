@@ -1,5 +1,5 @@
 import { say } from "../../../core/language.ts";
-import type { Outcome } from "../outcome.ts";
+import type { StepOutcome } from "../outcome.ts";
 import type { LoopRule, RepeatCounter } from "../rule.ts";
 
 /** A failure that has not shown for this many steps is over. */
@@ -11,7 +11,7 @@ interface Unsolved {
   repeats: number;
   lastSeen: number;
   /** The tool that refused the call. A program's failure has none. */
-  refusedBy?: Outcome["tool"];
+  refusedBy?: StepOutcome["tool"];
   /** It was last seen in a mere rerun that the user asked for. */
   rerun: boolean;
   context: string;
@@ -33,7 +33,7 @@ export const sameFailure: LoopRule = {
 function createCounter(): RepeatCounter {
   const unsolved = new Map<string, Unsolved>();
 
-  function note(outcome: Outcome, step: number) {
+  function note(outcome: StepOutcome, step: number) {
     for (const [signature, { calls, lastSeen, refusedBy, since }] of unsolved) {
       const again = calls.includes(outcome.call);
       if ((again && !outcome.failure) || step - lastSeen > MEMORY) unsolved.delete(signature);
@@ -84,7 +84,7 @@ function createCounter(): RepeatCounter {
 }
 
 /** A refused edit or a malformed call is a slip where the next one works. A failing command is not mended so easily. */
-function corrects(worked: Outcome, refused: Unsolved["refusedBy"]): boolean {
+function corrects(worked: StepOutcome, refused: Unsolved["refusedBy"]): boolean {
   if (refused === "edit" || refused === "write") return worked.changes;
   return refused !== undefined;
 }

@@ -9,7 +9,7 @@ import type { Review, Run } from "../../run/record.ts";
 import { factValues, goalCommand, hasReached, isOpen, listPhases, nextPhase, runTitle } from "../../run/run.ts";
 import { describePlan } from "../approval.ts";
 import { currentProof, findStepAfterFailedStart } from "../gate.ts";
-import type { Inspection } from "../inspect.ts";
+import type { RunInspection } from "../inspect.ts";
 import { m as gate } from "../messages.ts";
 import { awaitsApproval } from "../pass.ts";
 import { m } from "./messages.ts";
@@ -17,7 +17,7 @@ import { m } from "./messages.ts";
 const MAX_LINES_LISTED = 5;
 
 /** The phases as a line, the verdict, what the gate says, and the one next step. */
-export function statusText(context: WorkflowContext, inspection: Inspection, details?: Phrase): Phrase {
+export function statusText(context: WorkflowContext, inspection: RunInspection, details?: Phrase): Phrase {
   const { run, plan, blockers, documents } = inspection;
   // That a plan which is not written yet is not approved goes without saying.
   const shown = blockers.filter(({ code }) => documents.plan || code !== "plan_unapproved");
@@ -33,7 +33,7 @@ export function statusText(context: WorkflowContext, inspection: Inspection, det
 }
 
 /** The pass and its verdict. A verdict that blocks the run is left to its blocker. */
-export function describeOutcome(inspection: Inspection): Phrase | undefined {
+export function describeOutcome(inspection: RunInspection): Phrase | undefined {
   const { run, blockers } = inspection;
   const [last, proof] = [run.verifications.at(-1), currentProof(inspection)];
   if (!proof) return undefined;
@@ -49,7 +49,7 @@ export function describeOutcome(inspection: Inspection): Phrase | undefined {
   ]);
 }
 
-export function statusData({ project: { language } }: WorkflowContext, inspection: Inspection) {
+export function statusData({ project: { language } }: WorkflowContext, inspection: RunInspection) {
   const { run, blockers, folder, changes } = inspection;
   const proof = currentProof(inspection);
   const review = findReview(run);
@@ -78,7 +78,7 @@ export function statusData({ project: { language } }: WorkflowContext, inspectio
   };
 }
 
-export function nextStep({ run, blockers, changes }: Inspection): Phrase {
+export function nextStep({ run, blockers, changes }: RunInspection): Phrase {
   if (run.phase === "done") return run.delivery?.proof.verdict === "unproved" ? m.afterUnproved : m.afterDone;
   if (run.state !== "active") return run.state === "paused" ? m.resume : m.afterCancel(run.id);
   if (blockers[0]) return blockers[0].next;
@@ -92,7 +92,7 @@ export function nextStep({ run, blockers, changes }: Inspection): Phrase {
 
 export function describeDetails(
   { products }: WorkflowContext,
-  { run, documents, folder, changes }: Inspection,
+  { run, documents, folder, changes }: RunInspection,
 ): Phrase {
   const written = Object.entries(documents).flatMap(([phase, text]) => (text ? `${phase}.md` : []));
   const row = (name: Phrase, value: Phrase | undefined) => !!value && lines(["  ", name, ": ", value], "");

@@ -10,14 +10,14 @@ import type { WorkflowContext } from "../../run/context.ts";
 import { currentRun } from "../../run/current.ts";
 import { few } from "../../run/listing.ts";
 import { logged, own, unapprovedFiles } from "../../run/run.ts";
-import { type Inspection, inspect } from "../inspect.ts";
+import { inspect, type RunInspection } from "../inspect.ts";
 import { undoUnapproved, withAccepted, withClaimed } from "./decide.ts";
 import { m } from "./messages.ts";
 
 const MAX_FILES_SHOWN = 20;
 
 /** Gives the run as it stands after the user's answers, too. */
-export async function askAboutStopped(context: WorkflowContext, found: Inspection, signal: AbortSignal) {
+export async function askAboutStopped(context: WorkflowContext, found: RunInspection, signal: AbortSignal) {
   let inspection = found;
   const inspectAgain = async () => inspect(context, await currentRun(context), signal);
   const told: (string | undefined)[] = [];
@@ -82,7 +82,7 @@ async function sendBackUnapproved(context: WorkflowContext, changes: FileChange[
   return `The user sent back the change that a command made to ${few(paths)}. ${outcome} Do without it, or add the file to the plan with kd_plan.`;
 }
 
-async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: Inspection, signal: AbortSignal) {
+async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: RunInspection, signal: AbortSignal) {
   const proof = run.verifications.at(-1)?.proof;
   const changes = listChangesToProve(context.project, run).filter(({ path }) => weakenedTests.includes(path));
   const failure = proof?.oldTestsOutput?.trimEnd();

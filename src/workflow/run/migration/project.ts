@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ifMissing } from "../../../core/failure.ts";
 import type { Host } from "../../../core/feature.ts";
 import type { Project } from "../../../core/project.ts";
-import { statOf } from "../../../workspace/tree/fingerprint.ts";
+import { tryStat } from "../../../workspace/tree/fingerprint.ts";
 import { writeDocument } from "../documents.ts";
 import { m } from "../messages.ts";
 import { FORMER_FOLDER, formerBaselineCache, RUN_ID, runPath, runsFolder } from "../places.ts";
@@ -27,7 +27,7 @@ export async function migrateProject({ project, emit }: Pick<Host, "project" | "
 
 /** A cloned project may have made either folder a link to somewhere else, which is never followed. */
 export async function listRunsInProject({ dir }: Project): Promise<string[]> {
-  if (![".kcode", FORMER_FOLDER].every((folder) => statOf(join(dir, folder))?.isDirectory())) return [];
+  if (![".kcode", FORMER_FOLDER].every((folder) => tryStat(join(dir, folder))?.isDirectory())) return [];
   const entries = await readdir(join(dir, FORMER_FOLDER), { withFileTypes: true });
   return entries.filter((entry) => entry.isDirectory() && RUN_ID.test(entry.name)).map(({ name }) => name);
 }

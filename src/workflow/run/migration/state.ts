@@ -9,10 +9,10 @@ import { hasMask } from "../../../core/redact.ts";
 import { decodeText, encodeText } from "../../../core/text.ts";
 import { openGit } from "../../../workspace/git.ts";
 import { openSnapshots } from "../../../workspace/snapshots/open.ts";
-import type { Scope } from "../../../workspace/snapshots/scope.ts";
+import type { SnapshotScope } from "../../../workspace/snapshots/scope.ts";
 import type { SnapshotStore } from "../../../workspace/snapshots/store.ts";
 import { type FileVersion, readFromDisk } from "../../../workspace/snapshots/version.ts";
-import { fingerprintOf, statOf } from "../../../workspace/tree/fingerprint.ts";
+import { computeFingerprint, tryStat } from "../../../workspace/tree/fingerprint.ts";
 import { recordAuthorship } from "../authorship.ts";
 import { runPath } from "../places.ts";
 import type { Run, RunFile } from "../record.ts";
@@ -56,7 +56,7 @@ async function importCopies(project: Project, snapshots: SnapshotStore, old: Run
   for (const [path, { print, copy }] of Object.entries(old.originals)) {
     const masked = copy !== print && copy && snapshots.readAdded(copy)?.toString();
     const bytes = masked && hasMask(masked) && unmask(project, path, masked);
-    if (bytes && fingerprintOf(bytes) === print) await snapshots.add(bytes);
+    if (bytes && computeFingerprint(bytes) === print) await snapshots.add(bytes);
   }
 }
 
@@ -67,7 +67,7 @@ async function recoverFromGit(project: Project, snapshots: SnapshotStore, { stra
   if (!git) return;
   for (const [path, print] of lost) {
     const { stdout } = await git.run(["show", `HEAD:./${path}`]);
-    const text = [stdout, stdout.replaceAll("\n", "\r\n")].find((candidate) => fingerprintOf(candidate) === print);
+    const text = [stdout, stdout.replaceAll("\n", "\r\n")].find((candidate) => computeFingerprint(candidate) === print);
     if (text !== undefined) await snapshots.add(text);
   }
 }
@@ -94,7 +94,7 @@ async function importSnapshots(project: Project, snapshots: SnapshotStore, old: 
       base,
     );
   const baseline = tree && {
-    scope: await snapshots.add(JSON.stringify({ rules: tree.rules, committed: [] } satisfies Scope)),
+    scope: await snapshots.add(JSON.stringify({ rules: tree.rules, committed: [] } satisfies SnapshotScope)),
     snapshot: await derive(tree.files),
   };
   const isTracked = ([path]: [string, unknown]) => !path.startsWith(".git/") && resolve(path) !== path;
@@ -133,8 +133,8 @@ function mergeFileLists(project: Project, { originals, strays, accepted, outputs
 /** Version 1 kept no modes, so a file is taken to have had today's. It put "link:" before a link's target. */
 function toVersion({ dir }: Project, path: string, print: string | null): FileVersion | null {
   if (print === null) return null;
-  const info = statOf(resolve(dir, path));
+  const info = tryStat(resolve(dir, path));
   const link = info?.isSymbolicLink() ? readFromDisk(resolve(dir, path)) : undefined;
-  if (link && fingerprintOf(`link:${link.bytes}`) === print) return link.version;
+  if (link && computeFingerprint(`link:${link.bytes}`) === print) return link.version;
   return { hash: print, kind: info?.isFile() && info.mode & 0o100 ? "executable" : "file" };
 }

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { ifMissing } from "../../../core/failure.ts";
 import { arr, bool, int, map, nullable, num, obj, oneOf, opt, type Static, str } from "../../../core/schema.ts";
-import { fingerprintOf } from "../../../workspace/tree/fingerprint.ts";
+import { computeFingerprint } from "../../../workspace/tree/fingerprint.ts";
 import type { IgnoreRules } from "../../../workspace/tree/ignores.ts";
 import { EVIDENCE_KIND, RUN_BASICS } from "../record.ts";
 
@@ -53,7 +53,7 @@ interface StoredTree {
 export async function readBaselineTree(file: string, name: string | undefined) {
   const bytes = await readFile(file).catch(ifMissing);
   const json = bytes?.subarray(bytes.indexOf("\n") + 1);
-  if (!json || fingerprintOf(json) !== name) return undefined;
+  if (!json || computeFingerprint(json) !== name) return undefined;
   const { rules, folders } = JSON.parse(json.toString()) as StoredTree;
   const files = folders.flatMap(([folder, { names, prints }]) =>
     names.map((entry, at) => [folder + entry, prints[at] ?? null] as const),

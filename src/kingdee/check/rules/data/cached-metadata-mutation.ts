@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callsOf } from "../../model/calls.ts";
+import { asCall, findCalls } from "../../model/calls.ts";
 import { memberAt } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { comesFrom } from "../../model/values.ts";
-import { variableOf } from "../../model/variables.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { coveredBy, lookUp } from "../../model/words.ts";
-import { helperOf } from "../../platform/data-access.ts";
+import { getHelperName } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const MUTATORS = /^(?:set(?!Value|Enable|Visible|ItemValue)[A-Z]|add|remove|register|clear$|put$)/;
 /** The getters that lead from one piece of metadata to another. */
@@ -17,7 +17,7 @@ const PARTS =
 const ROOTS = /^(?:getDataEntityType|getOriginalEntityType|getProperty)$/;
 const MAX_STEPS = 8;
 
-export const cachedMetadataMutation: Rule = {
+export const cachedMetadataMutation: CheckRule = {
   name: "cached-metadata-mutation",
   severity: "warning",
   reason: say(
@@ -42,7 +42,7 @@ type.registerSimpleProperty(property);`,
   check(file) {
     const members = lookUp(file, "call", ROOTS).map(({ nameStart }) => memberAt(file, nameStart));
     const isInField = members.some(({ kind }) => kind !== "method");
-    return callsOf(file, MUTATORS, isInField ? undefined : coveredBy(members))
+    return findCalls(file, MUTATORS, isInField ? undefined : coveredBy(members))
       .filter(({ receiver }) => isCached(receiver, MAX_STEPS))
       .map(callHit);
   },
@@ -52,9 +52,9 @@ const isCached = (value: Node | undefined, steps: number): boolean =>
   steps > 0 &&
   comesFrom(value, (origin) => {
     const call = asCall(origin);
-    if (!call) return isCached(variableOf(origin)?.elementOf, steps - 1);
+    if (!call) return isCached(resolveVariable(origin)?.elementOf, steps - 1);
     if (call.name === "getOriginalEntityType") return true;
-    if (call.name === "getDataEntityType") return isModel(call.receiver) || /Metadata/.test(helperOf(call));
+    if (call.name === "getDataEntityType") return isModel(call.receiver) || /Metadata/.test(getHelperName(call));
     if (call.name === "getProperty" && isModel(call.receiver)) return true;
     return PARTS.test(call.name) && isCached(call.receiver, steps - 1);
   });

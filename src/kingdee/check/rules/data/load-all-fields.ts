@@ -1,16 +1,16 @@
 import { say } from "../../../../core/language.ts";
-import { type Call, callOn, callsOf, nameOf } from "../../model/calls.ts";
+import { callOn, findCalls, getValueName, type MethodCall } from "../../model/calls.ts";
 import { callsDuring, memberAt } from "../../model/classes.ts";
 import type { SourceFile } from "../../model/file.ts";
 import type { Node } from "../../model/node.ts";
-import { comesFrom, holderOf, isNullTest, isRead, readsOf } from "../../model/values.ts";
-import { someUse, variableOf } from "../../model/variables.ts";
+import { comesFrom, findAssignedVariable, findReads, isNullTest, isRead } from "../../model/values.ts";
+import { resolveVariable, someUse } from "../../model/variables.ts";
 import { lookUp } from "../../model/words.ts";
 import { isQuery, WRITE_NAMES } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const loadAllFields: Rule = {
+export const loadAllFields: CheckRule = {
   name: "load-all-fields",
   severity: "note",
   reason: say(
@@ -41,16 +41,16 @@ public override void OnPreparePropertys(PreparePropertysEventArgs e) {
   },
   check(file) {
     const prepared = callsDuring(file, /^onPreparePropertys$/i, /^(?:getAllFields|GetFieldList)$/);
-    const loaded = callsOf(file, /^load(?:Single)?$/i, (offset) => !saves(file, memberAt(file, offset))).filter(
+    const loaded = findCalls(file, /^load(?:Single)?$/i, (offset) => !saves(file, memberAt(file, offset))).filter(
       (call) => isQuery(call) && namesNoFields(call) && isOnlyRead(call.node),
     );
     return [...prepared, ...loaded].map(callHit);
   },
 };
 
-function namesNoFields({ node, args }: Call): boolean {
+function namesNoFields({ node, args }: MethodCall): boolean {
   if (node.file.language === "java") return args.length === 2 || args.some((fields) => fields.text === '"*"');
-  return args.length === 3 && comesFrom(args[2], (type) => nameOf(type) === "GetDynamicObjectType");
+  return args.length === 3 && comesFrom(args[2], (type) => getValueName(type) === "GetDynamicObjectType");
 }
 
 /** A method that saves may well need the whole record. */
@@ -59,7 +59,7 @@ const saves = (file: SourceFile, member: Node) =>
 
 /** So may a record that is changed or handed on. */
 function isOnlyRead(result: Node): boolean {
-  const holder = holderOf(result);
+  const holder = findAssignedVariable(result);
   const anyUse = (test: (use: Node) => boolean) =>
     holder && !holder.isField
       ? someUse(holder, (use) => isRead(use) && recordsIn(use).some(test))
@@ -76,7 +76,7 @@ const readsField = (use: Node) =>
 function recordsIn(use: Node): Node[] {
   const { parent } = use.wrapped;
   const loop = parent?.as("loop");
-  const element = loop?.source === use.wrapped ? variableOf(loop.element) : undefined;
-  if (element) return readsOf(element);
+  const element = loop?.source === use.wrapped ? resolveVariable(loop.element) : undefined;
+  if (element) return findReads(element);
   return [parent?.as("index")?.key.kind === "number" ? parent : use];
 }

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
+import { findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { holderOf, isNullTest, readsOf } from "../../model/values.ts";
-import { helperOf } from "../../platform/data-access.ts";
+import { findAssignedVariable, findReads, isNullTest } from "../../model/values.ts";
+import { getHelperName } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const queryOneForExists: Rule = {
+export const queryOneForExists: CheckRule = {
   name: "query-one-for-exists",
   severity: "note",
   reason: say("只想知道记录是否存在时，不必取回字段。", "To learn whether a record exists, no field need be fetched."),
@@ -19,13 +19,13 @@ export const queryOneForExists: Rule = {
     },
   },
   check: (file) =>
-    callsOf(file, "queryOne")
-      .filter((call) => helperOf(call) === "QueryServiceHelper" && isOnlyTested(call.node))
+    findCalls(file, "queryOne")
+      .filter((call) => getHelperName(call) === "QueryServiceHelper" && isOnlyTested(call.node))
       .map(callHit),
 };
 
 function isOnlyTested(result: Node): boolean {
-  const holder = holderOf(result);
-  const reads = holder && !holder.isField ? readsOf(holder) : [result];
+  const holder = findAssignedVariable(result);
+  const reads = holder && !holder.isField ? findReads(holder) : [result];
   return reads.length > 0 && reads.every(isNullTest);
 }

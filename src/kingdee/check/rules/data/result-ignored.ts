@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf, nameOf, takerOf } from "../../model/calls.ts";
+import { findCalls, findReceivingCall, getValueName } from "../../model/calls.ts";
 import { loopsAround } from "../../model/loops.ts";
 import type { Node } from "../../model/node.ts";
-import { holderOf, isRead } from "../../model/values.ts";
+import { findAssignedVariable, isRead } from "../../model/values.ts";
 import { someUse } from "../../model/variables.ts";
 import { isWrite } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const resultIgnored: Rule = {
+export const resultIgnored: CheckRule = {
   name: "result-ignored",
   severity: "warning",
   reason: say(
@@ -39,7 +39,7 @@ if (!result.isSuccess()) throw new Error(result.getMessage());`,
     },
   },
   check: (file) =>
-    callsOf(file, /^(?:execute|save|delete)Operate$/)
+    findCalls(file, /^(?:execute|save|delete)Operate$/)
       .filter((call) => isWrite(call) && isDiscarded(call.node))
       .map((call) => ({ ...callHit(call), isMinor: cleansUp(call.node) })),
 };
@@ -52,8 +52,8 @@ const cleansUp = (operation: Node) =>
   });
 
 function isDiscarded(result: Node): boolean {
-  if (result.parent?.kind === "lambda") return nameOf(takerOf(result.parent)).startsWith("forEach");
-  const holder = holderOf(result);
+  if (result.parent?.kind === "lambda") return getValueName(findReceivingCall(result.parent)).startsWith("forEach");
+  const holder = findAssignedVariable(result);
   if (!holder) return result.parent?.kind === "statement" && result.parent.parent?.grammarKind !== "switch_rule";
   const isLookedAt = (use: Node) => isRead(use) && (use.start > result.start || loopsAround(use).length > 0);
   return !holder.isField && !someUse(holder, isLookedAt);

@@ -1,15 +1,15 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callOn, callsOf } from "../../model/calls.ts";
+import { asCall, callOn, findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { originsOf } from "../../model/values.ts";
-import { usesOf, variableOf } from "../../model/variables.ts";
+import { traceOrigins } from "../../model/values.ts";
+import { findVariableUses, resolveVariable } from "../../model/variables.ts";
 import { lookUp } from "../../model/words.ts";
 import { isWrite } from "../../platform/data-access.ts";
 import { sourceOfRecord, sourceOfRecords } from "../../platform/records.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const saveQueryResult: Rule = {
+export const saveQueryResult: CheckRule = {
   name: "save-query-result",
   severity: "error",
   reason: say(
@@ -45,22 +45,22 @@ SaveServiceHelper.save([order]);`,
   },
   check(file) {
     if (lookUp(file, "call", /^query(?:One)?$/).length === 0) return [];
-    const saves = callsOf(file, /^(?:save|update|saveOperate|executeOperate)$/).filter(isWrite);
+    const saves = findCalls(file, /^(?:save|update|saveOperate|executeOperate)$/).filter(isWrite);
     return saves.filter(({ args }) => args.flatMap(contentsOf).some(isQueried)).map(callHit);
   },
 };
 
 /** An argument, and the records that were put into it. */
 function contentsOf(argument: Node): Node[] {
-  const array = variableOf(argument);
-  const stored = (array?.type?.endsWith("]") ? usesOf(array) : []).flatMap(({ parent: element }) => {
+  const array = resolveVariable(argument);
+  const stored = (array?.type?.endsWith("]") ? findVariableUses(array) : []).flatMap(({ parent: element }) => {
     const assignment = element?.parent?.as("assign");
     return element?.kind === "index" && assignment?.target === element ? assignment.value : [];
   });
-  return [...stored, ...originsOf(argument)].flatMap((origin) => {
+  return [...stored, ...traceOrigins(argument)].flatMap((origin) => {
     const call = asCall(origin);
-    const list = call?.name === "toArray" ? variableOf(call.receiver) : undefined;
-    const added = (list ? usesOf(list) : []).flatMap((use) => {
+    const list = call?.name === "toArray" ? resolveVariable(call.receiver) : undefined;
+    const added = (list ? findVariableUses(list) : []).flatMap((use) => {
       const adding = callOn(use);
       return adding && /^add(?:All)?$/.test(adding.name) ? adding.args : [];
     });

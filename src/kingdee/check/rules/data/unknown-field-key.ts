@@ -1,23 +1,23 @@
 import { basename } from "node:path";
 import { say } from "../../../../core/language.ts";
 import { nearest } from "../../../../core/nearest.ts";
-import { type Form, titleOf as formTitle, lacksPropertyNames } from "../../../metadata/form.ts";
-import { asCall, type Call, callsOf, isOwn, nameOf } from "../../model/calls.ts";
-import { callsDuring, classOf, declaredName, supersOf } from "../../model/classes.ts";
-import { packageOf } from "../../model/imports.ts";
+import { type Form, formatFormTitle as formTitle, lacksPropertyNames } from "../../../metadata/form.ts";
+import { asCall, findCalls, getValueName, isOwn, type MethodCall } from "../../model/calls.ts";
+import { callsDuring, declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
+import { findPackage } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { platformType, writtenType } from "../../model/types.ts";
-import { originsOf } from "../../model/values.ts";
+import { traceOrigins } from "../../model/values.ts";
 import type { ConstantReader } from "../../platform/constants.ts";
 import { formPosition, isQuery } from "../../platform/data-access.ts";
 import type { Forms } from "../../platform/forms.ts";
 import { type FieldUse, fieldUses, sourceOfRecord } from "../../platform/records.ts";
 import { isOwnModel, isOwnView } from "../../platform/views.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const unknownFieldKey: Rule = {
+export const unknownFieldKey: CheckRule = {
   name: "unknown-field-key",
   severity: "error",
   needs: "metadata",
@@ -56,15 +56,15 @@ const order = BusinessDataServiceHelper.loadSingle(id, "demo_order");
 order.set("demo_limit", limit);`,
     },
   },
-  check(file, { forms, readConstant = constantOf }) {
+  check(file, { forms, readConstant = readConstantString }) {
     if (!forms) return [];
     const uses = fieldUses(file, file.root, readConstant);
     const checkOwnKey = (use: KeyUse, wanted?: "key" | "property"): Hit[] => {
-      const own = ownForms(classOf(use.at), uses, forms);
+      const own = ownForms(getEnclosingClass(use.at), uses, forms);
       if (own.length === 0) return [{ at: use.at, what: basename(file.path), gap: "formUnknown" }];
       return [...missing(use, own, forms, wanted !== "key"), ...(wanted ? wrongName(use, wanted, own) : [])];
     };
-    const checkNamedKey = (use: KeyUse, call: Call, isProperty = false): Hit[] => {
+    const checkNamedKey = (use: KeyUse, call: MethodCall, isProperty = false): Hit[] => {
       const formId = readConstant(call.args[formPosition(call)]);
       if (!formId) return [{ at: use.at, what: use.key, gap: "recordUnknown" }];
       const named = forms.named(formId);
@@ -81,25 +81,25 @@ order.set("demo_limit", limit);`,
       if (source) return source.name.startsWith("query") ? [] : checkNamedKey(use, source, true);
       return mayBeRecord(use) ? [{ at: use.at, what: use.key, gap: "recordUnknown" }] : [];
     });
-    const selected = callsOf(file, /^(?:load(?:Single)?(?:FromCache)?|query(?:One|DataSet)?|exists)$/)
+    const selected = findCalls(file, /^(?:load(?:Single)?(?:FromCache)?|query(?:One|DataSet)?|exists)$/)
       .filter(isQuery)
       .flatMap((call) => keysPassedTo(call, readConstant).flatMap((use) => checkNamedKey(use, call)));
     const prepared = callsDuring(file, /^onPreparePropertys$/i, /^add$/i).flatMap(({ args: [at] }) => {
       const key = readConstant(at);
       return at && key ? checkOwnKey({ at, key }, "key") : [];
     });
-    const computed = callsOf(file, /^[gs]etValue$/i).flatMap(({ receiver, args: [at] }): Hit | [] =>
+    const computed = findCalls(file, /^[gs]etValue$/i).flatMap(({ receiver, args: [at] }): Hit | [] =>
       at && readConstant(at) === undefined && isOwnModel(receiver)
-        ? { at, what: nameOf(at) || at.text.slice(0, 30), gap: "keyComputed" }
+        ? { at, what: getValueName(at) || at.text.slice(0, 30), gap: "keyComputed" }
         : [],
     );
     // A control may be a button or a panel, which the catalogue does not list, so only a near miss of a field counts.
-    const controls = callsOf(file, TAKES_CONTROLS)
+    const controls = findCalls(file, TAKES_CONTROLS)
       .filter((call) => isOwn(call) || isOwnView(call.receiver))
       .flatMap(({ args }) => args)
       .flatMap((at): Hit[] => {
         const key = readConstant(at) ?? "";
-        const own = ownForms(classOf(at), uses, forms);
+        const own = ownForms(getEnclosingClass(at), uses, forms);
         if (!/^[A-Za-z]/.test(key) || own.length === 0 || own.some((form) => forms.hasKey(form, key))) return [];
         const near = findNearMiss(key, own.flatMap(forms.keysOf));
         if (!near) return [{ at, what: key, gap: "controlUnknown" }];
@@ -174,21 +174,21 @@ function wrongName({ at, key }: KeyUse, wanted: "key" | "property", candidates: 
 
 /** The forms that a plugin is registered on; failing that, those that the work is about. */
 function ownForms(type: Node, uses: FieldUse[], forms: Forms): Form[] {
-  if (supersOf(type).some((name) => /List|Report|Convert|WriteBack|Print/.test(name))) return [];
+  if (listSupertypes(type).some((name) => /List|Report|Convert|WriteBack|Print/.test(name))) return [];
   const registered = forms.ofPlugin(fullNameOf(type));
   if (registered.length > 0) return registered;
   // A plain form plugin may belong to a dialog beside the bill, and then shares no field with it.
-  const mayBeDialog = supersOf(type).some((name) => /^Abstract(?:Dynamic|Mob)?FormPlug/.test(name));
+  const mayBeDialog = listSupertypes(type).some((name) => /^Abstract(?:Dynamic|Mob)?FormPlug/.test(name));
   return forms.assumed.filter((form) => !mayBeDialog || uses.some(({ key }) => forms.hasKey(form, key)));
 }
 
 function fullNameOf(type: Node): string {
   const namespace = type.ancestors.find(({ grammarKind }) => grammarKind === "namespace_declaration")?.parts[0];
-  return [(namespace ?? packageOf(type.file))?.text, declaredName(type)].filter(Boolean).join(".");
+  return [(namespace ?? findPackage(type.file))?.text, declaredName(type)].filter(Boolean).join(".");
 }
 
 /** The plain keys of a call's select list and of its filters. */
-function keysPassedTo(call: Call, readConstant: ConstantReader): KeyUse[] {
+function keysPassedTo(call: MethodCall, readConstant: ConstantReader): KeyUse[] {
   const rest = call.args.slice(formPosition(call) + 1);
   const [list] = rest;
   const names = list && !readConstant(list)?.includes("(") ? (readConstant(list)?.split(",") ?? []) : [];
@@ -202,10 +202,10 @@ function keysPassedTo(call: Call, readConstant: ConstantReader): KeyUse[] {
 }
 
 const filtersIn = (value: Node): Node[] =>
-  originsOf(value)
+  traceOrigins(value)
     .flatMap(
       (origin) =>
-        origin.as("list")?.items ?? (nameOf(origin) === "toArray" ? (asCall(origin)?.receiver ?? []) : origin),
+        origin.as("list")?.items ?? (getValueName(origin) === "toArray" ? (asCall(origin)?.receiver ?? []) : origin),
     )
-    .flatMap(originsOf)
+    .flatMap(traceOrigins)
     .filter((origin) => origin.kind === "new" && platformType(origin) === "QFilter");

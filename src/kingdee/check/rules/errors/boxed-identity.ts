@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
 import { asCall } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { writtenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const boxedIdentity: Rule = {
+export const boxedIdentity: CheckRule = {
   name: "boxed-identity",
   severity: "warning",
   reason: say(
@@ -33,7 +33,7 @@ function isBoxed(value: Node): boolean {
   if (type && type !== "Object") return /^(?:java\.lang\.)?(?:Long|Integer)$/.test(type);
   return comesFrom(value, (origin) => {
     const call = asCall(origin);
-    if (call?.name === "get") return /(?:^|[._])id$/.test(constantOf(call.args[0]) ?? "");
+    if (call?.name === "get") return /(?:^|[._])id$/.test(readConstantString(call.args[0]) ?? "");
     return /^get(?:Pk|(?:Entry)?PrimaryKey)Value$/.test(call?.name ?? "") || /^Long\.valueOf\(/.test(origin.text);
   });
 }

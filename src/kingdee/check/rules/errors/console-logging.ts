@@ -1,18 +1,18 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
-import { bodyOf, declaredName } from "../../model/classes.ts";
+import { findCalls } from "../../model/calls.ts";
+import { declaredName, getEnclosingBody } from "../../model/classes.ts";
 import { importedAs } from "../../model/imports.ts";
 import type { Node } from "../../model/node.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { callHit, importsMatching } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const FOREIGN_LOGGERS =
   /^(?:org\.slf4j|org\.apache\.(?:log4j|logging\.log4j|commons\.logging)|java\.util\.logging|cn\.hutool\.log|org\.jboss\.logging|lombok\.extern\.(?:slf4j|log4j))\./;
 
 const UNIMPORTED_FACTORY = /^(?:(?:org|java)\.[\w.]+\.)?(?:LoggerFactory|LogManager|Logger)$/;
 
-export const consoleLogging: Rule = {
+export const consoleLogging: CheckRule = {
   name: "console-logging",
   severity: "warning",
   isMinor: true,
@@ -33,15 +33,15 @@ export const consoleLogging: Rule = {
   },
   check(file) {
     if (isLauncher(file)) return [];
-    const traces = callsOf(file, "printStackTrace").filter(({ args }) => args.every(isConsole));
-    const prints = callsOf(file, /^print(?:ln|f)?$/).filter(({ receiver }) => isConsole(receiver));
+    const traces = findCalls(file, "printStackTrace").filter(({ args }) => args.every(isConsole));
+    const prints = findCalls(file, /^print(?:ln|f)?$/).filter(({ receiver }) => isConsole(receiver));
     const imports = importsMatching(file, FOREIGN_LOGGERS);
     // One that is imported is reported at its import.
-    const loggers = callsOf(file, "getLogger").filter(
+    const loggers = findCalls(file, "getLogger").filter(
       ({ receiver }) => receiver && UNIMPORTED_FACTORY.test(receiver.text) && !importedAs(file, receiver.text),
     );
     // A `main` is run by hand, at a console.
-    const calls = [...traces, ...prints].filter(({ node }) => declaredName(bodyOf(node)) !== "main");
+    const calls = [...traces, ...prints].filter(({ node }) => declaredName(getEnclosingBody(node)) !== "main");
     return [
       ...calls.map(({ at, name, receiver }) => ({
         at,

@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callsOf } from "../../model/calls.ts";
+import { asCall, findCalls } from "../../model/calls.ts";
 import { simpleName } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { writtenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const divideWithoutRounding: Rule = {
+export const divideWithoutRounding: CheckRule = {
   name: "divide-without-rounding",
   severity: "warning",
   reason: say(
@@ -33,7 +33,7 @@ const price = amount.divide(qty, 6, RoundingMode.HALF_UP);`,
     },
   },
   check: (file) =>
-    callsOf(file, "divide")
+    findCalls(file, "divide")
       .filter(
         ({ receiver, args: [divisor, scale] }) =>
           receiver && divisor && !scale && isDecimal(receiver) && !alwaysEnds(divisor),
@@ -48,6 +48,8 @@ const isDecimal = (value: Node) =>
 const alwaysEnds = (divisor: Node) =>
   comesFrom(divisor, (origin) => {
     const [argument] = (origin.as("new") ?? asCall(origin))?.args ?? [];
-    const digits = /^BigDecimal\.(?:TEN|ONE)$/.test(origin.text) ? "1" : constantOf(argument)?.replace(/[.L]/g, "");
+    const digits = /^BigDecimal\.(?:TEN|ONE)$/.test(origin.text)
+      ? "1"
+      : readConstantString(argument)?.replace(/[.L]/g, "");
     return /^\d{1,15}$/.test(digits ?? "") && 10 ** 15 % Number(digits) === 0;
   });

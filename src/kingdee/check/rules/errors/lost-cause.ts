@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { creationsOf, nameOf } from "../../model/calls.ts";
+import { findCreations, getValueName } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { holderOf, originsOf, readsOf } from "../../model/values.ts";
-import { variableOf } from "../../model/variables.ts";
+import { findAssignedVariable, findReads, traceOrigins } from "../../model/values.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { coveredBy } from "../../model/words.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const lostCause: Rule = {
+export const lostCause: CheckRule = {
   name: "lost-cause",
   severity: "warning",
   reason: say(
@@ -25,13 +25,15 @@ export const lostCause: Rule = {
     },
   },
   check: (file) =>
-    creationsOf(file, /(?:Exception|Error)$/, coveredBy(file.constructs("catch"))).flatMap((created) => {
+    findCreations(file, /(?:Exception|Error)$/, coveredBy(file.constructs("catch"))).flatMap((created) => {
       const clause = created.closest("catch", "method", "lambda");
-      const caught = clause?.kind === "catch" ? variableOf(clause.parts[0]?.as("variable")?.name) : undefined;
-      const holder = caught && holderOf(created);
-      if (!caught || !(holder ? readsOf(holder) : [created]).some((use) => use.closest("throw"))) return [];
-      const isCause = (origin: Node) => variableOf(origin) === caught || /^get(?:Root)?Cause$/.test(nameOf(origin));
-      const isPassed = created.as("new")?.args.flatMap(originsOf).some(isCause) || clause?.text.includes("initCause");
+      const caught = clause?.kind === "catch" ? resolveVariable(clause.parts[0]?.as("variable")?.name) : undefined;
+      const holder = caught && findAssignedVariable(created);
+      if (!caught || !(holder ? findReads(holder) : [created]).some((use) => use.closest("throw"))) return [];
+      const isCause = (origin: Node) =>
+        resolveVariable(origin) === caught || /^get(?:Root)?Cause$/.test(getValueName(origin));
+      const isPassed =
+        created.as("new")?.args.flatMap(traceOrigins).some(isCause) || clause?.text.includes("initCause");
       return isPassed ? [] : { at: created, what: caught.name.text };
     }),
 };

@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { constructorReferences, creationsOf } from "../../model/calls.ts";
+import { constructorReferences, findCreations } from "../../model/calls.ts";
 import { standardType } from "../../model/types.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const plainRuntimeException: Rule = {
+export const plainRuntimeException: CheckRule = {
   name: "plain-runtime-exception",
   severity: "warning",
   isMinor: true,
@@ -22,7 +22,7 @@ export const plainRuntimeException: Rule = {
   },
   check: (file) =>
     [
-      ...creationsOf(file, /^RuntimeException$/).filter(standardType),
+      ...findCreations(file, /^RuntimeException$/).filter(standardType),
       ...constructorReferences(file, "RuntimeException"),
     ]
       // In a catch it passes on a technical fault.

@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf, isThis } from "../../model/calls.ts";
-import { callsDuring, classesOf, supersOf } from "../../model/classes.ts";
+import { findCalls, isThis } from "../../model/calls.ts";
+import { callsDuring, findClasses, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { platformType } from "../../model/types.ts";
 import { hasHiddenBase, PLATFORM_BASE } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** The listeners that a plugin must add itself, and a word of the method that adds each. */
 const REGISTRATIONS: Record<string, string> = {
@@ -23,7 +23,7 @@ const REGISTRATIONS: Record<string, string> = {
   UploadListener: "Upload",
 };
 
-export const listenerNotRegistered: Rule = {
+export const listenerNotRegistered: CheckRule = {
   name: "listener-not-registered",
   severity: "warning",
   reason: say(
@@ -52,8 +52,8 @@ public class OrderBillPlugin extends AbstractBillPlugIn implements BeforeF7Selec
     },
   },
   check: (file) =>
-    classesOf(file).flatMap((type) => {
-      const bases = supersOf(type).filter((name) => PLATFORM_BASE.test(name));
+    findClasses(file).flatMap((type) => {
+      const bases = listSupertypes(type).filter((name) => PLATFORM_BASE.test(name));
       if (
         bases.length === 0 ||
         hasHiddenBase(type) ||
@@ -73,7 +73,7 @@ public class OrderBillPlugin extends AbstractBillPlugIn implements BeforeF7Selec
 
 function isUnregistered(listener: Node, type: Node): boolean {
   const word = REGISTRATIONS[platformType(listener) ?? ""];
-  if (!word || callsOf(type.file, new RegExp(`^(?=add).*${word}`)).length > 0) return false;
+  if (!word || findCalls(type.file, new RegExp(`^(?=add).*${word}`)).length > 0) return false;
   // A helper that is handed the plugin may register it.
   return !callsDuring(type.file, /^registerListener$/, /^(?!add\w*Listeners?$)/).some(({ args }) => args.some(isThis));
 }

@@ -1,15 +1,15 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
-import { classOf, methodsOf, supersOf } from "../../model/classes.ts";
+import { findCalls } from "../../model/calls.ts";
+import { findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { OPERATION_EVENTS } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** The events that base classes declare. A listener's methods and `validate` have no body to call. */
 const EVENTS =
   /^(?:preOpenForm|initialize|registerListener|(?:afterC|c)reateNewData|afterLoadData|afterCopyData|(?:before|after)(?:BindData|DoOperation)|(?:beforeP|p)ropertyChanged|(?:beforeI|i)temClick|(?:beforeC|c)lick|(?:closed|confirm)CallBack|beforeClosed|destory|setFilter)$/;
 
-export const missingSuper: Rule = {
+export const missingSuper: CheckRule = {
   name: "missing-super",
   severity: "note",
   reason: say(
@@ -38,14 +38,14 @@ public class OrderBillPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    [...methodsOf(file, EVENTS), ...methodsOf(file, OPERATION_EVENTS)].flatMap((method) => {
+    [...findMethods(file, EVENTS), ...findMethods(file, OPERATION_EVENTS)].flatMap((method) => {
       const name = method.as("method")?.name;
       const isOverride =
         method.parent?.parent?.kind === "class"
-          ? classOf(method).field("superclass")
+          ? getEnclosingClass(method).field("superclass")
           : method.parent === file.root && method.text.startsWith("@Override");
       if (!name || !isOverride || !method.field("body") || implementsListener(method, name.text)) return [];
-      return callsOf(file, name.text, method).some(({ receiver }) => receiver?.kind === "super")
+      return findCalls(file, name.text, method).some(({ receiver }) => receiver?.kind === "super")
         ? []
         : { at: name, what: name.text };
     }),
@@ -54,5 +54,5 @@ public class OrderBillPlugin extends AbstractBillPlugIn {
 /** The class names the interface itself, and so implements the method rather than overrides it. */
 function implementsListener(method: Node, name: string): boolean {
   const event = name.replace(/^before/, "").toLowerCase();
-  return supersOf(classOf(method)).some((type) => type.toLowerCase() === `${event}listener`);
+  return listSupertypes(getEnclosingClass(method)).some((type) => type.toLowerCase() === `${event}listener`);
 }

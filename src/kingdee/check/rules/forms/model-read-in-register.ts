@@ -2,9 +2,9 @@ import { say } from "../../../../core/language.ts";
 import { callsDuring } from "../../model/classes.ts";
 import { callHit } from "../../platform/references.ts";
 import { isOwnModel } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const modelReadInRegister: Rule = {
+export const modelReadInRegister: CheckRule = {
   name: "model-read-in-register",
   severity: "warning",
   reason: say(

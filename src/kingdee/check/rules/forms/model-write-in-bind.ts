@@ -2,9 +2,9 @@ import { say } from "../../../../core/language.ts";
 import { callsDuring } from "../../model/classes.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel, WRITES_MODEL } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const modelWriteInBind: Rule = {
+export const modelWriteInBind: CheckRule = {
   name: "model-write-in-bind",
   severity: "warning",
   reason: say(

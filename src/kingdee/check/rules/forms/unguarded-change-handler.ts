@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
-import { methodsOf, withHelpers } from "../../model/classes.ts";
+import { findCalls } from "../../model/calls.ts";
+import { findMethods, withHelpers } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { lookUp, mentionsOf } from "../../model/words.ts";
+import { findMentions, lookUp } from "../../model/words.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel, SETS_VALUE } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const unguardedChangeHandler: Rule = {
+export const unguardedChangeHandler: CheckRule = {
   name: "unguarded-change-handler",
   severity: "warning",
   reason: say(
@@ -67,14 +67,14 @@ class OrderPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    methodsOf(file, /^(?:propertyChanged|DataChanged)$/).flatMap((handler) => {
+    findMethods(file, /^(?:propertyChanged|DataChanged)$/).flatMap((handler) => {
       const looks = (method: Node) =>
-        callsOf(file, "getProperty", method).some(({ args }) => args.length === 0) ||
+        findCalls(file, "getProperty", method).some(({ args }) => args.length === 0) ||
         lookUp(file, "member", /^(?:Field|Key)$/, method).length > 0;
       const looksAtField = looks(handler) || withHelpers(handler).some(looks);
       const writes = looksAtField
-        ? callsOf(file, SETS_VALUE, (offset) => isOutsideBranches(handler, offset))
-        : withHelpers(handler).flatMap((method) => callsOf(file, SETS_VALUE, method));
+        ? findCalls(file, SETS_VALUE, (offset) => isOutsideBranches(handler, offset))
+        : withHelpers(handler).flatMap((method) => findCalls(file, SETS_VALUE, method));
       const first = writes.find(
         ({ node, receiver }) => (!looksAtField || isUnconditional(node, handler)) && isModel(receiver),
       );
@@ -87,4 +87,4 @@ const isOutsideBranches = (handler: Node, offset: number) =>
 
 const isUnconditional = (node: Node, handler: Node) =>
   !node.ancestors.some(({ kind }) => kind === "branch" || kind === "lambda") &&
-  mentionsOf(node.file, "return", { start: handler.start, end: node.start }).length === 0;
+  findMentions(node.file, "return", { start: handler.start, end: node.start }).length === 0;

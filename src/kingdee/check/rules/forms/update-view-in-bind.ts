@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { callsDuring } from "../../model/classes.ts";
 import { isOwnView } from "../../platform/views.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const updateViewInBind: Rule = {
+export const updateViewInBind: CheckRule = {
   name: "update-view-in-bind",
   severity: "error",
   reason: say(

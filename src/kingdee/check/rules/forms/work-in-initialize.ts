@@ -2,9 +2,9 @@ import { say } from "../../../../core/language.ts";
 import { callsDuring } from "../../model/classes.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel, isOwnView } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const workInInitialize: Rule = {
+export const workInInitialize: CheckRule = {
   name: "work-in-initialize",
   severity: "error",
   reason: say(

@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, type Call, nameOf } from "../../model/calls.ts";
+import { asCall, getValueName, type MethodCall } from "../../model/calls.ts";
 import { simpleName } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { writtenType } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated } from "../../platform/repeats.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const cacheOrLogInLoop: Rule = {
+export const cacheOrLogInLoop: CheckRule = {
   name: "cache-or-log-in-loop",
   severity: "note",
   reason: say(
@@ -41,12 +41,13 @@ getPageCache().put(flags);`,
 };
 
 const isLogger = (value: Node | undefined) =>
-  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(simpleName(writtenType(value) ?? nameOf(value)));
+  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(simpleName(writtenType(value) ?? getValueName(value)));
 
-function isRemote({ name, receiver }: Call): boolean {
+function isRemote({ name, receiver }: MethodCall): boolean {
   if (!receiver) return false;
   const store =
-    writtenType(receiver) ?? (nameOf(asCall(receiver)?.receiver) === "AppCache" ? "IAppCache" : nameOf(receiver));
+    writtenType(receiver) ??
+    (getValueName(asCall(receiver)?.receiver) === "AppCache" ? "IAppCache" : getValueName(receiver));
   if (/^(?:I|get)?PageCache$/.test(store)) return name !== "get";
   return /^(?:IAppCache|(?:get)?Distribute\w*Cache|Jedis\w*|Redis\w*|opsFor\w+)$/i.test(store);
 }

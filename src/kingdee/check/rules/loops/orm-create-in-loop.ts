@@ -2,9 +2,9 @@ import { say } from "../../../../core/language.ts";
 import { platformOwner } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated } from "../../platform/repeats.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const ormCreateInLoop: Rule = {
+export const ormCreateInLoop: CheckRule = {
   name: "orm-create-in-loop",
   severity: "warning",
   reason: say(

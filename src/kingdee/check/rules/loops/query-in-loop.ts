@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
-import { type Call, titleOf } from "../../model/calls.ts";
+import { describeCall, type MethodCall } from "../../model/calls.ts";
 import { isQuery, QUERY_NAMES } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const queryInLoop: Rule = {
+export const queryInLoop: CheckRule = {
   name: "query-in-loop",
   severity: "error",
   reason: say(
@@ -52,14 +52,14 @@ const rows = QueryServiceHelper.query("bd_material", "name", [new QFilter("id", 
     ...repeated(file, QUERY_NAMES, isQuery).map(
       (call): Hit =>
         isCached(call)
-          ? { at: call.at, severity: "warning", isMinor: true, message: askedEachTurn(titleOf(call)) }
+          ? { at: call.at, severity: "warning", isMinor: true, message: askedEachTurn(describeCall(call)) }
           : callHit(call),
     ),
     ...repeatedThroughHelpers(file, QUERY_NAMES, (call) => isQuery(call) && !isCached(call)),
   ],
 };
 
-const isCached = ({ name }: Call) => name.endsWith("FromCache");
+const isCached = ({ name }: MethodCall) => name.endsWith("FromCache");
 
 const askedEachTurn = (what: string) =>
   say(

@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
-import type { Call } from "../../model/calls.ts";
+import type { MethodCall } from "../../model/calls.ts";
 import { platformOwner } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const serviceCallInLoop: Rule = {
+export const serviceCallInLoop: CheckRule = {
   name: "service-call-in-loop",
   severity: "error",
   reason: say("每次微服务调用都可能是一次远程请求。", "Each microservice call may be a request to another node."),
@@ -38,4 +38,4 @@ DispatchServiceHelper.invokeBizService("scmc", "im", "Stock", "reserveAll", ids)
 
 const INVOKE = /^invoke/;
 
-const isDispatch = (call: Call) => platformOwner(call) === "DispatchServiceHelper";
+const isDispatch = (call: MethodCall) => platformOwner(call) === "DispatchServiceHelper";

@@ -2,9 +2,9 @@ import { say } from "../../../../core/language.ts";
 import { isOwn } from "../../model/calls.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated } from "../../platform/repeats.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const updateViewInLoop: Rule = {
+export const updateViewInLoop: CheckRule = {
   name: "update-view-in-loop",
   severity: "warning",
   isMinor: true,

@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import type { Call } from "../../model/calls.ts";
-import { constantOf } from "../../model/strings.ts";
+import type { MethodCall } from "../../model/calls.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { isWrite, WRITE_NAMES } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
 import { isOwnView } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const writeInLoop: Rule = {
+export const writeInLoop: CheckRule = {
   name: "write-in-loop",
   severity: "warning",
   reason: say(
@@ -58,9 +58,9 @@ SaveServiceHelper.update(bills);`,
 };
 
 /** In "save, then submit if that worked, then audit" the first step stands for all three. */
-const continuesChain = ({ node }: Call) =>
+const continuesChain = ({ node }: MethodCall) =>
   node.ancestors.some((around) => around.as("branch")?.condition.text.includes(".isSuccess()"));
 
 /** A view's other operations, such as adding a row, stay in memory. */
-const storesTheBill = ({ receiver, args: [key] }: Call) =>
-  isOwnView(receiver) && /^(?:save|submit|(?:un)?audit|delete)$/i.test(constantOf(key) ?? "");
+const storesTheBill = ({ receiver, args: [key] }: MethodCall) =>
+  isOwnView(receiver) && /^(?:save|submit|(?:un)?audit|delete)$/i.test(readConstantString(key) ?? "");

@@ -1,19 +1,19 @@
 import { say } from "../../../../core/language.ts";
 import { isCosmic } from "../../languages.ts";
-import { asCall, callsOf, nameOf } from "../../model/calls.ts";
-import { classNamed, methodsOf, supersOf } from "../../model/classes.ts";
+import { asCall, findCalls, getValueName } from "../../model/calls.ts";
+import { classNamed, findMethods, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
-import { holderOf, originsOf, readsOf } from "../../model/values.ts";
-import { variableOf } from "../../model/variables.ts";
+import { readConstantString } from "../../model/strings.ts";
+import { findAssignedVariable, findReads, traceOrigins } from "../../model/values.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { hasHiddenBase, operationClasses } from "../../platform/plugins.ts";
 import { type FieldUse, fieldUses, sourceOfRecord } from "../../platform/records.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** What the platform loads by itself for any operation. */
 const ALWAYS_LOADED = /^f?(?:id|billno|number|name|seq|billstatus|documentstatus|status|enable|org|masterid|formid)$/i;
 
-export const fieldNotPrepared: Rule = {
+export const fieldNotPrepared: CheckRule = {
   name: "field-not-prepared",
   severity: "warning",
   reason: say(
@@ -99,7 +99,7 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
   check: (file) =>
     operationClasses(file)
       // A validator in a file of its own has its fields declared by the plugin that adds it.
-      .filter((type) => !supersOf(type).includes("AbstractValidator") && !hasHiddenBase(type))
+      .filter((type) => !listSupertypes(type).includes("AbstractValidator") && !hasHiddenBase(type))
       .flatMap((type) => {
         const declared = declaredKeys(type);
         const isUndeclared = (key: string) => {
@@ -120,11 +120,11 @@ function readsBill({ at, key, holder, via, isWrite }: FieldUse): boolean {
 
 function isCollection(key: Node): boolean {
   const value = key.closest("index")?.wrapped;
-  const holder = value && holderOf(value);
+  const holder = value && findAssignedVariable(value);
   const isIterated = (use: Node | undefined) => use?.parent?.as("loop")?.source === use;
   return (
     `${value?.text}${holder?.type}`.includes("DynamicObjectCollection") ||
-    (holder ? readsOf(holder) : [value]).some(isIterated)
+    (holder ? findReads(holder) : [value]).some(isIterated)
   );
 }
 
@@ -137,15 +137,17 @@ function comparable(key: string, { file }: Node): string {
 /** Undefined where the keys are not all constants of this file. */
 function declaredKeys(type: Node): Set<string> | undefined {
   const keys = new Set<string>();
-  const lineage = [type, ...supersOf(type).flatMap((name) => classNamed(type.file, name) ?? [])];
-  for (const handler of lineage.flatMap((owner) => methodsOf(type.file, /^onPreparePropertys$/i, owner))) {
-    const others = callsOf(type.file, /^/, handler).filter(
+  const lineage = [type, ...listSupertypes(type).flatMap((name) => classNamed(type.file, name) ?? [])];
+  for (const handler of lineage.flatMap((owner) => findMethods(type.file, /^onPreparePropertys$/i, owner))) {
+    const others = findCalls(type.file, /^/, handler).filter(
       ({ name }) => !/^(?:onPreparePropertys|[gs]etFieldKeys|add\w*|asList|of|newArrayList)$/i.test(name),
     );
     if (others.length > 0) return undefined;
-    const added = callsOf(type.file, /^(?:add|setFieldKeys)/i, handler).flatMap(({ args }) => args.flatMap(elementsOf));
+    const added = findCalls(type.file, /^(?:add|setFieldKeys)/i, handler).flatMap(({ args }) =>
+      args.flatMap(elementsOf),
+    );
     for (const value of added) {
-      const key = constantOf(value);
+      const key = readConstantString(value);
       if (key === undefined) return undefined;
       for (const part of key.split(".")) keys.add(comparable(part, type));
     }
@@ -154,8 +156,8 @@ function declaredKeys(type: Node): Set<string> | undefined {
 }
 
 const elementsOf = (value: Node): Node[] =>
-  originsOf(variableOf(value)?.elementOf ?? value).flatMap((origin) => {
-    if (nameOf(origin) === "getFieldKeys") return [];
+  traceOrigins(resolveVariable(value)?.elementOf ?? value).flatMap((origin) => {
+    if (getValueName(origin) === "getFieldKeys") return [];
     const isFactory = /^(?:asList|of|newArrayList)$/.test(asCall(origin)?.name ?? "");
     return (
       (isFactory ? asCall(origin)?.args : (origin.kind === "new" ? origin.last : origin)?.as("list")?.items) ?? origin

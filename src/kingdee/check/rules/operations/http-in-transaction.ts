@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, type Call, isOwn, nameOf } from "../../model/calls.ts";
-import { callsDuring, methodsOf } from "../../model/classes.ts";
+import { asCall, getValueName, isOwn, type MethodCall } from "../../model/calls.ts";
+import { callsDuring, findMethods } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { writtenType } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const SENDS =
   /^(?:(?:do|send|http)_?(?:post|get|put|request)|post|get$|put$|send|execute|exchange$|newCall$|open(?:Connection|Stream)$|urlopen$|GetResponse|Get\w*Async$|getFor|Upload|Download|Save$|Submit$|Audit$|Push$)/i;
@@ -13,7 +13,7 @@ const ALWAYS = /^(?:newCall|openConnection|urlopen|GetResponse|(?:do|http)_?(?:p
 const CLIENTS =
   /http_?(?:\w*clients?|\w*utils?|\w*helper|(?:web)?request|service|kit|tools?|sender)$|WebClient|RestTemplate|RestClient|ApiClient|^(?:requests|http|url)$/i;
 
-export const httpInTransaction: Rule = {
+export const httpInTransaction: CheckRule = {
   name: "http-in-transaction",
   severity: "warning",
   reason: say(
@@ -62,8 +62,8 @@ def AfterExecuteOperationTransaction(e):
       .map(callHit),
 };
 
-function isHttp(call: Call): boolean {
-  if (ALWAYS.test(call.name)) return !isOwn(call) || methodsOf(call.node.file, call.name).length === 0;
+function isHttp(call: MethodCall): boolean {
+  if (ALWAYS.test(call.name)) return !isOwn(call) || findMethods(call.node.file, call.name).length === 0;
   return isClient(call.receiver);
 }
 
@@ -73,5 +73,5 @@ function isClient(value: Node | undefined): boolean {
   const call = asCall(value);
   // What was sent is reported once, and its response is no client.
   if (call && SENDS.test(call.name)) return false;
-  return CLIENTS.test(writtenType(value) ?? nameOf(value)) || isClient(call?.receiver);
+  return CLIENTS.test(writtenType(value) ?? getValueName(value)) || isClient(call?.receiver);
 }

@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
 import { isCosmic } from "../../languages.ts";
-import { callsOf, isOwn, isThis } from "../../model/calls.ts";
-import { methodsOf, withHelpers } from "../../model/classes.ts";
+import { findCalls, isOwn, isThis } from "../../model/calls.ts";
+import { findMethods, withHelpers } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { variableOf } from "../../model/variables.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { OPERATION_EVENTS, operationClasses } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const viewInOperation: Rule = {
+export const viewInOperation: CheckRule = {
   name: "view-in-operation",
   severity: "error",
   reason: say(
@@ -70,10 +70,10 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
   check: (file) =>
     operationClasses(file).flatMap((type) => {
       // One script may hold the events of several plugins.
-      const scopes = type.kind === "class" ? [type] : methodsOf(file, OPERATION_EVENTS).flatMap(withHelpers);
+      const scopes = type.kind === "class" ? [type] : findMethods(file, OPERATION_EVENTS).flatMap(withHelpers);
       const uses = scopes.flatMap((scope) => [
-        ...callsOf(file, /^get(?:View|Model)$/, scope)
-          .filter((call) => isOwn(call) && methodsOf(file, call.name).length === 0)
+        ...findCalls(file, /^get(?:View|Model)$/, scope)
+          .filter((call) => isOwn(call) && findMethods(file, call.name).length === 0)
           .map(({ node }) => node),
         ...(isCosmic(file) ? [] : file.find(/\b(?:View|Model)\b/g, scope).flatMap(asOwnProperty)),
       ]);
@@ -83,7 +83,7 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
 
 function asOwnProperty(name: Node): Node[] {
   const member = name.parent?.as("member");
-  if (!name.parent || !member || variableOf(name)) return [];
+  if (!name.parent || !member || resolveVariable(name)) return [];
   if (member.name === name) return isThis(member.receiver) || member.receiver.kind === "super" ? [name.parent] : [];
   // A bare `Model.Order` is more likely a namespace.
   return /^(?:[GS]etValue|Show\w+|UpdateView|DataObject|Model|GetControl)$/.test(member.name.text) ? [name] : [];

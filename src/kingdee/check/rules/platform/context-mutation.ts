@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callsOf } from "../../model/calls.ts";
+import { asCall, findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
 import { platformType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const contextMutation: Rule = {
+export const contextMutation: CheckRule = {
   name: "context-mutation",
   severity: "error",
   reason: say(
@@ -28,7 +28,7 @@ export const contextMutation: Rule = {
   check: (file) =>
     isLauncher(file)
       ? []
-      : callsOf(file, /^set(?:Account|Tenant)(?:Id|Code)$/)
+      : findCalls(file, /^set(?:Account|Tenant)(?:Id|Code)$/)
           .filter(({ receiver }) => isContext(receiver))
           .map(callHit),
 };

@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
-import { importsOf, packageOf } from "../../model/imports.ts";
+import { findImports, findPackage } from "../../model/imports.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { importHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const SHARED = /^(?:base|commons?|helper)$/;
 /** The segment after the app's, in `developer.project.cloud.app.layer`. */
@@ -10,7 +10,7 @@ const LAYER =
   /^(?:\w*plugins?|business|m?services?|servicehelper|report|webapi|api|task|utils?|constants?|enums?|model|dto|validators?|[A-Z]\w*)$/;
 const CLOUD = /^(?:fi|scm|scmc|hr|swc|wtc|tmc|mmc|occ|epm|macc|qmc|taxc|pmgt|drp|ssc|imc|bd)$/;
 
-export const crossAppImport: Rule = {
+export const crossAppImport: CheckRule = {
   name: "cross-app-import",
   severity: "warning",
   reason: say(
@@ -33,7 +33,7 @@ import demo.erp.base.common.Amounts;`,
     },
   },
   check(file, { isBeside }) {
-    const home = packageOf(file)?.text ?? "";
+    const home = findPackage(file)?.text ?? "";
     const own = appOf(home);
     if (own.length < 3 || /^(?:com|org|cn|net|io)$/.test(own[0] ?? "") || isLauncher(file)) return [];
     // Whatever their packages are called, the classes below one source folder go into one jar.
@@ -42,7 +42,7 @@ import demo.erp.base.common.Amounts;`,
       const path = target.replace(/(\.[A-Z]\w*).*/, "$1").replaceAll(".", "/");
       return [path, `${path}.java`].some((name) => isBeside?.(file.path, sourceFolder + name));
     };
-    return importsOf(file)
+    return findImports(file)
       .filter(({ target }) => {
         const other = target.startsWith(`${own[0]}.`) ? appOf(target) : [];
         if (other.length < 3 || /^kd\.(?:bos|sdk)\./.test(target)) return false;

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { callHit, importsMatching, standardCalls } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const BYTECODE_LIBRARIES = /^(?:javassist|net\.sf\.cglib|net\.bytebuddy|org\.objectweb\.asm|java\.lang\.instrument)\./;
 
-export const environmentAccess: Rule = {
+export const environmentAccess: CheckRule = {
   name: "environment-access",
   severity: "warning",
   isMinor: true,
@@ -28,7 +28,7 @@ export const environmentAccess: Rule = {
   check(file, { deployment }) {
     if (deployment === "private" || isLauncher(file)) return [];
     const reads = standardCalls(file, "System", /^get(?:env|Property|Properties)$/).filter(
-      ({ args }) => !constantOf(args[0])?.endsWith(".separator"),
+      ({ args }) => !readConstantString(args[0])?.endsWith(".separator"),
     );
     return [
       ...[...reads, ...standardCalls(file, "Class", /^forName$/)].map(callHit),

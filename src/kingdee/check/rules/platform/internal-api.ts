@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { classNamed } from "../../model/classes.ts";
-import { importedAs, importsOf } from "../../model/imports.ts";
+import { findImports, importedAs } from "../../model/imports.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { importsMatching } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const CLASSES = "AccountUtils|MCDBUtil|MCApiUtil|LoginMCServiceDbImpl|DBConfig|KDDriverUtil|DataSourceFactory";
 const INTERNAL = new RegExp(
@@ -11,7 +11,7 @@ const INTERNAL = new RegExp(
 );
 const USED = new RegExp(`\\b(?:${CLASSES})(?=\\s*[.(]| \\w)|(?<=new )(?:Jedis|JedisPool|ZooKeeper)\\b`, "g");
 
-export const internalApi: Rule = {
+export const internalApi: CheckRule = {
   name: "internal-api",
   severity: "error",
   reason: say(
@@ -38,7 +38,7 @@ export const internalApi: Rule = {
       if (name.closest("import")) return false;
       const prefix = file.text.slice(Math.max(0, name.start - 80), name.start).match(/[\w.]*$/)?.[0];
       if (prefix) return INTERNAL.test(`${prefix}${name.text}.`);
-      const wildcards = importsOf(file).filter(({ alias }) => !alias);
+      const wildcards = findImports(file).filter(({ alias }) => !alias);
       // A namesake of the project's own is in the same package, or behind a wildcard.
       return (
         !isBeside?.(file.path, `${name.text}.java`) && wildcards.every(({ target }) => /^(?:kd|javax?)\./.test(target))

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { classesOf } from "../../model/classes.ts";
-import { importsOf, packageOf } from "../../model/imports.ts";
+import { findClasses } from "../../model/classes.ts";
+import { findImports, findPackage } from "../../model/imports.ts";
 import { isLauncher, PLATFORM_BASE } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const WILDCARD_DEPTH = 5;
 
-export const namingConvention: Rule = {
+export const namingConvention: CheckRule = {
   name: "naming-convention",
   severity: "note",
   reason: say(
@@ -26,12 +26,12 @@ export const namingConvention: Rule = {
   },
   check(file) {
     if (isLauncher(file)) return [];
-    const wildcards = importsOf(file).filter(
+    const wildcards = findImports(file).filter(
       ({ alias, target }) => !alias && target.split(".").length < WILDCARD_DEPTH,
     );
-    const home = packageOf(file);
+    const home = findPackage(file);
     const isMisplaced = home && /[A-Z]|^(?:kd\.bos|javax?|sun)\.|^\w+$/.test(home.text);
-    const unsuffixed = classesOf(file).flatMap((type) => {
+    const unsuffixed = findClasses(file).flatMap((type) => {
       const { name, supers: [base] = [] } = type.as("class") ?? {};
       const isPlugin = PLATFORM_BASE.test(base?.text ?? "");
       return name && isPlugin && !/(?:Plug[iI]n|Op|Task|Validator)$/.test(name.text) ? name : [];

@@ -2,19 +2,19 @@ import { say } from "../../../../core/language.ts";
 import { nearest } from "../../../../core/nearest.ts";
 import type { SdkType } from "../../../sdk/lookup.ts";
 import { isCosmic, isMarked } from "../../languages.ts";
-import { allMethods, classOf } from "../../model/classes.ts";
+import { allMethods, getEnclosingClass } from "../../model/classes.ts";
 import type { SourceFile } from "../../model/file.ts";
 import { lastSegment } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
 import type { Node } from "../../model/node.ts";
-import { mentionsOf } from "../../model/words.ts";
-import type { Library } from "../../platform/library.ts";
+import { findMentions } from "../../model/words.ts";
+import type { SdkLookup } from "../../platform/library.ts";
 import { findPossibleKinds, isForListOrReport } from "../../platform/python-plugin.ts";
 import { listMemberUses, type MemberUse } from "../../platform/sdk-members.ts";
-import { sdkSupersOf } from "../../platform/sdk-types.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import { findSdkSupertypes } from "../../platform/sdk-types.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const unknownSdkMember: Rule = {
+export const unknownSdkMember: CheckRule = {
   name: "unknown-sdk-member",
   severity: "error",
   needs: "sdk",
@@ -61,22 +61,22 @@ const found = QueryServiceHelper.exists("bd_material", filters);`,
 };
 
 /** An event whose name is misspelt overrides nothing. Without `@Override` only a slip in the name shows the intent. */
-const listOverrides = (file: SourceFile, library: Library): MemberUse[] =>
+const listOverrides = (file: SourceFile, library: SdkLookup): MemberUse[] =>
   allMethods(file).flatMap((node) => {
     const at = node.as("method")?.name;
-    const types = sdkSupersOf(classOf(node), library) ?? [];
+    const types = findSdkSupertypes(getEnclosingClass(node), library) ?? [];
     if (!at || types.length === 0) return [];
     if (/@Override\b|\boverride\b/.test(file.text.slice(node.start, at.start))) return { at, node, types };
-    const isUnused = isCosmic(file) && mentionsOf(file, at.text).length === 1;
+    const isUnused = isCosmic(file) && findMentions(file, at.text).length === 1;
     return isUnused && findNearMiss(at.text, listMemberNames(types, library))
       ? { at, node, types, mayBeSubclass: true }
       : [];
   });
 
-const listMemberNames = (types: SdkType[], library: Library) =>
+const listMemberNames = (types: SdkType[], library: SdkLookup) =>
   types.flatMap(({ name }) => [...library.memberNames(name)]);
 
-function judge({ at, node, types, mayBeSubclass }: MemberUse, library: Library): Hit[] {
+function judge({ at, node, types, mayBeSubclass }: MemberUse, library: SdkLookup): Hit[] {
   const { text: name, file } = at;
   const [holder] = types;
   const has = (member: string) =>
@@ -115,7 +115,7 @@ function judge({ at, node, types, mayBeSubclass }: MemberUse, library: Library):
 }
 
 /** `this.Model.GetRowCount` exists, but only where the script is registered on a list or a report. */
-function judgePluginKind(at: Node, types: SdkType[], library: Library): Hit[] {
+function judgePluginKind(at: Node, types: SdkType[], library: SdkLookup): Hit[] {
   const holders = types.filter(({ name }) => library.memberNames(name).has(at.text));
   const [holder] = holders;
   if (!holder || !holders.every(isForListOrReport) || types.every(isForListOrReport)) return [];

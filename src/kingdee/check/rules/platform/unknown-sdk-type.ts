@@ -1,21 +1,21 @@
 import { say } from "../../../../core/language.ts";
 import { isCosmic, isMarked } from "../../languages.ts";
 import { cached } from "../../model/cached.ts";
-import { callsOf } from "../../model/calls.ts";
-import { classNamed, classOf, methodsOf, supersOf } from "../../model/classes.ts";
+import { findCalls } from "../../model/calls.ts";
+import { classNamed, findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import type { SourceFile } from "../../model/file.ts";
-import { type Import, importedAs, importsOf, lastSegment } from "../../model/imports.ts";
+import { findImports, type Import, importedAs, lastSegment } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { variablesNamed } from "../../model/variables.ts";
-import { findNodes, mentionsOf } from "../../model/words.ts";
-import { type Library, listFrameworkTypes } from "../../platform/library.ts";
-import { isPartialClass, sdkSupersOf } from "../../platform/sdk-types.ts";
+import { findMentions, findNodes } from "../../model/words.ts";
+import { listFrameworkTypes, type SdkLookup } from "../../platform/library.ts";
+import { findSdkSupertypes, isPartialClass } from "../../platform/sdk-types.ts";
 import { listTypeNames } from "../../platform/type-names.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const unknownSdkType: Rule = {
+export const unknownSdkType: CheckRule = {
   name: "unknown-sdk-type",
   severity: "error",
   needs: "sdk",
@@ -52,7 +52,7 @@ class Order { DynamicObjectCollection rows; }`,
   },
   check(file, { library }) {
     if (!library || !isMarked(file.language, file.text)) return [];
-    const imports = importsOf(file).flatMap((imported) => checkImport(imported, library));
+    const imports = findImports(file).flatMap((imported) => checkImport(imported, library));
     return isCosmic(file) ? imports : [...imports, ...checkAssemblies(file, library), ...checkNames(file, library)];
   },
 };
@@ -60,7 +60,7 @@ class Order { DynamicObjectCollection rows; }`,
 const KINGDEE = /^(?:kd|Kingdee)\./;
 const parentName = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
 
-function checkImport({ node: at, target, alias, isStatic }: Import, library: Library): Hit[] {
+function checkImport({ node: at, target, alias, isStatic }: Import, library: SdkLookup): Hit[] {
   const { language } = at.file;
   const name = language === "java" && isStatic && alias ? parentName(target) : target;
   if (!KINGDEE.test(name) || library.has(name) || library.isNamespace(name)) return [];
@@ -78,7 +78,7 @@ function checkImport({ node: at, target, alias, isStatic }: Import, library: Lib
 }
 
 /** A slip in the name or its package. Where the SDK's list of a package is whole, also a namesake in another. */
-function findMeantType(name: string, library: Library): string | undefined {
+function findMeantType(name: string, library: SdkLookup): string | undefined {
   const alike = library.nearTypes(lastSegment(name)).filter((other) => KINGDEE.test(other));
   return findNearMiss(name, alike) ?? alike.find((other) => lastSegment(other) === lastSegment(name));
 }
@@ -88,20 +88,20 @@ function describeMiss(at: Node, name: string, near: string | undefined): Hit {
   return { at, what: name, message: near ? message : undefined };
 }
 
-const checkAssemblies = (file: SourceFile, { assemblies }: Library): Hit[] =>
-  callsOf(file, "AddReference").flatMap(({ args: [at] }): Hit | [] => {
-    const name = constantOf(at)?.replace(/\.dll$/i, "") ?? "";
+const checkAssemblies = (file: SourceFile, { assemblies }: SdkLookup): Hit[] =>
+  findCalls(file, "AddReference").flatMap(({ args: [at] }): Hit | [] => {
+    const name = readConstantString(at)?.replace(/\.dll$/i, "") ?? "";
     const near = findNearMiss(name, assemblies);
     if (!at || !KINGDEE.test(name) || near?.toLowerCase() === name.toLowerCase()) return [];
     return near ? { ...describeMiss(at, name, near), severity: "warning" } : { at, what: name, gap: "notInSdk" };
   });
 
 /** The names that C# or IronPython uses as types, each against all the namespaces that the file has opened. */
-function checkNames(file: SourceFile, library: Library): Hit[] {
+function checkNames(file: SourceFile, library: SdkLookup): Hit[] {
   const opened = listOpenNamespaces(file);
   const isListed = (namespace: string) =>
     library.packages().has(namespace) || library.ownNamespaces.has(namespace) || listFrameworkTypes(namespace);
-  const seesAll = library.isWhole && importsOf(file).every(({ alias, target }) => alias || isListed(target));
+  const seesAll = library.isWhole && findImports(file).every(({ alias, target }) => alias || isListed(target));
   const exists = cached((name: string) => {
     if (library.ownTypes.has(name) || importedAs(file, name) || isDeclaredIn(file, name)) return true;
     return (
@@ -124,8 +124,8 @@ function checkNames(file: SourceFile, library: Library): Hit[] {
 
 /** Those that are imported whole, and in C# the file's own with all that enclose it. */
 function listOpenNamespaces(file: SourceFile): string[] {
-  const opened = importsOf(file).flatMap(({ alias, target }) => (alias ? [] : target));
-  for (const keyword of file.language === "csharp" ? mentionsOf(file, "namespace") : []) {
+  const opened = findImports(file).flatMap(({ alias, target }) => (alias ? [] : target));
+  for (const keyword of file.language === "csharp" ? findMentions(file, "namespace") : []) {
     for (let name = keyword.field("name")?.text; name; name = parentName(name)) opened.push(name);
   }
   // A project of the newer kind opens these without saying so.
@@ -136,17 +136,18 @@ function listOpenNamespaces(file: SourceFile): string[] {
 const PYTHON_BUILT_INS = /^(?:\w*(?:Error|Exception|Warning)|StopIteration|SystemExit|KeyboardInterrupt)$/;
 
 function isDeclaredIn(file: SourceFile, name: string): boolean {
-  if (classNamed(file, name) || methodsOf(file, name).length > 0 || variablesNamed(file, name).length > 0) return true;
+  if (classNamed(file, name) || findMethods(file, name).length > 0 || variablesNamed(file, name).length > 0)
+    return true;
   if (file.language === "python" && PYTHON_BUILT_INS.test(name)) return true;
   const DECLARES = /^(?:type_parameter|declaration_pattern|variable_declarator|as_pattern_target|pattern_list)$/;
-  return mentionsOf(file, name).some(({ parent }) => DECLARES.test(parent?.grammarKind ?? ""));
+  return findMentions(file, name).some(({ parent }) => DECLARES.test(parent?.grammarKind ?? ""));
 }
 
 /** `DBUtils` in `DBUtils.Execute(…)`, and in Python the class that a call creates. */
-function listStaticReceivers(file: SourceFile, opened: string[], library: Library): Node[] {
+function listStaticReceivers(file: SourceFile, opened: string[], library: SdkLookup): Node[] {
   const receivers = findNodes(file, "member").map((node) => node.as("member")?.receiver);
   const created =
-    file.language === "python" ? callsOf(file, /^[A-Z]/).map((call) => (call.receiver ? undefined : call.at)) : [];
+    file.language === "python" ? findCalls(file, /^[A-Z]/).map((call) => (call.receiver ? undefined : call.at)) : [];
   const startsNamespace = cached(
     (name: string) =>
       /^(?:System|Microsoft|Newtonsoft)$/.test(name) ||
@@ -159,12 +160,12 @@ function listStaticReceivers(file: SourceFile, opened: string[], library: Librar
 }
 
 /** Whether a base class, or another part of a partial class, has or may have a member or a nested type of this name. */
-function isInheritedName(at: Node, library: Library): boolean {
-  for (let type = classOf(at); type.kind === "class"; type = classOf(type)) {
+function isInheritedName(at: Node, library: SdkLookup): boolean {
+  for (let type = getEnclosingClass(at); type.kind === "class"; type = getEnclosingClass(type)) {
     if (isPartialClass(type)) return true;
-    if (supersOf(type).length === 0 || type.as("class")?.supers.includes(at)) continue;
+    if (listSupertypes(type).length === 0 || type.as("class")?.supers.includes(at)) continue;
     const isReceiver = at.parent?.kind === "member";
-    const supers = sdkSupersOf(type, library);
+    const supers = findSdkSupertypes(type, library);
     if (supers ? supers.some(({ name }) => library.memberNames(name).has(at.text)) : isReceiver) return true;
   }
   return false;

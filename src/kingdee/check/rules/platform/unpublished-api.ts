@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { importsOf, lastSegment } from "../../model/imports.ts";
+import { findImports, lastSegment } from "../../model/imports.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { importHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const PLATFORM = /^kd\.(?:bos|sdk)\./;
 
-export const unpublishedApi: Rule = {
+export const unpublishedApi: CheckRule = {
   name: "unpublished-api",
   severity: "warning",
   needs: "sdk",
@@ -27,7 +27,7 @@ export const unpublishedApi: Rule = {
   },
   check(file, { library }) {
     if (!library || isLauncher(file)) return [];
-    return importsOf(file).flatMap((imported) => {
+    return findImports(file).flatMap((imported) => {
       const { target, alias, isStatic } = imported;
       const name = isStatic && alias ? target.slice(0, target.lastIndexOf(".")) : target;
       if (!name.startsWith("kd.") || !(alias || isStatic) || library.ownTypes.has(lastSegment(name))) return [];

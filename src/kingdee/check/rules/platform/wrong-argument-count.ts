@@ -3,14 +3,14 @@ import type { SdkMember } from "../../../sdk/lookup.ts";
 import { asCall } from "../../model/calls.ts";
 import type { SourceFile } from "../../model/file.ts";
 import type { Node } from "../../model/node.ts";
-import { variableOf } from "../../model/variables.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { findNodes } from "../../model/words.ts";
-import type { Library } from "../../platform/library.ts";
+import type { SdkLookup } from "../../platform/library.ts";
 import { listMemberUses } from "../../platform/sdk-members.ts";
 import { findSdkType } from "../../platform/sdk-types.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const wrongArgumentCount: Rule = {
+export const wrongArgumentCount: CheckRule = {
   name: "wrong-argument-count",
   severity: "error",
   needs: "sdk",
@@ -37,7 +37,7 @@ void Run(object ctx, string sql) { DBUtils.Execute(ctx, sql); }`,
   check: (file, { library }) => (library ? [...checkCalls(file, library), ...checkCreations(file, library)] : []),
 };
 
-const checkCalls = (file: SourceFile, library: Library): Hit[] =>
+const checkCalls = (file: SourceFile, library: SdkLookup): Hit[] =>
   listMemberUses(file, library).flatMap(({ at, node, types, mayBeSubclass }) => {
     const call = asCall(node);
     if (!call || mayBeSubclass || types.some(({ missingAncestors }) => missingAncestors.length > 0)) return [];
@@ -46,11 +46,11 @@ const checkCalls = (file: SourceFile, library: Library): Hit[] =>
     return hits.length > 0 && types.some((type) => library.mayExtend(type, at.text)) ? [] : hits;
   });
 
-const checkCreations = (file: SourceFile, library: Library): Hit[] =>
+const checkCreations = (file: SourceFile, library: SdkLookup): Hit[] =>
   findNodes(file, file.language === "python" ? "call" : "new").flatMap((node) => {
     const call = asCall(node);
     const { type: at, args = [] } = node.as("new") ?? { type: call?.receiver ? undefined : call?.at, args: call?.args };
-    const type = at && !variableOf(at) ? findSdkType(file, at.text, library) : undefined;
+    const type = at && !resolveVariable(at) ? findSdkType(file, at.text, library) : undefined;
     // A struct also has a constructor that is not declared, and a delegate's is the runtime's.
     if (!at || type?.kind !== "class") return [];
     const members = library.types(type.name).flatMap((variant) => variant.members);

@@ -2,11 +2,11 @@ import { distance } from "fastest-levenshtein";
 import { say } from "../../../../core/language.ts";
 import { nearest } from "../../../../core/nearest.ts";
 import { allMethods } from "../../model/classes.ts";
-import { mentionsOf } from "../../model/words.ts";
+import { findMentions } from "../../model/words.ts";
 import { ENTERPRISE_EVENTS } from "../../platform/enterprise-events.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const misspeltEvent: Rule = {
+export const misspeltEvent: CheckRule = {
   name: "misspelt-event",
   severity: "warning",
   reason: say(
@@ -33,7 +33,7 @@ def AfterBindData(e):
       const at = method.as("method")?.name;
       if (!at || method.closest("class") || ENTERPRISE_EVENTS.includes(at.text)) return [];
       const meant = eventMeantBy(at.text);
-      const isHelper = mentionsOf(file, at.text).length > 1;
+      const isHelper = findMentions(file, at.text).length > 1;
       return meant && !isHelper ? { at, what: `${at.text} → ${meant}` } : [];
     }),
 };

@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callsOf } from "../../model/calls.ts";
+import { asCall, findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
 import { comesFrom } from "../../model/values.ts";
-import { helperOf } from "../../platform/data-access.ts";
+import { getHelperName } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const HELPERS = /(?:ServiceHelper|^DBUtils)$/;
 
-export const pythonListAsDotnet: Rule = {
+export const pythonListAsDotnet: CheckRule = {
   name: "python-list-as-dotnet",
   severity: "warning",
   reason: say(
@@ -25,8 +25,8 @@ export const pythonListAsDotnet: Rule = {
   },
   check: (file) =>
     [
-      ...callsOf(file, /^[A-Z]/).filter((call) => HELPERS.test(helperOf(call))),
-      ...callsOf(file, /^(?:SetComboItems|PushArgs|SelectRows)$/),
+      ...findCalls(file, /^[A-Z]/).filter((call) => HELPERS.test(getHelperName(call))),
+      ...findCalls(file, /^(?:SetComboItems|PushArgs|SelectRows)$/),
     ]
       .filter(({ args }) => args.some((argument) => comesFrom(argument, isList)))
       .map(callHit),

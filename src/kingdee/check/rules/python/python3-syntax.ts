@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
+import { findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
 /** For each kind of node that may be Python 3, how to name it where it is. */
 const NEW_SYNTAX: Record<string, (node: Node) => string | false | undefined> = {
@@ -26,7 +26,7 @@ const NEW_SYNTAX: Record<string, (node: Node) => string | false | undefined> = {
 const SPELLINGS: Record<string, string> = { string_start: "[fF]", integer: "_" };
 const CANDIDATES = { rule: { any: Object.keys(NEW_SYNTAX).map((kind) => ({ kind, regex: SPELLINGS[kind] })) } };
 
-export const python3Syntax: Rule = {
+export const python3Syntax: CheckRule = {
   name: "python3-syntax",
   severity: "error",
   reason: say(
@@ -51,10 +51,12 @@ print "done"`,
       const what = NEW_SYNTAX[node.grammarKind]?.(node);
       return what ? { at: file.at(node.start), what } : [];
     });
-    const prints = file.text.includes("print_function") ? [] : callsOf(file, "print").filter((call) => !call.receiver);
+    const prints = file.text.includes("print_function")
+      ? []
+      : findCalls(file, "print").filter((call) => !call.receiver);
     const keywords = prints.filter(({ args }) => args.some(({ grammarKind }) => grammarKind === "keyword_argument"));
     const tuples = prints.filter((call) => call.args.length > 1 && !keywords.includes(call));
-    const supers = callsOf(file, "super").filter(({ args }) => args.length === 0);
+    const supers = findCalls(file, "super").filter(({ args }) => args.length === 0);
     return [
       ...syntax,
       ...keywords.map(({ at }) => ({ at, what: "print(…, end=…)" })),

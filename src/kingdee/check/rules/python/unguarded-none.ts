@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
 import { asCall } from "../../model/calls.ts";
-import { bodyOf } from "../../model/classes.ts";
+import { getEnclosingBody } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf } from "../../model/strings.ts";
+import { readConstantString } from "../../model/strings.ts";
 import { comesFrom } from "../../model/values.ts";
 import { fieldUses, sourceOfRecord } from "../../platform/records.ts";
 import { isOwnModel } from "../../platform/views.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const unguardedNone: Rule = {
+export const unguardedNone: CheckRule = {
   name: "unguarded-none",
   severity: "warning",
   reason: say(
@@ -31,7 +31,9 @@ if material is not None:
   check(file) {
     const holders = fieldUses(file).flatMap(({ via, key, holder }) => (!via && isBaseData(holder, key) ? holder : []));
     // A test covers all that follows it, so a function's first use decides.
-    const firsts = new Map(holders.toReversed().map((holder) => [`${bodyOf(holder).start} ${holder.text}`, holder]));
+    const firsts = new Map(
+      holders.toReversed().map((holder) => [`${getEnclosingBody(holder).start} ${holder.text}`, holder]),
+    );
     return [...firsts.values()].filter((holder) => !isGuarded(holder)).map((at) => ({ at, what: at.text }));
   },
 };
@@ -42,7 +44,7 @@ const isBaseData = (value: Node, key: string) =>
     const call = asCall(origin);
     if (call) return call.name === "GetValue" && isOwnModel(call.receiver);
     const index = origin.as("index");
-    const field = constantOf(index?.key);
+    const field = readConstantString(index?.key);
     if (field === undefined || !/^(?:Number|Name|Id)$/.test(key)) return false;
     return /id$|_Ref$|^F/i.test(field) || sourceOfRecord(index?.receiver) !== undefined;
   });
@@ -50,7 +52,7 @@ const isBaseData = (value: Node, key: string) =>
 function isGuarded(value: Node): boolean {
   if (value.ancestors.some(({ grammarKind }) => grammarKind === "try_statement")) return true;
   const { file, text } = value;
-  const start = bodyOf(value).start;
+  const start = getEnclosingBody(value).start;
   const end = value.closest("statement")?.end ?? value.start;
   const tested = file.text.slice(start, end).replace(/#.*/g, "").split(text);
   return tested.some(

@@ -1,16 +1,16 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callOn, callsOf } from "../../model/calls.ts";
-import { bodyOf } from "../../model/classes.ts";
+import { asCall, callOn, findCalls } from "../../model/calls.ts";
+import { getEnclosingBody } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { platformType } from "../../model/types.ts";
-import { holderOf, isNullTest, isRead, writesOf } from "../../model/values.ts";
-import { someUse, type Variable, variableOf, variablesOfType } from "../../model/variables.ts";
-import type { Rule } from "../../rule.ts";
+import { findAssignedVariable, isNullTest, isRead, writesOf } from "../../model/values.ts";
+import { resolveVariable, someUse, type Variable, variablesOfType } from "../../model/variables.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** What leaves a DataSet open. Any other method hands it to a derived one, which closes it in turn. */
 const READS = /^(?:hasNext|next|iterator|isEmpty|getRowMeta|count|print|copy|forEach\w*|spliterator|toString)$/;
 
-export const datasetNotClosed: Rule = {
+export const datasetNotClosed: CheckRule = {
   name: "dataset-not-closed",
   severity: "error",
   reason: say(
@@ -46,8 +46,11 @@ try {
     },
   },
   check(file) {
-    const opened = callsOf(file, "queryDataSet").map(({ node }) => node);
-    const variables = new Set([...variablesOfType(file, "DataSet"), ...opened.flatMap((node) => holderOf(node) ?? [])]);
+    const opened = findCalls(file, "queryDataSet").map(({ node }) => node);
+    const variables = new Set([
+      ...variablesOfType(file, "DataSet"),
+      ...opened.flatMap((node) => findAssignedVariable(node) ?? []),
+    ]);
     return [
       ...[...variables].filter(leaks).map(({ name }) => ({ at: name, what: name.text })),
       ...opened
@@ -69,7 +72,7 @@ function leaks(variable: Variable): boolean {
 function isReplacedBy(use: Node, variable: Variable): boolean {
   let derived = use;
   for (let call = callOn(derived); call; call = callOn(derived)) derived = call.node;
-  return derived !== use && holderOf(derived) === variable;
+  return derived !== use && findAssignedVariable(derived) === variable;
 }
 
 const isResource = ({ name }: Variable) => name.parent?.grammarKind === "resource";
@@ -77,7 +80,7 @@ const isResource = ({ name }: Variable) => name.parent?.grammarKind === "resourc
 const isOnlyRead = (value: Node) => READS.test(callOn(value)?.name ?? "") || value.parent?.as("loop")?.source === value;
 
 /** An AlgoContext closes all that was opened inside it. */
-const isManaged = (node: Node) => bodyOf(node).text.includes("Algo.newContext");
+const isManaged = (node: Node) => getEnclosingBody(node).text.includes("Algo.newContext");
 
 /** Whether the code opened it, and did not borrow it or derive it from one that something else closes. */
 function isOwned(value: Node): boolean {
@@ -87,7 +90,7 @@ function isOwned(value: Node): boolean {
     if (call.name.startsWith("get")) return false;
     root = call.receiver.bare;
   }
-  const source = variableOf(root);
+  const source = resolveVariable(root);
   if (!source) return root.kind !== "null";
   const isClosed = isResource(source) || someUse(source, (use) => callOn(use)?.name === "close");
   return (

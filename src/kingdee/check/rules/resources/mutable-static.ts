@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { callOn } from "../../model/calls.ts";
-import { bodyOf, callersOf, classOf, declaredName } from "../../model/classes.ts";
+import { declaredName, findCallers, getEnclosingBody, getEnclosingClass } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
-import { listFields, usesOf, type Variable } from "../../model/variables.ts";
+import { findVariableUses, listFields, type Variable } from "../../model/variables.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const CONTAINERS =
   /Map|List|Set|Queue|Deque|Stack|Vector|Dictionary|Hashtable|Properties|Collection|Bag|Atomic|StringBu|JSON|JObject|JArray/;
@@ -12,7 +12,7 @@ const HOLDS_CONTAINERS = new RegExp(`[<,]\\s*\\w*(?:${CONTAINERS.source})\\w*[<>
 const MUTATORS =
   /^(?:(?:try)?(?:add|remove)\w*|put\w*|clear|set|compute\w*|merge|offer|push|enqueue|insert|append\w*|getOrAdd|\w*(?:in|de)crement\w*)$/i;
 
-export const mutableStatic: Rule = {
+export const mutableStatic: CheckRule = {
   name: "mutable-static",
   severity: "error",
   reason: say(
@@ -56,7 +56,7 @@ public class OrderEdit : AbstractBillPlugIn {
       if (!/\bstatic\b/.test(field.modifiers) || /ThreadStatic|ThreadLocal/.test(field.modifiers + field.type))
         return [];
       if (/\b(?:final|readonly)\b/.test(field.modifiers) && !isContainer(field)) return [];
-      const changes = usesOf(field).filter((use) => mutates(use, field) && !isInitialising(use));
+      const changes = findVariableUses(field).filter((use) => mutates(use, field) && !isInitialising(use));
       return changes.length > 0 ? { at: field.name, what: field.name.text, related: changes } : [];
     });
   },
@@ -86,8 +86,10 @@ function isSingleton(value: Node): boolean {
 function isInitialising(use: Node): boolean {
   const isOnce = (node: Node) => {
     const method = node.closest("method");
-    return !method || (declaredName(method) === declaredName(classOf(node)) && /^\s*static\b/.test(method.text));
+    return (
+      !method || (declaredName(method) === declaredName(getEnclosingClass(node)) && /^\s*static\b/.test(method.text))
+    );
   };
-  const callers = isOnce(use) ? [] : callersOf(bodyOf(use));
+  const callers = isOnce(use) ? [] : findCallers(getEnclosingBody(use));
   return isOnce(use) || (callers.length > 0 && callers.every(({ node }) => isOnce(node)));
 }

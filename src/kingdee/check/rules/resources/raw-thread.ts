@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf, constructorReferences, creationsOf, nameOf } from "../../model/calls.ts";
-import { classesOf } from "../../model/classes.ts";
-import { importsOf } from "../../model/imports.ts";
+import { constructorReferences, findCalls, findCreations, getValueName } from "../../model/calls.ts";
+import { findClasses } from "../../model/classes.ts";
+import { findImports } from "../../model/imports.ts";
 import { standardType } from "../../model/types.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { callHit, standardCalls } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const rawThread: Rule = {
+export const rawThread: CheckRule = {
   name: "raw-thread",
   severity: "warning",
   reason: say(
@@ -32,12 +32,12 @@ export const rawThread: Rule = {
   },
   check(file) {
     // A custom control runs on the user's own machine.
-    if (isLauncher(file) || importsOf(file).some(({ target }) => target.startsWith("Kingdee.BOS.Client."))) return [];
-    const created = creationsOf(file, /^(?:Thread|(?:Scheduled)?ThreadPoolExecutor|ForkJoinPool)$/);
+    if (isLauncher(file) || findImports(file).some(({ target }) => target.startsWith("Kingdee.BOS.Client."))) return [];
+    const created = findCreations(file, /^(?:Thread|(?:Scheduled)?ThreadPoolExecutor|ForkJoinPool)$/);
     // A project may well have a Task or a Timer of its own, and .NET's timers start no thread.
-    const timers = file.language === "java" ? creationsOf(file, /^Timer$/) : [];
-    const tasks = creationsOf(file, /^Task$/).filter((task) => task.as("new")?.args[0]?.kind === "lambda");
-    const subclasses = classesOf(file)
+    const timers = file.language === "java" ? findCreations(file, /^Timer$/) : [];
+    const tasks = findCreations(file, /^Task$/).filter((task) => task.as("new")?.args[0]?.kind === "lambda");
+    const subclasses = findClasses(file)
       .flatMap((type) => type.as("class")?.supers ?? [])
       .filter(({ text }) => /^(?:java\.lang\.)?Thread$/.test(text));
     const calls = [
@@ -47,8 +47,8 @@ export const rawThread: Rule = {
       ...standardCalls(file, "CompletableFuture", /^(?:run|supply)Async$/).filter(({ args }) => args.length === 1),
       ...standardCalls(file, "ThreadPool", /^QueueUserWorkItem$/),
       ...standardCalls(file, "Task", /^Run$/),
-      ...callsOf(file, "StartNew").filter(
-        ({ receiver }) => nameOf(receiver) === "Factory" || standardType(receiver) === "TaskFactory",
+      ...findCalls(file, "StartNew").filter(
+        ({ receiver }) => getValueName(receiver) === "Factory" || standardType(receiver) === "TaskFactory",
       ),
     ];
     return [

@@ -1,15 +1,15 @@
 import { say } from "../../../../core/language.ts";
-import { classOf, declaredName, supersOf } from "../../model/classes.ts";
+import { declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/node.ts";
 import { typeFrom } from "../../model/types.ts";
 import { listFields } from "../../model/variables.ts";
 import { PLATFORM_BASE } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const RESOURCES =
   /^(?:DataSet|Connection|ResultSet|(?:Prepared)?Statement|Socket|(?!ByteArray)\w*(?:In|Out)putStream|(?:Buffered|File|InputStream|OutputStream|Print)?(?:Reader|Writer))$/;
 
-export const resourceAsField: Rule = {
+export const resourceAsField: CheckRule = {
   name: "resource-as-field",
   severity: "error",
   reason: say(
@@ -37,10 +37,10 @@ public class StockFormPlugin extends AbstractFormPlugin {
   },
   check: (file) =>
     listFields(file)
-      .filter(({ name }) => RESOURCES.test(typeFrom(/^(?:kd|java)\./, name) ?? "") && isPlugin(classOf(name)))
+      .filter(({ name }) => RESOURCES.test(typeFrom(/^(?:kd|java)\./, name) ?? "") && isPlugin(getEnclosingClass(name)))
       .map(({ name }) => ({ at: name, what: name.text })),
 };
 
 const isPlugin = (type: Node) =>
   type.kind !== "class" ||
-  [declaredName(type), ...supersOf(type)].some((name) => PLATFORM_BASE.test(name) || /plugin$/i.test(name));
+  [declaredName(type), ...listSupertypes(type)].some((name) => PLATFORM_BASE.test(name) || /plugin$/i.test(name));

@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { tokenHits } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const createDbObject: Rule = {
+export const createDbObject: CheckRule = {
   name: "create-db-object",
   severity: "error",
   reason: say(

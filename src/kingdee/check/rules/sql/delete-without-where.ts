@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
 import { lintHits } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const deleteWithoutWhere: Rule = {
+export const deleteWithoutWhere: CheckRule = {
   name: "delete-without-where",
   severity: "error",
   reason: SQL_RULES["delete-without-where"].reason,

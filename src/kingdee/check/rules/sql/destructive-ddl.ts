@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { lintHits } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const destructiveDdl: Rule = {
+export const destructiveDdl: CheckRule = {
   name: "destructive-ddl",
   severity: "error",
   reason: say(

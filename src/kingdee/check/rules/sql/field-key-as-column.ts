@@ -1,10 +1,10 @@
 import { lines, say } from "../../../../core/language.ts";
 import { lintSql } from "../../../ksql/lint.ts";
 import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
-import { placeOf, statementsOf } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import { findSqlStatements, locateInCode } from "../../platform/sql.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const fieldKeyAsColumn: Rule = {
+export const fieldKeyAsColumn: CheckRule = {
   name: "field-key-as-column",
   severity: "error",
   needs: "metadata",
@@ -32,9 +32,9 @@ DB.query(route, "select fk_demo_limit from tk_demo_order", handler);`,
     },
   },
   check: (file, { schema }) =>
-    statementsOf(file).flatMap((sql) =>
+    findSqlStatements(file).flatMap((sql) =>
       lintSql(sql.text, { embedded: true, schema })
         .filter(({ rule }) => rule === "field-key-as-column")
-        .map(({ offset, message }) => ({ ...placeOf(sql, offset), message: lines([message]) })),
+        .map(({ offset, message }) => ({ ...locateInCode(sql, offset), message: lines([message]) })),
     ),
 };

@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { tokenHits } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const metadataTableSql: Rule = {
+export const metadataTableSql: CheckRule = {
   name: "metadata-table-sql",
   severity: "warning",
   reason: say(

@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, nameOf } from "../../model/calls.ts";
+import { asCall, getValueName } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf, type Piece } from "../../model/strings.ts";
+import { type Piece, readConstantString } from "../../model/strings.ts";
 import { comesFrom } from "../../model/values.ts";
-import { variableOf } from "../../model/variables.ts";
-import { isTemporaryTable, type Sql, sqlOf } from "../../platform/sql.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import { resolveVariable } from "../../model/variables.ts";
+import { findSql, isTemporaryTable, type Sql } from "../../platform/sql.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
-export const sqlConcatenation: Rule = {
+export const sqlConcatenation: CheckRule = {
   name: "sql-concatenation",
   severity: "error",
   reason: say(
@@ -46,7 +46,7 @@ DB.query(route, "select fid from tk_demo_order where fbillno = ?", [number], han
     },
   },
   check: (file) =>
-    sqlOf(file).flatMap((sql) => {
+    findSql(file).flatMap((sql) => {
       const hits = sql.pieces.flatMap((piece, index) => judge(piece, index, sql) ?? []);
       // One change mends a whole statement, so its first error stands for it. A warning is no injection that was seen.
       const first = hits.find(({ severity, at }) => severity === "error" && !ESCAPES.test(asCall(at)?.name ?? ""));
@@ -65,7 +65,7 @@ function judge(piece: Piece, index: number, { pieces, text, starts, use }: Sql):
   const isValue =
     isQuoted ||
     /(?:[-=<>+]|\w\s*\*|\b(?:like|between|top)|\b(?:in|values)\s*\([^)]*|\bin)\s*$/i.test(before.slice(-200));
-  const what = at.text.length > 40 || at.text.includes("\n") ? `${nameOf(at) || at.text.slice(0, 20)}…` : at.text;
+  const what = at.text.length > 40 || at.text.includes("\n") ? `${getValueName(at) || at.text.slice(0, 20)}…` : at.text;
   // A condition that is handed on whole was built, and judged, somewhere else.
   if (!isValue)
     return use === "filter" || use === "dataSet"
@@ -90,8 +90,8 @@ const isFixed = (value: Node) =>
   comesFrom(value, (origin) => {
     const owner = origin.as("member")?.receiver;
     const isStatic =
-      owner?.kind === "name" && !variableOf(owner) && /^(?!Context$|View$|Model$|DateTime$)[A-Z]/.test(owner.text);
-    const isConstant = isStatic || (/^[A-Z][A-Z\d_]+$/.test(origin.text) && !variableOf(origin));
+      owner?.kind === "name" && !resolveVariable(owner) && /^(?!Context$|View$|Model$|DateTime$)[A-Z]/.test(owner.text);
+    const isConstant = isStatic || (/^[A-Z][A-Z\d_]+$/.test(origin.text) && !resolveVariable(origin));
     return isConstant || /Environment\.NewLine$|lineSeparator\(|"\?,? ?"|placeholder/i.test(origin.text);
   });
 
@@ -102,10 +102,13 @@ const NUMBER_SOURCE =
 
 /** A number or a date cannot carry a quote. Where no type is written, a name that ends in "id" is taken at its word. */
 function isNumeric(value: Node, isQuoted: boolean): boolean {
-  const joined = /^join$/i.test(nameOf(value)) ? asCall(value)?.args.find(({ kind }) => kind !== "string") : undefined;
+  const joined = /^join$/i.test(getValueName(value))
+    ? asCall(value)?.args.find(({ kind }) => kind !== "string")
+    : undefined;
   const subject = joined ?? value;
-  const type = variableOf(subject)?.type;
+  const type = resolveVariable(subject)?.type;
   if (type && !/^object$/i.test(type)) return NUMBER_TYPE.test(type);
-  const isId = (node: Node) => !isQuoted && /ids?$/i.test(nameOf(node) || (constantOf(node.as("index")?.key) ?? ""));
-  return isId(subject) || comesFrom(subject, (origin) => NUMBER_SOURCE.test(nameOf(origin)) || isId(origin));
+  const isId = (node: Node) =>
+    !isQuoted && /ids?$/i.test(getValueName(node) || (readConstantString(node.as("index")?.key) ?? ""));
+  return isId(subject) || comesFrom(subject, (origin) => NUMBER_SOURCE.test(getValueName(origin)) || isId(origin));
 }

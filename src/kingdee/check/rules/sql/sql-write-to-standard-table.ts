@@ -1,13 +1,13 @@
 import { say } from "../../../../core/language.ts";
 import { parseScript } from "../../../ksql/syntax/script.ts";
-import { placeOf, statementsOf } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import { findSqlStatements, locateInCode } from "../../platform/sql.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** Kingdee's own tables start with a module's code. A developer's start with `tk_` or with the developer's prefix. */
 const STANDARD =
   /^t_(?:b[dfg]|bas|bos|botp|org|sec|perm|wf|a[pr]|gl|fa|er|cas|cdm|bei|cal|cn|cb|hs|iv|[ips]m|conm|pur|sal|stk|prd|eng|pln|pom|pdm|qm|qcp|sp|sub|sfc|crm|oc[a-z]+|hr[a-z]*|hs[a-z]{2})_\w+$/i;
 
-export const sqlWriteToStandardTable: Rule = {
+export const sqlWriteToStandardTable: CheckRule = {
   name: "sql-write-to-standard-table",
   severity: "warning",
   reason: say(
@@ -40,14 +40,14 @@ DB.execute(route, "delete from tk_demo_log where fid = ?", [id]);`,
     },
   },
   check: (file) =>
-    statementsOf(file)
+    findSqlStatements(file)
       .filter(({ text }) => /update|insert|delete|merge/i.test(text))
       .flatMap((sql) =>
         parseScript(sql.text)
           .statements.flatMap(({ queries }) => queries)
           .flatMap(({ verb, target }) =>
             verb.key !== "SELECT" && target && STANDARD.test(target.name ?? "")
-              ? { ...placeOf(sql, verb.offset), what: target.name }
+              ? { ...locateInCode(sql, verb.offset), what: target.name }
               : [],
           ),
       ),

@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
 import { stringsMatching } from "../../model/strings.ts";
 import { lintHits, tokenHits } from "../../platform/sql.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const MARKER = /\/\*\s*dialect\s*\*\//gi;
 
-export const vendorSql: Rule = {
+export const vendorSql: CheckRule = {
   name: "vendor-sql",
   severity: "warning",
   reason: say(

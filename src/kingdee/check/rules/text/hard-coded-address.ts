@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { nameOf, takerOf } from "../../model/calls.ts";
+import { findReceivingCall, getValueName } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
 import { stringsMatching } from "../../model/strings.ts";
-import { holderOf, readsOf } from "../../model/values.ts";
+import { findAssignedVariable, findReads } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 /** An XML namespace is spelt like an address, but nothing is sent to it. */
 const ADDRESS =
@@ -20,7 +20,7 @@ const BARE_IP = new RegExp(
 /** A vendor's API, such as a messenger's, has the same address in every environment. */
 const PUBLIC_SERVICE = /https:\/\/\w*api\.[a-z.]+\//;
 
-export const hardCodedAddress: Rule = {
+export const hardCodedAddress: CheckRule = {
   name: "hard-coded-address",
   severity: "warning",
   reason: say(
@@ -59,10 +59,11 @@ const isAttribute = (literal: Node) => literal.ancestors.some(({ grammarKind }) 
 /** A page for a person to open: in a sentence, in HTML, named as a link, or only handed to the screen. */
 function isLink(literal: Node): boolean {
   if (/(?:href|src)\s*=|\.html?\b|[\u4e00-\u9fff].*:\/\//.test(literal.text)) return true;
-  const holder = holderOf(literal);
+  const holder = findAssignedVariable(literal);
   if (/link|href|help|doc|icon|image|img|logo/i.test(holder?.name.text ?? "")) return true;
-  const uses = holder ? readsOf(holder) : [literal];
+  const uses = holder ? findReads(holder) : [literal];
   return (
-    uses.length > 0 && uses.every((use) => /^(?:openUrl|show\w+|set(?:Url|Src|Href|Text))$/i.test(nameOf(takerOf(use))))
+    uses.length > 0 &&
+    uses.every((use) => /^(?:openUrl|show\w+|set(?:Url|Src|Href|Text))$/i.test(getValueName(findReceivingCall(use))))
   );
 }

@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const NUMBER = /\b\d[\d_][\d_][\d_][\d_]{0,21}[lL]?\b/g;
 const GUID = /\b[0-9a-f]{32}(?=["'])/g;
@@ -12,7 +12,7 @@ const ID_CONTEXT =
 const COMPARED_WITH_ID = /^["']?\s*(?:[=!]=|\.[eE]quals\()\s*[\w.()"]*?(?:[a-z_]I[dD]|\b[iI]d|_id|PkValue)\b/;
 const NOT_RECORDS = /serialVersionUID|lcid|locale|lang|(?:app|client|agent|account|acct|db|tenant|corp)_?id/i;
 
-export const hardCodedId: Rule = {
+export const hardCodedId: CheckRule = {
   name: "hard-coded-id",
   severity: "warning",
   isMinor: true,

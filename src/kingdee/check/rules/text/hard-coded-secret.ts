@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callOn, nameOf, takerOf } from "../../model/calls.ts";
+import { asCall, callOn, findReceivingCall, getValueName } from "../../model/calls.ts";
 import type { SourceFile } from "../../model/file.ts";
 import type { Node } from "../../model/node.ts";
-import { constantOf, stringsMatching } from "../../model/strings.ts";
+import { readConstantString, stringsMatching } from "../../model/strings.ts";
 import { lookUp } from "../../model/words.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
 const SECRET = "passw(?:or)?d|pwd|secret|token|(?:api|app|access|private|secret|sign|aes)_?key";
 const ACCOUNT = "user_?name|login_?name|acct_?id|account_?id|db_?id";
@@ -33,7 +33,7 @@ const LOGINS: Record<string, number> = {
 };
 const LOGS_IN = new RegExp(`^(?:${Object.keys(LOGINS).join("|")})$`);
 
-export const hardCodedSecret: Rule = {
+export const hardCodedSecret: CheckRule = {
   name: "hard-coded-secret",
   severity: "error",
   reason: say(
@@ -70,7 +70,7 @@ const appSecret = settings.getString("app_secret");`,
     const logins = [...lookUp(file, "call", LOGS_IN), ...lookUp(file, "new", LOGS_IN)].flatMap((construct) => {
       const login = file.nodeFor(construct);
       const password = (asCall(login) ?? login?.as("new"))?.args[LOGINS[construct.name] ?? -1];
-      return password?.kind === "string" && constantOf(password) ? password : [];
+      return password?.kind === "string" && readConstantString(password) ? password : [];
     });
     const tokens = stringsMatching(file, AUTHORISATION);
     return [
@@ -91,7 +91,7 @@ function namedLiterals(file: SourceFile): Hit[] {
     const quote = file.at(match.index + whole.length);
     const at = quote.grammarKind === "string_start" ? quote.parent : quote;
     const what = nameGivenTo(at);
-    const value = at?.kind === "string" && at.start > match.index ? constantOf(at) : undefined;
+    const value = at?.kind === "string" && at.start > match.index ? readConstantString(at) : undefined;
     if (!at || !what || !value || /^(?:KEY|FID|FIELD|ENTRY|SUBENTRY|PARAM|HEADER)_/.test(what)) return [];
     return isSecret(value, word) ? { at, what } : [];
   });
@@ -116,13 +116,13 @@ function nameGivenTo(literal: Node | undefined): string | undefined {
   if (conversion && /^(?:toCharArray|getBytes)$/.test(conversion.name)) return nameGivenTo(conversion.node);
   const { parent } = literal?.wrapped ?? {};
   const target = parent?.as("variable")?.name ?? parent?.as("assign")?.target;
-  if (target) return nameOf(target) || constantOf(target.as("index")?.key ?? target.last);
-  if (parent?.grammarKind === "pair" || isEntry(parent)) return constantOf(parent?.parts[0]);
+  if (target) return getValueName(target) || readConstantString(target.as("index")?.key ?? target.last);
+  if (parent?.grammarKind === "pair" || isEntry(parent)) return readConstantString(parent?.parts[0]);
   const [label, labelled] = literal?.parent?.grammarKind.endsWith("argument") ? literal.parent.parts : [];
   if (labelled) return label?.text;
-  const call = literal && asCall(takerOf(literal));
+  const call = literal && asCall(findReceivingCall(literal));
   if (!call || !/^(?:put|set|add|header|fluentPut)/i.test(call.name) || call.args.length > 2) return undefined;
-  return call.args.length === 1 ? call.name : constantOf(call.args[0]);
+  return call.args.length === 1 ? call.name : readConstantString(call.args[0]);
 }
 
 /** `{ "password", "…" }` in a C# dictionary. */

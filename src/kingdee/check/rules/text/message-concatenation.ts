@@ -1,19 +1,19 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callsOf, creationsOf, nameOf } from "../../model/calls.ts";
+import { asCall, findCalls, findCreations, getValueName } from "../../model/calls.ts";
 import { remembered } from "../../model/file.ts";
 import type { Node } from "../../model/node.ts";
-import { appendsTo, BUILDER, operandsOf } from "../../model/strings.ts";
+import { appendsTo, BUILDER, listOperands } from "../../model/strings.ts";
 import { writtenType } from "../../model/types.ts";
-import { holderOf, originsOf, readsOf, writesOf } from "../../model/values.ts";
-import { type Variable, variableOf } from "../../model/variables.ts";
+import { findAssignedVariable, findReads, traceOrigins, writesOf } from "../../model/values.ts";
+import { resolveVariable, type Variable } from "../../model/variables.ts";
 import { findNodes } from "../../model/words.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
 const SHOWS = /^(?:show\w*(?:Message|Notification|Confirm)|add\w*Message|set(?:Cancel)?Message)$/;
 const MESSAGE_NAME = /(?:[mM]sg|[mM]essage)$/;
 const CHINESE = /[\u4e00-\u9fff]/;
 
-export const messageConcatenation: Rule = {
+export const messageConcatenation: CheckRule = {
   name: "message-concatenation",
   severity: "note",
   reason: say(
@@ -34,8 +34,8 @@ getView().showErrorNotification(String.format(text, row));`,
     },
   },
   check(file) {
-    const shown = callsOf(file, SHOWS).flatMap(({ args }) => args);
-    const thrown = creationsOf(file, /^(?:KD\w*Exception|ErrorCode)$/).flatMap(
+    const shown = findCalls(file, SHOWS).flatMap(({ args }) => args);
+    const thrown = findCreations(file, /^(?:KD\w*Exception|ErrorCode)$/).flatMap(
       (created) => created.as("new")?.args ?? [],
     );
     const holders = [...findNodes(file, "variable", MESSAGE_NAME), ...findNodes(file, "assign", MESSAGE_NAME)];
@@ -47,18 +47,18 @@ getView().showErrorNotification(String.format(text, row));`,
 };
 
 const isFragment = (part: Node) =>
-  (part.kind === "string" || nameOf(part) === "loadKDString") && CHINESE.test(part.text);
+  (part.kind === "string" || getValueName(part) === "loadKDString") && CHINESE.test(part.text);
 
 function isJoined(message: Node): boolean {
   if (message.kind !== "binary" || !CHINESE.test(message.text)) return false;
-  const operands = operandsOf(message);
+  const operands = listOperands(message);
   return operands.some(isFragment) && operands.some(({ kind }) => kind !== "string");
 }
 
 /** For each text that the messages may be, the parts that were added to it one after another. */
 function sequencesOf(messages: Node[]): Node[][] {
-  const variables = new Set(messages.flatMap((message) => variableOf(message) ?? []));
-  const origins = new Set(messages.flatMap(originsOf));
+  const variables = new Set(messages.flatMap((message) => resolveVariable(message) ?? []));
+  const origins = new Set(messages.flatMap(traceOrigins));
   return [...[...variables].flatMap(grownTexts), ...new Set([...origins].map(partsOf))];
 }
 
@@ -76,7 +76,7 @@ function partsOf(text: Node): Node[] {
   const call = asCall(text);
   if (call?.receiver && /^(?:append|concat)$/.test(call.name)) return [...partsOf(call.receiver), ...call.args];
   if (call?.receiver && /^(?:toString|substring|trim|deleteCharAt)$/.test(call.name)) return partsOf(call.receiver);
-  const builder = variableOf(text);
+  const builder = resolveVariable(text);
   if (!(builder || text.kind === "new") || !BUILDER.test(writtenType(text) ?? "")) return [text];
   return builder ? builtIn(text.file, builder) : (text.as("new")?.args ?? []);
 }
@@ -103,12 +103,13 @@ const ENDS_SENTENCE = /(?:[。！？；!?;]|\\n)"/;
 /** A literal, a line end, a builder's capacity, or a message of its own. */
 const isText = (part: Node) =>
   ["string", "number", "binary"].includes(part.kind) ||
-  /^(?:format|loadKDString|lineSeparator|[A-Z_]+)$/.test(nameOf(part));
+  /^(?:format|loadKDString|lineSeparator|[A-Z_]+)$/.test(getValueName(part));
 
 function isOnlyLogged(value: Node): boolean {
-  const holder = holderOf(value);
-  const reads = holder ? readsOf(holder) : [];
+  const holder = findAssignedVariable(value);
+  const reads = holder ? findReads(holder) : [];
   return (
-    reads.length > 0 && reads.every((use) => /^(?:info|debug|warn|error|println)$/.test(nameOf(use.closest("call"))))
+    reads.length > 0 &&
+    reads.every((use) => /^(?:info|debug|warn|error|println)$/.test(getValueName(use.closest("call"))))
   );
 }

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { callsOf } from "../../model/calls.ts";
+import { findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/node.ts";
-import { holderOf } from "../../model/values.ts";
-import { variableOf } from "../../model/variables.ts";
+import { findAssignedVariable } from "../../model/values.ts";
+import { resolveVariable } from "../../model/variables.ts";
 import { callHit } from "../../platform/references.ts";
-import type { Rule } from "../../rule.ts";
+import type { CheckRule } from "../../rule.ts";
 
-export const staticTranslation: Rule = {
+export const staticTranslation: CheckRule = {
   name: "static-translation",
   severity: "warning",
   reason: say(
@@ -28,16 +28,16 @@ private static String empty() {
     },
   },
   check: (file) =>
-    callsOf(file, "loadKDString")
+    findCalls(file, "loadKDString")
       .filter(({ node }) => isStored(node))
       .map(callHit),
 };
 
 function isStored(text: Node): boolean {
   if (text.closest("lambda")) return false;
-  if (/\bstatic\b/.test(holderOf(text)?.modifiers ?? "")) return true;
+  if (/\bstatic\b/.test(findAssignedVariable(text)?.modifiers ?? "")) return true;
   const runsOnce = (around: Node) =>
     /^(?:static_initializer|enum_constant|constant_declaration)$/.test(around.grammarKind) ||
-    /\bstatic\b/.test(variableOf(around.as("variable")?.name)?.modifiers ?? "");
+    /\bstatic\b/.test(resolveVariable(around.as("variable")?.name)?.modifiers ?? "");
   return !text.closest("method") && text.ancestors.some(runsOnce);
 }
