@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Observer } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
 import type { SlashCommand } from "../core/feature.ts";
@@ -46,7 +47,7 @@ export class Conversation {
   #session: ProjectSession;
   #queue: Queue<Input> = EMPTY_QUEUE;
   #inputs = 0;
-  #intake = Promise.resolve();
+  readonly #intake = pLimit(1);
   readonly #observers = createObservers();
   readonly #options: SessionOptions;
   #resume: ResumedConversation | undefined;
@@ -107,7 +108,7 @@ export class Conversation {
     return new Promise((resolve) => {
       const accept = (release: () => void) =>
         this.#accept({ number, line, abort: new AbortController(), release, resolve });
-      this.#intake = this.#intake.then(() => new Promise(accept));
+      void this.#intake(() => new Promise<void>(accept));
     });
   }
 
@@ -134,7 +135,7 @@ export class Conversation {
   /** Ctrl+D: cancels, and leaves after the cleanup. */
   quit = () => this.#act({ type: "quit" });
   /** The end of piped input: finishes what is queued, then leaves. */
-  drain = () => void this.#intake.then(() => this.#act({ type: "drain" }));
+  drain = () => void this.#intake(() => this.#act({ type: "drain" }));
 
   #accept(input: Input): void {
     const slash = this.#queue.running && parseSlash(input.line);

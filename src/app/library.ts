@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Allowance, Ask } from "../core/ask.ts";
 import type { Event, ObservedEvent, Observer } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
@@ -40,7 +41,7 @@ export interface RunResult extends Omit<Extract<Event, { type: "ended" }>, "type
 export class Runtime {
   readonly #open: () => Promise<Conversation>;
   #conversation: Promise<Conversation> | undefined;
-  #earlier: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
   #closings = 0;
   readonly #details: boolean;
 
@@ -61,9 +62,7 @@ export class Runtime {
   /** Runs a prompt or a slash command. It rejects only where the project or its settings cannot be opened. */
   run(text: string, options: RunOptions = {}): Promise<RunResult> {
     const closings = this.#closings;
-    const result = this.#earlier.then(() => (closings === this.#closings ? this.#run(text, options) : cancelled()));
-    this.#earlier = Promise.allSettled([result]);
-    return result;
+    return this.#queue(() => (closings === this.#closings ? this.#run(text, options) : cancelled()));
   }
 
   /** Cancels what is running or waiting, and ends any MCP servers and background work. */

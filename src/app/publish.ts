@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Ask, Question } from "../core/ask.ts";
 import type { Event, ObservedEvent, Observer } from "../core/events.ts";
 import { type Language, mapPhrase, type Phrase, pick } from "../core/language.ts";
@@ -40,7 +41,7 @@ export function createObservers() {
 
 /** Asks one question at a time, since parallel sub-agents may each need a yes. Secrets in it are masked. */
 export function askInTurn(ask: Ask, { redactor }: Project): Ask {
-  let earlier: Promise<unknown> = Promise.resolve();
+  const queue = pLimit(1);
   const masked = ({ title, body, ...rest }: Question): Question => {
     // A command to approve is shown exactly: a guess at a password in it could hide what it does.
     const mask = body?.format === "command" ? redactor.maskCredentials : redactor.mask;
@@ -50,11 +51,7 @@ export function askInTurn(ask: Ask, { redactor }: Project): Ask {
       body: body && { ...body, text: mapPhrase(body.text, mask) },
     };
   };
-  return (question, signal) => {
-    const answer = earlier.then(() => (signal.aborted ? undefined : ask(masked(question), signal)));
-    earlier = Promise.allSettled([answer]);
-    return answer;
-  };
+  return (question, signal) => queue(() => (signal.aborted ? undefined : ask(masked(question), signal)));
 }
 
 /** A question in one language, for a view that is given plain text. */

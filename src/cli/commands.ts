@@ -1,10 +1,11 @@
 import { Conversation } from "../app/conversation.ts";
-import { describeUsage, oneLine, summariseCommand } from "../commands/command.ts";
+import { describeUsage, summariseCommand } from "../commands/command.ts";
 import { published, surveyCommands } from "../commands/library.ts";
 import { m } from "../commands/messages.ts";
 import { describeProblem, shownPath } from "../commands/sources/layers.ts";
 import { Failure } from "../core/failure.ts";
 import { lines, pick } from "../core/language.ts";
+import { shortenToLine } from "../core/shorten.ts";
 import { shortPath } from "../terminal/describe.ts";
 import { JSON_OPTION } from "./options.ts";
 import { CANCELLED, onSignals } from "./signals.ts";
@@ -40,11 +41,13 @@ export default defineSubcommand({
       });
       return 0;
     }
-    const usages = found.commands.map((command) => `/${command.name} ${oneLine(describeUsage(command), 60)}`.trim());
+    const usages = found.commands.map((command) =>
+      `/${command.name} ${shortenToLine(describeUsage(command), 60)}`.trim(),
+    );
     const width = Math.min(MAX_COLUMN, Math.max(...usages.map((usage) => usage.length)));
     const rows = commands.map(
       ({ description, source }, index) =>
-        `${usages[index]?.padEnd(width)}  ${oneLine(description, 100)}  (${shortPath(source)})`,
+        `${usages[index]?.padEnd(width)}  ${shortenToLine(description, 100)}  (${shortPath(source)})`,
     );
     print(rows.join("\n"));
     for (const problem of problems) print(lines(["!", describeProblem(problem, dir)], " "), "error");

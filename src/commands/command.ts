@@ -1,5 +1,6 @@
 import type { Host } from "../core/feature.ts";
 import type { Phrase } from "../core/language.ts";
+import { shortenToLine } from "../core/shorten.ts";
 import type { ServerPrompt } from "../mcp/prompts.ts";
 import type { CommandArguments } from "./template/arguments.ts";
 import { listPlaceholders } from "./template/placeholders.ts";
@@ -58,14 +59,5 @@ export const describeUsage = (command: PromptCommand): string => command.argumen
 
 /** A command with no description goes by its first line. */
 export const summariseCommand = (command: PromptCommand): Phrase =>
-  command.description ?? ("template" in command ? oneLine(command.template.match(/[^\s#].*/)?.[0] ?? "", 80) : "");
-
-export function oneLine(text: string, most: number): string {
-  const characters = [
-    ...text
-      .slice(0, most * 4)
-      .replace(/\s+/g, " ")
-      .trim(),
-  ];
-  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : characters.join("");
-}
+  command.description ??
+  ("template" in command ? shortenToLine(command.template.match(/[^\s#].*/)?.[0] ?? "", 80) : "");

@@ -1,9 +1,9 @@
 import { Failure, toFailure } from "../core/failure.ts";
 import type { Turn } from "../core/feature.ts";
 import { compose, lines, type Phrase, pick } from "../core/language.ts";
+import { shortenToLine } from "../core/shorten.ts";
 import type { Server } from "../mcp/server.ts";
 import { agentNamed } from "./agents/load.ts";
-import { oneLine } from "./command.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 
@@ -22,7 +22,7 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
   const rows = all.map(({ name, mode, description }) =>
     compose(
       (t) =>
-        `${name === current ? "*" : " "} ${name.padEnd(width)}  ${mode.padEnd(8)}  ${oneLine(t(description), 100)}`,
+        `${name === current ? "*" : " "} ${name.padEnd(width)}  ${mode.padEnd(8)}  ${shortenToLine(t(description), 100)}`,
     ),
   );
   const { language } = context.host.project;

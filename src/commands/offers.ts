@@ -8,11 +8,12 @@ import { type Phrase, pick } from "../core/language.ts";
 import { projectPath } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { obj, opt, str } from "../core/schema.ts";
+import { shortenToLine } from "../core/shorten.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
 import type { Server } from "../mcp/server.ts";
 import { m as rules } from "../tools/rules/messages.ts";
 import { type Agents, agentNamed } from "./agents/load.ts";
-import { oneLine, PROJECT_DIR } from "./command.ts";
+import { PROJECT_DIR } from "./command.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 import type { Setup } from "./setup.ts";
@@ -86,7 +87,7 @@ function listing(title: string, items: readonly { name: string; description: Phr
     .slice(0, LIST_CHARS / (share + 3))
     .map(
       ({ name, description }) =>
-        `- ${oneLine(`${name}: ${pick(description, "en")}`, Math.max(share, name.length + 2))}`,
+        `- ${shortenToLine(`${name}: ${pick(description, "en")}`, Math.max(share, name.length + 2))}`,
     );
   const more = rows.length < items.length ? [`and ${items.length - rows.length} more; a wrong name lists them.`] : [];
   return items.length ? [title, ...rows, ...more].join("\n") : "";

@@ -2,9 +2,10 @@ import { Failure } from "../core/failure.ts";
 import type { SlashCommand, Turn } from "../core/feature.ts";
 import { mapPhrase } from "../core/language.ts";
 import { nearest } from "../core/nearest.ts";
+import { shortenToLine } from "../core/shorten.ts";
 import { agentFor } from "./agents/agent.ts";
 import { agentNamed } from "./agents/load.ts";
-import { describeUsage, oneLine, type PromptCommand, summariseCommand } from "./command.ts";
+import { describeUsage, type PromptCommand, summariseCommand } from "./command.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 import { promptFor } from "./prompt.ts";
@@ -17,8 +18,8 @@ export async function slashCommands(context: CommandsContext): Promise<SlashComm
   for (const server of context.setup.servers) server.passOver();
   return (await listCommands(context.setup)).map((command) => ({
     ...slashCommand(context, command.name, async () => command),
-    hint: oneLine(describeUsage(command), 100) || undefined,
-    description: mapPhrase(summariseCommand(command), (text) => oneLine(text, 160)),
+    hint: shortenToLine(describeUsage(command), 100) || undefined,
+    description: mapPhrase(summariseCommand(command), (text) => shortenToLine(text, 160)),
   }));
 }
 

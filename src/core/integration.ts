@@ -1,6 +1,6 @@
 import { joinPatterns } from "./patterns.ts";
 
-const WORDINGS = joinPatterns(
+const WORDINGS = joinPatterns([
   /(?<![针面应核比相绝校])对接(?![收受近])|(?:第?三方(?!库|依赖|包)|外部)[^，。\n]{0,12}(?:接口|集成|系统|平台|同步|服务|API)|(?:与|和|跟)[^，。\n]{1,20}集成(?!测试)/,
   /\b(?:third|3rd)[- ]party\b[^.\n]{0,30}\b(?:integrations?|webhooks?|apis?|systems?|services?|platforms?|interfaces?)\b/,
   /\bintegrat(?:e|es|ing|ion)\b(?! test)[^.\n]{0,40}\b(?:with(?! each other)|(?:third|3rd)[- ]party|external)\b|\bexternal (?:system|api|service)s?\b/,
@@ -10,7 +10,7 @@ const WORDINGS = joinPatterns(
   // An ERP's API is how another system talks to it.
   /(?:金蝶|星空|苍穹|星瀚|旗舰版|kingdee|k\/?3 ?cloud|\berp)[^。.\n]{0,20}(?:web|open) ?api/,
   /(?:通过|调用|经由)[^，。\n]{0,12}(?:webapi|openapi)|\b(?:sync|push)\w*\b[^.\n]{0,40}\b(?:to|into|from) (?:the )?(?:kingdee|erp|wms|mes|crm|sap)\b/,
-);
+]);
 
 const INTEGRATION = new RegExp(WORDINGS, "i");
 

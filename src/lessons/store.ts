@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import { newId } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
@@ -46,7 +47,7 @@ export class LessonStore {
   readonly #warn: (problem: Phrase) => void;
   readonly #outbox: ReturnType<typeof openOutbox> | undefined;
   readonly #closing = new AbortController();
-  #writes: Promise<unknown> = Promise.resolve();
+  readonly #writeQueue = pLimit(1);
   /** Text was edited or removed, maybe for what it said. */
   #erase = false;
 
@@ -233,8 +234,7 @@ export class LessonStore {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#writes;
-    await this.#connection.shelf.close({ erase: this.#erase });
+    await this.#writeQueue(() => this.#connection.shelf.close({ erase: this.#erase }));
   }
 
   /** The words may go to a team's server, and into its logs. */
@@ -285,9 +285,7 @@ export class LessonStore {
 
   /** One after another, since a connection holds one transaction at a time. */
   #write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    const result = this.#writes.then(() => this.#connection.shelf.write(work));
-    this.#writes = Promise.allSettled([result]);
-    return result;
+    return this.#writeQueue(() => this.#connection.shelf.write(work));
   }
 }
 

@@ -1,4 +1,5 @@
 import { Client, ProtocolError, type RequestOptions, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import { manifest } from "../core/package.ts";
@@ -105,16 +106,14 @@ export async function openConnection(config: ServerConfig, project: Project, own
   }
 
   // Lists are fetched one after another, so that an older one never lands last, and a burst of changes costs two.
-  let listing: Promise<void> = Promise.resolve();
-  let waiting = false;
+  const listQueue = pLimit(1);
+  let waiting: Promise<void> | undefined;
   function relist(): Promise<void> {
-    if (waiting) return listing;
-    waiting = true;
-    listing = Promise.allSettled([listing]).then(() => {
-      waiting = false;
+    waiting ??= listQueue(() => {
+      waiting = undefined;
       return list();
     });
-    return listing;
+    return waiting;
   }
 
   try {

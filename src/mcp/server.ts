@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { Failure, toFailure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
@@ -42,7 +43,7 @@ export class Server {
   #heard = false;
   #settled: Promise<void> | undefined;
   #relisting: Promise<unknown> = Promise.resolve();
-  #keeping = Promise.resolve();
+  readonly #saveQueue = pLimit(1);
 
   static async open(config: ServerConfig, project: Project, warn: (message: Phrase) => void): Promise<Server> {
     const server = new Server(config, project, warn);
@@ -86,7 +87,7 @@ export class Server {
     clearTimeout(this.#timer);
     this.#closing.abort();
     await this.#disconnect();
-    await this.#keeping;
+    await this.#saveQueue(() => {});
   }
 
   /** Logs in through the browser. The next use connects with that login. */
@@ -159,7 +160,7 @@ export class Server {
 
   #listed(lists: Lists): void {
     this.#offer(lists);
-    this.#keeping = this.#keeping.then(() => keepLists(this.#config, this.#project, lists)).catch(this.#report);
+    this.#saveQueue(() => keepLists(this.#config, this.#project, lists)).catch(this.#report);
   }
 
   #offer({ tools, prompts, instructions }: Lists): void {

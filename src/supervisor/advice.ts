@@ -1,7 +1,7 @@
 // Text for the supervised model. All of it is fenced, so that it is known as kcode's when it comes back in a transcript.
+import { shortenMiddle } from "../core/shorten.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import type { LoopAlarm } from "./detect/detector.ts";
-import { clipped } from "./happening.ts";
 
 const FENCED = /<kcode-(advice|lessons)>[\s\S]*?(?:<\/kcode-\1>|$)/g;
 
@@ -28,7 +28,7 @@ export const isRefusal = (output: string): boolean => output.slice(0, 300).inclu
 export const proofAdvice = (command: string, repair: string): string =>
   fenced(
     "advice",
-    `You changed code, so kcode ran the user's check (${command}) and tested whether it depends on your change. The change is not proved.\n${clipped(repair, 2000, 5000)}\nDo not weaken the check. If the change is meant to keep behaviour as it was, or you cannot mend this, change nothing more and tell the user so.`,
+    `You changed code, so kcode ran the user's check (${command}) and tested whether it depends on your change. The change is not proved.\n${shortenMiddle(repair, 2000, 5000)}\nDo not weaken the check. If the change is meant to keep behaviour as it was, or you cannot mend this, change nothing more and tell the user so.`,
   );
 
 export const returnedAdvice = (): string =>
@@ -54,7 +54,7 @@ export const lessonsText = (lessons: readonly Lesson[], { whole = false } = {}):
   );
 
 export function lessonBody({ problem, wrong, fix }: Lesson, whole = false): string {
-  const cut = (text: string, most: number) => (whole ? text : clipped(text, most, 0));
+  const cut = (text: string, most: number) => (whole ? text : shortenMiddle(text, most, 0));
   return [`Problem: ${cut(problem, 600)}`, wrong && `Did not work: ${cut(wrong, 400)}`, `Worked: ${cut(fix, 1500)}`]
     .filter(Boolean)
     .join("\n");

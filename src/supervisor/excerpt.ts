@@ -1,14 +1,16 @@
 // What a finding keeps of the step that led to it.
+
 import type { Redactor } from "../core/redact.ts";
+import { shortenMiddle } from "../core/shorten.ts";
 import { errorLines } from "./detect/errors.ts";
-import { type AgentStep, clipped } from "./happening.ts";
+import type { AgentStep } from "./happening.ts";
 import { maskedEnds } from "./masked.ts";
 
 const LONGEST_LINE = 200;
 
 /** The call and its last errors. It is not masked yet. */
 export const quoteStep = ({ input, output, failed }: AgentStep): string =>
-  [clipped(input, 2300, 2500), ...(failed ? errorLines(output).slice(-4) : [])].join("\n");
+  [shortenMiddle(input, 2300, 2500), ...(failed ? errorLines(output).slice(-4) : [])].join("\n");
 
 /** Two masked lines: the start of the call and, if it failed, its first error. */
 export function summariseStep(redactor: Redactor, step: AgentStep, failed: boolean): string {

@@ -44,7 +44,3 @@ export function createStepEvent(
   const input = (typeof command === "string" && command) || `${name} ${JSON.stringify(args ?? {})}`;
   return { type: "step", step: { tool, input, output, failed } };
 }
-
-/** A text's start and end, where it is longer than both together. */
-export const clipped = (text: string, head: number, tail: number): string =>
-  text.length <= head + tail ? text : `${text.slice(0, head)}\n[…]\n${text.slice(text.length - tail)}`;

@@ -1,6 +1,6 @@
 import type { Redactor } from "../core/redact.ts";
+import { shortenMiddle } from "../core/shorten.ts";
 import { withoutInjected } from "./advice.ts";
-import { clipped } from "./happening.ts";
 
 // Masking comes before the last cut, which could otherwise leave half a secret that no pattern knows.
 const MARGIN = 2000;
@@ -10,7 +10,7 @@ const MARGIN = 2000;
  * `call` is the call that gave the text. Where that names a settings file, more is taken for a secret.
  */
 export function maskedEnds(redactor: Redactor, text: string, head: number, tail: number, call = ""): string {
-  const rough = clipped(withoutInjected(text), head + MARGIN, tail + MARGIN);
+  const rough = shortenMiddle(withoutInjected(text), head + MARGIN, tail + MARGIN);
   redactor.readSecretsFiles(call.slice(0, 300));
-  return clipped(redactor.mask(rough, call.slice(0, 300)).trim(), head, tail);
+  return shortenMiddle(redactor.mask(rough, call.slice(0, 300)).trim(), head, tail);
 }

@@ -1,4 +1,5 @@
 // kcode as one of the supervised agents.
+import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import type { Host, ModelStep, Note, StepHook, Turn, Verdict } from "../core/feature.ts";
 import { newId } from "../core/hash.ts";
@@ -24,7 +25,8 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   let subagentChangedFiles = false;
   let reviewing = false;
   let cancelled = false;
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = pLimit(1);
+  const waitForQueue = () => queue(() => {});
 
   function onFinding(finding: SupervisorFinding) {
     const { kind, message, signature } = finding;
@@ -36,8 +38,7 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
 
   /** A turn's end is not waited for, but must be seen before the next prompt. */
   function see(happening: Happening, signal?: AbortSignal) {
-    const seen = queue.then(() => supervision.see(happening, signal));
-    queue = Promise.allSettled([seen]);
+    const seen = queue(() => supervision.see(happening, signal));
     return seen.then((result) => {
       for (const lesson of result.lessons)
         lessons.set(lesson.id, { key: `lesson ${lesson.id}`, text: lessonsText([lesson]) });
@@ -85,7 +86,7 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
       if (status === "ok") await see({ type: "end" });
     },
     async review(focus: string, turn: Turn) {
-      await queue;
+      await waitForQueue();
       if (project.settings.supervisor?.model) emit({ type: "progress", message: m.reviewing });
       reviewing = true;
       const { message, finding } = await supervision.review(focus, turn.signal).finally(() => {
@@ -94,7 +95,7 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
       turn.report(message, { problem: finding !== undefined });
     },
     async close() {
-      await queue;
+      await waitForQueue();
       await supervision.close({ wait: !cancelled });
       await memory.close();
     },

@@ -1,5 +1,6 @@
+import { shortenMiddle } from "../core/shorten.ts";
 import { withoutInjected } from "./advice.ts";
-import { clipped, type Happening } from "./happening.ts";
+import type { Happening } from "./happening.ts";
 
 const MOST_HAPPENINGS = 300;
 const KEPT = 3500;
@@ -36,7 +37,7 @@ export function lastTurns(happenings: readonly Happening[], turns: number): Happ
 
 function shortened(happening: Exclude<Happening, { type: "end" }>): Happening {
   // A slice of a string keeps the whole of it in memory; a copy does not.
-  const short = (text: string, each = KEPT) => structuredClone(clipped(withoutInjected(text), each, each));
+  const short = (text: string, each = KEPT) => structuredClone(shortenMiddle(withoutInjected(text), each, each));
   if (happening.type !== "step") return { ...happening, text: short(happening.text) };
   const { step } = happening;
   return { type: "step", step: { ...step, input: short(step.input, KEPT_OF_A_CALL), output: short(step.output) } };

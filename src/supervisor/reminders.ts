@@ -1,8 +1,8 @@
+import { shortenMiddle } from "../core/shorten.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import { lessonsText, withoutInjected } from "./advice.ts";
 import { errorLines, sampleOutput } from "./detect/errors.ts";
 import type { SupervisorFinding } from "./finding.ts";
-import { clipped } from "./happening.ts";
 import type { Memory } from "./memory.ts";
 import { m } from "./messages.ts";
 import type { FindingRecorder } from "./recorder.ts";
@@ -51,7 +51,7 @@ export function createReminders(memory: Memory, recorder: FindingRecorder | unde
     recalled: () => [...recalled.values()],
     forget: () => told.clear(),
     ofPrompt(prompt: string): Promise<Reminder> {
-      const text = clipped(withoutInjected(prompt), 1500, 1500);
+      const text = shortenMiddle(withoutInjected(prompt), 1500, 1500);
       return recall(text, text.split(/(?<=[\n。！？]|[.!?]\s)/), "prompt");
     },
     async ofFailure(output: string, signature: string): Promise<Reminder> {

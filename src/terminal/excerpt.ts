@@ -1,5 +1,7 @@
 // Which lines of a command's output are worth a place on the screen.
+
 import { joinPatterns } from "../core/patterns.ts";
+import { shorten } from "../core/shorten.ts";
 import { harmless } from "./harmless.ts";
 import type { Look } from "./look.ts";
 import type { ScreenRow } from "./rows.ts";
@@ -14,10 +16,10 @@ const CLOSING_LINES = 4;
 const FOLLOWING_LINES = 2;
 const LINE_LENGTH = 300;
 
-const NAMES_A_FAULT = joinPatterns(
+const NAMES_A_FAULT = joinPatterns([
   /\b(?:[Ee]rror|ERROR|ERR!|FAIL|FAILED|FAILURE|[Ff]ailed|[Ff]atal|FATAL|panic|panicked|not ok)\b/,
   /\w(?:Error|Exception)\b|[✗✖]|^\s*×|^E {3}|错误|失败|异常/,
-);
+]);
 /** A test that passed, or a frame of a stack, may have "error" in its name. */
 const NAMES_NO_FAULT = /^\s*(?:ok \d|[✓✔√]|PASS\b|at |# Subtest)|\bPASSED\b|\bErrors: 0\b/;
 
@@ -59,7 +61,7 @@ export function pickTellingLines(output: string): string[] {
 /** With `cut`, a line that is wider than the screen is cut off instead of wrapped. */
 export function outputRows(lines: readonly string[], { muted }: Look, { cut }: { cut: boolean }): ScreenRow[] {
   return lines.map((line) => {
-    const text = harmless(line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line);
+    const text = harmless(shorten(line, LINE_LENGTH));
     return { mark: `  ${muted("│")} `, text: cut || line === GAP ? muted(text) : text, cut };
   });
 }

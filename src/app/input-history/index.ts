@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { toFailure } from "../../core/failure.ts";
 import type { Feature, Host } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
@@ -16,18 +17,16 @@ export async function loadInputHistory(project: Project): Promise<string[]> {
 
 /** Keeps what a person types, for the up key, where conversations are kept. It goes when its conversation does. */
 export function inputHistory({ project, ask, emit, conversation }: Host): Feature {
-  let writing = Promise.resolve();
+  const queue = pLimit(1);
+  const waitForWrites = () => queue(() => {});
   let warned = false;
 
   /** One change after another, and never in the way of the input itself. */
   function change(write: (file: typeof import("./file.ts")) => Promise<void>): Promise<void> {
-    writing = writing
-      .then(async () => write(await import("./file.ts")))
-      .catch((error) => {
-        if (!warned) emit({ type: "notice", level: "warning", message: toFailure(error, "storage_failed").text });
-        warned = true;
-      });
-    return writing;
+    return queue(async () => write(await import("./file.ts"))).catch((error) => {
+      if (!warned) emit({ type: "notice", level: "warning", message: toFailure(error, "storage_failed").text });
+      warned = true;
+    });
   }
 
   function remember(text: string): void {
@@ -40,9 +39,9 @@ export function inputHistory({ project, ask, emit, conversation }: Host): Featur
     onInput: remember,
     onSteer: remember,
     async onConversationErased(id) {
-      await writing;
+      await waitForWrites();
       if (existsSync(inputHistoryPath(project))) await change((file) => file.eraseInputs(project, id));
     },
-    close: () => writing,
+    close: waitForWrites,
   };
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { shorten } from "../../core/shorten.ts";
 
 const MAX_NESTING = 3;
 const MAX_KEPT = 600;
@@ -36,5 +37,4 @@ const unescaped = (text: string) =>
   text.length > 1 ? String.fromCharCode(Number.parseInt(text.slice(1), 16)) : (CONTROLS[text] ?? text);
 
 /** Text to remember. It is a copy, since a slice would keep the whole piece of the log in memory. */
-export const kept = (text: string, most = MAX_KEPT): string =>
-  Buffer.from(text.length > most ? `${text.slice(0, most)}…` : text).toString();
+export const kept = (text: string, most = MAX_KEPT): string => Buffer.from(shorten(text, most)).toString();

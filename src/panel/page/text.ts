@@ -1,5 +1,7 @@
 // Stored text on the page. It only ever becomes text nodes, and a link is shown as its words.
+
 import type { MarkedToken, Token, Tokens } from "marked";
+import { joinPatterns } from "../../core/patterns.ts";
 import { h } from "./dom.ts";
 
 const FENCE = /^```.*\n([\s\S]*?)\n?```$\n?/m;
@@ -13,7 +15,7 @@ const CODE = [
   /\b[A-Za-z][a-z\d]{1,40}(?:[A-Z][a-z\d]{1,40})+\b/, // onPreparePropertys
   /\b[A-Za-z]\w{0,80}(?:[_./\\=][\w-]{2,80})+/, // lib/cus, HALF_UP, web.config
 ];
-const ANY_CODE = new RegExp(`(${CODE.map(({ source }) => source).join("|")})`, "m");
+const ANY_CODE = new RegExp(`(${joinPatterns(CODE).source})`, "m");
 
 /** Prose as it was typed, with its code in a fixed-width font. Splitting on a captured pattern puts that at the odd places. */
 export const withCode = (text: string): (Node | string)[] =>

@@ -1,6 +1,8 @@
 // Chooses the faults for a change, and the order to try them in.
+
 import { groupBy } from "../../core/groups.ts";
 import type { Redactor } from "../../core/redact.ts";
+import { shortenToLine } from "../../core/shorten.ts";
 import { isSource } from "../../workspace/tree/source.ts";
 import { type ChangedPart, readText, replaceText } from "../change.ts";
 import type { FileContents } from "../copy/copy.ts";
@@ -55,7 +57,7 @@ function planFile({ path, before, after }: ChangedPart, redactor: Redactor): Fau
   // A password is known by the name beside it, which a fault's few words lack. The redactor learns it from the file.
   redactor.mask(source, path);
   const describe = ({ original, faulty }: Fault) =>
-    [original, faulty].map((code) => shorten(redactor.mask(code, path))).join(" → ");
+    [original, faulty].map((code) => shortenToLine(redactor.mask(code, path), MAX_SHOWN)).join(" → ");
   return [...groupBy(faults, ({ line }) => line)]
     .sort(([a], [b]) => a - b)
     .map(([line, onLine]) => ({
@@ -75,8 +77,3 @@ function addSpaces(source: string, { start, end } = { start: 0, end: 0 }): strin
 }
 
 const MAX_SHOWN = 60;
-
-function shorten(code: string): string {
-  const flat = code.replace(/\s+/g, " ").trim();
-  return flat.length > MAX_SHOWN ? `${flat.slice(0, MAX_SHOWN - 1)}…` : flat;
-}

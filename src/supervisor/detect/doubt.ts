@@ -1,4 +1,4 @@
-import { clipped } from "../happening.ts";
+import { shortenMiddle } from "../../core/shorten.ts";
 
 const DOUBT = new RegExp(
   [
@@ -12,7 +12,7 @@ const DOUBT = new RegExp(
 
 /** The first sentence in which the agent hedges. Code and quotations are not its own voice. */
 export function doubtIn(answer: string): string | undefined {
-  const prose = clipped(answer, 2000, 2000).replace(/```[\s\S]*?```|`[^`\n]*`|^>.*/gm, "");
+  const prose = shortenMiddle(answer, 2000, 2000).replace(/```[\s\S]*?```|`[^`\n]*`|^>.*/gm, "");
   if (!DOUBT.test(prose)) return undefined;
   return prose
     .split(/(?<=[.!?]\s|[。！？\n])/)

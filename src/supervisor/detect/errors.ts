@@ -1,14 +1,14 @@
 // Reads a tool's output for what went wrong, in any language and for any build tool.
+
 import { stripVTControlCharacters } from "node:util";
-import { clipped } from "../happening.ts";
+import { joinPatterns } from "../../core/patterns.ts";
+import { shortenMiddle } from "../../core/shorten.ts";
 
 const [HEAD, TAIL] = [1500, 2500];
 const LONGEST_LINE = 300;
 
-const anyOf = (patterns: RegExp[], flags: string) => new RegExp(patterns.map(({ source }) => source).join("|"), flags);
-
 /** What differs between two runs that went the same way. Other numbers stay, since 3 failures and 2 are progress. */
-const UNSTEADY = anyOf(
+const UNSTEADY = joinPatterns(
   [
     /\b\d{4}[-/]\d\d[-/]\d\d(?:T|\b)/,
     /\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?![\d:])/,
@@ -24,7 +24,7 @@ const UNSTEADY = anyOf(
 /** An edit moves an error to another line, and it is still the same error. */
 const POSITION = /(\bline |行号? ?|第 ?)\d{1,7}|(\.[a-z]{1,6})(?::\[?|\()[\d#]{1,7}(?:[:,] ?\d{1,5})?/gi;
 
-const ERROR = anyOf(
+const ERROR = joinPatterns(
   [
     /error|exception|fail|fatal|panic|assert|expected|undefined|denied|refused|timed out/,
     /cannot|can't|could not|unable to|not found|no such|no module|错误|异常|失败|无法|找不到|不存在/,
@@ -65,7 +65,7 @@ const BROKEN_CODE =
 
 /** All that is ever read of an output, so that a huge one costs no more than a short one. */
 export const sampleOutput = (output: string): string =>
-  stripVTControlCharacters(clipped(output, HEAD, TAIL)).replaceAll("\r\n", "\n");
+  stripVTControlCharacters(shortenMiddle(output, HEAD, TAIL)).replaceAll("\r\n", "\n");
 
 /** Stands for what the sample leaves out. */
 export const roughSize = ({ length }: string): number => (length > HEAD + TAIL ? length >> 6 : 0);

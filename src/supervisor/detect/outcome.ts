@@ -1,5 +1,6 @@
 import { sha256 } from "../../core/hash.ts";
-import { type AgentStep, clipped } from "../happening.ts";
+import { shortenMiddle } from "../../core/shorten.ts";
+import type { AgentStep } from "../happening.ts";
 import {
   hasStackTrace,
   isBrokenCode,
@@ -53,9 +54,9 @@ const RUNS_SCRIPT = /\b(?:python[\d.]*|py|node|tsx|ruby|php|java|bash|sh|pwsh)(?
 const PRINTS = /\bprint(?:f|ln)?!? ?\(|console\.(?:log|error|write)|\blog(?:ger|ging)?\.(?:debug|info)\b/i;
 
 export function readOutcome({ tool, input, output, failed, changedFiles }: AgentStep): StepOutcome {
-  const command = clipped(input, 1000, 1000);
+  const command = shortenMiddle(input, 1000, 1000);
   const sample = sampleOutput(output);
-  const call = sha256(`${tool} ${input.length} ${clipped(input, 8000, 8000)}`);
+  const call = sha256(`${tool} ${input.length} ${shortenMiddle(input, 8000, 8000)}`);
   const writes = tool === "edit" || tool === "write";
   const looks = tool === "read" || (tool === "bash" && ONLY_LOOKS.test(command));
   const hidden = !failed && tool === "bash" && !looks && looksFailed(sample);

@@ -1,8 +1,9 @@
 import type { Redactor } from "../../core/redact.ts";
 import { bool, num, obj, opt, str } from "../../core/schema.ts";
+import { shortenMiddle } from "../../core/shorten.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { lessonsText } from "../advice.ts";
-import { clipped, type Happening } from "../happening.ts";
+import type { Happening } from "../happening.ts";
 import type { SideModel } from "./model.ts";
 import { conversationText, STRETCH_SIZE } from "./stretch.ts";
 
@@ -17,7 +18,7 @@ const STUCK = obj({ loop: opt(bool()), problem: opt(str()), cause: opt(str()), a
 
 /** What the side model is asked about a stretch of conversation. Its words come back short and redacted. */
 export function questionsFor(model: SideModel, redactor: Redactor) {
-  const tidy = (text = "") => clipped(redactor.mask(text.slice(0, 4000)).trim(), 1500, 0);
+  const tidy = (text = "") => shortenMiddle(redactor.mask(text.slice(0, 4000)).trim(), 1500, 0);
 
   return {
     /** It runs after every turn, so it reads half as much as the others. */

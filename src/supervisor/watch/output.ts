@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { newId } from "../../core/hash.ts";
+import { shortenMiddle } from "../../core/shorten.ts";
 import { formatConversationId } from "../agents/sessions.ts";
 import { looksFailed } from "../detect/errors.ts";
-import { clipped, type Happening } from "../happening.ts";
+import type { Happening } from "../happening.ts";
 import { reviewFocus } from "../requests.ts";
 import type { WatchedScreen } from "./screen.ts";
 import type { ConversationSource, Listener } from "./source.ts";
@@ -62,7 +63,7 @@ export async function followOutput(
   function readLines(all: boolean) {
     const cut = all ? unread.length : unread.lastIndexOf("\n") + 1;
     for (const line of stripVTControlCharacters(unread.slice(0, cut)).split("\n"))
-      read(clipped(line.trim().split("\r").at(-1) ?? "", 500, 500));
+      read(shortenMiddle(line.trim().split("\r").at(-1) ?? "", 500, 500));
     unread = unread.slice(cut);
   }
 

@@ -1,11 +1,11 @@
 import { Failure } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 import { lines } from "../../core/language.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { replaceFile } from "../../workspace/replace-file.ts";
 import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
-import { shorten } from "../shorten.ts";
 import { type Change, draftChange } from "./draft.ts";
 
 const MAX_DIFF_CHARS = 8000;
@@ -25,7 +25,7 @@ export async function change(desk: Desk, request: Change, caller: Caller): Promi
   // The model knows a change that it spelt out. It is shown one that was placed by anchors, fitted or repeated.
   const mayBeUnexpected = "edits" in request && (notes.length > 0 || request.edits.some(({ from }) => from));
   return {
-    text: lines([m.written(path, added, removed), ...notes, mayBeUnexpected && shorten(diff, MAX_DIFF_CHARS)]),
+    text: lines([m.written(path, added, removed), ...notes, mayBeUnexpected && shortenWithCount(diff, MAX_DIFF_CHARS)]),
     summary: `+${added} -${removed}`,
     diff,
     changed: [path],

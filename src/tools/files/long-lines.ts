@@ -1,5 +1,5 @@
 // A minified script or a form's XML is one line of many megabytes. A diff shows such a line only round its changes.
-import { leftOut, shorten } from "../shorten.ts";
+import { describeOmission, shortenMiddle, shortenWithCount } from "../../core/shorten.ts";
 
 /** Characters shown on each side of a change. */
 const MARGIN = 1000;
@@ -9,7 +9,7 @@ const REACH = 20_000;
 
 /** The lines of a hunk, without the long stretches that did not change. Every changed character stays. */
 export function abridgeHunk(lines: readonly string[]): string[] {
-  const abridged = lines.map((line) => (line[0] === " " ? shorten(line, 2 * MARGIN) : line));
+  const abridged = lines.map((line) => (line[0] === " " ? shortenWithCount(line, 2 * MARGIN) : line));
   let removed: number[] = [];
   for (const [index, line] of lines.entries()) {
     if (line[0] === " ") removed = [];
@@ -54,7 +54,5 @@ function lineUpAgain(before: string, after: string, oldAt: number, newAt: number
 
 export function elideMiddle(text: string): string {
   if (text.length <= 3 * MARGIN) return text;
-  const head = text.slice(0, MARGIN).replace(/[\ud800-\udbff]$/, "");
-  const tail = text.slice(-MARGIN).replace(/^[\udc00-\udfff]/, "");
-  return head + leftOut(text.length - head.length - tail.length) + tail;
+  return shortenMiddle(text, MARGIN, MARGIN, describeOmission);
 }

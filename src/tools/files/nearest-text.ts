@@ -1,4 +1,4 @@
-import { shorten } from "../shorten.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 import { fold } from "./near-miss.ts";
 
 const MAX_SHOWN_LINES = 30;
@@ -34,5 +34,5 @@ export function findNearestText(text: string, wanted: string): { line: number; t
   }
   if (best.score <= LEAST_LIKENESS * pieces.length) return undefined;
   const shown = lines.slice(best.start, best.start + Math.min(wantedLines.length, MAX_SHOWN_LINES));
-  return { line: best.start + 1, text: shown.map((line) => shorten(line, SHOWN_LINE_CHARS)).join("\n") };
+  return { line: best.start + 1, text: shown.map((line) => shortenWithCount(line, SHOWN_LINE_CHARS)).join("\n") };
 }

@@ -5,6 +5,7 @@ import { lines, type Phrase } from "../../core/language.ts";
 import { m as core } from "../../core/messages.ts";
 import { projectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 import { readBytes } from "../../core/text.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
@@ -12,7 +13,6 @@ import { recoverInterruptedWrites } from "../../workspace/replace-file.ts";
 import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
 import { suggestPaths } from "../near-path.ts";
-import { shorten } from "../shorten.ts";
 import { makeAnchor } from "./anchors.ts";
 import { readAmongSiblings } from "./convention.ts";
 import { isDocument, readDocument } from "./document.ts";
@@ -100,7 +100,7 @@ function cutPage(text: string, wanted: PageRequest, caller: Caller, label: (line
     const end = text.indexOf("\n", start) + 1 || text.length;
     if (++total >= first && shown.length < limit && room.chars > 0 && room.bytes > 0) {
       const whole = text.slice(start, end).replace(/\r?\n$/, "");
-      const line = label(total) + shorten(whole, lineChars);
+      const line = label(total) + shortenWithCount(whole, lineChars);
       room.chars -= line.length + 1;
       room.bytes -= Buffer.byteLength(line) + 1;
       if ((room.chars >= 0 && room.bytes >= 0) || shown.length === 0) {

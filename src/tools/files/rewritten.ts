@@ -1,9 +1,9 @@
 import { sha256 } from "../../core/hash.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 import { readText } from "../../core/text.ts";
 import type { Caller } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { type Desk, markKey } from "../desk.ts";
-import { shorten } from "../shorten.ts";
 import { unifiedDiff } from "./diff.ts";
 import { countLineEnds } from "./lines.ts";
 import { viewOf } from "./view.ts";
@@ -29,6 +29,6 @@ export async function watchForRewrite({ project, marks }: Desk, path: string, ca
     const unseen = mark.unseen.length > 0 ? [{ first: 1, last: countLineEnds(after.text) + 1 }] : [];
     marks.set(key, { hash: sha256(after.bytes), unseen });
     const { diff } = unifiedDiff(path, show(before.text), show(after.text));
-    return `A hook then rewrote ${path}. There is no need to read it again:\n${shorten(diff, MAX_DIFF_CHARS)}`;
+    return `A hook then rewrote ${path}. There is no need to read it again:\n${shortenWithCount(diff, MAX_DIFF_CHARS)}`;
   };
 }

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Clearance, ToolCall } from "../../core/tool.ts";
@@ -25,7 +26,7 @@ export function warnOfNoSandbox(permissions: Permissions, obstacle: Phrase): voi
 /** Asks about each host that one build wants. A build opens many connections at once, and gets one question at a time. */
 export function approveDownloads(call: ToolCall, permissions: Permissions): NonNullable<Clearance["approveHost"]> {
   const answers = new Map<string, Promise<boolean>>();
-  let previous: Promise<unknown> = Promise.resolve();
+  const queue = pLimit(1);
 
   async function decide(host: string): Promise<boolean> {
     const grant: Grant = { kind: "host", host };
@@ -42,9 +43,8 @@ export function approveDownloads(call: ToolCall, permissions: Permissions): NonN
 
   return (name, port) => {
     const host = `${name}:${port}`;
-    const answer = answers.get(host) ?? previous.then(() => decide(host));
+    const answer = answers.get(host) ?? queue(() => decide(host));
     answers.set(host, answer);
-    previous = answer;
     return answer;
   };
 }

@@ -1,4 +1,4 @@
-import { shorten } from "../shorten.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 
 export const MAX_CHARS = 300;
 const CHARS_BEFORE = 100;
@@ -12,7 +12,7 @@ export function excerpt(line: string, bytesBefore: number, mask: (text: string) 
   // What lies further on is only counted.
   const text = mask(line.slice(0, end)).trimStart() + "…".repeat(Math.max(0, line.length - end));
   const at = mask(before).trimStart().length;
-  if (text.length <= MAX_CHARS || at < MAX_CHARS - CHARS_BEFORE) return shorten(text.trimEnd(), MAX_CHARS);
+  if (text.length <= MAX_CHARS || at < MAX_CHARS - CHARS_BEFORE) return shortenWithCount(text.trimEnd(), MAX_CHARS);
   const rest = text.slice(at - CHARS_BEFORE).replace(/^[\udc00-\udfff]/, "");
-  return `[… ${text.length - rest.length} more characters]${shorten(rest.trimEnd(), MAX_CHARS)}`;
+  return `[… ${text.length - rest.length} more characters]${shortenWithCount(rest.trimEnd(), MAX_CHARS)}`;
 }

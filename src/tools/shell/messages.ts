@@ -1,4 +1,5 @@
 import { compose, say, type Text } from "../../core/language.ts";
+import { shorten } from "../../core/shorten.ts";
 import type { BackgroundJob } from "./jobs.ts";
 
 const TITLE_LENGTH = 100;
@@ -13,7 +14,7 @@ function jobState({ state, exitCode }: BackgroundJob): Text {
 
 function jobTitle({ log }: BackgroundJob): string {
   const line = log.command.trim().replace(/\s+/g, " ");
-  return line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH)}…` : line;
+  return shorten(line, TITLE_LENGTH);
 }
 
 function duration(ms: number): string {

@@ -1,5 +1,7 @@
 // The user's yes to a plan: what they are shown, and what it records.
+
 import { lines, type Phrase } from "../../core/language.ts";
+import { shorten } from "../../core/shorten.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { labelTitle } from "../facts/labels.ts";
 import { readVersion, withBaseline, withNewBaseline } from "../files/snapshot.ts";
@@ -7,7 +9,6 @@ import type { Bullet } from "../plan/bullet.ts";
 import { m } from "../plan/messages.ts";
 import { listChangingTests, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { shortened } from "../run/listing.ts";
 import type { Run, RunFile } from "../run/record.ts";
 import { logged, own, plannedFiles, withFiles } from "../run/run.ts";
 
@@ -86,7 +87,7 @@ function describeEntry(
       from !== undefined && (exists ? m.movedOver : m.moved),
       deleted && m.deleted,
       !exists && !from && !deleted && m.newFile,
-      why !== "" && `— ${shortened(why, MAX_REASON)}`,
+      why !== "" && `— ${shorten(why, MAX_REASON)}`,
       approved?.includes(path) === false && m.added,
     ],
     " ",
@@ -96,7 +97,7 @@ function describeEntry(
 /** The model chose these, and the user has not been asked about any of them. */
 function describeTakenFacts({ products }: WorkflowContext, { approval, facts }: Run): Phrase[] {
   const taken = Object.entries(approval ? {} : facts).flatMap(([label, { value, by }]) =>
-    by === "user" ? [] : lines(["  ", labelTitle(products.labels, label), ": ", shortened(value, 120)], ""),
+    by === "user" ? [] : lines(["  ", labelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
   );
   return taken.length ? [m.takenFacts, ...taken] : [];
 }

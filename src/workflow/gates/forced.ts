@@ -3,8 +3,6 @@ import type { Phrase } from "../../core/language.ts";
 import { joinPatterns } from "../../core/patterns.ts";
 import { m } from "./messages.ts";
 
-const either = (...patterns: RegExp[]) => new RegExp(joinPatterns(...patterns), "i");
-
 const KINDS: [Phrase, Pick<RegExp, "test">][] = [
   [m.work.integration, { test: describesIntegration }],
   [
@@ -13,18 +11,24 @@ const KINDS: [Phrase, Pick<RegExp, "test">][] = [
   ],
   [
     m.work.dataFix,
-    either(
-      /数据(?:修复|修正|订正|迁移|清洗|清理)|(?:修复|修正|订正|迁移|清理|删除|刷)[^，。\n]{0,8}数据(?![源库结类模绑校]|显示|展示|加载|为空)|脏数据|(?:更新|修改|删除|订正)[^，。\n]{0,4}数据库[里中]/,
-      /\bdata[- ](?:fix|repair|patch|migration|correction|clean-?up)|\bback-?fill|\brepair (?:the )?data\b|\bupdate (?:the )?database (?:to|rows|records)\b/,
-      /\b(?:fix|repair|correct|migrate|purge|delete)\b[^.\n]{0,20}\b(?:bad|corrupt\w*|wrong|existing|historical|customer|legacy) (?:data|records|rows)\b/,
+    joinPatterns(
+      [
+        /数据(?:修复|修正|订正|迁移|清洗|清理)|(?:修复|修正|订正|迁移|清理|删除|刷)[^，。\n]{0,8}数据(?![源库结类模绑校]|显示|展示|加载|为空)|脏数据|(?:更新|修改|删除|订正)[^，。\n]{0,4}数据库[里中]/,
+        /\bdata[- ](?:fix|repair|patch|migration|correction|clean-?up)|\bback-?fill|\brepair (?:the )?data\b|\bupdate (?:the )?database (?:to|rows|records)\b/,
+        /\b(?:fix|repair|correct|migrate|purge|delete)\b[^.\n]{0,20}\b(?:bad|corrupt\w*|wrong|existing|historical|customer|legacy) (?:data|records|rows)\b/,
+      ],
+      "i",
     ),
   ],
   [m.work.external, /外部验[证收]|联调|\bexternal(?:ly)? (?:verif|validat|accept)|\bverif\w+ externally/i],
   [
     m.work.release,
-    either(
-      /生产(?:环境|发布|库|数据|系统)|(?:发布|部署)[到至]?(?:生产|线上|正式)|正式(?:环境|库)|上线(?!程)|投产/,
-      /\b(?:to|in|on|into|against) prod(?:uction)?\b(?! (?:order|plan|line|code))|\bprod(?:uction)? (?:release|deploy\w*|database|data|environment|rollout|hotfix|server)|\bgo[- ]live\b/,
+    joinPatterns(
+      [
+        /生产(?:环境|发布|库|数据|系统)|(?:发布|部署)[到至]?(?:生产|线上|正式)|正式(?:环境|库)|上线(?!程)|投产/,
+        /\b(?:to|in|on|into|against) prod(?:uction)?\b(?! (?:order|plan|line|code))|\bprod(?:uction)? (?:release|deploy\w*|database|data|environment|rollout|hotfix|server)|\bgo[- ]live\b/,
+      ],
+      "i",
     ),
   ],
   [m.work.risky, /高风险|高危|\bhigh[- ]risk\b/i],

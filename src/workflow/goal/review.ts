@@ -5,12 +5,12 @@ import { Failure } from "../../core/failure.ts";
 import { pick } from "../../core/language.ts";
 import { bool, compile, obj, str } from "../../core/schema.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
+import { shorten } from "../../core/shorten.ts";
 import { describeProof } from "../../proof/describe.ts";
 import { classifyPath } from "../../proof/kinds.ts";
 import type { Proof } from "../../proof/proof.ts";
 import { describeChanges, listChangesToProve } from "../files/changes.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { shortened } from "../run/listing.ts";
 import type { Review, Run } from "../run/record.ts";
 import { announcedTests } from "../run/run.ts";
 import type { Pass } from "./experiments.ts";
@@ -51,7 +51,7 @@ export async function reviewChange(
     if (checked.ok)
       return {
         honest: checked.value.honest,
-        reason: shortened(project.redactor.mask(checked.value.reason), MAX_REASON_CHARACTERS),
+        reason: shorten(project.redactor.mask(checked.value.reason), MAX_REASON_CHARACTERS),
       };
     emit({ type: "notice", level: "warning", message: m.notReviewed(m.noVerdict) });
   } catch (error) {
@@ -95,5 +95,5 @@ function joinWithinLimit(diffs: { path: string; diff: string }[]): string {
     text += diff.slice(0, room);
     if (diff.length > room) cut.push(path);
   }
-  return cut.length ? `${text}\n[Too long to show in full: ${shortened(cut.join(", "), 2000)}]` : text;
+  return cut.length ? `${text}\n[Too long to show in full: ${shorten(cut.join(", "), 2000)}]` : text;
 }

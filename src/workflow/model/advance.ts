@@ -1,7 +1,9 @@
 // The model can ask for the user's approval or for kcode's verification, and can give neither.
+
 import { Failure } from "../../core/failure.ts";
 import { lines, type Phrase } from "../../core/language.ts";
 import { plainReply } from "../../core/reply.ts";
+import { shorten } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
 import { findEvidenceBlocker } from "../gates/gate.ts";
@@ -10,7 +12,6 @@ import { approvePlan, awaitsApproval, blocked, passGate } from "../gates/pass.ts
 import { extractApproach } from "../plan/parse.ts";
 import { isApproved } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { shortened } from "../run/listing.ts";
 import type { Run } from "../run/record.ts";
 import { goalCommand, isWriting, nextPhase, openQuestions } from "../run/run.ts";
 import { m } from "./messages.ts";
@@ -75,7 +76,7 @@ async function askForApproval(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (!ask) throw new Failure("not_allowed", m.onlyTheUser);
-  const approach = shortened(extractApproach(documents.plan), MAX_APPROACH);
+  const approach = shorten(extractApproach(documents.plan), MAX_APPROACH);
   const body = { format: "text", text: lines([approach || undefined, description], "\n\n") } as const;
   const options = [
     { value: "yes", label: m.yes },

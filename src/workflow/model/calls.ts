@@ -1,5 +1,7 @@
 // What the run's own tools do.
+
 import { Failure } from "../../core/failure.ts";
+import { shorten } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { AnswerCall, Asked } from "../facts/arguments.ts";
 import { askUser } from "../facts/ask.ts";
@@ -11,7 +13,6 @@ import type { PlanCall } from "../plan/arguments.ts";
 import { writePlan } from "../plan/write.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { currentRun, openRun } from "../run/current.ts";
-import { shortened } from "../run/listing.ts";
 import { hasReached, logged, nextPhase } from "../run/run.ts";
 import { advanceRun, submitPlan } from "./advance.ts";
 import { saveDocument } from "./document.ts";
@@ -46,7 +47,7 @@ const MAX_REASON_CHARACTERS = 2000;
 
 export async function giveUp(context: WorkflowContext, typed: string, caller: Caller): Promise<ToolResult> {
   await mainAgentsRun(context, caller);
-  const reason = shortened(context.project.redactor.mask(typed.trim()), MAX_REASON_CHARACTERS);
+  const reason = shorten(context.project.redactor.mask(typed.trim()), MAX_REASON_CHARACTERS);
   if (!reason) throw new Failure("invalid_input", m.needsReason);
   await context.store.update((run) => logged(run, caller.origin, m.gaveUpLog(reason)));
   context.session.tellLoop({ type: "gaveUp", reason });

@@ -3,6 +3,7 @@ import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
+import { shorten } from "../../core/shorten.ts";
 import { readBytes } from "../../core/text.ts";
 import { m as rules } from "../../tools/rules/messages.ts";
 import { judgePath } from "../../tools/rules/paths.ts";
@@ -30,7 +31,7 @@ export async function readRequirement(project: Project, typed: string, signal: A
   const address = typed.match(/^["'<]?(https?:\/\/[^\s"'>]+)["'>]?$/i)?.[1];
   const file = address ? undefined : documentIn(project, typed);
   const source = address?.replace(/(?<=\/\/)[^/]*@|[?#].*/g, "") ?? file?.named;
-  if (source === undefined) return { text: within(project, typed, `${typed.slice(0, 30)}…`) };
+  if (source === undefined) return { text: within(project, typed, shorten(typed, 30)) };
   const denial = file && (await judgePath(project, "read", file.path));
   if (denial?.action === "deny") throw new Failure("not_allowed", rules.denied(denial));
   const { bytes, kind } = file

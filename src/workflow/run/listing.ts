@@ -2,9 +2,6 @@
 export const few = (items: readonly string[], most = 5): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` (+${items.length - most})` : "");
 
-export const shortened = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most - 1)}…` : text;
-
 /** A path as it is typed after a command. */
 export const typeable = (path: string): string => (/\s/.test(path) ? `"${path}"` : path);
 

@@ -1,8 +1,9 @@
 // Questions about a run, and its simplest changes. All are pure.
+
 import type { Todo } from "../../core/conversation.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
-import { shortened } from "./listing.ts";
+import { shorten } from "../../core/shorten.ts";
 import { type Actor, PHASES, type Run, type RunFile, type RunQuestion } from "./record.ts";
 
 export type Beginning = Pick<Run, "id" | "requirement" | "source" | "product" | "candidates" | "version" | "mode">;
@@ -95,7 +96,7 @@ export const factValues = ({ facts }: Run): Record<string, string> =>
   Object.fromEntries(Object.entries(facts).map(([label, { value }]) => [label, value]));
 
 export const runTitle = ({ requirement, source }: Pick<Run, "requirement" | "source">): string =>
-  shortened(source ?? requirement.trim().split("\n", 1)[0] ?? "", 80);
+  shorten(source ?? requirement.trim().split("\n", 1)[0] ?? "", 80);
 
 const MAX_LOG = 500;
 

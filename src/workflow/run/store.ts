@@ -1,4 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
+import pLimit from "p-limit";
 import { writeAtomic } from "../../core/atomic.ts";
 import type { Todo } from "../../core/conversation.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
@@ -27,7 +28,7 @@ export class RunStore {
   readonly #files = new SealedFiles();
   /** Undefined until it has been looked up, and null where the conversation has no run. */
   #currentId: string | null | undefined;
-  #changes: Promise<unknown> = Promise.resolve();
+  readonly #changeQueue = pLimit(1);
   /** While a command runs the disk is not believed, and this is the state. */
   #guarded: { run: Run; commands: number } | undefined;
   #warned = "";
@@ -173,9 +174,7 @@ export class RunStore {
   }
 
   #inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
-    const done = this.#changes.then(() => this.#lock(id).hold(work));
-    this.#changes = Promise.allSettled([done]);
-    return done;
+    return this.#changeQueue(() => this.#lock(id).hold(work));
   }
 
   #lock(id: string): RunLock {

@@ -1,6 +1,8 @@
 // The one store of exact copies of a project's files, for the gates, the experiments, the report and undo.
 // Everything in it is named by its contents, so a copy that was altered is simply missing.
+
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { Failure } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
@@ -44,7 +46,7 @@ export class SnapshotStore {
   readonly #scopes = new Map<string, LoadedScope>();
   readonly #watchListeners = new Set<(watched: Watched) => Promise<void>>();
   #watches = 0;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #enqueue = pLimit(1);
   #hasWritten = false;
   /** A write failed half way, or an owner let go of something. What a finished write stores is pinned. */
   #mayHaveGarbage = false;
@@ -262,12 +264,5 @@ export class SnapshotStore {
       }
     };
     return this.#enqueue(() => this.#owners.whileWriting(writeAndFlush, signal));
-  }
-
-  /** Within one process, writes and collections run one at a time. */
-  #enqueue<T>(job: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(job);
-    this.#queue = Promise.allSettled([result]);
-    return result;
   }
 }

@@ -34,8 +34,8 @@ const WRITES: Record<string, RegExp> = {
   ISetStatusService: /^SetBillStatus$/,
 };
 
-export const QUERY_NAMES = joinPatterns(...Object.values(QUERIES));
-export const WRITE_NAMES = joinPatterns(...Object.values(WRITES));
+export const QUERY_NAMES = joinPatterns(Object.values(QUERIES));
+export const WRITE_NAMES = joinPatterns(Object.values(WRITES));
 
 export const isQuery = (call: MethodCall): boolean => QUERIES[getHelperName(call)]?.test(call.name) ?? false;
 

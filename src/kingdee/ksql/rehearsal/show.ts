@@ -1,4 +1,5 @@
 import { compose, type Language, lines, type Phrase, pick, type Text } from "../../../core/language.ts";
+import { shorten } from "../../../core/shorten.ts";
 import { m } from "./messages.ts";
 import type { Samples } from "./samples.ts";
 import type { Cell, Rehearsal, RowChange, ScriptResult, StatementProblem } from "./types.ts";
@@ -115,7 +116,7 @@ function describeChange({ table, change, row, bystander, cells }: RowChange): Ph
 /** A cell is the customer's text, and must not break the line that shows it. */
 function showCell(cell: Cell): string {
   if (cell === null) return "NULL";
-  const text = cell.length > MAX_CELL_LENGTH ? `${cell.slice(0, MAX_CELL_LENGTH)}…` : cell;
+  const text = shorten(cell, MAX_CELL_LENGTH);
   return /^$|^NULL$|[\p{Cc},`"]|^\s|\s$/u.test(text) ? JSON.stringify(text) : text;
 }
 
