@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { manifest } from "../src/core/package.ts";
+import { readPackageManifest } from "../src/core/package.ts";
 
 const PEERS = resolve("node_modules/.cache/kcode-bench");
 export const NODE = join(PEERS, "node_modules/node/bin/node");
@@ -16,7 +16,7 @@ export function installPeers() {
   if (existsSync(NODE) && existsSync(PI)) return;
   mkdirSync(PEERS, { recursive: true });
   writeFileSync(join(PEERS, "package.json"), "{}");
-  const pi = `@earendil-works/pi-coding-agent@${manifest().devDependencies["@earendil-works/pi-ai"]}`;
+  const pi = `@earendil-works/pi-coding-agent@${readPackageManifest().devDependencies["@earendil-works/pi-ai"]}`;
   execSync(`npm install --no-audit --no-fund --loglevel=error node@24 ${pi}`, { cwd: PEERS, stdio: ["ignore", 2, 2] });
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type * as acp from "@agentclientprotocol/sdk";
 import type { Event } from "../core/events.ts";
-import { newId } from "../core/hash.ts";
+import { createId } from "../core/hash.ts";
 import type { Effect } from "../core/tool.ts";
 import { oneLine } from "../terminal/harmless.ts";
 import { diffContent, fence, textContent, toMarkdown } from "./content.ts";
@@ -62,7 +62,7 @@ export class ToolCalls {
     const title = [agent && `${agent}:`, name, subject].filter(Boolean).join(" ");
     const { path } = (args ?? {}) as { path?: unknown };
     return {
-      toolCallId: newId(),
+      toolCallId: createId(),
       title: oneLine(title),
       kind: Object.hasOwn(KIND_BY_NAME, name) ? KIND_BY_NAME[name] : KIND_BY_EFFECT[effect],
       locations: typeof path === "string" ? [{ path: resolve(this.#dir(), path) }] : undefined,

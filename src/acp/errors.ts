@@ -1,6 +1,6 @@
 import { RequestError } from "@agentclientprotocol/sdk";
 import { toFailure } from "../core/failure.ts";
-import { defaultLanguage, pick } from "../core/language.ts";
+import { detectSystemLanguage, localize } from "../core/language.ts";
 import type { Reason } from "../core/reasons.ts";
 
 const INTERNAL_ERROR = -32603;
@@ -16,6 +16,6 @@ export async function explainErrors<T>(work: () => Promise<T>, env: NodeJS.Proce
   } catch (error) {
     if (error instanceof RequestError) throw error;
     const failure = toFailure(error);
-    throw toRequestError(failure.reason, pick(failure.explain(env), defaultLanguage(env)));
+    throw toRequestError(failure.reason, localize(failure.explain(env), detectSystemLanguage(env)));
   }
 }

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Line } from "../app/dispatch.ts";
 import { Failure } from "../core/failure.ts";
-import { isInside, projectPath } from "../core/paths.ts";
+import { isInside, toProjectPath } from "../core/paths.ts";
 import type { Image } from "../core/tool.ts";
 import type { Attachment } from "../runtime/attach.ts";
 import { m } from "./messages.ts";
@@ -53,7 +53,7 @@ function readBlock(block: Exclude<ContentBlock, { type: "text" }>, dir: string):
 function locate(uri: string, dir: string): Attachment {
   try {
     const absolute = fileURLToPath(uri);
-    const path = isInside(dir, absolute) ? projectPath(dir, absolute) : absolute;
+    const path = isInside(dir, absolute) ? toProjectPath(dir, absolute) : absolute;
     return { name: path + new URL(uri).hash, path };
   } catch {
     // It is no file of this machine.

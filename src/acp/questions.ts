@@ -1,8 +1,8 @@
 // Puts a question in the best way that the editor has: its permission dialog, a form, or the chat.
 import type * as acp from "@agentclientprotocol/sdk";
 import type { Question } from "../core/ask.ts";
-import { newId } from "../core/hash.ts";
-import { type Language, pick } from "../core/language.ts";
+import { createId } from "../core/hash.ts";
+import { type Language, localize } from "../core/language.ts";
 import { harmless } from "../terminal/harmless.ts";
 import { diffContent, fence, textContent, toMarkdown } from "./content.ts";
 import type { Editor } from "./editor.ts";
@@ -26,7 +26,7 @@ const FENCE_LANGUAGES = { diff: "diff", command: "sh", text: "" };
 export async function askInEditor(question: Shown, view: View, signal: AbortSignal): Answer {
   if (question.secret) {
     // An editor stores its chats, and the protocol forbids secrets in forms.
-    view.transcript.tell(pick(m.noSecrets, view.language));
+    view.transcript.tell(localize(m.noSecrets, view.language));
     return undefined;
   }
   if (view.editor.hasForms && !isApproval(question)) return askInForm(question, view, signal);
@@ -47,15 +47,15 @@ async function askInDialog(question: Shown, view: View, signal: AbortSignal): An
       kind: classify(option),
     }),
   );
-  if (!isApproval(question)) options.push({ optionId: "skip", name: pick(m.skip, language), kind: "reject_once" });
+  if (!isApproval(question)) options.push({ optionId: "skip", name: localize(m.skip, language), kind: "reject_once" });
   if (question.custom && !question.call) {
-    options.push({ optionId: "type", name: pick(m.typeAnswer, language), kind: "reject_once" });
+    options.push({ optionId: "type", name: localize(m.typeAnswer, language), kind: "reject_once" });
   }
 
   // The dialog always belongs to a call, so a question that has none is shown as a call of its own.
   const running = transcript.calls.find(question.call);
   const shown = { title: harmless(question.title), status: "pending", content: showBody(question, view) } as const;
-  const call = { ...(running ?? { toolCallId: newId(), kind: "other" as const }), ...shown };
+  const call = { ...(running ?? { toolCallId: createId(), kind: "other" as const }), ...shown };
   if (!running) editor.update({ sessionUpdate: "tool_call", ...call });
   const id = await editor.choose(call, options, signal);
   const chosen = question.options.find((_, index) => String(index) === id);
@@ -86,9 +86,9 @@ async function askInForm(question: Shown, { editor, transcript, language }: View
   const properties: Record<string, acp.ElicitationPropertySchema> = {};
   if (choices.length > 0) {
     const field = multiple ? { type: "array", items: { anyOf: choices } } : { type: "string", oneOf: choices };
-    properties.choice = { ...field, title: pick(m.choice, language) };
+    properties.choice = { ...field, title: localize(m.choice, language) };
   }
-  if (custom) properties.text = { type: "string", title: pick(m.ownAnswer, language) };
+  if (custom) properties.text = { type: "string", title: localize(m.ownAnswer, language) };
   if (body) transcript.tell(body.text);
 
   const entered = await editor.fillForm(harmless(title), { type: "object", properties }, signal);
@@ -100,7 +100,7 @@ async function askInForm(question: Shown, { editor, transcript, language }: View
 }
 
 async function askInChat({ title, body }: Shown, { transcript, language, awaitMessage }: View): Answer {
-  for (const text of [title, body?.text ?? "", pick(m.answerInChat, language)]) transcript.tell(text);
+  for (const text of [title, body?.text ?? "", localize(m.answerInChat, language)]) transcript.tell(text);
   const typed = await awaitMessage();
   return typed ? [typed] : undefined;
 }

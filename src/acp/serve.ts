@@ -1,7 +1,7 @@
 // The Agent Client Protocol, version 1, on standard input and output.
 import { Readable, Writable } from "node:stream";
 import { agent, type InitializeResponse, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
-import { manifest } from "../core/package.ts";
+import { readPackageManifest } from "../core/package.ts";
 import { explainErrors } from "./errors.ts";
 import { type ServerOptions, Sessions } from "./sessions.ts";
 
@@ -32,7 +32,7 @@ export async function serveEditor(options: ServerOptions, signal: AbortSignal): 
 
 const introduce = (): InitializeResponse => ({
   protocolVersion: PROTOCOL_VERSION,
-  agentInfo: { name: "kcode", version: manifest().version },
+  agentInfo: { name: "kcode", version: readPackageManifest().version },
   authMethods: [],
   agentCapabilities: {
     loadSession: true,

@@ -3,7 +3,7 @@ import { Conversation, type Ended } from "../app/conversation.ts";
 import { parseSlash } from "../app/dispatch.ts";
 import { translateQuestion } from "../app/publish.ts";
 import type { Allowance, Question } from "../core/ask.ts";
-import { pick } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { isDenial, type Reason } from "../core/reasons.ts";
 import type { ResumedConversation } from "../runtime/log/store.ts";
@@ -194,7 +194,7 @@ export class EditorSession {
       .filter(({ name }) => !TERMINAL_COMMANDS.includes(name))
       .map(({ name, description, hint }) => ({
         name,
-        description: redactor.mask(pick(description, language)),
+        description: redactor.mask(localize(description, language)),
         input: hint ? { hint } : undefined,
       }));
     this.#editor.update({ sessionUpdate: "available_commands_update", availableCommands });

@@ -1,6 +1,6 @@
 import type { Conversation } from "../app/conversation.ts";
-import type { Todo } from "../core/conversation.ts";
 import type { Event, PastEvent } from "../core/events.ts";
+import type { Todo } from "../core/feature-log.ts";
 import { ToolCalls } from "./calls.ts";
 import { toMarkdown } from "./content.ts";
 import type { Editor } from "./editor.ts";

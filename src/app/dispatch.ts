@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { SlashCommand, Turn } from "../core/feature.ts";
 import { MENTION } from "../core/mentions.ts";
-import { nearest } from "../core/nearest.ts";
+import { findNearest } from "../core/nearest.ts";
 import type { Image } from "../core/tool.ts";
 import { type Attachment, attachAll, attachFiles } from "../runtime/attach.ts";
 import { parseToolLine } from "../runtime/tool-line.ts";
@@ -112,7 +112,7 @@ async function findCommand(
   for (const feature of session.workbench.features) found ??= await feature.moreCommands?.find(name);
   if (found) return found;
   const known = (await allCommands(builtIn, session)).map((command) => command.name);
-  const near = KNOWN_ELSEWHERE.get(name) ?? nearest(name, known);
+  const near = KNOWN_ELSEWHERE.get(name) ?? findNearest(name, known);
   throw new Failure("unknown_command", m.unknownCommand(name, near));
 }
 

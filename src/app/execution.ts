@@ -1,13 +1,13 @@
 import type { Activity, ExecutionFacts } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
-import { newId } from "../core/hash.ts";
+import { createId } from "../core/hash.ts";
 import type { ToolResult } from "../core/tool.ts";
 import { addUsage, NO_USAGE, type Usage } from "../core/usage.ts";
 import type { FinishedCall } from "../runtime/toolbox.ts";
 
 /** The tally of one input while it runs. */
 export class Execution {
-  readonly id = newId();
+  readonly id = createId();
   readonly #began = performance.now();
   readonly #onEngaged: () => void;
   /** It has reached a model, a tool or the user, so it may take long. Until then it is only a local command. */

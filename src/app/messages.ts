@@ -1,9 +1,9 @@
 import type { Activity, ExecutionFacts } from "../core/events.ts";
-import { compose, lines, type Phrase, say, type Text } from "../core/language.ts";
+import { type BilingualText, composeText, joinPhrases, type Phrase, say } from "../core/language.ts";
 import type { Effect } from "../core/tool.ts";
 import type { Usage } from "../core/usage.ts";
 
-export const ACTIVITIES: Record<Activity, Text> = {
+export const ACTIVITIES: Record<Activity, BilingualText> = {
   idle: say("空闲", "idle"),
   waiting: say("等待响应", "waiting for the model"),
   reasoning: say("模型推理中", "the model is reasoning"),
@@ -15,7 +15,7 @@ export const ACTIVITIES: Record<Activity, Text> = {
   cancelling: say("正在取消", "cancelling"),
 };
 
-const EFFECTS: Record<Effect, Text> = {
+const EFFECTS: Record<Effect, BilingualText> = {
   read: say("只读", "reads"),
   write: say("写入", "writes"),
   execute: say("执行", "executes"),
@@ -32,12 +32,20 @@ const OF_THE_RUN = new Map([
   ["todo", say("更新待办", "updates the to-do list")],
 ]);
 
-export const describeEffect = ({ name, effect }: { name: string; effect: Effect }): Text =>
+export const describeEffect = ({ name, effect }: { name: string; effect: Effect }): BilingualText =>
   OF_THE_RUN.get(name) ?? EFFECTS[effect];
 
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
-export function describeUsage({ input, output, cached, calls, unknownCalls, cost, pricedCalls }: Usage): Text {
+export function describeTokenUsage({
+  input,
+  output,
+  cached,
+  calls,
+  unknownCalls,
+  cost,
+  pricedCalls,
+}: Usage): BilingualText {
   const dollars = `$${cost.toFixed(4)}`;
   const tokens = say(`输入 ${input}、输出 ${output} token`, `${input} tokens in, ${output} out`);
   const parts = [
@@ -47,17 +55,17 @@ export function describeUsage({ input, output, cached, calls, unknownCalls, cost
     unknownCalls > 0 && say(`${unknownCalls} 次用量未知`, `usage of ${unknownCalls} unknown`),
     pricedCalls > 0 && (pricedCalls < calls ? atLeast(dollars) : dollars),
   ];
-  return lines(parts, " · ");
+  return joinPhrases(parts, " · ");
 }
 
-const atLeast = (amount: Phrase) => lines([say("至少", "at least"), amount], " ");
+const atLeast = (amount: Phrase) => joinPhrases([say("至少", "at least"), amount], " ");
 
 /** The line that closes an execution. */
-export const describeFacts = ({ id, elapsedMs, usage, unknownWrites }: ExecutionFacts): Text =>
-  lines(
+export const describeExecutionFacts = ({ id, elapsedMs, usage, unknownWrites }: ExecutionFacts): BilingualText =>
+  joinPhrases(
     [
       seconds(elapsedMs),
-      usage.calls > 0 && describeUsage(usage),
+      usage.calls > 0 && describeTokenUsage(usage),
       unknownWrites > 0 && say(`${unknownWrites} 个写操作结果未知`, `${unknownWrites} with an unknown result`),
       `#${id}`,
     ],
@@ -83,7 +91,7 @@ export const m = {
           "/help 列出全部命令；要发送以 / 开头的文字，请在前面加一个空格。",
           "/help lists them; to send text that starts with /, put a space first.",
         );
-    return compose((t) => `${t(say(`没有 /${name} 这个命令。`, `There is no command /${name}. `))}${t(advice)}`);
+    return composeText((t) => `${t(say(`没有 /${name} 这个命令。`, `There is no command /${name}. `))}${t(advice)}`);
   },
   queued: (count: number) =>
     say(
@@ -92,7 +100,7 @@ export const m = {
     ),
   steered: say("模型将在下一步看到这段话。", "The model gets this at its next step."),
   resumed: (id: string, unfinished: boolean, copied: boolean) =>
-    lines(
+    joinPhrases(
       [
         say(`已恢复对话 ${id}。`, `Resumed the conversation ${id}.`),
         copied &&

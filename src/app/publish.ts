@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Ask, Question } from "../core/ask.ts";
 import type { Event, ObservedEvent, Observer } from "../core/events.ts";
-import { type Language, mapPhrase, type Phrase, pick } from "../core/language.ts";
+import { type Language, localize, mapPhrase, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { maskData } from "../core/redact.ts";
 import { maskArguments } from "../runtime/log/file.ts";
@@ -11,9 +11,10 @@ export function published(event: Event<Phrase>, { language, redactor }: Project,
   const { args, output, ...rest } = event as Event<Phrase> & { args?: unknown; output?: Phrase };
   const shown: Record<string, unknown> = rest;
   if (withDetails && args !== undefined) shown.args = maskArguments(args, redactor);
-  if (withDetails && output !== undefined) shown.output = pick(output, language);
+  if (withDetails && output !== undefined) shown.output = localize(output, language);
   if (event.type === "steered") shown.text = redactor.mask(event.text);
-  if ("message" in event && event.message !== undefined) shown.message = redactor.mask(pick(event.message, language));
+  if ("message" in event && event.message !== undefined)
+    shown.message = redactor.mask(localize(event.message, language));
   if (event.type === "tool" && event.subject) shown.subject = redactor.mask(event.subject);
   if (event.type === "command") shown.data = maskData(redactor, event.data);
   return shown as Event;
@@ -58,12 +59,12 @@ export function askInTurn(ask: Ask, { redactor }: Project): Ask {
 export function translateQuestion({ title, body, options, ...rest }: Question, language: Language): Question<string> {
   return {
     ...rest,
-    title: pick(title, language),
-    body: body && { ...body, text: pick(body.text, language) },
+    title: localize(title, language),
+    body: body && { ...body, text: localize(body.text, language) },
     options: options.map(({ label, description, ...option }) => ({
       ...option,
-      label: pick(label, language),
-      description: description && pick(description, language),
+      label: localize(label, language),
+      description: description && localize(description, language),
     })),
   };
 }

@@ -1,6 +1,6 @@
 // What to tell the user about going on after a failure.
 import type { Failure } from "../core/failure.ts";
-import { lines, type Phrase } from "../core/language.ts";
+import { joinPhrases, type Phrase } from "../core/language.ts";
 import type { Reason } from "../core/reasons.ts";
 import { isPassing } from "../runtime/model/retries.ts";
 import { m } from "./messages.ts";
@@ -26,5 +26,5 @@ export function adviseOnRecovery(session: ProjectSession, failure: Failure, mess
     session.retriesMentioned = true;
     parts.push(m.retriesExist);
   }
-  return lines(parts, " ");
+  return joinPhrases(parts, " ");
 }

@@ -1,6 +1,6 @@
-import type { Todo } from "../core/conversation.ts";
 import type { Activity } from "../core/events.ts";
-import { pick } from "../core/language.ts";
+import type { Todo } from "../core/feature-log.ts";
+import { localize } from "../core/language.ts";
 import { DEFAULTS } from "../core/settings/schema.ts";
 import type { ProjectSession } from "./session.ts";
 import { readTodos } from "./todos.ts";
@@ -37,7 +37,7 @@ export function readStatus(
     model: model.choice.model,
     badges: workbench.features
       .flatMap((feature) => feature.badge?.() ?? [])
-      .map((badge) => pick(badge, project.language)),
+      .map((badge) => localize(badge, project.language)),
     todos: readTodos(log),
     phases: workbench.features.flatMap((feature) => feature.phases?.() ?? []),
     queue: { paused: queue.paused, items: queue.waiting },

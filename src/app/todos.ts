@@ -1,5 +1,5 @@
-import type { FeatureLog, Todo } from "../core/conversation.ts";
 import type { Feature, Host } from "../core/feature.ts";
+import type { FeatureLog, Todo } from "../core/feature-log.ts";
 import { maskData } from "../core/redact.ts";
 import { arr, obj, oneOf, str } from "../core/schema.ts";
 import { defineTool } from "../core/tool.ts";

@@ -3,7 +3,7 @@ import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, ifMissing } from "../core/failure.ts";
-import { compose, type Phrase, pick, say } from "../core/language.ts";
+import { composeText, localize, type Phrase, say } from "../core/language.ts";
 import { expandHome, isInside } from "../core/paths.ts";
 import { ADAPTERS } from "../supervisor/agents/index.ts";
 import { type AgentSession, createSessionList } from "../supervisor/agents/sessions.ts";
@@ -66,9 +66,9 @@ export default defineSubcommand({
         if (!once && (result === "unchanged" || result === "busy")) continue;
         failed ||= result === "failed";
         const agent = session.adapter.name;
-        const line = compose((t) => `${agent} ${session.id}: ${t(message)}`);
+        const line = composeText((t) => `${agent} ${session.id}: ${t(message)}`);
         if (options.json)
-          printJson({ agent, session: session.id, result, message: pick(message, project.language), lesson });
+          printJson({ agent, session: session.id, result, message: localize(message, project.language), lesson });
         else print(line, result === "failed" ? "error" : undefined);
       }
       if (once) break;

@@ -4,7 +4,7 @@ import { published, surveyCommands } from "../commands/library.ts";
 import { m } from "../commands/messages.ts";
 import { describeProblem, shownPath } from "../commands/sources/layers.ts";
 import { Failure } from "../core/failure.ts";
-import { lines, pick } from "../core/language.ts";
+import { joinPhrases, localize } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import { shortPath } from "../terminal/describe.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -29,14 +29,14 @@ export default defineSubcommand({
     const commands = found.commands.map((command) => ({
       ...published(command, project),
       template: undefined,
-      description: pick(summariseCommand(command), language),
+      description: localize(summariseCommand(command), language),
     }));
     if (options.json) {
       printJson({
         commands,
         problems: problems.map(({ path, message }) => ({
           path: shownPath(dir, path),
-          message: pick(message, language),
+          message: localize(message, language),
         })),
       });
       return 0;
@@ -50,7 +50,7 @@ export default defineSubcommand({
         `${usages[index]?.padEnd(width)}  ${shortenToLine(description, 100)}  (${shortPath(source)})`,
     );
     print(rows.join("\n"));
-    for (const problem of problems) print(lines(["!", describeProblem(problem, dir)], " "), "error");
+    for (const problem of problems) print(joinPhrases(["!", describeProblem(problem, dir)], " "), "error");
     return 0;
   },
 });

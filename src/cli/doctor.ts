@@ -1,5 +1,5 @@
 import { examine } from "../app/doctor/index.ts";
-import { lines, pick } from "../core/language.ts";
+import { joinPhrases, localize } from "../core/language.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { JSON_OPTION } from "./options.ts";
 import { CANCELLED, cancelledBySignals } from "./signals.ts";
@@ -15,10 +15,13 @@ export default defineSubcommand({
     const checks = [];
     for await (const check of examine(await places(), project, signal)) {
       if (signal.aborted) return CANCELLED;
-      checks.push({ ...check, message: pick(check.message, language()) });
+      checks.push({ ...check, message: localize(check.message, language()) });
       if (!options.json)
         print(
-          lines([MARKS[check.state], check.name.padEnd(9), check.message, check.reason && `[${check.reason}]`], " "),
+          joinPhrases(
+            [MARKS[check.state], check.name.padEnd(9), check.message, check.reason && `[${check.reason}]`],
+            " ",
+          ),
         );
     }
     if (options.json) printJson({ checks });

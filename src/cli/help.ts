@@ -1,11 +1,11 @@
-import { compose, lines, type Phrase } from "../core/language.ts";
-import { manifest } from "../core/package.ts";
+import { composeText, joinPhrases, type Phrase } from "../core/language.ts";
+import { readPackageManifest } from "../core/package.ts";
 import { m } from "./messages.ts";
 import { COMMON } from "./options.ts";
 import type { Subcommand, SubcommandOptions } from "./subcommand.ts";
 import { SUBCOMMANDS } from "./subcommands.ts";
 
-const row = (left: string, right: Phrase) => compose((t) => `  ${left.padEnd(22)} ${t(right)}`);
+const row = (left: string, right: Phrase) => composeText((t) => `  ${left.padEnd(22)} ${t(right)}`);
 
 const optionRows = (options: SubcommandOptions) =>
   Object.entries({ ...options, ...COMMON } as SubcommandOptions).map(([name, { value, short, help }]) =>
@@ -13,7 +13,7 @@ const optionRows = (options: SubcommandOptions) =>
   );
 
 export const subcommandHelp = (name: string, { usage, options }: Pick<Subcommand, "usage" | "options">): Phrase =>
-  lines([
+  joinPhrases([
     ...usage.split("\n").map((form) => `kcode ${name} ${form}`),
     "",
     SUBCOMMANDS[name]?.summary,
@@ -22,7 +22,7 @@ export const subcommandHelp = (name: string, { usage, options }: Pick<Subcommand
   ]);
 
 export const programHelp = (start: Pick<Subcommand, "options">): Phrase =>
-  lines([
+  joinPhrases([
     m.about,
     "",
     ...Object.entries(SUBCOMMANDS).map(([name, { summary }]) => row(`kcode ${name}`, summary)),
@@ -34,7 +34,7 @@ export const programHelp = (start: Pick<Subcommand, "options">): Phrase =>
   ]);
 
 export function versions(): string {
-  const { version, devDependencies } = manifest();
+  const { version, devDependencies } = readPackageManifest();
   const pi = ["pi-agent-core", "pi-ai", "pi-tui"].map(
     (name) => `${name} ${devDependencies[`@earendil-works/${name}`]}`,
   );

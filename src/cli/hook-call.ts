@@ -1,7 +1,7 @@
 // The rest of `kcode hooks run AGENT`, for the events that quick-hook.ts hands on. It has a way in of its own, beside
 // main.ts, so that it does not load the rest of the program.
 import { toFailure } from "../core/failure.ts";
-import { defaultLanguage, pick } from "../core/language.ts";
+import { detectSystemLanguage, localize } from "../core/language.ts";
 import { openProject } from "../core/project.ts";
 import { createRedactor } from "../core/redact.ts";
 import { asString, type Fields } from "../supervisor/agents/adapter.ts";
@@ -23,7 +23,7 @@ export async function answerHook(agent: string, payload: Fields): Promise<void> 
     // Kimi is given its own tool's output back, which must not be masked on the way.
     if (reply) await writeLine(process.stdout, JSON.stringify(reply));
   } catch (error) {
-    await writeLine(process.stderr, redactor.mask(pick(toFailure(error).explain(env), defaultLanguage(env))));
+    await writeLine(process.stderr, redactor.mask(localize(toFailure(error).explain(env), detectSystemLanguage(env))));
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { Failure, toFailure } from "../core/failure.ts";
-import { compose, lines, say } from "../core/language.ts";
+import { composeText, joinPhrases, say } from "../core/language.ts";
 import { type HookCheck, listChecks, removeChecks, saveCheck } from "../supervisor/hooks/checks.ts";
 import { DIALECTS, type HookDialect } from "../supervisor/hooks/dialects.ts";
 import { HOOK_ACTIONS, setUpHooks } from "../supervisor/hooks/install.ts";
@@ -54,11 +54,11 @@ export default defineSubcommand({
         if (action === "uninstall") await removeChecks(home, agent);
         const checks = (await listChecks(home, agent)).map(({ agent: _, ...check }) => check);
         hooks.push({ agent, ...state, checks });
-        const report = lines([message, ...checks.flatMap(describeCheck)], "\n  ");
-        if (!call.options.json) call.print(compose((t) => `${agent}: ${t(report)}`));
+        const report = joinPhrases([message, ...checks.flatMap(describeCheck)], "\n  ");
+        if (!call.options.json) call.print(composeText((t) => `${agent}: ${t(report)}`));
       } catch (error) {
         call.print(
-          compose((t) => `${agent}: ${t(toFailure(error).text)}`),
+          composeText((t) => `${agent}: ${t(toFailure(error).text)}`),
           "error",
         );
         code = 1;

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { Failure, toFailure } from "../core/failure.ts";
-import { defaultLanguage, type Phrase, pick } from "../core/language.ts";
-import { findPlaces, openProject, type Project } from "../core/project.ts";
+import { detectSystemLanguage, localize, type Phrase } from "../core/language.ts";
+import { openProject, type Project } from "../core/project.ts";
+import { findProjectFolders } from "../core/project-folders.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { createRedactor, maskData } from "../core/redact.ts";
 import { harmless, jsonLine } from "../terminal/harmless.ts";
@@ -15,19 +16,19 @@ export async function main(given: string[]): Promise<never> {
   const env = { ...process.env };
   let project: Project | undefined;
   let jsonError: Subcommand["jsonError"];
-  const language = () => project?.language ?? defaultLanguage(env);
+  const language = () => project?.language ?? detectSystemLanguage(env);
   const redactor = () => project?.redactor ?? createRedactor();
   const output = {
     language,
     print: (text: Phrase, to?: "error") =>
-      void process[to ? "stderr" : "stdout"].write(`${harmless(redactor().mask(pick(text, language())))}\n`),
+      void process[to ? "stderr" : "stdout"].write(`${harmless(redactor().mask(localize(text, language())))}\n`),
     printJson: (value: unknown) => void process.stdout.write(jsonLine(maskData(redactor(), value))),
   };
   const report = (error: unknown) => {
     const failure = toFailure(error);
     const { reason } = failure;
     const text = failure.explain(env);
-    if (jsonError) output.printJson(jsonError({ reason, message: pick(text, language()) }));
+    if (jsonError) output.printJson(jsonError({ reason, message: localize(text, language()) }));
     output.print(m.failed(reason, text), "error");
     return getExitCode(reason);
   };
@@ -58,7 +59,7 @@ export async function main(given: string[]): Promise<never> {
       ...output,
       options: options as SubcommandCall["options"],
       words,
-      places: () => findPlaces(chosen ?? ".", env),
+      places: () => findProjectFolders(chosen ?? ".", env),
       async project(folder = ".") {
         project = await openProject(chosen ?? folder, env, { model });
         return project;

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../core/language.ts";
+import { composeText, type Phrase, say } from "../core/language.ts";
 
 export const m = {
   startedByEditor: say(
@@ -14,7 +14,7 @@ export const m = {
     "kcode 子命令 --help 显示它的用法；终端内用 /help。",
     "kcode SUBCOMMAND --help explains one; inside the terminal, type /help.",
   ),
-  failed: (reason: string, text: Phrase) => compose((t) => `kcode: ${t(text)} [${reason}]`),
+  failed: (reason: string, text: Phrase) => composeText((t) => `kcode: ${t(text)} [${reason}]`),
   unknownSubcommand: (word: string, known: string) =>
     say(
       `${word} 不是子命令，也不是目录。子命令有：${known}。要提问请用 kcode run "…"。`,

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Failure } from "../core/failure.ts";
 import { say } from "../core/language.ts";
-import { commandEnv } from "../core/project.ts";
+import { buildCommandEnv } from "../core/project.ts";
 import { m } from "../panel/messages.ts";
 import { startPanel } from "../panel/server.ts";
 import { cancelledBySignals } from "./signals.ts";
@@ -38,7 +38,7 @@ export default defineSubcommand({
     if (!options["no-browser"] && /^(?:0|false|no)?$/i.test(KCODE_PANEL_NO_BROWSER.trim())) {
       const failed = () => print(m.noBrowser, "error");
       // The browser outlives kcode, and inherits this process's environment.
-      const kept = commandEnv(project);
+      const kept = buildCommandEnv(project);
       for (const name of Object.keys(project.env)) if (!(name in kept)) delete process.env[name];
       const { default: openBrowser } = await import("open");
       await openBrowser(panel.url).then((browser) => browser.on("error", failed), failed);

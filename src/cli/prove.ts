@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { writeAtomic } from "../core/atomic.ts";
 import { Failure } from "../core/failure.ts";
-import { lines, pick, say } from "../core/language.ts";
+import { joinPhrases, localize, say } from "../core/language.ts";
 import { describeNextStep, describeProof, describeVerdict } from "../proof/describe.ts";
 import { m } from "../proof/messages.ts";
 import { isDeliverable } from "../proof/proof.ts";
@@ -56,8 +56,8 @@ export default defineSubcommand({
       if (options.sarif)
         await writeAtomic(resolve(options.sarif), JSON.stringify(proofToSarif(proof, project.language)));
       if (options.json)
-        printJson({ ...proof, reviewed: false, message: pick(describeVerdict(proof), project.language) });
-      else print(lines([describeProof(proof, 50), describeNextStep(proof), needsAcceptance && m.acceptTests]));
+        printJson({ ...proof, reviewed: false, message: localize(describeVerdict(proof), project.language) });
+      else print(joinPhrases([describeProof(proof, 50), describeNextStep(proof), needsAcceptance && m.acceptTests]));
       return isDeliverable(proof) && !needsAcceptance ? 0 : 1;
     } catch (error) {
       if (signal.aborted) return CANCELLED;

@@ -1,5 +1,5 @@
 import { Failure } from "../core/failure.ts";
-import { compose, type Phrase, pick, say } from "../core/language.ts";
+import { composeText, localize, type Phrase, say } from "../core/language.ts";
 import { readText } from "../core/text.ts";
 import { readTranscript } from "../supervisor/agents/index.ts";
 import { createMemory } from "../supervisor/memory.ts";
@@ -41,8 +41,8 @@ export default defineSubcommand({
       for (const happening of happenings) {
         for (const { kind, step, message } of (await supervision.see(happening)).findings) {
           if (kind === "loop") looping.add(trajectory);
-          if (options.json) printJson({ id, kind, step, message: pick(message, project.language) });
-          else print(compose((t) => `${id}  ${String(step).padStart(3)}  ${kind.padEnd(7)}  ${t(message)}`));
+          if (options.json) printJson({ id, kind, step, message: localize(message, project.language) });
+          else print(composeText((t) => `${id}  ${String(step).padStart(3)}  ${kind.padEnd(7)}  ${t(message)}`));
         }
       }
     }

@@ -1,5 +1,6 @@
 import type { Language, Phrase } from "../core/language.ts";
-import type { Project, ProjectFolders } from "../core/project.ts";
+import type { Project } from "../core/project.ts";
+import type { ProjectFolders } from "../core/project-folders.ts";
 import type { Reason } from "../core/reasons.ts";
 
 export interface Option {

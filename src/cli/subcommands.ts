@@ -1,8 +1,8 @@
-import { say, type Text } from "../core/language.ts";
+import { type BilingualText, say } from "../core/language.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 interface Entry {
-  summary: Text;
+  summary: BilingualText;
   load(): Promise<{ default: Omit<Subcommand, "run"> & { run(call: never): Promise<number> } }>;
 }
 

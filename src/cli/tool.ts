@@ -1,6 +1,6 @@
 import { ProjectSession } from "../app/session.ts";
 import { Failure } from "../core/failure.ts";
-import { lines, pick } from "../core/language.ts";
+import { joinPhrases, localize } from "../core/language.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { getProperties } from "../core/schema.ts";
 import type { Tool } from "../core/tool.ts";
@@ -22,11 +22,11 @@ export default defineSubcommand({
     try {
       if (!name.startsWith("kd_")) {
         const tools = (await workbench.tools("anyone")).filter((tool) => tool.name.startsWith("kd_"));
-        throw new Failure("invalid_call", lines([m.nameATool, ...tools.map(usageOf)]));
+        throw new Failure("invalid_call", joinPhrases([m.nameATool, ...tools.map(usageOf)]));
       }
       const caller = { origin: "user", signal: cancelledBySignals() } as const;
       const { state, reason, text, data } = await workbench.callTool(name, argumentsOf(pairs), caller);
-      const message = pick(text, project.language);
+      const message = localize(text, project.language);
       if (options.json) printJson(data ?? (reason ? { error: { reason, message } } : { text: message }));
       else if (!reason) print(text);
       if (reason) print(m.failed(reason, text), "error");

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { CLAUDE_SETTINGS_FILES, SETTINGS_FILES, trustFiles } from "../core/settings/trust.ts";
-import { findSetupFiles } from "../core/setup/places.ts";
+import { findSetupFiles } from "../core/setup/files.ts";
 import { readBytes } from "../core/text.ts";
 import { m } from "./messages.ts";
 import { defineSubcommand } from "./subcommand.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../core/failure.ts";
-import { pick } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import { m } from "../supervisor/watch/messages.ts";
 import { watch } from "../supervisor/watch/watch.ts";
 import { harmless } from "../terminal/harmless.ts";
@@ -11,6 +11,6 @@ export default defineSubcommand({
   async run({ words: [name, ...args], project: open }) {
     if (!name) throw new Failure("invalid_call", m.nameACommand);
     const project = await open();
-    return watch(project, name, args, (phrase) => harmless(project.redactor.mask(pick(phrase, project.language))));
+    return watch(project, name, args, (phrase) => harmless(project.redactor.mask(localize(phrase, project.language))));
   },
 });

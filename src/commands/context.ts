@@ -1,6 +1,6 @@
 import type { Emit } from "../core/events.ts";
 import type { Host } from "../core/feature.ts";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import { m } from "./messages.ts";
 import { openSetup, type Setup } from "./setup.ts";
 import { describeProblem } from "./sources/layers.ts";
@@ -20,7 +20,7 @@ export async function openContext(host: Host): Promise<CommandsContext> {
   const told = new Set<string>();
   const paths = new Set<string>();
   const emit: Emit = (event) => {
-    const notice = event.type === "notice" && pick(event.message, "en");
+    const notice = event.type === "notice" && localize(event.message, "en");
     if (notice && told.has(notice)) return;
     if (notice) told.add(notice);
     host.emit(event);

@@ -1,6 +1,6 @@
 import { Failure, toFailure } from "../core/failure.ts";
 import type { Turn } from "../core/feature.ts";
-import { compose, lines, type Phrase, pick } from "../core/language.ts";
+import { composeText, joinPhrases, localize, type Phrase } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import type { Server } from "../mcp/server.ts";
 import { agentNamed } from "./agents/load.ts";
@@ -20,19 +20,19 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
   const all = [...agents.values()];
   const width = Math.max(...all.map((agent) => agent.name.length));
   const rows = all.map(({ name, mode, description }) =>
-    compose(
+    composeText(
       (t) =>
         `${name === current ? "*" : " "} ${name.padEnd(width)}  ${mode.padEnd(8)}  ${shortenToLine(t(description), 100)}`,
     ),
   );
   const { language } = context.host.project;
-  turn.report(lines(rows), {
+  turn.report(joinPhrases(rows), {
     agent: current,
     agents: all.map(({ name, mode, source, description }) => ({
       name,
       mode,
       source,
-      description: pick(description, language),
+      description: localize(description, language),
     })),
   });
 }
@@ -57,9 +57,9 @@ async function showServers({ setup }: CommandsContext, shown: readonly Server[],
   const rows = states.map(({ name, fault, tools, prompts }) => fault ?? m.serverReady(name, tools, prompts));
   const servers = states.map(({ fault, ...state }) => ({
     ...state,
-    fault: fault && pick(fault, setup.project.language),
+    fault: fault && localize(fault, setup.project.language),
   }));
-  turn.report(rows.length ? lines(rows) : m.noServers, { servers });
+  turn.report(rows.length ? joinPhrases(rows) : m.noServers, { servers });
 }
 
 async function stateOf(server: Server, signal: AbortSignal) {

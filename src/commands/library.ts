@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { Failure } from "../core/failure.ts";
-import { pick } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { findAgent } from "./agents/load.ts";
 import { hintsFor, type PromptCommand } from "./command.ts";
@@ -52,7 +52,7 @@ export function published(command: PromptCommand, project: Project): PublicComma
   const { name, description, agent, model, subtask, argumentHint, source } = command;
   const properties = {
     name,
-    description: description && pick(description, project.language),
+    description: description && localize(description, project.language),
     agent,
     model: model?.name,
     mcp: "prompt" in command || undefined,

@@ -1,4 +1,4 @@
-import { type Phrase, pick, say } from "../core/language.ts";
+import { localize, type Phrase, say } from "../core/language.ts";
 
 export const m = {
   linkLeadsOut: say(
@@ -75,8 +75,8 @@ export const m = {
     ),
   modelNotUsed: (name: string, why: Phrase) =>
     say(
-      `改用当前模型，而不是 ${name}。${pick(why, "zh")}`,
-      `The current model is used instead of ${name}. ${pick(why, "en")}`,
+      `改用当前模型，而不是 ${name}。${localize(why, "zh")}`,
+      `The current model is used instead of ${name}. ${localize(why, "en")}`,
     ),
   noProvider: say(
     "它没有指明 kcode 认识的供应商，请写成 provider/model。",

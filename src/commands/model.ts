@@ -1,7 +1,7 @@
 import { toFailure } from "../core/failure.ts";
 import type { Host } from "../core/feature.ts";
 import type { Phrase } from "../core/language.ts";
-import { projectPath } from "../core/paths.ts";
+import { toProjectPath } from "../core/paths.ts";
 import { isTrusted } from "../core/settings/trust.ts";
 import { listModels } from "../runtime/model/catalogue.ts";
 import { parseProviderName, resolveEndpoint } from "../runtime/model/endpoint.ts";
@@ -27,7 +27,7 @@ async function obstacleTo({ name, setBy }: WantedModel, { project, model }: Host
     return listed ? undefined : m.noProvider;
   }
   if (provider !== current && setBy && !(await isTrusted(project, setBy))) {
-    return m.otherProvider(projectPath(project.dir, setBy));
+    return m.otherProvider(toProjectPath(project.dir, setBy));
   }
   return resolveEndpoint(choice, await addKeptKey(project, choice, env, name), name).then(
     () => undefined,

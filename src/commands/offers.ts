@@ -4,8 +4,8 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { Agent, Host, Note } from "../core/feature.ts";
-import { type Phrase, pick } from "../core/language.ts";
-import { projectPath } from "../core/paths.ts";
+import { localize, type Phrase } from "../core/language.ts";
+import { toProjectPath } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { obj, opt, str } from "../core/schema.ts";
 import { shortenToLine } from "../core/shorten.ts";
@@ -87,7 +87,7 @@ function listing(title: string, items: readonly { name: string; description: Phr
     .slice(0, LIST_CHARS / (share + 3))
     .map(
       ({ name, description }) =>
-        `- ${shortenToLine(`${name}: ${pick(description, "en")}`, Math.max(share, name.length + 2))}`,
+        `- ${shortenToLine(`${name}: ${localize(description, "en")}`, Math.max(share, name.length + 2))}`,
     );
   const more = rows.length < items.length ? [`and ${items.length - rows.length} more; a wrong name lists them.`] : [];
   return items.length ? [title, ...rows, ...more].join("\n") : "";
@@ -110,7 +110,7 @@ const skillTool = (skills: Skill[], project: Project) =>
 
 async function readOwnFile(project: Project, folder: string, file: string): Promise<string> {
   const boundary = await realpath(folder);
-  const real = await followLink(join(folder, projectPath(folder, file)), { boundary });
+  const real = await followLink(join(folder, toProjectPath(folder, file)), { boundary });
   const rule = project.setup?.rules.decide("read", real);
   if (rule?.action === "deny") throw new Failure("not_allowed", rules.denied(rule));
   return readMarkdown(real);

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { Agent, Host, Prompt } from "../core/feature.ts";
-import { pick } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import { expandHome, isInside } from "../core/paths.ts";
 import { attachFiles } from "../runtime/attach.ts";
 import { locate } from "../workspace/locate.ts";
@@ -70,7 +70,7 @@ export async function runSpan({ command, env, doubtful }: ShellSpan, host: Host,
   signal.throwIfAborted();
   if (reason || exitCode === undefined) throw new Failure(reason ?? "tool_failed", summary ?? text);
   const failed = exitCode !== 0;
-  return { failed, output: failed ? pick(text, "en") : (data as { output: string }).output.trimEnd() };
+  return { failed, output: failed ? localize(text, "en") : (data as { output: string }).output.trimEnd() };
 }
 
 /** The server gets the values, and its text is used as it comes. */

@@ -1,7 +1,7 @@
 import { Failure } from "../core/failure.ts";
 import type { SlashCommand, Turn } from "../core/feature.ts";
 import { mapPhrase } from "../core/language.ts";
-import { nearest } from "../core/nearest.ts";
+import { findNearest } from "../core/nearest.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import { agentFor } from "./agents/agent.ts";
 import { agentNamed } from "./agents/load.ts";
@@ -59,7 +59,7 @@ async function required({ setup }: CommandsContext, name: string, signal: AbortS
   const command = await findCommand(setup, name, signal);
   if (command) return command;
   const names = (await listCommands(setup)).map((other) => other.name);
-  throw new Failure("unknown_command", m.unknownCommand(name, nearest(name, names)));
+  throw new Failure("unknown_command", m.unknownCommand(name, findNearest(name, names)));
 }
 
 async function prepare(

@@ -1,7 +1,7 @@
 import { mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, ifMissing } from "./failure.ts";
+import { getErrorCode, ifMissing } from "./failure.ts";
 
 /**
  * Replaces a file whole or not at all. An existing file keeps its mode; `mode` is for a new one.
@@ -44,7 +44,7 @@ export async function whileBlocked<T>(action: () => Promise<T>, pauses = [10, 30
   try {
     return await action();
   } catch (error) {
-    if (pause === undefined || !BLOCKED.includes(errorCode(error) ?? "")) throw error;
+    if (pause === undefined || !BLOCKED.includes(getErrorCode(error) ?? "")) throw error;
     await sleep(pause);
     return whileBlocked(action, rest);
   }

@@ -12,7 +12,7 @@ export interface TextFormat {
   bom: boolean;
 }
 
-export interface Decoded extends TextFormat {
+export interface DecodedText extends TextFormat {
   text: string;
   /** Set where some words are UTF-8 and others are in `encoding`: the first line with each, from 1. */
   mixed?: { utf8Line: number; legacyLine: number };
@@ -36,7 +36,7 @@ const SURELY_UTF8 = { chinese: /[\u2000-\uffef]{2}/, western: /[\u00a0-\u00ff]|[
 export const isLegacy = (encoding: Encoding): encoding is LegacyEncoding => !encoding.startsWith("utf");
 
 /** Bytes as text, without the BOM; undefined for binary data. `legacy` is taken for text that is not Unicode. */
-export function decodeText(bytes: Buffer, legacy?: LegacyEncoding): Decoded | undefined {
+export function decodeText(bytes: Buffer, legacy?: LegacyEncoding): DecodedText | undefined {
   if (isUtf8(bytes) && !bytes.includes(0)) return decodeAs(bytes, "utf-8");
   const head = bytes.subarray(0, HEAD_BYTES);
   // UTF-16 has a BOM, and binary data has control bytes.
@@ -53,7 +53,7 @@ export function decodeText(bytes: Buffer, legacy?: LegacyEncoding): Decoded | un
  * The detector is shown only the distinct words that are not UTF-8. Shown a whole source file, it goes by the English
  * of the code, and takes one with a few Chinese comments for Windows-1252.
  */
-function decodeByWords(bytes: Buffer, legacy: LegacyEncoding | undefined): Decoded | undefined {
+function decodeByWords(bytes: Buffer, legacy: LegacyEncoding | undefined): DecodedText | undefined {
   const raw = bytes.toString("latin1");
   const sample = new Set<string>();
   const utf8Words: { text: string; index: number }[] = [];
@@ -102,7 +102,7 @@ function detect(sample: Buffer): Encoding | undefined {
   return encoding ? (DETECTED[encoding] ?? "utf-8") : undefined;
 }
 
-export function decodeAs(bytes: Buffer, encoding: Encoding): Decoded {
+export function decodeAs(bytes: Buffer, encoding: Encoding): DecodedText {
   const text = encoding === "utf-8" ? bytes.toString() : iconv().decode(bytes, encoding, { stripBOM: false });
   return { ...withoutBom(text), encoding };
 }

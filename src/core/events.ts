@@ -1,4 +1,4 @@
-import type { Todo } from "./conversation.ts";
+import type { Todo } from "./feature-log.ts";
 import type { Phrase } from "./language.ts";
 import type { Reason } from "./reasons.ts";
 import type { Effect, ToolOutcome } from "./tool.ts";

@@ -1,4 +1,4 @@
-import { lines, type Phrase, pick } from "./language.ts";
+import { joinPhrases, localize, type Phrase } from "./language.ts";
 import { m } from "./messages.ts";
 import { REASONS, type Reason } from "./reasons.ts";
 
@@ -8,14 +8,14 @@ export class Failure extends Error {
   readonly text: Phrase;
 
   constructor(reason: Reason, text: Phrase = REASONS[reason], options?: ErrorOptions) {
-    super(pick(text, "en"), options);
+    super(localize(text, "en"), options);
     this.reason = reason;
     this.text = text;
   }
 
   /** The text, and with KCODE_DEBUG the stack of the error behind it. */
   explain(env: NodeJS.ProcessEnv): Phrase {
-    return env.KCODE_DEBUG && this.cause instanceof Error ? lines([this.text, this.cause.stack]) : this.text;
+    return env.KCODE_DEBUG && this.cause instanceof Error ? joinPhrases([this.text, this.cause.stack]) : this.text;
   }
 }
 
@@ -25,17 +25,17 @@ export function toFailure(error: unknown, otherwise: Reason = "internal_error"):
   const { path = "", dest, syscall } = (error ?? {}) as { path?: string; dest?: string; syscall?: string };
   // Node's recursive mkdir reports a read-only disk as a missing path.
   const known =
-    SYSTEM_ERRORS[syscall === "mkdir" && errorCode(error) === "ENOENT" ? "EROFS" : (errorCode(error) ?? "")];
+    SYSTEM_ERRORS[syscall === "mkdir" && getErrorCode(error) === "ENOENT" ? "EROFS" : (getErrorCode(error) ?? "")];
   if (!known) return new Failure(otherwise, undefined, { cause: error });
   return new Failure(known.reason, known.text(dest ?? path), { cause: error });
 }
 
-export const errorCode = (error: unknown): string | undefined =>
+export const getErrorCode = (error: unknown): string | undefined =>
   error instanceof Error && "code" in error ? String(error.code) : undefined;
 
 /** For `.catch(ifMissing)`: a path that is not there gives undefined, and any other error stays an error. */
 export function ifMissing(error: unknown): undefined {
-  if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+  if (getErrorCode(error) === "ENOENT" || getErrorCode(error) === "ENOTDIR") return undefined;
   throw error;
 }
 

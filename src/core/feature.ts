@@ -1,7 +1,7 @@
 import type { Allowance, Ask } from "./ask.ts";
-import type { FeatureLog, Todo } from "./conversation.ts";
 import type { Emit, Observer } from "./events.ts";
 import type { Failure } from "./failure.ts";
+import type { FeatureLog, Todo } from "./feature-log.ts";
 import type { Phrase } from "./language.ts";
 import type { Project } from "./project.ts";
 import type { Settings } from "./settings/schema.ts";
@@ -67,10 +67,11 @@ export interface ModelStep {
 }
 
 /** Undefined goes on as the model would. `continue` adds text and makes another request; `end` stops in success. */
-export type Verdict = { action: "continue"; text: string } | { action: "end" } | { action: "fail"; failure: Failure };
+export type StepDecision =
+  { action: "continue"; text: string } | { action: "end" } | { action: "fail"; failure: Failure };
 
 /** Runs after each step of an agent. */
-export type StepHook = (step: ModelStep, signal: AbortSignal) => Promise<Verdict | undefined>;
+export type StepHook = (step: ModelStep, signal: AbortSignal) => Promise<StepDecision | undefined>;
 
 /** Who the model is for one execution. An agent can only narrow what is permitted. */
 export interface Agent {

@@ -4,4 +4,4 @@ import { hash, randomBytes } from "node:crypto";
 export const sha256 = (data: string | Uint8Array): string => hash("sha256", data);
 
 /** Twelve random hex digits. */
-export const newId = (): string => randomBytes(6).toString("hex");
+export const createId = (): string => randomBytes(6).toString("hex");

@@ -1,5 +1,5 @@
 // The system's keychain: Credential Manager on Windows, Keychain on macOS and the Secret Service on Linux.
-import { errorCode, Failure } from "./failure.ts";
+import { Failure, getErrorCode } from "./failure.ts";
 import { m } from "./messages.ts";
 
 const SERVICE = "kcode";
@@ -26,6 +26,6 @@ async function useEntry<T>(account: string, use: (entry: import("@napi-rs/keyrin
     // Left to choose, the library falls back on the kernel's keyring, which forgets everything at a restart.
     return await use(new AsyncEntry(SERVICE, account, { linux: { store: "secret-service" } }));
   } catch (cause) {
-    throw new Failure("storage_failed", m.keychainFailed(errorCode(cause) ?? "-"), { cause });
+    throw new Failure("storage_failed", m.keychainFailed(getErrorCode(cause) ?? "-"), { cause });
   }
 }

@@ -1,26 +1,26 @@
 export type Language = "zh" | "en";
 
 /** Words for people, in both languages. The edge of the program picks one; a model gets the English. */
-export type Text = Readonly<Record<Language, string>>;
+export type BilingualText = Readonly<Record<Language, string>>;
 
 /** Text, or a string that is the same in every language, such as a path or a command's output. */
-export type Phrase = Text | string;
+export type Phrase = BilingualText | string;
 
-export const say = (zh: string, en: string): Text => ({ zh, en });
+export const say = (zh: string, en: string): BilingualText => ({ zh, en });
 
-export const pick = (phrase: Phrase, language: Language): string =>
+export const localize = (phrase: Phrase, language: Language): string =>
   typeof phrase === "string" ? phrase : phrase[language];
 
 /** Builds text out of other phrases: compose((t) => `${t(title)}: ${count}`). */
-export const compose = (build: (t: (phrase: Phrase) => string) => string): Text =>
+export const composeText = (build: (t: (phrase: Phrase) => string) => string): BilingualText =>
   say(
-    build((phrase) => pick(phrase, "zh")),
-    build((phrase) => pick(phrase, "en")),
+    build((phrase) => localize(phrase, "zh")),
+    build((phrase) => localize(phrase, "en")),
   );
 
 /** Joins phrases, one a line, and leaves out those that are absent. */
-export const lines = (parts: readonly (Phrase | undefined | false)[], separator = "\n"): Text =>
-  compose((t) => {
+export const joinPhrases = (parts: readonly (Phrase | undefined | false)[], separator = "\n"): BilingualText =>
+  composeText((t) => {
     const texts = parts.flatMap((part) => (part === undefined || part === false ? [] : t(part)));
     // Chinese punctuation brings its own space.
     const after = (text = "") => (separator === " " && /[。！？；：]$/.test(text) ? "" : separator);
@@ -28,9 +28,9 @@ export const lines = (parts: readonly (Phrase | undefined | false)[], separator 
   });
 
 export const mapPhrase = (phrase: Phrase, change: (text: string) => string): Phrase =>
-  typeof phrase === "string" ? change(phrase) : compose((t) => change(t(phrase)));
+  typeof phrase === "string" ? change(phrase) : composeText((t) => change(t(phrase)));
 
-export function defaultLanguage(env: NodeJS.ProcessEnv): Language {
+export function detectSystemLanguage(env: NodeJS.ProcessEnv): Language {
   // Windows sets no locale variable; Intl knows the system's. Of its classes, PluralRules loads by far the least.
   const locale =
     env.KCODE_LANG || env.LC_ALL || env.LC_MESSAGES || env.LANG || new Intl.PluralRules().resolvedOptions().locale;

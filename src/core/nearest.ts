@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 
 /** The known names that a wrong one was probably meant to be, best first. */
-export function nearest(wrong: string, known: Iterable<string>, most = 3): string[] {
+export function findNearest(wrong: string, known: Iterable<string>, most = 3): string[] {
   const wanted = wrong.toLowerCase();
   const allowed = Math.max(2, Math.floor(wanted.length / 3));
   return [...new Set(known)]

@@ -8,7 +8,7 @@ export function isInside(folder: string, target: string, platform: PlatformPath 
 }
 
 /** A path as kcode shows and stores it: relative to the project, with forward slashes. */
-export const projectPath = (dir: string, target: string, platform: PlatformPath = path): string =>
+export const toProjectPath = (dir: string, target: string, platform: PlatformPath = path): string =>
   platform.relative(dir, platform.resolve(dir, target)).split(platform.sep).join("/");
 
 /** Fills in a leading `~` or `$HOME`. */

@@ -1,10 +1,10 @@
-import { errorCode } from "./failure.ts";
+import { getErrorCode } from "./failure.ts";
 
 /** Whether a process with this id exists, whoever owns it. */
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return errorCode(error) === "EPERM";
+    return getErrorCode(error) === "EPERM";
   }
 }

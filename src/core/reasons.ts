@@ -1,4 +1,4 @@
-import { say, type Text } from "./language.ts";
+import { type BilingualText, say } from "./language.ts";
 
 /** Why a tool call was refused. The model is told, and the execution goes on. */
 const DENIALS = {
@@ -12,7 +12,7 @@ const DENIALS = {
   stale_read: say("文件在读取后已变化，请重新读取。", "The file changed after it was read. Read it again."),
   wrong_phase: say("只有 execute 和 verify 阶段可以写文件。", "Files are written only in execute and verify."),
   file_not_in_plan: say("请先把该文件加入计划并重新批准。", "Add the file to the plan and have it approved again."),
-} satisfies Record<string, Text>;
+} satisfies Record<string, BilingualText>;
 
 /** Every reason code, with its advice. Providers' own error text is never shown: it can echo a key. */
 export const REASONS = {
@@ -120,7 +120,7 @@ export const REASONS = {
     "kcode 内部出错。请设置 KCODE_DEBUG=1 重现，并附上输出报告问题。",
     "kcode itself failed. Repeat it with KCODE_DEBUG=1 and report the output.",
   ),
-} satisfies Record<string, Text>;
+} satisfies Record<string, BilingualText>;
 
 export type Reason = keyof typeof REASONS;
 

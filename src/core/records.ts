@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { writeAtomic } from "./atomic.ts";
 import { Failure, ifMissing } from "./failure.ts";
 import { m } from "./messages.ts";
-import { compile, describeFaults, isRecord, type Schema, type Validator } from "./schema.ts";
+import { compile, describeValidationErrors, isRecord, type Schema, type Validator } from "./schema.ts";
 
 /** A kind of JSON file that kcode stores. A change of shape needs a new version and a migration. */
 export interface RecordFormat<T> {
@@ -28,7 +28,7 @@ export async function readRecord<T>(path: string, format: RecordFormat<T>): Prom
   if (Number(formatVersion) > format.version) throw new Failure("damaged_state", m.newerFormat(path));
   if (formatVersion !== format.version) throw new Failure("damaged_state", m.damaged(path, "formatVersion"));
   const result = findValidator(format).validate(value);
-  if (!result.ok) throw new Failure("damaged_state", m.damaged(path, describeFaults(result.errors)));
+  if (!result.ok) throw new Failure("damaged_state", m.damaged(path, describeValidationErrors(result.errors)));
   return result.value;
 }
 

@@ -2,9 +2,9 @@ import { followSecretsFiles } from "./secrets/files.ts";
 import { KnownValues } from "./secrets/known.ts";
 import { judgeName } from "./secrets/names.ts";
 import { createNumbering } from "./secrets/numbers.ts";
-import { MASK_START, scan, scanOutput } from "./secrets/scan.ts";
+import { MASK_START, scanOutput, scanText } from "./secrets/scan.ts";
 import { describeSource } from "./secrets/source.ts";
-import { mergeSpans, replaceSpans, type Span } from "./secrets/spans.ts";
+import { mergeSpans, replaceSpans, type TextSpan } from "./secrets/spans.ts";
 import { createStream, type MaskingStream } from "./secrets/stream.ts";
 import { isDistinctive, looksLikePassword, looksRandom } from "./secrets/values.ts";
 
@@ -21,7 +21,7 @@ export interface Redactor {
   /** Registers a credential that kcode holds. */
   add(secret: string | undefined): void;
   /** Whether the text contains a registered credential. */
-  holds(text: string): boolean;
+  hasCredential(text: string): boolean;
   /** Masks only registered credentials, for text that must otherwise be shown exactly, as a command to approve. */
   maskCredentials(text: string): string;
   /** `source` says where the text came from (a path, a command). In a settings file, any value of a secret's key goes. */
@@ -31,7 +31,7 @@ export interface Redactor {
   /** Masks a file's text for the model, with numbers that a write can put back. */
   maskNumbered(text: string, path: string): string;
   /** The stretches of a file's text that `maskNumbered` hides, in order. */
-  findSecrets(text: string, path: string): Span[];
+  findSecrets(text: string, path: string): TextSpan[];
   numberedMask(value: string): string;
   /** Learns the values of the project's secrets files, and of those that a path or a command names. */
   readSecretsFiles(mentioned?: string): void;
@@ -52,7 +52,7 @@ export function createRedactor(places?: { dir: string; home: string; env: NodeJS
   }
 
   /** `from` and `final` are for a stream, whose text may be cut off in the middle of a value at either end. */
-  function search(text: string, source: string | undefined, applyRules: typeof scan, from = 0, final = true) {
+  function search(text: string, source: string | undefined, applyRules: typeof scanText, from = 0, final = true) {
     // Not sooner, so that a start that shows no file and runs no command reads none.
     if (source && !changedFiles) readSecretsFiles();
     const { found, unsettled, openTrigger } = applyRules(text, describeSource(source));
@@ -71,13 +71,13 @@ export function createRedactor(places?: { dir: string; home: string; env: NodeJS
       }
     }
     for (const { path, text } of changedFiles(mentioned)) {
-      for (const { value } of scan(text, describeSource(path)).found) remember(value);
+      for (const { value } of scanText(text, describeSource(path)).found) remember(value);
       // Such a file may hold a secret under any name, or under none.
       for (const word of text.split(/[\s"'=:,@]+/)) if (looksRandom(word)) remember(word);
     }
   }
 
-  const findSecrets = (text: string, path: string) => search(text, path, scan).spans;
+  const findSecrets = (text: string, path: string) => search(text, path, scanText).spans;
   const numberedMask = (value: string) => `${MASK_START}:${numberFor(value)}]`;
 
   return {
@@ -87,7 +87,7 @@ export function createRedactor(places?: { dir: string; home: string; env: NodeJS
       for (const line of added) known.add(line);
       credentials = [...new Set([...credentials, ...added])].sort((a, b) => b.length - a.length);
     },
-    holds: (text) => credentials.some((credential) => text.includes(credential)),
+    hasCredential: (text) => credentials.some((credential) => text.includes(credential)),
     maskCredentials: (text) => credentials.reduce((masked, credential) => masked.replaceAll(credential, MASK), text),
     mask: (text, source) => replaceSpans(text, search(text, source, scanOutput).spans, () => MASK),
     stream: (source) => createStream((text, from, final) => search(text, source, scanOutput, from, final), MASK),

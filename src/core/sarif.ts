@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Language, type Phrase, pick } from "./language.ts";
-import { manifest } from "./package.ts";
+import { type Language, localize, type Phrase } from "./language.ts";
+import { readPackageManifest } from "./package.ts";
 
 /** Something that a rule found at one place in a file. */
 export interface SourceFinding {
@@ -29,11 +29,11 @@ export interface SarifReport {
 export function toSarif(report: SarifReport, language: Language): object {
   const { tool, findings, unchecked = [], uncheckedRules = [], reasons } = report;
   // A single brace would open a placeholder.
-  const message = (phrase: Phrase) => ({ text: pick(phrase, language).replace(/[{}]/g, "$&$&") });
+  const message = (phrase: Phrase) => ({ text: localize(phrase, language).replace(/[{}]/g, "$&$&") });
   const rules = [...new Map(findings.map((found) => [found.rule, found])).values()];
   const driver = {
     name: tool,
-    version: manifest().version,
+    version: readPackageManifest().version,
     rules: rules.map(({ rule, fix }) => ({
       id: rule,
       shortDescription: message(reasons?.get(rule) ?? rule),

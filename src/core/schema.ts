@@ -3,7 +3,7 @@ import type { Schema, ValidationError } from "@earendil-works/pi-schema";
 export * from "@earendil-works/pi-schema";
 
 /** "limits.maxTokens: expected integer, got string", for the first few faults. */
-export const describeFaults = (errors: readonly ValidationError[]): string =>
+export const describeValidationErrors = (errors: readonly ValidationError[]): string =>
   errors
     .slice(0, 5)
     .map(({ path, message }) => (path ? `${path.slice(1).replaceAll("/", ".")}: ${message}` : message))

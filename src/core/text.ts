@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { type Decoded, decodeText, type LegacyEncoding } from "./encoding.ts";
+import { type DecodedText, decodeText, type LegacyEncoding } from "./encoding.ts";
 import { Failure } from "./failure.ts";
 import { m } from "./messages.ts";
 
@@ -20,7 +20,7 @@ export async function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Promis
   return info.size < MEGABYTE ? readFileSync(path) : readFile(path);
 }
 
-export type TextFile = Decoded & { bytes: Buffer };
+export type TextFile = DecodedText & { bytes: Buffer };
 
 /** `legacy` is the project's `encoding` setting, for a file of the project. */
 export async function readText(path: string, maxBytes = MAX_FILE_BYTES, legacy?: LegacyEncoding): Promise<TextFile> {

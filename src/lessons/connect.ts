@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { basename, join } from "node:path";
 import { sha256 } from "../core/hash.ts";
-import { commandEnv, type Project } from "../core/project.ts";
+import { buildCommandEnv, type Project } from "../core/project.ts";
 import { runProcess } from "../workspace/process.ts";
 import { findProgram } from "../workspace/programs.ts";
 import { lessonsPath } from "./place.ts";
@@ -38,7 +38,7 @@ async function remoteOf(project: Project): Promise<string | undefined> {
   const request = {
     file,
     cwd: project.dir,
-    env: commandEnv(project),
+    env: buildCommandEnv(project),
     signal: new AbortController().signal,
     timeoutMs: 5000,
     mayLinger: false,

@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { errorCode, Failure, ifMissing } from "../core/failure.ts";
+import { Failure, getErrorCode, ifMissing } from "../core/failure.ts";
 import { sha256 } from "../core/hash.ts";
 import { fetchThrough, readProxies } from "../core/http.ts";
 import type { Project } from "../core/project.ts";
@@ -109,7 +109,7 @@ async function post({ env }: Project, url: string, body: unknown, signal?: Abort
     throw new Failure(reason, m.endpointFailed(host, `HTTP ${response.status}`));
   } catch (cause) {
     if (cause instanceof Failure) throw cause;
-    const code = errorCode((cause as Error).cause) ?? (timeout.aborted ? "ETIMEDOUT" : (cause as Error).name);
+    const code = getErrorCode((cause as Error).cause) ?? (timeout.aborted ? "ETIMEDOUT" : (cause as Error).name);
     throw new Failure("storage_failed", m.endpointFailed(host, code), { cause });
   }
 }

@@ -1,7 +1,7 @@
 // Reads a text as a list of ideas, so that two wordings of one topic can be compared.
 import { readFileSync } from "node:fs";
 import { stemmer } from "stemmer";
-import { packageFile } from "../core/package.ts";
+import { resolvePackageFile } from "../core/package.ts";
 import { searchTerms } from "../store/terms.ts";
 
 /** One word of a text. Two words mean the same where they share a sense. */
@@ -65,7 +65,9 @@ const startsKnownWord = (run: string, at: number) =>
 function readVocabulary() {
   const ideas = new Map<string, Idea>();
   const lines = new Map<string, string[]>();
-  for (const line of FILES.flatMap((file) => readFileSync(packageFile(file), "utf8").match(/^[^#\s].*/gm) ?? [])) {
+  for (const line of FILES.flatMap(
+    (file) => readFileSync(resolvePackageFile(file), "utf8").match(/^[^#\s].*/gm) ?? [],
+  )) {
     const weight = MARKS[line.charAt(0)] ?? WEIGHTS.ordinary;
     const words = line.replace(/^[!~] /, "").split(" ");
     const sense = `#${lines.size}`;

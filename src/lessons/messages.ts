@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, say } from "../core/language.ts";
+import { composeText, joinPhrases, type Phrase, say } from "../core/language.ts";
 import type { Lesson } from "./lesson.ts";
 
 /** By PostgreSQL's error code, Node's, or the driver's words. */
@@ -45,12 +45,12 @@ const FIELDS: Record<string, Phrase> = {
 };
 
 const nameFields = (fields: readonly string[]) =>
-  compose((t) => fields.map((field) => t(FIELDS[field] ?? field)).join(t(say("、", ", "))));
+  composeText((t) => fields.map((field) => t(FIELDS[field] ?? field)).join(t(say("、", ", "))));
 
 export const m = {
   /** `demands` says for each faulty field what it should be. */
   invalid: (demands: readonly [field: string, demand: Phrase][]) =>
-    compose((t) => {
+    composeText((t) => {
       const faults = demands.map(([field, demand]) => t(nameFields([field])) + t(demand));
       return t(
         say(
@@ -69,7 +69,7 @@ export const m = {
   },
   notAnObject: say("一条经验应是一个 JSON 对象。", "A lesson should be a JSON object."),
   empty: (fields: readonly string[]) =>
-    compose((t) => {
+    composeText((t) => {
       const names = t(nameFields(fields));
       return t(say(`经验的${names}不能为空，请填写。`, `A lesson needs text in its ${names}. Fill it in.`));
     }),
@@ -84,12 +84,12 @@ export const m = {
       `That would repeat lesson ${id} (${title}). Reword it, or edit that one.`,
     ),
   changedMeanwhile: (fields: readonly string[]) =>
-    compose((t) => {
+    composeText((t) => {
       const names = t(nameFields(fields));
       return t(say(`其他人刚刚修改了这条经验的${names}。`, `Someone else has just changed this lesson's ${names}.`));
     }),
   masked: (fields: readonly string[]) =>
-    compose((t) => {
+    composeText((t) => {
       const names = t(nameFields(fields));
       return t(
         say(
@@ -99,7 +99,7 @@ export const m = {
       );
     }),
   teamStoreFailed: (host: string, code: string) =>
-    lines(
+    joinPhrases(
       [
         say(`无法使用团队经验库 ${host}（${code}）。`, `The team's lesson store at ${host} cannot be used (${code}).`),
         REMEDIES.find(([cause]) => cause.test(code))?.[1] ??
@@ -118,7 +118,7 @@ export const m = {
       `The lesson endpoint at ${host} gave an unusable answer. It should be {"lessons": [{"title", "problem", "fix"}]}, of at most 2 MB.`,
     ),
   waiting: (count: number, why: Phrase) =>
-    compose((t) =>
+    composeText((t) =>
       t(
         say(
           `${t(why)}${count} 条经验留在发件箱，下次添加或 kcode lessons sync 时再发送。`,
@@ -126,7 +126,7 @@ export const m = {
         ),
       ),
     ),
-  badLine: (path: string, line: number, why: Phrase) => compose((t) => `${path}:${line}: ${t(why)}`),
+  badLine: (path: string, line: number, why: Phrase) => composeText((t) => `${path}:${line}: ${t(why)}`),
   notJson: say("这一行不是 JSON。每行应是一条经验。", "This line is not JSON. Each line should be one lesson."),
   newerRecord: say("这条记录来自更新的 kcode，请先升级。", "This record is from a newer kcode. Upgrade first."),
 };

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { errorCode, Failure } from "../core/failure.ts";
+import { Failure, getErrorCode } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
 import { readPostgresUrl } from "./address.ts";
 import { m } from "./messages.ts";
@@ -28,7 +28,7 @@ export async function openPostgres(written: string): Promise<LessonDatabase> {
   try {
     return await openAt(url);
   } catch (error) {
-    if (!otherReading || errorCode((error as Error).cause) !== WRONG_PASSWORD) throw error;
+    if (!otherReading || getErrorCode((error as Error).cause) !== WRONG_PASSWORD) throw error;
     return openAt(otherReading);
   }
 }
@@ -37,7 +37,7 @@ async function openAt(url: string): Promise<LessonDatabase> {
   const host = URL.canParse(url) ? new URL(url).host : "lessons.url";
   const failed = (cause: unknown): never => {
     // The server's own message can quote the lesson or the user's name; its code cannot. The driver's errors have none.
-    throw new Failure("storage_failed", m.teamStoreFailed(host, errorCode(cause) ?? (cause as Error).message), {
+    throw new Failure("storage_failed", m.teamStoreFailed(host, getErrorCode(cause) ?? (cause as Error).message), {
       cause,
     });
   };

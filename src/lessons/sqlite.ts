@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "../core/failure.ts";
+import { getErrorCode } from "../core/failure.ts";
 import { databaseFailure, openDatabase } from "../store/database.ts";
 import { type LessonDatabase, listLessonTerms, shelved, type Writer } from "./shelf.ts";
 
@@ -58,7 +58,7 @@ export function openSqlite(path: string): LessonDatabase {
       try {
         return void database.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
       } catch (error) {
-        if (!errorCode(error)?.includes("BUSY") || Date.now() > deadline) throw error;
+        if (!getErrorCode(error)?.includes("BUSY") || Date.now() > deadline) throw error;
       } finally {
         database.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
       }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
-import { newId } from "../core/hash.ts";
+import { createId } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { ANY_MASK } from "../core/redact.ts";
@@ -262,7 +262,15 @@ export class LessonStore {
   #blank() {
     const { author, projects } = this.#connection;
     const createdAt = new Date().toISOString();
-    return { id: newId(), project: projects[0], shared: false, author, createdAt, imported: false, confirmed: false };
+    return {
+      id: createId(),
+      project: projects[0],
+      shared: false,
+      author,
+      createdAt,
+      imported: false,
+      confirmed: false,
+    };
   }
 
   #prefixesOf(scope: LessonScope) {

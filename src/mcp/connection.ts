@@ -2,7 +2,7 @@ import { Client, ProtocolError, type RequestOptions, SdkError, SdkErrorCode } fr
 import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
-import { manifest } from "../core/package.ts";
+import { readPackageManifest } from "../core/package.ts";
 import type { Project } from "../core/project.ts";
 import type { ServerConfig } from "./config.ts";
 import { SessionExpired, Unanswered } from "./errors.ts";
@@ -58,7 +58,7 @@ export async function openConnection(config: ServerConfig, project: Project, own
   const onListChanged = { autoRefresh: false, debounceMs: 0, onChanged: () => owner.onRelisting(relist()) };
   const probe = { timeoutMs: config.type === "local" ? Math.min(LOCAL_PROBE_MS, timeoutMs) : timeoutMs };
   const client = new Client(
-    { name: "kcode", version: manifest().version },
+    { name: "kcode", version: readPackageManifest().version },
     {
       versionNegotiation: { mode: "auto", probe },
       listChanged: { tools: onListChanged, prompts: onListChanged },

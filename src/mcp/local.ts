@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { type Client, type ConnectOptions, ProtocolError } from "@modelcontextprotocol/client";
 import { Failure, toFailure } from "../core/failure.ts";
 import { expandHome } from "../core/paths.ts";
-import { commandEnv, type Project } from "../core/project.ts";
+import { buildCommandEnv, type Project } from "../core/project.ts";
 import { boundedOutput } from "../workspace/output.ts";
 import { pathOnlyLookup, programEndings } from "../workspace/platform.ts";
 import { startProcess } from "../workspace/process.ts";
@@ -84,7 +84,7 @@ async function runServer(config: LocalConfig, project: Project) {
 
 async function start({ name, command, environment, base }: LocalConfig, project: Project) {
   const [program = "", ...args] = command;
-  const env = { ...withSafePath(commandEnv(project)), ...pathOnlyLookup(), ...environment };
+  const env = { ...withSafePath(buildCommandEnv(project)), ...pathOnlyLookup(), ...environment };
   const path = /[\\/]/.test(program) ? resolve(base, expandHome(program)) : undefined;
   // A path is the settings' own word. A bare name never resolves from the project.
   const file = path ? programAt(path) : await findProgram(program, { dir: project.dir, env });

@@ -1,4 +1,4 @@
-import { type Phrase, pick, say } from "../core/language.ts";
+import { localize, type Phrase, say } from "../core/language.ts";
 
 const MAX_QUOTED = 2000;
 
@@ -20,11 +20,11 @@ export const m = {
     ),
   toolsFound: (count: number) => say(`${count} 个工具`, count === 1 ? "1 tool" : `${count} tools`),
   failed: (name: string, why: Phrase) =>
-    say(`MCP 服务器 ${name} 不可用。${pick(why, "zh")}`, `The MCP server ${name} failed. ${pick(why, "en")}`),
+    say(`MCP 服务器 ${name} 不可用。${localize(why, "zh")}`, `The MCP server ${name} failed. ${localize(why, "en")}`),
   ended: (name: string, why: Phrase) =>
     say(
-      `MCP 服务器 ${name} 已断开，下次使用时会重新连接。${pick(why, "zh")}`,
-      `The MCP server ${name} has gone, and is connected again when next used. ${pick(why, "en")}`,
+      `MCP 服务器 ${name} 已断开，下次使用时会重新连接。${localize(why, "zh")}`,
+      `The MCP server ${name} has gone, and is connected again when next used. ${localize(why, "en")}`,
     ),
   timedOut: (name: string, ms: number) =>
     say(

@@ -11,7 +11,7 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
-import { errorCode, Failure } from "../core/failure.ts";
+import { Failure, getErrorCode } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { RemoteConfig } from "./config.ts";
@@ -110,4 +110,4 @@ function findStatus(error: unknown): number | undefined {
 }
 
 const findInnermostCode = (error: unknown): string | undefined =>
-  error instanceof Error ? (findInnermostCode(error.cause) ?? errorCode(error)) : undefined;
+  error instanceof Error ? (findInnermostCode(error.cause) ?? getErrorCode(error)) : undefined;

@@ -9,8 +9,8 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { pick } from "../core/language.ts";
-import { manifest } from "../core/package.ts";
+import { localize } from "../core/language.ts";
+import { readPackageManifest } from "../core/package.ts";
 import { toPortableSchema } from "../core/portable-schema.ts";
 import type { Tool, ToolOutcome } from "../core/tool.ts";
 
@@ -42,7 +42,7 @@ export async function serveTools(tools: readonly Tool[], call: CallTool, signal:
 }
 
 function createServer(tools: readonly Tool[], call: CallTool): Server {
-  const server = new Server({ name: "kcode", version: manifest().version }, { capabilities: { tools: {} } });
+  const server = new Server({ name: "kcode", version: readPackageManifest().version }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", () => ({
     tools: tools.map(({ name, description, parameters, effect }) => ({
       name,
@@ -64,6 +64,9 @@ function createServer(tools: readonly Tool[], call: CallTool): Server {
 
 /** Findings, or nothing found, are an answer. Only a call that could not be made is an error. */
 const toCallResult = ({ text, images = [], state, reason }: ToolOutcome): CallToolResult => ({
-  content: [{ type: "text", text: pick(text, "en") }, ...images.map((image) => ({ type: "image" as const, ...image }))],
+  content: [
+    { type: "text", text: localize(text, "en") },
+    ...images.map((image) => ({ type: "image" as const, ...image })),
+  ],
   isError: reason !== undefined || state === "cancelled",
 });

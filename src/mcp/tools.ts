@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Tool as Listed, Progress } from "@modelcontextprotocol/client";
-import { lines } from "../core/language.ts";
+import { joinPhrases } from "../core/language.ts";
 import { REASONS } from "../core/reasons.ts";
 import { parseJson } from "../core/records.ts";
 import { compile, type Schema } from "../core/schema.ts";
@@ -52,7 +52,7 @@ async function call(
   } catch (error) {
     if (!(error instanceof Unanswered) || context.signal.aborted) throw error;
     const unsettled = "write_result_unknown";
-    return { text: lines([error.text, REASONS[unsettled]]), summary: error.text, failed: true, unsettled };
+    return { text: joinPhrases([error.text, REASONS[unsettled]]), summary: error.text, failed: true, unsettled };
   }
 }
 

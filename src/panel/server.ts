@@ -7,9 +7,9 @@ import { createAdaptorServer } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import { errorCode, Failure, toFailure } from "../core/failure.ts";
+import { Failure, getErrorCode, toFailure } from "../core/failure.ts";
 import { mapPhrase, type Phrase } from "../core/language.ts";
-import { packageFile } from "../core/package.ts";
+import { resolvePackageFile } from "../core/package.ts";
 import type { Project } from "../core/project.ts";
 import { parseJson } from "../core/records.ts";
 import { isRecord } from "../core/schema.ts";
@@ -53,7 +53,7 @@ export async function startPanel(project: Project, port: number, warn: (problem:
     .get(`/${token}`, (c) => c.redirect(`/${token}/`));
   for (const [name, file, type] of FILES) {
     const headers = { "Content-Type": `${type}; charset=utf-8` };
-    app.get(`/${token}/${name}`, async (c) => c.body(await readFile(packageFile(file), "utf8"), 200, headers));
+    app.get(`/${token}/${name}`, async (c) => c.body(await readFile(resolvePackageFile(file), "utf8"), 200, headers));
   }
   app
     .basePath(`/${token}/api`)
@@ -76,7 +76,7 @@ export async function startPanel(project: Project, port: number, warn: (problem:
 
   const server = createAdaptorServer({ fetch: app.fetch }) as Server;
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
-    throw ["EADDRINUSE", "EACCES"].includes(errorCode(error) ?? "") ? new Failure("busy", m.portTaken(port)) : error;
+    throw ["EADDRINUSE", "EACCES"].includes(getErrorCode(error) ?? "") ? new Failure("busy", m.portTaken(port)) : error;
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,

@@ -1,5 +1,5 @@
 // A proof in words: for people in their language, and for the model as something to repair.
-import { lines, type Phrase } from "../core/language.ts";
+import { joinPhrases, type Phrase } from "../core/language.ts";
 import { m } from "./messages.ts";
 import type { Proof, ProofReason } from "./proof.ts";
 
@@ -12,7 +12,7 @@ export function describeVerdict(proof: Proof): Phrase {
   if (verdict === "proved") sentences.push(noticed ? m.provedWithFaults(noticed) : m.provedWithoutFaults);
   if (verdict === "preserved") sentences.push(noticed ? m.preservedWithFaults(noticed) : m.preservedWithoutFaults);
   if (unnoticed.length) sentences.push(m.countUnnoticed(unnoticed.length));
-  return lines(sentences, " ");
+  return joinPhrases(sentences, " ");
 }
 
 export interface ProofSection {
@@ -39,14 +39,14 @@ export function listProofSections(proof: Proof): ProofSection[] {
 /** The verdict and its sections as plain text, with at most `maxItems` lines in each list. */
 export function describeProof(proof: Proof, maxItems = 10): Phrase {
   const sections = listProofSections(proof).map(({ title, items, output }) =>
-    lines([
+    joinPhrases([
       m.heading(title),
       ...items.slice(0, maxItems).map((item) => `  ${item}`),
       items.length > maxItems && m.more(items.length - maxItems),
       output?.replace(/^/gm, "  | "),
     ]),
   );
-  return lines([describeVerdict(proof), ...sections]);
+  return joinPhrases([describeVerdict(proof), ...sections]);
 }
 
 /** The user's next step for a change that was not proved. */

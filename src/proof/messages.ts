@@ -1,9 +1,9 @@
-import { compose, type Phrase, pick, say, type Text } from "../core/language.ts";
+import { type BilingualText, composeText, localize, type Phrase, say } from "../core/language.ts";
 import type { Proof, ProofReason, ProofVerdict } from "./proof.ts";
 
 const changedLines = (count: number) => `${count} changed line${count === 1 ? "" : "s"}`;
 
-const verdicts: Record<ProofVerdict, Text> = {
+const verdicts: Record<ProofVerdict, BilingualText> = {
   proved: say("已证明。", "Proved."),
   preserved: say("行为未变。", "Behaviour kept."),
   checked: say("已检查。", "Checked."),
@@ -12,7 +12,7 @@ const verdicts: Record<ProofVerdict, Text> = {
   failed: say("检查未通过。", "The check fails."),
 };
 
-const reasons: Record<ProofReason, Text> = {
+const reasons: Record<ProofReason, BilingualText> = {
   no_code: say("检查通过，没有改动代码。", "The check passes, and no code changed."),
   no_test_ran: say("检查通过，但没有运行任何代码。", "The check passes, but no code ran."),
   rehearsed: say(
@@ -61,7 +61,7 @@ const reasons: Record<ProofReason, Text> = {
   ),
 };
 
-const nextSteps: Partial<Record<ProofReason, Text>> = {
+const nextSteps: Partial<Record<ProofReason, BilingualText>> = {
   flaky: say("请先让检查的结果稳定下来。", "Make the check reliable first."),
   check_changes_files: say("请查看这些改动，然后再运行一次。", "Look at those changes, and run it again."),
   needs_outside: say(
@@ -91,7 +91,7 @@ const nextSteps: Partial<Record<ProofReason, Text>> = {
 
 const otherEditedTests = say("其他改动过的测试", "Other edited tests");
 
-const editedTitles: Record<Proof["oldTests"], Text> = {
+const editedTitles: Record<Proof["oldTests"], BilingualText> = {
   not_run: say("改动过的测试（未与旧测试对比）", "Edited tests (not compared with the old ones)"),
   passed: say("新增或改动的测试（旧测试仍然通过）", "New or edited tests (the old ones still pass)"),
   not_compared: say(
@@ -132,10 +132,10 @@ export const m = {
   brokenTitle: say("要求变了的测试（旧版本现在不通过）", "Tests whose demands changed (as they were, they fail now)"),
   unreadTitle: say("删改了内容、而检查从不运行的测试", "Tests that lost lines, and that the check never runs"),
   outputTitle: say("检查的输出", "What the check printed"),
-  heading: (title: Phrase) => say(`${pick(title, "zh")}：`, `${pick(title, "en")}:`),
+  heading: (title: Phrase) => say(`${localize(title, "zh")}：`, `${localize(title, "en")}:`),
   more: (count: number) => say(`  ……另有 ${count} 项`, `  … and ${count} more`),
 
-  progress: (step: Phrase) => compose((t) => `${t(say("实验：", "Experiment: "))}${t(step)}`),
+  progress: (step: Phrase) => composeText((t) => `${t(say("实验：", "Experiment: "))}${t(step)}`),
   onUnchangedCopy: say("未改动的副本", "an unchanged copy"),
   withoutChange: say("去掉代码改动", "without the change"),
   withOldTests: say("旧测试", "the old tests"),

@@ -1,7 +1,7 @@
 // Runs the check on altered copies of the project.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { shellKind, WINDOWS } from "../workspace/platform.ts";
 import { hasSandbox } from "../workspace/sandbox/index.ts";
@@ -171,7 +171,10 @@ async function runCheck(
     const failedSteps = readFailedSteps(place);
     if (result.ending !== "exited" || result.code !== 0) failedSteps.add(0);
     const notes = [timedOut && m.timedOut(Math.round(timeoutMs / 1000)), result.blocked];
-    const output = [result.output.trimEnd(), ...notes.flatMap((note) => (note ? pick(note, project.language) : []))];
+    const output = [
+      result.output.trimEnd(),
+      ...notes.flatMap((note) => (note ? localize(note, project.language) : [])),
+    ];
     return { passed: failedSteps.size === 0, failedSteps, output: output.join("\n"), timedOut, elapsedMs };
   });
 }

@@ -1,6 +1,6 @@
 // The proof of a change that nobody planned in kcode: a person's, or another agent's. Version control says what changed.
 import { Failure } from "../core/failure.ts";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import { isSecretsFile } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { hasSandbox } from "../workspace/sandbox/index.ts";
@@ -53,7 +53,7 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
   await result.survivors?.end();
   signal.throwIfAborted();
   if (result.code !== 0) {
-    const blocked = result.blocked ? `\n${pick(result.blocked, project.language)}` : "";
+    const blocked = result.blocked ? `\n${localize(result.blocked, project.language)}` : "";
     const output = showOutput(project, result.output.trimEnd() + blocked);
     const proof = result.refusedHosts?.length ? createProof("unproved", "needs_outside") : createProof("failed");
     return { ...proof, output, ...(sandbox && { sandboxed: true }) };
@@ -63,7 +63,7 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
     .compare(snapshot, await snapshots.take(options))
     .filter(({ path, before }) => before && classifyPath(path) !== "other");
   if (rewritten.length > 0) {
-    const output = pick(m.checkChangedFiles(rewritten.map(({ path }) => path).join(", ")), project.language);
+    const output = localize(m.checkChangedFiles(rewritten.map(({ path }) => path).join(", ")), project.language);
     return { ...createProof("unproved", "check_changes_files"), output };
   }
   const mayLeaveSandbox = async () => request.mayLeaveSandbox;

@@ -1,7 +1,7 @@
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import { parseJson } from "../core/records.ts";
-import { compile, describeFaults, getProperties, isRecord, type Schema } from "../core/schema.ts";
+import { compile, describeValidationErrors, getProperties, isRecord, type Schema } from "../core/schema.ts";
 import type { Tool } from "../core/tool.ts";
 import { renameArguments } from "./argument-names.ts";
 import { m } from "./messages.ts";
@@ -27,7 +27,7 @@ function checkArguments({ name, parameters, server }: Tool, raw: unknown, rename
   const result = validator.parse(tidy(raw, parameters, server ? undefined : renamed));
   if (result.ok) return result.value;
   const names = Object.keys(getProperties(parameters)).join(", ") || "-";
-  throw new Failure("invalid_call", m.badArguments(name, describeFaults(result.errors), names));
+  throw new Failure("invalid_call", m.badArguments(name, describeValidationErrors(result.errors), names));
 }
 
 const sent = new WeakMap<Schema, Schema>();

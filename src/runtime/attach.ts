@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { Host, Prompt } from "../core/feature.ts";
-import { pick } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import { expandHome } from "../core/paths.ts";
 import { isWithheldByRule } from "../core/setup/withheld.ts";
 
@@ -39,7 +39,8 @@ export async function attachAll(
     // A rule also covers a buffer that has never been saved.
     const isJudged = path && (isWithheldByRule(host.project, path) || (await isFile(host, path)));
     const read = isJudged ? await readOrFail(host, wanted, signal) : undefined;
-    const content = text === undefined ? read && pick(read.text, "en") : host.project.redactor.mask(text, path ?? name);
+    const content =
+      text === undefined ? read && localize(read.text, "en") : host.project.redactor.mask(text, path ?? name);
     const quoted = JSON.stringify(name);
     texts.push(content === undefined ? `<link to=${quoted}/>` : `<file path=${quoted}>\n${content}\n</file>`);
     images.push(...(read?.images ?? []));

@@ -1,8 +1,8 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { Emit } from "../core/events.ts";
 import type { ModelStep } from "../core/feature.ts";
-import { newId } from "../core/hash.ts";
-import { pick } from "../core/language.ts";
+import { createId } from "../core/hash.ts";
+import { localize } from "../core/language.ts";
 import type { ToolOutcome } from "../core/tool.ts";
 import { BYTES_PER_TOKEN, COMPACT_AT, estimateMessages } from "./estimate.ts";
 import type { ResultEntry } from "./log/entries.ts";
@@ -70,14 +70,14 @@ export class ReplyCalls {
     if (this.#ports.signal.aborted) return NOT_RUN;
     const refusal = { state: "failed", reason: "invalid_call" } as const;
     const name = known.some((tool) => tool.name === call.name) ? call.name : "unknown";
-    this.#ports.emit({ type: "tool", id: newId(), name, effect: "read", ...refusal, message: m.unusableCall });
+    this.#ports.emit({ type: "tool", id: createId(), name, effect: "read", ...refusal, message: m.unusableCall });
     const [part] = fromLoop?.content ?? [];
     return { ...refusal, text: part?.type === "text" ? part.text : m.unusableCall };
   }
 
   #record(call: number, outcome: CallOutcome): ToolOutcome {
     const { state, reason, images, lasting, shown, unsettled } = outcome;
-    const text = pick(outcome.text, "en") + (unsettled ? `\n${UNKNOWN_RESULT}` : "");
+    const text = localize(outcome.text, "en") + (unsettled ? `\n${UNKNOWN_RESULT}` : "");
     this.#log.add({ type: "result", call, text, images, state, reason, lasting, shown });
     this.#outcomes[call] = outcome;
     return outcome;

@@ -1,6 +1,7 @@
 // Every offered tool is paid for in every request. Rare ones are only named, until the model asks for them.
-import type { FeatureLog } from "../core/conversation.ts";
+
 import { Failure } from "../core/failure.ts";
+import type { FeatureLog } from "../core/feature-log.ts";
 import { arr, obj, str } from "../core/schema.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
 import { m } from "./messages.ts";

@@ -1,7 +1,8 @@
 // A result that is too big for the window reaches the model a page at a time. The whole of it waits in the log.
-import type { FeatureLog } from "../core/conversation.ts";
+
 import { Failure } from "../core/failure.ts";
-import { pick } from "../core/language.ts";
+import type { FeatureLog } from "../core/feature-log.ts";
+import { localize } from "../core/language.ts";
 import { int, obj } from "../core/schema.ts";
 import { defineTool, type ToolOutcome } from "../core/tool.ts";
 import { takeBytes } from "./estimate.ts";
@@ -14,7 +15,7 @@ export const hasPagedResults = (log: FeatureLog): boolean => log.read(KIND).leng
 
 /** The outcome as it is where its text fits `maxBytes`, and otherwise with the text's first page. */
 export function pageIfLong(outcome: ToolOutcome, maxBytes: number, log: FeatureLog): ToolOutcome {
-  const text = pick(outcome.text, "en");
+  const text = localize(outcome.text, "en");
   if (Buffer.byteLength(text) <= maxBytes) return outcome;
   log.append(KIND, text);
   return { ...outcome, text: cutPage(text, log.read(KIND).length, 0, maxBytes) };

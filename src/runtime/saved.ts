@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, ifMissing, toFailure } from "../core/failure.ts";
-import { newId } from "../core/hash.ts";
+import { createId } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
 import { readRecord, writeRecord } from "../core/records.ts";
 import { int, num, obj, type Static, str } from "../core/schema.ts";
@@ -32,7 +32,7 @@ const summariesFolder = (stateDir: string) => join(stateDir, "summaries");
 const summaryPath = (stateDir: string, id: string) => join(summariesFolder(stateDir), `${id}.json`);
 
 export async function saveSummary(stateDir: string, saved: Pick<SavedSummary, "summary" | "usage">): Promise<string> {
-  const id = newId();
+  const id = createId();
   await writeRecord(summaryPath(stateDir, id), SUMMARY, { savedAt: new Date().toISOString(), ...saved });
   return id;
 }

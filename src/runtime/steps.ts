@@ -6,7 +6,7 @@ import {
 } from "@earendil-works/pi-agent-core";
 import type { AssistantMessage, Message } from "@earendil-works/pi-ai";
 import { Failure } from "../core/failure.ts";
-import type { ModelStep, Note, Prompt, Verdict } from "../core/feature.ts";
+import type { ModelStep, Note, Prompt, StepDecision } from "../core/feature.ts";
 import type { Redactor } from "../core/redact.ts";
 import { answerStream } from "./answer.ts";
 import { type CallPorts, ReplyCalls } from "./calls.ts";
@@ -23,7 +23,7 @@ export interface Ports extends SummaryPorts, CallPorts {
   /** `offered` are shown to the model; a call to any of `callable` goes to the guards. */
   tools(): Promise<{ offered: ToolDeclaration[]; callable: { name: string; readOnly: boolean }[] }>;
   notes(): Promise<readonly Note[]>;
-  afterStep(step: ModelStep): Promise<Verdict | undefined>;
+  afterStep(step: ModelStep): Promise<StepDecision | undefined>;
   /** What the user has said since the last request. The loop takes it out of this list. */
   steering?: Prompt[];
   /** With one, the answer is streamed as text events. */

@@ -1,6 +1,6 @@
 import type { Emit } from "../core/events.ts";
 import { Failure, toFailure } from "../core/failure.ts";
-import { lines, mapPhrase, type Phrase } from "../core/language.ts";
+import { joinPhrases, mapPhrase, type Phrase } from "../core/language.ts";
 import { isDenial } from "../core/reasons.ts";
 import { maskData, type Redactor } from "../core/redact.ts";
 import type { Caller, Guard, Tool, ToolCall, ToolOutcome, ToolResult } from "../core/tool.ts";
@@ -44,9 +44,9 @@ export function createToolbox(options: {
     } catch (error) {
       if (!inner?.changed?.length) throw error;
       if (call.signal.aborted) return inner;
-      const problem = lines([m.changedThenFailed, toFailure(error, "tool_failed").text], " ");
+      const problem = joinPhrases([m.changedThenFailed, toFailure(error, "tool_failed").text], " ");
       emit({ type: "notice", level: "warning", message: problem });
-      return { ...inner, text: lines([inner.text, problem]) };
+      return { ...inner, text: joinPhrases([inner.text, problem]) };
     }
   }
 
@@ -77,7 +77,7 @@ export function createToolbox(options: {
       } catch (error) {
         outcome = caller.signal.aborted ? { state: "cancelled", text: m.cancelled } : toFailedOutcome(error, caller);
       }
-      if (corrections.length > 0) outcome.text = lines([outcome.text, ...corrections]);
+      if (corrections.length > 0) outcome.text = joinPhrases([outcome.text, ...corrections]);
       // A command may have made a secrets file and printed it.
       if (tool.effect !== "read") redactor.readSecretsFiles(subject);
       outcome = masked(outcome, redactor, subject);
@@ -120,8 +120,8 @@ async function runTool(id: string, { tool, args, needs: _, ...caller }: ToolCall
 export function toFailedOutcome(error: unknown, { origin }: Caller): ToolOutcome {
   const { reason, text } = toFailure(error, "tool_failed");
   const detail = !(error instanceof Failure) && reason === "tool_failed" && origin === "model" && String(error);
-  if (isDenial(reason)) return { state: "denied", reason, text: lines([`${reason}:`, text], " "), summary: text };
-  return { state: "failed", reason, text: lines([text, detail]), summary: text };
+  if (isDenial(reason)) return { state: "denied", reason, text: joinPhrases([`${reason}:`, text], " "), summary: text };
+  return { state: "failed", reason, text: joinPhrases([text, detail]), summary: text };
 }
 
 function masked(outcome: ToolOutcome, redactor: Redactor, source: string | undefined): ToolOutcome {

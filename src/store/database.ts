@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "libsql";
-import { errorCode, Failure } from "../core/failure.ts";
+import { Failure, getErrorCode } from "../core/failure.ts";
 import { m } from "../core/messages.ts";
 
 export type Database = Sqlite.Database;
@@ -28,7 +28,7 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
 
 /** An error of SQLite's that the user can act on, as a Failure. Any other stays as it is. */
 export function databaseFailure(error: unknown, path: string): unknown {
-  const code = errorCode(error) ?? "";
+  const code = getErrorCode(error) ?? "";
   if (/NOTADB|CORRUPT/.test(code)) return new Failure("damaged_state", m.damaged(path, code));
   // On a full disk SQLite rolls back by itself, and libsql reports only that its own ROLLBACK then failed.
   if (/FULL/.test(code) || (code && /cannot rollback/.test(String(error))))
@@ -59,7 +59,7 @@ function useWriteAheadLog(database: Database): void {
       database.exec("PRAGMA journal_mode = WAL");
       return;
     } catch (error) {
-      if (!errorCode(error)?.includes("BUSY") || attempt === 200) throw error;
+      if (!getErrorCode(error)?.includes("BUSY") || attempt === 200) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ProjectFolders } from "../core/project.ts";
+import type { ProjectFolders } from "../core/project-folders.ts";
 import { maskData } from "../core/redact.ts";
 import { databaseFailure, openDatabase } from "../store/database.ts";
 import type { SupervisorFinding } from "./finding.ts";

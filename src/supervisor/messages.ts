@@ -1,9 +1,9 @@
-import { compose, lines, type Phrase, say } from "../core/language.ts";
+import { composeText, joinPhrases, type Phrase, say } from "../core/language.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import type { LessonStore } from "../lessons/store.ts";
 
-const because = (zh: string, en: string, why: Phrase) => lines([say(zh, en), why], " ");
+const because = (zh: string, en: string, why: Phrase) => joinPhrases([say(zh, en), why], " ");
 
 export const m = {
   failure: say("一次调用失败。", "A call failed."),
@@ -84,14 +84,14 @@ export const m = {
       `旁路模型的 ${tokens} token 预算已用完。可调大 supervisor.maxTokens。`,
       `The side model's budget of ${tokens} tokens is used up. supervisor.maxTokens raises it.`,
     ),
-  goesOn: (why: Phrase) => compose((t) => `${t(why)} ${t(say("你的工作不受影响。", "Your work goes on."))}`),
+  goesOn: (why: Phrase) => composeText((t) => `${t(why)} ${t(say("你的工作不受影响。", "Your work goes on."))}`),
   recallSlow: say(
     "经验库没有及时响应，暂不召回经验。",
     "The lesson store did not answer in time, so nothing is recalled for now.",
   ),
   notRecorded: (why: Phrase) => because("面板的记录没有写入。", "The panel's findings are not being recorded.", why),
   usage: ({ calls, input, output, unknownCalls }: Usage, spent: number, budget: number) =>
-    lines(
+    joinPhrases(
       [
         say(`旁路模型：${calls} 次调用`, `Side model: ${calls} ${calls === 1 ? "call" : "calls"}`),
         say(`输入 ${input}、输出 ${output} token`, `${input} tokens in, ${output} out`),
@@ -110,7 +110,7 @@ export const m = {
 
 /** Says which lesson is in the way, and what would bring it to this project. */
 export const describeDuplicate = (lesson: Lesson, store: LessonStore) =>
-  lines(
+  joinPhrases(
     [
       m.alreadyStored(lesson.id, lesson.title),
       !store.isInProject(lesson) && m.ofAnotherProject(lesson.id),

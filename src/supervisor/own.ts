@@ -1,9 +1,9 @@
 // kcode as one of the supervised agents.
 import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
-import type { Host, ModelStep, Note, StepHook, Turn, Verdict } from "../core/feature.ts";
-import { newId } from "../core/hash.ts";
-import { type Phrase, pick } from "../core/language.ts";
+import type { Host, ModelStep, Note, StepDecision, StepHook, Turn } from "../core/feature.ts";
+import { createId } from "../core/hash.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import { lessonsText } from "./advice.ts";
 import { isQuiet, type SupervisorFinding } from "./finding.ts";
 import { createStepEvent, type Happening } from "./happening.ts";
@@ -16,7 +16,14 @@ export type OwnSupervision = ReturnType<typeof superviseOwn>;
 export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) {
   const onNotice = (message: Phrase) => emit({ type: "notice", level: "warning", message });
   const memory = createMemory(project, onNotice);
-  const supervision = new Supervision({ project, agent: "kcode", conversation: newId(), memory, onFinding, onNotice });
+  const supervision = new Supervision({
+    project,
+    agent: "kcode",
+    conversation: createId(),
+    memory,
+    onFinding,
+    onNotice,
+  });
   /** The lessons of this turn. The history takes each once, and again after a compaction. */
   const lessons = new Map<string, Note>();
   /** The side model's advice that no request has carried yet. */
@@ -104,7 +111,7 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
 
 function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): Happening[] {
   const steps = calls.map(({ name, args, outcome }): Happening => {
-    const { step } = createStepEvent(name, args, pick(outcome.text, "en"), outcome.state !== "done");
+    const { step } = createStepEvent(name, args, localize(outcome.text, "en"), outcome.state !== "done");
     const label = step.tool === "bash" ? undefined : `${name} ${outcome.call?.subject ?? ""}`;
     // `changed` is absent where no snapshot could be taken.
     const changedFiles = changedElsewhere || (outcome.changed && outcome.changed.length > 0);
@@ -117,7 +124,7 @@ async function decideVerdict(
   happenings: Happening[],
   see: (happening: Happening) => Promise<Seen>,
   isDue: (finding: SupervisorFinding) => boolean = () => true,
-): Promise<Verdict | undefined> {
+): Promise<StepDecision | undefined> {
   const advised = new Map<SupervisorFinding["kind"], string>();
   for (const happening of happenings) {
     const { findings, stop } = await see(happening);

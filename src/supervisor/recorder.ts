@@ -1,5 +1,5 @@
 import { toFailure } from "../core/failure.ts";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { SupervisorFinding } from "./finding.ts";
 import type { ConversationKey, Journal, Recorded } from "./journal.ts";
@@ -36,7 +36,7 @@ export function createRecorder(
     expected ??= takesOverFrom
       ? opened.findings(key.conversation).filter(({ at }) => new Date(at) >= takesOverFrom)
       : [];
-    const index = expected.findIndex(({ message }) => pick(message, "en") === pick(finding.message, "en"));
+    const index = expected.findIndex(({ message }) => localize(message, "en") === localize(finding.message, "en"));
     // A loop replaces its earlier record, so it cannot be there twice.
     if (index < 0 || finding.kind === "loop") opened.record(key, finding);
     else expected.splice(index, 1);

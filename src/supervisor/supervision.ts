@@ -1,5 +1,5 @@
 import { Failure } from "../core/failure.ts";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import { loopAdvice, returnedAdvice, withoutInjected } from "./advice.ts";
@@ -180,7 +180,7 @@ export class Supervision {
     const earlier = (advisor && signature && (await this.#recorder?.earlier(signature))) || [];
     const opinion = await advisor?.confirmLoop({
       errors: signature ? errorLines(step.output).slice(0, 3).join("\n") : "",
-      history: earlier.map(({ message }) => pick(message, "en")),
+      history: earlier.map(({ message }) => localize(message, "en")),
       signal,
     });
     const isDismissed = opinion?.isLoop === false && !(wasDismissed && isExact);

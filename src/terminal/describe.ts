@@ -1,7 +1,7 @@
 // The wording of events, for every view.
 import { homedir } from "node:os";
 import { sep } from "node:path";
-import { ACTIVITIES, describeEffect, describeFacts, seconds } from "../app/messages.ts";
+import { ACTIVITIES, describeEffect, describeExecutionFacts, seconds } from "../app/messages.ts";
 import type { ConversationStatus } from "../app/status.ts";
 import type { Event } from "../core/events.ts";
 import type { Phrase } from "../core/language.ts";
@@ -37,7 +37,7 @@ export function describer(look: Look, { output = new RunningOutput(), wholeOutpu
     if (reason) rows.push(...marked(bad("✗"), `[${reason}] ${message ?? ""}`, bad));
     // With no model call there is nothing to account for; /details still has the id.
     if (!facts || (facts.calls === 0 && facts.unknownWrites === 0)) return rows;
-    rows.push(...marked(muted("─"), t(describeFacts(facts)), facts.unknownWrites ? warning : muted));
+    rows.push(...marked(muted("─"), t(describeExecutionFacts(facts)), facts.unknownWrites ? warning : muted));
     if (facts.ledger !== ledger) rows.push(...marked(" ", t(m.ledger(shortPath(facts.ledger))), muted));
     ledger = facts.ledger;
     return rows;

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { type Phrase, pick } from "../core/language.ts";
+import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { harmless } from "./harmless.ts";
 
@@ -30,5 +30,5 @@ export function createLook(project: () => Project, stream: NodeJS.WriteStream): 
     name,
     (text: string) => (coloured && text ? styleText(format, text, { validateStream: false }) : text),
   ]);
-  return { ...Object.fromEntries(paints), t: (phrase: Phrase) => harmless(pick(phrase, project().language)) };
+  return { ...Object.fromEntries(paints), t: (phrase: Phrase) => harmless(localize(phrase, project().language)) };
 }

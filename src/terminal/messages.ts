@@ -1,7 +1,7 @@
-import { say, type Text } from "../core/language.ts";
+import { type BilingualText, say } from "../core/language.ts";
 import type { ToolOutcome } from "../core/tool.ts";
 
-export const STATES: Record<"started" | ToolOutcome["state"], Text> = {
+export const STATES: Record<"started" | ToolOutcome["state"], BilingualText> = {
   started: say("开始", "started"),
   done: say("完成", "done"),
   denied: say("已拒绝", "denied"),

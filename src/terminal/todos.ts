@@ -1,4 +1,4 @@
-import type { Todo } from "../core/conversation.ts";
+import type { Todo } from "../core/feature-log.ts";
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
 import { m } from "./messages.ts";

@@ -1,6 +1,6 @@
 import type { Conversation, ConversationOptions } from "../app/conversation.ts";
 import type { Allowance, Question } from "../core/ask.ts";
-import { manifest } from "../core/package.ts";
+import { readPackageManifest } from "../core/package.ts";
 import { shortPath } from "./describe.ts";
 import { oneLine } from "./harmless.ts";
 import type { Look } from "./look.ts";
@@ -19,7 +19,7 @@ export interface View {
 }
 
 export const banner = (dir: string, tips: string, { accent, bold, muted }: Look): ScreenRow[] => [
-  { mark: "", text: `${bold(accent("kcode"))} ${muted(manifest().version)}  ${oneLine(shortPath(dir))}` },
+  { mark: "", text: `${bold(accent("kcode"))} ${muted(readPackageManifest().version)}  ${oneLine(shortPath(dir))}` },
   { mark: "", text: muted(tips) },
 ];
 

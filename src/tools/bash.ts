@@ -1,6 +1,6 @@
 import { Failure } from "../core/failure.ts";
-import { lines, type Phrase, pick } from "../core/language.ts";
-import { projectPath } from "../core/paths.ts";
+import { joinPhrases, localize, type Phrase } from "../core/language.ts";
+import { toProjectPath } from "../core/paths.ts";
 import { hasMask, type Redactor } from "../core/redact.ts";
 import type { ToolContext, ToolResult } from "../core/tool.ts";
 import { releaseChunk } from "../workspace/process.ts";
@@ -62,7 +62,7 @@ export async function bash(desk: Desk, args: BashArguments, context: ToolContext
     if (background) {
       // The job's log is where the model reads how it ended.
       const logged = running.then((result) => {
-        if (result.blocked) log.push(Buffer.from(`\n${pick(describeRefusal(result.blocked), "en")}\n`));
+        if (result.blocked) log.push(Buffer.from(`\n${localize(describeRefusal(result.blocked), "en")}\n`));
         return result;
       });
       const started = reportStart(jobs.add(log, logged, background), signal);
@@ -94,7 +94,7 @@ function chooseSandboxOptions({ project, emit, ask }: Desk, background = false):
     confirmControls:
       ask &&
       (async (paths, signal) => {
-        const title = shell.whoMadeControls(paths.map((path) => projectPath(project.dir, path)));
+        const title = shell.whoMadeControls(paths.map((path) => toProjectPath(project.dir, path)));
         return (await ask({ title, options }, signal))?.[0] === "yes";
       }),
   };
@@ -116,8 +116,13 @@ function reportEnd(
   const failed = !exited || code !== 0;
   const refusal = blocked && describeRefusal(blocked);
   return {
-    text: lines([output.trimEnd() || shell.noOutput, failed && endings[ending], refusal, unsettled && m[unsettled]]),
-    summary: blocked ? lines([endings[ending], shell.blocked], " · ") : endings[ending],
+    text: joinPhrases([
+      output.trimEnd() || shell.noOutput,
+      failed && endings[ending],
+      refusal,
+      unsettled && m[unsettled],
+    ]),
+    summary: blocked ? joinPhrases([endings[ending], shell.blocked], " · ") : endings[ending],
     data: { output },
     exitCode: exited ? (code ?? undefined) : undefined,
     failed,
@@ -125,13 +130,13 @@ function reportEnd(
   };
 }
 
-const describeRefusal = (blocked: Phrase) => lines([blocked, shell.useOutside]);
+const describeRefusal = (blocked: Phrase) => joinPhrases([blocked, shell.useOutside]);
 
 function withJob(result: ToolResult, job: number): ToolResult {
   return {
     ...result,
-    text: lines([result.text, shell.leftRunning(job)]),
-    summary: lines([result.summary, shell.leftRunning(job)], " · "),
+    text: joinPhrases([result.text, shell.leftRunning(job)]),
+    summary: joinPhrases([result.summary, shell.leftRunning(job)], " · "),
     data: { ...result.data, job },
   };
 }

@@ -1,4 +1,4 @@
-import { compose, lines, say } from "../core/language.ts";
+import { composeText, joinPhrases, say } from "../core/language.ts";
 import { MASK } from "../core/redact.ts";
 import type { Slip } from "./files/near-miss.ts";
 
@@ -88,7 +88,7 @@ export const m = {
       `Edits ${first} and ${second} overlap. Make them one.`,
     ),
   textNotFound: (edit: number, nearest?: { line: number; text: string }, alike?: readonly [number, number]) =>
-    lines([
+    joinPhrases([
       refusal(`文件中没有第 ${edit} 处修改的 oldText。`, `The oldText of edit ${edit} is not in the file.`),
       alike &&
         say(
@@ -106,7 +106,7 @@ export const m = {
       `The oldText of edit ${edit} occurs more than once (lines ${first} and ${second}). Add the text around it, or set replaceAll.`,
     ),
   nearMiss: (edit: number, line: number, slips: readonly Slip[]) =>
-    compose((t) => {
+    composeText((t) => {
       const what = slips.map((slip) => t(SLIPS[slip])).join(t(say("、", " and ")));
       return t(
         say(
@@ -138,9 +138,12 @@ export const m = {
       `${path} 的编码是 ${encoding}，无法保存“${character}”。请改用转义写法，或让用户先转换编码。`,
       `${path} is in ${encoding}, which has no "${character}". Write it as an escape, or ask the user to convert the file first.`,
     ),
-  mixedNote: (file: MixedFile) => lines(["[", mixes(file), "]"], ""),
+  mixedNote: (file: MixedFile) => joinPhrases(["[", mixes(file), "]"], ""),
   mixedRefusal: (file: MixedFile) =>
-    lines([refusal("", ""), mixes(file), say("请让用户先统一编码。", " Ask the user to convert it to one first.")], ""),
+    joinPhrases(
+      [refusal("", ""), mixes(file), say("请让用户先统一编码。", " Ask the user to convert it to one first.")],
+      "",
+    ),
   documentIsReadOnly: (path: string) =>
     refusal(
       `${path} 是文档，只能读取。请把内容写到文本文件，或让用户自己修改。`,

@@ -1,8 +1,8 @@
 // Qwen puts spaces between Chinese and letters or digits, and no model can tell a no-break space from a plain one.
 import { lstatSync, readdirSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { nearest } from "../core/nearest.ts";
-import { isInside, projectPath } from "../core/paths.ts";
+import { findNearest } from "../core/nearest.ts";
+import { isInside, toProjectPath } from "../core/paths.ts";
 
 export const withoutSpacesBesideChinese = (text: string): string =>
   text.replace(/ (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) /g, "");
@@ -43,7 +43,7 @@ export function correctPath(dir: string, spelt: string): string | undefined {
     const alike = exists(join(path, name)) ? [] : listNames(path).filter((other) => foldName(other) === foldName(name));
     path = join(path, alike.length === 1 ? (alike[0] ?? name) : name);
   }
-  return path === wanted ? undefined : projectPath(dir, path) || ".";
+  return path === wanted ? undefined : toProjectPath(dir, path) || ".";
 }
 
 /** Paths in the project that are most like one that does not exist. */
@@ -52,5 +52,5 @@ export function suggestPaths(dir: string, missing: string): string[] {
   while (isInside(dir, folder) && !exists(folder)) folder = dirname(folder);
   if (!isInside(dir, folder)) return [];
   const [name = ""] = relative(folder, missing).split(sep);
-  return nearest(name, listNames(folder)).map((other) => projectPath(dir, join(folder, other)));
+  return findNearest(name, listNames(folder)).map((other) => toProjectPath(dir, join(folder, other)));
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isInside } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
-import { userFolder } from "../core/setup/places.ts";
+import { getUserFolder } from "../core/setup/files.ts";
 
 /** Too large to go through before each command. A rule for the whole of one still holds. */
 const NOT_ENTERED = new Set([".git", ".svn", "node_modules", "site-packages"]);
@@ -13,7 +13,7 @@ const NOT_ENTERED = new Set([".git", ".svn", "node_modules", "site-packages"]);
  */
 export function listDeniedPaths(project: Project, tool: "read" | "edit", root = project.dir): string[] {
   const { dir, env, setup } = project;
-  const denials = setup?.rules.listLimits(tool).filter(({ action }) => action === "deny") ?? [];
+  const denials = setup?.rules.listRestrictions(tool).filter(({ action }) => action === "deny") ?? [];
   if (!setup || denials.length === 0) return [];
   const { rules } = setup;
   const found = new Set<string>();
@@ -33,7 +33,7 @@ export function listDeniedPaths(project: Project, tool: "read" | "edit", root = 
   for (const path of new Set(denials.flatMap((rule) => rule.root ?? []))) {
     if (path === dir || !existsSync(path)) continue;
     // Of a folder as wide as the user's home, only its own entries are looked at.
-    const isWide = isInside(path, userFolder(env)) || isInside(path, dir);
+    const isWide = isInside(path, getUserFolder(env)) || isInside(path, dir);
     visit(path, statSync(path).isDirectory(), isWide ? 1 : Infinity);
   }
   return [...found];

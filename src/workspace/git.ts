@@ -1,5 +1,5 @@
 import { Failure } from "../core/failure.ts";
-import { commandEnv, type Project } from "../core/project.ts";
+import { buildCommandEnv, type Project } from "../core/project.ts";
 import { m } from "./messages.ts";
 import { decodeOutput } from "./output.ts";
 import { runProcess } from "./process.ts";
@@ -81,7 +81,7 @@ const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 async function runGit(project: Project, file: string, args: string[], options: GitOptions): Promise<GitResult> {
   const { signal, cwd = project.dir, timeoutMs = 60_000 } = options;
-  const env = { ...withSafePath(commandEnv(project), project.dir), ...GIT_ENV };
+  const env = { ...withSafePath(buildCommandEnv(project), project.dir), ...GIT_ENV };
   const chunks: Buffer[] = [];
   let size = 0;
   const onStdout = (chunk: Buffer) => {

@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { lstat, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, ifMissing } from "../core/failure.ts";
-import { expandHome, isInside, isSecretsFile, projectPath } from "../core/paths.ts";
-import type { ProjectFolders } from "../core/project.ts";
+import { expandHome, isInside, isSecretsFile, toProjectPath } from "../core/paths.ts";
+import type { ProjectFolders } from "../core/project-folders.ts";
 import { SETTINGS_FILES } from "../core/settings/trust.ts";
 import { m } from "./messages.ts";
 import { isDevicePath, isForeignShare, withDriveAsRoot, withoutLongPrefix } from "./platform.ts";
@@ -31,8 +31,8 @@ const SETTINGS_NAMES = [...SETTINGS_FILES.map((file) => basename(file)), ".claud
 export async function locate(dir: string, spelt: string): Promise<Location> {
   const absolute = absolutePath(dir, spelt);
   const real = isForeignShare(dir, absolute) ? absolute : await realLocation(absolute);
-  const path = projectPath(dir, real);
-  const names = [path, projectPath(dir, absolute)].map(canonical);
+  const path = toProjectPath(dir, real);
+  const names = [path, toProjectPath(dir, absolute)].map(canonical);
   return {
     real,
     path,

@@ -1,7 +1,7 @@
 // Synchronous, because it also runs while kcode exits.
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { errorCode } from "../core/failure.ts";
+import { getErrorCode } from "../core/failure.ts";
 
 export interface Running {
   pid: number;
@@ -50,7 +50,7 @@ function readProc(pid: string, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch (error) {
-    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
+    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(getErrorCode(error) ?? "")) return "";
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "../core/failure.ts";
-import { newId } from "../core/hash.ts";
+import { getErrorCode } from "../core/failure.ts";
+import { createId } from "../core/hash.ts";
 import { taskkill, WINDOWS } from "./platform.ts";
 import { listMarked, processTable, type Running } from "./process-table.ts";
 
@@ -11,7 +11,7 @@ const COLLECT_MS = 500;
 const GIVE_UP_MS = 2000;
 
 // These belong to the operating-system process, as its exit does, and not to any one conversation.
-const MARK = `KCODE_TREE_${newId()}`;
+const MARK = `KCODE_TREE_${createId()}`;
 const roots = new Set<number>();
 /** The identity of each process that was still in a program's group when the program exited, and that program. */
 const leftBehind = new Map<string, ChildProcess>();
@@ -21,7 +21,7 @@ let watcher: ChildProcess | undefined;
 
 /** A variable that a program's descendants inherit. It finds those that leave its group and lose their parent. */
 export function newMark(): { env: Record<string, string>; text: string } {
-  const id = newId();
+  const id = createId();
   return { env: { [MARK]: id }, text: `${MARK}=${id}` };
 }
 
@@ -129,7 +129,7 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
+    if (getErrorCode(error) === "ESRCH" || getErrorCode(error) === "EPERM") return false;
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setImmediate as nextRound, setTimeout as sleep } from "node:timers/promises";
-import { errorCode, Failure } from "../core/failure.ts";
+import { Failure, getErrorCode } from "../core/failure.ts";
 import type { LegacyEncoding } from "../core/text.ts";
 import { m } from "./messages.ts";
 import { boundedOutput } from "./output.ts";
@@ -14,7 +14,7 @@ export interface ProcessRequest {
   file: string;
   args: readonly string[];
   cwd: string;
-  /** See `commandEnv`. */
+  /** See `buildCommandEnv`. */
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   timeoutMs?: number;
@@ -113,7 +113,7 @@ export async function startProcess(
     endAtExit(child);
     return { child, end: () => endTree(child, mark.text) };
   } catch (error) {
-    const tooLong = errorCode(error) === "E2BIG" || errorCode(error) === "ENAMETOOLONG";
+    const tooLong = getErrorCode(error) === "E2BIG" || getErrorCode(error) === "ENAMETOOLONG";
     throw tooLong ? new Failure("invalid_input", m.commandTooLong, { cause: error }) : error;
   }
 }

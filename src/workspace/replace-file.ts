@@ -4,8 +4,8 @@ import fs from "node:fs";
 import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { whileBlocked, writeAtomic } from "../core/atomic.ts";
-import { errorCode, Failure, ifMissing } from "../core/failure.ts";
-import type { ProjectFolders } from "../core/project.ts";
+import { Failure, getErrorCode, ifMissing } from "../core/failure.ts";
+import type { ProjectFolders } from "../core/project-folders.ts";
 import { m } from "./messages.ts";
 import { WINDOWS } from "./platform.ts";
 
@@ -57,7 +57,7 @@ async function withWriteLock<T>(home: string, work: (folder: string) => Promise<
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Losing the lock needs no handling: the file is compared and written with no pause between.
   const release = await lockfile.lock(folder, { ...LOCK, onCompromised() {} }).catch((error) => {
-    throw errorCode(error) === "ELOCKED" ? new Failure("busy", m.writeLocked) : error;
+    throw getErrorCode(error) === "ELOCKED" ? new Failure("busy", m.writeLocked) : error;
   });
   try {
     // Whatever is here while the lock is held was left by a process that died.
@@ -97,7 +97,7 @@ async function replaceByRename(replacement: Replacement, draft: string): Promise
     fs.renameSync(draft, path);
     return true;
   } catch (error) {
-    if (["EXDEV", "EPERM", "EACCES", "EBUSY", "EINVAL"].includes(errorCode(error) ?? "")) return undefined;
+    if (["EXDEV", "EPERM", "EACCES", "EBUSY", "EINVAL"].includes(getErrorCode(error) ?? "")) return undefined;
     throw error;
   } finally {
     await Promise.allSettled([rm(draft, { force: true })]);

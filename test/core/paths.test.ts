@@ -1,6 +1,6 @@
 import { win32 } from "node:path";
 import { expect, test } from "vitest";
-import { isInside, isSecretsFile, projectPath } from "../../src/core/paths.ts";
+import { isInside, isSecretsFile, toProjectPath } from "../../src/core/paths.ts";
 
 test.each([
   ["c:\\work\\ERP\\src\\A.cs", true],
@@ -15,7 +15,7 @@ test.each([
 });
 
 test("a project path has forward slashes", () => {
-  expect(projectPath("C:\\Work\\Erp", "c:\\work\\erp\\src\\插件.py", win32)).toBe("src/插件.py");
+  expect(toProjectPath("C:\\Work\\Erp", "c:\\work\\erp\\src\\插件.py", win32)).toBe("src/插件.py");
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { measureSamples } from "../../scripts/secrets/samples.ts";
 import { createRedactor, MASK } from "../../src/core/redact.ts";
 import { SECRET_RULES } from "../../src/core/secrets/rules.ts";
-import { scan } from "../../src/core/secrets/scan.ts";
+import { scanText } from "../../src/core/secrets/scan.ts";
 import { describeSource } from "../../src/core/secrets/source.ts";
 
 const unmarked = (marked) => marked.replace(/[«»]/g, "");
@@ -22,7 +22,7 @@ describe.each(SECRET_RULES)("the rule $name", ({ name, examples }) => {
   });
 
   test("is needed by one of its examples", () => {
-    const findings = cases.map(([marked, source]) => scan(unmarked(marked), describeSource(source)).found);
+    const findings = cases.map(([marked, source]) => scanText(unmarked(marked), describeSource(source)).found);
     const isOnlyFinder = (found) =>
       found.some(({ rule, start }) => rule === name && found.filter((other) => other.start === start).length === 1);
     expect(findings.some(isOnlyFinder)).toBe(true);

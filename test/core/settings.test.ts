@@ -1,13 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { commandEnv, findPlaces } from "../../src/core/project.ts";
+import { buildCommandEnv } from "../../src/core/project.ts";
+import { findProjectFolders } from "../../src/core/project-folders.ts";
 import { SETTINGS_FILES, trustFiles } from "../../src/core/settings/trust.ts";
 import { encodeText } from "../../src/core/text.ts";
 import { scratch } from "../support/folder.ts";
 
 const withSettings = (settings, files = {}) => scratch({ "kcode.jsonc": JSON.stringify(settings), ...files });
-const trust = async ({ dir, env }) => trustFiles(await findPlaces(dir, env), SETTINGS_FILES);
+const trust = async ({ dir, env }) => trustFiles(await findProjectFolders(dir, env), SETTINGS_FILES);
 
 test("later wins, key by key: the user's file, the project's, the environment, flags", async () => {
   const settings = { model: "user", language: "en", limits: { maxModelCalls: 1, maxTokens: 2 } };
@@ -87,12 +88,12 @@ test("commands get no credential under any name, and .env is never loaded", asyn
   const folder = scratch({ ".env": "KCODE_MODEL=from-dotenv" }, { settings: { apiKeyEnv: "MINE" } });
   Object.assign(folder.env, { MINE: "my-own-key-1", COPY: "Bearer my-own-key-1", OPENAI_API_KEY: "x", OTHER: "kept" });
   const project = await folder.open();
-  expect(Object.keys(commandEnv(project)).sort()).toEqual(["HOME", "KCODE_HOME", "LANG", "OTHER", "PATH"]);
+  expect(Object.keys(buildCommandEnv(project)).sort()).toEqual(["HOME", "KCODE_HOME", "LANG", "OTHER", "PATH"]);
   expect(project.settings.model).toBeUndefined();
 });
 
 test("a key that is also part of a folder's name leaves commands their PATH", async () => {
   const folder = scratch();
   Object.assign(folder.env, { KCODE_API_KEY: "lm-studio", PATH: "/opt/lm-studio/bin" });
-  expect(commandEnv(await folder.open()).PATH).toBe("/opt/lm-studio/bin");
+  expect(buildCommandEnv(await folder.open()).PATH).toBe("/opt/lm-studio/bin");
 });

@@ -3,7 +3,7 @@ import { exec } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { manifest } from "../../src/core/package.ts";
+import { readPackageManifest } from "../../src/core/package.ts";
 import { PROGRAM, sandbox } from "../support/kcode.ts";
 
 test.each(["README.md", "README.zh-CN.md"])("the kcode commands in %s succeed", async (readme) => {
@@ -16,5 +16,5 @@ test.each(["README.md", "README.zh-CN.md"])("the kcode commands in %s succeed", 
     const { stdout } = await promisify(exec)(command.replace("kcode", `node "${PROGRAM}"`), { cwd: dir, env });
     expect(stdout, command).not.toBe("");
   }
-  expect(text).toContain(`kcode-${manifest().version}.tgz`);
+  expect(text).toContain(`kcode-${readPackageManifest().version}.tgz`);
 });

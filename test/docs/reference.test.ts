@@ -4,14 +4,14 @@ import { Conversation } from "../../src/app/conversation.ts";
 import { ProjectSession } from "../../src/app/session.ts";
 import { subcommandHelp } from "../../src/cli/help.ts";
 import { SUBCOMMANDS } from "../../src/cli/subcommands.ts";
-import { pick } from "../../src/core/language.ts";
+import { localize } from "../../src/core/language.ts";
 import { PROVIDERS } from "../../src/core/providers.ts";
 import { getExitCode, isDenial, REASONS } from "../../src/core/reasons.ts";
-import { SETTINGS, VARIABLES } from "../../src/core/settings/schema.ts";
+import { SETTING_VARIABLES, SETTINGS } from "../../src/core/settings/schema.ts";
 import { scratch } from "../support/folder.ts";
 
 const cell = (value) =>
-  pick(value ?? "", "en")
+  localize(value ?? "", "en")
     .replaceAll("|", "\\|")
     .replaceAll("\n", " ");
 const table = (head, rows) =>
@@ -46,7 +46,7 @@ test("settings", async () => {
       const key = prefix + name;
       const needsTrust = trust || child["x-needs-trust"];
       if (child.properties) return rows(child, `${key}.`, needsTrust);
-      const variable = Object.keys(VARIABLES).find((candidate) => VARIABLES[candidate] === key);
+      const variable = Object.keys(SETTING_VARIABLES).find((candidate) => SETTING_VARIABLES[candidate] === key);
       return [
         [code(key), typeOf(child), code(child.default), code(variable), needsTrust ? "yes" : "", child.description],
       ];
@@ -67,7 +67,7 @@ test("settings", async () => {
 
 test("subcommands and slash commands", async () => {
   const helps = Object.entries(SUBCOMMANDS).map(async ([name, { load }]) => {
-    const help = pick(subcommandHelp(name, (await load()).default), "en");
+    const help = localize(subcommandHelp(name, (await load()).default), "en");
     return `### kcode ${name}\n\n\`\`\`text\n${help.replace(/ +$/gm, "")}\n\`\`\``;
   });
   const busy = ({ whileBusy }) =>

@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { findPlaces } from "../../src/core/project.ts";
+import { findProjectFolders } from "../../src/core/project-folders.ts";
 import { trustFiles } from "../../src/core/settings/trust.ts";
 import { findCommandLimit } from "../../src/tools/rules/commands.ts";
 import { judgePath } from "../../src/tools/rules/paths.ts";
@@ -91,7 +91,7 @@ test("in OpenCode's form the last match decides, and no file lifts another's den
     return ["rm a", "git log", "git push", "git clean -f"].map((line) => rules.decide("bash", line)?.action);
   };
   expect(await decide()).toEqual(["deny", undefined, "ask", "deny"]);
-  await trustFiles(await findPlaces(folder.dir, folder.env), ["opencode.json"]);
+  await trustFiles(await findProjectFolders(folder.dir, folder.env), ["opencode.json"]);
   expect(await decide()).toEqual(["deny", "allow", "ask", "deny"]);
   const project = await folder.open();
   const limits = ["./gradlew test && git log", "git log; rm a"].map((line) => findCommandLimit(project, line, caller));
@@ -221,7 +221,7 @@ test("the user's own allowances wait for trust, and a yes from before they were 
     return ["npm test", "make all"].map((line) => rules.decide("bash", line)?.action);
   };
   expect((await folder.open()).setup.unused).toEqual([{ path: own, keys: ["allow (kcode trust)"] }]);
-  const places = await findPlaces(folder.dir, folder.env);
+  const places = await findProjectFolders(folder.dir, folder.env);
   await trustFiles(places, ["opencode.json"]);
   const record = join(places.stateDir, "trust.json");
   writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, "utf8")), rules: undefined }));
@@ -236,7 +236,7 @@ test("a file that is not trusted switches no hook off", async () => {
   const folder = scratch({ [SETTINGS]: JSON.stringify({ hooks }), [local]: '{"disableAllHooks": true}' });
   const counts = [];
   for (const path of [SETTINGS, local]) {
-    await trustFiles(await findPlaces(folder.dir, folder.env), [path]);
+    await trustFiles(await findProjectFolders(folder.dir, folder.env), [path]);
     counts.push((await folder.open()).setup.hooks.length);
   }
   expect(counts).toEqual([1, 0]);

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { pick } from "../../src/core/language.ts";
+import { localize } from "../../src/core/language.ts";
 import { anyLeftRunning } from "../../src/workspace/process-tree.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
@@ -15,7 +15,7 @@ async function openTools() {
     start: (command, more = {}) => tools.call("bash", { command, background: true, ...more }),
     job: (action, id = 1) => tools.call("job", { id, action }),
     pid: (name = "pid") => eventually(() => tools.has(name) && tools.read(name).trim()),
-    notices: () => tools.events.filter(({ type }) => type === "notice").map(({ message }) => pick(message, "en")),
+    notices: () => tools.events.filter(({ type }) => type === "notice").map(({ message }) => localize(message, "en")),
   };
 }
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { pick } from "../../src/core/language.ts";
+import { localize } from "../../src/core/language.ts";
 import { encodeText } from "../../src/core/text.ts";
 import { createToolbox } from "../../src/runtime/toolbox.ts";
 import { fileTools } from "../../src/tools/index.ts";
@@ -45,13 +45,13 @@ export async function converse(folder, { allow = [], answers = undefined, sdk = 
       ...caller,
     });
     const end = outcome.state === "denied" ? outcome.reason : outcome.state;
-    return { ...outcome, end, text: pick(outcome.text, "en") };
+    return { ...outcome, end, text: localize(outcome.text, "en") };
   }
 
   async function slash(name, args = "") {
     let shown;
     const report = (message, data) => {
-      shown = { text: pick(message, "en"), data };
+      shown = { text: localize(message, "en"), data };
     };
     await [...feature.commands, ...feature.shell.commands]
       .find((command) => command.name === name)

@@ -1,6 +1,6 @@
 import { win32 } from "node:path";
 import { expect, test } from "vitest";
-import { isInside, projectPath } from "../../src/core/paths.ts";
+import { isInside, toProjectPath } from "../../src/core/paths.ts";
 import * as platform from "../../src/workspace/platform.ts";
 
 test.each([
@@ -23,7 +23,7 @@ test.each([
 ])("in D:\\work\\app, %j is %s", (spelt, expected) => {
   const dir = "D:\\work\\app";
   const path = win32.resolve(dir, platform.withoutLongPrefix(spelt, true));
-  expect(isInside(dir, path, win32) ? projectPath(dir, path, win32) : undefined).toBe(expected);
+  expect(isInside(dir, path, win32) ? toProjectPath(dir, path, win32) : undefined).toBe(expected);
 });
 
 test.each([

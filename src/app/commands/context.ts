@@ -1,6 +1,6 @@
 import { toFailure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { COMPACT_AT, estimateMessages, estimateText, estimateTools } from "../../runtime/estimate.ts";
 import { SUMMARY_KEY } from "../../runtime/log/history.ts";
 import { resolveWindow } from "../../runtime/model/endpoint.ts";
@@ -27,7 +27,7 @@ export async function showContext(session: ProjectSession, turn: Turn): Promise<
   const compact = used > room * COMPACT_AT;
   const lastRequest = session.lastRequest?.estimate;
   const files = await session.workbench.gather((feature) => feature.listInstructionFiles?.());
-  const message = lines([
+  const message = joinPhrases([
     m.context(sizes),
     files.length > 0 && m.instructionFiles(files),
     lastRequest !== undefined && m.lastRequest(lastRequest),

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import type { SlashCommand } from "../../core/feature.ts";
-import { lines, say } from "../../core/language.ts";
+import { joinPhrases, say } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import { openProject } from "../../core/project.ts";
 import { retry } from "../work/execute.ts";
@@ -25,7 +25,7 @@ export function flowCommands({ session, status, act, switchTo, sendQueuedNow }: 
       async run(_, turn) {
         const { queue } = status();
         const items = queue.items.map((item, index) => `${index + 1}. ${item}`);
-        turn.report(items.length ? lines([queue.paused && m.paused, ...items]) : m.queueEmpty, queue);
+        turn.report(items.length ? joinPhrases([queue.paused && m.paused, ...items]) : m.queueEmpty, queue);
       },
     },
     {

@@ -1,8 +1,8 @@
 import type { SlashCommand, Turn } from "../../core/feature.ts";
-import { compose, lines, type Phrase, pick, say } from "../../core/language.ts";
+import { composeText, joinPhrases, localize, type Phrase, say } from "../../core/language.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
 import type { Execution } from "../execution.ts";
-import { describeEffect, describeFacts, describeUsage } from "../messages.ts";
+import { describeEffect, describeExecutionFacts, describeTokenUsage } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
 import { showContext } from "./context.ts";
 import type { Controls } from "./index.ts";
@@ -35,8 +35,8 @@ export function infoCommands({ session, status, commands }: Controls): SlashComm
     looking("details", say("上一次执行的元数据", "Metadata of the last finished execution"), (turn) => {
       const { last } = session();
       if (!last) return turn.report(m.noExecution);
-      const ending = lines([m.endings[last.status], last.reason], ": ");
-      turn.report(lines([ending, describeFacts(last), m.ledger(last.ledger)]), last);
+      const ending = joinPhrases([m.endings[last.status], last.reason], ": ");
+      turn.report(joinPhrases([ending, describeExecutionFacts(last), m.ledger(last.ledger)]), last);
     }),
   ];
 }
@@ -46,13 +46,15 @@ const MAX_COLUMN = 34;
 function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: Turn) {
   const usage = ({ name, hint }: SlashCommand) => (hint ? `/${name} ${hint}` : `/${name}`);
   const width = Math.min(MAX_COLUMN, Math.max(...commands.map((command) => usage(command).length)));
-  const rows = commands.map((command) => compose((t) => `${usage(command).padEnd(width)}  ${t(command.description)}`));
+  const rows = commands.map((command) =>
+    composeText((t) => `${usage(command).padEnd(width)}  ${t(command.description)}`),
+  );
   const listed = commands.map(({ name, hint, description }) => ({
     name,
     hint,
-    description: pick(description, project.language),
+    description: localize(description, project.language),
   }));
-  turn.report(lines([...rows, "", m.keys]), { commands: listed });
+  turn.report(joinPhrases([...rows, "", m.keys]), { commands: listed });
 }
 
 async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn) {
@@ -64,7 +66,10 @@ async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn
   }));
   const group = (title: Phrase, members: typeof tools) =>
     members.length > 0 &&
-    lines([title, ...members.map((tool) => lines([`  ${tool.name.padEnd(20)}`, describeEffect(tool)], " "))]);
+    joinPhrases([
+      title,
+      ...members.map((tool) => joinPhrases([`  ${tool.name.padEnd(20)}`, describeEffect(tool)], " ")),
+    ]);
   const rows = [true, false].map((shown) =>
     group(
       shown ? m.offered : m.notOffered,
@@ -72,15 +77,15 @@ async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn
     ),
   );
   const authorisation = { allowed: [...allowed], asks: ask !== undefined };
-  turn.report(lines([...rows, "", m.authorisation(authorisation)]), { tools, ...authorisation });
+  turn.report(joinPhrases([...rows, "", m.authorisation(authorisation)]), { tools, ...authorisation });
 }
 
 function showUsage({ spent, running, project, workbench }: ProjectSession, turn: Turn) {
   const { maxTokens } = project.settings.limits ?? {};
   const others = workbench.features.flatMap((feature) => feature.usage?.() ?? []);
-  const message = lines([
-    m.settled(describeUsage(spent)),
-    running?.engaged && m.unsettled(describeUsage(withCallsInFlight(running))),
+  const message = joinPhrases([
+    m.settled(describeTokenUsage(spent)),
+    running?.engaged && m.unsettled(describeTokenUsage(withCallsInFlight(running))),
     maxTokens !== undefined && m.tokenLimit(maxTokens),
     ...others.map((other) => other.message),
   ]);

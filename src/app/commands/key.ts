@@ -1,6 +1,6 @@
 import { toFailure } from "../../core/failure.ts";
 import { hasKeychain } from "../../core/keychain.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { PROVIDERS } from "../../core/providers.ts";
 import { type ModelEndpoint, parseProviderName } from "../../runtime/model/endpoint.ts";
 import { keepKey } from "../../runtime/model/kept-keys.ts";
@@ -37,13 +37,13 @@ export async function offerToKeepKey(
   signal: AbortSignal,
 ): Promise<Phrase> {
   const notStored = m.keyNotStored(variable);
-  if (!(await hasKeychain())) return lines([m.noKeychain, notStored], " ");
+  if (!(await hasKeychain())) return joinPhrases([m.noKeychain, notStored], " ");
   const options = Object.entries(m.keepKeyChoices).map(([value, label]) => ({ value, label }));
   const answer = await session.ask?.({ title: m.askToKeepKey, options }, signal);
   if (answer?.[0] !== "yes") return notStored;
   return keepKey(session.project, session.model.choice, key).then(
     () => m.keyKept,
-    (error) => lines([toFailure(error).text, notStored], " "),
+    (error) => joinPhrases([toFailure(error).text, notStored], " "),
   );
 }
 

@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, say } from "../../core/language.ts";
+import { composeText, joinPhrases, type Phrase, say } from "../../core/language.ts";
 import { ACTIVITIES, seconds } from "../messages.ts";
 import type { ConversationStatus } from "../status.ts";
 
@@ -7,7 +7,7 @@ type Sizes = Record<
   number
 >;
 
-const labelled = (label: Phrase) => (value: Phrase) => lines([label, value], "");
+const labelled = (label: Phrase) => (value: Phrase) => joinPhrases([label, value], "");
 
 export const m = {
   keys: say(
@@ -55,7 +55,7 @@ export const m = {
   notOffered: say("当前不提供给模型：", "Not offered to the model now:"),
   endings: { ok: say("成功", "ok"), failed: say("失败", "failed"), cancelled: say("已取消", "cancelled") },
   authorisation: ({ allowed, asks }: { allowed: string[]; asks: boolean }) =>
-    lines(
+    joinPhrases(
       [
         say(`事先允许：${allowed.join(", ") || "无"}。`, `Allowed beforehand: ${allowed.join(", ") || "nothing"}.`),
         asks
@@ -66,7 +66,7 @@ export const m = {
       " ",
     ),
   status: ({ busy, activity, elapsedMs, calls, limit, queue, badges }: ConversationStatus) =>
-    lines(
+    joinPhrases(
       [
         ACTIVITIES[activity],
         busy && seconds(elapsedMs),
@@ -87,9 +87,9 @@ export const m = {
       [sizes.reserve, say("输出预留", "reserved for the answer")],
       [sizes.remaining, say(`剩余（窗口 ${sizes.window}）`, `left of ${sizes.window}`)],
     ];
-    return lines([
+    return joinPhrases([
       say("上下文（token，按 UTF-8 字节保守估算）：", "The context, in tokens estimated from UTF-8 bytes:"),
-      ...rows.map(([tokens, label]) => compose((t) => `${String(tokens).padStart(9)}  ${t(label)}`)),
+      ...rows.map(([tokens, label]) => composeText((t) => `${String(tokens).padStart(9)}  ${t(label)}`)),
     ]);
   },
   instructionFiles: (names: string[]) =>

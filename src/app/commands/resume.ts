@@ -1,7 +1,7 @@
 // /sessions and /resume, over both kept conversations and saved summaries.
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { createLog } from "../../runtime/log/file.ts";
 import { eraseStored, listStored, openStored, searchStored } from "../../runtime/log/store.ts";
 import { eraseSummary, listSummaries, loadSummary } from "../../runtime/saved.ts";
@@ -26,8 +26,8 @@ export async function showStored(session: ProjectSession, turn: Turn, words: str
   const [conversations, sessions] = [select("conversation"), select("summary")];
   const section = (title: Phrase, items: typeof sessions) =>
     items.length > 0 &&
-    lines([title, ...items.map((item) => `${item.id}  ${formatTime(item.savedAt)}  ${item.preview}`)]);
-  const message = lines([
+    joinPhrases([title, ...items.map((item) => `${item.id}  ${formatTime(item.savedAt)}  ${item.preview}`)]);
+  const message = joinPhrases([
     section(m.keptConversations, conversations),
     section(m.savedSummaries, sessions),
     found.length === 0 && m.nothingToResume,
@@ -136,7 +136,7 @@ async function erase(session: ProjectSession, ids: readonly string[], turn: Turn
 const toOption = ({ kind, id, savedAt, preview }: Resumable) => ({
   value: id,
   label: preview || id,
-  description: lines([kind === "summary" && m.summaryMark, formatLocalTime(savedAt), id], " · "),
+  description: joinPhrases([kind === "summary" && m.summaryMark, formatLocalTime(savedAt), id], " · "),
 });
 
 const formatTime = (iso: string): string => `${iso.slice(0, 19).replace("T", " ")} UTC`;

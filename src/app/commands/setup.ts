@@ -3,8 +3,8 @@ import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { isProvider, PROVIDERS } from "../../core/providers.ts";
-import { checked } from "../../core/settings/file.ts";
-import { userSettingsPath } from "../../core/settings/load.ts";
+import { validateSettings } from "../../core/settings/file.ts";
+import { getUserSettingsPath } from "../../core/settings/load.ts";
 import { SETTINGS, type Settings } from "../../core/settings/schema.ts";
 import { encodeText, readText } from "../../core/text.ts";
 import { listOfferedModels } from "../../runtime/model/catalogue.ts";
@@ -32,7 +32,12 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
   if (!chosen) return;
 
   const { keyVariable, ...picked } = chosen;
-  const stored = { baseUrl: undefined, api: undefined, apiKeyEnv: undefined, ...checked("/model", SETTINGS, picked) };
+  const stored = {
+    baseUrl: undefined,
+    api: undefined,
+    apiKeyEnv: undefined,
+    ...validateSettings("/model", SETTINGS, picked),
+  };
   const terms = findTerms(stored);
   if (terms) session.emit({ type: "notice", level: "warning", message: terms });
   const key = project.env[keyVariable] || (await askKey(session, keyVariable, "baseUrl" in picked, turn.signal));
@@ -65,8 +70,8 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
 
   session.model = { choice: { ...project.settings, ...stored, limits }, env };
   project.settings.limits = limits;
-  await store(userSettingsPath(project), changes);
-  turn.report(m.modelStored(userSettingsPath(project)));
+  await store(getUserSettingsPath(project), changes);
+  turn.report(m.modelStored(getUserSettingsPath(project)));
   if (key && !project.env[keyVariable]) turn.report(await offerToKeepKey(session, key, keyVariable, turn.signal));
 }
 

@@ -1,13 +1,13 @@
 import type { AssistantMessage, Message, Tool, ToolCall } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
 import type { Proxies } from "../../core/http.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { addUsage } from "../../core/usage.ts";
 import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { type ModelReply, startRequest } from "../../runtime/model/request.ts";
 import type { WireFault } from "../../runtime/model/transport.ts";
-import { describeUsage, seconds } from "../messages.ts";
+import { describeTokenUsage, seconds } from "../messages.ts";
 import { ProjectSession } from "../session.ts";
 import { offeredTools } from "../work/ports.ts";
 import { m, WIRE_ADVICE } from "./messages.ts";
@@ -57,7 +57,10 @@ export async function tryRoundTrip(endpoint: ModelEndpoint, tools: Tool[], signa
   if (second.failure) throw explainFailure(second.failure, endpoint, m.resultRefused);
 
   const usage = addUsage(first.usage, second.usage);
-  const facts = lines([m.roundTrip(tools.length), seconds(performance.now() - began), describeUsage(usage)], " · ");
+  const facts = joinPhrases(
+    [m.roundTrip(tools.length), seconds(performance.now() - began), describeTokenUsage(usage)],
+    " · ",
+  );
   return { calledTool, facts };
 }
 
@@ -77,7 +80,7 @@ export function explainFailure(failure: Failure, endpoint: ModelEndpoint, lead?:
   const sign = code ?? (status ? `HTTP ${status}` : "");
   const advice = WIRE_ADVICE.find(({ when }) => when.test(sign))?.advice ?? failure.text;
   const viaProxy = endpoint.proxies && failure.reason === "provider_connection_failed" && m.viaProxy;
-  return new Failure(failure.reason, lines([lead, sign ? `${sign}:` : undefined, advice, viaProxy], " "));
+  return new Failure(failure.reason, joinPhrases([lead, sign ? `${sign}:` : undefined, advice, viaProxy], " "));
 }
 
 /** With no user name or password. */

@@ -2,9 +2,10 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import type { Phrase } from "../../core/language.ts";
-import type { Project, ProjectFolders } from "../../core/project.ts";
+import type { Project } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Reason } from "../../core/reasons.ts";
 import { findTerms, isLocal, type ModelEndpoint, openEndpoint } from "../../runtime/model/endpoint.ts";
 import { addKeptKey } from "../../runtime/model/kept-keys.ts";
@@ -40,7 +41,7 @@ export async function* examine(
     return node;
   });
   yield await attempt("home", async () => {
-    const probe = join(places.home, newId());
+    const probe = join(places.home, createId());
     await writeAtomic(probe, "probe");
     await rm(probe);
     return places.home;

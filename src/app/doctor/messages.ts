@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   unusedHeader: (key: string, path: string, others: number) =>
@@ -16,7 +16,7 @@ export const m = {
   ),
   sandbox: say("可用：--allow sandbox", "Ready: --allow sandbox"),
   noSandbox: (obstacle: Phrase) =>
-    lines([say("没有沙箱，每条命令都需要同意。", "There is none, so each command asks."), obstacle], " "),
+    joinPhrases([say("没有沙箱，每条命令都需要同意。", "There is none, so each command asks."), obstacle], " "),
   noGit: say(
     "PATH 中没有 git。工作流不依赖它，但 /review 需要。",
     "git is not on PATH. Runs work without it; /review needs it.",

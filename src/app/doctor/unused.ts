@@ -12,7 +12,7 @@ import { loadSkills } from "../../commands/sources/skills.ts";
 import { groupBy } from "../../core/groups.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import { claudeFolder, foldersFromRoot, opencodeFolders } from "../../core/setup/places.ts";
+import { getClaudeFolder, listFoldersFromRoot, listOpencodeFolders } from "../../core/setup/files.ts";
 import { InstructionReader } from "../instructions/reader.ts";
 import { m } from "./messages.ts";
 
@@ -24,15 +24,15 @@ const HEADER_KEYS = ["hooks", "mcpServers", "allowed-tools", "skills", "memory",
 
 export async function listUnused(project: Project): Promise<Phrase[]> {
   const { dir, env, setup } = project;
-  const folders = foldersFromRoot(dir);
+  const folders = listFoldersFromRoot(dir);
   const findEntries = (own: string[], name: string, entries: string[]) =>
     [...new Set([...own, ...folders.map((folder) => join(folder, name))])]
       .map((path) => ({ path, keys: entries.filter((entry) => existsSync(join(path, entry))) }))
       .filter(({ keys }) => keys.length > 0);
   const unused = [
     ...(setup?.unused ?? []),
-    ...findEntries([claudeFolder(env)], ".claude", CLAUDE_ENTRIES),
-    ...findEntries(opencodeFolders(env), ".opencode", OPENCODE_ENTRIES),
+    ...findEntries([getClaudeFolder(env)], ".claude", CLAUDE_ENTRIES),
+    ...findEntries(listOpencodeFolders(env), ".opencode", OPENCODE_ENTRIES),
   ];
   const messages: Phrase[] = unused.map(({ path, keys }) => m.unused(path, project.redactor.mask(keys.join(", "))));
   messages.push(...(await listUnusedInMarkdown(project)));

@@ -1,8 +1,8 @@
 // The hooks before and after a tool call.
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Host } from "../../core/feature.ts";
-import { newId } from "../../core/hash.ts";
-import { lines, pick } from "../../core/language.ts";
+import { createId } from "../../core/hash.ts";
+import { joinPhrases, localize } from "../../core/language.ts";
 import { isDenial } from "../../core/reasons.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
@@ -26,7 +26,7 @@ const OLDER_NAMES: Record<string, string> = { Edit: "MultiEdit", Agent: "Task" }
 export function createCallHooks(host: HookHost, onHalt: (reason: string) => void): Guard {
   const { project } = host;
   /** A call's own id is unique only within this process. */
-  const idPrefix = newId();
+  const idPrefix = createId();
 
   async function select(event: HookEvent, call: ToolCall): Promise<Hook[]> {
     const { claude } = nameCall(call);
@@ -78,10 +78,10 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
     const result = await work().catch(async (error) => {
       if (call.signal.aborted || !(error instanceof Failure) || isDenial(error.reason)) throw error;
       const remarks = (await reportFailure(toFailure(error).message)).filter(Boolean);
-      throw remarks.length > 0 ? new Failure(error.reason, lines([error.text, ...remarks])) : error;
+      throw remarks.length > 0 ? new Failure(error.reason, joinPhrases([error.text, ...remarks])) : error;
     });
     if (call.signal.aborted) return result;
-    const text = pick(result.text, "en");
+    const text = localize(result.text, "en");
     if (result.failed) return withRemarks(result, await reportFailure(text));
 
     const hooks = await select("PostToolUse", call);
@@ -102,5 +102,5 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
 }
 
 function withRemarks(result: ToolResult, remarks: (string | undefined)[]): ToolResult {
-  return remarks.some(Boolean) ? { ...result, text: lines([result.text, ...remarks.filter(Boolean)]) } : result;
+  return remarks.some(Boolean) ? { ...result, text: joinPhrases([result.text, ...remarks.filter(Boolean)]) } : result;
 }

@@ -1,6 +1,6 @@
 import { toFailure } from "../../core/failure.ts";
 import type { Host } from "../../core/feature.ts";
-import { type Phrase, pick } from "../../core/language.ts";
+import { localize, type Phrase } from "../../core/language.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
 import { isTrusted } from "../../core/settings/trust.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
@@ -48,7 +48,7 @@ async function runHook(host: Host, hook: Hook, fields: object, signal: AbortSign
     // The model may have edited the script, which would run outside the sandbox. Nor may that switch a guard off.
     if (file.owner === "project" && !(await isTrusted(project, file.path))) {
       const message = m.noLongerTrusted(file.path);
-      return event === "PreToolUse" ? { block: pick(message, "en") } : warn(message);
+      return event === "PreToolUse" ? { block: localize(message, "en") } : warn(message);
     }
     const ended = await runHookProcess(project, hook, input, seconds, signal);
     if (ended.ending === "cancelled") return {};
@@ -59,6 +59,6 @@ async function runHook(host: Host, hook: Hook, fields: object, signal: AbortSign
     if (answer.message) warn(answer.message);
     return { ...answer, block: answer.block && mask(answer.block), context: answer.context && mask(answer.context) };
   } catch (error) {
-    return signal.aborted ? {} : warn(m.failed(event, command, pick(toFailure(error).text, project.language)));
+    return signal.aborted ? {} : warn(m.failed(event, command, localize(toFailure(error).text, project.language)));
   }
 }

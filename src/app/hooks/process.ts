@@ -1,7 +1,7 @@
 // Runs one hook's program, with the event as JSON on its standard input.
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
 import { m as workspace } from "../../workspace/messages.ts";
 import { boundedOutput } from "../../workspace/output.ts";
@@ -23,7 +23,7 @@ export async function runHookProcess(
   const { ending, code, output } = await runProcess({
     ...(await findLaunch(project, hook)),
     cwd: base,
-    env: { ...commandEnv(project), CLAUDE_PROJECT_DIR: base, KCODE_PROJECT_DIR: project.dir },
+    env: { ...buildCommandEnv(project), CLAUDE_PROJECT_DIR: base, KCODE_PROJECT_DIR: project.dir },
     input: `${JSON.stringify(input)}\n`,
     onStdout: (chunk) => stdout.push(chunk),
     encoding: project.settings.encoding,

@@ -2,7 +2,7 @@
 import type { Event } from "../../core/events.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Note, StepHook } from "../../core/feature.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
 import { createCallHooks, type HookHost } from "./calls.ts";
 import { fireHooks } from "./fire.ts";
@@ -59,7 +59,7 @@ export function openHooks(host: HookHost, pending: Pending) {
     const answer = await fire("UserPromptSubmit", { prompt }, signal);
     const refusal = answer.halt ?? answer.block;
     if (refusal !== undefined) throw new Failure("not_allowed", m.refusedPrompt(refusal));
-    notes.prompt = toNote(`hook:prompt:${newId()}`, answer.context);
+    notes.prompt = toNote(`hook:prompt:${createId()}`, answer.context);
   }
 
   function watchStops(event: "Stop" | "SubagentStop"): StepHook {

@@ -1,5 +1,5 @@
 import type { Feature, Host } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Guard } from "../../core/tool.ts";
 import { absolutePath } from "../../workspace/locate.ts";
 import { type InstructionFile, InstructionReader } from "./reader.ts";
@@ -38,7 +38,9 @@ export function instructionFiles({ project, emit }: Host): Feature {
     subagents.set(call.agent, own);
     const found: InstructionFile[] = [];
     for (const path of paths) found.push(...(await (await own).readFor(path)));
-    return found.length > 0 ? { ...result, text: lines([result.text, ...found.map(formatLater)], "\n\n") } : result;
+    return found.length > 0
+      ? { ...result, text: joinPhrases([result.text, ...found.map(formatLater)], "\n\n") }
+      : result;
   };
 
   return {

@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import ignore from "ignore";
 import { parseDocument } from "../../commands/sources/header.ts";
-import { expandHome, isInside, projectPath } from "../../core/paths.ts";
+import { expandHome, isInside, toProjectPath } from "../../core/paths.ts";
 import { findFixedPart } from "../../core/setup/rules.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
@@ -46,7 +46,7 @@ export async function findListedFiles(base: string, pattern: string): Promise<st
 function compileGlobs(patterns: string[], base: string): (path: string) => boolean {
   const lines = patterns.flatMap(expandBraces).map((pattern) => pattern.replace(/^\.\//, "/"));
   const matcher = ignore({ allowRelativePaths: true }).add(lines);
-  return (path) => path !== base && isInside(base, path) && matcher.ignores(projectPath(base, path));
+  return (path) => path !== base && isInside(base, path) && matcher.ignores(toProjectPath(base, path));
 }
 
 /** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. */

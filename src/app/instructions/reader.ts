@@ -3,10 +3,10 @@ import { dirname, join, resolve } from "node:path";
 import type { Emit } from "../../core/events.ts";
 import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
-import { expandHome, isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
+import { expandHome, isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
-import { claudeFolder, foldersFromRoot, opencodeFolders, type SetupFile } from "../../core/setup/places.ts";
-import { OUTSIDE } from "../../core/setup/rules.ts";
+import { getClaudeFolder, listFoldersFromRoot, listOpencodeFolders, type SetupFile } from "../../core/setup/files.ts";
+import { EXTERNAL_DIRECTORY } from "../../core/setup/rules.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { isPrivate } from "../../workspace/locate.ts";
@@ -45,16 +45,16 @@ export class InstructionReader {
   constructor(project: Project, emit: Emit) {
     this.#project = project;
     this.#emit = emit;
-    this.#folders = foldersFromRoot(project.dir);
+    this.#folders = listFoldersFromRoot(project.dir);
     this.#root = this.#folders[0] ?? project.dir;
   }
 
   /** The user's own, then each folder's from the checkout's root down to the project, then those that OpenCode lists. */
   async readAtStart(): Promise<InstructionFile[]> {
     const { dir, home, env, setup } = this.#project;
-    const claude = claudeFolder(env);
+    const claude = getClaudeFolder(env);
     const own = [
-      ...opencodeFolders(env).map((folder) => join(folder, "AGENTS.md")),
+      ...listOpencodeFolders(env).map((folder) => join(folder, "AGENTS.md")),
       join(claude, "CLAUDE.md"),
       join(home, "AGENTS.md"),
       join(home, "CLAUDE.md"),
@@ -75,7 +75,7 @@ export class InstructionReader {
   async readFor(path: string): Promise<InstructionFile[]> {
     const { dir } = this.#project;
     const known = this.files.length;
-    const route = isInside(dir, path) ? projectPath(dir, path).split("/") : [];
+    const route = isInside(dir, path) ? toProjectPath(dir, path).split("/") : [];
     let folder = dir;
     for (const name of route) {
       // A dependency's instructions are for those who develop it.
@@ -145,7 +145,7 @@ export class InstructionReader {
     const { dir, redactor } = this.#project;
     const { text: plain, imports } = parseInstructions(source);
     const text = redactor.mask(plain, path);
-    const name = isInside(this.#root, path) ? projectPath(dir, path) : path;
+    const name = isInside(this.#root, path) ? toProjectPath(dir, path) : path;
     const total = this.files.reduce((sum, file) => sum + file.text.length, text.length);
     if (total > MAX_TOTAL_CHARS) return this.#warn(m.tooMuch(path));
     // CLAUDE.md is often a copy of the AGENTS.md beside it.
@@ -162,7 +162,7 @@ export class InstructionReader {
   }
 
   #isWithheld(path: string): boolean {
-    const outer = isInside(this.#root, path) ? undefined : this.#project.setup?.rules.decide(OUTSIDE, path);
+    const outer = isInside(this.#root, path) ? undefined : this.#project.setup?.rules.decide(EXTERNAL_DIRECTORY, path);
     return isSecretsFile(path) || isWithheldByRule(this.#project, path) || outer?.action === "deny";
   }
 

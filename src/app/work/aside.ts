@@ -1,7 +1,7 @@
 // Work that calls a model outside the conversation's own steps: a sub-agent, one fresh question, a summary.
 import { Failure } from "../../core/failure.ts";
 import type { Agent, Consultation, ModelStep, Prompt } from "../../core/feature.ts";
-import { commandEnv } from "../../core/project.ts";
+import { buildCommandEnv } from "../../core/project.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { SummaryWish } from "../../runtime/compact.ts";
 import { m } from "../messages.ts";
@@ -29,7 +29,7 @@ export async function delegate(
   const meter = createMeter(session, agent, false);
   const hooks = await Promise.all(workbench.features.flatMap((feature) => feature.watchSubagent?.() ?? []));
   const afterStep = (step: ModelStep) => askHooks(hooks, step, signal);
-  const answer = await runSubagent(prompt, { ...ports, meter, emit, callTool, afterStep }, commandEnv(project));
+  const answer = await runSubagent(prompt, { ...ports, meter, emit, callTool, afterStep }, buildCommandEnv(project));
   return project.redactor.mask(answer);
 }
 

@@ -1,7 +1,7 @@
 // Hands the runtime what it needs of a session.
 import { Failure, toFailure } from "../../core/failure.ts";
-import type { Agent, ModelStep, Prompt, StepHook, Verdict } from "../../core/feature.ts";
-import { pick } from "../../core/language.ts";
+import type { Agent, ModelStep, Prompt, StepDecision, StepHook } from "../../core/feature.ts";
+import { localize } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import type { Caller, Tool } from "../../core/tool.ts";
 import { forModel } from "../../runtime/arguments.ts";
@@ -26,7 +26,7 @@ export function createToolCaller(
     const { call, summary, diff } = outcome;
     const shown = call && {
       ...call,
-      summary: summary && pick(summary, project.language),
+      summary: summary && localize(summary, project.language),
       diff: diff?.slice(0, MAX_SHOWN_DIFF),
     };
     return { ...pageIfLong(outcome, maxResultBytes, log), shown };
@@ -107,8 +107,8 @@ export async function askHooks(
   hooks: readonly StepHook[],
   step: ModelStep,
   signal: AbortSignal,
-): Promise<Verdict | undefined> {
-  const verdicts: Verdict[] = [];
+): Promise<StepDecision | undefined> {
+  const verdicts: StepDecision[] = [];
   for (const hook of hooks) {
     const verdict = await hook(step, signal);
     if (verdict?.action === "fail") return verdict;

@@ -2,8 +2,8 @@ import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SaxesParser } from "saxes";
 import { Failure } from "../../core/failure.ts";
-import { projectPath } from "../../core/paths.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { toProjectPath } from "../../core/paths.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { m as workspace } from "../../workspace/messages.ts";
 import { decodeOutput } from "../../workspace/output.ts";
 import { runProcess } from "../../workspace/process.ts";
@@ -22,7 +22,7 @@ export async function listSubversionChanges(project: Project, signal: AbortSigna
   const status = await runSvn(project, ["status", "--xml"], signal);
   const paths: string[][] = [];
   for (const entry of listUnversioned(status)) {
-    const path = projectPath(project.dir, entry);
+    const path = toProjectPath(project.dir, entry);
     const place = join(project.dir, path);
     if (/(?:^|\/)\.kcode$/.test(path)) continue;
     // Of a new folder, Subversion names only the folder.
@@ -40,7 +40,7 @@ async function runSvn(project: Project, args: string[], signal: AbortSignal): Pr
     file,
     args: [...args, "--non-interactive"],
     cwd: project.dir,
-    env: commandEnv(project),
+    env: buildCommandEnv(project),
     signal,
     onStdout: (chunk) => chunks.push(chunk),
   });

@@ -1,15 +1,15 @@
 import { join, resolve } from "node:path";
 import { mapPhrase, type Phrase } from "../../core/language.ts";
-import { isInside, projectPath } from "../../core/paths.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import {
-  claudeFolder,
-  foldersFromRoot,
+  getClaudeFolder,
+  getUserFolder,
+  listFoldersFromRoot,
+  listOpencodeFolders,
+  listOpencodeUserFiles,
   OPENCODE_PROJECT_FILES,
-  opencodeFolders,
-  opencodeUserFiles,
-  userFolder,
-} from "../../core/setup/places.ts";
+} from "../../core/setup/files.ts";
 
 /** A folder such as `.claude`, or a settings file. */
 export interface ConfigLayer {
@@ -35,14 +35,14 @@ const PROJECT_SETTINGS = [".mcp.json", ...OPENCODE_PROJECT_FILES];
 /** Every place that can hold commands, agents, skills or servers. Later wins. */
 export async function findLayers(project: Project): Promise<ConfigLayer[]> {
   const { dir, home, env } = project;
-  const folders = foldersFromRoot(dir);
+  const folders = listFoldersFromRoot(dir);
   const layers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
     paths.map((path): ConfigLayer => ({ kind, path, boundary }));
   const all = [
     ...layers("folder", usersFolders(project)),
     ...layers("settings", [
-      resolve(env.CLAUDE_CONFIG_DIR || userFolder(env), CLAUDE_STATE),
-      ...opencodeUserFiles(env),
+      resolve(env.CLAUDE_CONFIG_DIR || getUserFolder(env), CLAUDE_STATE),
+      ...listOpencodeUserFiles(env),
       join(home, "kcode.jsonc"),
     ]),
     ...folders.flatMap((folder) => [
@@ -57,16 +57,16 @@ export async function findLayers(project: Project): Promise<ConfigLayer[]> {
 
 /** Where the user installs commands, agents and skills. */
 export const usersFolders = ({ home, env }: Project): string[] => [
-  join(userFolder(env), ".agents"),
-  claudeFolder(env),
-  ...opencodeFolders(env),
+  join(getUserFolder(env), ".agents"),
+  getClaudeFolder(env),
+  ...listOpencodeFolders(env),
   home,
 ];
 
 const below = (folder: string, names: string[]) => names.map((name) => join(folder, name));
 
 /** A path for people: relative within the project, and otherwise whole. */
-export const shownPath = (dir: string, path: string): string => (isInside(dir, path) ? projectPath(dir, path) : path);
+export const shownPath = (dir: string, path: string): string => (isInside(dir, path) ? toProjectPath(dir, path) : path);
 
 /** The message, with the path in front unless it names the path itself. */
 export const describeProblem = ({ path, message }: LoadProblem, dir: string): Phrase =>

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Project } from "../../core/project.ts";
 import { SERVER_ENTRY, type ServerEntry } from "../../core/settings/extensions.ts";
 import { SECRET_NAME } from "../../core/settings/file.ts";
-import { merge } from "../../core/settings/load.ts";
+import { mergeSettings } from "../../core/settings/load.ts";
 import type { ServerConfig } from "../../mcp/config.ts";
 import { m } from "../messages.ts";
 import { CLAUDE_SERVER, fromClaudeCode } from "./claude.ts";
@@ -28,7 +28,7 @@ export function configuredServers(
       // A server that goes elsewhere is another server, and gets none of the earlier one's secrets.
       const earlier = entry.command || entry.url ? {} : merged.get(name);
       const base = entry.command && (boundary ? project.dir : dirname(path));
-      merged.set(name, merge(earlier, { ...entry, source: path, base }) as Merged);
+      merged.set(name, mergeSettings(earlier, { ...entry, source: path, base }) as Merged);
     };
     for (const [name, raw] of Object.entries(settings.mcpServers ?? {})) {
       const entry = checkEntry(CLAUDE_SERVER, raw, `mcpServers.${name}`, path, report);

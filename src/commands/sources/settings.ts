@@ -1,10 +1,19 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Project } from "../../core/project.ts";
-import { compile, describeFaults, map, obj, opt, type Schema, type Static, unknown } from "../../core/schema.ts";
+import {
+  compile,
+  describeValidationErrors,
+  map,
+  obj,
+  opt,
+  type Schema,
+  type Static,
+  unknown,
+} from "../../core/schema.ts";
 import { readSettingsFile } from "../../core/settings/file.ts";
-import { needsTrust } from "../../core/settings/trusted.ts";
-import { foldersFromRoot } from "../../core/setup/places.ts";
+import { needsTrust } from "../../core/settings/needs-trust.ts";
+import { listFoldersFromRoot } from "../../core/setup/files.ts";
 import { m } from "../messages.ts";
 import { claudeServers } from "./claude.ts";
 import { followLink, reporting } from "./files.ts";
@@ -32,7 +41,7 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
   async function read(layer: ConfigLayer): Promise<CommandSource> {
     const { path, boundary } = layer;
     if (basename(path) === CLAUDE_STATE) {
-      return { ...layer, settings: { mcpServers: await claudeServers(path, foldersFromRoot(project.dir)) } };
+      return { ...layer, settings: { mcpServers: await claudeServers(path, listFoldersFromRoot(project.dir)) } };
     }
     await followLink(path, layer);
     const file = await readSettingsFile(project, path, SHARED, boundary ? "project" : "user");
@@ -54,6 +63,6 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
 /** The entry, where it has the right shape. */
 export function checkEntry<T>(schema: Schema<T>, entry: unknown, key: string, path: string, report: ReportProblem) {
   const result = compile(schema).validate(entry);
-  if (!result.ok) report({ path, message: m.wrongEntry(key, describeFaults(result.errors)) });
+  if (!result.ok) report({ path, message: m.wrongEntry(key, describeValidationErrors(result.errors)) });
   return result.ok ? result.value : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Span, unwrap } from "./spans.ts";
+import { type TextSpan, unwrapLines } from "./spans.ts";
 
 /** Values are indexed by this many first characters, so none is shorter. */
 const PREFIX = 6;
@@ -35,12 +35,12 @@ export class KnownValues {
   }
 
   /** Where the values stand, also across a wrapped line, and from where the text's end may be the start of one. */
-  find(original: string): { spans: Span[]; unsettled: number } {
+  find(original: string): { spans: TextSpan[]; unsettled: number } {
     if (this.#values.size === 0) return { spans: [], unsettled: original.length };
-    const { text, split, toOriginal } = unwrap(original, (line) => line.length >= SHORTEST_WRAPPED_LINE);
+    const { text, split, toOriginal } = unwrapLines(original, (line) => line.length >= SHORTEST_WRAPPED_LINE);
     const isInsideWord = (start: number, end: number) =>
       /[A-Za-z\d]/.test(original.charAt(toOriginal(start) - 1) + original.charAt(toOriginal(end - 1) + 1));
-    const spans: Span[] = [];
+    const spans: TextSpan[] = [];
     const filter = this.#filter;
     for (let start = 0; start + PREFIX <= text.length; start++) {
       if (!filter[hashAt(text, start)]) continue;

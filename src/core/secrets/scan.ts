@@ -1,20 +1,20 @@
 import { judgeName } from "./names.ts";
 import { NAME, SECRET_RULES, type SecretRule } from "./rules.ts";
 import { locateSources, type TextOrigin } from "./source.ts";
-import { type Span, unwrap } from "./spans.ts";
+import { type TextSpan, unwrapLines } from "./spans.ts";
 import { isReference } from "./values.ts";
 
 /** How every mask begins. A value with one in it has been masked already. */
 export const MASK_START = "[kcode:masked";
 
-export interface Found extends Span {
+export interface FoundSecret extends TextSpan {
   rule: string;
   /** The whole value, of which the span is only a part where a line was wrapped inside it. */
   value: string;
 }
 
 export interface Scan {
-  found: Found[];
+  found: FoundSecret[];
   /** From here on, more text could still make a secret of what stands there. */
   unsettled: number;
   /** The trigger of a value that runs to the end of the text, or else the end. */
@@ -31,8 +31,8 @@ const LONG_MATCH = 100;
 const LONGEST_NAME = 80;
 
 /** Applies the rules to a text. */
-export function scan(text: string, source: TextOrigin): Scan {
-  const found: Found[] = [];
+export function scanText(text: string, source: TextOrigin): Scan {
+  const found: FoundSecret[] = [];
   const sourceAt = locateSources(text, source);
   const lastLine = Math.max(text.lastIndexOf("\n"), text.slice(0, -1).lastIndexOf("\r")) + 1;
   const twoLinesUp = lineAbove(text, lineAbove(text, lastLine));
@@ -82,10 +82,10 @@ export function scan(text: string, source: TextOrigin): Scan {
 
 /** Also applies the rules across the line breaks that a console puts at its right edge. */
 export function scanOutput(text: string, source: TextOrigin): Scan {
-  const asGiven = scan(text, source);
-  const lines = unwrap(text, fillsConsole);
+  const asGiven = scanText(text, source);
+  const lines = unwrapLines(text, fillsConsole);
   if (lines.text.length === text.length) return asGiven;
-  const joined = scan(lines.text, source);
+  const joined = scanText(lines.text, source);
   const wrapped = joined.found.flatMap((found) => lines.split(found).map((span) => ({ ...found, ...span })));
   return {
     found: [...asGiven.found, ...wrapped],

@@ -1,14 +1,14 @@
 import { countBefore } from "../sorted.ts";
 
 /** A stretch of a text. */
-export interface Span {
+export interface TextSpan {
   start: number;
   end: number;
 }
 
 /** In order, and with those that overlap made one. */
-export function mergeSpans(spans: readonly Span[]): Span[] {
-  const merged: Span[] = [];
+export function mergeSpans(spans: readonly TextSpan[]): TextSpan[] {
+  const merged: TextSpan[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);
@@ -17,7 +17,7 @@ export function mergeSpans(spans: readonly Span[]): Span[] {
   return merged;
 }
 
-export function replaceSpans(text: string, spans: readonly Span[], replace: (value: string) => string): string {
+export function replaceSpans(text: string, spans: readonly TextSpan[], replace: (value: string) => string): string {
   let result = "";
   let copied = 0;
   for (const { start, end } of spans) {
@@ -32,14 +32,14 @@ export interface Unwrapped {
   text: string;
   toOriginal(offset: number): number;
   /** One span for each line of the original, so that masking never joins two lines. */
-  split(span: Span): Span[];
+  split(span: TextSpan): TextSpan[];
 }
 
 /** PowerShell indents the rest of a wrapped line in a list, and puts a bar before it in an error. */
 const BREAK = /(?:\r?\n|\r$)[ \t]*(?:\| ?)?/g;
 
 /** Joins each line for which `isFull` holds to the next one. */
-export function unwrap(original: string, isFull: (line: string) => boolean): Unwrapped {
+export function unwrapLines(original: string, isFull: (line: string) => boolean): Unwrapped {
   const pieces: string[] = [];
   const joints: number[] = [];
   const removed = [0];
@@ -56,7 +56,7 @@ export function unwrap(original: string, isFull: (line: string) => boolean): Unw
   }
   const toOriginal = (offset: number) => offset + (removed[countBefore(joints, offset + 1)] ?? 0);
 
-  function split({ start, end }: Span): Span[] {
+  function split({ start, end }: TextSpan): TextSpan[] {
     const cuts = [start, ...joints.slice(countBefore(joints, start + 1), countBefore(joints, end)), end];
     return cuts.slice(1).map((cut, at) => ({ start: toOriginal(cuts[at] ?? start), end: toOriginal(cut - 1) + 1 }));
   }

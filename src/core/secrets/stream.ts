@@ -1,5 +1,5 @@
 import type { Scan } from "./scan.ts";
-import { replaceSpans, type Span } from "./spans.ts";
+import { replaceSpans, type TextSpan } from "./spans.ts";
 
 export interface MaskingStream {
   /** Takes the next piece, and gives back what no later text can turn into a secret. */
@@ -8,7 +8,7 @@ export interface MaskingStream {
 }
 
 /** Finds the secrets of a text, and remembers those that lie in its settled part from `from` on. */
-export type FindSecrets = (text: string, from: number, final: boolean) => Omit<Scan, "found"> & { spans: Span[] };
+export type FindSecrets = (text: string, from: number, final: boolean) => Omit<Scan, "found"> & { spans: TextSpan[] };
 
 /** How much text that has been passed on is searched again: as far as a rule looks back. */
 const CONTEXT = 1500;

@@ -1,5 +1,5 @@
 import { arr, bool, int, map, obj, oneOf, opt, type Static, str, union } from "../schema.ts";
-import { needsTrust } from "./trusted.ts";
+import { needsTrust } from "./needs-trust.ts";
 
 // Every entry is open and every field optional: other agents have more keys, and an entry may adjust an earlier one.
 const OPEN = { open: true } as const;

@@ -3,9 +3,9 @@ import { dirname, resolve } from "node:path";
 import { Failure, ifMissing } from "../failure.ts";
 import type { Phrase } from "../language.ts";
 import { expandHome, isInside, isSecretsFile } from "../paths.ts";
-import type { ProjectFolders } from "../project.ts";
+import type { ProjectFolders } from "../project-folders.ts";
 import { parseJson } from "../records.ts";
-import { compile, describeFaults, getProperties, isRecord, type Schema } from "../schema.ts";
+import { compile, describeValidationErrors, getProperties, isRecord, type Schema } from "../schema.ts";
 import { readText } from "../text.ts";
 import { m } from "./messages.ts";
 import { isTrusted } from "./trust.ts";
@@ -53,11 +53,11 @@ export async function readSettingsFile<T>(
     return Object.fromEntries(entries);
   }
 
-  const value = checked(path, schema, await visit(await parseJsonc(path, file.text), schema, []));
+  const value = validateSettings(path, schema, await visit(await parseJsonc(path, file.text), schema, []));
   return { value, notices: withheld.length ? [m.withheld(path, withheld.join(", "))] : [] };
 }
 
-export function checked<T>(source: string, schema: Schema<T>, value: unknown): T {
+export function validateSettings<T>(source: string, schema: Schema<T>, value: unknown): T {
   const result = compile(narrowToKeys(schema, value)).validate(value);
   if (result.ok) return result.value;
   const faults = result.errors.map((error) => {
@@ -65,7 +65,7 @@ export function checked<T>(source: string, schema: Schema<T>, value: unknown): T
     const parent = error.path.split("/").slice(1, -1).reduce<Schema | undefined>(childOf, schema);
     return { ...error, message: `unknown key, expected one of ${Object.keys(getProperties(parent ?? {})).join(", ")}` };
   });
-  throw new Failure("invalid_project_config", m.invalid(source, describeFaults(faults)));
+  throw new Failure("invalid_project_config", m.invalid(source, describeValidationErrors(faults)));
 }
 
 /** Compiling a schema is most of the cost of a check, so the properties that the value lacks are left out. */

@@ -1,5 +1,5 @@
 import { arr, bool, map, num, obj, oneOf, opt, str } from "../schema.ts";
-import { needsTrust } from "./trusted.ts";
+import { needsTrust } from "./needs-trust.ts";
 
 export const HOOK_EVENTS = [
   "PreToolUse",

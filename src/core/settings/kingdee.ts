@@ -1,5 +1,5 @@
 import { arr, obj, oneOf, opt, type Static, str } from "../schema.ts";
-import { needsTrust } from "./trusted.ts";
+import { needsTrust } from "./needs-trust.ts";
 
 export const PRODUCTS = ["cangqiong", "xinghan", "flagship", "enterprise"] as const;
 

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import type { Phrase } from "../language.ts";
-import type { ProjectFolders } from "../project.ts";
+import type { ProjectFolders } from "../project-folders.ts";
 import { isRecord } from "../schema.ts";
-import { checked, readSettingsFile } from "./file.ts";
+import { readSettingsFile, validateSettings } from "./file.ts";
 import { m } from "./messages.ts";
-import { SETTINGS, type Settings, VARIABLES } from "./schema.ts";
+import { SETTING_VARIABLES, SETTINGS, type Settings } from "./schema.ts";
 
-export const userSettingsPath = ({ home }: ProjectFolders): string => join(home, "kcode.jsonc");
+export const getUserSettingsPath = ({ home }: ProjectFolders): string => join(home, "kcode.jsonc");
 
 /** Later wins: the user's file, the project's, the environment, the overrides. */
 export async function loadSettings(
@@ -15,11 +15,16 @@ export async function loadSettings(
   overrides: Settings,
 ): Promise<{ settings: Settings; notices: Phrase[] }> {
   const [user, project] = await Promise.all([
-    readSettingsFile(places, userSettingsPath(places), SETTINGS, "user"),
+    readSettingsFile(places, getUserSettingsPath(places), SETTINGS, "user"),
     readSettingsFile(places, join(places.dir, "kcode.jsonc"), SETTINGS, "project"),
   ]);
-  const layers = [user?.value, project?.value, ...fromEnvironment(places.env), checked("options", SETTINGS, overrides)];
-  const settings = layers.reduce<unknown>(merge, {}) as Settings;
+  const layers = [
+    user?.value,
+    project?.value,
+    ...fromEnvironment(places.env),
+    validateSettings("options", SETTINGS, overrides),
+  ];
+  const settings = layers.reduce<unknown>(mergeSettings, {}) as Settings;
   const { contextWindow = Infinity, outputReserve = 0 } = settings.limits ?? {};
   if (outputReserve >= contextWindow) {
     const fault = "limits.outputReserve: expected less than limits.contextWindow";
@@ -29,17 +34,17 @@ export async function loadSettings(
 }
 
 const fromEnvironment = (env: NodeJS.ProcessEnv): Settings[] =>
-  Object.entries(VARIABLES)
+  Object.entries(SETTING_VARIABLES)
     .filter(([name]) => env[name])
     .map(([name, key]) => {
       const isNumber = name.endsWith("_SECONDS") && /^\d+$/.test(env[name] ?? "");
       const given = isNumber ? Number(env[name]) : env[name];
       const value = key.split(".").reduceRight<unknown>((inner, part) => ({ [part]: inner }), given);
-      return checked(name, SETTINGS, value);
+      return validateSettings(name, SETTINGS, value);
     });
 
 /** Objects merge key by key; anything else is replaced. */
-export function merge(base: unknown, over: unknown): unknown {
+export function mergeSettings(base: unknown, over: unknown): unknown {
   if (!isRecord(base) || !isRecord(over)) return over ?? base;
-  return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merge(base[key], over[key])]));
+  return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, mergeSettings(base[key], over[key])]));
 }

@@ -1,4 +1,4 @@
-import { type Phrase, pick, say } from "../language.ts";
+import { localize, type Phrase, say } from "../language.ts";
 
 const BACKSLASH = say("路径请写成 D:/sdk 或 D:\\\\sdk。", "Write a path as D:/sdk or D:\\\\sdk.");
 const SYNTAX_ADVICE: Record<string, Phrase> = {
@@ -16,8 +16,8 @@ export const m = {
   syntax: (path: string, line: number, fault: string) => {
     const advice = SYNTAX_ADVICE[fault] ?? say("请修正。", "Correct the syntax.");
     return say(
-      `${path} 第 ${line} 行有语法错误（${fault}）。${pick(advice, "zh")}`,
-      `${path}, line ${line}: ${fault}. ${pick(advice, "en")}`,
+      `${path} 第 ${line} 行有语法错误（${fault}）。${localize(advice, "zh")}`,
+      `${path}, line ${line}: ${fault}. ${localize(advice, "en")}`,
     );
   },
   tooDeep: (path: string, levels: number) =>

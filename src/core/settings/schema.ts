@@ -2,8 +2,8 @@ import { arr, bool, int, obj, oneOf, opt, type Static, str } from "../schema.ts"
 import { EXTENSION_SETTINGS } from "./extensions.ts";
 import { HOOK_SETTINGS } from "./hooks.ts";
 import { KINGDEE_SETTINGS } from "./kingdee.ts";
+import { needsTrust } from "./needs-trust.ts";
 import { SUPERVISOR_SETTINGS } from "./supervisor.ts";
-import { needsTrust } from "./trusted.ts";
 
 export const DEFAULTS = {
   maxModelCalls: 200,
@@ -116,7 +116,7 @@ export const SETTINGS = obj({
 export type Settings = Static<typeof SETTINGS>;
 
 /** Environment variables, and the setting that each stands for. */
-export const VARIABLES: Record<string, string> = {
+export const SETTING_VARIABLES: Record<string, string> = {
   KCODE_MODEL: "model",
   KCODE_BASE_URL: "baseUrl",
   KCODE_LANG: "language",

@@ -1,5 +1,5 @@
 import { bool, int, num, obj, opt, str } from "../schema.ts";
-import { needsTrust } from "./trusted.ts";
+import { needsTrust } from "./needs-trust.ts";
 
 export const SUPERVISOR_DEFAULTS = {
   maxTokens: 200_000,

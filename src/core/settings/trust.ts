@@ -2,8 +2,8 @@ import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifMissing } from "../failure.ts";
 import { sha256 } from "../hash.ts";
-import { isInside, projectPath } from "../paths.ts";
-import type { ProjectFolders } from "../project.ts";
+import { isInside, toProjectPath } from "../paths.ts";
+import type { ProjectFolders } from "../project-folders.ts";
 import { readRecord, writeRecord } from "../records.ts";
 import { map, obj, opt, str } from "../schema.ts";
 import { readBytes, readText } from "../text.ts";
@@ -35,7 +35,7 @@ export async function isTrusted(
   path: string,
   scope: "files" | "rules" = "files",
 ): Promise<boolean> {
-  const trusted = (await readRecord(trustPath(places), TRUST))?.[scope]?.[projectPath(places.dir, path)];
+  const trusted = (await readRecord(trustPath(places), TRUST))?.[scope]?.[toProjectPath(places.dir, path)];
   return trusted !== undefined && trusted === (await digest(places, path));
 }
 
@@ -44,7 +44,7 @@ export async function trustFiles(places: ProjectFolders, paths: readonly string[
   const added: Record<string, string> = {};
   for (const path of paths) {
     const hash = await digest(places, path);
-    if (hash) added[projectPath(places.dir, path)] = hash;
+    if (hash) added[toProjectPath(places.dir, path)] = hash;
   }
   const earlier = await readRecord(trustPath(places), TRUST);
   await writeRecord(trustPath(places), TRUST, {

@@ -1,12 +1,18 @@
 // Claude Code's permission rules, such as `Bash(git push:*)` or `Read(./customers/**)`.
 import { join, parse, resolve } from "node:path";
 import ignore from "ignore";
-import { isInside, projectPath } from "../paths.ts";
+import { isInside, toProjectPath } from "../paths.ts";
 import { matchesWildcard } from "../wildcard.ts";
-import { findFixedPart, matchesCommand, OUTSIDE, type PermissionAction, type PermissionRule } from "./rules.ts";
+import {
+  EXTERNAL_DIRECTORY,
+  findFixedPart,
+  matchesCommand,
+  type PermissionAction,
+  type PermissionRule,
+} from "./rules.ts";
 
 /** Where each kind of path starts. */
-export interface Anchors {
+export interface PathAnchors {
   /** The settings file. */
   source: string;
   /** For `/path`. */
@@ -39,7 +45,7 @@ const TOOLS = new Map(
 );
 
 /** None where the rule is malformed, or is about a tool that kcode does not have. */
-export function parseClaudeRule(text: string, action: PermissionAction, anchors: Anchors): PermissionRule[] {
+export function parseClaudeRule(text: string, action: PermissionAction, anchors: PathAnchors): PermissionRule[] {
   const [, name = "", given = "*"] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
   const [, server, serverTool = "*"] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
   const tool = server ? `mcp__${server}__${serverTool}` : TOOLS.get(name);
@@ -66,10 +72,14 @@ export function parseClaudeRule(text: string, action: PermissionAction, anchors:
   if (action === "allow" && name !== "Read" && name !== "Edit") return [];
   const forPath = { ...rule, ...parsePath(given, action, anchors) };
   if (tool === "edit") return [forPath];
-  return [{ ...forPath, tool: action === "allow" ? OUTSIDE : "read" }];
+  return [{ ...forPath, tool: action === "allow" ? EXTERNAL_DIRECTORY : "read" }];
 }
 
-function parsePath(given: string, action: PermissionAction, anchors: Anchors): Pick<PermissionRule, "covers" | "root"> {
+function parsePath(
+  given: string,
+  action: PermissionAction,
+  anchors: PathAnchors,
+): Pick<PermissionRule, "covers" | "root"> {
   const { folder, pattern } = findAnchor(given.replace(/\\(?=[\p{L}\p{N}.]|\*\*)/gu, "/"), action, anchors);
   // A limit ignores case, as the disks of Windows and macOS do.
   const matcher = ignore({ ignorecase: action !== "allow", allowRelativePaths: true }).add(pattern);
@@ -77,14 +87,14 @@ function parsePath(given: string, action: PermissionAction, anchors: Anchors): P
     root: resolve(join(folder, findFixedPart(pattern))),
     covers(path) {
       const start = folder === "/" ? parse(path).root : folder;
-      const relative = isInside(start, path) && projectPath(start, path);
+      const relative = isInside(start, path) && toProjectPath(start, path);
       return Boolean(relative && matcher.ignores(relative));
     },
   };
 }
 
 /** The folder that a path starts from, and the rest as a line of a .gitignore in that folder. */
-function findAnchor(given: string, action: PermissionAction, { base, current, user }: Anchors) {
+function findAnchor(given: string, action: PermissionAction, { base, current, user }: PathAnchors) {
   const [, drive, onDrive = ""] = /^(?:\/\/)?([a-z]):(\/.*)$/i.exec(given) ?? /^\/\/([a-z])(\/.*)$/i.exec(given) ?? [];
   if (drive && process.platform === "win32") return { folder: `${drive}:\\`, pattern: onDrive };
   if (given.startsWith("//")) return { folder: "/", pattern: given.slice(1) };

@@ -1,7 +1,7 @@
 import { compile, isRecord, type Static } from "../schema.ts";
 import { HOOK_ENTRY, HOOK_EVENTS, type HookEvent } from "../settings/hooks.ts";
-import { type Anchors, parseClaudeRule } from "./claude-rules.ts";
-import type { SetupFile } from "./places.ts";
+import { type PathAnchors, parseClaudeRule } from "./claude-rules.ts";
+import type { SetupFile } from "./files.ts";
 import type { PermissionRule } from "./rules.ts";
 
 export interface Hook extends Static<typeof HOOK_ENTRY> {
@@ -17,7 +17,7 @@ export interface Hook extends Static<typeof HOOK_ENTRY> {
 const OWN_HOOK = /kcode\S* hooks run claude$/;
 
 /** The hooks that kcode can run, and a few words for each of the others. */
-export function parseHooks(given: unknown, file: SetupFile, anchors: Anchors): { hooks: Hook[]; unused: string[] } {
+export function parseHooks(given: unknown, file: SetupFile, anchors: PathAnchors): { hooks: Hook[]; unused: string[] } {
   const hooks: Hook[] = [];
   const unused: string[] = [];
   for (const [name, groups] of Object.entries(isRecord(given) ? given : {})) {

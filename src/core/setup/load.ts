@@ -2,18 +2,18 @@
 import { join } from "node:path";
 import { Failure, ifMissing, toFailure } from "../failure.ts";
 import type { Phrase } from "../language.ts";
-import { projectPath } from "../paths.ts";
-import type { ProjectFolders } from "../project.ts";
+import { toProjectPath } from "../paths.ts";
+import type { ProjectFolders } from "../project-folders.ts";
 import { isRecord } from "../schema.ts";
 import { MAX_SETTINGS_BYTES, parseJsonc } from "../settings/file.ts";
 import type { Settings } from "../settings/schema.ts";
 import { isTrusted } from "../settings/trust.ts";
 import { readText } from "../text.ts";
-import { type Anchors, parseClaudeRule } from "./claude-rules.ts";
+import { type PathAnchors, parseClaudeRule } from "./claude-rules.ts";
+import { getUserFolder, type SetupFile } from "./files.ts";
 import { type Hook, parseHooks } from "./hooks.ts";
 import { m } from "./messages.ts";
 import { parseOpencodeRule } from "./opencode-rules.ts";
-import { type SetupFile, userFolder } from "./places.ts";
 import { type PermissionRule, PermissionRules, type RuleList } from "./rules.ts";
 
 /** What the user and the project have set up, for kcode or for another agent. */
@@ -54,7 +54,7 @@ export async function loadSetup(
   let areClaudeHooksOff = false;
   for (const { file, json } of sources) {
     const { path, base, owner, format } = file;
-    const anchors = { source: path, base, current: owner === "user" ? dir : base, user: userFolder(env) };
+    const anchors = { source: path, base, current: owner === "user" ? dir : base, user: getUserFolder(env) };
     const { rules, hooks, instructions, unused } = READERS[format](json, file, anchors);
     const isOwn = owner === "user";
     const switchesHooks = typeof json.disableAllHooks === "boolean";
@@ -69,7 +69,7 @@ export async function loadSetup(
     if (!trusted && isOwn) unused.push("allow (kcode trust)");
     // What kcode.jsonc leaves out is said with its other settings.
     if (!trusted && !isOwn && format !== "kcode")
-      notices.push(m.waitsForTrust(projectPath(dir, path), needsTrust.join(", ")));
+      notices.push(m.waitsForTrust(toProjectPath(dir, path), needsTrust.join(", ")));
     if (switchesHooks && (trusted || isOwn)) areClaudeHooksOff = json.disableAllHooks === true;
     lists.push({ rules, trusted });
     if (trusted) found.hooks.push(...hooks);
@@ -95,13 +95,13 @@ async function readJson({ path, format }: SetupFile, notices: Phrase[]): Promise
   }
 }
 
-const READERS: Record<SetupFile["format"], (json: Json, file: SetupFile, anchors: Anchors) => Contents> = {
+const READERS: Record<SetupFile["format"], (json: Json, file: SetupFile, anchors: PathAnchors) => Contents> = {
   kcode: (json, file, anchors) => ({ ...parseHooks(json.hooks, file, anchors), rules: [], instructions: [] }),
   claude: readClaudeSettings,
   opencode: readOpencodeSettings,
 };
 
-function readClaudeSettings(json: Json, file: SetupFile, anchors: Anchors): Contents {
+function readClaudeSettings(json: Json, file: SetupFile, anchors: PathAnchors): Contents {
   const permissions = asRecord(json.permissions);
   const parsed = parseHooks(json.hooks, file, anchors);
   // The user's own hooks were written for Claude Code, and nobody has agreed to their running in another program.
@@ -123,7 +123,7 @@ function readClaudeSettings(json: Json, file: SetupFile, anchors: Anchors): Cont
   return { rules, hooks, instructions: [], unused };
 }
 
-function readOpencodeSettings(json: Json, _file: SetupFile, anchors: Anchors): Contents {
+function readOpencodeSettings(json: Json, _file: SetupFile, anchors: PathAnchors): Contents {
   const used = ["$schema", "permission", "tools", "instructions", "command", "agent", "mcp", "mcpServers"];
   const isUrl = (entry: string) => /^https?:\/\//.test(entry);
   const listed = asList(json.instructions);

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../language.ts";
+import { joinPhrases, type Phrase, say } from "../language.ts";
 
 export const m = {
   waitsForTrust: (path: string, keys: string) =>
@@ -7,7 +7,7 @@ export const m = {
       `${path} is not trusted, so this was left out: ${keys}. Its denials hold. Read the file, then run kcode trust "${path}".`,
     ),
   denialsUnreadable: (fault: Phrase) =>
-    lines(
+    joinPhrases(
       [
         fault,
         say(

@@ -1,26 +1,32 @@
 // OpenCode's `permission`: an action for everything, for a tool, or for a tool's paths or commands.
 import { resolve } from "node:path";
-import { isInside, projectPath } from "../paths.ts";
+import { isInside, toProjectPath } from "../paths.ts";
 import { matchesWildcard } from "../wildcard.ts";
-import type { Anchors } from "./claude-rules.ts";
-import { findFixedPart, matchesCommand, OUTSIDE, type PermissionRule } from "./rules.ts";
+import type { PathAnchors } from "./claude-rules.ts";
+import { EXTERNAL_DIRECTORY, findFixedPart, matchesCommand, type PermissionRule } from "./rules.ts";
 
 /** kcode asks about these by itself, so a plain `ask` for one of them adds nothing. */
-const ASKED_ANYWAY = ["*", "edit", "bash", "webfetch", OUTSIDE];
+const ASKED_ANYWAY = ["*", "edit", "bash", "webfetch", EXTERNAL_DIRECTORY];
 const NOT_IN_KCODE = ["lsp", "websearch", "codesearch", "doom_loop", "list", "todoread"];
 
 /** None where the action is unknown, or the rule is about a tool that kcode does not have. */
-export function parseOpencodeRule(name: string, pattern: string, action: unknown, anchors: Anchors): PermissionRule[] {
+export function parseOpencodeRule(
+  name: string,
+  pattern: string,
+  action: unknown,
+  anchors: PathAnchors,
+): PermissionRule[] {
   if ((action !== "allow" && action !== "ask" && action !== "deny") || NOT_IN_KCODE.includes(name)) return [];
   const tool = name === "write" || name === "patch" ? "edit" : name;
   const rule: PermissionRule = { tool, action, text: `${name}: ${pattern}`, source: anchors.source };
   if (pattern === "*") return [action === "ask" && ASKED_ANYWAY.includes(tool) ? { ...rule, action: "usual" } : rule];
-  if (!["read", "edit", OUTSIDE].includes(tool)) return [{ ...rule, covers: (text) => matchesCommand(pattern, text) }];
+  if (!["read", "edit", EXTERNAL_DIRECTORY].includes(tool))
+    return [{ ...rule, covers: (text) => matchesCommand(pattern, text) }];
 
   const whole = pattern.replace(/^(?:~|\$HOME)(?=$|[\\/])/, () => anchors.user).replaceAll("\\", "/");
   const forms = [whole, whole.replace(/^\.\/|\*\*\//g, "")].map(foldPath);
   function covers(path: string): boolean {
-    const spellings = isInside(anchors.current, path) ? [path, projectPath(anchors.current, path)] : [path];
+    const spellings = isInside(anchors.current, path) ? [path, toProjectPath(anchors.current, path)] : [path];
     return spellings.some((spelling) => forms.some((form) => matchesWildcard(form, foldPath(spelling))));
   }
   return [{ ...rule, covers, root: resolve(anchors.current, findFixedPart(whole)) }];

@@ -5,7 +5,7 @@ const ACTIONS = ["deny", "ask", "usual", "allow"] as const;
 export type PermissionAction = (typeof ACTIONS)[number];
 
 /** OpenCode's name for the rules about paths outside the project. */
-export const OUTSIDE = "external_directory";
+export const EXTERNAL_DIRECTORY = "external_directory";
 
 export interface PermissionRule {
   /** A tool as OpenCode names it, such as `read`, `edit`, `bash` or `webfetch`. It may hold wildcards. */
@@ -44,8 +44,10 @@ export class PermissionRules {
   }
 
   /** The rules that deny or ask about some use of a tool. */
-  listLimits(tool: string): PermissionRule[] {
-    return this.lists.flatMap(({ rules }) => rules).filter((rule) => isLimit(rule) && matchesWildcard(rule.tool, tool));
+  listRestrictions(tool: string): PermissionRule[] {
+    return this.lists
+      .flatMap(({ rules }) => rules)
+      .filter((rule) => isRestriction(rule) && matchesWildcard(rule.tool, tool));
   }
 
   /** Whether everything in a folder is denied, with no exception. */
@@ -63,7 +65,7 @@ export class PermissionRules {
 export const appliesTo = (rule: PermissionRule, tool: string, subject: string): boolean =>
   matchesWildcard(rule.tool, tool) && (rule.covers?.(subject) ?? true);
 
-export const isLimit = ({ action }: PermissionRule): boolean => action === "deny" || action === "ask";
+export const isRestriction = ({ action }: PermissionRule): boolean => action === "deny" || action === "ask";
 
 export function pickStrictest(rules: readonly (PermissionRule | undefined)[]): PermissionRule | undefined {
   return ACTIONS.flatMap((action) => rules.find((rule) => rule?.action === action) ?? [])[0];

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
@@ -61,7 +61,7 @@ export async function buildProject(project: Project, options: BuildOptions, call
     outcome.findings.push({ severity: "error", message: m.deployed(deployed.slice(0, 5).join(", ")) });
   if (outcome.exitCode !== 0 && !outcome.cancelled && !deployed.length) {
     const missing = await missingPrerequisite(outcome, project, language, call);
-    if (missing) throw new Failure("not_found", lines(missing));
+    if (missing) throw new Failure("not_found", joinPhrases(missing));
   }
   const result = reportBuild(plan, outcome, project);
   const ranTests = outcome.tests !== undefined && outcome.tests.run > outcome.tests.skipped;

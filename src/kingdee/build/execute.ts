@@ -1,8 +1,8 @@
 import { mkdir, rm } from "node:fs/promises";
 import { dirname, isAbsolute } from "node:path";
 import type { Phrase } from "../../core/language.ts";
-import { isInside, projectPath } from "../../core/paths.ts";
-import { commandEnv } from "../../core/project.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
+import { buildCommandEnv } from "../../core/project.ts";
 import type { ToolContext } from "../../core/tool.ts";
 import { boundedOutput } from "../../workspace/output.ts";
 import { runProcess } from "../../workspace/process.ts";
@@ -67,7 +67,7 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
     let passed = false;
     try {
       await step.before?.();
-      const env = { ...commandEnv(project), ...plan.env, ...step.env };
+      const env = { ...buildCommandEnv(project), ...plan.env, ...step.env };
       const program = { ...step, env, signal, onStdout: output.push, onOutput: errors.push };
       const result = await (confinement === "sandbox" ? runSandboxed(project, program, sandbox) : runProcess(program));
       passed = result.code === 0;
@@ -110,5 +110,5 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
 function located({ project, ...diagnostic }: Diagnostic, cwd: string, dir: string): Diagnostic {
   if (!diagnostic.path) return diagnostic;
   const path = resolveSpelt(project ? dirname(resolveSpelt(cwd, project)) : cwd, diagnostic.path);
-  return { ...diagnostic, path: isAbsolute(path) && isInside(dir, path) ? projectPath(dir, path) : path };
+  return { ...diagnostic, path: isAbsolute(path) && isInside(dir, path) ? toProjectPath(dir, path) : path };
 }

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   dryRun: say("预览，未执行任何构建：", "Dry run; nothing was built:"),
@@ -133,7 +133,7 @@ export const m = {
 
   notCompiled: (path: string) => say(`没有任何项目编译新文件 ${path}。`, `No project compiles the new file ${path}.`),
   newNotCompiled: (advice: Phrase) =>
-    lines([say("没有任何项目编译这个新文件。", "No project compiles this new file."), advice], " "),
+    joinPhrases([say("没有任何项目编译这个新文件。", "No project compiles this new file."), advice], " "),
   oldNotCompiled: say("没有任何项目编译这个文件。", "No project compiles this file."),
   addCompileItem: (source: string, project: string) =>
     say(

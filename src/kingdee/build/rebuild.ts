@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { toFailure } from "../../core/failure.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { openProject } from "../../core/project.ts";
 import { buildProject, chooseConfinement } from "./build.ts";
 import type { Rebuild } from "./rerun.ts";
@@ -18,10 +18,10 @@ async function main(): Promise<number> {
     // Its caller has decided whether there is a sandbox round it.
     const confinement = await chooseConfinement(project, true);
     const { text, failed } = await buildProject(project, { language, target, confinement }, call);
-    console.log(pick(text, project.language));
+    console.log(localize(text, project.language));
     return failed ? 1 : 0;
   } catch (error) {
-    console.error(pick(toFailure(error).explain(process.env), "en"));
+    console.error(localize(toFailure(error).explain(process.env), "en"));
     return 1;
   } finally {
     await rm(home, { recursive: true, force: true });

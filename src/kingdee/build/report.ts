@@ -1,4 +1,4 @@
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import type { Outcome } from "./execute.ts";
@@ -12,9 +12,15 @@ export function reportDryRun(plan: BuildPlan, { language }: Project): ToolResult
   const { tool, notes, findings, missing } = plan;
   const commands = plan.steps.map(commandLine);
   return {
-    text: lines([m.dryRun, ...commands, ...notes, ...showFindings(findings), missing]),
+    text: joinPhrases([m.dryRun, ...commands, ...notes, ...showFindings(findings), missing]),
     summary: m.dryRun,
-    data: { dryRun: true, tool, commands, ...inLanguage(plan, language), missing: missing && pick(missing, language) },
+    data: {
+      dryRun: true,
+      tool,
+      commands,
+      ...inLanguage(plan, language),
+      missing: missing && localize(missing, language),
+    },
   };
 }
 
@@ -25,7 +31,7 @@ export function reportBuild(plan: BuildPlan, outcome: Outcome, { language }: Pro
   // The exit status alone proves nothing: a project may be set to ignore failing tests.
   const errors = findings.filter(({ severity }) => severity === "error");
   const passed = exitCode === 0 && !errors.length && !tests?.failed;
-  const summary = lines(
+  const summary = joinPhrases(
     [
       passed ? m.passed : m.failed(errors.length),
       tests ? m.tests(tests.run, tests.failed, tests.skipped) : passed && m.noTests,
@@ -33,11 +39,18 @@ export function reportBuild(plan: BuildPlan, outcome: Outcome, { language }: Pro
     " ",
   );
   const explained = passed || errors.some(({ line }) => line) || (exitCode === 0 && errors.length > 0);
-  const tail = !explained && lines([m.tail, ...log.trimEnd().split("\n").slice(-TAIL_LINES)]);
-  const refusal = blocked && lines([blocked, !passed && m.buildOutside]);
-  const text = lines([summary, ...showFindings(findings), ...notes, !compiles && m.compilesNothing, tail, refusal]);
+  const tail = !explained && joinPhrases([m.tail, ...log.trimEnd().split("\n").slice(-TAIL_LINES)]);
+  const refusal = blocked && joinPhrases([blocked, !passed && m.buildOutside]);
+  const text = joinPhrases([
+    summary,
+    ...showFindings(findings),
+    ...notes,
+    !compiles && m.compilesNothing,
+    tail,
+    refusal,
+  ]);
   const commands = outcome.steps.map(commandLine);
-  const content = lines([text, "", ...commands, "", log]);
+  const content = joinPhrases([text, "", ...commands, "", log]);
   return {
     text,
     summary,
@@ -55,8 +68,8 @@ const commandLine = ({ file, args }: BuildStep): string =>
   [file, ...args].map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
 
 const inLanguage = ({ findings, notes }: Pick<BuildPlan, "findings" | "notes">, language: Project["language"]) => ({
-  findings: findings.map((finding) => ({ ...finding, message: pick(finding.message, language) })),
-  notes: notes.map((note) => pick(note, language)),
+  findings: findings.map((finding) => ({ ...finding, message: localize(finding.message, language) })),
+  notes: notes.map((note) => localize(note, language)),
 });
 
 function showFindings(findings: BuildFinding[]): Phrase[] {
@@ -64,7 +77,10 @@ function showFindings(findings: BuildFinding[]): Phrase[] {
     const all = findings.filter((finding) => finding.severity === severity);
     const shown = all.slice(0, SHOWN[severity]).map(({ path, line, column, code, message }) => {
       const place = [path, line, column].filter(Boolean).join(":");
-      return lines([place ? `${place}:` : undefined, code ? `${severity} ${code}:` : `${severity}:`, message], " ");
+      return joinPhrases(
+        [place ? `${place}:` : undefined, code ? `${severity} ${code}:` : `${severity}:`, message],
+        " ",
+      );
     });
     return all.length > shown.length ? [...shown, m.more(all.length - shown.length)] : shown;
   });

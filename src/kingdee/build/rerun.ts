@@ -1,4 +1,4 @@
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Evidence } from "../../core/profile.ts";
 import { loadDialect } from "../../workspace/shell/judge.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
@@ -20,7 +20,7 @@ export async function describeRerun(request: BuildRequest, language: SdkLanguage
   const rebuild: Rebuild = { language, target, sdk: sdk.filter(({ own }) => !own).map(({ path }) => path) };
   const words = [
     process.execPath,
-    packageFile("dist/lib/rebuild.js"),
+    resolvePackageFile("dist/lib/rebuild.js"),
     Buffer.from(JSON.stringify(rebuild)).toString("base64url"),
   ];
   const dialect = await loadDialect(project);

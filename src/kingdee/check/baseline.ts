@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { projectPath } from "../../core/paths.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { toProjectPath } from "../../core/paths.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { type Git, openGit } from "../../workspace/git.ts";
 import { decodeOutput } from "../../workspace/output.ts";
 import { runProcess } from "../../workspace/process.ts";
@@ -26,8 +26,8 @@ export async function openBaseline(project: Project, { real, isFolder, base, sig
   const git = await openGit(project, { signal, cwd });
   const isGit = git && (await git.run(["rev-parse", "--git-dir"])).ok;
   const baseline = isGit ? await ofGit(git, base) : await ofSubversion(project, cwd, base, signal);
-  if (!baseline) throw new Failure("invalid_input", m.noHistory(projectPath(project.dir, real) || basename(real)));
-  return (file) => baseline(projectPath(cwd, file));
+  if (!baseline) throw new Failure("invalid_input", m.noHistory(toProjectPath(project.dir, real) || basename(real)));
+  return (file) => baseline(toProjectPath(cwd, file));
 }
 
 async function ofGit(git: Git, base: string | undefined): Promise<Baseline> {
@@ -58,7 +58,7 @@ async function ofSubversion(project: Project, cwd: string, base: string | undefi
   if (!file) return undefined;
   const svn = async (...args: string[]) => {
     const chunks: Buffer[] = [];
-    const request = { file, args: ["--non-interactive", ...args], cwd, env: commandEnv(project), signal };
+    const request = { file, args: ["--non-interactive", ...args], cwd, env: buildCommandEnv(project), signal };
     const { code, output } = await runProcess({ ...request, onStdout: (chunk) => chunks.push(chunk) });
     if (code !== 0 || output.includes("W155007"))
       throw new Failure("invalid_input", m.historyFailed("svn", output.trim()));

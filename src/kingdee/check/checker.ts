@@ -1,4 +1,4 @@
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { FindingsReport } from "../findings/report.ts";
 import type { CheckFinding } from "../subject.ts";
@@ -28,7 +28,7 @@ export async function checkAll(jobs: readonly CheckJob[], project: Project, requ
       findings: outcomes.flatMap(({ findings = [] }) => findings),
       unchecked: outcomes.flatMap(({ unchecked = [] }) => unchecked),
       uncheckedRules: [
-        ...new Map(uncheckedRules.map((entry) => [`${entry.rule} ${pick(entry.reason, "en")}`, entry])).values(),
+        ...new Map(uncheckedRules.map((entry) => [`${entry.rule} ${localize(entry.reason, "en")}`, entry])).values(),
         ...summariseGaps(outcomes.flatMap(({ gaps = [] }) => gaps)),
       ],
       skipped: outcomes.flatMap(({ skipped = [] }) => skipped),

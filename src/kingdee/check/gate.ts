@@ -1,4 +1,4 @@
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeReport } from "../findings/text.ts";
 import type { SubjectContext } from "../subject.ts";
@@ -32,6 +32,6 @@ export async function findBlockers(
 export async function deliveryReport(run: RunUnderCheck, context: SubjectContext): Promise<Phrase | undefined> {
   const report = await checkChanges(await run.changes(), context, { signal: new AbortController().signal });
   if (report.checked + report.unchecked.length === 0) return undefined;
-  const silenced = report.silenced.map((found) => lines([m.silenced, m.located(found)], " "));
-  return lines([m.reportTitle, "", "```text", describeReport(report, MOST_IN_REPORT), ...silenced, "```"]);
+  const silenced = report.silenced.map((found) => joinPhrases([m.silenced, m.located(found)], " "));
+  return joinPhrases([m.reportTitle, "", "```text", describeReport(report, MOST_IN_REPORT), ...silenced, "```"]);
 }

@@ -1,4 +1,4 @@
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import type { CheckFinding } from "../subject.ts";
 import type { Gap } from "./gaps.ts";
 import type { SourceRange } from "./model/constructs.ts";
@@ -64,7 +64,7 @@ function findingOf(hit: Hit, rule: CheckRule, { file, indent }: ParsedFile): Che
   return { rule: rule.name, severity, path: file.path, line, column, message, fix: rule.fix, isMinor };
 }
 
-const keyOf = ({ line, message }: CheckFinding) => `${line} ${pick(message, "en")}`;
+const keyOf = ({ line, message }: CheckFinding) => `${line} ${localize(message, "en")}`;
 
 /**
  * A finding is new where its own lines changed, and also where a change elsewhere caused it or made it graver: a

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../core/language.ts";
+import { composeText, type Phrase, say } from "../../core/language.ts";
 import type { CheckFinding } from "../subject.ts";
 
 const NO_ASSEMBLIES = say(
@@ -93,8 +93,9 @@ export const m = {
   gapsOnNewLines: say("kd_check 未能检查全部内容：", "kd_check could not check everything:"),
   findingCount: (count: number) => say(`kd_check：${count} 项`, `kd_check: ${count} finding${count === 1 ? "" : "s"}`),
   notChecked: (path: string, reason: Phrase) =>
-    compose((t) => `${t(say(`kd_check 无法检查 ${path}：`, `kd_check could not check ${path}: `))}${t(reason)}`),
-  located: ({ path, line, rule, message }: CheckFinding) => compose((t) => `${path}:${line}: ${rule}: ${t(message)}`),
+    composeText((t) => `${t(say(`kd_check 无法检查 ${path}：`, `kd_check could not check ${path}: `))}${t(reason)}`),
+  located: ({ path, line, rule, message }: CheckFinding) =>
+    composeText((t) => `${path}:${line}: ${rule}: ${t(message)}`),
   mendFile: say("修正该文件，使它可以被检查。", "Mend the file so that it can be checked."),
   moreErrors: (count: number) =>
     say(`修改过的行上还有 ${count} 个错误。`, `The changed lines have ${count} more errors.`),

@@ -1,4 +1,4 @@
-import type { Text } from "../../core/language.ts";
+import type { BilingualText } from "../../core/language.ts";
 import type { Schema } from "../ksql/rules/names.ts";
 import type { CheckFinding } from "../subject.ts";
 import type { GapKind } from "./gaps.ts";
@@ -17,10 +17,10 @@ export interface CheckRule {
   /** Without it the rule does not run, and the report says so. */
   needs?: "sdk" | "metadata";
   /** Why the code is wrong. */
-  reason: Text;
-  fix: Text;
+  reason: BilingualText;
+  fix: BilingualText;
   /** A finding's own words, from its hit's `what`. */
-  message(what: string): Text;
+  message(what: string): BilingualText;
   /** They are the rule's test and its docs. The rule runs on the languages that it has examples for. */
   examples: Partial<Record<CodeLanguage, { failing: string; clean: string }>>;
   check(file: SourceFile, context: RuleContext): Hit[];
@@ -34,7 +34,7 @@ export interface Hit {
   offset?: number;
   /** Where the case is milder than the rule's own severity, or needs other words. */
   severity?: CheckFinding["severity"];
-  message?: Text;
+  message?: BilingualText;
   /** It is no finding: `what` could not be judged, for this reason. */
   gap?: GapKind;
   /** Overrides the rule's. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure, toFailure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { UncheckedRule } from "../findings/report.ts";
 import { type Lookup, openLookup } from "../metadata/lookup.ts";
@@ -58,7 +58,7 @@ async function openSetting(
   const { library, problem } = await libraryFor(language, project, request, opened).catch((error): Found => {
     // The other rules can still run.
     request.signal.throwIfAborted();
-    return { problem: lines([m.sdkFailed, toFailure(error, "damaged_state").text], " ") };
+    return { problem: joinPhrases([m.sdkFailed, toFailure(error, "damaged_state").text], " ") };
   });
   const readConstant = forms && (await openConstants(project, language, request.signal));
   const isBeside = (path: string, name: string) => existsSync(resolve(project.dir, path, "..", name));
@@ -97,8 +97,8 @@ async function libraryFor(
   const { sdk, problems } = await (language === "kingscript"
     ? openDeclarations(project, options)
     : openSdk(project, SDK_LANGUAGES[familyOfLanguage(language)], options));
-  if (!sdk) return { problem: lines([m.noSdk[language], problems[0]?.message], " ") };
+  if (!sdk) return { problem: joinPhrases([m.noSdk[language], problems[0]?.message], " ") };
   opened.push(sdk);
   const library = await openLibrary(sdk, language, project.dir, effort.signal);
-  return { library, problem: problems[0] && lines([m.partOfSdk, problems[0].message], " ") };
+  return { library, problem: problems[0] && joinPhrases([m.partOfSdk, problems[0].message], " ") };
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { locate } from "../../workspace/locate.ts";
@@ -49,7 +49,7 @@ export async function filesToCheck(
       if (isFolder && isBystander(language, text)) return undefined;
       return { text, before: await before?.(), stored: encoding === "utf-8" ? { real: file, bom } : undefined };
     };
-    return { path: projectPath(project.dir, file), language, read };
+    return { path: toProjectPath(project.dir, file), language, read };
   });
 }
 

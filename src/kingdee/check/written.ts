@@ -1,5 +1,5 @@
 import { ifMissing, toFailure } from "../../core/failure.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { readText } from "../../core/text.ts";
 import type { ToolCall, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
@@ -35,15 +35,15 @@ export async function checkWritten(
     remarks = unchecked.map(({ reason }) => m.notChecked(path, reason));
     if (findings.length > 0) {
       remarks.push(m.onNewLines, describeFindings(findings, MOST_FINDINGS));
-      summary = lines([summary, m.findingCount(findings.length)], " · ");
+      summary = joinPhrases([summary, m.findingCount(findings.length)], " · ");
     }
     // What is lacking seldom changes between writes, so each gap is told once.
-    const gaps = describeRuleGaps(uncheckedRules).filter((gap) => !context.toldGaps.has(pick(gap, "en")));
-    for (const gap of gaps) context.toldGaps.add(pick(gap, "en"));
+    const gaps = describeRuleGaps(uncheckedRules).filter((gap) => !context.toldGaps.has(localize(gap, "en")));
+    for (const gap of gaps) context.toldGaps.add(localize(gap, "en"));
     if (gaps.length > 0) remarks.push(m.gapsOnNewLines, ...gaps);
   } catch (error) {
     // The file is written, and the result must say so whatever became of the check.
     remarks = [m.notChecked(path, toFailure(error).text)];
   }
-  return remarks.length > 0 ? { ...result, summary, text: lines([result.text, ...remarks]) } : result;
+  return remarks.length > 0 ? { ...result, summary, text: joinPhrases([result.text, ...remarks]) } : result;
 }

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { isRecord } from "../../core/schema.ts";
 import { isTrusted } from "../../core/settings/trust.ts";
 import { readText } from "../../core/text.ts";

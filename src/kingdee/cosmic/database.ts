@@ -1,6 +1,6 @@
 import type { Client, ClientConfig } from "pg";
-import { errorCode, Failure } from "../../core/failure.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { DatabaseAddress } from "./config.ts";
 import { readDesignTables } from "./design-tables.ts";
@@ -31,7 +31,7 @@ export function databaseSource(places: ProjectFolders, address: string | Databas
     } catch (error) {
       hangUp();
       if (error instanceof Failure || signal.aborted) throw error;
-      throw new Failure("tool_failed", m.databaseFailed(name, errorCode(error) ?? (error as Error).message), {
+      throw new Failure("tool_failed", m.databaseFailed(name, getErrorCode(error) ?? (error as Error).message), {
         cause: error,
       });
     } finally {

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import type { Text } from "../../core/language.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { BilingualText } from "../../core/language.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { parseJson } from "../../core/records.ts";
 import { MASK } from "../../core/redact.ts";
 import { isRecord } from "../../core/schema.ts";
@@ -16,7 +16,7 @@ const LONGEST_TIMEOUT_SECONDS = 3600;
 export function endpointSource({ env, redactor }: ProjectFolders, endpoint: CosmicEndpoint): LiveSource {
   const { generation, url, token, sign } = endpoint;
   const address = url.origin + url.pathname;
-  const unusable = (text: Text) => new Failure("tool_failed", m.endpointFailed(address, text));
+  const unusable = (text: BilingualText) => new Failure("tool_failed", m.endpointFailed(address, text));
   // A server may echo what it was sent, and the redactor leaves short secrets alone.
   const quote = (text: unknown) =>
     [token, sign, sign && encodeURIComponent(sign)]

@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 
 export const m = {
   noConfig: (path: string) =>
@@ -33,7 +33,7 @@ export const m = {
   mendConfig: (path: string) => say(`${path} 有错误，请先改正：`, `${path} has errors. Mend them first:`),
   checked: (path: string, errors: number, warnings: number) =>
     say(`${path}：${errors} 个错误，${warnings} 个警告。`, `${path}: errors ${errors}, warnings ${warnings}.`),
-  order: (sources: Text) => say(`元数据来源：${sources.zh}`, `Metadata comes from: ${sources.en}`),
+  order: (sources: BilingualText) => say(`元数据来源：${sources.zh}`, `Metadata comes from: ${sources.en}`),
   wouldCheck: (path: string) =>
     say(
       `试运行。kd_cosmic_config 将检查 ${path}，不发送请求。`,
@@ -49,7 +49,7 @@ export const m = {
     "请用 kd_metadata_parse 解析它的元数据，或在 ok-cosmic.json 中设置接口，或设置 kingdee.database。",
     "Parse its metadata with kd_metadata_parse, or set an endpoint in ok-cosmic.json or the kingdee.database setting.",
   ),
-  endpointFailed: (address: string, why: Text) =>
+  endpointFailed: (address: string, why: BilingualText) =>
     say(`元数据接口 ${address} ${why.zh}`, `The metadata endpoint ${address} ${why.en}`),
   httpStatus(status: number) {
     if (status === 401 || status === 403)

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { compose, lines, pick } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { composeText, joinPhrases, localize } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { m as sources } from "../metadata/live/messages.ts";
 import type { Product, SubjectContext } from "../subject.ts";
@@ -19,7 +19,7 @@ export async function preflight(
   await requireCosmic(context, product);
   if (dryRun) return { text: m.wouldCheck(given ?? CONFIG_FILE) };
   const { config, live } = await openCosmicSources(project, given);
-  const path = projectPath(project.dir, config.path);
+  const path = toProjectPath(project.dir, config.path);
   const warning = (key: string, message: Remark["message"]): Remark => ({ level: "WARNING", key, message });
   const { graphPath, withheld, endpoint } = config;
   const namesAnEndpoint =
@@ -36,12 +36,12 @@ export async function preflight(
   const at = (level: Remark["level"]) =>
     remarks
       .filter((remark) => remark.level === level)
-      .map(({ key, message }) => ({ key, message: pick(message, project.language) }));
+      .map(({ key, message }) => ({ key, message: localize(message, project.language) }));
   const [errors, warnings] = [at("ERROR"), at("WARNING")];
   const summary = m.checked(path, errors.length, warnings.length);
-  const text = lines([
-    ...remarks.map(({ level, key, message }) => compose((t) => `[${level}] ${key}: ${t(message)}`)),
-    !errors.length && m.order(lines([...live.map(({ label }) => label), sources.catalogue([])], " → ")),
+  const text = joinPhrases([
+    ...remarks.map(({ level, key, message }) => composeText((t) => `[${level}] ${key}: ${t(message)}`)),
+    !errors.length && m.order(joinPhrases([...live.map(({ label }) => label), sources.catalogue([])], " → ")),
     summary,
   ]);
   const result = {

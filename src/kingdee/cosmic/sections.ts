@@ -1,5 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { isRecord } from "../../core/schema.ts";
 import { m } from "./messages.ts";
 

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { joinPhrases } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { Product, SubjectContext } from "../subject.ts";
@@ -19,7 +19,7 @@ export interface Sources {
 
 export async function openCosmicSources(project: Project, given: string | undefined): Promise<Sources> {
   const config = await readCosmicConfig(project, given);
-  const path = projectPath(project.dir, config.path);
+  const path = toProjectPath(project.dir, config.path);
   // The knowledge database and the base-data service have nothing to do with metadata.
   const errors = config.remarks.filter(({ level, key }) => level === "ERROR" && /^(?:file|route|meta)/.test(key));
   const broken = errors.length > 0 && (config.exists || given !== undefined);
@@ -29,7 +29,10 @@ export async function openCosmicSources(project: Project, given: string | undefi
     ...(database ? [databaseSource(project, database)] : []),
   ];
   if (broken) {
-    const text = lines([m.mendConfig(path), ...errors.map(({ key, message }) => lines([key, message], ": "))]);
+    const text = joinPhrases([
+      m.mendConfig(path),
+      ...errors.map(({ key, message }) => joinPhrases([key, message], ": ")),
+    ]);
     return { config, live, obstacle: new Failure("invalid_project_config", text) };
   }
   const withheld = config.withheld.filter((key) => key !== "graph.dbPath");

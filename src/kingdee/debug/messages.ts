@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 
 export const m = {
   textOrPath: say(
@@ -33,8 +33,8 @@ export const m = {
   known: (id: string, source: string) =>
     say(`已知错误 ${id}（来源：${source}）`, `Known error ${id} (source: ${source})`),
   evidence: (line: number, text: string) => say(`  第 ${line} 行：${text}`, `  Line ${line}: ${text}`),
-  cause: ({ zh, en }: Text) => say(`  可能原因：${zh}`, `  Likely cause: ${en}`),
-  fix: ({ zh, en }: Text) => say(`  处理：${zh}`, `  Fix: ${en}`),
+  cause: ({ zh, en }: BilingualText) => say(`  可能原因：${zh}`, `  Likely cause: ${en}`),
+  fix: ({ zh, en }: BilingualText) => say(`  处理：${zh}`, `  Fix: ${en}`),
   noSignature: say(
     "它不属于任何已知错误特征，原因未判断。请从上面的位置读起，或用 kd_search 搜索这条消息。",
     "No known signature matches it, so its cause is not judged. Read the code at the place above, or look the message up with kd_search.",

@@ -1,4 +1,4 @@
-import { type Language, lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Language, type Phrase } from "../../core/language.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import type { Analysis } from "./analysis.ts";
 import type { ErrorGroup } from "./groups.ts";
@@ -33,16 +33,16 @@ export function report({ groups, matches, ungrouped, lines: read }: Analysis, la
     first ? showFirst(first) : m.rootCause(rootCause),
     ...(explaining?.length ? explaining : [m.noSignature]),
     others.length > 0 &&
-      lines([m.otherErrors, ...others.slice(0, MAX_SHOWN).map(showOther), hidden > 0 && m.more(hidden)]),
+      joinPhrases([m.otherErrors, ...others.slice(0, MAX_SHOWN).map(showOther), hidden > 0 && m.more(hidden)]),
     ...(unrelated?.length ? [m.elsewhere, ...unrelated] : []),
-    lines([m.read(read), ungrouped > 0 && m.ungrouped(ungrouped)], " "),
+    joinPhrases([m.read(read), ungrouped > 0 && m.ungrouped(ungrouped)], " "),
   ];
-  return { text: lines(sections, "\n\n"), summary: headline(rootCause), data };
+  return { text: joinPhrases(sections, "\n\n"), summary: headline(rootCause), data };
 }
 
 function showFirst(group: ErrorGroup): Phrase {
   const { kind, rootCause, wrappers, thrownAt, firstOwnFrame, count, firstSeen, lastSeen = 0 } = group;
-  return lines([
+  return joinPhrases([
     (kind === "logged" ? m.loggedError : m.rootCause)(rootCause),
     ...wrappers.toReversed().map((wrapper) => m.wrappedIn(headline(wrapper))),
     thrownAt !== firstOwnFrame && thrownAt && m.thrownAt(thrownAt),
@@ -53,8 +53,8 @@ function showFirst(group: ErrorGroup): Phrase {
 }
 
 const showOther = (group: ErrorGroup): Phrase =>
-  lines([
-    lines(
+  joinPhrases([
+    joinPhrases(
       [`  ${group.count} × ${headline(group.rootCause)}`, group.firstSeen !== undefined && m.fromLine(group.firstSeen)],
       " ",
     ),
@@ -67,7 +67,7 @@ const showMatch = ({
   firstSeen,
   explainsRoot,
 }: Analysis["matches"][0]) =>
-  lines([m.known(id, source), !explainsRoot && m.evidence(firstSeen, evidence), m.cause(cause), m.fix(fix)]);
+  joinPhrases([m.known(id, source), !explainsRoot && m.evidence(firstSeen, evidence), m.cause(cause), m.fix(fix)]);
 
 const placeOf = ({ file, line }: ErrorGroup) => [file, line].filter(Boolean).join(":");
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import type { Text } from "../../core/language.ts";
-import { packageFile } from "../../core/package.ts";
+import type { BilingualText } from "../../core/language.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Family } from "../subject.ts";
 import { kept } from "./lines.ts";
 
@@ -13,8 +13,8 @@ export interface Signature {
   near?: string;
   /** Set where the same words mean something else on the other platform. */
   only?: Family;
-  cause: Text;
-  fix: Text;
+  cause: BilingualText;
+  fix: BilingualText;
   source: string;
   example: string;
 }
@@ -31,7 +31,7 @@ const NEAR = { before: 2, after: 12 };
 const LEAD = 160;
 
 export const knownSignatures = (): Signature[] =>
-  JSON.parse(readFileSync(packageFile("assets/debug/signatures.json"), "utf8"));
+  JSON.parse(readFileSync(resolvePackageFile("assets/debug/signatures.json"), "utf8"));
 
 /** Looks for the known errors, a line at a time. */
 export function signatureMatcher(family: Family | undefined) {

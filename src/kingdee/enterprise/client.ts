@@ -1,7 +1,7 @@
 // Enterprise's WebAPI, as far as kcode needs it: a signed login and one call that reads.
 import { Failure } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
-import type { Text } from "../../core/language.ts";
+import type { BilingualText } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { parseJson } from "../../core/records.ts";
 import { MASK } from "../../core/redact.ts";
@@ -28,7 +28,7 @@ const sessions = new WeakMap<Project, string[]>();
 export function connect(project: Project, { url, acctId, user, appId, appSecretEnv }: EnterpriseServer) {
   const address = url.replace(/\/+$/, "");
   const secret = project.env[appSecretEnv]?.trim();
-  const failure = (why: Text) => new Failure("tool_failed", m.serverFailed(address, why));
+  const failure = (why: BilingualText) => new Failure("tool_failed", m.serverFailed(address, why));
 
   /** A server may echo what it was sent, and the redactor leaves short secrets alone. */
   function quote(message: unknown, sign = ""): string {

@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 import type { PostProblem } from "../metadata/live/post.ts";
 
 export const m = {
@@ -11,7 +11,7 @@ export const m = {
     "No server is set. Set kingdee.server (url, acctId, user, appId, appSecretEnv; in a project's settings it needs kcode trust), or parse an export with kd_metadata_parse.",
   ),
   server: (address: string) => say(`服务器 ${address}`, `the server ${address}`),
-  serverFailed: (address: string, why: Text) =>
+  serverFailed: (address: string, why: BilingualText) =>
     say(`星空服务器 ${address} ${why.zh}`, `The Enterprise server ${address} ${why.en}`),
   secretNotSet: (variable: string) =>
     say(
@@ -36,7 +36,7 @@ export const m = {
     "的答复不是表单的元数据。请改用 kd_metadata_parse 解析导出的元数据。",
     "answered with something other than a form. Parse an export with kd_metadata_parse instead.",
   ),
-  postProblem(failed: PostProblem, seconds: number): Text {
+  postProblem(failed: PostProblem, seconds: number): BilingualText {
     switch (failed.problem) {
       case "status":
         return say(

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../core/language.ts";
+import { composeText, type Phrase, say } from "../../core/language.ts";
 
 type Counts = Record<"checked" | "errors" | "warnings" | "notes" | "suppressed" | "unchecked", number>;
 
@@ -10,14 +10,14 @@ export const m = {
     say(`另有 ${left} 项未列出，请缩小检查范围。`, `${left} more not shown; check a narrower path to see them.`),
   moreUnchecked: (left: number) => say(`另有 ${left} 个文件未检查。`, `${count(left, "more file")} not checked.`),
   uncheckedFile: (path: string, reason: Phrase) =>
-    compose((t) => `${path}: ${t(say("未检查", "not checked"))}: ${t(reason)}`),
+    composeText((t) => `${path}: ${t(say("未检查", "not checked"))}: ${t(reason)}`),
   uncheckedRules: (rules: string[], reason: Phrase, isPartial = false) => {
     const subject = rules.length > 1 ? `Rules ${rules.join(", ")} are` : `Rule ${rules.join()} is`;
     const head = say(
       `规则 ${rules.join("、")} ${isPartial ? "有部分" : ""}未检查：`,
       `${subject} ${isPartial ? "partly " : ""}unchecked: `,
     );
-    return compose((t) => t(head) + t(reason));
+    return composeText((t) => t(head) + t(reason));
   },
   skipped: (files: number, example: string) =>
     say(

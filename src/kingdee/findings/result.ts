@@ -1,4 +1,4 @@
-import { type Language, pick } from "../../core/language.ts";
+import { type Language, localize } from "../../core/language.ts";
 import { toSarif } from "../../core/sarif.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { ReportFormat } from "./format.ts";
@@ -35,14 +35,14 @@ function toJson(
       path,
       line,
       column,
-      message: pick(message, language),
-      fix: pick(fix, language),
+      message: localize(message, language),
+      fix: localize(fix, language),
       minor: isMinor || undefined,
     })),
     checked,
     suppressed,
     skipped,
-    unchecked: unchecked.map(({ path, reason }) => ({ path, reason: pick(reason, language) })),
-    uncheckedRules: uncheckedRules.map(({ rule, reason }) => ({ rule, reason: pick(reason, language) })),
+    unchecked: unchecked.map(({ path, reason }) => ({ path, reason: localize(reason, language) })),
+    uncheckedRules: uncheckedRules.map(({ rule, reason }) => ({ rule, reason: localize(reason, language) })),
   };
 }

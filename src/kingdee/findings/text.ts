@@ -1,15 +1,15 @@
 import { groupBy } from "../../core/groups.ts";
-import { compose, lines, type Phrase, pick, type Text } from "../../core/language.ts";
+import { type BilingualText, composeText, joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import type { CheckFinding } from "../subject.ts";
 import { m } from "./messages.ts";
 import { byPlace, type FindingsReport, SEVERITIES, type UncheckedRule } from "./report.ts";
 
 /** The whole report, or with `most` only that many findings and that many unchecked files. */
-export function describeReport(report: FindingsReport, most = Number.POSITIVE_INFINITY): Text {
+export function describeReport(report: FindingsReport, most = Number.POSITIVE_INFINITY): BilingualText {
   const isFolded = ({ isMinor }: CheckFinding) => Boolean(report.foldsMinor && isMinor);
   const listed = report.findings.filter((found) => !isFolded(found));
   const folded = report.findings.filter(isFolded);
-  return lines([
+  return joinPhrases([
     listed.length > 0 && describeFindings(listed, most),
     folded.length > 0 && m.folded(folded.length, countByRule(folded)),
     ...describeGaps(report, most),
@@ -36,7 +36,7 @@ export function describeGaps(report: FindingsReport, most = Number.POSITIVE_INFI
 
 /** Rules that lack the same thing share a line. */
 export const describeRuleGaps = (rules: readonly UncheckedRule[]): Phrase[] =>
-  [...groupBy(rules, ({ reason }) => pick(reason, "en")).values()].flatMap((group) =>
+  [...groupBy(rules, ({ reason }) => localize(reason, "en")).values()].flatMap((group) =>
     group.slice(0, 1).map(({ reason, isPartial }) =>
       m.uncheckedRules(
         group.map(({ rule }) => rule),
@@ -47,17 +47,17 @@ export const describeRuleGaps = (rules: readonly UncheckedRule[]): Phrase[] =>
   );
 
 /** One line a finding, as compilers write them, the gravest first, then each rule's fix once. */
-export function describeFindings(findings: readonly CheckFinding[], most = Number.POSITIVE_INFINITY): Text {
+export function describeFindings(findings: readonly CheckFinding[], most = Number.POSITIVE_INFINITY): BilingualText {
   const inOrder = findings.toSorted(byPlace);
   const shown = SEVERITIES.flatMap((severity) => inOrder.filter((found) => found.severity === severity)).slice(0, most);
   const fixes = (t: (phrase: Phrase) => string) => new Set(shown.map(({ rule, fix }) => `  ${rule}: ${t(fix)}`));
-  return lines([
-    compose((t) =>
+  return joinPhrases([
+    composeText((t) =>
       shown.map((found) => `${placeOf(found)}: ${found.severity} ${found.rule}: ${t(found.message)}`).join("\n"),
     ),
     findings.length > most && m.moreFindings(findings.length - most),
     m.fixes,
-    compose((t) => [...fixes(t)].join("\n")),
+    composeText((t) => [...fixes(t)].join("\n")),
   ]);
 }
 
@@ -69,11 +69,11 @@ export function summarise({
   unchecked = [],
   uncheckedRules = [],
   suppressed = 0,
-}: FindingsReport): Text {
+}: FindingsReport): BilingualText {
   const [errors = 0, warnings = 0, notes = 0] = SEVERITIES.map(
     (severity) => findings.filter((found) => found.severity === severity).length,
   );
   const counts = m.summary({ checked, errors, warnings, notes, suppressed, unchecked: unchecked.length });
   const rules = new Set(uncheckedRules.map(({ rule }) => rule)).size;
-  return lines([counts, rules > 0 && m.incomplete(rules)], " ");
+  return joinPhrases([counts, rules > 0 && m.incomplete(rules)], " ");
 }

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Family } from "../subject.ts";
 import { m } from "./messages.ts";
 import type { Passage } from "./rank.ts";
@@ -9,7 +9,7 @@ const LAYOUT = /^# (.+)\s+Keywords: (.+)\s+Checked: (.+)\s+([\s\S]+)/;
 
 /** The bundled articles of one platform, or of both, and those that hold for either. */
 export function readArticles(family: Family | undefined): Passage[] {
-  const root = packageFile("assets/knowledge");
+  const root = resolvePackageFile("assets/knowledge");
   const symptoms = readSymptoms(join(root, "symptoms.txt"));
   return [...(family ? [family] : ["cosmic", "enterprise"]), "common"].flatMap((folder) =>
     readdirSync(join(root, folder)).map((name) => {

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { SubjectContext } from "../subject.ts";
 import { withApiSources } from "./api/sources.ts";
@@ -23,7 +23,7 @@ export async function cosmicApi(args: ApiArguments, context: SubjectContext, cal
   const inquiry: Inquiry = { project, family: "cosmic", call, remarks: [] };
   if (args.dryRun) {
     const database = await (await import("./api/database.ts")).databasePath(inquiry, config);
-    const text = lines([m.wouldSearch(mode, query, database), ...inquiry.remarks]);
+    const text = joinPhrases([m.wouldSearch(mode, query, database), ...inquiry.remarks]);
     return { text, data: { dryRun: true, mode, query, database: database ?? null } };
   }
 

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   emptyQuery: say("请用 query= 给出关键词、类名或问题。", "Give a keyword, a class name or a question with query=."),
@@ -13,7 +13,7 @@ export const m = {
       `Not found: ${query}. Try other words, or look in the real SDK with kd_sdk_signature; do not guess an API.`,
     ),
   topics: (titles: string[]) =>
-    lines([
+    joinPhrases([
       say("可以按标题搜索这些文章：", "These articles can be found by their titles:"),
       [...new Set(titles)].join(" | "),
     ]),
@@ -27,7 +27,10 @@ export const m = {
       `No result names ${names.join(", ")}; do not assume that it exists.`,
     ),
   lacksMember: (type: string, member: string, source: Phrase) =>
-    lines([say(`${type} 上没有找到 ${member}。依据：`, `No ${member} was found on ${type}. Looked in: `), source], ""),
+    joinPhrases(
+      [say(`${type} 上没有找到 ${member}。依据：`, `No ${member} was found on ${type}. Looked in: `), source],
+      "",
+    ),
   elsewhere: (names: string[]) => say(`同名的成员：${names.join("、")}`, `Members of that name: ${names.join(", ")}`),
   wouldSearch: (mode: string, query: string, database: string | undefined) =>
     say(
@@ -35,7 +38,7 @@ export const m = {
       `Would run ${mode} for ${query} over the project's SDK, the API database (${database ?? "none"}) and the bundled knowledge, with no network.`,
     ),
 
-  source: (source: Phrase) => lines([say("来源：", "Source: "), source], ""),
+  source: (source: Phrase) => joinPhrases([say("来源：", "Source: "), source], ""),
   sdk: (path: string) => say(`SDK 文件 ${path}`, `SDK file ${path}`),
   database: (path: string) =>
     say(`API 数据库 ${path}（未与你的 SDK 核对）`, `API database ${path} (not checked against your SDK)`),
@@ -86,7 +89,7 @@ export const m = {
       `${path} 下的笔记超过 ${limit} 篇，已跳过。请指定更小的目录。`,
       `${path} has more than ${limit} notes and was left out. Name a smaller folder.`,
     ),
-  notesLeftOut: (why: Phrase) => lines([say("部分笔记未被搜索：", "Notes were left out: "), why], ""),
+  notesLeftOut: (why: Phrase) => joinPhrases([say("部分笔记未被搜索：", "Notes were left out: "), why], ""),
   indexingNotes: (done: number, total: number) =>
     say(`正在建立笔记索引：${done}/${total}`, `Indexing notes: ${done} of ${total}`),
 };

@@ -1,4 +1,4 @@
-import { type Language, lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, type Language, localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { Family } from "../subject.ts";
@@ -25,14 +25,19 @@ export function answer(query: string, results: Result[], remarks: Phrase[], lang
   const data = {
     results: results.map(({ title, text, source }) => ({
       title,
-      text: pick(text, language),
-      source: pick(source, language),
+      text: localize(text, language),
+      source: localize(source, language),
     })),
-    remarks: remarks.map((remark) => pick(remark, language)),
+    remarks: remarks.map((remark) => localize(remark, language)),
   };
-  if (!results.length) return { text: lines([m.notFound(query), ...remarks]), summary: m.nothing, data, failed: true };
+  if (!results.length)
+    return { text: joinPhrases([m.notFound(query), ...remarks]), summary: m.nothing, data, failed: true };
   const shown = results.map(({ title, text, source }, at) =>
-    lines([`${at + 1}. ${title}`, m.source(source), "", text]),
+    joinPhrases([`${at + 1}. ${title}`, m.source(source), "", text]),
   );
-  return { text: lines([...shown, remarks.length > 0 && lines(remarks)], "\n\n"), summary: results[0]?.title, data };
+  return {
+    text: joinPhrases([...shown, remarks.length > 0 && joinPhrases(remarks)], "\n\n"),
+    summary: results[0]?.title,
+    data,
+  };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 
 const anyOf = (patterns: string, flags = "") => new RegExp(patterns.split(/\s+/).join("|"), flags);
 const anyWordOf = (patterns: string) => new RegExp(`\\b(?:${anyOf(patterns).source})s?\\b`, "i");
@@ -40,6 +40,6 @@ export const ENGLISH_FILLER = new Set(
 
 /** Groups of words for one idea. The English ones let an English question reach the articles' Chinese text. */
 export const readSynonyms = (): string[][] =>
-  (readFileSync(packageFile("assets/knowledge/synonyms.txt"), "utf8").match(/^[^#\s].*/gm) ?? []).map((line) =>
+  (readFileSync(resolvePackageFile("assets/knowledge/synonyms.txt"), "utf8").match(/^[^#\s].*/gm) ?? []).map((line) =>
     line.split(" "),
   );

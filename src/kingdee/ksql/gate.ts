@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { compose, lines, type Phrase } from "../../core/language.ts";
+import { composeText, joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeFindings } from "../findings/text.ts";
 import type { SubjectContext } from "../subject.ts";
@@ -23,7 +23,7 @@ export async function checkScripts({ project, target }: SubjectContext, run: Run
       if (after === undefined)
         return existsSync(join(project.dir, path)) ? [{ ...blocker, message: m.notText(path) }] : [];
       const errors = lintScript(path, after, schema).filter(({ severity }) => severity === "error");
-      const message = () => lines([m.hasErrors(path, errors.length), describeFindings(errors, MOST_SHOWN)]);
+      const message = () => joinPhrases([m.hasErrors(path, errors.length), describeFindings(errors, MOST_SHOWN)]);
       return errors.length ? [{ ...blocker, message: message() }] : [];
     });
   } finally {
@@ -57,10 +57,10 @@ export async function reportScripts(
       ...listUnchecked(scripts, schema, family).map(({ reason }) => reason),
       ...(unrehearsed.length > 0 ? [m.notRehearsed(unrehearsed)] : []),
     ];
-    return lines([
+    return joinPhrases([
       m.reportTitle(scripts.length, findings.length),
-      findings.length > 0 && lines(["```text", describeFindings(findings, MOST_SHOWN), "```"]),
-      ...gaps.map((gap) => compose((t) => `- ${t(m.notChecked(gap))}`)),
+      findings.length > 0 && joinPhrases(["```text", describeFindings(findings, MOST_SHOWN), "```"]),
+      ...gaps.map((gap) => composeText((t) => `- ${t(m.notChecked(gap))}`)),
     ]);
   } finally {
     schema.close();

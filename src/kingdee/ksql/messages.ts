@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../core/language.ts";
+import { composeText, type Phrase, say } from "../../core/language.ts";
 import type { Family } from "../subject.ts";
 
 const MOST_NAMED = 8;
@@ -9,7 +9,7 @@ const list = (names: readonly string[]) =>
 export const m = {
   findingCount: (findings: number) =>
     say(`KSQL 检查发现 ${findings} 项`, `${findings} KSQL ${findings === 1 ? "finding" : "findings"}`),
-  notChecked: (reason: Phrase) => compose((t) => t(say("未检查：", "Not checked: ")) + t(reason)),
+  notChecked: (reason: Phrase) => composeText((t) => t(say("未检查：", "Not checked: ")) + t(reason)),
   unknownStructures(tables: readonly string[], family: Family | undefined) {
     const product = family === "enterprise" ? " product=enterprise" : "";
     return say(

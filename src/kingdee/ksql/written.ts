@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { toFailure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
@@ -46,11 +46,11 @@ export async function addLint(
       remarks.push(m.notChecked(toFailure(error).text));
     }
   }
-  if (findings.length === 0) return { ...result, text: lines([result.text, ...remarks]) };
+  if (findings.length === 0) return { ...result, text: joinPhrases([result.text, ...remarks]) };
   return {
     ...result,
-    summary: lines([result.summary, m.findingCount(findings.length)], " · "),
-    text: lines([result.text, "kd_ksql_lint:", describeFindings(findings, MOST_FINDINGS), ...remarks]),
+    summary: joinPhrases([result.summary, m.findingCount(findings.length)], " · "),
+    text: joinPhrases([result.text, "kd_ksql_lint:", describeFindings(findings, MOST_FINDINGS), ...remarks]),
   };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../core/paths.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { readFileStamp } from "../inputs/files.ts";
 import type { Design } from "./design.ts";
 import { type DesignSet, distinct, EMPTY_SHELF, getReferenceKey, type Reference, termsOf } from "./shelf.ts";

@@ -1,4 +1,4 @@
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 
 import type { Family } from "../subject.ts";
 import { changedFiles, openCatalogue } from "./catalogue.ts";

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../core/language.ts";
+import { composeText, type Phrase, say } from "../../core/language.ts";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -132,7 +132,7 @@ export const m = {
     "### Registration of new plugins, by the parsed metadata\n",
   ),
   registeredOn: (form: string, place: Phrase) =>
-    compose((t) => `${t(say(`已注册在 ${form}：`, `registered on ${form}: `))}${t(place)}${t(say("。", "."))}`),
+    composeText((t) => `${t(say(`已注册在 ${form}：`, `registered on ${form}: `))}${t(place)}${t(say("。", "."))}`),
   notRegistered: (form: string, sources: string) =>
     say(
       `未注册在 ${form}（${sources}）。在设计器中注册之前，它不会运行。`,

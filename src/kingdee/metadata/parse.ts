@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
-import { lines, pick, type Text } from "../../core/language.ts";
-import { nearest } from "../../core/nearest.ts";
-import { projectPath } from "../../core/paths.ts";
+import { type BilingualText, joinPhrases, localize } from "../../core/language.ts";
+import { findNearest } from "../../core/nearest.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { SubjectContext } from "../subject.ts";
 import { changedFiles, forgetDeleted, openCatalogue, storeDesigns } from "./catalogue.ts";
@@ -58,22 +58,22 @@ export async function parseMetadata(
 
   const most = origin === "model" ? MOST_LINES_FOR_A_MODEL : undefined;
   const summary = m.parsed(all.length, unread.length, dryRun ? "dryRun" : kept.length ? "stored" : "unchanged");
-  const text = lines([
+  const text = joinPhrases([
     describeAll(forms, { fuzzy, brief: origin === "model", most }),
     ...notes.slice(0, most),
     ...unread.slice(0, most).map(({ reason }) => reason),
     changed.length > 0 && m.sourcesChanged(changed),
-    invented.size > 0 && m.writtenByModel([...invented].slice(0, most).map((file) => projectPath(project.dir, file))),
+    invented.size > 0 && m.writtenByModel([...invented].slice(0, most).map((file) => toProjectPath(project.dir, file))),
     kept.length < genuine.length && m.keptEarlier,
     summary,
   ]);
   if (!dryRun && kept.length)
     await storeDesigns(project, kept, { stamps: [...stamps].filter(([file]) => !invented.has(file)) });
 
-  const problems = unread.map(({ path, reason }) => ({ path, message: pick(reason, project.language) }));
+  const problems = unread.map(({ path, reason }) => ({ path, message: localize(reason, project.language) }));
   const result = { text, summary, failed: unread.length > 0, data: { forms: forms.map(toJson), problems } };
   if (dryRun || unread.length || changed.length) return result;
-  const content = lines([m.evidenceTitle(path), "```text", describeAll(forms, { brief: false }), "```\n"]);
+  const content = joinPhrases([m.evidenceTitle(path), "```text", describeAll(forms, { brief: false }), "```\n"]);
   return { ...result, evidence: dataSourceEvidence(forms, { file: "data-source.md", content, known: await facts() }) };
 }
 
@@ -92,11 +92,14 @@ function chosen(forms: Form[], given: Given, path: string): Form[] {
   const found = forms.filter((form) => isChosen(form, given) || form.name === wanted);
   if (found.length) return found;
   const known = forms.flatMap(({ formId }) => formId ?? []);
-  const similar = nearest(wanted, known);
+  const similar = findNearest(wanted, known);
   throw new Failure("not_found", m.notInInput(wanted, path, similar.length ? similar : known.slice(0, 10)));
 }
 
-function describeAll(forms: Form[], { fuzzy, brief, most }: { fuzzy?: string; brief: boolean; most?: number }): Text {
+function describeAll(
+  forms: Form[],
+  { fuzzy, brief, most }: { fuzzy?: string; brief: boolean; most?: number },
+): BilingualText {
   const principal = principalForms(forms);
   const inFull = principal.length <= MOST_IN_FULL ? principal : [];
   const others = forms.filter((form) => !inFull.includes(form));
@@ -107,8 +110,10 @@ function describeAll(forms: Form[], { fuzzy, brief, most }: { fuzzy?: string; br
     most: brief ? OVERVIEW_FIELDS : undefined,
   };
   const missing = [...new Set(inFull.length ? [] : forms.flatMap((form) => form.missingAncestors))];
-  return lines([
-    ...inFull.map((form) => lines([describeForm(form, { ...view, fields: filterFields(form.fields, { fuzzy }) }), ""])),
+  return joinPhrases([
+    ...inFull.map((form) =>
+      joinPhrases([describeForm(form, { ...view, fields: filterFields(form.fields, { fuzzy }) }), ""]),
+    ),
     ...others.slice(0, most).map(summariseForm),
     missing.length > 0 && m.missingAncestors(missing.slice(0, most)),
     others.length > 0 && m.chooseOne(Math.max(0, others.length - (most ?? others.length))),

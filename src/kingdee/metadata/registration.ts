@@ -1,7 +1,7 @@
-import { compose, lines, type Phrase } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { composeText, joinPhrases, type Phrase } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { RunUnderCheck } from "../../core/profile.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { FORM } from "../profile/labels.ts";
 
 import { type Form, formatFormTitle, listSourceFiles } from "./form.ts";
@@ -21,11 +21,11 @@ export async function reportRegistrations(places: ProjectFolders, run: RunUnderC
     const involved = [...targets, ...plugins.flatMap(({ key }) => lookup.registrations(key).map(({ form }) => form))];
     const changed = lookup.changedSources(involved);
     const edited = listSourceFiles(involved)
-      .map((file) => projectPath(places.dir, file))
+      .map((file) => toProjectPath(places.dir, file))
       .filter((path) => run.planned.includes(path));
-    return lines([
+    return joinPhrases([
       m.registrationTitle,
-      ...plugins.map(({ label, key }) => compose((t) => `- \`${label}\`: ${t(statusOf(key, targets, lookup))}`)),
+      ...plugins.map(({ label, key }) => composeText((t) => `- \`${label}\`: ${t(statusOf(key, targets, lookup))}`)),
       changed.length > 0 && m.sourcesChanged(changed),
       edited.length > 0 && m.sourcesInPlan(edited),
     ]);
@@ -40,13 +40,13 @@ function statusOf(key: string, targets: readonly Form[], lookup: Lookup): Phrase
       .filter((plugin) => plugin.className === key || plugin.script === key)
       .map((plugin) => m.registeredOn(formatFormTitle(form), describePlace(plugin)));
   const here = targets.flatMap(places);
-  if (here.length) return lines(here, " ");
+  if (here.length) return joinPhrases(here, " ");
   const elsewhere = [...new Set(lookup.registrations(key).map(({ form }) => form))].flatMap(places);
   // An endpoint's answer lists no plugins.
   const [target] = targets.filter(({ roughTables }) => !roughTables);
-  if (!target) return elsewhere.length ? lines(elsewhere, " ") : m.registrationUnknown;
+  if (!target) return elsewhere.length ? joinPhrases(elsewhere, " ") : m.registrationUnknown;
   const sources = target.sources.map(({ label }) => label).join(", ");
-  return lines(
+  return joinPhrases(
     [m.notRegistered(formatFormTitle(target), sources), !target.hasLayout && m.layoutNotParsed, ...elsewhere],
     " ",
   );

@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, type Text } from "../../core/language.ts";
+import { type BilingualText, composeText, joinPhrases, type Phrase } from "../../core/language.ts";
 import { type Entity, type Form, type FormField, formatFormTitle, lacksPropertyNames, type Plugin } from "./form.ts";
 import { m } from "./messages.ts";
 
@@ -14,12 +14,12 @@ export interface FormView {
 /** An overview of a large form would fill a model's context. */
 export const OVERVIEW_FIELDS = 120;
 
-export function describeForm(form: Form, view: FormView): Text {
+export function describeForm(form: Form, view: FormView): BilingualText {
   const shown = view.fields.slice(0, view.most);
   const byEntity = new Map<string | null, FormField[]>(form.entities.map(({ key }) => [key, []]));
   for (const field of shown) byEntity.get(field.entity)?.push(field) ?? byEntity.set(field.entity, [field]);
   const entities = new Map(form.entities.map((entity) => [entity.key as string | null, entity]));
-  return lines([
+  return joinPhrases([
     heading(form),
     ...caveats(form),
     lacksPropertyNames(form) && m.noProperties,
@@ -35,14 +35,14 @@ export function describeForm(form: Form, view: FormView): Text {
   ]);
 }
 
-export function summariseForm(form: Form): Text {
+export function summariseForm(form: Form): BilingualText {
   const table = form.entities.find(({ kind }) => kind === "head")?.table;
   const missing = form.missingAncestors.length > 0 && m.missingCount(form.missingAncestors.length);
-  return lines([formatFormTitle(form), m.fieldCount(form.fields.length), table ?? false, missing], " · ");
+  return joinPhrases([formatFormTitle(form), m.fieldCount(form.fields.length), table ?? false, missing], " · ");
 }
 
 const heading = (form: Form) =>
-  lines(
+  joinPhrases(
     [
       formatFormTitle(form),
       form.family === "cosmic" ? m.cosmic : m.enterprise,
@@ -65,9 +65,9 @@ const caveats = ({ missingAncestors, parentUnknown, unresolvedEdits, roughTables
 function entityLine(key: string | null, entity: Entity | undefined, sql: boolean): Phrase {
   if (!entity) return key === null ? m.unknownEntity : `[${key}]`;
   const { kind, name, property, parent, table, primaryKey } = entity;
-  return lines(
+  return joinPhrases(
     [
-      compose((t) => `[${key}] ${t(m.kinds[kind])}${parent ? ` < ${parent}` : ""}`),
+      composeText((t) => `[${key}] ${t(m.kinds[kind])}${parent ? ` < ${parent}` : ""}`),
       kind !== "head" && (name ?? false),
       property !== null && m.property(property),
       sql && m.table(table ?? "?"),
@@ -77,11 +77,11 @@ function entityLine(key: string | null, entity: Entity | undefined, sql: boolean
   );
 }
 
-function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView): Text {
+function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView): BilingualText {
   const { key, property, name, type, size, required, lookup, enumType, options, parts = [], addedBy } = field;
   const values =
     options?.map(({ value, label }) => `${value}=${label ?? "?"}`).join(", ") ?? (enumType && `enum ${enumType}`);
-  return lines(
+  return joinPhrases(
     [
       `  ${key}`,
       family === "enterprise" && (property ?? "?"),
@@ -108,11 +108,11 @@ function placeOf({ storage, table, column, parts }: FormField): Phrase {
 const behaviour = ({ operations, plugins }: Form) => [
   m.operations(operations.map(({ key, name }) => (name ? `${key} (${name})` : key)).join(", ") || "-"),
   plugins.length > 0 && m.plugins,
-  ...plugins.map((plugin) => compose((t) => `  ${plugin.className} | ${t(describePlace(plugin))}`)),
+  ...plugins.map((plugin) => composeText((t) => `  ${plugin.className} | ${t(describePlace(plugin))}`)),
 ];
 
-export const describePlace = ({ place, operation = "", python, enabled }: Plugin): Text =>
-  lines(
+export const describePlace = ({ place, operation = "", python, enabled }: Plugin): BilingualText =>
+  joinPhrases(
     [
       place === "operation" ? m.onOperation(operation) : m.places[place],
       python && "Python",

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Text } from "../../core/language.ts";
+import type { BilingualText } from "../../core/language.ts";
 import type { Design } from "./design.ts";
 import { m } from "./messages.ts";
 import { getReferenceKey } from "./shelf.ts";
 
 /** A folder may hold a form and its backup. The one that was saved last counts, or failing a date, read last. */
-export function pickNewestDesigns(all: readonly Design[]): { designs: Design[]; notes: Text[] } {
+export function pickNewestDesigns(all: readonly Design[]): { designs: Design[]; notes: BilingualText[] } {
   const newest = new Map<string, Design>();
-  const notes: Text[] = [];
+  const notes: BilingualText[] = [];
   for (const design of all) {
     const key = `${getReferenceKey(design)} ${design.part}`;
     const earlier = newest.get(key) ?? design;

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 import type { Products, Profile } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { familyOf, type Product, type Subject } from "../subject.ts";
@@ -55,7 +55,7 @@ export function productProfiles(project: Project, subjects: readonly Subject[]):
       },
       async report(run) {
         const parts = await Promise.all(subjects.map((subject) => subject.report?.(run)));
-        return parts.some(Boolean) ? lines(parts, "\n\n") : undefined;
+        return parts.some(Boolean) ? joinPhrases(parts, "\n\n") : undefined;
       },
     }),
   );

@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 import type { Family } from "../subject.ts";
 
 const WAIVE = say(
@@ -10,7 +10,7 @@ const orWaive = (zh: string, en = zh) => say(zh + WAIVE.zh, en + WAIVE.en);
 const noMetadata = (forms: string[]) =>
   say(`还没有 ${forms.join("、")} 的元数据证据`, `There is no metadata evidence for ${forms.join(", ")}`);
 
-function parseExport(isSqlOnly: boolean): Text {
+function parseExport(isSqlOnly: boolean): BilingualText {
   const parse = say("kd_metadata_parse path=<导出的元数据>", "kd_metadata_parse path=<exported metadata>");
   if (!isSqlOnly) return orWaive(parse.zh, parse.en);
   return orWaive(
@@ -19,7 +19,7 @@ function parseExport(isSqlOnly: boolean): Text {
   );
 }
 
-const SDK_PLACES: Record<Family, Text> = {
+const SDK_PLACES: Record<Family, BilingualText> = {
   cosmic: say(
     "苍穹 jar 所在的目录，或 script_modules 目录或压缩包",
     "the folder of Cosmic's jars, or a script_modules folder or zip",

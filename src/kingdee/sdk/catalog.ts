@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { errorCode, Failure } from "../../core/failure.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
 import { type Database, openDatabase } from "../../store/database.ts";
 import { getPackagePrefix, isPlatformType, simpleName, type TypeListing } from "./declaration.ts";
 import { type Effort, explainReadError, listLibrary, reporter, type SdkFile } from "./files.ts";
@@ -51,7 +51,7 @@ export async function openCatalog(home: string, files: SdkFile[], effort: Effort
     return await refreshed(path, files, effort);
   } catch (error) {
     const damaged =
-      error instanceof Failure ? error.reason === "damaged_state" : /CORRUPT/.test(errorCode(error) ?? "");
+      error instanceof Failure ? error.reason === "damaged_state" : /CORRUPT/.test(getErrorCode(error) ?? "");
     if (!damaged) throw error;
     // It holds nothing that the SDK's files do not.
     for (const ending of ["", "-wal", "-shm"]) rmSync(path + ending, { force: true });

@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { basename, sep } from "node:path";
-import { errorCode, Failure } from "../../core/failure.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { readBytes } from "../../core/text.ts";
 import type { SdkLanguage, TypeListing } from "./declaration.ts";
@@ -59,7 +59,8 @@ export function librariesAt(root: string, language: SdkLanguage, depth: number) 
       }
     } catch (error) {
       if (error instanceof Failure) throw error;
-      if (errorCode(error) !== "ENOTDIR") problems.push({ path, message: m.unreadable(path, explainReadError(error)) });
+      if (getErrorCode(error) !== "ENOTDIR")
+        problems.push({ path, message: m.unreadable(path, explainReadError(error)) });
     }
   }
 
@@ -80,7 +81,7 @@ export async function listLibrary(path: string): Promise<TypeListing> {
 }
 
 export function explainReadError(error: unknown): string {
-  const code = errorCode(error);
+  const code = getErrorCode(error);
   if (code?.startsWith("ERR_")) return "the data ends too early";
   return code?.startsWith("E") ? code : String((error as Error).message).replace(/\.(?: .*)?$/s, "");
 }

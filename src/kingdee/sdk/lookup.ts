@@ -1,4 +1,4 @@
-import { nearest } from "../../core/nearest.ts";
+import { findNearest } from "../../core/nearest.ts";
 import type { Project } from "../../core/project.ts";
 import type { Database } from "../../store/database.ts";
 import { type Catalog, type IndexedFile, keyOf, openCatalog, select } from "./catalog.ts";
@@ -171,7 +171,7 @@ export class Sdk {
     const alike = "abs(length(key) - ?) <= ? AND (substr(key, 1, 2) = ? OR substr(key, -2) = ?)";
     const values = [key.length, Math.max(2, key.length / 3), key.slice(0, 2), key.slice(-2)];
     const keys = this.#holders("key, file", `types WHERE ${alike}`, ...values).map(({ id }) => id);
-    return nearest(key, keys).flatMap((near) =>
+    return findNearest(key, keys).flatMap((near) =>
       this.#describe(ranked(this.#ids("key = ?", near)), 3).map((type) => type.name),
     );
   }

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifMissing, toFailure } from "../../core/failure.ts";
-import { isInside, projectPath } from "../../core/paths.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { readText } from "../../core/text.ts";
 import { variableName } from "../../workspace/platform.ts";
@@ -105,7 +105,7 @@ async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<
     });
     const expand = propertyExpander(file, elements, env);
     for (const { name, text } of elements.filter(({ name }) => name === "HintPath" || name === "ReferencePath")) {
-      const about = { origin: `${name}, ${projectPath(dir, file)}`, depth: 0, trusted: false };
+      const about = { origin: `${name}, ${toProjectPath(dir, file)}`, depth: 0, trusted: false };
       const spelt = text.includes("$(") ? text.trim() : undefined;
       for (const part of expand(text).split(";").filter(Boolean)) {
         const path = projectFilePath(file, part);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { groupBy } from "../../core/groups.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { UnreadablePath } from "./files.ts";
 import type { Sdk, SdkMember, SdkType } from "./lookup.ts";
 import { m } from "./messages.ts";
@@ -20,7 +20,7 @@ export function showTypes(types: SdkType[], sdk: Sdk): Phrase {
     if (filtered || (length <= budget && !isFamiliar)) {
       budget -= length;
       return members.flatMap((member) => [
-        lines([" ", member.signature, deprecation(member)], " "),
+        joinPhrases([" ", member.signature, deprecation(member)], " "),
         ...showDoc(filtered ? member.doc : firstLine(member.doc)),
       ]);
     }
@@ -32,9 +32,9 @@ export function showTypes(types: SdkType[], sdk: Sdk): Phrase {
     const groups = groupBy(type.members, ({ declaredIn }) => declaredIn);
     const filtered = type.members.every(({ name }) => name === type.members[0]?.name);
     const copies = sdk.copies(type);
-    return lines([
+    return joinPhrases([
       ...type.annotations.map((name) => `@${name}`),
-      lines([type.signature, deprecation(type)], " "),
+      joinPhrases([type.signature, deprecation(type)], " "),
       ...showDoc(firstLine(type.doc)),
       m.from(type.source),
       copies.length > 0 && m.alsoIn(copies.slice(0, 3).join(", ")),
@@ -45,7 +45,7 @@ export function showTypes(types: SdkType[], sdk: Sdk): Phrase {
       !filtered && type.missingAncestors.length > 0 && m.missingAncestors(type.missingAncestors.join(", ")),
     ]);
   });
-  return lines([...shown, shortened && m.namesOnly, sdk.isPartial && m.fromDeclarations], "\n\n");
+  return joinPhrases([...shown, shortened && m.namesOnly, sdk.isPartial && m.fromDeclarations], "\n\n");
 }
 
 const firstLine = (doc = "") => /^[^@\n].*/.exec(doc)?.[0] ?? "";

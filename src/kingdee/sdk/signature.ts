@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
-import { nearest } from "../../core/nearest.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { findNearest } from "../../core/nearest.ts";
 import { isInside } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { SubjectContext } from "../subject.ts";
@@ -37,7 +37,7 @@ export async function sdkSignature(
   const { sdk, tried, problems } = await openSdk(context.project, language, { ...call, path: args.path });
   if (!sdk) {
     const places = tried.slice(0, MAX_SUGGESTIONS).map((place) => showPlace(place, m.tried));
-    throw new Failure("not_found", lines([m.noSdk[language], ...places, ...showProblems(problems)]));
+    throw new Failure("not_found", joinPhrases([m.noSdk[language], ...places, ...showProblems(problems)]));
   }
   try {
     const { name, member } = given.member ? given : typeAndMember(sdk, given.name);
@@ -49,7 +49,7 @@ export async function sdkSignature(
     const { types, suggestions, text } = answer(sdk, candidates, { name, member, limit });
     const used = sdk.places.filter(({ path }) => types.some(({ source }) => isInside(path, source)));
     const places = (used.length ? used : sdk.places).slice(0, 3).map((place) => showPlace(place, m.searched));
-    const whole = lines([text, "", ...places, ...showProblems(problems)]);
+    const whole = joinPhrases([text, "", ...places, ...showProblems(problems)]);
     const subjects = types.map((type) => type.name);
     const shown = types.map((type) => ({ ...type, members: type.members.map(({ parameters: _, ...rest }) => rest) }));
     const data = { types: shown, suggestions, problems: problems.map(({ path }) => path) };
@@ -96,7 +96,7 @@ async function typesDeclaring(sdk: Sdk, member: string, call: ToolContext): Prom
   let members = await sdk.searchMembers(member, MAX_LIMIT, call);
   for (const part of members.length ? [] : [member.slice(0, half), member.slice(-half)]) {
     const alike = await sdk.searchMembers(part, MAX_LIMIT, call);
-    members = [...members, ...alike.filter(({ name }) => nearest(member, [name]).length)];
+    members = [...members, ...alike.filter(({ name }) => findNearest(member, [name]).length)];
   }
   return [...new Set(members.map(({ declaredIn }) => declaredIn))].slice(0, TYPES_SEARCHED).flatMap(sdk.types);
 }
@@ -106,12 +106,16 @@ function answer(sdk: Sdk, candidates: SdkType[], asked: { name: string; member?:
   const matching = member ? candidates.flatMap((type) => withOnly(sdk, type, member)) : candidates;
   if (matching.length) {
     const types = matching.slice(0, limit);
-    return { types, suggestions: [], text: lines([showTypes(types, sdk), matching.length > limit && m.moreTypes]) };
+    return {
+      types,
+      suggestions: [],
+      text: joinPhrases([showTypes(types, sdk), matching.length > limit && m.moreTypes]),
+    };
   }
   const miss = (reasons: Phrase[], names: string[]): Answer => {
     const suggestions = [...new Set(names)].slice(0, MAX_SUGGESTIONS);
     const near = suggestions.length ? [m.didYouMean, ...suggestions.map((suggestion) => `  ${suggestion}`)] : [];
-    return { types: [], suggestions, text: lines([...reasons, ...near, sdk.isPartial && m.mayBeInJars]) };
+    return { types: [], suggestions, text: joinPhrases([...reasons, ...near, sdk.isPartial && m.mayBeInJars]) };
   };
   if (!member || (name && !candidates.length)) return miss([m.noType(name)], sdk.nearTypes(name));
   const shown = candidates.slice(0, limit);
@@ -135,7 +139,7 @@ function nearMembers(sdk: Sdk, type: SdkType, wrong: string): string[] {
   const longer = names.filter((name) => name.toLowerCase().includes(wrong.toLowerCase()));
   const indexers = /^[GS]et/.test(wrong) ? members.filter(({ kind }) => kind === "indexer") : [];
   return [
-    ...nearest(wrong, names).map((name) => `${type.name}.${name}`),
+    ...findNearest(wrong, names).map((name) => `${type.name}.${name}`),
     ...sdk.neighbours(type, wrong).map(({ declaredIn, name }) => `${declaredIn}.${name}`),
     ...longer.map((name) => `${type.name}.${name}`),
     ...indexers.map(({ signature }) => `${type.name}.${signature.match(/this\[.*\]/)?.[0]}`),

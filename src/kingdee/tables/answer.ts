@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
-import { nearest } from "../../core/nearest.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
+import { findNearest } from "../../core/nearest.ts";
 import type { Evidence } from "../../core/profile.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { sameName } from "../metadata/form.ts";
@@ -35,8 +35,8 @@ export async function answerTable(
     const { tables, unread } = await (await import("./import.ts")).importTables(project, path, family, signal);
     const imported = new Set(tables.map((each) => each.table.toLowerCase())).size;
     const summary = m.imported(imported, path, unread.length);
-    const problems = unread.map(({ path, reason }) => ({ path, message: pick(reason, project.language) }));
-    const text = lines([...unread.slice(0, MOST_SUGGESTIONS).map(({ reason }) => reason), summary]);
+    const problems = unread.map(({ path, reason }) => ({ path, message: localize(reason, project.language) }));
+    const text = joinPhrases([...unread.slice(0, MOST_SUGGESTIONS).map(({ reason }) => reason), summary]);
     if (!wanted || unread.length)
       return { text, summary, data: { tables: [], imported, problems }, failed: unread.length > 0 };
   }
@@ -94,7 +94,7 @@ function notFound(structures: Structures, family: Family | undefined, wanted: st
       const names = [
         ...titles.flatMap((title) => structures.named(each, title.toLowerCase())),
         ...structures.containing(each, word, MOST_SUGGESTIONS),
-        ...nearest(word, [
+        ...findNearest(word, [
           ...structures.imported.startingWith(each, getModulePrefix(word)),
           ...structures.containing(each, getModulePrefix(word), 100),
         ]),
@@ -108,7 +108,7 @@ function notFound(structures: Structures, family: Family | undefined, wanted: st
   const forms = (exact.length ? exact : partly).slice(0, MOST_SUGGESTIONS);
   const [other] = elsewhere;
   return {
-    text: lines([
+    text: joinPhrases([
       m.unknownTable(wanted),
       other && m.belongsElsewhere(other.table, other.family),
       ...forms.map(({ formId, name, module }) => m.standardForm(formId, name, module)),

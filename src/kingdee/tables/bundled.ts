@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Family } from "../subject.ts";
 import type { Basis, TableDescription } from "./table.ts";
 
@@ -35,7 +35,7 @@ export const enterpriseForms = (): { formId: string; name: string; module: strin
   }));
 
 const rowsOf = (file: string) =>
-  readFileSync(packageFile(`assets/tables/${file}`), "utf8")
+  readFileSync(resolvePackageFile(`assets/tables/${file}`), "utf8")
     .split(/\r?\n/)
     .slice(1, -1)
     .map((line) => line.split("\t").map((cell) => cell || undefined));

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { m as core } from "../../core/messages.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { decodeText, readBytes } from "../../core/text.ts";
 import type { UncheckedFile } from "../findings/report.ts";
 import { readEach } from "../inputs/each.ts";

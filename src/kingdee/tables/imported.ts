@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Family } from "../subject.ts";
 import { listTableNames, type TableDescription } from "./table.ts";
 

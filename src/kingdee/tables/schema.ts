@@ -1,5 +1,5 @@
-import { nearest } from "../../core/nearest.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import { findNearest } from "../../core/nearest.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { KnownTable, Schema } from "../ksql/rules/names.ts";
 import type { Form } from "../metadata/form.ts";
 import type { Family } from "../subject.ts";
@@ -70,6 +70,6 @@ function insteadOf({ named, table, imported }: Structures, family: Family, name:
   if (ofForm.length) return ofForm.sort((a, b) => a.length - b.length).slice(0, 3);
   const module = imported.startingWith(family, getModulePrefix(name));
   // One more suffix makes another table, not a slip of the pen.
-  const similar = nearest(name, module).filter((other) => Math.abs(other.length - name.length) < 2);
+  const similar = findNearest(name, module).filter((other) => Math.abs(other.length - name.length) < 2);
   return module.length >= WHOLE_MODULE || similar.length ? similar : undefined;
 }

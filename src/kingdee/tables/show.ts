@@ -1,4 +1,4 @@
-import { lines, type Text } from "../../core/language.ts";
+import { type BilingualText, joinPhrases } from "../../core/language.ts";
 import { BUNDLED } from "./bundled.ts";
 import { m } from "./messages.ts";
 import type { Basis, Structure } from "./table.ts";
@@ -15,7 +15,7 @@ const COMPLETENESS: Record<Basis, "complete" | "standard" | "partial" | "unknown
   "name-only": "unknown",
 };
 
-export function describeTables(structures: readonly Structure[], brief: boolean): Text {
+export function describeTables(structures: readonly Structure[], brief: boolean): BilingualText {
   let room = brief ? COLUMNS_FOR_A_MODEL : Number.POSITIVE_INFINITY;
   const parts = structures.map((structure, index) => {
     room -= structure.columns.length;
@@ -23,7 +23,7 @@ export function describeTables(structures: readonly Structure[], brief: boolean)
       ? m.notShown(titleOfTable(structure), structure.columns.length)
       : describeTable(structure);
   });
-  return lines(parts, "\n\n");
+  return joinPhrases(parts, "\n\n");
 }
 
 export const titleOfTable = ({ table, name }: Structure): string => (name ? `${table} (${name})` : table);
@@ -38,18 +38,18 @@ export const toJson = ({ table, family, name, forms, sources, columns }: Structu
   columns: columns.map((column) => ({ ...column, name: column.name ?? null, type: column.type ?? null })),
 });
 
-function describeTable(structure: Structure): Text {
+function describeTable(structure: Structure): BilingualText {
   const { family, forms, sources, columns } = structure;
   const [best = { basis: "name-only", source: BUNDLED }] = sources;
   const formIds = forms.map(({ formId }) => formId).join(", ");
-  return lines([
-    lines(
+  return joinPhrases([
+    joinPhrases(
       [titleOfTable(structure), m.families[family], formIds !== "" && m.forms(formIds), m.columnCount(columns.length)],
       " · ",
     ),
     best.basis === "dictionary" && best.source === BUNDLED ? m.bundledDictionary : m.bases[best.basis](best.source),
     ...columns.map(({ column, name, type, key, remark }) =>
-      lines([`  ${column}`, name ?? "-", type ?? "-", key !== undefined && m.key(key), remark], " | "),
+      joinPhrases([`  ${column}`, name ?? "-", type ?? "-", key !== undefined && m.key(key), remark], " | "),
     ),
   ]);
 }

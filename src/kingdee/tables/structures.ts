@@ -1,4 +1,4 @@
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Form } from "../metadata/form.ts";
 import { type Lookup, openLookup } from "../metadata/lookup.ts";
 import type { Family } from "../subject.ts";

@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 import type { Access } from "./use.ts";
 
 export const m = {
@@ -19,7 +19,7 @@ export const m = {
     control: say("操作控件", "Its control used"),
     other: say("传给其他方法", "Passed on"),
     define: say("定义", "Defined"),
-  } satisfies Record<Access, Text>,
+  } satisfies Record<Access, BilingualText>,
   more: (left: number) => say(`  另有 ${left} 处，可用 path 缩小范围。`, `  ${left} more; narrow it with path.`),
   guessed: (columns: string) =>
     say(

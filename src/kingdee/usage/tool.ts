@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
@@ -37,9 +37,9 @@ export async function runUsage(args: UsageArguments, context: SubjectContext, ca
     ({ own }) => own.length > 0,
   );
   const summary = m.summary(field, uses.length, new Set(uses.map(({ path }) => path)).size);
-  const text: Phrase = lines([
+  const text: Phrase = joinPhrases([
     ...groups.flatMap(({ access, own }) => [
-      lines([m.access[access], `(${own.length})`], " "),
+      joinPhrases([m.access[access], `(${own.length})`], " "),
       ...own.slice(0, most).map(showUse),
       own.length > most && m.more(own.length - most),
     ]),
@@ -53,7 +53,7 @@ export async function runUsage(args: UsageArguments, context: SubjectContext, ca
     keys: [...names.keys],
     columns: [...names.columns],
     uses,
-    unchecked: unchecked.map(({ path, reason }) => ({ path, reason: pick(reason, project.language) })),
+    unchecked: unchecked.map(({ path, reason }) => ({ path, reason: localize(reason, project.language) })),
   };
   return { text, summary, data };
 }

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { findProgram, withSafePath } from "../../workspace/programs.ts";
 import type { RemoteConfig } from "../config.ts";
 import { createFetch } from "../fetch.ts";
@@ -114,7 +114,7 @@ async function fetchChallenge(url: string, send: (url: string, init: RequestInit
  */
 async function openBrowser(url: URL, project: Project): Promise<void> {
   const [program = "xdg-open", ...args] = BROWSER_OPENERS[process.platform] ?? [];
-  const env = withSafePath(commandEnv(project));
+  const env = withSafePath(buildCommandEnv(project));
   const file = await findProgram(program, { dir: project.dir, env });
   if (!file) return;
   const browser = spawn(file, [...args, url.href], { env, stdio: "ignore", detached: true });

@@ -1,10 +1,10 @@
-import { type Language, type Phrase, pick } from "../../core/language.ts";
+import { type Language, localize, type Phrase } from "../../core/language.ts";
 import { m } from "./messages.ts";
 
 type Child = Node | Phrase | false | undefined;
 
 export const language = (): Language => (document.documentElement.lang === "zh" ? "zh" : "en");
-export const t = (phrase: Phrase): string => pick(phrase, language());
+export const t = (phrase: Phrase): string => localize(phrase, language());
 
 /** The only way that the page is built. Text becomes a text node, so nothing stored is ever read as markup. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(

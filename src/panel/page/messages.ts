@@ -1,4 +1,4 @@
-import { lines, type Phrase, say, type Text } from "../../core/language.ts";
+import { type BilingualText, joinPhrases, type Phrase, say } from "../../core/language.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import type { ProofVerdict } from "../../proof/proof.ts";
 import type { FindingKind } from "../../supervisor/finding.ts";
@@ -59,7 +59,7 @@ export const m = {
   },
   shared: say("已共享", "Shared"),
   origin: (origin: string): Phrase =>
-    lines(
+    joinPhrases(
       origin.split(":", 2).map((part) => ORIGINS[part] ?? part),
       " · ",
     ),
@@ -122,7 +122,7 @@ export const m = {
 };
 
 /** The parts of a lesson's origin, such as `kimi:review`. */
-const ORIGINS: Record<string, Text> = {
+const ORIGINS: Record<string, BilingualText> = {
   manual: say("手动添加", "Added by hand"),
   import: say("导入", "Imported"),
   collector: say("事后收集", "collected"),
@@ -131,7 +131,7 @@ const ORIGINS: Record<string, Text> = {
   request: say("应用户要求", "on request"),
 };
 
-export const VERDICTS: Record<ProofVerdict, Text> = {
+export const VERDICTS: Record<ProofVerdict, BilingualText> = {
   proved: say("已证明", "Proved"),
   preserved: say("行为未变", "Behaviour kept"),
   checked: say("已检查", "Checked"),
@@ -140,7 +140,7 @@ export const VERDICTS: Record<ProofVerdict, Text> = {
   failed: say("未通过", "Failed"),
 };
 
-export const FINDING_KINDS: Record<FindingKind, Text> = {
+export const FINDING_KINDS: Record<FindingKind, BilingualText> = {
   intervention: say("根因", "Root cause"),
   loop: say("循环", "Loop"),
   risk: say("风险", "Risk"),
@@ -152,7 +152,7 @@ export const FINDING_KINDS: Record<FindingKind, Text> = {
   doubt: say("没把握", "Doubt"),
 };
 
-export const LESSON_KINDS: Record<Lesson["kind"], Text> = {
+export const LESSON_KINDS: Record<Lesson["kind"], BilingualText> = {
   pitfall: say("踩坑", "Pitfall"),
   success: say("成功经验", "Success"),
   workflow: say("流程", "Workflow"),

@@ -1,4 +1,4 @@
-import { type Phrase, pick } from "../../core/language.ts";
+import { localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { lessonsText } from "../../supervisor/advice.ts";
 import { isQuiet } from "../../supervisor/finding.ts";
@@ -55,7 +55,7 @@ export function openFindings(project: Project, memory: Memory) {
       const [stored] = await Promise.allSettled([soon(reading)]);
       if (stored.status === "fulfilled" && stored.value) return lessonsText(stored.value, { whole: true });
     }
-    return advice ?? ["Look into this before you go on.", pick(message, "en"), excerpt].filter(Boolean).join("\n");
+    return advice ?? ["Look into this before you go on.", localize(message, "en"), excerpt].filter(Boolean).join("\n");
   }
 
   return {

@@ -1,4 +1,4 @@
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { runProcess } from "../../workspace/process.ts";
 
 /** Runs git or svn in the project, and gives its standard output as exact bytes. */
@@ -12,7 +12,7 @@ export async function readProgram(
     file,
     args,
     cwd: project.dir,
-    env: { ...commandEnv(project), ...env },
+    env: { ...buildCommandEnv(project), ...env },
     signal,
     mayLinger: false,
     onStdout: (chunk) => chunks.push(chunk),

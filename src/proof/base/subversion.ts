@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
 import { Failure } from "../../core/failure.ts";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { findProgram } from "../../workspace/programs.ts";
 import type { FileVersion } from "../../workspace/snapshots/version.ts";
@@ -61,7 +61,7 @@ function parseStatus(xml: string, dir: string): Map<string, string> {
   const parser = new SaxesParser();
   let path = "";
   parser.on("opentag", ({ name, attributes }) => {
-    if (name === "entry") path = projectPath(dir, String(attributes.path));
+    if (name === "entry") path = toProjectPath(dir, String(attributes.path));
     if (name !== "wc-status") return;
     // A copied file counts as unchanged since its copy, but is new all the same.
     states.set(path, attributes.copied === "true" ? "added" : String(attributes.item));
@@ -74,7 +74,7 @@ function parseSummary(xml: string, dir: string): string[] {
   const paths: string[] = [];
   const parser = new SaxesParser();
   parser.on("text", (text) => {
-    if (text.trim()) paths.push(projectPath(dir, text));
+    if (text.trim()) paths.push(toProjectPath(dir, text));
   });
   parser.write(xml).close();
   return paths;

@@ -3,7 +3,7 @@
 import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { runProcess } from "../../workspace/process.ts";
 import { findProgram } from "../../workspace/programs.ts";
 import { unlessRefused } from "../../workspace/tree/fingerprint.ts";
@@ -38,7 +38,7 @@ export async function openOverlay(
   );
   if (!unshare || !mount || !mknod) return undefined;
   const succeeds = async (file: string, args: readonly string[]) =>
-    (await runProcess({ file, args, cwd: "/", env: commandEnv(project), signal, mayLinger: false })).code === 0;
+    (await runProcess({ file, args, cwd: "/", env: buildCommandEnv(project), signal, mayLinger: false })).code === 0;
 
   const outputs = [...walkProject(project.dir, counted)].filter(({ role }) => role === "build output");
   const shared = createScratchFolder();

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { errorCode } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import { getErrorCode } from "../../core/failure.ts";
+import { createId } from "../../core/hash.ts";
 import { WINDOWS } from "../../workspace/platform.ts";
 import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import { readFolder } from "./contents.ts";
@@ -18,7 +18,7 @@ export interface ScratchFolder {
 }
 
 export function createScratchFolder(): ScratchFolder {
-  const path = join(realpathSync(tmpdir()), `${PREFIX}${process.pid}-${newId()}`);
+  const path = join(realpathSync(tmpdir()), `${PREFIX}${process.pid}-${createId()}`);
   // The remover comes first, so that a kill between the two leaves nothing.
   const remove = startRemover(path);
   try {
@@ -45,7 +45,7 @@ function hasEnded(pid: number): boolean {
   try {
     return !process.kill(pid, 0);
   } catch (error) {
-    return errorCode(error) === "ESRCH";
+    return getErrorCode(error) === "ESRCH";
   }
 }
 

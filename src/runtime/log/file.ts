@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { type Failure, toFailure } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import type { Project } from "../../core/project.ts";
 import type { Redactor } from "../../core/redact.ts";
 import { openAppender } from "../appender.ts";
@@ -18,7 +18,7 @@ export const conversationPath = (project: Project, id: string): string =>
   join(conversationsFolder(project), `${id}.jsonl`);
 
 export function createLog(project: Project): ConversationLog {
-  const id = newId();
+  const id = createId();
   return new ConversationLog(id, new ConversationFile(project, id));
 }
 
@@ -34,7 +34,7 @@ export class ConversationFile implements LogFile {
   constructor(project: Project, id: string) {
     this.#project = project;
     this.#appender = openAppender(conversationPath(project, id));
-    this.claimPath = join(conversationsFolder(project), `${id}.${process.pid}.${newId()}.open`);
+    this.claimPath = join(conversationsFolder(project), `${id}.${process.pid}.${createId()}.open`);
   }
 
   get kept(): boolean {

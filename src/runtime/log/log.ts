@@ -1,6 +1,6 @@
-import type { FeatureEntry, FeatureLog } from "../../core/conversation.ts";
 import type { Failure } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import type { FeatureEntry, FeatureLog } from "../../core/feature-log.ts";
+import { createId } from "../../core/hash.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
 import type { LogEntry } from "./entries.ts";
 import { History } from "./history.ts";
@@ -30,7 +30,7 @@ export class ConversationLog implements FeatureLog {
   readonly #featureEntries = new Map<string, FeatureEntry[]>();
 
   /** `stored` are the entries that the file already holds. */
-  constructor(id = newId(), file?: LogFile, stored: readonly LogEntry[] = []) {
+  constructor(id = createId(), file?: LogFile, stored: readonly LogEntry[] = []) {
     this.id = id;
     this.file = file;
     for (const entry of stored) this.#apply(entry);

@@ -1,6 +1,6 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { PastEvent } from "../../core/events.ts";
-import { type Language, pick } from "../../core/language.ts";
+import { type Language, localize } from "../../core/language.ts";
 import { m } from "../messages.ts";
 import type { LogEntry, ResultEntry } from "./entries.ts";
 import { listCalls } from "./history.ts";
@@ -39,7 +39,7 @@ export function replay(entries: readonly LogEntry[], language: Language, withDet
   }
 
   function addInterruption(): void {
-    if (working) events.push({ type: "notice", level: "warning", message: pick(m.leftUnfinished, language) });
+    if (working) events.push({ type: "notice", level: "warning", message: localize(m.leftUnfinished, language) });
     working = false;
   }
 
@@ -49,7 +49,7 @@ export function replay(entries: readonly LogEntry[], language: Language, withDet
     if (entry.type === "reply") addReply(entry.message, position);
     if (entry.type === "result") addResult(entry);
     if (entry.type === "summary") {
-      events.push({ type: "summary", state: "committed", message: pick(m.summaryCommitted, language) });
+      events.push({ type: "summary", state: "committed", message: localize(m.summaryCommitted, language) });
     }
     if (entry.type === "prompt" || entry.type === "reply") working = true;
     if (entry.type === "ended") working = entry.status !== "ok";

@@ -1,4 +1,4 @@
-import { compose, say } from "../../core/language.ts";
+import { composeText, say } from "../../core/language.ts";
 import type { Reason } from "../../core/reasons.ts";
 
 const ENLARGE_OLLAMA = say(
@@ -6,7 +6,7 @@ const ENLARGE_OLLAMA = say(
   "Raise the context length in Ollama's settings, or start it again with OLLAMA_CONTEXT_LENGTH=64000.",
 );
 
-const withOllamaAdvice = (zh: string, en: string) => compose((t) => t(say(zh, `${en} `)) + t(ENLARGE_OLLAMA));
+const withOllamaAdvice = (zh: string, en: string) => composeText((t) => t(say(zh, `${en} `)) + t(ENLARGE_OLLAMA));
 
 export const m = {
   unknownProvider: (model: string, known: string) =>

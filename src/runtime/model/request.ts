@@ -3,7 +3,7 @@ import type { AssistantMessage, AssistantMessageEvent, Message } from "@earendil
 import { createAssistantMessageEventStream } from "@earendil-works/pi-ai/utils/event-stream";
 import type { Emit } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
-import { lines, pick } from "../../core/language.ts";
+import { joinPhrases, localize } from "../../core/language.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { estimateMessages } from "../estimate.ts";
 import type { Meter } from "../meter.ts";
@@ -90,7 +90,7 @@ async function sendWithRetries(request: ModelRequest): Promise<ModelReply> {
       if (!failure || !ports || retry > retries || !isPassing(failure)) return reply;
       const delayMs = chooseDelay(failure, retry);
       if (delayMs > MAX_WAIT_MS) {
-        const advice = lines([failure.text, m.waitTooLong(Math.ceil(delayMs / 60_000))], " ");
+        const advice = joinPhrases([failure.text, m.waitTooLong(Math.ceil(delayMs / 60_000))], " ");
         return { ...reply, failure: new Failure(failure.reason, advice) };
       }
 
@@ -152,7 +152,7 @@ function createWarner(ports: RequestPorts | undefined): Warn {
   return (message) => {
     if (!ports) return;
     const given = warningsGiven.get(ports.emit) ?? new Set();
-    const key = pick(message, "en").replace(/\d+/g, "");
+    const key = localize(message, "en").replace(/\d+/g, "");
     if (!given.has(key)) ports.emit({ type: "notice", level: "warning", message });
     warningsGiven.set(ports.emit, given.add(key));
   };

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { fetchThrough } from "../../core/http.ts";
 import { requestBody } from "./body.ts";
 import type { ModelEndpoint } from "./endpoint.ts";
@@ -64,7 +64,7 @@ function watchBody(response: Response, onBytes: () => void): Response {
 
 /** The system's code for a connection that failed, or the status with which a proxy refused the tunnel. */
 function codeOf(error: Error): string | undefined {
-  if (error.cause instanceof Error) return codeOf(error.cause) ?? errorCode(error);
+  if (error.cause instanceof Error) return codeOf(error.cause) ?? getErrorCode(error);
   const [, status] = error.message.match(/^Proxy response \((\d{3})\)/) ?? [];
-  return status ? `proxy HTTP ${status}` : errorCode(error);
+  return status ? `proxy HTTP ${status}` : getErrorCode(error);
 }

@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { Failure } from "../../core/failure.ts";
 import type { Prompt } from "../../core/feature.ts";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { m } from "../messages.ts";
 import type { Meter } from "../meter.ts";
@@ -26,7 +26,7 @@ export async function runSubagent(
 ): Promise<string> {
   const { meter, signal } = ports;
   signal.throwIfAborted();
-  const child = fork(packageFile("dist/lib/subagent.js"), {
+  const child = fork(resolvePackageFile("dist/lib/subagent.js"), {
     env,
     execArgv: [],
     stdio: ["ignore", "ignore", "ignore", "ipc"],

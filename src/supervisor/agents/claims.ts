@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 
 type Purpose = "watch" | "collect";
@@ -20,7 +20,7 @@ export async function claim(home: string, purpose: Purpose, conversation: string
     const release = await lockfile.lock(pathOf(home, purpose, conversation), OPTIONS);
     return async () => void (await Promise.allSettled([release()]));
   } catch (error) {
-    if (errorCode(error) === "ELOCKED") return undefined;
+    if (getErrorCode(error) === "ELOCKED") return undefined;
     throw error;
   }
 }

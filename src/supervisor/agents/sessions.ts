@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { errorCode, ifMissing } from "../../core/failure.ts";
+import { getErrorCode, ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
 import { type Adapter, asString, type Levels } from "./adapter.ts";
 
@@ -88,7 +88,7 @@ function cwdIn(path: string): string | undefined {
 
 /** One session that another user made, as under sudo, or that is locked must not hide all the others. */
 function ifUnreadable(error: unknown): undefined {
-  return ["EACCES", "EPERM", "EBUSY", "EISDIR", "ELOOP"].includes(errorCode(error) ?? "")
+  return ["EACCES", "EPERM", "EBUSY", "EISDIR", "ELOOP"].includes(getErrorCode(error) ?? "")
     ? undefined
     : ifMissing(error);
 }

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../core/language.ts";
+import { composeText, type Phrase, say } from "../../core/language.ts";
 import type { LessonDraft } from "../../lessons/lesson.ts";
 
 export const m = {
@@ -18,5 +18,5 @@ export const m = {
       `Would store (${kind}, confidence ${confidence}): ${title}\n  Problem: ${problem}\n  Wrong: ${wrong || "-"}\n  Right: ${fix}\n  Tags: ${tags.join(", ") || "-"}`,
     ),
   triedAgain: (why: Phrase) =>
-    compose((t) => `${t(why)} ${t(say("这一段下次会重试。", "This stretch will be tried again."))}`),
+    composeText((t) => `${t(why)} ${t(say("这一段下次会重试。", "This stretch will be tried again."))}`),
 };

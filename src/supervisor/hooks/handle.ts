@@ -1,5 +1,5 @@
 import { toFailure } from "../../core/failure.ts";
-import { mapPhrase, type Phrase, pick } from "../../core/language.ts";
+import { localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { openProject, type Project } from "../../core/project.ts";
 import { isRefusal, refusalAdvice } from "../advice.ts";
 import { asString, type Fields } from "../agents/adapter.ts";
@@ -143,7 +143,7 @@ async function proveChange(call: HookCall, mailbox: Mailbox): Promise<Words[]> {
 }
 
 const joinNotices = ({ language, redactor }: Project, words: Words[]) =>
-  redactor.mask(words.map(({ message }) => `kcode: ${pick(message, language)}`).join("\n"));
+  redactor.mask(words.map(({ message }) => `kcode: ${localize(message, language)}`).join("\n"));
 
 const shortenToHeadline = ({ message, advice }: Words): Words => ({
   message: advice ? mapPhrase(message, (text) => text.replace(/\n.*/s, "")) : message,

@@ -1,8 +1,8 @@
 import { readFile, realpath } from "node:fs/promises";
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
-import { packageFile } from "../../core/package.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import { encodeText, readText } from "../../core/text.ts";
 import { WINDOWS } from "../../workspace/platform.ts";
 import type { HookDialect } from "./dialects.ts";
@@ -49,12 +49,16 @@ export async function setUpHooks(
     const now = await readFile(target).catch(ifMissing);
     if (now && !stored?.bytes.equals(now)) throw new Failure("busy", m.changed(file));
   });
-  const message = action === "install" ? lines([m.installed(file), dialect.afterInstall], " ") : m.removed(file);
+  const message = action === "install" ? joinPhrases([m.installed(file), dialect.afterInstall], " ") : m.removed(file);
   return { file, installed: action === "install", message };
 }
 
 /** Windows' agents use cmd, PowerShell or Git Bash, and a quoted program is not a command in all three. */
-export function hookCommand(agent: string, program = packageFile("dist/lib/kcode.js"), windows = WINDOWS): string {
+export function hookCommand(
+  agent: string,
+  program = resolvePackageFile("dist/lib/kcode.js"),
+  windows = WINDOWS,
+): string {
   const quoted = (path: string) => `'${path.replaceAll("'", "'\\''")}'`;
   const start = windows ? `node "${program.replaceAll("\\", "/")}"` : `${quoted(process.execPath)} ${quoted(program)}`;
   return `${start} hooks run ${agent}`;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Phrase } from "../../core/language.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { openDatabase } from "../../store/database.ts";
 import type { Digested } from "../detect/detector.ts";
 import { readOutcome } from "../detect/outcome.ts";

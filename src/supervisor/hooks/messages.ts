@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   usage: (agents: string) =>
@@ -38,7 +38,7 @@ export const m = {
     "That check runs the agent's code with your rights, outside the sandbox (--allow shell).",
   ),
   noSandbox: (obstacle: Phrase) =>
-    lines(
+    joinPhrases(
       [
         say(
           "本机没有沙箱，检查会以你的权限运行代理写的代码。",
@@ -62,7 +62,7 @@ export const m = {
     "代理被退回后没有再改动，这次改动仍未得到证明。",
     "The agent changed nothing after it was sent back, so the change is still not proved.",
   ),
-  notProved: (why: Phrase) => lines([say("没能证明这次改动。", "The change could not be proved."), why], " "),
+  notProved: (why: Phrase) => joinPhrases([say("没能证明这次改动。", "The change could not be proved."), why], " "),
   proofTooSlow: (seconds: number) =>
     say(
       `证明没能在钩子的 ${seconds} 秒内完成，这次改动未得到证明。请运行 kcode prove，或换一条更快的检查。`,

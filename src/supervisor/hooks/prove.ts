@@ -3,7 +3,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, toFailure } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { openGitBase } from "../../proof/base/git.ts";
 import { openSubversionBase } from "../../proof/base/subversion.ts";
@@ -84,8 +84,8 @@ export async function proveAtStop(
     const sendBacks = turn.sendBacks + (repair ? 1 : 0);
     const stamps = await stampChanges(project, turn.base, signal);
     turns.set(TURN, { base: turn.base, stamps, sendBacks: repair ? sendBacks : 0, hasStopped: true });
-    if (!repair) return { notice: lines([describeProof(proof), findNextStep(proof, hook.check)]) };
-    const notice = lines([describeProof(proof), m.sentBack(sendBacks, MOST_SEND_BACKS)]);
+    if (!repair) return { notice: joinPhrases([describeProof(proof), findNextStep(proof, hook.check)]) };
+    const notice = joinPhrases([describeProof(proof), m.sentBack(sendBacks, MOST_SEND_BACKS)]);
     return { notice, advice: proofAdvice(command, repair) };
   } catch (error) {
     return { notice: timeout.aborted ? m.proofTooSlow(PROOF_SECONDS) : m.notProved(toFailure(error).text) };

@@ -1,7 +1,7 @@
 // What `kcode lessons` does.
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { withoutTwins } from "../../lessons/duplicates.ts";
 import { exported, readLessonFile } from "../../lessons/file.ts";
@@ -42,7 +42,7 @@ const forEach = (
     const lessons: Lesson[] = [];
     for (const lesson of await Promise.all([...new Set(words)].map(store.get)))
       lessons.push(await change(store, lesson));
-    return { message: lines(lessons.map((lesson) => done(lesson, store))), data: { lessons } };
+    return { message: joinPhrases(lessons.map((lesson) => done(lesson, store))), data: { lessons } };
   },
 });
 
@@ -56,7 +56,7 @@ export const ACTIONS: Record<string, Action> = {
       const { added, lesson } = await store.add(draftOf(options), { origin: "manual", shared: options.shared });
       const message = added ? supervisor.stored(lesson.id, lesson.title) : describeDuplicate(lesson, store);
       const masks = added && announceMasks(options, project);
-      return { message: lines([message, masks]), data: { added, lessons: [lesson] }, code: added ? 0 : 1 };
+      return { message: joinPhrases([message, masks]), data: { added, lessons: [lesson] }, code: added ? 0 : 1 };
     },
   },
   search: {
@@ -66,7 +66,7 @@ export const ACTIONS: Record<string, Action> = {
     async run({ store, options, words }) {
       const lessons = withoutTwins(await store.search(words.join(" "), rangeOf(options)), store.isInProject);
       const message = lessons.length
-        ? lines(
+        ? joinPhrases(
             lessons.map((lesson) => describeLesson(lesson, store)),
             "\n\n",
           )
@@ -89,7 +89,7 @@ export const ACTIONS: Record<string, Action> = {
     words: [1, 1],
     async run({ store, words: [id = ""] }) {
       const lesson = await store.get(id);
-      return { message: lines([describeLesson(lesson, store), m.history(lesson)]), data: { lessons: [lesson] } };
+      return { message: joinPhrases([describeLesson(lesson, store), m.history(lesson)]), data: { lessons: [lesson] } };
     },
   },
   edit: {
@@ -100,7 +100,7 @@ export const ACTIONS: Record<string, Action> = {
       if (!FIELDS.some((field) => field in options)) throw new Failure("invalid_call", m.usage("edit ID --fix F"));
       const lesson = await store.update(id, draftOf(options));
       return {
-        message: lines([describeLesson(lesson, store), announceMasks(options, project)]),
+        message: joinPhrases([describeLesson(lesson, store), announceMasks(options, project)]),
         data: { lessons: [lesson] },
       };
     },
@@ -117,11 +117,11 @@ export const ACTIONS: Record<string, Action> = {
     words: [1, 1],
     async run({ project, store, options: { here, confirm }, words: [path = ""] }) {
       const { records, problems } = await readLessonFile(path, project.redactor);
-      if (problems.length) throw new Failure("invalid_input", lines([...problems, m.nothingImported]));
+      if (problems.length) throw new Failure("invalid_input", joinPhrases([...problems, m.nothingImported]));
       const lessons = await store.import(records, { here, confirmed: confirm });
       const [added, duplicates] = [lessons.length, records.length - lessons.length];
 
-      const message = lines([
+      const message = joinPhrases([
         m.imported(added, duplicates),
         added > 0 && !confirm && m.toConfirm,
         !lessons.every(store.isInProject) && m.elsewhere,

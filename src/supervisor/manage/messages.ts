@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, say } from "../../core/language.ts";
+import { composeText, joinPhrases, type Phrase, say } from "../../core/language.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import type { LessonStore } from "../../lessons/store.ts";
 
@@ -59,12 +59,12 @@ export const m = {
 };
 
 export const listLessons = (lessons: readonly Lesson[], store: LessonStore): Phrase =>
-  lessons.length ? lines(lessons.map((lesson) => heading(lesson, store))) : m.empty;
+  lessons.length ? joinPhrases(lessons.map((lesson) => heading(lesson, store))) : m.empty;
 
 export function describeLesson(lesson: Lesson, store: LessonStore): Phrase {
   const field = (zh: string, en: string, value: string) =>
-    value !== "" && compose((t) => `  ${t(say(`${zh}：`, `${en}: `))}${value.replaceAll("\n", "\n    ")}`);
-  return lines([
+    value !== "" && composeText((t) => `  ${t(say(`${zh}：`, `${en}: `))}${value.replaceAll("\n", "\n    ")}`);
+  return joinPhrases([
     heading(lesson, store),
     field("问题", "Problem", lesson.problem),
     field("错误做法", "Did not work", lesson.wrong),
@@ -79,5 +79,5 @@ function heading(lesson: Lesson, store: LessonStore): Phrase {
     !store.isInProject(lesson) && `[${lesson.project}]`,
     !store.isTrusted(lesson) && say("[未确认]", "[unconfirmed]"),
   ];
-  return lines([lesson.id, lesson.kind.padEnd(8), lesson.title, ...marks], "  ");
+  return joinPhrases([lesson.id, lesson.kind.padEnd(8), lesson.title, ...marks], "  ");
 }

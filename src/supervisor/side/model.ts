@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { Failure, ifMissing } from "../../core/failure.ts";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Project } from "../../core/project.ts";
 import { parseJson } from "../../core/records.ts";
 import { compile, getProperties, isRecord, type Schema } from "../../core/schema.ts";
@@ -49,7 +49,7 @@ export function openSideModel(project: Project, options: SideOptions = {}) {
     const own = chosen
       ? await read(chosen)
       : await read(join(settings.prompts ?? join(project.home, "prompts"), `${name}.md`)).catch(ifMissing);
-    const { text } = own ?? (await read(packageFile(`assets/supervisor/${name}.md`)));
+    const { text } = own ?? (await read(resolvePackageFile(`assets/supervisor/${name}.md`)));
     return `${text.trim()}\n\nWrite the values in ${language}; quote errors and names exactly.`;
   }
 

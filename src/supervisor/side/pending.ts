@@ -2,9 +2,9 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import { isRunning } from "../../core/pid.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { int, obj, oneOf, type Static, str } from "../../core/schema.ts";
 
@@ -27,7 +27,7 @@ const locateFolder = ({ stateDir }: ProjectFolders) => join(stateDir, "pending-l
 
 /** Gives the path of its file. */
 export async function savePendingLesson(places: ProjectFolders, lesson: PendingLesson): Promise<string> {
-  const path = join(locateFolder(places), `${newId()}.json`);
+  const path = join(locateFolder(places), `${createId()}.json`);
   await writeRecord(path, PENDING_LESSON, { ...lesson, pid: process.pid });
   return path;
 }

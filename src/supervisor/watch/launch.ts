@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough, pipeline, type Readable, type Writable } from "node:stream";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { isBatchFile, WINDOWS } from "../../workspace/platform.ts";
 import { system } from "./terminal.ts";
 
@@ -69,7 +69,7 @@ function writerOf(path: string): Writable {
       const socket = new Socket({ fd: openSync(path, constants.O_WRONLY | constants.O_NONBLOCK), readable: false });
       pipeline(waiting, socket, () => socket.destroy());
     } catch (error) {
-      if (errorCode(error) !== "ENXIO") throw error;
+      if (getErrorCode(error) !== "ENXIO") throw error;
       setTimeout(attempt, 5);
     }
   };

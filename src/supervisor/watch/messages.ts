@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   nameACommand: say(
@@ -13,5 +13,5 @@ export const m = {
   earlier: (count: number) => say(`还有 ${count} 条更早的提示。`, `Earlier notices, not shown: ${count}.`),
   seePanel: say("运行 kcode panel 可查看详情并复制提示。", "kcode panel has the details, and the advice to copy."),
   cannotFollow: (why: Phrase) =>
-    lines([say("监督出了问题，代理不受影响。", "Supervision has a problem; the agent goes on."), why], " "),
+    joinPhrases([say("监督出了问题，代理不受影响。", "Supervision has a problem; the agent goes on."), why], " "),
 };

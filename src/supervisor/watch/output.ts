@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import { formatConversationId } from "../agents/sessions.ts";
 import { looksFailed } from "../detect/errors.ts";
@@ -22,7 +22,7 @@ export async function followOutput(
   screen: WatchedScreen,
   listener: Listener,
 ): Promise<ConversationSource> {
-  await listener.begin(formatConversationId(name, newId()), []);
+  await listener.begin(formatConversationId(name, createId()), []);
   const events: Happening[] = [];
   const drawn = new Set<string>();
   const prompts: string[] = [];

@@ -1,7 +1,7 @@
 // What Node and node-pty leave undone between two POSIX terminals.
 import { execFileSync } from "node:child_process";
 import { writeSync } from "node:fs";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { WINDOWS } from "../../workspace/platform.ts";
 import { withSafePath } from "../../workspace/programs.ts";
 
@@ -35,7 +35,7 @@ export function createTypist(fd: number, isRunning: () => boolean): (bytes: Buff
         waiting.splice(0, 1, ...(rest.length ? [rest] : []));
       } catch (error) {
         // Any other error means that the program has gone.
-        if (errorCode(error) === "EAGAIN") setTimeout(flush, 1);
+        if (getErrorCode(error) === "EAGAIN") setTimeout(flush, 1);
         return;
       }
     }
@@ -50,7 +50,7 @@ export function signalJob(pid: number, signal: string | 0): boolean {
   try {
     return process.kill(-pid, signal);
   } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
+    if (getErrorCode(error) === "ESRCH" || getErrorCode(error) === "EPERM") return false;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { isInside } from "../../core/paths.ts";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Adapter } from "../agents/adapter.ts";
 import { type AgentSession, createSessionList, formatConversationId, transcriptSizes } from "../agents/sessions.ts";
 import { resumeTail, type Tail } from "../agents/tail.ts";

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { shortenWithCount } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { replaceFile } from "../../workspace/replace-file.ts";
@@ -17,7 +17,7 @@ export const preview = async (desk: Desk, request: Change, caller: Caller): Prom
 export async function change(desk: Desk, request: Change, caller: Caller): Promise<ToolResult> {
   const { target, before, bytes, diff, added, removed, notes, unseen } = await draftChange(desk, request, caller);
   const { real, path } = target;
-  if (before?.equals(bytes)) return { text: lines([m.unchanged(path), ...notes]), summary: m.unchanged(path) };
+  if (before?.equals(bytes)) return { text: joinPhrases([m.unchanged(path), ...notes]), summary: m.unchanged(path) };
 
   // The user, or another kcode, may have saved the file since it was read for the draft.
   if (!(await replaceFile(desk.project, real, before, bytes))) throw new Failure("stale_read", m.staleRead(path));
@@ -25,7 +25,11 @@ export async function change(desk: Desk, request: Change, caller: Caller): Promi
   // The model knows a change that it spelt out. It is shown one that was placed by anchors, fitted or repeated.
   const mayBeUnexpected = "edits" in request && (notes.length > 0 || request.edits.some(({ from }) => from));
   return {
-    text: lines([m.written(path, added, removed), ...notes, mayBeUnexpected && shortenWithCount(diff, MAX_DIFF_CHARS)]),
+    text: joinPhrases([
+      m.written(path, added, removed),
+      ...notes,
+      mayBeUnexpected && shortenWithCount(diff, MAX_DIFF_CHARS),
+    ]),
     summary: `+${added} -${removed}`,
     diff,
     changed: [path],

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { decodeText, readBytes } from "../../core/text.ts";
 import { m } from "../messages.ts";
 
@@ -17,5 +17,5 @@ export async function readDocument(real: string, path: string): Promise<string> 
   const { extractText } = await import("../../workspace/documents/extract.ts");
   const { text, pictures } = await extractText(await readBytes(real), extname(real).toLowerCase(), path);
   const parts = [pictures > 0 && m.picturesLeftOut(pictures), text.trim() || m.noTextInDocument];
-  return parts.flatMap((part) => (part ? pick(part, "en") : [])).join("\n");
+  return parts.flatMap((part) => (part ? localize(part, "en") : [])).join("\n");
 }

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { Failure } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { m as core } from "../../core/messages.ts";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { shortenWithCount } from "../../core/shorten.ts";
 import { readBytes } from "../../core/text.ts";
@@ -57,7 +57,8 @@ async function findFile(project: Project, path: string): Promise<string> {
   await recoverInterruptedWrites(project);
   const { real } = await locate(project.dir, path);
   const nearest = existsSync(real) ? [] : suggestPaths(project.dir, real);
-  if (nearest.length > 0) throw new Failure("not_found", lines([core.noSuchPath(path), m.nearestPaths(nearest)], " "));
+  if (nearest.length > 0)
+    throw new Failure("not_found", joinPhrases([core.noSuchPath(path), m.nearestPaths(nearest)], " "));
   return real;
 }
 
@@ -75,7 +76,7 @@ async function readPage(
   const text = unsaved ?? file.text;
   const hash = sha256(unsaved ?? file.bytes);
   // Masked before it is cut, and by the real name, since half a secret or a link's name would hide it from the mask.
-  const mask = (part: string) => project.redactor.maskNumbered(part, projectPath(project.dir, real));
+  const mask = (part: string) => project.redactor.maskNumbered(part, toProjectPath(project.dir, real));
   const masked = maskAround(text, wanted.offset || 1, mask);
   const page = cutPage(masked, wanted, caller, (line) => label(line, hash));
 
@@ -117,5 +118,5 @@ function cutPage(text: string, wanted: PageRequest, caller: Caller, label: (line
 function toResult({ first, total, shown, canShowMore }: ReturnType<typeof cutPage>, note?: Phrase): ToolResult {
   const last = first + shown.length - 1;
   const page = [shown.join("\n"), note, canShowMore && m.linesCut, last < total && m.goOn(first, last, total)];
-  return { text: total ? lines(page) : m.emptyFile, summary: m.linesRead(shown.length, total) };
+  return { text: total ? joinPhrases(page) : m.emptyFile, summary: m.linesRead(shown.length, total) };
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { ANY_MASK, createRedactor } from "../../core/redact.ts";
-import { plainReply } from "../../core/reply.ts";
+import { parseYesOrNo } from "../../core/reply.ts";
 import type { Desk } from "../desk.ts";
 import { m } from "../messages.ts";
 import type { Replacement } from "./edits.ts";
@@ -112,6 +112,6 @@ async function confirmLoss(
     ],
   };
   const [answer = "no"] = (await desk.ask?.(question, signal)) ?? [];
-  if (plainReply(answer) !== "yes") throw new Failure("invalid_input", m.wouldDestroy(lines.join("\n")));
+  if (parseYesOrNo(answer) !== "yes") throw new Failure("invalid_input", m.wouldDestroy(lines.join("\n")));
   for (const secret of unconfirmed) desk.droppedSecrets.add(keyFor(secret));
 }

@@ -1,7 +1,7 @@
 import type { Allowance, Question } from "../../core/ask.ts";
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
-import { plainReply } from "../../core/reply.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { parseYesOrNo } from "../../core/reply.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { changeStoredGrants, type Grant, sameGrant } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
@@ -30,8 +30,8 @@ export async function askApproval(
 ): Promise<"yes" | "alternative"> {
   const { ask, project } = permissions.host;
   const { title, offers, flag, remark, alternative } = request;
-  if (!ask) throw new Failure("not_allowed", lines([m.nobodyToAsk(title, flag), remark], " "));
-  const covered = lines(offers.map(m.grant), ", ");
+  if (!ask) throw new Failure("not_allowed", joinPhrases([m.nobodyToAsk(title, flag), remark], " "));
+  const covered = joinPhrases(offers.map(m.grant), ", ");
   const standing = [
     { value: "conversation", label: m.yesForConversation, description: covered, standing: true },
     { value: "project", label: m.yesForProject, description: covered, standing: true },
@@ -55,7 +55,7 @@ export async function askApproval(
   const [typed = "no"] = (await ask({ ...question, call: call.id }, call.signal)) ?? [];
   call.signal.throwIfAborted();
 
-  const reply = plainReply(typed);
+  const reply = parseYesOrNo(typed);
   const answer = reply === "yes" ? "once" : (reply ?? typed);
   if (answer === "no") throw new Failure("not_allowed", m.refused);
   if (!options.some(({ value }) => value === answer)) throw new Failure("not_allowed", m.refusedBecause(answer));

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { compose, lines } from "../../core/language.ts";
+import { composeText, joinPhrases } from "../../core/language.ts";
 import { changeStoredGrants, sameGrant, storedGrants } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
@@ -11,10 +11,10 @@ export async function showOrRevoke(permissions: Permissions, args: string, turn:
   if (args.trim()) await revoke(permissions, args.trim());
   const grants = await allGrants(permissions);
   const rows = grants.map(({ grant, scope }, index) =>
-    compose((t) => `${index + 1}. ${project.redactor.mask(t(m.grant(grant)))} (${t(m[scope])})`),
+    composeText((t) => `${index + 1}. ${project.redactor.mask(t(m.grant(grant)))} (${t(m[scope])})`),
   );
   turn.report(
-    lines([
+    joinPhrases([
       args.trim() !== "" && m.revoked,
       ...rows,
       rows.length ? m.howToRevoke : m.noGrants,

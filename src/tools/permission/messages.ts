@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, pick, say } from "../../core/language.ts";
+import { composeText, joinPhrases, localize, type Phrase, say } from "../../core/language.ts";
 import type { Grant } from "./grants.ts";
 
 export const m = {
@@ -9,7 +9,10 @@ export const m = {
   readOutside: (path: string) => say(`读取项目之外的 ${path}`, `read outside the project: ${path}`),
   callTool: (tool: string) => say(`调用工具 ${tool}`, `call the tool ${tool}`),
   callAsRuled: (tool: string, reason: Phrase = "") =>
-    say(`调用工具 ${tool}（${pick(reason, "zh").trim()}）`, `call the tool ${tool} (${pick(reason, "en").trim()})`),
+    say(
+      `调用工具 ${tool}（${localize(reason, "zh").trim()}）`,
+      `call the tool ${tool} (${localize(reason, "en").trim()})`,
+    ),
   run: say("运行此命令", "run this command"),
   build: say("运行此构建", "run this build"),
   runOutside: say("在沙箱之外运行此命令", "run this command outside the sandbox"),
@@ -17,8 +20,8 @@ export const m = {
   connect: (host: string) => say(`让构建连接 ${host}`, `let the build connect to ${host}`),
   question: (action: Phrase, agent: string | undefined) =>
     say(
-      `允许${agent ? `子代理 ${agent} ` : " kcode "}${pick(action, "zh")}？`,
-      `Allow ${agent ? `the sub-agent ${agent}` : "kcode"} to ${pick(action, "en")}?`,
+      `允许${agent ? `子代理 ${agent} ` : " kcode "}${localize(action, "zh")}？`,
+      `Allow ${agent ? `the sub-agent ${agent}` : "kcode"} to ${localize(action, "en")}?`,
     ),
   yes: say("允许一次", "Yes, once"),
   yesForConversation: say("本次对话都允许", "Yes, for this conversation"),
@@ -26,7 +29,7 @@ export const m = {
   yesInSandbox: say("允许，本项目的命令今后都在沙箱中直接运行", "Yes, and run this project's commands in the sandbox"),
   aboutSandbox: say("不再询问；只能写本项目，不能联网", "unasked; they write only here, with no network"),
   noSandbox: (obstacle: Phrase) =>
-    lines(
+    joinPhrases(
       [
         say(
           "这台机器上没有沙箱，因此命令需要单独同意，并以用户自己的权限运行。",
@@ -48,8 +51,8 @@ export const m = {
     ),
   nobodyToAsk: (action: Phrase, flag: string | undefined) =>
     say(
-      `${pick(action, "zh")} 需要用户同意，但现在无人可问。请${flag ? `加上 --allow ${flag} 重新运行` : "在交互模式中确认"}。`,
-      `It takes the user's yes to ${pick(action, "en")}, and there is nobody to ask. The user can ${flag ? `run again with --allow ${flag}` : "confirm it interactively"}.`,
+      `${localize(action, "zh")} 需要用户同意，但现在无人可问。请${flag ? `加上 --allow ${flag} 重新运行` : "在交互模式中确认"}。`,
+      `It takes the user's yes to ${localize(action, "en")}, and there is nobody to ask. The user can ${flag ? `run again with --allow ${flag}` : "confirm it interactively"}.`,
     ),
 
   grant(grant: Grant): Phrase {
@@ -59,7 +62,7 @@ export const m = {
     if (grant.kind === "web") return say(`${grant.host} 上的网页`, `pages from ${grant.host}`);
     if (grant.kind === "prefix") return `${grant.words.join(" ")} …`;
     if (grant.kind === "external") return say(`工具 ${grant.tool}`, `the tool ${grant.tool}`);
-    return compose((t) => `${t(say("仅限", "exactly"))} ${grant.command}`);
+    return composeText((t) => `${t(say("仅限", "exactly"))} ${grant.command}`);
   },
   conversation: say("本次对话", "this conversation"),
   project: say("本项目", "this project"),

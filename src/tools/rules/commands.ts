@@ -3,7 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandHome, isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
-import { findFixedPart, isLimit, OUTSIDE, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
+import {
+  EXTERNAL_DIRECTORY,
+  findFixedPart,
+  isRestriction,
+  type PermissionRule,
+  pickStrictest,
+} from "../../core/setup/rules.ts";
 import type { Caller } from "../../core/tool.ts";
 import { listDeniedPaths } from "../../workspace/denied-paths.ts";
 import { isForeignShare, shellKind } from "../../workspace/platform.ts";
@@ -29,7 +35,8 @@ export async function findCommandLimit(
   caller: Caller,
 ): Promise<PermissionRule | undefined> {
   const rules = project.setup?.rules;
-  if (!rules || !["bash", "read", "edit", OUTSIDE].some((tool) => rules.listLimits(tool).length > 0)) return undefined;
+  if (!rules || !["bash", "read", "edit", EXTERNAL_DIRECTORY].some((tool) => rules.listRestrictions(tool).length > 0))
+    return undefined;
   const survey = await surveyLine(project, line, caller);
   const limits = await judgeFiles(project, line, survey, caller);
   if (caller.origin !== "user") {
@@ -40,13 +47,13 @@ export async function findCommandLimit(
     limits.push(...forSpellings.filter((rule) => rule?.covers));
     // Nobody can tell which program `$tool` is.
     const hasUnknownProgram = survey.commands.some(([program = ""]) => /^(?:\$\{?\w+\}?$|\$\(|`)/.test(program));
-    const [anyLimit] = rules.listLimits("bash");
+    const [anyLimit] = rules.listRestrictions("bash");
     if (hasUnknownProgram && anyLimit) limits.push({ ...anyLimit, action: "ask" });
     // A rule may be about a whole pipeline, as `curl * | sh` is.
     const whole = rules.decide("bash", line.trim());
     if (/[|;&<>]/.test(whole?.text ?? "") || all.length === 0) limits.push(whole);
   }
-  return pickStrictest(limits.filter((rule) => rule && isLimit(rule)));
+  return pickStrictest(limits.filter((rule) => rule && isRestriction(rule)));
 }
 
 /** With the values of the variables that the caller gives, which is how a template's arguments reach a command. */

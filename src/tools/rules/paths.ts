@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
-import { isLimit, OUTSIDE, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
+import { EXTERNAL_DIRECTORY, isRestriction, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import { absolutePath, locate } from "../../workspace/locate.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
 
@@ -20,18 +20,18 @@ export async function judgePath(
     if (!isFolder) return rules.decide(kind, path);
     // A folder of which only a part is denied may be searched: those files are left out.
     const rule = rules.decide(kind, join(path, "*"));
-    return kind === OUTSIDE || rules.deniesFolder(kind, path) ? rule : undefined;
+    return kind === EXTERNAL_DIRECTORY || rules.deniesFolder(kind, path) ? rule : undefined;
   };
-  const outer = inside ? undefined : decide(OUTSIDE, real);
+  const outer = inside ? undefined : decide(EXTERNAL_DIRECTORY, real);
   const limits = [absolutePath(dir, spelt), real].flatMap((path) => {
     const reading = decide("read", path);
     // An edit shows the file's text, so what may not be read may not be edited.
     if (tool === "edit") return [decide("edit", path), reading?.action === "deny" ? reading : undefined];
     return [reading];
   });
-  const limit = pickStrictest([...limits, outer].filter((rule) => rule && isLimit(rule)));
+  const limit = pickStrictest([...limits, outer].filter((rule) => rule && isRestriction(rule)));
   if (limit) return limit;
   if (tool === "edit") return decide("edit", real);
   // Reading in the project is free anyway, and only a rule about outside folders opens those.
-  return outer?.tool === OUTSIDE ? outer : undefined;
+  return outer?.tool === EXTERNAL_DIRECTORY ? outer : undefined;
 }

@@ -1,4 +1,4 @@
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
@@ -26,7 +26,7 @@ export async function find(
 export function listNames(files: string[], toPath: (file: string) => string, notes: (Phrase | undefined)[]) {
   const shown = files.slice(0, MAX_FILES).map(toPath);
   return {
-    text: lines([shown.join("\n"), files.length > MAX_FILES && m.moreFiles(files.length - MAX_FILES), ...notes]),
+    text: joinPhrases([shown.join("\n"), files.length > MAX_FILES && m.moreFiles(files.length - MAX_FILES), ...notes]),
     summary: m.files(files.length),
   };
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { groupBy } from "../../core/groups.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { shortenWithCount } from "../../core/shorten.ts";
 import type { LegacyEncoding } from "../../core/text.ts";
@@ -54,7 +54,7 @@ export async function grep(project: Project, request: GrepRequest, signal: Abort
   const nothing = wanted?.size === 0 ? m.noFilesForGlob : m.noMatches;
   const listing = shown.length > 0 ? formatLines(shown, context > 0, project, scope) : nothing;
   return {
-    text: lines([listing, more && m.moreMatches(most, files.length), ...notes]),
+    text: joinPhrases([listing, more && m.moreMatches(most, files.length), ...notes]),
     summary: m.matches(`${shown.filter(({ bytesBefore }) => bytesBefore !== undefined).length}${more ? "+" : ""}`),
   };
 }

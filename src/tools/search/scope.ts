@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { m as core } from "../../core/messages.ts";
-import { isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
+import { isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate, locate } from "../../workspace/locate.ts";
@@ -24,10 +24,10 @@ export async function resolveSearchScope(project: Project, path = "."): Promise<
   const info = await stat(real);
   if (!info.isDirectory() && !info.isFile()) throw new Failure("invalid_input", core.notAFile(path));
   const cwd = info.isFile() ? dirname(real) : real;
-  const pathOf = (file: string) => (inside ? projectPath(dir, join(cwd, file)) : join(cwd, file));
+  const pathOf = (file: string) => (inside ? toProjectPath(dir, join(cwd, file)) : join(cwd, file));
   // Worked out once, since comparing paths for each of many thousand files takes longer than finding them.
   const [shown, holdsHome] = [pathOf("."), isInside(cwd, project.home) && !isPrivate(project, cwd)];
-  const hasRules = Boolean(project.setup?.rules.listLimits("read").length);
+  const hasRules = Boolean(project.setup?.rules.listRestrictions("read").length);
   const isWithheld = (file: string) =>
     isSecretsFile(`${shown}/${file}`) ||
     (hasRules && isWithheldByRule(project, join(cwd, file))) ||

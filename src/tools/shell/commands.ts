@@ -1,7 +1,7 @@
 // /jobs and /output.
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { BackgroundJob, Jobs } from "./jobs.ts";
 import { m } from "./messages.ts";
 
@@ -15,7 +15,7 @@ export async function showOrStopJobs(jobs: Jobs, args: string, turn: Turn): Prom
   const job = jobs.find(Number(which));
   const { text } = job.log.read(0, JOB_LOG_BYTES);
   const heading = `$ ${m.jobTitle(job)}`;
-  turn.report(lines([heading, text.trimEnd() || m.noOutput, m.jobStatus(job)]), { ...toData(job), output: text });
+  turn.report(joinPhrases([heading, text.trimEnd() || m.noOutput, m.jobStatus(job)]), { ...toData(job), output: text });
 }
 
 export function showOutput({ recentLogs }: Jobs, args: string, turn: Turn): void {
@@ -23,18 +23,18 @@ export function showOutput({ recentLogs }: Jobs, args: string, turn: Turn): void
   const log = recentLogs[Number(args.trim() || 1) - 1];
   if (!log) throw new Failure("not_found", m.noSuchOutput(recentLogs.length));
   const { text } = log.read();
-  turn.report(lines([`$ ${log.command}`, text.trimEnd() || m.noOutput]), { command: log.command, output: text });
+  turn.report(joinPhrases([`$ ${log.command}`, text.trimEnd() || m.noOutput]), { command: log.command, output: text });
 }
 
 function listJobs(jobs: BackgroundJob[], turn: Turn): void {
-  turn.report(jobs.length ? lines([...jobs.map(m.jobRow), m.jobsHint]) : m.noJobs, { jobs: jobs.map(toData) });
+  turn.report(jobs.length ? joinPhrases([...jobs.map(m.jobRow), m.jobsHint]) : m.noJobs, { jobs: jobs.map(toData) });
 }
 
 async function stopJobs(jobs: BackgroundJob[], turn: Turn): Promise<void> {
   const clean = await Promise.all(jobs.map((job) => job.stop()));
   const survivor = jobs.find((_, index) => !clean[index]);
   if (survivor) throw new Failure("cleanup_incomplete", m.jobSurvived(survivor.id));
-  turn.report(jobs.length ? lines(jobs.map(m.jobStatus)) : m.noJobs, { jobs: jobs.map(toData) });
+  turn.report(jobs.length ? joinPhrases(jobs.map(m.jobStatus)) : m.noJobs, { jobs: jobs.map(toData) });
 }
 
 function toData({ id, log, state, exitCode, elapsedMs }: BackgroundJob) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { BackgroundJob, Jobs } from "./jobs.ts";
 import { m } from "./messages.ts";
@@ -18,7 +18,7 @@ export async function reportStart(job: BackgroundJob, signal: AbortSignal): Prom
   const { text } = job.log.read(0, job.state === "running" ? GLANCE_BYTES : READ_BYTES);
   const status = m.jobStatus(job);
   return {
-    text: lines([text.trimEnd() || undefined, job.state === "running" ? m.jobStarted(job.id) : status]),
+    text: joinPhrases([text.trimEnd() || undefined, job.state === "running" ? m.jobStarted(job.id) : status]),
     summary: status,
     data: { job: job.id, output: text },
     exitCode: job.exitCode,
@@ -39,7 +39,7 @@ export async function useJob(
   if (text) output(text);
   const status = clean ? m.jobStatus(job) : m.jobSurvived(id);
   return {
-    text: lines([text.trimEnd() || m.noNewOutput, status]),
+    text: joinPhrases([text.trimEnd() || m.noNewOutput, status]),
     summary: status,
     data: { job: id, state: job.state, exitCode: job.exitCode, output: text },
     failed: !clean,

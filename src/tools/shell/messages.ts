@@ -1,10 +1,10 @@
-import { compose, say, type Text } from "../../core/language.ts";
+import { type BilingualText, composeText, say } from "../../core/language.ts";
 import { shorten } from "../../core/shorten.ts";
 import type { BackgroundJob } from "./jobs.ts";
 
 const TITLE_LENGTH = 100;
 
-function jobState({ state, exitCode }: BackgroundJob): Text {
+function jobState({ state, exitCode }: BackgroundJob): BilingualText {
   if (state === "running") return say("运行中", "still running");
   if (state === "stopped") return say("已停止", "stopped");
   if (state === "timeout") return say("已超时", "timed out");
@@ -41,7 +41,7 @@ export const m = {
   jobState,
   jobTitle,
   jobRow: (job: BackgroundJob) =>
-    compose((t) => `${job.id}. ${t(jobState(job))} · ${duration(job.elapsedMs)}  ${jobTitle(job)}`),
+    composeText((t) => `${job.id}. ${t(jobState(job))} · ${duration(job.elapsedMs)}  ${jobTitle(job)}`),
   jobStatus: (job: BackgroundJob) =>
     say(`后台任务 ${job.id} ${jobState(job).zh}`, `Job ${job.id}: ${jobState(job).en}`),
   jobEnded: (job: BackgroundJob) =>

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Host, Turn } from "../../core/feature.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { m } from "./messages.ts";
 
 /** The user is watching, and can cancel it. */
@@ -16,7 +16,7 @@ export async function runOwnCommand(host: Host, command: string, turn: Turn): Pr
   const { output } = (outcome.data ?? {}) as { output?: string };
   if (output !== undefined) {
     const shown = host.project.redactor.mask(command);
-    turn.remember(`The user ran this command themselves:\n$ ${shown}\n${pick(outcome.text, "en")}`);
+    turn.remember(`The user ran this command themselves:\n$ ${shown}\n${localize(outcome.text, "en")}`);
     // The failure below says how it ended.
     turn.report(outcome.failed ? output.trimEnd() : outcome.text, outcome.data);
   }

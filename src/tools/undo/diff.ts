@@ -1,7 +1,7 @@
 // Shows changes: a command's, on its line, and the conversation's, for /diff.
 import { dirname, join } from "node:path";
 import type { Host, Turn } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
@@ -29,7 +29,7 @@ export async function withChanges(project: Project, result: ToolResult, changes:
   const shown = await showWithin(project, changes, COMMAND_LIMITS);
   return {
     ...result,
-    summary: lines([result.summary, m.filesChanged(changes.length)], " · "),
+    summary: joinPhrases([result.summary, m.filesChanged(changes.length)], " · "),
     diff: shown.map(({ diff }) => diff).join(""),
     changed: changes.map(({ path }) => path),
   };
@@ -52,7 +52,7 @@ export async function showDiff({ project, conversation }: Host, args: string, tu
   const files = await showWithin(project, changes, changes.length === 1 ? ONE_FILE_LIMITS : CONVERSATION_LIMITS);
   const unshown = changes.slice(files.length).map(({ path }) => path);
   const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
-  const message = lines([
+  const message = joinPhrases([
     ...files.map(({ diff }) => diff),
     changes.length === 0 ? m.noChanges(args.trim()) : m.total(files.length, sum("added"), sum("removed")),
     unshown.length > 0 && m.notShown(unshown.length),
@@ -76,7 +76,7 @@ async function showWithin(project: Project, changes: FileChange[], limits: Limit
     const rows = shown.diff.split("\n");
     if (rows.length <= limits.linesPerFile) return shown;
     // Whole or not at all: a hunk that was cut short would swallow the next file's header.
-    const note = lines(
+    const note = joinPhrases(
       [m.tooManyLines(shown.added, shown.removed), limits !== ONE_FILE_LIMITS && `/diff ${change.path}`],
       " · ",
     );

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 const countFiles = (count: number) => (count === 1 ? "1 file" : `${count} files`);
 
@@ -9,7 +9,7 @@ export const m = {
     "The project has over 200,000 files or 1 GB that no rule ignores. List generated files in .gitignore and start kcode again, or start it in a smaller folder.",
   ),
   cannotRecord: (why: Phrase) =>
-    lines(
+    joinPhrases(
       [
         say("无法保存副本，/undo 将无法撤销部分修改。", "No copies could be kept, so /undo will miss some changes."),
         why,
@@ -32,7 +32,8 @@ export const m = {
     deleted: (path: string) => say(`已再次删除 ${path}`, `Deleted ${path} again`),
   },
   keptAsChanged: (path: string) => say(`保留 ${path}：它之后又被修改过`, `Kept ${path}: it has changed since`),
-  leftAsItIs: (path: string, why: Phrase) => lines([say(`未能还原 ${path}。`, `Could not restore ${path}.`), why], " "),
+  leftAsItIs: (path: string, why: Phrase) =>
+    joinPhrases([say(`未能还原 ${path}。`, `Could not restore ${path}.`), why], " "),
   moreFiles: (count: number) => say(`……另有 ${count} 个`, `… and ${count} more`),
   noFileToChange: say("没有需要改动的文件。", "No file needed changing."),
   nothingChanged: say(

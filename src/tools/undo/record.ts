@@ -1,6 +1,6 @@
 // What the turns changed, as entries in the conversation's log. They hold paths and hashes; the bytes are in the
 // snapshot store. What can be undone and redone is derived from them.
-import type { FeatureLog } from "../../core/conversation.ts";
+import type { FeatureLog } from "../../core/feature-log.ts";
 import { type FileChange, isSameVersion } from "../../workspace/snapshots/version.ts";
 
 export interface Effects {

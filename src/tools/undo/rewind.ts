@@ -1,9 +1,9 @@
 // /undo and /redo.
 import { mkdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, Failure, toFailure } from "../../core/failure.ts";
+import { Failure, getErrorCode, toFailure } from "../../core/failure.ts";
 import type { Host, Turn } from "../../core/feature.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { m as snapshots } from "../../workspace/snapshots/messages.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
@@ -80,7 +80,7 @@ async function rewind(
   } catch (error) {
     if (turn.signal.aborted) throw error;
     const { reason, text } = toFailure(error);
-    throw new Failure(reason, lines([text, m.tryAgain(`/${verb}`)], " "), { cause: error });
+    throw new Failure(reason, joinPhrases([text, m.tryAgain(`/${verb}`)], " "), { cause: error });
   } finally {
     const touched = new Set([...rewound.restored, ...rewound.deleted].map((path) => join(project.dir, path)));
     for (const key of marks.keys()) if (touched.has(key.slice(key.indexOf("\0") + 1))) marks.delete(key);
@@ -89,9 +89,9 @@ async function rewind(
     if (isFinished && listed.length + closing.length === 0) closing.push(m.noFileToChange);
     if (listed.length > 0) {
       const note = `The user ran /${verb} on your last changes. Read files again before editing.`;
-      turn.remember(`${note}\n${pick(lines(listed), "en")}`);
+      turn.remember(`${note}\n${localize(joinPhrases(listed), "en")}`);
     }
-    if (listed.length + closing.length > 0) turn.report(lines([...listed, ...closing]), rewound);
+    if (listed.length + closing.length > 0) turn.report(joinPhrases([...listed, ...closing]), rewound);
   }
 }
 
@@ -130,7 +130,7 @@ function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch (error) {
-    if (!["ENOTEMPTY", "EEXIST", "ENOENT", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+    if (!["ENOTEMPTY", "EEXIST", "ENOENT", "EBUSY"].includes(getErrorCode(error) ?? "")) throw error;
   }
 }
 

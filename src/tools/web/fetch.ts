@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { extractText } from "../../workspace/documents/extract.ts";
@@ -36,7 +36,7 @@ export async function fetchPage(
   const end = offset + new TextEncoder().encodeInto(text.slice(offset), new Uint8Array(room)).read;
   const part = text.slice(offset, end).replace(/<(?=\s*\/?\s*web_page)/gi, "&lt;");
   return {
-    text: lines([
+    text: joinPhrases([
       m.isData,
       `<web_page url=${JSON.stringify(address)}>\n${part}\n</web_page>`,
       end < text.length && m.more(end, text.length),

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import { inspect } from "../gates/inspect.ts";
 import { withAccepted, withClaimed } from "../gates/stopped/decide.ts";
 import { NO_RUN } from "../run/current.ts";
@@ -35,9 +35,9 @@ const lastLogged = ({ log }: Run): Phrase | undefined => log.at(-1)?.text;
 
 /** One path with spaces, several paths, or a folder for all that is below it. None, where any of them names nothing. */
 function findNamed(dir: string, typed: string, stopped: string[]): string[] {
-  const spellings = stopped.map((path) => ({ path, relative: `${projectPath(dir, path)}/` }));
+  const spellings = stopped.map((path) => ({ path, relative: `${toProjectPath(dir, path)}/` }));
   const matching = (spelt: string) => {
-    const named = projectPath(dir, spelt.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));
+    const named = toProjectPath(dir, spelt.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));
     return spellings.filter(({ relative }) => relative.startsWith(`${named}/`)).map(({ path }) => path);
   };
   const whole = matching(typed);

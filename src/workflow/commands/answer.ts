@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { findQuestion, withAnswer, withSkipped, withStatedFact } from "../facts/answers.ts";
 import { requireLabel } from "../facts/labels.ts";
 import { m as facts } from "../facts/messages.ts";
@@ -39,13 +39,13 @@ export async function recordAnswers(
         return next;
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        refusals.push(new Failure(error.reason, lines([`${id}:`, error.text], " ")));
+        refusals.push(new Failure(error.reason, joinPhrases([`${id}:`, error.text], " ")));
         return run;
       }
     }, stored),
   );
   for (const line of recorded) context.emit({ type: "notice", level: "info", message: facts.recorded(line) });
-  if (refusals[0]) throw new Failure(refusals[0].reason, lines(refusals.map(({ text }) => text)));
+  if (refusals[0]) throw new Failure(refusals[0].reason, joinPhrases(refusals.map(({ text }) => text)));
   if (openQuestions(run).length) return showStatus(context, turn);
   await letModelWork(context, turn, { text: `The user answered:\n${recorded.join("\n")}\nGo on with the run.` });
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { forcedBy } from "../gates/forced.ts";
 import { inspect } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
@@ -33,7 +33,7 @@ export async function choose(
     const inspection = await inspect(context, stored, turn.signal);
     const files = [...inspection.plan.files, ...plannedFiles(stored)];
     const forced = mode === "quick" && forcedBy(stored.requirement, files, stored.risk?.level);
-    if (forced) throw new Failure("gate_blocked", lines([gate.forced(forced), gate.next(nextStep(inspection))]));
+    if (forced) throw new Failure("gate_blocked", joinPhrases([gate.forced(forced), gate.next(nextStep(inspection))]));
     const kept = !product || product.id === stored.product ? stored.version : undefined;
     const next: Run = {
       ...stored,
@@ -58,7 +58,7 @@ export const setRisk: Handler = async (context, rest, turn) => {
   await context.store.update((run) =>
     logged({ ...run, risk: { level, reason }, mode: forced ? "normal" : run.mode }, "user", m.risk(level, reason)),
   );
-  await showStatus(context, turn, lines([m.risk(level, reason), forced && gate.forced(forced)]));
+  await showStatus(context, turn, joinPhrases([m.risk(level, reason), forced && gate.forced(forced)]));
 };
 
 /** Back is free, though going back to the plan withdraws its approval. Forward is one open gate. */
@@ -75,6 +75,6 @@ export const setPhase: Handler = async (context, wanted, turn) => {
     );
   } else if (phase === nextPhase(run)) await passGate(context, "user", turn.signal);
   else if (blockers.length) throw blocked(run, blockers);
-  else throw new Failure("gate_blocked", lines([m.noSkipping, gate.next(nextStep(inspection))]));
+  else throw new Failure("gate_blocked", joinPhrases([m.noSkipping, gate.next(nextStep(inspection))]));
   await showStatus(context, turn);
 };

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { m } from "../model/agents/messages.ts";
 import { type Delegation, ROLE_NAMES } from "../model/tools.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -30,5 +30,7 @@ async function hand(context: WorkflowContext, call: Delegation, turn: Turn): Pro
   if (reason) throw new Failure(reason, summary ?? text);
   turn.report(text, data);
   if (!call.dryRun)
-    turn.remember(`The user gave a ${call.role} sub-agent this task: ${call.task}\nIts report:\n${pick(text, "en")}`);
+    turn.remember(
+      `The user gave a ${call.role} sub-agent this task: ${call.task}\nIts report:\n${localize(text, "en")}`,
+    );
 }

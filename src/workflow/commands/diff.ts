@@ -1,5 +1,5 @@
-import { lines } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { joinPhrases } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import { describeChanges, listChanges } from "../files/changes.ts";
 import { currentRun } from "../run/current.ts";
 import { readDocument } from "../run/documents.ts";
@@ -16,12 +16,12 @@ export const diff: Handler = async (context, typed, turn) => {
     const text = project.redactor.mask(await readDocument(project, run.id, DELIVERY_FILES.patch));
     return turn.report(text || m.nothingChanged, { files: [], diff: text });
   }
-  const below = typed && projectPath(project.dir, typed.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));
+  const below = typed && toProjectPath(project.dir, typed.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));
   const changes = (run.delivery?.files ?? listChanges(project, run)).filter(
     ({ path }) => !below || `${path}/`.startsWith(`${below}/`),
   );
   const shown = await describeChanges(project, changes);
   const text = shown.map((change) => change.diff).join("");
   const files = shown.map(({ path, added, removed }) => ({ path, added, removed }));
-  turn.report(lines([text.trimEnd() || m.nothingChanged]), { files, diff: text });
+  turn.report(joinPhrases([text.trimEnd() || m.nothingChanged]), { files, diff: text });
 };

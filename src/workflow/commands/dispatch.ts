@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { nearest } from "../../core/nearest.ts";
+import { findNearest } from "../../core/nearest.ts";
 import { numberedAnswers } from "../facts/wording.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { NO_RUN } from "../run/current.ts";
@@ -65,7 +65,7 @@ export async function kd(context: WorkflowContext, args: string, turn: Turn): Pr
     const [only, ...others] = run && isOpen(run) ? openQuestions(run) : [];
     const numbered = only ? numberedAnswers(args) : [];
     if (numbered.length) return recordAnswers(context, numbered, turn);
-    const [meant] = /^[a-z]{4,}$/.test(args) ? nearest(args, Object.keys(SUBCOMMANDS)) : [];
+    const [meant] = /^[a-z]{4,}$/.test(args) ? findNearest(args, Object.keys(SUBCOMMANDS)) : [];
     if (only && others.length === 0) return recordAnswers(context, [{ id: only.id, answer: args }], turn);
     if (meant) throw new Failure("invalid_call", m.didYouMean(args, meant));
   }

@@ -1,4 +1,4 @@
-import { lines, pick } from "../../core/language.ts";
+import { joinPhrases, localize } from "../../core/language.ts";
 import { saveDocument } from "../model/document.ts";
 import { currentRun, unfinishedRun } from "../run/current.ts";
 import { readDocument } from "../run/documents.ts";
@@ -24,8 +24,9 @@ export const doc: Handler = async (context, rest, turn) => {
   }
   const path = runPath(context.project, run.id, `${phase}.md`);
   const content =
-    (await readDocument(context.project, run.id, `${phase}.md`)) || pick(TEMPLATES[phase], context.project.language);
-  turn.report(lines([path, content.trimEnd()], "\n\n"), { path, content });
+    (await readDocument(context.project, run.id, `${phase}.md`)) ||
+    localize(TEMPLATES[phase], context.project.language);
+  turn.report(joinPhrases([path, content.trimEnd()], "\n\n"), { path, content });
 };
 
 /** Line mode cannot take a line break, so there `\n` before a heading or a bullet stands for one; `src\new` is a path. */

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { checkExportFolder, exportDelivery } from "../delivery/export.ts";
@@ -38,7 +38,7 @@ export const done: Handler = async (context, rest, turn) => {
   const run = await activeRun(context);
   if (!hasReached(run, "execute")) {
     const step = nextStep(await inspect(context, run, signal));
-    throw new Failure("gate_blocked", lines([m.notLastPhase(run.phase), gate.next(step)]));
+    throw new Failure("gate_blocked", joinPhrases([m.notLastPhase(run.phase), gate.next(step)]));
   }
   const gathered = await gatherWhatIsMissing(context, flags.unproved, signal);
   if (gathered.sentBack) return letModelWork(context, turn, { text: gathered.sentBack });
@@ -133,7 +133,7 @@ async function askForProof(
     return {};
   }
   if (choice === m.myWord.value) {
-    await recordUsersWord(context, 0, pick(m.checkedByHand, project.language), signal);
+    await recordUsersWord(context, 0, localize(m.checkedByHand, project.language), signal);
     return {};
   }
   if (choice !== m.deliverUnproved.value) return undefined;
@@ -163,7 +163,7 @@ export async function showDelivery(context: WorkflowContext, folder: string | un
     .slice(0, MAX_FILES_LISTED)
     .map(({ path, added, removed }) => `  ${path}${added + removed ? `  +${added} −${removed}` : ""}`);
   const more = files.length > rows.length && `  (+${files.length - rows.length})`;
-  const details = lines([rows.length > 0 && m.changed, ...rows, more, m.report(report)]);
+  const details = joinPhrases([rows.length > 0 && m.changed, ...rows, more, m.report(report)]);
   const inspection = await inspect(context, run, turn.signal);
   turn.report(statusText(context, inspection, details), { ...statusData(context, inspection), report });
 }

@@ -1,7 +1,7 @@
 // The subcommands that move a run forward.
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { putQuestions } from "../facts/ask.ts";
 import { catchUp } from "../files/watch.ts";
 import { describePlan } from "../gates/approval.ts";
@@ -40,7 +40,11 @@ export const next: Handler = async (context, remark, turn) => {
   const { run, plan } = inspection;
   if (awaitsApproval(inspection)) {
     await approvePlan(context, plan, { seen: true, remark }, turn.signal);
-    context.emit({ type: "notice", level: "info", message: lines([m.approved, describePlan(context, plan, run)]) });
+    context.emit({
+      type: "notice",
+      level: "info",
+      message: joinPhrases([m.approved, describePlan(context, plan, run)]),
+    });
   } else {
     const moved = await passGate(context, "user", turn.signal);
     if (nextPhase(run) === "done" && !remark) return showStatus(context, turn);
@@ -104,7 +108,7 @@ export async function letModelWork(
 
 export async function showStatus(context: WorkflowContext, turn: Turn, heading?: Phrase): Promise<void> {
   const inspection = await inspect(context, await currentRun(context), turn.signal);
-  turn.report(lines([heading, statusText(context, inspection)]), statusData(context, inspection));
+  turn.report(joinPhrases([heading, statusText(context, inspection)]), statusData(context, inspection));
 }
 
 /** The run, brought up to date, with its gates back in force where it was paused. */
@@ -127,6 +131,6 @@ export async function requireApproval(context: WorkflowContext, { signal }: Turn
   if (hasReached(run, "execute")) return;
   throw new Failure(
     "gate_blocked",
-    lines([m.tooEarly(run.phase), gate.next(nextStep(await inspect(context, run, signal)))]),
+    joinPhrases([m.tooEarly(run.phase), gate.next(nextStep(await inspect(context, run, signal)))]),
   );
 }

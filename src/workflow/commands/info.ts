@@ -1,4 +1,4 @@
-import { compose, lines, pick } from "../../core/language.ts";
+import { composeText, joinPhrases, localize } from "../../core/language.ts";
 import { inspect } from "../gates/inspect.ts";
 import { describeDetails, statusData, statusText } from "../gates/status/status.ts";
 import { currentRun } from "../run/current.ts";
@@ -24,7 +24,7 @@ const NO_STATUS = {
 
 export const status: Handler = async (context, flag, turn) => {
   const run = await context.store.current();
-  if (!run) return turn.report(stored.noRun, { ...NO_STATUS, next: pick(stored.noRun, context.project.language) });
+  if (!run) return turn.report(stored.noRun, { ...NO_STATUS, next: localize(stored.noRun, context.project.language) });
   const inspection = await inspect(context, run, turn.signal);
   turn.report(
     statusText(context, inspection, flag ? describeDetails(context, inspection) : undefined),
@@ -36,11 +36,11 @@ const USUAL_ENTRIES = 20;
 
 export const log: Handler = async (context, count, turn) => {
   const entries = (await currentRun(context)).log.slice(-(Number(count) || USUAL_ENTRIES));
-  turn.report(lines(entries.map(({ at, by, text }) => lines([clock(at), by.padEnd(5), text], "  "))), {
+  turn.report(joinPhrases(entries.map(({ at, by, text }) => joinPhrases([clock(at), by.padEnd(5), text], "  "))), {
     entries: entries.map(({ at, by, text }) => ({
       at: new Date(at).toISOString(),
       by,
-      text: pick(text, context.project.language),
+      text: localize(text, context.project.language),
     })),
   });
 };
@@ -51,23 +51,23 @@ export const handoff: Handler = async (context, remark, turn) => {
   const answers = run.questions.flatMap(({ id, question, answer }) =>
     answer ? `- ${id} ${question} → ${answer}` : [],
   );
-  const page = lines(
+  const page = joinPhrases(
     [
       m.handoff.title(run.id),
       remark || undefined,
       m.handoff.requirement,
       run.requirement,
-      answers.length > 0 && lines([m.handoff.answers, answers.join("\n")], "\n\n"),
+      answers.length > 0 && joinPhrases([m.handoff.answers, answers.join("\n")], "\n\n"),
       m.handoff.state,
-      lines(["```text", statusText(context, inspection, describeDetails(context, inspection)), "```"]),
+      joinPhrases(["```text", statusText(context, inspection, describeDetails(context, inspection)), "```"]),
       m.handoff.resume(run.id),
     ],
     "\n\n",
   );
-  const text = context.project.redactor.mask(pick(page, context.project.language));
+  const text = context.project.redactor.mask(localize(page, context.project.language));
   await writeDocument(context.project, run.id, "handoff.md", `${text}\n`);
   const path = runPath(context.project, run.id, "handoff.md");
-  turn.report(lines([text, m.handoff.saved(path)], "\n\n"), { ...statusData(context, inspection), path });
+  turn.report(joinPhrases([text, m.handoff.saved(path)], "\n\n"), { ...statusData(context, inspection), path });
 };
 
 const USAGE_WIDTH = 28;
@@ -76,9 +76,9 @@ export const help: Handler = async ({ products }, _, turn) => {
   const listed = Object.entries(SUBCOMMANDS).map(([name, { hint, about }]) => {
     const usage = `/kd ${name} ${hint}`.trim();
     const lead = usage.length < USAGE_WIDTH ? usage.padEnd(USAGE_WIDTH) : `${usage}\n  ${" ".repeat(USAGE_WIDTH)}`;
-    return compose((t) => `  ${lead}${t(about)}`);
+    return composeText((t) => `  ${lead}${t(about)}`);
   });
-  turn.report(lines([m.help(allProfiles(products).map(({ id }) => id)), ...listed]), {
+  turn.report(joinPhrases([m.help(allProfiles(products).map(({ id }) => id)), ...listed]), {
     subcommands: Object.keys(SUBCOMMANDS),
   });
 };

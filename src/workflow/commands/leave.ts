@@ -1,6 +1,6 @@
 // The ways to leave a run unfinished, and to take a finished one up again. The model has none of them.
 import { Failure } from "../../core/failure.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { isProjectFile, withNewBaseline } from "../files/snapshot.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -32,7 +32,7 @@ export const reopen: Handler = async (context, typed, turn) => {
   const defect = context.project.redactor.mask(typed);
   const run = await context.store.update(async (stored) => {
     const requirement = defect
-      ? `${stored.requirement}\n\n${pick(m.defect(defect), context.project.language)}`
+      ? `${stored.requirement}\n\n${localize(m.defect(defect), context.project.language)}`
       : stored.requirement;
     // The earlier outputs stay under evidence/, but no pass, failure or risk of then speaks for the new work.
     const fresh = { ...stored, requirement, verifications: [], delivery: undefined, risk: undefined };

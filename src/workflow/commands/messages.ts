@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 import { few } from "../run/listing.ts";
 import type { Run } from "../run/record.ts";
 
@@ -14,10 +14,13 @@ export const m = {
       `/kd [quick|normal] [PRODUCT] <requirement, document or URL>  starts a run\n/kd  goes on with the current one\nProducts: ${products.join(", ")}. Or use --product, --version and --mode.\n`,
     ),
   usage: (name: string, hint: string, args: string | false) =>
-    lines([say(`用法：/kd ${name} ${hint}`.trim(), `Usage: /kd ${name} ${hint}`.trim()), args && asRequirement(args)]),
-  orRequirement: (failure: Phrase, args: string) => lines([failure, asRequirement(args)]),
+    joinPhrases([
+      say(`用法：/kd ${name} ${hint}`.trim(), `Usage: /kd ${name} ${hint}`.trim()),
+      args && asRequirement(args),
+    ]),
+  orRequirement: (failure: Phrase, args: string) => joinPhrases([failure, asRequirement(args)]),
   didYouMean: (typed: string, meant: string) =>
-    lines([say(`你是想输入 /kd ${meant} 吗？`, `Did you mean /kd ${meant}?`), asRequirement(typed)]),
+    joinPhrases([say(`你是想输入 /kd ${meant} 吗？`, `Did you mean /kd ${meant}?`), asRequirement(typed)]),
   badFlag: (flag: string) =>
     say(
       `无法识别 ${flag}。可用的参数：--product 产品、--version 版本、--mode quick|normal。`,

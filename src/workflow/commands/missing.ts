@@ -1,5 +1,5 @@
 // Asks at the start of a run for what its gates will want, so that the user is not stopped for it two documents later.
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { MissingInput } from "../../core/profile.ts";
 import { toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -13,10 +13,10 @@ export async function askForMissingInputs(context: WorkflowContext, signal: Abor
   if (run.mode !== "normal" || run.product === null) return;
   let missing = (await chooseProfile(context.products, run).listMissing?.(toRunView(context, run), signal)) ?? [];
   let remark: Phrase | undefined;
-  const describe = () => lines(missing.map(({ message }) => lines(["-", message], " ")));
+  const describe = () => joinPhrases(missing.map(({ message }) => joinPhrases(["-", message], " ")));
 
   while (ask && missing.length > 0) {
-    const body = { format: "text", text: lines([remark, describe()]) } as const;
+    const body = { format: "text", text: joinPhrases([remark, describe()]) } as const;
     const [typed] = (await ask({ title: m.supplyMissing, body, options: [m.supplyLater], custom: true }, signal)) ?? [];
     signal.throwIfAborted();
     const path = typed?.trim().replace(/^(["'])(.*)\1$/, "$2");
@@ -25,7 +25,8 @@ export async function askForMissingInputs(context: WorkflowContext, signal: Abor
     remark = left.length === missing.length ? m.nothingSupplied(path) : undefined;
     missing = left;
   }
-  if (missing.length > 0) emit({ type: "notice", level: "warning", message: lines([m.willBeNeeded, describe()]) });
+  if (missing.length > 0)
+    emit({ type: "notice", level: "warning", message: joinPhrases([m.willBeNeeded, describe()]) });
 }
 
 /** Offers the path to each input, and gives those that are still missing. */

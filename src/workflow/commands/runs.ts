@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { MAX_CHARACTERS } from "../requirement/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { readDocument } from "../run/documents.ts";
@@ -20,7 +20,7 @@ export const list: Handler = async (context, _, turn) => {
   const rows = runs.map(
     ({ id, current, phase, title }) => `${current ? "●" : " "} ${id}  ${phase.padEnd(9)}  ${title}`,
   );
-  turn.report(rows.length ? lines(rows) : stored.noRun, { runs });
+  turn.report(rows.length ? joinPhrases(rows) : stored.noRun, { runs });
 };
 
 /** A run of which only the documents are here opens at the start: unapproved, with no facts or evidence. */

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import type { Phrase } from "../../core/language.ts";
 import { forcedBy } from "../gates/forced.ts";
 import { m as gate } from "../gates/messages.ts";
@@ -20,7 +20,7 @@ export async function start(context: WorkflowContext, options: StartOptions, tur
   if (!options.text) throw new Failure("invalid_call", m.noRequirement);
   const requirement = await readRequirement(context.project, options.text, turn.signal);
   if (requirement.path) turn.dropAttachment?.(requirement.path);
-  const id = `${clock(Date.now()).slice(0, 10).replaceAll("-", "")}-${newId().slice(0, 6)}`;
+  const id = `${clock(Date.now()).slice(0, 10).replaceAll("-", "")}-${createId().slice(0, 6)}`;
   // A damaged run must not stand in the way of a new one.
   const [current] = await Promise.allSettled([context.store.current()]);
   const earlier = current.status === "fulfilled" && current.value;

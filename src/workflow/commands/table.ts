@@ -1,9 +1,9 @@
 // Loaded on every start, so it only describes the subcommands; the types make dispatch.ts have a handler for each.
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 
 export interface KdCommand {
   hint: string;
-  about: Text;
+  about: BilingualText;
   /** What may follow its name. Anything else is a requirement that starts with the same word, or a mistake. */
   takes: RegExp;
   /** It only reads, so it answers while the model works. */

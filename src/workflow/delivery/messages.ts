@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 
 export const m = {
   title: (title: string) => say(`交付报告：${title}`, `Delivery report: ${title}`),
@@ -102,7 +102,7 @@ export const m = {
   waived: (reason: string) =>
     say(`用户决定在缺少产品证据的情况下继续：${reason}`, `The user went on without the product's evidence: ${reason}`),
   levels: { low: say("低风险", "Low"), medium: say("中等风险", "Medium"), high: say("高风险", "High") },
-  risk: ({ zh, en }: Text, reason: string) =>
+  risk: ({ zh, en }: BilingualText, reason: string) =>
     say(
       `**${zh}**，由用户评估${reason ? `：${reason}` : "。"}`,
       `**${en}**, as the user judged it${reason ? `: ${reason}` : "."}`,

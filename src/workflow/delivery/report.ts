@@ -1,6 +1,6 @@
 // The delivery report, in Markdown, for a reviewer or a customer who never saw the conversation.
 // It opens with the verdict and with what a reviewer must read, and then gives the record.
-import { type Phrase, pick } from "../../core/language.ts";
+import { localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { describeVerdict, listProofSections } from "../../proof/describe.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
@@ -26,7 +26,7 @@ export async function writeReport(
   run: Run,
   delivery: Delivery,
 ): Promise<string> {
-  const t: Translate = (phrase) => pick(phrase, project.language);
+  const t: Translate = (phrase) => localize(phrase, project.language);
   const documents = await readPhaseDocuments(project, run.id);
   const profile = chooseProfile(products, run);
   const section = (heading: Phrase, ...parts: Part[]) => {

@@ -1,6 +1,6 @@
 import type { Question } from "../../core/ask.ts";
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { maskData } from "../../core/redact.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -44,7 +44,7 @@ export async function askUser(
   const run = await putQuestions(context, signal);
   const questions = run.questions.filter(({ id }) => ids.includes(id));
   const open = questions.filter((question) => question.open).map(({ id }) => id);
-  const text = lines([
+  const text = joinPhrases([
     ...questions.map(m.questionRow),
     known.length > 0 && m.alreadyKnown(known),
     open.length > 0 && m.waitFor(open),
@@ -120,7 +120,7 @@ function pickerFor({
   custom,
 }: RunQuestion): Question {
   const title = `${id} ${header}: ${question}`;
-  const body = { format: "text", text: lines([context, sources.length > 0 && m.sources(sources)]) } as const;
+  const body = { format: "text", text: joinPhrases([context, sources.length > 0 && m.sources(sources)]) } as const;
   if (proposed)
     return {
       title,

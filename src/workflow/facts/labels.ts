@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 import type { FactLabel } from "../../core/profile.ts";
 import { m } from "./messages.ts";
 
@@ -28,5 +28,5 @@ export function requireLabel(labels: readonly FactLabel[], name: string): string
 }
 
 /** A label for people: English readers get its first alias. */
-export const labelTitle = (labels: readonly FactLabel[], label: string): Text =>
+export const labelTitle = (labels: readonly FactLabel[], label: string): BilingualText =>
   say(label, labels.find((known) => known.label === label)?.aliases[0] ?? label);

@@ -1,4 +1,4 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 import type { RunQuestion } from "../run/record.ts";
 
 export const m = {
@@ -47,7 +47,7 @@ export const m = {
     "proposedFactValue must be a definite value, and needs a factLabel.",
   ),
   questionRow: ({ id, question, open, answer }: RunQuestion) =>
-    lines([`${id} ${question} →`, open ? say("待回答", "open") : (answer ?? say("已跳过", "skipped"))], " "),
+    joinPhrases([`${id} ${question} →`, open ? say("待回答", "open") : (answer ?? say("已跳过", "skipped"))], " "),
   waitFor: (ids: string[]) =>
     say(
       `请用 /kd answer ${ids[0]} <答案> 回答。`,
@@ -69,5 +69,5 @@ export const m = {
     "用户没有给出这个答案。只能逐字记录用户的话；请等用户回答。",
     "The user has not given this answer. Only their exact words can be recorded; wait for them to answer.",
   ),
-  recorded: (what: Phrase) => lines([say("已记录：", "Recorded: "), what], ""),
+  recorded: (what: Phrase) => joinPhrases([say("已记录：", "Recorded: "), what], ""),
 };

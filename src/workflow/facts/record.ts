@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
@@ -20,7 +20,7 @@ export async function answerUser(
   if (call.action === "list") {
     const facts = factValues(run);
     const rows = [...run.questions.map(m.questionRow), ...Object.entries(facts).map((fact) => fact.join(" = "))];
-    return { text: rows.length ? lines(rows) : m.nothingYet, data: { questions: run.questions, facts } };
+    return { text: rows.length ? joinPhrases(rows) : m.nothingYet, data: { questions: run.questions, facts } };
   }
   const { id, factLabel, answer: typed = "", reason } = call;
   if (!typed.trim() || !(id || factLabel)) throw new Failure("invalid_call", m.answerUsage);

@@ -1,5 +1,5 @@
-import { lines, mapPhrase, type Phrase, pick } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { joinPhrases, localize, mapPhrase, type Phrase } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Evidence } from "../../core/profile.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
@@ -31,7 +31,7 @@ export async function storeEvidence(
   if (forged) return { stored: false, words: await refuse(context, call, kind, forged) };
   const snapshots = await openSnapshots(context.project);
   await context.store.update(async (stored) => {
-    const copy = await snapshots.add(context.project.redactor.mask(pick(content, context.project.language)));
+    const copy = await snapshots.add(context.project.redactor.mask(localize(content, context.project.language)));
     // Look-ups add up, while a check or a build replaces the one before.
     const stays = (old: Run["evidence"][number]) =>
       old.file !== file || (independent && old.subjects.some((subject) => !subjects.includes(subject)));
@@ -57,8 +57,8 @@ async function refuse(
   kind: Evidence["kind"],
   input: string,
 ): Promise<Phrase> {
-  const path = projectPath(context.project.dir, input);
-  const words = lines([
+  const path = toProjectPath(context.project.dir, input);
+  const words = joinPhrases([
     m.modelsOwnInput(path),
     context.session.inBackgroundSince !== undefined && m.stopBackgroundFirst,
   ]);

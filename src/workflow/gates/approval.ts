@@ -1,6 +1,6 @@
 // The user's yes to a plan: what they are shown, and what it records.
 
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { shorten } from "../../core/shorten.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { labelTitle } from "../facts/labels.ts";
@@ -58,7 +58,7 @@ export async function withApproval(
 export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run): Phrase {
   const { entries, testsThatChange, command, refactor } = plan;
   const { approval } = run;
-  return lines([
+  return joinPhrases([
     ...describeTakenFacts(context, run),
     plan.files.length === 0 && m.noFiles,
     entries.length > 0 && m.files,
@@ -81,7 +81,7 @@ function describeEntry(
   approved?: string[],
 ): Phrase {
   const exists = readVersion(project, path) !== null;
-  return lines(
+  return joinPhrases(
     [
       from ? `  ${from} → ${path}` : `  ${path}`,
       from !== undefined && (exists ? m.movedOver : m.moved),
@@ -97,7 +97,7 @@ function describeEntry(
 /** The model chose these, and the user has not been asked about any of them. */
 function describeTakenFacts({ products }: WorkflowContext, { approval, facts }: Run): Phrase[] {
   const taken = Object.entries(approval ? {} : facts).flatMap(([label, { value, by }]) =>
-    by === "user" ? [] : lines(["  ", labelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
+    by === "user" ? [] : joinPhrases(["  ", labelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
   );
   return taken.length ? [m.takenFacts, ...taken] : [];
 }

@@ -1,4 +1,4 @@
-import { compose, lines, type Phrase, say } from "../../core/language.ts";
+import { composeText, joinPhrases, type Phrase, say } from "../../core/language.ts";
 import { describeNextStep, describeProof } from "../../proof/describe.ts";
 import type { Proof } from "../../proof/proof.ts";
 import { few, typeable } from "../run/listing.ts";
@@ -21,10 +21,12 @@ export const m = {
     risky: say("高风险改动", "a high-risk change"),
   },
   forced: (work: Phrase) =>
-    compose((t) => t(say(`这是${t(work)}，必须使用 normal 模式。`, `This is ${t(work)}, so it runs in normal mode.`))),
+    composeText((t) =>
+      t(say(`这是${t(work)}，必须使用 normal 模式。`, `This is ${t(work)}, so it runs in normal mode.`)),
+    ),
   shut: (phase: string) => say(`${phase} 阶段的门禁未通过。`, `The ${phase} gate is blocked.`),
   refused: ({ message, next }: { message: Phrase; next: Phrase }, paths: string[]) => ({
-    message: lines(
+    message: joinPhrases(
       [
         message,
         say(
@@ -34,7 +36,7 @@ export const m = {
       ],
       "",
     ),
-    next: lines(
+    next: joinPhrases(
       [
         say(
           `由用户换上真实的 ${few(paths)}（构建产物：删除后自己输入 kd_build），然后 `,
@@ -45,7 +47,7 @@ export const m = {
       "",
     ),
   }),
-  next: (step: Phrase) => lines([say("下一步：", "Next: "), step], ""),
+  next: (step: Phrase) => joinPhrases([say("下一步：", "Next: "), step], ""),
   unapprovedChange: (paths: string[]) => ({
     message: say(
       `命令执行期间，计划之外的文件变了：${few(paths)}`,
@@ -84,7 +86,7 @@ export const m = {
     next: say(`/kd answer ${id} <答案>`, `/kd answer ${id} <answer>`),
   }),
   facts: (labels: Phrase[], unasked: boolean) => ({
-    message: lines([say("还缺少这些事实：", "These facts are still missing:"), ...labels], "\n    "),
+    message: joinPhrases([say("还缺少这些事实：", "These facts are still missing:"), ...labels], "\n    "),
     next: unasked
       ? say("/kd 让模型提问，或 /kd answer <标签>=<值>", "/kd lets the model ask; or /kd answer <label>=<value>")
       : say("回答待答的问题", "answer the open questions"),
@@ -94,7 +96,10 @@ export const m = {
     next: say(`/kd 让模型来写，或 /kd doc ${phase} <内容>`, `/kd lets the model write it; or /kd doc ${phase} <text>`),
   }),
   faultyPlan: (problems: Phrase[], path: string) => ({
-    message: lines([say("计划无法批准：", "The plan cannot be approved: "), lines(problems.slice(0, 5), "; ")], ""),
+    message: joinPhrases(
+      [say("计划无法批准：", "The plan cannot be approved: "), joinPhrases(problems.slice(0, 5), "; ")],
+      "",
+    ),
     next: say(`修改 ${path}，或 /kd 让模型修改`, `correct ${path}, or let the model do it with /kd`),
   }),
   unapprovedPlan: (changed: boolean) => ({
@@ -146,18 +151,18 @@ export const m = {
       "未证明。验证命令通过了，但还没有做完实验",
       "Not proved. The check passed, but no experiments have been finished",
     ),
-    next: lines([say("/kd goal 重新验证并做实验。", "/kd goal runs them."), DELIVER_UNPROVED], " "),
+    next: joinPhrases([say("/kd goal 重新验证并做实验。", "/kd goal runs them."), DELIVER_UNPROVED], " "),
   },
   unproved: (proof: Proof) => ({
     message: describeProof(proof, 5),
-    next: lines(
+    next: joinPhrases(
       [describeNextStep(proof) ?? say("/kd 让模型继续。", "/kd lets the model go on."), DELIVER_UNPROVED],
       " ",
     ),
   }),
   objected: (reason: string) => ({
     message: say(`复核提出了异议：${reason}`, `The review objects: ${reason}`),
-    next: lines(
+    next: joinPhrases(
       [say("看过 /kd diff 后给模型一些提示。", "read /kd diff, and give the model a hint."), DELIVER_UNPROVED],
       " ",
     ),

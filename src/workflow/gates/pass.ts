@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { isApproved, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -47,7 +47,10 @@ export function approvePlan(
 }
 
 export const describeBlockers = (blockers: readonly Blocker[]): Phrase =>
-  lines([...blockers.map(({ message }) => lines(["✗", message], " ")), blockers[0] && m.next(blockers[0].next)]);
+  joinPhrases([
+    ...blockers.map(({ message }) => joinPhrases(["✗", message], " ")),
+    blockers[0] && m.next(blockers[0].next),
+  ]);
 
 export const blocked = ({ phase }: Run, blockers: readonly Blocker[]): Failure =>
-  new Failure("gate_blocked", lines([m.shut(phase), describeBlockers(blockers)]));
+  new Failure("gate_blocked", joinPhrases([m.shut(phase), describeBlockers(blockers)]));

@@ -1,7 +1,7 @@
 // Carries out the goal loop, whose rules are in run/goal-loop.ts.
 import { Failure } from "../../core/failure.ts";
-import type { ModelStep, Verdict } from "../../core/feature.ts";
-import { lines, type Phrase, pick } from "../../core/language.ts";
+import type { ModelStep, StepDecision } from "../../core/feature.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import { adviseRepair } from "../../proof/describe.ts";
 import { nameSubject } from "../files/changes.ts";
@@ -30,7 +30,7 @@ export async function driveGoal(
   run: Run,
   step: ModelStep,
   signal: AbortSignal,
-): Promise<Verdict | undefined> {
+): Promise<StepDecision | undefined> {
   const { session } = context;
   const command = goalCommand(run);
   const canVerify = command !== undefined && isWriting(run) && openQuestions(run).length === 0;
@@ -84,13 +84,13 @@ function takeFindings({ session }: WorkflowContext, { blockers }: RunInspection)
   const findings = blockers.filter(({ code, lookUp }) => code === "check_failed" || lookUp);
   if (session.input.findings !== "due" || findings.length === 0) return undefined;
   session.input.findings = "told";
-  return `The gate blocks your change. Settle what you can, and say what you cannot.\n\n${pick(describeBlockers(findings), "en")}`;
+  return `The gate blocks your change. Settle what you can, and say what you cannot.\n\n${localize(describeBlockers(findings), "en")}`;
 }
 
 function describeFailure({ run, folder }: RunInspection, output: Phrase): Shortfall {
   const last = run.verifications.at(-1);
   return {
-    forModel: `It failed with status ${last?.exitCode}:\n\n${pick(output, "en")}`,
+    forModel: `It failed with status ${last?.exitCode}:\n\n${localize(output, "en")}`,
     forUser: m.stillFails(output, `${folder}evidence/${last?.file}`),
   };
 }
@@ -101,7 +101,7 @@ function findShortfall({ run, blockers }: RunInspection): Shortfall | undefined 
   const [findings, unproved, objected] = [having("check_failed"), having("unproved"), having("review_objected")];
   if (findings.length) {
     const forUser = describeBlockers(findings);
-    return { forModel: `It passed, but the changed files fail a check:\n\n${pick(forUser, "en")}`, forUser };
+    return { forModel: `It passed, but the changed files fail a check:\n\n${localize(forUser, "en")}`, forUser };
   }
   const advice = unproved.length > 0 && proof && adviseRepair(proof);
   if (advice) return { forModel: `It passed, but that proves nothing. ${advice}`, forUser: describeBlockers(unproved) };
@@ -124,7 +124,7 @@ function askForRepair(context: WorkflowContext, run: Run, command: string, { for
     const unchanged = effect?.type === "stopRepairing" && effect.because === "unchanged";
     throw new Failure(
       "repair_limit_reached",
-      lines([unchanged ? m.repairChangedNothing : m.repairsUsedUp(maxRepairs), forUser]),
+      joinPhrases([unchanged ? m.repairChangedNothing : m.repairsUsedUp(maxRepairs), forUser]),
     );
   }
   emit({ type: "notice", level: "info", message: m.repairing(run.verifications.at(-1), effect.number, maxRepairs) });
@@ -139,5 +139,5 @@ function settle({ session, emit }: WorkflowContext, inspection: RunInspection): 
   session.input.blocked = isBlocked ? blocked(inspection.run, blockers) : undefined;
   if (session.input.byCommand) return;
   const then = blockers.length ? describeBlockers(blockers) : gate.next(nextStep(inspection));
-  emit({ type: "notice", level: "info", message: lines([describeOutcome(inspection), then]) });
+  emit({ type: "notice", level: "info", message: joinPhrases([describeOutcome(inspection), then]) });
 }

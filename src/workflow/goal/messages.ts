@@ -1,4 +1,4 @@
-import { lines, mapPhrase, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, mapPhrase, type Phrase, say } from "../../core/language.ts";
 import { describeVerdict } from "../../proof/describe.ts";
 import type { Proof } from "../../proof/proof.ts";
 import type { Review, Verification } from "../run/record.ts";
@@ -21,7 +21,7 @@ function describeShortfall(last: Verification | undefined): Phrase {
 
 export const m = {
   repairing: (last: Verification | undefined, count: number, limit: number) =>
-    lines(
+    joinPhrases(
       [
         describeShortfall(last),
         say(`交给模型修复（${count}/${limit}）。`, `The model gets repair ${count} of ${limit}.`),
@@ -35,7 +35,7 @@ export const m = {
     "The last repair changed nothing, so no more are tried.",
   ),
   stillFails: (output: Phrase, path: string) =>
-    lines([
+    joinPhrases([
       say("✗ 验证命令未通过：", "✗ The check fails:"),
       tail(output),
       say(`完整输出：${path}`, `Full output: ${path}`),
@@ -50,11 +50,14 @@ export const m = {
       `The model gave up: ${reason}\nThe files stay as they are. Next: answer it or change the requirement; /kd diff shows its work, and /kd cancel abandons the run`,
     ),
   verdictLog: (proof: Proof, review: Review | undefined) =>
-    lines([describeVerdict(proof), review && say(`复核：${review.reason}`, `Review: ${review.reason}`)], " "),
+    joinPhrases([describeVerdict(proof), review && say(`复核：${review.reason}`, `Review: ${review.reason}`)], " "),
   reviewing: say("复核改动", "Reviewing the change"),
   noVerdict: say("模型没有给出结论。", "The model gave no verdict."),
   notReviewed: (why: Phrase) =>
-    lines([say("改动未经复核，/kd goal 会再试一次。", "The change was not reviewed; /kd goal tries again."), why], " "),
+    joinPhrases(
+      [say("改动未经复核，/kd goal 会再试一次。", "The change was not reviewed; /kd goal tries again."), why],
+      " ",
+    ),
   leaveSandbox: say(
     "验证命令在沙箱里不通过，可能需要数据库或网络。允许在沙箱外做实验吗？实验会以你的权限运行故意改错的代码。",
     "The check fails in the sandbox, so it may need a database or the network. Run the experiments outside? They run code that is broken on purpose, with your rights.",
@@ -65,7 +68,7 @@ export const m = {
     label: say("允许，本次对话中对这条命令有效", "Yes, for this command in this conversation"),
   },
   missingProgram: (command: string, output: Phrase) =>
-    lines([
+    joinPhrases([
       say(
         `${command} 缺少程序或 SDK，改代码解决不了，所以没有消耗修复次数：`,
         `${command} lacks a program or an SDK. No change to the code cures that, so no repair was spent:`,
@@ -79,7 +82,7 @@ export const m = {
       `Nobody has said yes to running ${command}. Next: type /kd goal ${command}, or pass --allow sandbox or --allow shell`,
     ),
   provesNothing: (command: string, said: Phrase | undefined) =>
-    lines([
+    joinPhrases([
       said,
       say(
         `${command} 没有给出证据。请换一条检查真实文件的命令。`,

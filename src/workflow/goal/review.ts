@@ -2,7 +2,7 @@
 // special-cases its test. So one request, with none of the conversation, asks a model to read the change.
 
 import { Failure } from "../../core/failure.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import { bool, compile, obj, str } from "../../core/schema.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { shorten } from "../../core/shorten.ts";
@@ -76,8 +76,8 @@ function writeQuestion(run: Run, pass: Pass, proof: Proof, diffs: { path: string
       ...(announced.length ? [`The user agreed that these tests' demands change: ${announced.join(", ")}`] : []),
     ].join("\n"),
     check: command,
-    experiments: pick(describeProof(proof), "en"),
-    ...(outcome.evidence?.kind === "rehearsal" && { rehearsal: pick(outcome.text, "en") }),
+    experiments: localize(describeProof(proof), "en"),
+    ...(outcome.evidence?.kind === "rehearsal" && { rehearsal: localize(outcome.text, "en") }),
     diff: joinWithinLimit(diffs),
   };
   return Object.entries(sections)

@@ -1,6 +1,6 @@
 // One verification: the goal command, and after a pass the experiments and the review.
 import { Failure } from "../../core/failure.ts";
-import { type Phrase, pick } from "../../core/language.ts";
+import { localize, type Phrase } from "../../core/language.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import { isDeliverable } from "../../proof/proof.ts";
 import { parseToolLine } from "../../runtime/tool-line.ts";
@@ -69,7 +69,7 @@ async function runGoal(context: WorkflowContext, command: string, signal: AbortS
   signal.throwIfAborted();
   const { outcome } = result;
   const exitCode = readExitCode(outcome, command, tool !== undefined);
-  if (lacksProgram(exitCode, pick(outcome.text, "en")))
+  if (lacksProgram(exitCode, localize(outcome.text, "en")))
     throw new Failure("tool_failed", m.missingProgram(command, outcome.text));
   const record = { command, exitCode, by: "kcode", snapshot, disturbed: effects.changed } as const;
   const run = await context.store.update((stored) => withVerification(context, stored, record, outcome.text));
@@ -127,7 +127,7 @@ async function withVerification(
   const { command, exitCode, by } = record;
   const at = Date.now();
   const file = `verify-${Object.keys(run.evidenceFiles).filter((name) => /^verify-\d/.test(name)).length + 1}.txt`;
-  const text = `$ ${command}\nexit ${exitCode} · ${by} · ${clock(at)}\n\n${pick(output, context.project.language)}\n`;
+  const text = `$ ${command}\nexit ${exitCode} · ${by} · ${clock(at)}\n\n${localize(output, context.project.language)}\n`;
   const next = {
     ...(await withEvidenceFile(context, run, file, text)),
     verifications: [...run.verifications, { ...record, at, file }],

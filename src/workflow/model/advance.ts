@@ -1,8 +1,8 @@
 // The model can ask for the user's approval or for kcode's verification, and can give neither.
 
 import { Failure } from "../../core/failure.ts";
-import { lines, type Phrase } from "../../core/language.ts";
-import { plainReply } from "../../core/reply.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { parseYesOrNo } from "../../core/reply.ts";
 import { shorten } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
@@ -59,7 +59,11 @@ async function seekApproval(
   const remark = beforehand ? undefined : await askForApproval(context, inspection, description, signal);
   const { phase } = await approvePlan(context, inspection.plan, { seen: !beforehand, remark }, signal);
   if (session.input.byCommand) session.tellLoop({ type: "workBegun" });
-  return { text: lines([m.approved, !!remark && m.approvedWithRemark(remark)]), summary: m.approved, data: { phase } };
+  return {
+    text: joinPhrases([m.approved, !!remark && m.approvedWithRemark(remark)]),
+    summary: m.approved,
+    data: { phase },
+  };
 }
 
 /** A yes given beforehand covers neither swapping a command that has failed, nor calling the work a refactoring late. */
@@ -77,7 +81,7 @@ async function askForApproval(
 ): Promise<string | undefined> {
   if (!ask) throw new Failure("not_allowed", m.onlyTheUser);
   const approach = shorten(extractApproach(documents.plan), MAX_APPROACH);
-  const body = { format: "text", text: lines([approach || undefined, description], "\n\n") } as const;
+  const body = { format: "text", text: joinPhrases([approach || undefined, description], "\n\n") } as const;
   const options = [
     { value: "yes", label: m.yes },
     { value: "but", label: m.yesBut },
@@ -93,7 +97,7 @@ async function askForApproval(
       if (words) return words;
       continue;
     }
-    const reply = plainReply(typed);
+    const reply = parseYesOrNo(typed);
     if (reply === "yes") return undefined;
     if (isYesWithRemark(typed)) return typed;
     if (reply === "no") session.tellLoop({ type: "planDeclined" });
@@ -104,5 +108,5 @@ async function askForApproval(
 /** "Yes, but keep the old name" and "可以，不过别改测试" approve. "Yesterday's plan was better" does not. */
 function isYesWithRemark(typed: string): boolean {
   const [opening = ""] = typed.split(/[,，;；:：.。!！]|\s+(?:but|and)\b|但|不过/i, 1);
-  return plainReply(opening) === "yes";
+  return parseYesOrNo(opening) === "yes";
 }

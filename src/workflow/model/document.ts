@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines, pick } from "../../core/language.ts";
+import { joinPhrases, localize } from "../../core/language.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
 import { forcedBy } from "../gates/forced.ts";
@@ -29,7 +29,7 @@ export async function saveDocument(
       context.project,
       id,
       phase,
-      asAddition(plan, text, pick(m.notes, context.project.language)),
+      asAddition(plan, text, localize(m.notes, context.project.language)),
       replace,
     );
     return logged(stored, by, m.wrote(`${phase}.md`));
@@ -41,7 +41,7 @@ export async function saveDocument(
     ? gate.faultyPlan(plan.problems, path).message
     : describePlan(context, plan, run);
   return {
-    text: lines([m.saved(path), reading, forced && gate.forced(forced)]),
+    text: joinPhrases([m.saved(path), reading, forced && gate.forced(forced)]),
     data: { path, files: plan.files, command: plan.command ?? null },
   };
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
-import { projectPath } from "../../core/paths.ts";
+import { joinPhrases } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Need, Tool, ToolCall, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { type CommandEffects, watchCommand } from "../files/watch.ts";
@@ -28,7 +28,7 @@ export async function gateCall(context: WorkflowContext, run: Run, call: ToolCal
   if (!result.evidence) return result;
   const { storeEvidence } = await import("../files/evidence.ts");
   const { words, stored } = await storeEvidence(context, call, result.evidence);
-  return { ...result, text: lines([result.text, words]), summary: stored ? result.summary : m.notEvidence };
+  return { ...result, text: joinPhrases([result.text, words]), summary: stored ? result.summary : m.notEvidence };
 }
 
 /** Notes whether a look-up worked. One that throws has failed whatever it was asked. */
@@ -55,7 +55,7 @@ async function judgeNeed({ project }: WorkflowContext, run: Run, need: Need): Pr
   if (need.kind === "read") {
     // The run's own documents and evidence lie in kcode's home, which is otherwise closed to the model.
     const folder = await locate(project.dir, runPath(project, run.id));
-    return /^(?:[\w-]+\.md|evidence\/[\w-][\w.-]*)$/.test(projectPath(folder.real, real));
+    return /^(?:[\w-]+\.md|evidence\/[\w-][\w.-]*)$/.test(toProjectPath(folder.real, real));
   }
   if (!isWriting(run)) throw new Failure("wrong_phase", m.wrongPhase(run.phase));
   if (!run.approval?.files.includes(path)) throw new Failure("file_not_in_plan", m.notInPlan(path));
@@ -85,7 +85,10 @@ async function watchModelsCall(context: WorkflowContext, run: Run, call: ToolCal
     context.session.input.findings ??= "due";
   }
   if (effects.unapproved.length === 0) return result;
-  return { ...result, text: lines([result.text, await settleUnapproved(context, effects.unapproved, call.signal)]) };
+  return {
+    ...result,
+    text: joinPhrases([result.text, await settleUnapproved(context, effects.unapproved, call.signal)]),
+  };
 }
 
 /** Asks whose change it is, and gives what the model is told. */

@@ -1,5 +1,5 @@
 // What the feature's hooks do while a run is active.
-import type { ModelStep, Verdict } from "../../core/feature.ts";
+import type { ModelStep, StepDecision } from "../../core/feature.ts";
 import { isRecord } from "../../core/schema.ts";
 import { catchUp } from "../files/watch.ts";
 import { driveGoal } from "../goal/drive.ts";
@@ -20,7 +20,7 @@ export async function afterStep(
   run: Run,
   step: ModelStep,
   signal: AbortSignal,
-): Promise<Verdict | undefined> {
+): Promise<StepDecision | undefined> {
   // The log shows where a model keeps running into a wall.
   const refusals = step.calls.flatMap(({ name, args, outcome: { reason } }) => {
     const path = isRecord(args) && typeof args.path === "string" ? ` ${args.path.slice(0, 200)}` : "";

@@ -1,5 +1,5 @@
 import type { Note } from "../../core/feature.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import type { Blocker, Phase } from "../../core/profile.ts";
 import { inspect, missingFacts, toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -64,7 +64,7 @@ async function writeRecap(context: WorkflowContext, run: Run): Promise<string> {
   return paragraphs([
     "When the user last spoke, the run stood like this.",
     changed.length > 0 && `Changed in this run: ${few(changed, MAX_FILES_RECALLED)}`,
-    ...obstacles.map(({ code, message }) => `Blocked (${code}): ${pick(message, "en")}`),
+    ...obstacles.map(({ code, message }) => `Blocked (${code}): ${localize(message, "en")}`),
     obstacles.some(({ code }) => code === "unapproved_change") && LEAVE_TO_THE_USER,
   ]);
 }

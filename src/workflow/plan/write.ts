@@ -1,4 +1,4 @@
-import { type Language, pick } from "../../core/language.ts";
+import { type Language, localize } from "../../core/language.ts";
 import type { PlanCall } from "./arguments.ts";
 import { m } from "./messages.ts";
 import { isSomething } from "./parse.ts";
@@ -9,10 +9,10 @@ export function writePlan(
   language: Language,
 ) {
   const section = (heading: keyof typeof m.headings, rows: string[]) =>
-    [`## ${pick(m.headings[heading], language)}`, "", ...rows].join("\n").trimEnd();
+    [`## ${localize(m.headings[heading], language)}`, "", ...rows].join("\n").trimEnd();
   const fileRows = files.map(({ path, why, delete: deleted, movedFrom }) => {
     const named = movedFrom ? `${quoted(movedFrom)} → ${quoted(path)}` : quoted(path);
-    return bullet(deleted && !movedFrom ? `${named} ${pick(m.deleteMark, language)}` : named, why);
+    return bullet(deleted && !movedFrom ? `${named} ${localize(m.deleteMark, language)}` : named, why);
   });
   const testRows = testsThatChange.map((test) =>
     typeof test === "string" ? `- ${oneLine(test)}` : bullet(quoted(test.path), test.why),

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { lines } from "../../core/language.ts";
+import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { download, parseAddress } from "../../workspace/web/download.ts";
 import { m } from "./messages.ts";
@@ -10,6 +10,6 @@ export async function downloadRequirement({ env }: Project, address: string, sig
     return await download(parseAddress(address), { env, signal, maxBytes: MAX_DOCUMENT_BYTES, typed: true });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure(error.reason, lines([error.text, m.saveAsFile], " "), { cause: error.cause });
+    throw new Failure(error.reason, joinPhrases([error.text, m.saveAsFile], " "), { cause: error.cause });
   }
 }

@@ -2,7 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
-import { pick } from "../../core/language.ts";
+import { localize } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { readText } from "../../core/text.ts";
@@ -41,6 +41,6 @@ export async function addToDocument(project: Project, id: string, phase: Documen
 export async function layOutTemplates(project: Project, id: string, phases: readonly Phase[]): Promise<void> {
   for (const phase of phases) {
     if (phase === "done" || (await readDocument(project, id, `${phase}.md`))) continue;
-    await writeDocument(project, id, `${phase}.md`, pick(TEMPLATES[phase], project.language));
+    await writeDocument(project, id, `${phase}.md`, localize(TEMPLATES[phase], project.language));
   }
 }

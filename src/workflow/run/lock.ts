@@ -1,5 +1,5 @@
 import { mkdir } from "node:fs/promises";
-import { errorCode, Failure } from "../../core/failure.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
 import { m } from "./messages.ts";
 
 // A holder renews the lock every second, so one that was killed is taken over after STALE_MS.
@@ -40,7 +40,7 @@ export class RunLock {
     // A lock that is taken away mid-call needs no handling here: the store checks its files after each command.
     const options = { stale: STALE_MS, update: 1000, retries: PATIENCE, realpath: false, onCompromised() {} };
     return lockfile.lock(this.#folder, options).catch((error) => {
-      throw errorCode(error) === "ELOCKED" ? new Failure("busy", m.locked) : error;
+      throw getErrorCode(error) === "ELOCKED" ? new Failure("busy", m.locked) : error;
     });
   }
 }

@@ -1,5 +1,5 @@
 import { join, sep } from "node:path";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 
 export const RUN_ID = /^\w[\w-]{0,63}$/;
 

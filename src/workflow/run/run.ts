@@ -1,6 +1,6 @@
 // Questions about a run, and its simplest changes. All are pure.
 
-import type { Todo } from "../../core/conversation.ts";
+import type { Todo } from "../../core/feature-log.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
 import { shorten } from "../../core/shorten.ts";

@@ -1,9 +1,9 @@
 import { readdir, readFile } from "node:fs/promises";
 import pLimit from "p-limit";
 import { writeAtomic } from "../../core/atomic.ts";
-import type { Todo } from "../../core/conversation.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Host } from "../../core/feature.ts";
+import type { Todo } from "../../core/feature-log.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { obj, str } from "../../core/schema.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";

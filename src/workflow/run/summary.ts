@@ -1,6 +1,6 @@
 // delivery.json: what a finished run's folder says of itself, to whatever lists deliveries without opening their runs.
 import { rm } from "node:fs/promises";
-import type { ProjectFolders } from "../../core/project.ts";
+import type { ProjectFolders } from "../../core/project-folders.ts";
 import { writeRecord } from "../../core/records.ts";
 import { bool, nullable, num, obj, opt, str } from "../../core/schema.ts";
 import { PROOF } from "../../proof/proof.ts";

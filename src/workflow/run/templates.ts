@@ -1,4 +1,4 @@
-import { say, type Text } from "../../core/language.ts";
+import { type BilingualText, say } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
 
 export type DocumentPhase = Exclude<Phase, "done">;
@@ -6,7 +6,7 @@ export type DocumentPhase = Exclude<Phase, "done">;
 const page = (title: string, ...sections: [heading: string, hint: string][]) =>
   `# ${title}\n${sections.map(([heading, hint]) => `\n## ${heading}\n<!-- ${hint} -->\n`).join("")}`;
 
-export const TEMPLATES: Record<DocumentPhase, Text> = {
+export const TEMPLATES: Record<DocumentPhase, BilingualText> = {
   discuss: say(
     page("讨论", ["现状", "代码现在做什么，写明文件和行号"], ["目标", "要改变什么，不改变什么"]),
     page(

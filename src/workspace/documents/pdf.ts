@@ -4,7 +4,7 @@ import "core-js/actual/iterator/index.js";
 import "core-js/actual/set/intersection.js";
 import { extractText, getDocumentProxy, inspectPages } from "unpdf";
 import { Failure } from "../../core/failure.ts";
-import { packageFile } from "../../core/package.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Extracted } from "./extract.ts";
 import { m } from "./messages.ts";
 
@@ -12,7 +12,7 @@ const MAX_PAGES = 300;
 
 export async function fromPdf(bytes: Buffer, source: string): Promise<Extracted> {
   // Without the character maps, Chinese in a font that is not embedded would be dropped in silence.
-  const cMapUrl = `${packageFile("dist/cmaps")}/`;
+  const cMapUrl = `${resolvePackageFile("dist/cmaps")}/`;
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, cMapUrl, cMapPacked: true });
   try {
     if (pdf.numPages > MAX_PAGES) throw new Failure("invalid_input", m.tooManyPages(source, MAX_PAGES));

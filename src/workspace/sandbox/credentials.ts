@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { join } from "node:path";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
-import { type Decoded, decodeText } from "../../core/text.ts";
+import { type DecodedText, decodeText } from "../../core/text.ts";
 
 /** What a home folder holds besides the secrets files at its top, such as `.ssh` and `.netrc`. */
 const CREDENTIALS = {
@@ -60,11 +60,11 @@ export const listCredentials = (home: string): string[] =>
 export const listToolSettings = (home: string): string[] => TOOL_SETTINGS.map((path) => join(home, path));
 
 /** Undefined for a file that is missing, or that kcode cannot read and so no command can. */
-export function readSettings(path: string): Decoded | undefined {
+export function readSettings(path: string): DecodedText | undefined {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EISDIR"].includes(errorCode(error) ?? "")) return undefined;
+    if (["ENOENT", "ENOTDIR", "EACCES", "EISDIR"].includes(getErrorCode(error) ?? "")) return undefined;
     throw error;
   }
 }

@@ -1,8 +1,8 @@
-import { lines, type Phrase, say } from "../../core/language.ts";
+import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
   unavailable: (obstacle: Phrase) =>
-    lines([say("这台机器上没有沙箱。", "This machine has no sandbox."), obstacle], " "),
+    joinPhrases([say("这台机器上没有沙箱。", "This machine has no sandbox."), obstacle], " "),
   install: (packages: string[]) =>
     say(
       `请安装 ${packages.join("、")}，例如：sudo apt install ${packages.join(" ")}`,

@@ -2,7 +2,7 @@
 // project, which editors, git and the gates would see. So a control that a command creates is taken out again instead.
 import { cpSync, lstatSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { isPrivate } from "../locate.ts";
@@ -77,7 +77,7 @@ export class ControlWatch {
   /** Moves new controls into kcode's home, and puts back the links that they replaced. */
   withdraw(paths = this.#findNew()): Withdrawn[] {
     if (paths.length === 0) return [];
-    const keep = join(this.#project.stateDir, "sandbox", "withdrawn", newId());
+    const keep = join(this.#project.stateDir, "sandbox", "withdrawn", createId());
     const withdrawn = paths.map((path) => {
       const keptAt = join(keep, relative(this.root, path));
       cpSync(path, keptAt, { recursive: true, verbatimSymlinks: true });

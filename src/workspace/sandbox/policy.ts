@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { DANGEROUS_FILES } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js";
-import { packageFile } from "../../core/package.ts";
-import { expandHome, isInside, projectPath } from "../../core/paths.ts";
+import { resolvePackageFile } from "../../core/package.ts";
+import { expandHome, isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { encodeText } from "../../core/text.ts";
 import { listDeniedPaths } from "../denied-paths.ts";
@@ -59,7 +59,7 @@ export function buildPolicy(project: Project, cwd: string, folders: Folders): Po
   ];
   const listDenied = (tool: "read" | "edit", folder: string) =>
     listDeniedPaths(project, tool, folder).filter(
-      (path) => !(isBuild && isInside(folder, path) && isGenerated(projectPath(folder, path))),
+      (path) => !(isBuild && isInside(folder, path) && isGenerated(toProjectPath(folder, path))),
     );
   const denied = keepReal([...new Set([dir, root])].flatMap((folder) => listDenied("read", folder)));
   const toolSettings = keepReal(homes.flatMap(listToolSettings)).filter(
@@ -89,7 +89,7 @@ export function buildPolicy(project: Project, cwd: string, folders: Folders): Po
     masked,
     needed: keepReal([
       dir,
-      packageFile(""),
+      resolvePackageFile(""),
       process.execPath,
       ...homes,
       ...readOnly,

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { lines, type Phrase } from "../../core/language.ts";
-import { isInside, projectPath } from "../../core/paths.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
 import { m } from "./messages.ts";
 import type { Withdrawn } from "./new-controls.ts";
 import type { Policy } from "./policy.ts";
@@ -39,10 +39,10 @@ export function explainRefusals({ policy, failedOutput, hosts, withdrawn }: Refu
     hosts.length > 0 && m.blockedHosts(hosts.slice(0, MAX_NAMED)),
     hosts.length === 0 && REFUSED_CONNECTION.test(failedOutput) && m.noNetwork,
   ];
-  return blocked.some(Boolean) ? lines(blocked) : undefined;
+  return blocked.some(Boolean) ? joinPhrases(blocked) : undefined;
 }
 
 export const describeWithdrawn = (policy: Policy, withdrawn: Withdrawn[]): Phrase =>
-  lines(withdrawn.slice(0, MAX_NAMED).map(({ path, keptAt }) => m.withdrawn(showPath(policy, path), keptAt)));
+  joinPhrases(withdrawn.slice(0, MAX_NAMED).map(({ path, keptAt }) => m.withdrawn(showPath(policy, path), keptAt)));
 
-const showPath = ({ root }: Policy, path: string) => (isInside(root, path) ? projectPath(root, path) : path);
+const showPath = ({ root }: Policy, path: string) => (isInside(root, path) ? toProjectPath(root, path) : path);

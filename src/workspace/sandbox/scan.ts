@@ -1,7 +1,7 @@
 // Synchronous, because it runs round every command and each trip to the thread pool would cost more than the call.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
 import { isControlName } from "../locate.ts";
 
@@ -57,7 +57,7 @@ export function listFolder(folder: string): Listing {
     }
   } catch (error) {
     // It has just gone, or the user may not list it.
-    if (!["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ENAMETOOLONG"].includes(errorCode(error) ?? "")) throw error;
+    if (!["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ENAMETOOLONG"].includes(getErrorCode(error) ?? "")) throw error;
     return listing;
   }
   if (Date.now() - listing.modified > CLOCK_STEP_MS) listings.set(folder, listing);

@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../core/hash.ts";
-import { isInside, projectPath } from "../../core/paths.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { git } from "../git.ts";
 import type { Policy } from "./policy.ts";
@@ -39,10 +39,10 @@ export function createTwins(project: Project, folder: string): (policy: Policy) 
 
 async function findTracked(project: Project, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
-  const specs = paths.map((path) => `:(literal)${projectPath(project.dir, path)}`);
+  const specs = paths.map((path) => `:(literal)${toProjectPath(project.dir, path)}`);
   const listed = await git(project, ["ls-files", "-z", "--", ...specs], { signal: new AbortController().signal });
   const tracked = new Set(listed?.stdout.split("\0"));
-  return paths.filter((path) => tracked.has(projectPath(project.dir, path)) && statSync(path).isFile());
+  return paths.filter((path) => tracked.has(toProjectPath(project.dir, path)) && statSync(path).isFile());
 }
 
 function writeTwin(path: string, folder: string): string {

@@ -6,10 +6,10 @@ import type { Server } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as library from "@anthropic-ai/sandbox-runtime/dist/sandbox/windows-sandbox-utils.js";
-import { errorCode, Failure } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
-import { lines, type Phrase } from "../../core/language.ts";
-import { packageFile } from "../../core/package.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
+import { createId } from "../../core/hash.ts";
+import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { resolvePackageFile } from "../../core/package.ts";
 import type { Project } from "../../core/project.ts";
 import { type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
@@ -18,22 +18,22 @@ import { m } from "./messages.ts";
 import { listenAsProxy, type Network } from "./network.ts";
 
 const srtWin = library.resolveSrtWin({
-  path: createRequire(packageFile("package.json")).resolve(
+  path: createRequire(resolvePackageFile("package.json")).resolve(
     `@anthropic-ai/sandbox-runtime/vendor/srt-win/${process.arch === "arm64" ? "arm64" : "x64"}/srt-win.exe`,
   ),
 });
 
 /** The library passes on no variables of ours, so the account's Node reads the whole launch from a file. */
-const STARTER = { exe: process.execPath, args: [packageFile("dist/lib/sandbox-starter.js")] };
+const STARTER = { exe: process.execPath, args: [resolvePackageFile("dist/lib/sandbox-starter.js")] };
 
 export async function checkSetUp(): Promise<Phrase | undefined> {
   try {
     const { errors } = await library.checkWindowsDependenciesAsync({ srtWin });
-    if (errors.length > 0) return lines([...errors, m.windowsSetUp]);
+    if (errors.length > 0) return joinPhrases([...errors, m.windowsSetUp]);
     await library.verifyWindowsWfpEgress({ srtWin });
     return undefined;
   } catch (error) {
-    return lines([String(error), m.windowsSetUp]);
+    return joinPhrases([String(error), m.windowsSetUp]);
   }
 }
 
@@ -52,10 +52,10 @@ export async function open(project: Project, network: Network, throwaway: boolea
   return {
     async confine(launch, policy, wrapper) {
       const write = [...policy.writable, temporary, caches];
-      const read = [scratch, dirname(process.execPath), packageFile(""), project.dir, ...policy.discardWrites];
+      const read = [scratch, dirname(process.execPath), resolvePackageFile(""), project.dir, ...policy.discardWrites];
       grantOnce(sandboxUserSid, read, write);
       const env = buildEnvironment(launch.env, { TEMP: temporary, TMP: temporary }, proxyVariables(port), ...redirects);
-      const file = join(scratch, `${newId()}.json`);
+      const file = join(scratch, `${createId()}.json`);
       await writeFile(file, JSON.stringify({ file: launch.file, args: launch.args, cwd: launch.cwd, env }));
       const { argv } = library.wrapCommandWithSandboxWindows({
         command: file,
@@ -86,7 +86,7 @@ async function listenInsideFence(network: Network): Promise<{ proxy: Server; por
     try {
       return { proxy: await listenAsProxy(network, { host: "127.0.0.1", port }), port };
     } catch (error) {
-      if (errorCode(error) !== "EADDRINUSE" && errorCode(error) !== "EACCES") throw error;
+      if (getErrorCode(error) !== "EADDRINUSE" && getErrorCode(error) !== "EACCES") throw error;
     }
   }
   throw new Failure("busy", m.noProxyPort(first, last));

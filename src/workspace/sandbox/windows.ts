@@ -1,4 +1,4 @@
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { systemProgram } from "../platform.ts";
 import { runProcess } from "../process.ts";
 import type { Backend } from "./backend.ts";
@@ -18,7 +18,7 @@ async function isSetUp(project: Project): Promise<boolean> {
     file: systemProgram("reg.exe", project.env),
     args: ["query", "HKLM\\SOFTWARE\\sandbox-runtime"],
     cwd: project.dir,
-    env: commandEnv(project),
+    env: buildCommandEnv(project),
     signal: new AbortController().signal,
     mayLinger: false,
   });

@@ -1,7 +1,7 @@
 import { lstat, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Failure, ifMissing } from "../../core/failure.ts";
-import { isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
+import { isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { type Git, openGit } from "../git.ts";
 import { hasOption, type ProgramArguments, readArguments } from "./options.ts";
@@ -75,7 +75,7 @@ export async function proveGit(given: readonly string[], from: Place) {
   const mayShow = (path: string) => {
     const absolute = resolve(root, path);
     if (isWithheldByRule(place.project, absolute)) return false;
-    return isInside(place.project.dir, absolute) && !isSecretsFile(projectPath(place.project.dir, absolute));
+    return isInside(place.project.dir, absolute) && !isSecretsFile(toProjectPath(place.project.dir, absolute));
   };
   const operandIsSafe = async (word: string) => {
     const [, path] = /^[^:]+:([^:]*)$/.exec(word) ?? [];

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/failure.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { GIT_ENV } from "../git.ts";
 import { m } from "../messages.ts";
 import { shellKind, WINDOWS, windowsPowerShell } from "../platform.ts";
@@ -38,7 +38,7 @@ const plainGitNames = ({ GIT_CONFIG_PARAMETERS: given = "" }: NodeJS.ProcessEnv)
 /** Runs a command line in the project's shell, with none of kcode's credentials. */
 export async function runShell(project: Project, request: ShellRequest): Promise<SandboxedResult> {
   const { readOnly = false, cwd = project.dir, wrapper, onOutput, signal, timeoutMs } = request;
-  const given = { ...commandEnv(project), ...UNATTENDED, ...plainGitNames(project.env), ...request.env };
+  const given = { ...buildCommandEnv(project), ...UNATTENDED, ...plainGitNames(project.env), ...request.env };
   const env = readOnly ? { ...withSafePath(given, project.dir), ...GIT_ENV } : withSafePath(given);
   const call = await (shellKind(project) === "bash" ? inBash : inPowerShell)(project, request);
   const { encoding } = project.settings;

@@ -2,7 +2,7 @@
 
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { isInside, isSecretsFile, projectPath } from "../../core/paths.ts";
+import { isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate } from "../locate.ts";
 import { ripgrep } from "../ripgrep.ts";
@@ -56,7 +56,7 @@ async function mayGoThrough(folder: string, filters: string[], place: Place): Pr
     if (!(error instanceof Failure)) throw error;
   });
   const files = listed?.toString().split("\0").slice(0, -1);
-  const [from, searched] = [projectPath(project.dir, cwd), resolve(cwd, folder)];
+  const [from, searched] = [toProjectPath(project.dir, cwd), resolve(cwd, folder)];
   const nearHome = isInside(searched, project.home) || isInside(project.home, searched);
   const isWithheld = (file: string) =>
     isSecretsFile(`${from}/${file}`) ||

@@ -1,5 +1,5 @@
 // Changes as people read them: decoded and masked. Such a diff cannot be applied; for that, use `buildPatch`.
-import { type Phrase, pick } from "../../core/language.ts";
+import { localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { decodeText } from "../../core/text.ts";
 import { formatHunks } from "./hunks.ts";
@@ -27,7 +27,7 @@ export function showChange(
   maxBytes = Infinity,
 ): ShownChange {
   const { path, before, after } = change;
-  const formatNote = (note: Phrase) => `\\ ${pick(note, project.language)}\n`;
+  const formatNote = (note: Phrase) => `\\ ${localize(note, project.language)}\n`;
   let header = `--- ${before ? `a/${path}` : "/dev/null"}\n+++ ${after ? `b/${path}` : "/dev/null"}\n`;
   if (after && after.kind !== (before?.kind ?? "file")) header += formatNote(m.isNow[after.kind]);
   const withoutLines = (note?: Phrase) => ({

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifMissing } from "../../core/failure.ts";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 
 export const DRAFT_SUFFIX = ".draft";
 
@@ -13,7 +13,7 @@ export function makePrivateFolder(folder: string): void {
 /** It does not wait for the disk, which would cost more than the snapshot: what is read back is checked instead. */
 export function writePrivateFile(file: string, data: string | Uint8Array): void {
   makePrivateFolder(dirname(file));
-  const draft = `${file}.${newId()}${DRAFT_SUFFIX}`;
+  const draft = `${file}.${createId()}${DRAFT_SUFFIX}`;
   writeFileSync(draft, data, { mode: 0o600 });
   renameSync(draft, file);
 }

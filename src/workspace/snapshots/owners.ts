@@ -5,7 +5,7 @@ import { appendFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { newId, sha256 } from "../../core/hash.ts";
+import { createId, sha256 } from "../../core/hash.ts";
 import { isRunning } from "../../core/pid.ts";
 import { DRAFT_SUFFIX, listNames, makePrivateFolder, readIfPresent, removeDrafts, writePrivateFile } from "./files.ts";
 
@@ -28,7 +28,7 @@ export class Owners {
   readonly #named: string;
   readonly #processes: string;
   readonly #host = sha256(hostname()).slice(0, 8);
-  readonly #self = `${this.#host}.${process.pid}.${newId()}`;
+  readonly #self = `${this.#host}.${process.pid}.${createId()}`;
   readonly #pinned = new Set<string>();
 
   constructor(folder: string) {

@@ -4,7 +4,7 @@ import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, brotliDecompressSync, constants } from "node:zlib";
-import { newId } from "../../core/hash.ts";
+import { createId } from "../../core/hash.ts";
 import { computeFingerprint } from "../tree/fingerprint.ts";
 import { DRAFT_SUFFIX, listNames, readIfPresent, unlessMissing, writePrivateFile } from "./files.ts";
 
@@ -133,7 +133,7 @@ export class Packs {
       const json = Buffer.from(JSON.stringify(header));
       const length = Buffer.alloc(LENGTH_BYTES);
       length.writeUInt32LE(json.length);
-      const pack = `${newId()}.pack`;
+      const pack = `${createId()}.pack`;
       writePrivateFile(join(this.#folder, pack), Buffer.concat([length, json, body]));
       this.#index(pack, header);
     } finally {

@@ -1,7 +1,7 @@
 // Writes git's patch format from exact bytes. Nothing is decoded: text is handled as Latin-1, one character a byte.
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { findAbove } from "../tree/above.ts";
 import { CONTEXT_LINES, formatHunks } from "./hunks.ts";
@@ -33,7 +33,7 @@ const NO_BYTES = Buffer.alloc(0);
 export function buildPatch(project: Project, store: SnapshotStore, changes: readonly FileChange[]): Patch {
   // Git reads a patch's paths from the repository's root, and silently skips those outside the current folder.
   const root = findAbove(project.dir, ".git") ?? project.dir;
-  const prefix = root === project.dir ? "" : `${projectPath(root, project.dir)}/`;
+  const prefix = root === project.dir ? "" : `${toProjectPath(root, project.dir)}/`;
   const sections: string[] = [];
   const omitted: Patch["omitted"] = [];
   for (const change of changes) {

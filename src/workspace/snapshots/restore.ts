@@ -1,7 +1,7 @@
 // Puts a stored version back into the project. It never overwrites bytes that it was not told to expect.
 import { chmodSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { replaceFile } from "../replace-file.ts";
 import { isDirectlyInProject } from "../tree/direct.ts";
@@ -55,7 +55,7 @@ function createFile(file: string, { kind, permissions }: FileVersion, bytes: Buf
     writeFileSync(file, bytes, { flag: "wx", mode: permissions ?? (kind === "executable" ? 0o777 : 0o666) });
   } catch (error) {
     // On a full disk, the part that was written would pass for someone's later change.
-    if (errorCode(error) !== "EEXIST") rmSync(file, { force: true });
+    if (getErrorCode(error) !== "EEXIST") rmSync(file, { force: true });
     throw error;
   }
 }

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import ignore from "ignore";
-import { projectPath } from "../../core/paths.ts";
+import { toProjectPath } from "../../core/paths.ts";
 import { decodeText } from "../../core/text.ts";
 import { tryStat, unlessRefused } from "./fingerprint.ts";
 
@@ -17,7 +17,7 @@ export interface OuterRules {
 /** The outermost first: from the root of the repository, or with none from the root of the disk. */
 export function rulesAbove(dir: string, repository: string | undefined): OuterRules[] {
   const rulesIn = (folder: string, file: string) => ({
-    at: projectPath(folder, dir),
+    at: toProjectPath(folder, dir),
     ...readRules(join(folder, file)),
   });
   const rules: OuterRules[] = [];

@@ -1,5 +1,5 @@
 import { lstatSync, type Stats } from "node:fs";
-import { errorCode } from "../../core/failure.ts";
+import { getErrorCode } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 
 /** Stands for a file's contents. */
@@ -32,7 +32,7 @@ export function unlessRefused<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (REFUSALS.includes(errorCode(error) ?? "")) return undefined;
+    if (REFUSALS.includes(getErrorCode(error) ?? "")) return undefined;
     throw error;
   }
 }

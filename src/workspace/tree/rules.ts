@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import ignore from "ignore";
-import { isInside, projectPath } from "../../core/paths.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { findAbove, ignoresAll, readRules, rulesAbove } from "./above.ts";
 import { unlessRefused } from "./fingerprint.ts";
@@ -32,7 +32,7 @@ export async function readIgnoreRules(
   const rules: IgnoreRules = {};
   const ignores = compileIgnores(rules);
   const outputs = ignore().add([...buildOutputs]);
-  const ownHome = isInside(dir, project.home) ? [`/${projectPath(dir, project.home)}/projects/`] : [];
+  const ownHome = isInside(dir, project.home) ? [`/${toProjectPath(dir, project.home)}/projects/`] : [];
   const sourceFolders: string[] = [];
   const pacer = new Pacer(signal);
   const pending = [""];

@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
-import { projectPath } from "../../core/paths.ts";
-import { commandEnv, type Project } from "../../core/project.ts";
+import { toProjectPath } from "../../core/paths.ts";
+import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { runProcess } from "../process.ts";
 import { findProgram } from "../programs.ts";
 import type { IgnoreRules } from "./ignores.ts";
@@ -11,7 +11,7 @@ export async function svnIgnores(project: Project, signal: AbortSignal): Promise
   for (const property of ["svn:global-ignores", "svn:ignore"]) {
     const xml = await askSvn(project, ["propget", property, "--recursive"], signal);
     for (const [target, value] of xml ? parseProperties(xml) : []) {
-      const folder = `${projectPath(project.dir, target)}/`.replace(/^\/$/, "");
+      const folder = `${toProjectPath(project.dir, target)}/`.replace(/^\/$/, "");
       // svn:ignore has a pattern a line and holds for that one folder; the other has words and holds below it too.
       const patterns =
         property === "svn:ignore" ? value.match(/\S.*/g)?.map((line) => `/${line}`) : value.match(/\S+/g);
@@ -28,7 +28,7 @@ export async function listVersionedPaths(project: Project, signal: AbortSignal):
   const paths: string[] = [];
   const parser = new SaxesParser();
   parser.on("opentag", ({ name, attributes }) => {
-    if (name === "entry") paths.push(projectPath(project.dir, String(attributes.path)));
+    if (name === "entry") paths.push(toProjectPath(project.dir, String(attributes.path)));
   });
   parser.write(xml).close();
   return paths.filter(Boolean);
@@ -43,7 +43,7 @@ async function askSvn(project: Project, args: string[], signal: AbortSignal): Pr
     file,
     args: [...args, "--xml", "--non-interactive", "."],
     cwd: project.dir,
-    env: commandEnv(project),
+    env: buildCommandEnv(project),
     signal,
     onStdout: (chunk) => chunks.push(chunk),
   });

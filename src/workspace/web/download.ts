@@ -2,7 +2,7 @@ import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
 import { extname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, Failure } from "../../core/failure.ts";
+import { Failure, getErrorCode } from "../../core/failure.ts";
 import { openHttpClient, readProxies } from "../../core/http.ts";
 import { isPrivateHost, isPublicAddress } from "./address.ts";
 import { m } from "./messages.ts";
@@ -72,7 +72,7 @@ export async function followRedirects(
     if (deadline.aborted) throw new Failure("not_found", m.tooSlow(describe(url), timeoutMs / 1000));
     const cause = (error instanceof TypeError && error.cause) || error;
     if (cause instanceof Failure) throw cause;
-    throw new Failure("not_found", m.unreachable(describe(url), errorCode(cause) ?? "-"), { cause });
+    throw new Failure("not_found", m.unreachable(describe(url), getErrorCode(cause) ?? "-"), { cause });
   }
   throw new Failure("not_found", m.tooManyRedirects(describe(first), MAX_REDIRECTS));
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { commandEnv } from "../../../src/core/project.ts";
+import { buildCommandEnv } from "../../../src/core/project.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { placesOf, workbench } from "../metadata/workbench.ts";
 import { refuse, SALE_ORDER, startServer, succeed } from "./server.mjs";
@@ -70,7 +70,7 @@ test("a project's server needs trust, and its secret is neither shown, stored no
   const { code, stdout, stderr } = await ask();
   expect(code).toBe(0);
   expect(stdout + stderr + box.everything()).not.toContain(SECRET);
-  expect(commandEnv(await box.open())).not.toHaveProperty("K3_SECRET");
+  expect(buildCommandEnv(await box.open())).not.toHaveProperty("K3_SECRET");
 });
 
 test("a saved reply parses as a file, and a saved refusal says what it is", async () => {

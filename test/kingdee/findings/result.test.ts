@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pick, say } from "../../../src/core/language.ts";
+import { localize, say } from "../../../src/core/language.ts";
 import { findingsResult } from "../../../src/kingdee/findings/result.ts";
 import type { CheckFinding } from "../../../src/kingdee/subject.ts";
 
@@ -18,7 +18,7 @@ const report = (findings: CheckFinding[], more = {}) => ({ tool: "kd_check", che
 
 test("text lists findings in order of place, and each fix once", () => {
   const { text, failed } = findingsResult(report([finding({ line: 9 }), finding()]), user);
-  expect(pick(text, "en").split("\n")).toEqual([
+  expect(localize(text, "en").split("\n")).toEqual([
     "源码/A b.java:3:5: error select-star: Selects every column",
     "源码/A b.java:9:5: error select-star: Selects every column",
     "Fixes:",
@@ -33,7 +33,7 @@ test("warnings pass, but a file that was not checked does not", () => {
   expect(findingsResult(report(warned), user).failed).toBe(false);
   const { failed, text, data } = findingsResult(report([], { unchecked: [{ path: "B.cs", reason: "broken" }] }), user);
   expect(failed).toBe(true);
-  expect(pick(text, "en")).toContain("B.cs: not checked: broken");
+  expect(localize(text, "en")).toContain("B.cs: not checked: broken");
   expect(data).toMatchObject({ findings: [], unchecked: [{ path: "B.cs", reason: "broken" }] });
 });
 
@@ -44,8 +44,8 @@ test("a model gets bounded text with the errors kept, whatever format it asks fo
     origin: "model",
     format: "sarif",
   });
-  expect(pick(text, "en")).toMatch(/:999:5: error.*461 more not shown/s);
-  expect(pick(text, "en").length).toBeLessThan(4000);
+  expect(localize(text, "en")).toMatch(/:999:5: error.*461 more not shown/s);
+  expect(localize(text, "en").length).toBeLessThan(4000);
 });
 
 test("SARIF gives a file outside the project by its URL", () => {
@@ -56,7 +56,7 @@ test("SARIF gives a file outside the project by its URL", () => {
 test("SARIF has encoded paths, and says where the run was incomplete", () => {
   const incomplete = report([finding()], { unchecked: [{ path: "B.cs", reason: "no {0}" }] });
   const { text } = findingsResult(incomplete, { ...user, format: "sarif", language: "zh" });
-  const { version, runs } = JSON.parse(pick(text, "zh"));
+  const { version, runs } = JSON.parse(localize(text, "zh"));
   expect(version).toBe("2.1.0");
   expect(runs[0].invocations[0].executionSuccessful).toBe(false);
   expect(runs[0].invocations[0].toolExecutionNotifications[0].message.text).toBe("no {{0}}");

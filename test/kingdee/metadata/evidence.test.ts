@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { pick } from "../../../src/core/language.ts";
+import { localize } from "../../../src/core/language.ts";
 import { FIELDS, FORM, TABLES } from "../../../src/kingdee/profile/labels.ts";
 import { sandbox } from "../../support/kcode.ts";
 import * as d from "./documents.ts";
@@ -98,7 +98,7 @@ describe("the delivery report", () => {
     `package acme;\n// class Other extends Plugin\npublic class ${name} ${rest} {}`,
   ];
   const report = async ({ subjects, runWith }, changes) =>
-    pick((await subjects.metadata.report(runWith(changes))) ?? "", "en");
+    localize((await subjects.metadata.report(runWith(changes))) ?? "", "en");
 
   test.each([
     ["OrderSaveOp", "`acme.OrderSaveOp`: registered on acme_order (样品订单): operation save."],

@@ -1,4 +1,4 @@
-import { pick } from "../../../src/core/language.ts";
+import { localize } from "../../../src/core/language.ts";
 import { ksql } from "../../../src/kingdee/ksql/index.ts";
 import { metadata } from "../../../src/kingdee/metadata/index.ts";
 import { familyOf } from "../../../src/kingdee/subject.ts";
@@ -22,7 +22,7 @@ export async function workbench(files = {}, { facts = {}, settings = undefined }
   async function call(name, args = {}, origin = "user") {
     const caller = { origin, signal: new AbortController().signal, progress() {} };
     const result = await tools.find((tool) => tool.name === name).run(args, caller);
-    return { ...result, ...result.data, text: pick(result.text, "en") };
+    return { ...result, ...result.data, text: localize(result.text, "en") };
   }
 
   const parse = (path, args = {}, origin = "user") => call("kd_metadata_parse", { path, ...args }, origin);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
-import { pick } from "../../../src/core/language.ts";
+import { localize } from "../../../src/core/language.ts";
 import { runShell } from "../../../src/workspace/shell/run.ts";
 import { scratch } from "../../support/folder.ts";
 import { optionalProgram } from "../../support/programs.ts";
@@ -16,7 +16,7 @@ export async function sandboxed(files = {}, options = {}) {
   async function run(command, request = {}) {
     const { signal } = new AbortController();
     const result = await runShell(project, { command, sandbox: {}, signal, timeoutMs: 240_000, ...request });
-    return { ...result, blocked: result.blocked && pick(result.blocked, "en") };
+    return { ...result, blocked: result.blocked && localize(result.blocked, "en") };
   }
   return { ...folder, project, run };
 }

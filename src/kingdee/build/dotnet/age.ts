@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { commandEnv, type Project } from "../../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../../core/project.ts";
 import { git } from "../../../workspace/git.ts";
 import { runProcess } from "../../../workspace/process.ts";
 import { findProgram } from "../../../workspace/programs.ts";
@@ -20,7 +20,7 @@ export async function oldFiles(paths: string[], project: Project, signal: AbortS
   const old: string[] = [];
   for (const path of paths) {
     const args = ["info", "--non-interactive", "--show-item", "schedule", "--", `${path}@`];
-    const { output } = await runProcess({ file, args, cwd: dir, env: commandEnv(project), signal });
+    const { output } = await runProcess({ file, args, cwd: dir, env: buildCommandEnv(project), signal });
     if (output.trim() === "normal") old.push(path);
   }
   return old;

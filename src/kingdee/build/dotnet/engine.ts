@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { commandEnv, type Project } from "../../../core/project.ts";
+import { buildCommandEnv, type Project } from "../../../core/project.ts";
 import { variableName } from "../../../workspace/platform.ts";
 import { runProcess } from "../../../workspace/process.ts";
 import { findProgram } from "../../../workspace/programs.ts";
@@ -56,7 +56,7 @@ async function visualStudio(project: Project, pattern: string, signal: AbortSign
     file,
     args: ["-latest", "-products", "*", "-requires", "Microsoft.Component.MSBuild", "-find", pattern, "-utf8"],
     cwd: project.dir,
-    env: commandEnv(project),
+    env: buildCommandEnv(project),
     signal,
     timeoutMs: 20_000,
   });

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { projectPath } from "../../../core/paths.ts";
+import { toProjectPath } from "../../../core/paths.ts";
 import { buildOutput, isKingdeeAssembly } from "../../sdk/places.ts";
 import { m } from "../messages.ts";
 import type { BuildPlan, BuildRequest } from "../plan.ts";
@@ -25,7 +25,7 @@ export async function planDotnet(request: BuildRequest): Promise<BuildPlan> {
   const output = buildOutput(project);
   const assemblies = sdk.flatMap(({ files }) => files.map(({ path }) => path)).filter(isKingdeeAssembly);
   const sdkFolders = [...new Set(assemblies.map(dirname))].filter((folder) => folder !== output);
-  const name = ({ path }: CsProject) => projectPath(project.dir, path);
+  const name = ({ path }: CsProject) => toProjectPath(project.dir, path);
 
   const steps = projects.map((one, index) =>
     buildStep(one, index, { checkout, projects, engine, output, sdkFolders, confinement }),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import ignore from "ignore";
-import { isInside, projectPath } from "../../../core/paths.ts";
+import { isInside, toProjectPath } from "../../../core/paths.ts";
 import { projectFilePath, propertyExpander } from "../../sdk/msbuild.ts";
 import { isNetworkPath } from "../../sdk/spelling.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
@@ -51,7 +51,7 @@ export async function readProject(path: string, { dir, files, solution, env = {}
       const spelt = expand(name === "Import" ? (attributes.Project ?? "") : IMPORT_HOOK.test(name) ? text : "");
       for (const part of spelt.split(";").filter((part) => part.trim())) {
         const exact = projectFilePath(file, part);
-        if (IN_PACKAGE.test(projectPath(dir, exact))) continue;
+        if (IN_PACKAGE.test(toProjectPath(dir, exact))) continue;
         if (/\$\(|[*?]/.test(part))
           for (const other of namedIn(part, files)) await load(join(dir, other), possibleElements);
         else await load(exact, into);

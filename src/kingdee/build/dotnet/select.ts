@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { Failure } from "../../../core/failure.ts";
-import { nearest } from "../../../core/nearest.ts";
-import { isInside, projectPath } from "../../../core/paths.ts";
-import { commandEnv } from "../../../core/project.ts";
+import { findNearest } from "../../../core/nearest.ts";
+import { isInside, toProjectPath } from "../../../core/paths.ts";
+import { buildCommandEnv } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
 import { locate } from "../../../workspace/locate.ts";
 import { projectFilePath } from "../../sdk/msbuild.ts";
@@ -31,14 +31,14 @@ export async function selectProjects(request: BuildRequest): Promise<{ projects:
   const all = known.filter(isProjectFile).map((path) => join(dir, path));
   const wanted = solution ? await projectsOfSolution(solution) : chosen ? [chosen] : all;
   if (!wanted.length) throw new Failure("not_found", m.noProjects);
-  const checkout = { dir, files: request.files, solution, env: commandEnv(request.project) };
+  const checkout = { dir, files: request.files, solution, env: buildCommandEnv(request.project) };
 
   /** Windows ignores the case in which a solution or a reference spells a path. */
   async function open(spelt: string, from: string): Promise<CsProject> {
     const path = all.find((other) => other.toLowerCase() === spelt.toLowerCase()) ?? spelt;
     const reachable = isAbsolute(path) && (isInside(dir, path) || !isNetworkPath(path));
     if (!reachable || !existsSync(path))
-      throw new Failure("invalid_input", m.noSuchProject(spelt, projectPath(dir, from)));
+      throw new Failure("invalid_input", m.noSuchProject(spelt, toProjectPath(dir, from)));
     return readProject(path, checkout);
   }
 
@@ -72,7 +72,7 @@ async function targetFile({ project, target }: BuildRequest, known: string[]): P
   const named = known.filter((file) => dirname(file) === (path || ".") || projectName(file) === target);
   const [only, another] = named.some(isSolution) ? named.filter(isSolution) : named;
   if (only && !another) return join(project.dir, only);
-  const near = nearest(path, known);
+  const near = findNearest(path, known);
   throw new Failure("invalid_call", m.notAProject(target, (near.length ? near : known.slice(0, 20)).join(", ") || "-"));
 }
 

@@ -4,7 +4,7 @@ import { basename, dirname, extname, join, sep } from "node:path";
 import { writeAtomic } from "../../../core/atomic.ts";
 import { Failure, ifMissing } from "../../../core/failure.ts";
 import type { Phrase } from "../../../core/language.ts";
-import { projectPath } from "../../../core/paths.ts";
+import { toProjectPath } from "../../../core/paths.ts";
 import { projectFilePath } from "../../sdk/msbuild.ts";
 import { isNetworkPath } from "../../sdk/spelling.ts";
 import { m } from "../messages.ts";
@@ -43,7 +43,7 @@ const MOST_NAMED = 10;
 
 export function buildStep(one: CsProject, index: number, site: DotnetBuildContext): BuildStep {
   const { checkout, projects, engine, output } = site;
-  const name = projectPath(checkout.dir, one.path);
+  const name = toProjectPath(checkout.dir, one.path);
   const intermediate = join(dirname(output), "obj", String(index));
   // What is built here is found before its older copy on the server.
   const built = join(dirname(output), "built");
@@ -96,7 +96,7 @@ async function copyAssembly(name: string, from: string, to: string): Promise<voi
 
 /** Refuses a project whose deploying no wrapper can prevent. */
 function refuseIfUnguarded(one: CsProject, { checkout, projects }: DotnetBuildContext): void {
-  const name = projectPath(checkout.dir, one.path);
+  const name = toProjectPath(checkout.dir, one.path);
   const reclaimed = reclaimedProperty(one);
   if (reclaimed) throw new Failure("invalid_input", m.reclaims(name, reclaimed));
   const isThis = (path: string) => path.toLowerCase() === one.path.toLowerCase();

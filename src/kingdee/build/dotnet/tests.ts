@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isInside, projectPath } from "../../../core/paths.ts";
+import { isInside, toProjectPath } from "../../../core/paths.ts";
 import { WINDOWS } from "../../../workspace/platform.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 import { parseFrame } from "../../debug/frame.ts";
@@ -30,7 +30,7 @@ export async function testStep(
   output: string,
 ): Promise<BuildStep | undefined> {
   const { project, signal } = request;
-  const name = projectPath(project.dir, tests.path);
+  const name = toProjectPath(project.dir, tests.path);
   const assembly = join(output, basename(tests.assembly));
   const step = { cwd: output, title: m.testing(name) };
 
@@ -77,7 +77,7 @@ function readResults(elements: XmlElement[], seen: Observations, dir: string): n
     const frames = textIn(result, "StackTrace").split("\n").map(parseFrame);
     const { file, line } = frames.find((frame) => frame?.file && isInside(dir, frame.file)) ?? {};
     const message = m.testFailed(result.attributes.testName ?? "", textIn(result, "Message").slice(0, 500));
-    seen.findings.push({ severity: "error", path: file && projectPath(dir, file), line, message });
+    seen.findings.push({ severity: "error", path: file && toProjectPath(dir, file), line, message });
   }
   return results.length;
 }

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import ignore from "ignore";
 import { Failure } from "../../../core/failure.ts";
-import { isInside, projectPath } from "../../../core/paths.ts";
+import { isInside, toProjectPath } from "../../../core/paths.ts";
 import type { Blocker, RunUnderCheck } from "../../../core/profile.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
@@ -76,7 +76,7 @@ function uncompiled(paths: string[], projects: CsProject[], dir: string): string
 /** MSBuild's wildcards are those of gitignore. Like Windows, it ignores case. */
 function matcher(items: string[], dir: string) {
   const spelt = items.map((item) =>
-    projectPath(dir, item)
+    toProjectPath(dir, item)
       .toLowerCase()
       .replace(/\$\([^)]*\)/g, "*"),
   );
@@ -92,5 +92,5 @@ function advice(path: string, projects: CsProject[], dir: string) {
   const around = projects.filter((one) => isInside(dirname(one.path), source));
   const owner = around.sort((a, b) => dirname(b.path).length - dirname(a.path).length)[0] ?? projects[0];
   const file = owner?.path ?? join(dir, "*.csproj");
-  return m.addCompileItem(relative(dirname(file), source).replaceAll("/", "\\"), projectPath(dir, file));
+  return m.addCompileItem(relative(dirname(file), source).replaceAll("/", "\\"), toProjectPath(dir, file));
 }

@@ -1,4 +1,4 @@
-import { projectPath } from "../../../core/paths.ts";
+import { toProjectPath } from "../../../core/paths.ts";
 import { m } from "../messages.ts";
 import { addTests, type BuildPlan, MAX_FAILED_TESTS, type Observations } from "../plan.ts";
 import { sourceOfClass } from "../sources.ts";
@@ -10,7 +10,7 @@ export function gradleObserver(dir: string, files: string[]): BuildPlan["observe
 
   function readFailure(line: string, seen: Observations) {
     const [, path, number] = line.match(/^(?:Build file|Settings file|Script) '(.+)' line: (\d+)$/) ?? [];
-    if (path) where = { path: projectPath(dir, path), line: Number(number) };
+    if (path) where = { path: toProjectPath(dir, path), line: Number(number) };
     if (line === "* What went wrong:") cause = [];
     else if (cause && line) cause.push(line.replace(/^[\s>]+/, ""));
     else if (cause) {

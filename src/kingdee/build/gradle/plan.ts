@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { ifMissing } from "../../../core/failure.ts";
-import { packageFile } from "../../../core/package.ts";
+import { resolvePackageFile } from "../../../core/package.ts";
 import type { Project } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
 import { WINDOWS } from "../../../workspace/platform.ts";
@@ -28,7 +28,7 @@ export async function planGradle(request: BuildRequest, root: string): Promise<B
     "-Dorg.gradle.configuration-cache=false",
     "-Dorg.gradle.unsafe.configuration-cache=false",
     "--init-script",
-    packageFile("assets/build/guard.gradle"),
+    resolvePackageFile("assets/build/guard.gradle"),
   ];
   const [file = "gradle", ...first] = launcher ?? [];
   return {

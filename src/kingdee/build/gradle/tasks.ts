@@ -1,5 +1,5 @@
 import { Failure } from "../../../core/failure.ts";
-import { nearest } from "../../../core/nearest.ts";
+import { findNearest } from "../../../core/nearest.ts";
 import { m } from "../messages.ts";
 import { stripComments } from "./groovy.ts";
 
@@ -20,7 +20,7 @@ export function gradleTasks(target: string, settings: string): string[] {
     if (DEPLOYING.test(task)) throw new Failure("invalid_call", m.neverDeploys(word));
     const names = [...modules.keys()];
     if (owner && complete && !names.some((name) => `${name}:`.startsWith(`:${owner}:`))) {
-      const near = nearest(`:${owner}`, names);
+      const near = findNearest(`:${owner}`, names);
       throw new Failure(
         "invalid_call",
         m.noModule(`:${owner}`, (near.length ? near : names.slice(0, 30)).join(", ") || "-"),

@@ -1,12 +1,12 @@
 import { distance } from "fastest-levenshtein";
-import { nearest } from "../../../core/nearest.ts";
+import { findNearest } from "../../../core/nearest.ts";
 
 /**
  * The known name that another differs from by no more than a slip of the hand: its case, one letter, or in a long
  * name two. Where the list of names is incomplete, only such a slip is worth a warning.
  */
 export function findNearMiss(name: string, known: Iterable<string>): string | undefined {
-  const [closest] = nearest(name, known, 1);
+  const [closest] = findNearest(name, known, 1);
   if (!closest) return undefined;
   const [wrong, right] = [name.toLowerCase(), closest.toLowerCase()];
   // A getter and its setter are two members, not two spellings.

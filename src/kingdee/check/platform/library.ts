@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { packageFile } from "../../../core/package.ts";
+import { resolvePackageFile } from "../../../core/package.ts";
 import { ripgrep } from "../../../workspace/ripgrep.ts";
 import { usageSource } from "../../knowledge/api/usage.ts";
 import type { Sdk, SdkType } from "../../sdk/lookup.ts";
@@ -92,6 +92,6 @@ export const listFrameworkTypes = (namespace: string): ReadonlySet<string> | und
   readFramework().get(namespace);
 
 const readFramework = cached<void, Map<string, Set<string>>>(() => {
-  const rows = readFileSync(packageFile("assets/dotnet/types.txt"), "utf8").trim().split(/\r?\n/);
+  const rows = readFileSync(resolvePackageFile("assets/dotnet/types.txt"), "utf8").trim().split(/\r?\n/);
   return new Map(rows.map((row) => row.split(" ")).map(([namespace = "", ...types]) => [namespace, new Set(types)]));
 });

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
-import { errorCode, Failure, ifMissing } from "../../../core/failure.ts";
+import { Failure, getErrorCode, ifMissing } from "../../../core/failure.ts";
 import { groupBy } from "../../../core/groups.ts";
 import type { Database } from "../../../store/database.ts";
 import { readCosmicConfig } from "../../cosmic/config.ts";
@@ -52,7 +52,7 @@ export async function databaseSource(
       return database.prepare(sql).all(values) as Row[];
     } catch (error) {
       isBroken = true;
-      inquiry.remarks.push(m.badDatabase(path, errorCode(error) || (error as Error).message));
+      inquiry.remarks.push(m.badDatabase(path, getErrorCode(error) || (error as Error).message));
       return [];
     }
   }

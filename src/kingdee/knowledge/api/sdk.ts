@@ -1,6 +1,6 @@
 import { Failure } from "../../../core/failure.ts";
 import { groupBy } from "../../../core/groups.ts";
-import { lines } from "../../../core/language.ts";
+import { joinPhrases } from "../../../core/language.ts";
 import { LANGUAGES } from "../../sdk/declaration.ts";
 import { openSdk, type SdkType } from "../../sdk/lookup.ts";
 import { showProblems, showTypes } from "../../sdk/show.ts";
@@ -45,7 +45,7 @@ export async function sdkSource(
       const wanted = found.filter(({ name, kind }) => (exactly ? isNamed(name, keyword) : kind === "method"));
       return [...groupBy(wanted, ({ declaredIn, name }) => `${declaredIn}.${name}`)].map(([title, overloads]) => ({
         title,
-        text: lines(overloads.map(({ signature }) => signature)),
+        text: joinPhrases(overloads.map(({ signature }) => signature)),
         source: m.sdk(overloads[0]?.source ?? ""),
       }));
     },

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../../../core/package.ts";
+import { resolvePackageFile } from "../../../core/package.ts";
 import { cached } from "../../check/model/cached.ts";
 import { m } from "../messages.ts";
 import type { Result } from "../result.ts";
@@ -7,7 +7,7 @@ import { type ApiSource, contains, isNamed } from "./source.ts";
 
 /** The Cosmic types and members that public projects use: names without signatures, for those with no SDK at hand. */
 export function usageSource(): ApiSource {
-  const types = readFileSync(packageFile("assets/knowledge/usage.tsv"), "utf8")
+  const types = readFileSync(resolvePackageFile("assets/knowledge/usage.tsv"), "utf8")
     .split(/\r?\n/)
     .filter(Boolean)
     .map((row) => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure, toFailure } from "../../../core/failure.ts";
 import { groupBy } from "../../../core/groups.ts";
-import { isInside, projectPath } from "../../../core/paths.ts";
+import { isInside, toProjectPath } from "../../../core/paths.ts";
 import { readText } from "../../../core/text.ts";
 import { type Database, databaseFailure, openDatabase } from "../../../store/database.ts";
 import { matchQuery, searchTerms } from "../../../store/terms.ts";
@@ -43,7 +43,7 @@ export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): 
     // One long note must not take every place.
     const best = [...groupBy(found, ({ path }) => path)].flatMap(([, sections]) => sections.slice(0, SECTIONS_A_NOTE));
     return best.map(({ path, line, title, text }) => {
-      const shown = isInside(project.dir, path) ? projectPath(project.dir, path) : path;
+      const shown = isInside(project.dir, path) ? toProjectPath(project.dir, path) : path;
       return { title, text: text.trim(), source: m.note(`${shown}:${line}`) };
     });
   } catch (error) {

@@ -1,11 +1,11 @@
-import { compose, say, type Text } from "../../../core/language.ts";
+import { type BilingualText, composeText, say } from "../../../core/language.ts";
 import type { RowChange, StatementProblem } from "./types.ts";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const CHANGES = { updated: "修改", inserted: "新增", deleted: "删除" };
 
-function explain({ cause, detail }: StatementProblem, folder: string): Text {
+function explain({ cause, detail }: StatementProblem, folder: string): BilingualText {
   switch (cause) {
     case "no_table":
       return say(
@@ -101,7 +101,7 @@ export const m = {
     ),
   explain,
   problem: (problem: StatementProblem, folder: string) =>
-    compose((t) => {
+    composeText((t) => {
       const state = problem.cause === "not_translated" ? say("未演练", "not rehearsed") : say("失败", "failed");
       return `${problem.path}:${problem.line}: ${t(state)}: ${problem.statement}\n  ${t(explain(problem, folder))}`;
     }),

@@ -1,4 +1,11 @@
-import { compose, type Language, lines, type Phrase, pick, type Text } from "../../../core/language.ts";
+import {
+  type BilingualText,
+  composeText,
+  joinPhrases,
+  type Language,
+  localize,
+  type Phrase,
+} from "../../../core/language.ts";
 import { shorten } from "../../../core/shorten.ts";
 import { m } from "./messages.ts";
 import type { Samples } from "./samples.ts";
@@ -34,11 +41,11 @@ export function judgeRehearsal({ repair, secondRun, rollback }: Rehearsal) {
   };
 }
 
-export function summarizeRehearsal(rehearsal: Rehearsal): Text {
+export function summarizeRehearsal(rehearsal: Rehearsal): BilingualText {
   const { changedSamples, bystanders, repeatable, restored } = judgeRehearsal(rehearsal);
   const { repair, rollback } = rehearsal;
   const skipped = repair.skipped.length + (rollback?.skipped.length ?? 0);
-  return lines(
+  return joinPhrases(
     [
       repair.failures.length > 0 ? m.summary.failed : m.summary.changed(changedSamples),
       skipped > 0 && m.summary.skipped(skipped),
@@ -50,7 +57,7 @@ export function summarizeRehearsal(rehearsal: Rehearsal): Text {
   );
 }
 
-export function describeRehearsal(subject: Rehearsed, most: number): Text {
+export function describeRehearsal(subject: Rehearsed, most: number): BilingualText {
   const { rehearsal, samples, folder } = subject;
   const { repair, created, lookalikes, secondRun, rollback } = rehearsal;
   const { changedSamples, bystanders, repeatable, restored } = judgeRehearsal(rehearsal);
@@ -65,7 +72,7 @@ export function describeRehearsal(subject: Rehearsed, most: number): Text {
   const sampleRows = samples.tables.reduce((sum, { rows }) => sum + rows.length, 0);
   const added = samples.tables.reduce((sum, table) => sum + table.bystanders.length, 0);
   const [secondFailure] = secondRun?.failures ?? [];
-  return lines([
+  return joinPhrases([
     m.title(subject.repair, sampleRows, added),
     ...listProblems([...repair.failures, ...repair.skipped]),
     ...countChanges(subject).flatMap(({ table, ...counts }) => {
@@ -110,7 +117,7 @@ function describeChange({ table, change, row, bystander, cells }: RowChange): Ph
     return `${column} ${showCell(before ?? after)}`;
   });
   const values = shown.join(", ") + (cells.length > shown.length ? ", …" : "");
-  return compose((t) => `  ${table} ${showCell(row)} ${t(m.change(change, bystander))}: ${values}`);
+  return composeText((t) => `  ${table} ${showCell(row)} ${t(m.change(change, bystander))}: ${values}`);
 }
 
 /** A cell is the customer's text, and must not break the line that shows it. */
@@ -134,7 +141,7 @@ export function toJson(subject: Rehearsed, language: Language) {
   const listProblems = (kind: "failures" | "skipped") =>
     [...repair[kind], ...(rollback?.[kind] ?? [])].map((problem) => {
       const { path, line, statement } = problem;
-      return { path, line, statement, message: pick(m.explain(problem, subject.folder), language) };
+      return { path, line, statement, message: localize(m.explain(problem, subject.folder), language) };
     });
   return {
     tables: countChanges(subject),
@@ -148,6 +155,6 @@ export function toJson(subject: Rehearsed, language: Language) {
     lookalikes,
     failures: listProblems("failures"),
     notRehearsed: listProblems("skipped"),
-    unchecked: listUnchecked(subject).map((remark) => pick(remark, language)),
+    unchecked: listUnchecked(subject).map((remark) => localize(remark, language)),
   };
 }

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { Failure } from "../../../core/failure.ts";
-import { packageFile } from "../../../core/package.ts";
-import { commandEnv, type Project } from "../../../core/project.ts";
+import { resolvePackageFile } from "../../../core/package.ts";
+import { buildCommandEnv, type Project } from "../../../core/project.ts";
 import { MAX_FILE_BYTES, readText } from "../../../core/text.ts";
 import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { locate } from "../../../workspace/locate.ts";
@@ -73,8 +73,8 @@ async function readScript(project: Project, spelt: string): Promise<ScriptFile> 
 
 function rehearseInChild(project: Project, request: RehearsalRequest, signal: AbortSignal): Promise<Rehearsal> {
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
-  const child = fork(packageFile("dist/lib/rehearsal.js"), {
-    env: commandEnv(project),
+  const child = fork(resolvePackageFile("dist/lib/rehearsal.js"), {
+    env: buildCommandEnv(project),
     execArgv: [],
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     signal: AbortSignal.any([signal, timeout]),

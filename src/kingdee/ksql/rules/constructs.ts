@@ -1,5 +1,5 @@
 // The constructs that the dialect rules report, each with its fix. The reference page lists them from here.
-import { compose, say, type Text } from "../../../core/language.ts";
+import { type BilingualText, composeText, say } from "../../../core/language.ts";
 import type { Node } from "../syntax/tree.ts";
 import { PORTABLE_NAME, PORTABLE_NVARCHAR } from "./grammar.ts";
 import { m } from "./messages.ts";
@@ -11,8 +11,8 @@ export const unsupported = (name: keyof typeof UNSUPPORTED, at: Node): LintProbl
 export const unportable = (name: keyof typeof UNPORTABLE, at: Node): LintProblem =>
   problem("unportable-syntax", at, { message: m.notEverywhere(UNPORTABLE[name].what), fix: UNPORTABLE[name].fix });
 
-const construct = (what: Text | string, zh: string, en: string) => ({
-  what: compose((t) => t(what)),
+const construct = (what: BilingualText | string, zh: string, en: string) => ({
+  what: composeText((t) => t(what)),
   fix: say(zh, en),
 });
 

@@ -1,4 +1,4 @@
-import { compose, say, type Text } from "../../../core/language.ts";
+import { type BilingualText, composeText, say } from "../../../core/language.ts";
 
 const BOUND_IT = say(
   "加上只选中目标行的 WHERE，最好用主键和原值。",
@@ -6,7 +6,7 @@ const BOUND_IT = say(
 );
 const MEND_IT = say("补全或改正这条语句。", "Complete or correct the statement.");
 
-const perhaps = (names: readonly string[], otherwise: Text) =>
+const perhaps = (names: readonly string[], otherwise: BilingualText) =>
   names.length ? say(`是不是 ${names.join("、")}？`, `Did you mean ${names.join(", ")}?`) : otherwise;
 
 export const m = {
@@ -60,8 +60,8 @@ export const m = {
       `First run SELECT * INTO a_backup_table FROM ${table} with the same WHERE.`,
     ),
   }),
-  notKsql: (what: Text) => say(`KSQL 不支持 ${what.zh}。`, `${what.en} is not KSQL.`),
-  notEverywhere: (what: Text) =>
+  notKsql: (what: BilingualText) => say(`KSQL 不支持 ${what.zh}。`, `${what.en} is not KSQL.`),
+  notEverywhere: (what: BilingualText) =>
     say(`${what.zh} 并非在每种数据库上都可用。`, `${what.en} may not work on every database.`),
   unknownFunction: (name: string, instead: string | undefined) => ({
     message: say(`${name} 不是已知的 KSQL 函数。`, `${name} is not a known KSQL function.`),
@@ -122,13 +122,13 @@ export const m = {
   }),
   unknownColumn: (column: string, tables: readonly string[], similar: readonly string[]) => ({
     message: say(`${tables.join("、")} 没有 ${column} 列。`, `${column} is not a column of ${tables.join(" or ")}.`),
-    fix: compose(
+    fix: composeText(
       (t) => `${column}: ${t(perhaps(similar, say("用 kd_table 查看列名。", "See the columns with kd_table.")))}`,
     ),
   }),
   unknownTable: (table: string, similar: readonly string[]) => ({
     message: say(`已知的表结构中没有 ${table}。`, `The known structures have no table ${table}.`),
-    fix: compose(
+    fix: composeText(
       (t) => `${table}: ${t(perhaps(similar, say("用 kd_table 查找表名。", "Look the table up with kd_table.")))}`,
     ),
   }),

@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/nearest.ts";
+import { findNearest } from "../../../core/nearest.ts";
 import type { SqlQuery, TableUse } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
 import { type ColumnUse, collectTerms } from "../syntax/terms.ts";
@@ -92,7 +92,7 @@ function ofColumn(at: Node, tables: readonly KnownTable[]): LintProblem[] {
   if (!tables.every((table) => table.lacks(column))) return [];
   const similar = field
     ? [`${field.table}.${field.column}`]
-    : nearest(
+    : findNearest(
         column,
         tables.flatMap(({ columns }) => [...columns]),
       );

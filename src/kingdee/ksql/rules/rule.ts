@@ -1,4 +1,4 @@
-import { type Phrase, say, type Text } from "../../../core/language.ts";
+import { type BilingualText, type Phrase, say } from "../../../core/language.ts";
 import type { CheckFinding } from "../../subject.ts";
 
 /** A finding before it has a file: `offset` counts from the start of the SQL text. */
@@ -21,7 +21,7 @@ export const problem = (
   ...words,
 });
 
-const rule = (severity: CheckFinding["severity"], group: "safety" | "dialect" | "names", reason: Text) => ({
+const rule = (severity: CheckFinding["severity"], group: "safety" | "dialect" | "names", reason: BilingualText) => ({
   severity,
   group,
   reason,

@@ -1,6 +1,6 @@
 import { Failure } from "../../../core/failure.ts";
-import { lines, type Phrase } from "../../../core/language.ts";
-import type { ProjectFolders } from "../../../core/project.ts";
+import { joinPhrases, type Phrase } from "../../../core/language.ts";
+import type { ProjectFolders } from "../../../core/project-folders.ts";
 import { openCatalogue, storeDesigns } from "../catalogue.ts";
 import type { Design } from "../design.ts";
 import type { Form } from "../form.ts";
@@ -43,7 +43,7 @@ export async function findForm(
     const named = lookup.named(name, family);
     const [form] = named;
     if (form && named.length === 1) {
-      const from = lines([m.catalogue(form.sources.map(({ label }) => label)), m.notFromTheSystem]);
+      const from = joinPhrases([m.catalogue(form.sources.map(({ label }) => label)), m.notFromTheSystem]);
       return { name, failures, form, from, changed: lookup.changedSources([form]) };
     }
     const similar = form ? named : lookup.search(name, MOST_CANDIDATES, family);

@@ -1,4 +1,4 @@
-import { compose, type Phrase, say } from "../../../core/language.ts";
+import { composeText, type Phrase, say } from "../../../core/language.ts";
 
 export const m = {
   wouldAsk: say("试运行。将依次查询，直到得到答复：", "Dry run. These would be asked in turn, until one answers:"),
@@ -11,7 +11,7 @@ export const m = {
     const list = sources.length ? ` (${sources.join(", ")})` : "";
     return say(`项目目录库${list}`, `the project's catalogue${list}`);
   },
-  from: (source: Phrase) => compose((t) => t(say(`来源：${t(source)}`, `Source: ${t(source)}`))),
+  from: (source: Phrase) => composeText((t) => t(say(`来源：${t(source)}`, `Source: ${t(source)}`))),
   noSuchForm: (name: string) => say(`没有找到表单 ${name}。`, `No form ${name} was found.`),
   notParsedYet: (name: string, path: string) =>
     say(

@@ -1,4 +1,4 @@
-import { errorCode, Failure } from "../../../core/failure.ts";
+import { Failure, getErrorCode } from "../../../core/failure.ts";
 import { fetchThrough, readProxies } from "../../../core/http.ts";
 import { decodeText, MAX_FILE_BYTES } from "../../../core/text.ts";
 
@@ -47,6 +47,6 @@ export async function post(request: PostRequest): Promise<{ text: string; cookie
   } catch (error) {
     if (error instanceof Failure || signal.aborted) throw error;
     if (timeout.aborted) return { problem: "timeout" };
-    return { problem: "unreachable", code: errorCode((error as Error).cause) ?? errorCode(error) ?? "?" };
+    return { problem: "unreachable", code: getErrorCode((error as Error).cause) ?? getErrorCode(error) ?? "?" };
   }
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Failure } from "../../../core/failure.ts";
-import { lines, type Phrase, pick } from "../../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import type { SubjectContext } from "../../subject.ts";
@@ -37,7 +37,7 @@ export async function queryForms(
   if (!names.length || names.length > MOST_FORMS) throw new Failure("invalid_call", m.nameForms(MOST_FORMS));
   if (args.dryRun) {
     const requests = sources.live.flatMap((source) => names.map(source.request));
-    return { text: lines([m.wouldAsk, sources.obstacle?.text, ...requests, m.catalogue([])]) };
+    return { text: joinPhrases([m.wouldAsk, sources.obstacle?.text, ...requests, m.catalogue([])]) };
   }
 
   const results: FormSearchResult[] = [];
@@ -47,7 +47,7 @@ export async function queryForms(
   const failures = [...new Map(results.flatMap((result) => result.failures).map((one) => [one.message, one])).values()];
   const notices: Phrase[] = failures.map(({ text }) => text);
   if (failures[0] && !forms.length && unsettled.every(({ candidates }) => !candidates.length)) {
-    throw new Failure(failures[0].reason, lines(notices));
+    throw new Failure(failures[0].reason, joinPhrases(notices));
   }
   const changed = [...new Set(results.flatMap((result) => ("form" in result ? result.changed : [])))];
   if (changed.length) notices.push(metadata.sourcesChanged(changed));
@@ -63,17 +63,17 @@ export async function queryForms(
   const exports = isUnheardOf ? await listFiles(project.dir, { signal: call.signal, extensions: [".dym"] }) : [];
   const parts = results.map((result) =>
     "form" in result
-      ? lines([describeForm(result.form, { ...view, fields: shown.get(result.form) ?? [] }), m.from(result.from)])
+      ? joinPhrases([describeForm(result.form, { ...view, fields: shown.get(result.form) ?? [] }), m.from(result.from)])
       : describeCandidates(result, sources, exports),
   );
   const result = {
-    text: lines([...notices, ...parts], "\n\n"),
+    text: joinPhrases([...notices, ...parts], "\n\n"),
     summary: forms.map(formatFormTitle).join(", ") || undefined,
     failed: unsettled.length > 0,
     data: {
       forms: [...shown].map(([form, fields]) => toJson({ ...form, fields })),
       unresolved: unsettled.map(({ name, candidates }) => ({ name, candidates })),
-      notices: notices.map((notice) => pick(notice, project.language)),
+      notices: notices.map((notice) => localize(notice, project.language)),
     },
   };
   if (unsettled.length || changed.length) return result;
@@ -92,9 +92,9 @@ function describeCandidates(
 ): Phrase {
   const exported = exports.find((path) => basename(path).toLowerCase() === `${name}.dym`.toLowerCase());
   if (exported && !candidates.length) return m.notParsedYet(name, exported);
-  if (!candidates.length) return lines([m.noSuchForm(name), live.length === 0 && howToConnect], " ");
+  if (!candidates.length) return joinPhrases([m.noSuchForm(name), live.length === 0 && howToConnect], " ");
   const listed = candidates.map(
     ({ formId, formName }) => `  ${formatFormTitle({ id: formId, formId, name: formName })}`,
   );
-  return lines([m.chooseAmong(name), ...listed]);
+  return joinPhrases([m.chooseAmong(name), ...listed]);
 }

@@ -1,5 +1,5 @@
 // Where a run stands, for people and for scripts.
-import { lines, type Phrase, pick } from "../../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import { describeProof } from "../../../proof/describe.ts";
 import { isDeliverable } from "../../../proof/proof.ts";
 import { labelTitle } from "../../facts/labels.ts";
@@ -21,13 +21,13 @@ export function statusText(context: WorkflowContext, inspection: RunInspection, 
   const { run, plan, blockers, documents } = inspection;
   // That a plan which is not written yet is not approved goes without saying.
   const shown = blockers.filter(({ code }) => documents.plan || code !== "plan_unapproved");
-  return lines([
+  return joinPhrases([
     runTitle(run),
-    lines([drawProgress(run), run.state !== "active" && m.state[run.state]], "  "),
+    joinPhrases([drawProgress(run), run.state !== "active" && m.state[run.state]], "  "),
     isOpen(run) && awaitsApproval(inspection) && describePlan(context, plan, run),
     hasReached(run, "verify") && describeOutcome(inspection),
     details,
-    ...shown.map(({ message }) => lines(["✗", message], " ")),
+    ...shown.map(({ message }) => joinPhrases(["✗", message], " ")),
     gate.next(nextStep(inspection)),
   ]);
 }
@@ -42,7 +42,7 @@ export function describeOutcome(inspection: RunInspection): Phrase | undefined {
   if (run.delivery?.unprovedBecause !== undefined) return describeProof(proof, MAX_LINES_LISTED);
   const stands =
     isDeliverable(proof) && !blockers.some(({ code }) => code === "review_objected" || code === "tests_weakened");
-  return lines([
+  return joinPhrases([
     last && m.passed(last),
     stands && describeProof(proof, MAX_LINES_LISTED),
     stands && !findReview(run) && m.notReviewed,
@@ -63,10 +63,10 @@ export function statusData({ project: { language } }: WorkflowContext, inspectio
     paused: run.state === "paused",
     blockers: blockers.map(({ code, message, next }) => ({
       code,
-      message: pick(message, language),
-      next: pick(next, language),
+      message: localize(message, language),
+      next: localize(next, language),
     })),
-    next: pick(nextStep(inspection), language),
+    next: localize(nextStep(inspection), language),
     questions: run.questions.map(({ id, open, question, answer }) => ({ id, open, question, answer: answer ?? null })),
     facts: factValues(run),
     files: run.approval?.files ?? [],
@@ -95,8 +95,8 @@ export function describeDetails(
   { run, documents, folder, changes }: RunInspection,
 ): Phrase {
   const written = Object.entries(documents).flatMap(([phase, text]) => (text ? `${phase}.md` : []));
-  const row = (name: Phrase, value: Phrase | undefined) => !!value && lines(["  ", name, ": ", value], "");
-  return lines([
+  const row = (name: Phrase, value: Phrase | undefined) => !!value && joinPhrases(["  ", name, ": ", value], "");
+  return joinPhrases([
     row(m.field.id, run.id),
     row(m.field.mode, run.mode),
     row(m.field.product, [run.product ?? "?", run.version].filter(Boolean).join(" ")),

@@ -1,7 +1,7 @@
 // Shows a stopped change, old beside new, and lets the user accept it or send it back.
 // Each function gives what the model must be told where something was sent back. With nobody to ask, it does nothing.
-import { lines, type Phrase } from "../../../core/language.ts";
-import { plainReply } from "../../../core/reply.ts";
+import { joinPhrases, type Phrase } from "../../../core/language.ts";
+import { parseYesOrNo } from "../../../core/reply.ts";
 import { type FileChange, isSameVersion } from "../../../workspace/snapshots/version.ts";
 import { describeChanges, listChangesToProve } from "../../files/changes.ts";
 import { readVersion } from "../../files/snapshot.ts";
@@ -86,7 +86,7 @@ async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: R
   const proof = run.verifications.at(-1)?.proof;
   const changes = listChangesToProve(context.project, run).filter(({ path }) => weakenedTests.includes(path));
   const failure = proof?.oldTestsOutput?.trimEnd();
-  const text = lines([await showDiffs(context, changes), !!failure && m.oldTestsPrinted(failure)], "\n");
+  const text = joinPhrases([await showDiffs(context, changes), !!failure && m.oldTestsPrinted(failure)], "\n");
   const title = m.testsChanged(weakenedTests, proof?.oldTests === "unread");
   const question = {
     title,
@@ -97,7 +97,7 @@ async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: R
   const [choice] = (await context.ask?.(question, signal)) ?? [];
   signal.throwIfAborted();
   if (choice === undefined || choice === m.later.value) return undefined;
-  const reply = plainReply(choice);
+  const reply = parseYesOrNo(choice);
   if (choice === m.acceptTests.value || reply === "yes") {
     await context.store.update((stored) => withAccepted(context, stored, listStillAsShown(context, changes)));
     return undefined;
@@ -115,7 +115,7 @@ async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: R
 
 async function showDiffs({ project }: WorkflowContext, changes: FileChange[]): Promise<Phrase> {
   const shown = await describeChanges(project, changes.slice(0, MAX_FILES_SHOWN));
-  return lines([
+  return joinPhrases([
     ...shown.map(({ diff }) => diff.trimEnd()),
     changes.length > shown.length && m.moreFiles(changes.length - shown.length),
   ]);

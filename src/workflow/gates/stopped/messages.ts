@@ -1,4 +1,4 @@
-import { lines, say } from "../../../core/language.ts";
+import { joinPhrases, say } from "../../../core/language.ts";
 import { few } from "../../run/listing.ts";
 
 export const m = {
@@ -37,7 +37,7 @@ export const m = {
           `As it was, ${few(paths)} fails now, so its demands have changed. Accept that change?`,
         ),
   oldTestsPrinted: (output: string) =>
-    lines(["", say("旧测试的输出：", "The old tests print:"), output.replace(/^/gm, "  | ")]),
+    joinPhrases(["", say("旧测试的输出：", "The old tests print:"), output.replace(/^/gm, "  | ")]),
   acceptTests: {
     value: "accept",
     label: say("接受", "Accept"),

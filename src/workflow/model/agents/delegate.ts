@@ -1,5 +1,5 @@
 import { Failure, toFailure } from "../../../core/failure.ts";
-import { lines, type Phrase, pick } from "../../../core/language.ts";
+import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { Caller, ToolResult } from "../../../core/tool.ts";
 import { listChanges } from "../../files/changes.ts";
 import type { WorkflowContext } from "../../run/context.ts";
@@ -39,7 +39,7 @@ export async function delegate(
       ...task,
       output: `${agentFor(task.role, context.project).instructions}\n\n${writeBriefing(context, run, task)}`,
     }));
-    return { text: lines([m.dryRun, joined(packs)], "\n\n"), data: { dryRun: true, tasks: packs } };
+    return { text: joinPhrases([m.dryRun, joined(packs)], "\n\n"), data: { dryRun: true, tasks: packs } };
   }
   if (tasks.some(({ role }) => role === "code") && run?.phase !== "execute")
     throw new Failure("wrong_phase", m.codeInExecute);
@@ -55,7 +55,7 @@ export async function delegate(
     } catch (error) {
       // One of several that fails must not cost the others' reports.
       if (signal.aborted || tasks.length === 1) throw error;
-      return { ...task, output: pick(toFailure(error).text, context.project.language), failed: true };
+      return { ...task, output: localize(toFailure(error).text, context.project.language), failed: true };
     }
   }
 
@@ -106,7 +106,7 @@ function writeBriefing(context: WorkflowContext, run: Run | undefined, { task }:
 }
 
 const joined = (reports: Report[]): Phrase =>
-  lines(
-    reports.map(({ role, output }, at) => lines([reports.length > 1 && `## ${at + 1}. ${role}`, output])),
+  joinPhrases(
+    reports.map(({ role, output }, at) => joinPhrases([reports.length > 1 && `## ${at + 1}. ${role}`, output])),
     "\n\n",
   );

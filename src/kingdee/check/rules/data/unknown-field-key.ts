@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { say } from "../../../../core/language.ts";
-import { nearest } from "../../../../core/nearest.ts";
+import { findNearest } from "../../../../core/nearest.ts";
 import { type Form, formatFormTitle as formTitle, lacksPropertyNames } from "../../../metadata/form.ts";
 import { asCall, findCalls, getValueName, isOwn, type MethodCall } from "../../model/calls.ts";
 import { callsDuring, declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
@@ -133,7 +133,7 @@ function missing({ at, key }: KeyUse, candidates: Form[], forms: Forms, isProper
   if (!form || candidates.some((candidate) => forms.hasKey(candidate, field))) return [];
   const namesUnknown = isProperty && candidates.some(lacksPropertyNames);
   if (!namesUnknown && candidates.every(({ complete }) => complete)) {
-    const [near] = nearest(field, forms.keysOf(form), 1);
+    const [near] = findNearest(field, forms.keysOf(form), 1);
     const message = say(
       `${formTitle(form)} 没有字段 ${field}${near ? `，是否想用 ${near}？` : "。"}`,
       `${formTitle(form)} has no field ${field}.${near ? ` Did you mean ${near}?` : ""}`,

@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import { nearest } from "../../../../core/nearest.ts";
+import { findNearest } from "../../../../core/nearest.ts";
 import type { SdkType } from "../../../sdk/lookup.ts";
 import { isCosmic, isMarked } from "../../languages.ts";
 import { allMethods, getEnclosingClass } from "../../model/classes.ts";
@@ -93,7 +93,7 @@ function judge({ at, node, types, mayBeSubclass }: MemberUse, library: SdkLookup
   const names = listMemberNames(types, library);
   const outside = types.flatMap(({ missingAncestors }) => missingAncestors);
   const isProved = !mayBeSubclass && outside.length === 0;
-  const near = isProved ? nearest(name, names, 1)[0] : findNearMiss(name, names);
+  const near = isProved ? findNearest(name, names, 1)[0] : findNearMiss(name, names);
   if (!isProved && !near) return outside.some(isStandardLibrary) ? [] : [{ at, what, gap: "memberUnsure" }];
   // Java can use much that scripts cannot, protected members above all, so there only a slip is likely to be a fault.
   if (library.isPartial && file.language === "java" && !findNearMiss(name, names)) {

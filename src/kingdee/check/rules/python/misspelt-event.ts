@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { say } from "../../../../core/language.ts";
-import { nearest } from "../../../../core/nearest.ts";
+import { findNearest } from "../../../../core/nearest.ts";
 import { allMethods } from "../../model/classes.ts";
 import { findMentions } from "../../model/words.ts";
 import { ENTERPRISE_EVENTS } from "../../platform/enterprise-events.ts";
@@ -41,7 +41,7 @@ def AfterBindData(e):
 /** The list of events is one version's, so only a near miss counts. */
 function eventMeantBy(name: string): string | undefined {
   const letters = name.replaceAll("_", "");
-  const [closest] = nearest(letters, ENTERPRISE_EVENTS, 1);
+  const [closest] = findNearest(letters, ENTERPRISE_EVENTS, 1);
   const edits = closest ? distance(letters.toLowerCase(), closest.toLowerCase()) : letters.length;
   return edits <= Math.min(3, letters.length / 5) ? closest : undefined;
 }

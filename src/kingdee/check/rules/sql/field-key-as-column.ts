@@ -1,4 +1,4 @@
-import { lines, say } from "../../../../core/language.ts";
+import { joinPhrases, say } from "../../../../core/language.ts";
 import { lintSql } from "../../../ksql/lint.ts";
 import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
 import { findSqlStatements, locateInCode } from "../../platform/sql.ts";
@@ -35,6 +35,6 @@ DB.query(route, "select fk_demo_limit from tk_demo_order", handler);`,
     findSqlStatements(file).flatMap((sql) =>
       lintSql(sql.text, { embedded: true, schema })
         .filter(({ rule }) => rule === "field-key-as-column")
-        .map(({ offset, message }) => ({ ...locateInCode(sql, offset), message: lines([message]) })),
+        .map(({ offset, message }) => ({ ...locateInCode(sql, offset), message: joinPhrases([message]) })),
     ),
 };

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { ProjectFolders } from "../project.ts";
+import type { ProjectFolders } from "../project-folders.ts";
 import { CLAUDE_SETTINGS_FILES, SETTINGS_FILES } from "../settings/trust.ts";
 
 export interface SetupFile {
@@ -18,19 +18,19 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 };
 
-export const userFolder = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+export const getUserFolder = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
 
-export const claudeFolder = (env: NodeJS.ProcessEnv): string =>
-  resolve(env.CLAUDE_CONFIG_DIR || join(userFolder(env), ".claude"));
+export const getClaudeFolder = (env: NodeJS.ProcessEnv): string =>
+  resolve(env.CLAUDE_CONFIG_DIR || join(getUserFolder(env), ".claude"));
 
-export const opencodeFolders = (env: NodeJS.ProcessEnv): string[] => [
-  join(env.XDG_CONFIG_HOME || join(userFolder(env), ".config"), "opencode"),
-  join(userFolder(env), ".opencode"),
+export const listOpencodeFolders = (env: NodeJS.ProcessEnv): string[] => [
+  join(env.XDG_CONFIG_HOME || join(getUserFolder(env), ".config"), "opencode"),
+  join(getUserFolder(env), ".opencode"),
   ...(env.OPENCODE_CONFIG_DIR ? [resolve(env.OPENCODE_CONFIG_DIR)] : []),
 ];
 
-export const opencodeUserFiles = (env: NodeJS.ProcessEnv): string[] => [
-  ...opencodeFolders(env).flatMap((folder) => [join(folder, "opencode.json"), join(folder, "opencode.jsonc")]),
+export const listOpencodeUserFiles = (env: NodeJS.ProcessEnv): string[] => [
+  ...listOpencodeFolders(env).flatMap((folder) => [join(folder, "opencode.json"), join(folder, "opencode.jsonc")]),
   ...(env.OPENCODE_CONFIG ? [resolve(env.OPENCODE_CONFIG)] : []),
 ];
 
@@ -38,15 +38,15 @@ export const OPENCODE_PROJECT_FILES = SETTINGS_FILES.filter((file) => file.inclu
 
 /** The other agents' settings files that exist: the user's, then each folder's from the checkout's root down. */
 export function findSetupFiles({ dir, env }: ProjectFolders): SetupFile[] {
-  const claude = claudeFolder(env);
+  const claude = getClaudeFolder(env);
   const managed = join(MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code", "managed-settings.json");
   const list = (paths: string[], format: SetupFile["format"], owner: SetupFile["owner"], base: string) =>
     paths.map((path): SetupFile => ({ path: resolve(base, path), format, owner, base }));
   const all = [
     ...list([managed], "claude", "user", dir),
     ...list(["settings.json"], "claude", "user", claude),
-    ...list(opencodeUserFiles(env), "opencode", "user", dir),
-    ...foldersFromRoot(dir).flatMap((folder) => [
+    ...list(listOpencodeUserFiles(env), "opencode", "user", dir),
+    ...listFoldersFromRoot(dir).flatMap((folder) => [
       ...list(CLAUDE_SETTINGS_FILES, "claude", "project", folder),
       ...list(OPENCODE_PROJECT_FILES, "opencode", "project", folder),
     ]),
@@ -56,7 +56,7 @@ export function findSetupFiles({ dir, env }: ProjectFolders): SetupFile[] {
 }
 
 /** From the checkout's root down to `dir`; only `dir` outside a checkout. A submodule is part of the outer checkout. */
-export function foldersFromRoot(dir: string): string[] {
+export function listFoldersFromRoot(dir: string): string[] {
   const folders: string[] = [];
   let found: string[] | undefined;
   for (let folder = dir; folder !== dirname(folder); folder = dirname(folder)) {
