@@ -2,7 +2,7 @@ import { promptCommands } from "../commands/index.ts";
 import type { Feature, Host } from "../core/feature.ts";
 import { kingdee } from "../kingdee/index.ts";
 import { supervisor } from "../supervisor/index.ts";
-import { fileTools } from "../tools/index.ts";
+import { createFileTools } from "../tools/index.ts";
 import { workflow } from "../workflow/index.ts";
 import { userHooks } from "./hooks/index.ts";
 import { inputHistory } from "./input-history/index.ts";
@@ -24,7 +24,7 @@ export function createFeatures(host: Host): Feature[] {
     searchLessons: supervision.searchLessons,
   });
   const runs = workflow({ ...host, products });
-  const tools = fileTools({ ...host, readRoots: products.readRoots });
+  const tools = createFileTools({ ...host, readRoots: products.readRoots });
   const isInRun = async () => (await runs.tools?.("model"))?.some(({ name }) => name === "kd_ask_user") ?? false;
   const instructions = instructionFiles(host);
   return [

@@ -6,8 +6,8 @@ import { type Client, type ConnectOptions, ProtocolError } from "@modelcontextpr
 import { Failure, toFailure } from "../core/failure.ts";
 import { expandHome } from "../core/paths.ts";
 import { buildCommandEnv, type Project } from "../core/project.ts";
-import { boundedOutput } from "../workspace/output.ts";
-import { pathOnlyLookup, programEndings } from "../workspace/platform.ts";
+import { createBoundedOutput } from "../workspace/output.ts";
+import { listProgramEndings, pathOnlyLookup } from "../workspace/platform.ts";
 import { startProcess } from "../workspace/process.ts";
 import { findProgram, withSafePath } from "../workspace/programs.ts";
 import type { LocalConfig } from "./config.ts";
@@ -49,7 +49,7 @@ export async function localLink(config: LocalConfig, project: Project): Promise<
 async function runServer(config: LocalConfig, project: Project) {
   const { child, end } = await start(config, project);
   const pipes = child as ChildProcess & Pipes;
-  const errors = boundedOutput(QUOTED_BYTES);
+  const errors = createBoundedOutput(QUOTED_BYTES);
   pipes.stderr.on("data", errors.push);
   // A broken pipe means that the server has gone, and its exit says why.
   pipes.stdin.on("error", () => void end());
@@ -95,6 +95,6 @@ async function start({ name, command, environment, base }: LocalConfig, project:
 }
 
 const programAt = (path: string) =>
-  programEndings(path)
+  listProgramEndings(path)
     .map((ending) => path + ending)
     .find(existsSync);

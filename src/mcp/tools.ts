@@ -5,7 +5,7 @@ import { REASONS } from "../core/reasons.ts";
 import { parseJson } from "../core/records.ts";
 import { compile, type Schema } from "../core/schema.ts";
 import type { Tool, ToolContext, ToolResult } from "../core/tool.ts";
-import { boundedOutput } from "../workspace/output.ts";
+import { createBoundedOutput } from "../workspace/output.ts";
 import type { Send } from "./connection.ts";
 import { convertContent } from "./content.ts";
 import { Unanswered } from "./errors.ts";
@@ -46,7 +46,7 @@ async function call(
       context.signal,
     );
     const { text, images } = convertContent(result.content);
-    const output = boundedOutput(MAX_RESULT_BYTES);
+    const output = createBoundedOutput(MAX_RESULT_BYTES);
     output.push(Buffer.from([text, describeData(result)].filter(Boolean).join("\n") || "{}"));
     return { text: output.text(), images, failed: result.isError };
   } catch (error) {

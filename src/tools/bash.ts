@@ -7,14 +7,14 @@ import { releaseChunk } from "../workspace/process.ts";
 import type { SandboxedResult, SandboxOptions } from "../workspace/sandbox/index.ts";
 import { runShell } from "../workspace/shell/run.ts";
 import { DEFAULT_TIMEOUT_SECONDS } from "./declarations.ts";
-import type { Desk } from "./desk.ts";
 import { m } from "./messages.ts";
 import { openJobs } from "./shell/index.ts";
 import { reportStart } from "./shell/job-tool.ts";
-import { followOutput } from "./shell/live.ts";
+import { followLog } from "./shell/live.ts";
 import { OutputLog } from "./shell/log.ts";
 import { maskOutput } from "./shell/mask.ts";
 import { m as shell } from "./shell/messages.ts";
+import type { ToolState } from "./state.ts";
 
 // A timer cannot be set further ahead than about 24 days.
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
@@ -25,15 +25,15 @@ interface BashArguments {
   background?: boolean;
 }
 
-export async function bash(desk: Desk, args: BashArguments, context: ToolContext): Promise<ToolResult> {
-  const { project } = desk;
+export async function runBash(state: ToolState, args: BashArguments, context: ToolContext): Promise<ToolResult> {
+  const { project } = state;
   const { signal, env, pipefail, clearance = {} } = context;
   if (!args.command.trim() || args.command.includes("\0")) throw new Failure("invalid_input", m.notACommand);
   const { script: command = args.command, readOnly = false, sandboxed } = clearance;
   if (!readOnly && hasMask(args.command)) throw new Failure("invalid_input", m.maskInCommand);
   const seconds = Math.min(args.timeout || (args.background ? 0 : DEFAULT_TIMEOUT_SECONDS), MAX_TIMEOUT_SECONDS);
 
-  const jobs = await openJobs(desk);
+  const jobs = await openJobs(state);
   if (args.background) jobs.checkRoom();
   const log = new OutputLog(
     args.command,
@@ -48,7 +48,7 @@ export async function bash(desk: Desk, args: BashArguments, context: ToolContext
     readOnly,
     env,
     pipefail,
-    sandbox: sandboxed ? chooseSandboxOptions(desk, args.background) : undefined,
+    sandbox: sandboxed ? chooseSandboxOptions(state, args.background) : undefined,
     signal: background?.signal ?? signal,
     timeoutMs: seconds * 1000,
     onOutput(chunk) {
@@ -57,7 +57,7 @@ export async function bash(desk: Desk, args: BashArguments, context: ToolContext
     },
   });
 
-  const stopFollowing = followOutput(log, context.output);
+  const stopFollowing = followLog(log, context.output);
   try {
     if (background) {
       // The job's log is where the model reads how it ended.
@@ -83,7 +83,7 @@ export async function bash(desk: Desk, args: BashArguments, context: ToolContext
   }
 }
 
-function chooseSandboxOptions({ project, emit, ask }: Desk, background = false): SandboxOptions {
+function chooseSandboxOptions({ project, emit, ask }: ToolState, background = false): SandboxOptions {
   const options = [
     { value: "yes", label: shell.keepControls },
     { value: "no", label: shell.withdrawControls },

@@ -2,11 +2,11 @@ import type { Project } from "../core/project.ts";
 import type { Guard } from "../core/tool.ts";
 
 /** The limits that no yes can lift: writes stay in the project and off its controls, and a rule's denial holds. */
-export const boundaryGuard =
+export const createBoundaryGuard =
   (project: Project): Guard =>
   async (call, next) => {
     for (const need of call.needs) {
-      if (need.kind === "write") await (await import("./files/target.ts")).writableTarget(project, need.path);
+      if (need.kind === "write") await (await import("./files/target.ts")).locateWritable(project, need.path);
     }
     return next(project.setup ? await (await import("./rules/judge.ts")).applyRules(project, call) : call);
   };

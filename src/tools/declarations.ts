@@ -2,9 +2,9 @@ import { arr, bool, int, num, obj, opt, str } from "../core/schema.ts";
 import { defineTool, type Need, type Tool } from "../core/tool.ts";
 import { shellKind } from "../workspace/platform.ts";
 import { pathCorrected } from "./descriptions.ts";
-import type { Desk } from "./desk.ts";
 import type { Change } from "./files/draft.ts";
 import { correctPath } from "./near-path.ts";
+import type { ToolState } from "./state.ts";
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -34,7 +34,7 @@ export interface PatternArguments {
 }
 
 const correcting =
-  ({ project }: Desk) =>
+  ({ project }: ToolState) =>
   <Args extends { path?: string }>(args: Args) => {
     const path = args.path && correctPath(project.dir, args.path);
     return path ? { args: { ...args, path }, note: pathCorrected(args.path ?? "", path) } : undefined;
@@ -46,32 +46,32 @@ const search = {
   subject: ({ pattern, path }: PatternArguments) => (path ? `${pattern} ${path}` : pattern),
 } as const;
 
-const writing = (desk: Desk): Pick<Tool<Change>, "effect" | "correct" | "needs" | "subject" | "run"> => ({
+const writing = (state: ToolState): Pick<Tool<Change>, "effect" | "correct" | "needs" | "subject" | "run"> => ({
   effect: "write",
-  correct: correcting(desk),
+  correct: correcting(state),
   needs: (args, caller) => [
-    { kind: "write", path: args.path, preview: async () => (await changing()).preview(desk, args, caller) },
+    { kind: "write", path: args.path, preview: async () => (await changing()).previewChange(state, args, caller) },
   ],
   subject: ({ path }) => path,
-  run: async (args, caller) => (await changing()).change(desk, args, caller),
+  run: async (args, caller) => (await changing()).applyChange(state, args, caller),
 });
 
-export const declareTools = (desk: Desk): Tool[] => [
+export const declareFileTools = (state: ToolState): Tool[] => [
   defineTool({
     name: "read",
     description: "Read a text, image, Word, Excel or PDF file. offset (from 1) and limit count lines.",
     parameters: obj({ path: str(), offset: position(), limit: position() }),
-    correct: correcting(desk),
+    correct: correcting(state),
     effect: "read",
     needs: (args) => reads(args),
     subject: ({ path }) => path,
-    run: async (args, caller) => (await reading()).read(desk, args, caller),
+    run: async (args, caller) => (await reading()).readForModel(state, args, caller),
   }),
   defineTool({
     name: "write",
     description: "Create a file, or replace one that you have read.",
     parameters: obj({ path: str(), content: str() }),
-    ...writing(desk),
+    ...writing(state),
   }),
   defineTool({
     name: "edit",
@@ -84,11 +84,11 @@ export const declareTools = (desk: Desk): Tool[] => [
         { minItems: 1 },
       ),
     }),
-    ...writing(desk),
+    ...writing(state),
   }),
   defineTool({
     name: "bash",
-    description: `${SHELLS[shellKind(desk.project)]} No input; timeout in seconds (${DEFAULT_TIMEOUT_SECONDS}); background for servers; outside only if the sandbox blocks it.`,
+    description: `${SHELLS[shellKind(state.project)]} No input; timeout in seconds (${DEFAULT_TIMEOUT_SECONDS}); background for servers; outside only if the sandbox blocks it.`,
     parameters: obj({
       command: str(),
       timeout: opt(num({ minimum: 0 })),
@@ -98,7 +98,7 @@ export const declareTools = (desk: Desk): Tool[] => [
     effect: "execute",
     needs: ({ command, outside }) => [{ kind: "shell", command, outside }],
     subject: ({ command }) => command,
-    run: async (args, caller) => (await import("./bash.ts")).bash(desk, args, caller),
+    run: async (args, caller) => (await import("./bash.ts")).runBash(state, args, caller),
   }),
   defineTool({
     ...search,
@@ -112,25 +112,25 @@ export const declareTools = (desk: Desk): Tool[] => [
       ignoreCase: opt(bool()),
       namesOnly: opt(bool()),
     }),
-    correct: correcting(desk),
-    run: async (args, { signal }) => (await import("./search/grep.ts")).grep(desk.project, args, signal),
+    correct: correcting(state),
+    run: async (args, { signal }) => (await import("./search/grep.ts")).searchContents(state.project, args, signal),
   }),
   defineTool({
     ...search,
     name: "find",
     description: "List files by glob, such as *.java.",
     parameters: obj({ pattern: str(), path: opt(str()) }),
-    correct: correcting(desk),
-    run: async (args, { signal }) => (await import("./search/find.ts")).find(desk.project, args, signal),
+    correct: correcting(state),
+    run: async (args, { signal }) => (await import("./search/find.ts")).findFiles(state.project, args, signal),
   }),
   defineTool({
     name: "kd_anchor_read",
     description: "Read a file as line#hash|content; line#hash is an anchor for edit.",
     parameters: obj({ path: str(), offset: position(), maxChars: position() }),
-    correct: correcting(desk),
+    correct: correcting(state),
     effect: "read",
     needs: (args) => reads(args),
     subject: ({ path }) => path,
-    run: async (args, caller) => (await reading()).readAnchors(desk, args, caller),
+    run: async (args, caller) => (await reading()).readAnchors(state, args, caller),
   }),
 ];

@@ -1,10 +1,10 @@
 import { composeText, joinPhrases, say } from "../core/language.ts";
 import { MASK } from "../core/redact.ts";
-import type { Slip } from "./files/near-miss.ts";
+import type { Mismatch } from "./files/near-miss.ts";
 
 const refusal = (zh: string, en: string) => say(`未写入任何内容。${zh}`, `Nothing was written. ${en}`);
 
-const SLIPS = {
+const MISMATCHES = {
   indentation: say("缩进", "indentation"),
   spaces: say("空格", "spaces"),
   quotes: say("引号", "quotes"),
@@ -105,9 +105,9 @@ export const m = {
       `第 ${edit} 处修改的 oldText 出现不止一次（第 ${first} 和 ${second} 行）。请加上前后文，或设置 replaceAll。`,
       `The oldText of edit ${edit} occurs more than once (lines ${first} and ${second}). Add the text around it, or set replaceAll.`,
     ),
-  nearMiss: (edit: number, line: number, slips: readonly Slip[]) =>
+  nearMiss: (edit: number, line: number, slips: readonly Mismatch[]) =>
     composeText((t) => {
-      const what = slips.map((slip) => t(SLIPS[slip])).join(t(say("、", " and ")));
+      const what = slips.map((slip) => t(MISMATCHES[slip])).join(t(say("、", " and ")));
       return t(
         say(
           `[第 ${edit} 处修改与第 ${line} 行只有${what}不同，已改在那里，并沿用文件原有的写法。]`,

@@ -4,10 +4,10 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { findNearest } from "../core/nearest.ts";
 import { isInside, toProjectPath } from "../core/paths.ts";
 
-export const withoutSpacesBesideChinese = (text: string): string =>
+export const removeSpacesBesideChinese = (text: string): string =>
   text.replace(/ (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) /g, "");
 
-const foldName = (name: string) => withoutSpacesBesideChinese(straightenQuotes(name.normalize("NFKC")));
+const foldName = (name: string) => removeSpacesBesideChinese(straightenQuotes(name.normalize("NFKC")));
 
 export const straightenQuotes = (text: string): string => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
 

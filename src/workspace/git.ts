@@ -33,7 +33,7 @@ export async function openGit(project: Project, options: GitOptions) {
   if (!file) return undefined;
   const configured = await runGit(project, file, ["config", "-z", "--name-only", "--list"], options);
   if (!configured.ok) return undefined;
-  const settings = [...SETTINGS, ...new Set(configured.stdout.split("\0").flatMap(switchOff))];
+  const settings = [...SETTINGS, ...new Set(configured.stdout.split("\0").flatMap(listDisablingSettings))];
   const argsFor = ([subcommand = "", ...rest]: readonly string[]) => [
     "--no-pager",
     ...settings.flatMap((setting) => ["-c", setting]),
@@ -68,7 +68,7 @@ const SAFE_OPTIONS = new Map([
   ["blame", ["--no-textconv"]],
 ]);
 
-function switchOff(key: string): string[] {
+function listDisablingSettings(key: string): string[] {
   const driver = key.slice(0, key.lastIndexOf("."));
   if (!/^(?:filter|hook)\./.test(driver)) return [];
   // `-c` ends a name at its first "=".

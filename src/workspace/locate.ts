@@ -6,7 +6,7 @@ import { expandHome, isInside, isSecretsFile, toProjectPath } from "../core/path
 import type { ProjectFolders } from "../core/project-folders.ts";
 import { SETTINGS_FILES } from "../core/settings/trust.ts";
 import { m } from "./messages.ts";
-import { isDevicePath, isForeignShare, withDriveAsRoot, withoutLongPrefix } from "./platform.ts";
+import { isDevicePath, isForeignShare, removeLongPrefix, withDriveAsRoot } from "./platform.ts";
 
 export interface Location {
   /** Absolute, with every link resolved. */
@@ -29,10 +29,10 @@ const SETTINGS_NAMES = [...SETTINGS_FILES.map((file) => basename(file)), ".claud
 
 /** Where a path really leads and which rules cover it, however it is spelt. The file need not exist. */
 export async function locate(dir: string, spelt: string): Promise<Location> {
-  const absolute = absolutePath(dir, spelt);
-  const real = isForeignShare(dir, absolute) ? absolute : await realLocation(absolute);
+  const absolute = toAbsolutePath(dir, spelt);
+  const real = isForeignShare(dir, absolute) ? absolute : await resolveLinks(absolute);
   const path = toProjectPath(dir, real);
-  const names = [path, toProjectPath(dir, absolute)].map(canonical);
+  const names = [path, toProjectPath(dir, absolute)].map(canonicalize);
   return {
     real,
     path,
@@ -51,8 +51,8 @@ export function isControlName(name: string): boolean {
 }
 
 /** A path as people and models write it, with either slash or from `~`, made absolute. Links are not resolved. */
-export function absolutePath(dir: string, spelt: string): string {
-  const path = withoutLongPrefix(spelt);
+export function toAbsolutePath(dir: string, spelt: string): string {
+  const path = removeLongPrefix(spelt);
   if (path.includes("\0") || isDevicePath(path)) throw new Failure("invalid_input", m.notAPath(JSON.stringify(spelt)));
   return resolve(dir, expandHome(withDriveAsRoot(path.replaceAll("\\", "/"))));
 }
@@ -62,14 +62,14 @@ export const isPrivate = ({ dir, home }: Pick<ProjectFolders, "dir" | "home">, p
   isInside(home, path) && !(isInside(home, dir) && isInside(dir, path));
 
 /** Windows and macOS ignore case; Windows also drops trailing dots and spaces, and `:stream` names the same file. */
-const canonical = (path: string) => path.toLowerCase().replace(/(?<=[^/.])(?:[. ]+|:[^/]*)(?=\/|$)/g, "");
+const canonicalize = (path: string) => path.toLowerCase().replace(/(?<=[^/.])(?:[. ]+|:[^/]*)(?=\/|$)/g, "");
 
-async function realLocation(path: string): Promise<string> {
+async function resolveLinks(path: string): Promise<string> {
   // Most paths exist, and for them a trip to the thread pool would cost more than the call.
   if (existsSync(path)) return realpathSync.native(path);
   const real = await realpath(path).catch(ifMissing);
   if (real || dirname(path) === path) return real ?? path;
-  const folder = await realLocation(dirname(path));
+  const folder = await resolveLinks(dirname(path));
   const dangling = (await lstat(path).catch(ifMissing))?.isSymbolicLink();
-  return dangling ? realLocation(resolve(folder, await readlink(path))) : join(folder, basename(path));
+  return dangling ? resolveLinks(resolve(folder, await readlink(path))) : join(folder, basename(path));
 }

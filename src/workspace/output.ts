@@ -5,7 +5,7 @@ const LINE = /[^\n\0]+/g;
 const SAMPLE_LINES = 200;
 
 /** Keeps the head and the tail of a stream of any length, in bounded memory. */
-export function boundedOutput(keepBytes: number, encoding?: LegacyEncoding) {
+export function createBoundedOutput(keepBytes: number, encoding?: LegacyEncoding) {
   const half = Math.floor(keepBytes / 2);
   // The head, and then the latest bytes. They are copied, so that no chunk is held on to.
   const kept = Buffer.allocUnsafe(2 * half);
@@ -20,11 +20,11 @@ export function boundedOutput(keepBytes: number, encoding?: LegacyEncoding) {
       total += chunk.length;
     },
     text(): string {
-      if (total <= kept.length) return readable(kept.subarray(0, total), encoding);
-      const first = upToBreak(kept.subarray(0, half));
-      const last = fromBreak(kept.subarray(half));
+      if (total <= kept.length) return toReadableText(kept.subarray(0, total), encoding);
+      const first = trimToLastBreak(kept.subarray(0, half));
+      const last = trimToFirstBreak(kept.subarray(half));
       const gap = `[… ${total - first.length - last.length} bytes left out …]`;
-      return `${readable(first, encoding).replace(/\n$/, "")}\n${gap}\n${readable(last, encoding)}`;
+      return `${toReadableText(first, encoding).replace(/\n$/, "")}\n${gap}\n${toReadableText(last, encoding)}`;
     },
   };
 }
@@ -57,7 +57,7 @@ function detectLegacy(raw: string): LegacyEncoding {
   return found && isLegacy(found) ? found : "gb18030";
 }
 
-function readable(bytes: Buffer, setting: LegacyEncoding | undefined): string {
+function toReadableText(bytes: Buffer, setting: LegacyEncoding | undefined): string {
   if (isUtf8(bytes) || !bytes.includes(0)) return decodeOutput(bytes, setting).replaceAll("\0", "␀");
   return decodeText(bytes, setting)?.text ?? `[${bytes.length} bytes of binary data]\n`;
 }
@@ -68,7 +68,7 @@ const BREAKS = [...'\n \t,;"'].map((character) => character.charCodeAt(0));
 const REACH = 2000;
 const TRIMS = [0, 1, 2, 3];
 
-function upToBreak(bytes: Buffer): Buffer {
+function trimToLastBreak(bytes: Buffer): Buffer {
   const at = BREAKS.map((byte) => bytes.lastIndexOf(byte)).find((at) => at >= Math.max(0, bytes.length - REACH));
   if (at !== undefined) return bytes.subarray(0, at + 1);
   const whole = TRIMS.map((trim) => bytes.subarray(0, bytes.length - trim)).find((part) => isUtf8(part));
@@ -76,7 +76,7 @@ function upToBreak(bytes: Buffer): Buffer {
   return whole ?? bytes.subarray(0, bytes.length - (run % 2));
 }
 
-function fromBreak(bytes: Buffer): Buffer {
+function trimToFirstBreak(bytes: Buffer): Buffer {
   const start = bytes.subarray(0, Math.min(REACH, bytes.length - 1));
   const at = BREAKS.map((byte) => start.indexOf(byte)).find((at) => at >= 0);
   if (at !== undefined) return bytes.subarray(at + 1);

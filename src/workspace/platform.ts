@@ -24,7 +24,7 @@ export const isDevicePath = (path: string, windows = WINDOWS): boolean =>
   windows && (/^[\\/]{2}[.?][\\/]/.test(path) || DEVICE_NAME.test(path));
 
 /** `\\?\C:\a` is `C:\a`, and `\\?\UNC\host\share` is `\\host\share`. */
-export const withoutLongPrefix = (path: string, windows = WINDOWS): string =>
+export const removeLongPrefix = (path: string, windows = WINDOWS): string =>
   windows ? path.replace(/^[\\/]{2}\?[\\/](?:(?=[a-z]:[\\/])|(UNC[\\/]))/i, (_, unc) => (unc ? "\\\\" : "")) : path;
 
 /** Where there are no drives, as in WSL, `D:/app` must not pass for a folder `D:` in the project. */
@@ -33,8 +33,8 @@ export const withDriveAsRoot = (path: string, windows = WINDOWS): string =>
 
 /** Merely looking at a path on another machine sends it the user's Windows login, so that waits for a yes. */
 export function isForeignShare(dir: string, path: string, windows = WINDOWS): boolean {
-  const rootOf = (other: string) => foldPath(win32.parse(other).root, true).replace(/\/$/, "");
-  return windows && /^[\\/]{2}/.test(path) && rootOf(path) !== rootOf(dir);
+  const findRoot = (other: string) => foldPath(win32.parse(other).root, true).replace(/\/$/, "");
+  return windows && /^[\\/]{2}/.test(path) && findRoot(path) !== findRoot(dir);
 }
 
 /** A colon names a stream or a drive's own current folder. Elsewhere a backslash is a letter, not kcode's separator. */
@@ -42,7 +42,7 @@ export const isAmbiguousPath = (path: string, windows = WINDOWS): boolean =>
   windows ? path.replace(/^[a-z]:[\\/]/i, "").includes(":") : path.includes("\\");
 
 /** The endings that make a file a program, in the order that they are tried. */
-export const programEndings = (name: string, windows = WINDOWS): string[] =>
+export const listProgramEndings = (name: string, windows = WINDOWS): string[] =>
   windows && !/\.(?:exe|com|cmd|bat)$/i.test(name) ? [".exe", ".com", ".cmd", ".bat"] : [""];
 
 /** The Microsoft Store's `pwsh.exe` or `python.exe`. It can be started, but `stat` and `realpath` fail on it. */
@@ -54,21 +54,21 @@ export const pathOnlyLookup = (windows = WINDOWS): NodeJS.ProcessEnv =>
   windows ? { NoDefaultCurrentDirectoryInExePath: "1" } : {};
 
 /** The name under which a variable is set. Windows ignores case, but a copy of the environment does not. */
-export const variableName = (env: NodeJS.ProcessEnv, name: string, windows = WINDOWS): string =>
+export const findVariableName = (env: NodeJS.ProcessEnv, name: string, windows = WINDOWS): string =>
   (windows && Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase())) || name;
 
 /** A program that comes with Windows, by its full path so that none in the project can stand in for it. */
-export const systemProgram = (path: string, env: NodeJS.ProcessEnv = process.env): string =>
-  win32.join(env[variableName(env, "SystemRoot", true)] ?? "C:\\Windows", "System32", path);
+export const locateSystemProgram = (path: string, env: NodeJS.ProcessEnv = process.env): string =>
+  win32.join(env[findVariableName(env, "SystemRoot", true)] ?? "C:\\Windows", "System32", path);
 
 export const isBatchFile = (file: string, windows = WINDOWS): boolean => windows && /\.(?:cmd|bat)$/i.test(file);
 
 /** The call that ends a process and its descendants. */
-export const taskkill = (pid: number, env?: NodeJS.ProcessEnv) => ({
-  file: systemProgram("taskkill.exe", env),
+export const buildTaskkillCall = (pid: number, env?: NodeJS.ProcessEnv) => ({
+  file: locateSystemProgram("taskkill.exe", env),
   args: ["/PID", String(pid), "/T", "/F"],
 });
 
 /** Version 5.1, which every Windows has. */
-export const windowsPowerShell = (env: NodeJS.ProcessEnv): string =>
-  systemProgram("WindowsPowerShell\\v1.0\\powershell.exe", env);
+export const locateWindowsPowerShell = (env: NodeJS.ProcessEnv): string =>
+  locateSystemProgram("WindowsPowerShell\\v1.0\\powershell.exe", env);

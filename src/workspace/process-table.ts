@@ -3,44 +3,50 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { getErrorCode } from "../core/failure.ts";
 
-export interface Running {
+export interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
   /** Differs between two processes that had the same pid. */
   identity: string;
   /** Whether its environment holds this text. */
-  has(variable: string): boolean;
+  hasVariable(variable: string): boolean;
 }
 
 /** The processes that are alive, on Linux or macOS. */
-export const processTable = (): Running[] => (process.platform === "linux" ? fromProc() : fromPs());
+export const listProcesses = (): ProcessInfo[] => (process.platform === "linux" ? listFromProc() : listFromPs());
 
 /** A shell command that prints the number of each process that has the variable named in $WANTED. */
-export const listMarked =
+export const LIST_MARKED_COMMAND =
   process.platform === "linux"
     ? 'grep -lsF "$WANTED=" /proc/[0-9]*/environ | cut -d/ -f3'
     : `ps -xwwE -o pid=,command= | awk 'index($0, ENVIRON["WANTED"] "=") { print $1 }'`;
 
-function fromProc(): Running[] {
-  const ownStart = Number(statOf("self")[19]);
+function listFromProc(): ProcessInfo[] {
+  const ownStart = Number(readStatFields("self")[19]);
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
-      const fields = statOf(pid);
+      const fields = readStatFields(pid);
       const [state, parent, group] = fields;
       // One that is older than kcode cannot have been started by it.
       if (!state || "ZX".includes(state) || Number(fields[19]) < ownStart) return [];
       let environment: string | undefined;
-      const has = (variable: string) => {
+      const hasVariable = (variable: string) => {
         environment ??= readProc(pid, "environ");
         return environment.includes(variable);
       };
-      return { pid: Number(pid), parent: Number(parent), group: Number(group), identity: `${pid} ${fields[19]}`, has };
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        identity: `${pid} ${fields[19]}`,
+        hasVariable,
+      };
     });
 }
 
-function statOf(pid: string): string[] {
+function readStatFields(pid: string): string[] {
   const stat = readProc(pid, "stat");
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
@@ -55,13 +61,19 @@ function readProc(pid: string, file: string): string {
   }
 }
 
-function fromPs(): Running[] {
+function listFromPs(): ProcessInfo[] {
   const args = ["-xwwE", "-o", "pid=,ppid=,pgid=,state=,lstart=,command="];
   const { stdout } = spawnSync("/bin/ps", args, { encoding: "utf8", env: {}, maxBuffer: 64 * 1024 * 1024 });
   return (stdout ?? "").split("\n").flatMap((line) => {
     const [pid, parent, group, state, ...started] = line.trim().split(/\s+/, 9);
     if (!state || state.startsWith("Z")) return [];
-    const has = (variable: string) => line.includes(variable);
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), identity: `${pid} ${started}`, has };
+    const hasVariable = (variable: string) => line.includes(variable);
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      identity: `${pid} ${started}`,
+      hasVariable,
+    };
   });
 }

@@ -2,8 +2,8 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getErrorCode } from "../core/failure.ts";
 import { createId } from "../core/hash.ts";
-import { taskkill, WINDOWS } from "./platform.ts";
-import { listMarked, processTable, type Running } from "./process-table.ts";
+import { buildTaskkillCall, WINDOWS } from "./platform.ts";
+import { LIST_MARKED_COMMAND, listProcesses, type ProcessInfo } from "./process-table.ts";
 
 const GRACE_MS = 20;
 /** How long a program may outlast what it started, to collect it. An orphan's number stays until the system does that. */
@@ -11,7 +11,7 @@ const COLLECT_MS = 500;
 const GIVE_UP_MS = 2000;
 
 // These belong to the operating-system process, as its exit does, and not to any one conversation.
-const MARK = `KCODE_TREE_${createId()}`;
+const MARKER_VARIABLE = `KCODE_TREE_${createId()}`;
 const roots = new Set<number>();
 /** The identity of each process that was still in a program's group when the program exited, and that program. */
 const leftBehind = new Map<string, ChildProcess>();
@@ -20,9 +20,9 @@ let backgroundEndedAt: number | undefined;
 let watcher: ChildProcess | undefined;
 
 /** A variable that a program's descendants inherit. It finds those that leave its group and lose their parent. */
-export function newMark(): { env: Record<string, string>; text: string } {
+export function createTreeMarker(): { env: Record<string, string>; text: string } {
   const id = createId();
-  return { env: { [MARK]: id }, text: `${MARK}=${id}` };
+  return { env: { [MARKER_VARIABLE]: id }, text: `${MARKER_VARIABLE}=${id}` };
 }
 
 /** Sees to it that neither the program nor what it leaves running in the background outlives kcode. */
@@ -34,35 +34,36 @@ export function endAtExit(child: ChildProcess): void {
   roots.add(pid);
   child.once("exit", () => {
     roots.delete(pid);
-    if (WINDOWS || !send(-pid, 0)) return;
-    for (const { identity } of family(({ group }) => group === pid)) leftBehind.set(identity, child);
+    if (WINDOWS || !sendSignal(-pid, 0)) return;
+    for (const { identity } of findWithDescendants(({ group }) => group === pid)) leftBehind.set(identity, child);
   });
 }
 
 /** Whether a job runs, or anything else that a finished command put in the background. Windows knows only of jobs. */
-export function anyLeftRunning(): boolean {
+export function isAnythingLeftRunning(): boolean {
   const runs =
-    runningJobs > 0 || (leftBehind.size > 0 && family(({ identity }) => leftBehind.has(identity)).length > 0);
+    runningJobs > 0 ||
+    (leftBehind.size > 0 && findWithDescendants(({ identity }) => leftBehind.has(identity)).length > 0);
   if (runs) backgroundEndedAt = undefined;
   return runs;
 }
 
 /** When the last thing in the background ended. Undefined where that was no job, since nobody was told then. */
-export const findBackgroundEnd = (): number | undefined => (anyLeftRunning() ? undefined : backgroundEndedAt);
+export const findBackgroundEnd = (): number | undefined => (isAnythingLeftRunning() ? undefined : backgroundEndedAt);
 
 export function countAsLeftRunning(until: Promise<void>): void {
   runningJobs++;
   void until.then(() => {
     runningJobs--;
-    if (!anyLeftRunning()) backgroundEndedAt = Date.now();
+    if (!isAnythingLeftRunning()) backgroundEndedAt = Date.now();
   });
 }
 
 /** Where kcode is killed outright, no listener of its own runs. A shell then sees its input end, and does the work. */
 export function endIfKilled(): void {
   if (watcher || WINDOWS) return;
-  const script = `read -r line; for round in 1 2; do kill -s KILL $(${listMarked}); done`;
-  const env = { PATH: "/usr/bin:/bin", WANTED: MARK };
+  const script = `read -r line; for round in 1 2; do kill -s KILL $(${LIST_MARKED_COMMAND}); done`;
+  const env = { PATH: "/usr/bin:/bin", WANTED: MARKER_VARIABLE };
   watcher = spawn("/bin/sh", ["-c", script], { cwd: "/", env, detached: true, stdio: ["pipe", "ignore", "ignore"] });
   // Without it, programs still end with every exit but that one, and the next command tries again.
   watcher.once("error", () => {
@@ -81,11 +82,11 @@ export async function endTree(child: ChildProcess, mark: string): Promise<boolea
   const began = performance.now();
   let warnedAt: number | undefined;
   while (performance.now() - began < GIVE_UP_MS) {
-    const alive = family((one) => one.group === group || seen.has(one.identity) || one.has(mark));
+    const alive = findWithDescendants((one) => one.group === group || seen.has(one.identity) || one.hasVariable(mark));
     if (alive.length === 0) return true;
     for (const one of alive) seen.add(one.identity);
     const sendAll = (signal: NodeJS.Signals) => {
-      for (const one of alive) send(one.group === group ? -group : one.pid, signal);
+      for (const one of alive) sendSignal(one.group === group ? -group : one.pid, signal);
     };
     if (warnedAt === undefined) {
       // A moment's notice lets git and the like remove their lock files.
@@ -94,7 +95,7 @@ export async function endTree(child: ChildProcess, mark: string): Promise<boolea
     } else if (performance.now() - warnedAt > COLLECT_MS) {
       sendAll("SIGKILL");
     } else if (performance.now() - warnedAt > GRACE_MS) {
-      for (const one of alive) if (one.pid !== group) send(one.pid, "SIGKILL");
+      for (const one of alive) if (one.pid !== group) sendSignal(one.pid, "SIGKILL");
     }
     await sleep(3);
   }
@@ -107,25 +108,28 @@ function endAll(): void {
     return;
   }
   watcher?.kill();
-  const alive = family((one) => roots.has(one.group) || leftBehind.has(one.identity) || one.has(`${MARK}=`));
-  for (const target of [...[...roots].map((pid) => -pid), ...alive.map(({ pid }) => pid)]) send(target, "SIGKILL");
+  const alive = findWithDescendants(
+    (one) => roots.has(one.group) || leftBehind.has(one.identity) || one.hasVariable(`${MARKER_VARIABLE}=`),
+  );
+  for (const target of [...[...roots].map((pid) => -pid), ...alive.map(({ pid }) => pid)])
+    sendSignal(target, "SIGKILL");
 }
 
 function endOnWindows(pid: number): boolean {
-  const { file, args } = taskkill(pid);
+  const { file, args } = buildTaskkillCall(pid);
   return spawnSync(file, args, { stdio: "ignore", windowsHide: true, timeout: GIVE_UP_MS * 2 }).status === 0;
 }
 
 /** The processes that pass a test, and their descendants. */
-function family(belongs: (one: Running) => boolean): Running[] {
-  const table = processTable();
+function findWithDescendants(belongs: (one: ProcessInfo) => boolean): ProcessInfo[] {
+  const table = listProcesses();
   const found = new Set(table.filter(belongs));
   for (const { pid } of found) for (const one of table) if (one.parent === pid) found.add(one);
   return [...found];
 }
 
 /** False where the process has gone, or is not ours to signal. */
-function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch (error) {

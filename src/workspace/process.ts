@@ -5,9 +5,9 @@ import { setImmediate as nextRound, setTimeout as sleep } from "node:timers/prom
 import { Failure, getErrorCode } from "../core/failure.ts";
 import type { LegacyEncoding } from "../core/text.ts";
 import { m } from "./messages.ts";
-import { boundedOutput } from "./output.ts";
+import { createBoundedOutput } from "./output.ts";
 import { isBatchFile, WINDOWS } from "./platform.ts";
-import { endAtExit, endIfKilled, endTree, newMark } from "./process-tree.ts";
+import { createTreeMarker, endAtExit, endIfKilled, endTree } from "./process-tree.ts";
 
 export interface ProcessRequest {
   /** An absolute path; see `findProgram`. */
@@ -61,7 +61,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   // A program may end without reading its input.
   child.stdin?.on("error", () => {}).end(request.input);
 
-  const output = boundedOutput(keepBytes, request.encoding);
+  const output = createBoundedOutput(keepBytes, request.encoding);
   const keep = (chunk: Buffer) => {
     output.push(chunk);
     (onOutput ?? releaseChunk)(chunk);
@@ -70,10 +70,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   child.stderr?.on("data", keep);
   const closed = new Promise<true>((resolve) => child.once("close", () => resolve(true)));
 
-  const ending = await firstOf(child, signal, timeoutMs);
+  const ending = await awaitEnding(child, signal, timeoutMs);
   const ended = ending === "exited" || (await end());
   const drained = await awaitDrain(closed);
-  if (!drained) letGo(child, onOutput ?? releaseChunk);
+  if (!drained) keepReadingInBackground(child, onOutput ?? releaseChunk);
   const result = { ending, code: child.exitCode, output: output.text() };
   if (ending !== "exited") return { ...result, clean: ended && drained };
   const survivors = { closed, end: async () => (await end()) && awaitDrain(closed) };
@@ -98,7 +98,7 @@ export async function startProcess(
 ): Promise<{ child: ChildProcess; end(): Promise<boolean> }> {
   // Only cmd.exe runs a batch file, and its arguments need that program's own quoting.
   const launch = isBatchFile(file) ? (await import("cross-spawn")).default : spawn;
-  const mark = newMark();
+  const mark = createTreeMarker();
   if (mayLinger) endIfKilled();
   try {
     // Detached, it leads a process group. On Windows that would open a console instead.
@@ -118,7 +118,7 @@ export async function startProcess(
   }
 }
 
-function firstOf(child: ChildProcess, signal: AbortSignal, timeoutMs: number | undefined) {
+function awaitEnding(child: ChildProcess, signal: AbortSignal, timeoutMs: number | undefined) {
   return new Promise<ProcessResult["ending"]>((resolve) => {
     const settle = (ending: ProcessResult["ending"]) => {
       clearTimeout(timer);
@@ -139,7 +139,7 @@ export function releaseChunk({ buffer, length }: Buffer): void {
 }
 
 /** A server left in the background would die of a closed pipe, so what it prints is still read. */
-function letGo(child: ChildProcess, onOutput: (chunk: Buffer) => void): void {
+function keepReadingInBackground(child: ChildProcess, onOutput: (chunk: Buffer) => void): void {
   child.unref();
   for (const pipe of [child.stdout, child.stderr] as Socket[])
     pipe.removeAllListeners("data").on("data", onOutput).unref();

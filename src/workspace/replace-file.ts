@@ -21,7 +21,7 @@ const RESCUE = ".rescue-1";
 // A holder renews the lock every second, so one that was killed is taken over after five.
 const LOCK = { stale: 5000, update: 1000, retries: { retries: 1000, factor: 1, minTimeout: 15, randomize: true } };
 
-const draftFolder = (home: string) => join(home, "writing");
+const locateDraftFolder = (home: string) => join(home, "writing");
 
 /**
  * Gives a file new bytes, provided that it still has the bytes `before`; otherwise it returns false. The file keeps its
@@ -46,13 +46,13 @@ export function replaceFile(
 
 /** Puts back any file that a killed kcode left half written. */
 export async function recoverInterruptedWrites({ home }: Pick<ProjectFolders, "home">): Promise<void> {
-  const folder = draftFolder(home);
+  const folder = locateDraftFolder(home);
   if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) await withWriteLock(home, async () => {});
 }
 
 /** One lock serves all files: a write is brief, and one file can have many names. */
 async function withWriteLock<T>(home: string, work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = draftFolder(home);
+  const folder = locateDraftFolder(home);
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(folder, { recursive: true, mode: 0o700 });
   // Losing the lock needs no handling: the file is compared and written with no pause between.
@@ -68,7 +68,7 @@ async function withWriteLock<T>(home: string, work: (folder: string) => Promise<
   }
 }
 
-function stillHolds({ path, before }: Replacement): boolean {
+function hasExpectedBytes({ path, before }: Replacement): boolean {
   if (!fs.existsSync(path)) return before === undefined;
   return before?.equals(fs.readFileSync(path)) ?? false;
 }
@@ -93,7 +93,7 @@ async function replaceByRename(replacement: Replacement, draft: string): Promise
     } finally {
       await file.close();
     }
-    if (!stillHolds(replacement)) return false;
+    if (!hasExpectedBytes(replacement)) return false;
     fs.renameSync(draft, path);
     return true;
   } catch (error) {
@@ -112,7 +112,7 @@ async function replaceInPlace(replacement: Replacement, rescue: string): Promise
   try {
     await mkdir(dirname(path), { recursive: true });
     const written = await whileBlocked(async () => {
-      if (!stillHolds(replacement)) return false;
+      if (!hasExpectedBytes(replacement)) return false;
       overwrite(path, after, before ? "r+" : "wx");
       return true;
     });

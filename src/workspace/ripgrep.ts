@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
 import { runProcess } from "./process.ts";
-import { compileOuterRules, findAbove, ignoresAll, readRules, rulesAbove } from "./tree/above.ts";
+import { compileOuterRules, findAbove, ignoresAll, readRules, readRulesAbove } from "./tree/above.ts";
 
 /** Runs ripgrep with none of the user's configuration, and gives all that it printed. */
 export async function ripgrep(args: readonly string[], cwd: string, signal: AbortSignal): Promise<Buffer> {
@@ -47,7 +47,7 @@ export async function ripgrepFiles(
   { only, ignored = false }: { only?: readonly string[]; ignored?: boolean } = {},
 ): Promise<string[]> {
   if (only?.length === 0) return [];
-  const { options, missed } = ignored || only ? { options: ["--no-ignore"], missed: [] } : ignoringIn(cwd);
+  const { options, missed } = ignored || only ? { options: ["--no-ignore"], missed: [] } : chooseIgnoreOptions(cwd);
   const listed = await ripgrep(
     [...args, ...WALK, ...options, "--", ...(only ?? [""]).map((file) => `./${file}`)],
     cwd,
@@ -63,9 +63,9 @@ export async function ripgrepFiles(
 }
 
 /** The options with which ripgrep ignores what git would, and tests for the rules that it misses all the same. */
-function ignoringIn(folder: string) {
+function chooseIgnoreOptions(folder: string) {
   const repository = findAbove(folder, ".git");
-  const above = rulesAbove(folder, repository);
+  const above = readRulesAbove(folder, repository);
   const alone = ignoresAll(above);
   const rules = [...(alone ? [] : above), { at: "", ...readRules(join(folder, ".gitignore")) }];
   return {

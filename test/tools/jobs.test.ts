@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { localize } from "../../src/core/language.ts";
-import { anyLeftRunning } from "../../src/workspace/process-tree.ts";
+import { isAnythingLeftRunning } from "../../src/workspace/process-tree.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
 import { isAlive, toolsOn } from "./support.ts";
@@ -28,7 +28,11 @@ test("a job outlives its call, is read piece by piece, and is gone once it is st
   expect(started).toMatchObject({ end: "done", text: expect.stringContaining("as job 1") });
   execution.abort();
   const running = await pid();
-  expect([feature.shell.tools("model").length, feature.shell.badge().en, anyLeftRunning()]).toEqual([1, "1 job", true]);
+  expect([feature.shell.tools("model").length, feature.shell.badge().en, isAnythingLeftRunning()]).toEqual([
+    1,
+    "1 job",
+    true,
+  ]);
 
   expect((await job("read")).text).toBe("first\nJob 1: still running");
   write("go", "");

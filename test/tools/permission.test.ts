@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { obj, str } from "../../src/core/schema.ts";
-import { names } from "../../src/tools/permission/free-reads.ts";
+import { mentionsPath } from "../../src/tools/permission/free-reads.ts";
 import { findPrefix, isCoveredBy } from "../../src/tools/permission/prefixes.ts";
 import { foldPath } from "../../src/workspace/platform.ts";
 import { scratch } from "../support/folder.ts";
@@ -240,7 +240,7 @@ test.each([
   ["D:\\docs.bak", "D:\\docs", false],
   ["https://host/etc/passwd", "/etc/passwd", false],
 ])("on Windows, %j names %j: %s", (line, path, expected) => {
-  expect(names(line, path, (text) => foldPath(text, true))).toBe(expected);
+  expect(mentionsPath(line, path, (text) => foldPath(text, true))).toBe(expected);
 });
 
 test("kcode's own home is not free to read, though it lies in the project", async () => {

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { localize } from "../../src/core/language.ts";
 import { encodeText } from "../../src/core/text.ts";
 import { createToolbox } from "../../src/runtime/toolbox.ts";
-import { fileTools } from "../../src/tools/index.ts";
+import { createFileTools } from "../../src/tools/index.ts";
 import { scratch } from "../support/folder.ts";
 
 export const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "state=", "-p", pid]).stdout.toString().trim());
@@ -24,7 +24,7 @@ export async function converse(folder, { allow = [], answers = undefined, sdk = 
   };
   const events = [];
   const emit = (event) => void events.push(event);
-  const feature = fileTools({
+  const feature = createFileTools({
     project,
     emit,
     ask: answers && ask,

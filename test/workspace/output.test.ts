@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { boundedOutput } from "../../src/workspace/output.ts";
+import { createBoundedOutput } from "../../src/workspace/output.ts";
 import { gbk, utf16 } from "../tools/support.ts";
 
 function kept(bytes, keepBytes = 1000, chunk = 7) {
-  const output = boundedOutput(keepBytes);
+  const output = createBoundedOutput(keepBytes);
   for (let at = 0; at < bytes.length; at += chunk) output.push(bytes.subarray(at, at + chunk));
   return output.text();
 }

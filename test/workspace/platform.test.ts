@@ -22,7 +22,7 @@ test.each([
   ["src\\..\\..\\A.cs", undefined],
 ])("in D:\\work\\app, %j is %s", (spelt, expected) => {
   const dir = "D:\\work\\app";
-  const path = win32.resolve(dir, platform.withoutLongPrefix(spelt, true));
+  const path = win32.resolve(dir, platform.removeLongPrefix(spelt, true));
   expect(isInside(dir, path, win32) ? toProjectPath(dir, path, win32) : undefined).toBe(expected);
 });
 
@@ -38,13 +38,13 @@ test.each([
 test("programs on Windows", () => {
   expect(platform.shellKind({ settings: {} }, true)).toBe("powershell");
   expect(platform.shellKind({ settings: { shell: "bash" } }, true)).toBe("bash");
-  expect(platform.programEndings("npx", true)).toContain(".cmd");
-  expect(platform.programEndings("gradlew.BAT", true)).toEqual([""]);
+  expect(platform.listProgramEndings("npx", true)).toContain(".cmd");
+  expect(platform.listProgramEndings("gradlew.BAT", true)).toEqual([""]);
   expect(platform.isBatchFile("D:\\app\\gradlew.BAT", true)).toBe(true);
   expect(platform.isStoreAlias("C:\\Users\\li\\AppData\\Local\\Microsoft\\WindowsApps\\pwsh.exe", true)).toBe(true);
   expect(platform.isStoreAlias("C:\\Program Files\\PowerShell\\7\\pwsh.exe", true)).toBe(false);
-  expect(platform.variableName({ Path: "" }, "PATH", true)).toBe("Path");
-  expect(platform.taskkill(42, { SYSTEMROOT: "E:\\Win" })).toEqual({
+  expect(platform.findVariableName({ Path: "" }, "PATH", true)).toBe("Path");
+  expect(platform.buildTaskkillCall(42, { SYSTEMROOT: "E:\\Win" })).toEqual({
     file: "E:\\Win\\System32\\taskkill.exe",
     args: ["/PID", "42", "/T", "/F"],
   });

@@ -3,7 +3,7 @@ import { chmodSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MASK } from "../../src/core/redact.ts";
-import { isReadOnlyCommand, judgeCommand, simpleCommands } from "../../src/workspace/shell/judge.ts";
+import { isReadOnlyCommand, judgeCommand, listSimpleCommands } from "../../src/workspace/shell/judge.ts";
 import { scratch } from "../support/folder.ts";
 import { converse } from "../tools/support.ts";
 
@@ -199,12 +199,12 @@ test("nothing of the project's runs in place of a program or before it", async (
 
 test("a line's commands are given as words", async () => {
   const project = await scratch().open();
-  expect(await simpleCommands(project, "rm 'a b' && git push | cat")).toEqual([
+  expect(await listSimpleCommands(project, "rm 'a b' && git push | cat")).toEqual([
     ["rm", "a b"],
     ["git", "push"],
     ["cat"],
   ]);
-  expect(await simpleCommands(project, "rm $(ls)")).toBeUndefined();
+  expect(await listSimpleCommands(project, "rm $(ls)")).toBeUndefined();
 });
 
 test("the script that runs does what Bash would have made of the line", async () => {

@@ -4,8 +4,8 @@ import { Failure } from "../../core/failure.ts";
 import { buildCommandEnv, type Project } from "../../core/project.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
 import { m as workspace } from "../../workspace/messages.ts";
-import { boundedOutput } from "../../workspace/output.ts";
-import { WINDOWS, windowsPowerShell } from "../../workspace/platform.ts";
+import { createBoundedOutput } from "../../workspace/output.ts";
+import { locateWindowsPowerShell, WINDOWS } from "../../workspace/platform.ts";
 import { runProcess } from "../../workspace/process.ts";
 import { findProgram } from "../../workspace/programs.ts";
 
@@ -19,7 +19,7 @@ export async function runHookProcess(
   signal: AbortSignal,
 ) {
   const { base } = hook.file;
-  const stdout = boundedOutput(MAX_STDOUT_BYTES, project.settings.encoding);
+  const stdout = createBoundedOutput(MAX_STDOUT_BYTES, project.settings.encoding);
   const { ending, code, output } = await runProcess({
     ...(await findLaunch(project, hook)),
     cwd: base,
@@ -43,7 +43,7 @@ async function findLaunch(project: Project, { command, args, shell, file: { base
   }
   const bash = shell === "powershell" ? undefined : await findBash(project);
   if (bash) return { file: bash, args: ["-c", command] };
-  const file = (await findProgram("pwsh", project)) ?? (WINDOWS ? windowsPowerShell(project.env) : undefined);
+  const file = (await findProgram("pwsh", project)) ?? (WINDOWS ? locateWindowsPowerShell(project.env) : undefined);
   if (!file) throw new Failure("not_found", workspace.noProgram("pwsh"));
   // Left to itself, PowerShell turns a program's exit code 2 into 1.
   const script = `$CLAUDE_PROJECT_DIR = $env:CLAUDE_PROJECT_DIR; ${command}\nexit $LASTEXITCODE`;

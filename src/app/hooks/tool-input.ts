@@ -4,7 +4,7 @@ import { isRecord } from "../../core/schema.ts";
 import { appliesTo, type PermissionRule } from "../../core/setup/rules.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { nameCall } from "../../tools/rules/names.ts";
-import { absolutePath } from "../../workspace/locate.ts";
+import { toAbsolutePath } from "../../workspace/locate.ts";
 
 type Json = Record<string, unknown>;
 
@@ -26,7 +26,7 @@ export function toHookInput({ dir }: Project, call: ToolCall): Json {
   if (!FILE_TOOLS.includes(claude)) return args;
 
   const { path, edits, ...rest } = args;
-  const input = { file_path: absolutePath(dir, String(path)), ...rest };
+  const input = { file_path: toAbsolutePath(dir, String(path)), ...rest };
   if (!Array.isArray(edits)) return input;
   const each = edits.map(({ oldText = "", newText, replaceAll = false }) => ({
     old_string: oldText,
@@ -63,7 +63,7 @@ export async function meetsCondition(project: Project, call: ToolCall, condition
   const { inRules, subject } = nameCall(call);
   const subjects = [subject];
   for (const need of call.needs) {
-    if ("path" in need) subjects.push(absolutePath(project.dir, need.path));
+    if ("path" in need) subjects.push(toAbsolutePath(project.dir, need.path));
     if (!("command" in need)) continue;
     const { spellCommand, surveyLine } = await import("../../tools/rules/commands.ts");
     const { commands, inner } = await surveyLine(project, need.command, call);

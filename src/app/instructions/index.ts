@@ -1,7 +1,7 @@
 import type { Feature, Host } from "../../core/feature.ts";
 import { joinPhrases } from "../../core/language.ts";
 import type { Guard } from "../../core/tool.ts";
-import { absolutePath } from "../../workspace/locate.ts";
+import { toAbsolutePath } from "../../workspace/locate.ts";
 import { type InstructionFile, InstructionReader } from "./reader.ts";
 
 const formatFile = ({ name, text }: InstructionFile) => `# ${name}\n\n${text}`;
@@ -28,7 +28,7 @@ export function instructionFiles({ project, emit }: Host): Feature {
   const noticePaths: Guard = async (call, next) => {
     const result = await next(call);
     if (call.origin === "user") return result;
-    const paths = call.needs.flatMap((need) => ("path" in need ? absolutePath(project.dir, need.path) : []));
+    const paths = call.needs.flatMap((need) => ("path" in need ? toAbsolutePath(project.dir, need.path) : []));
     if (!call.agent) {
       unread.push(...paths.filter((path) => !touched.has(path)));
       for (const path of paths) touched.add(path);

@@ -82,7 +82,7 @@ async function actionsFor(call: ToolCall, limits: AgentRule[][], project: Projec
       }
       continue;
     }
-    const commands = await (await shellJudge()).simpleCommands(project, need.command, call);
+    const commands = await (await shellJudge()).listSimpleCommands(project, need.command, call);
     for (const all of limits) {
       // Another tool's command, such as a build, is held to the rules that name bash.
       const rules = tool === "bash" ? all : all.filter((rule) => rule.tool === "bash");

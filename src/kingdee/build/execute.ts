@@ -4,7 +4,7 @@ import type { Phrase } from "../../core/language.ts";
 import { isInside, toProjectPath } from "../../core/paths.ts";
 import { buildCommandEnv } from "../../core/project.ts";
 import type { ToolContext } from "../../core/tool.ts";
-import { boundedOutput } from "../../workspace/output.ts";
+import { createBoundedOutput } from "../../workspace/output.ts";
 import { runProcess } from "../../workspace/process.ts";
 import { runSandboxed, type SandboxedResult } from "../../workspace/sandbox/index.ts";
 import { resolveSpelt } from "../sdk/spelling.ts";
@@ -40,7 +40,7 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
     compiles: true,
     progress,
   };
-  const log = boundedOutput(LOG_BYTES);
+  const log = createBoundedOutput(LOG_BYTES);
   const diagnostics: Diagnostic[] = [];
 
   /** Each stream has its own reader, since a message takes several lines. */

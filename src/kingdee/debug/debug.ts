@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import { absolutePath } from "../../workspace/locate.ts";
+import { toAbsolutePath } from "../../workspace/locate.ts";
 import type { SubjectContext } from "../subject.ts";
 import { logAnalysis } from "./analysis.ts";
 import type { DebugArguments } from "./index.ts";
@@ -17,7 +17,7 @@ export async function debugLog(
   if (Boolean(text?.trim()) === Boolean(path)) throw new Failure("invalid_call", m.textOrPath);
   const [{ family }, code] = await Promise.all([target(product), projectCode(project.dir, call.signal)]);
   const analysis = logAnalysis(code, family);
-  const pieces = path ? readLog(absolutePath(project.dir, path), call) : [text ?? ""];
+  const pieces = path ? readLog(toAbsolutePath(project.dir, path), call) : [text ?? ""];
   for await (const piece of pieces) analysis.push(piece);
   return report(analysis.end(), project.language);
 }

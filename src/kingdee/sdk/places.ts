@@ -4,7 +4,7 @@ import { ifMissing, toFailure } from "../../core/failure.ts";
 import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { readText } from "../../core/text.ts";
-import { variableName } from "../../workspace/platform.ts";
+import { findVariableName } from "../../workspace/platform.ts";
 import type { SdkLanguage } from "./declaration.ts";
 import type { UnreadablePath } from "./files.ts";
 import { resolveSpelt } from "./spelling.ts";
@@ -115,7 +115,7 @@ async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<
       }
     }
   }
-  const programs = env[variableName(env, "ProgramFiles(x86)")];
+  const programs = env[findVariableName(env, "ProgramFiles(x86)")];
   const installed = programs
     ? [{ path: join(programs, "Kingdee/K3Cloud/WebSite/bin"), origin: "ProgramFiles(x86)", depth: 0, trusted: false }]
     : [];

@@ -5,7 +5,7 @@ import { basename, delimiter, join, sep } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
-import { variableName, WINDOWS } from "../../workspace/platform.ts";
+import { findVariableName, WINDOWS } from "../../workspace/platform.ts";
 import { tryStat, unlessRefused } from "../../workspace/tree/fingerprint.ts";
 import { m } from "../messages.ts";
 import { readFolder } from "./contents.ts";
@@ -48,7 +48,7 @@ function buildEnvironment(
   copyDir: string,
   counted: ReadonlySet<string>,
 ): Record<string, string> {
-  const name = variableName(env, "PYTHONPATH");
+  const name = findVariableName(env, "PYTHONPATH");
   const inherited = env[name]?.replaceAll(dir, copyDir);
   const roots = listImportRoots(dir, counted).map((root) => join(copyDir, root));
   const paths = inherited ? [...roots, inherited] : roots;

@@ -1,14 +1,14 @@
 import { encode } from "fast-png";
 import { Failure } from "../../core/failure.ts";
 import type { Image } from "../../core/tool.ts";
-import { imageResult, MAX_IMAGE_BYTES } from "../../tools/files/image.ts";
+import { MAX_IMAGE_BYTES, toImageResult } from "../../tools/files/image.ts";
 import { m } from "../messages.ts";
 
 /** The clipboard's image as models take it. Many Windows programs copy only a bitmap, which none takes. */
 export function convertScreenshot(copied: Buffer): Image {
   const bytes = copied.toString("latin1", 0, 2) === "BM" ? pngOf(copied) : copied;
   if (bytes.length > MAX_IMAGE_BYTES) throw new Failure("invalid_input", m.imageTooLarge(MAX_IMAGE_BYTES / 2 ** 20));
-  const [image] = imageResult("clipboard", bytes).images ?? [];
+  const [image] = toImageResult("clipboard", bytes).images ?? [];
   if (!image) throw new Failure("invalid_input", m.unusableImage);
   return image;
 }

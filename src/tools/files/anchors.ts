@@ -7,7 +7,7 @@ export const makeAnchor = (line: number, fileHash: string): string =>
   `${line}#${sha256(`${fileHash}:${line}`).slice(0, 6)}`;
 
 /** The line, from 1, that an anchor names. Models often copy the line's content along with it. */
-export function anchoredLine(anchor: string, fileHash: string): number {
+export function resolveAnchor(anchor: string, fileHash: string): number {
   const [, bare, line] = /^\s*((\d+)#\w+)\s*(?:\||$)/.exec(anchor) ?? [];
   if (!bare) throw new Failure("invalid_input", m.notAnAnchor(anchor));
   if (makeAnchor(Number(line), fileHash) !== bare) throw new Failure("stale_read", m.staleAnchor(bare));

@@ -37,33 +37,33 @@ const DECLARED_NAMES: [RegExp, Encoding][] = [
 const LONE_HIGH_BYTE = /(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])/;
 
 /** How a new file is stored: like the nearest files of its type, or else like the others in its folder. */
-export async function conventionFor({ dir, settings }: Project, real: string, content: string): Promise<Convention> {
-  const { files, sameType } = await siblingsOf(dir, real);
+export async function findConvention({ dir, settings }: Project, real: string, content: string): Promise<Convention> {
+  const { files, sameType } = await findSiblings(dir, real);
   const reads = files.map((file) => readText(file, MAX_SAMPLE_BYTES, settings.encoding));
   const samples = (await Promise.allSettled(reads)).flatMap((result) =>
     // A binary or large sibling just has no say.
     result.status === "fulfilled" ? result.value : [],
   );
   const script = content.startsWith("#!") || /\.(?:ba|z)?sh$/.test(real);
-  const eol = commonest(
+  const eol = findMostCommon(
     samples.flatMap(({ text }) => /\r?\n/.exec(text)?.[0] ?? []),
     String,
   );
   const telling = samples.filter(
     ({ bytes, encoding, mixed }) => !mixed && !fitsUtf8AndGbk(bytes) && (sameType || !encoding.includes("16")),
   );
-  const { encoding, bom } = commonest(telling, (sample) => `${sample.encoding}${sample.bom}`) ?? UTF8;
+  const { encoding, bom } = findMostCommon(telling, (sample) => `${sample.encoding}${sample.bom}`) ?? UTF8;
   const unfit =
     (bom && (script || BREAKS_ON_BOM.test(real))) ||
     (encoding !== "utf-8" && !sameType && ALWAYS_UTF8.test(real)) ||
     findUnencodable(content, encoding) !== undefined;
   const usual = unfit ? UTF8 : { encoding, bom };
-  const declared = declaredEncoding(content);
+  const declared = findDeclaredEncoding(content);
   const format = declared && declared !== usual.encoding ? { encoding: declared, bom: false } : usual;
   return { ...format, eol: script ? "\n" : (eol ?? (content.includes("\r\n") ? "\r\n" : "\n")) };
 }
 
-function declaredEncoding(content: string): Encoding | undefined {
+function findDeclaredEncoding(content: string): Encoding | undefined {
   const name = DECLARATION.exec(content.slice(0, 500))?.[1] ?? "";
   return DECLARED_NAMES.find(([pattern]) => pattern.test(name))?.[1];
 }
@@ -72,7 +72,7 @@ function declaredEncoding(content: string): Encoding | undefined {
 export async function readAmongSiblings(project: Project, real: string): Promise<TextFile> {
   const file = await readText(real, MAX_FILE_BYTES, project.settings.encoding);
   if (!couldBeChinese(file, project)) return file;
-  const { encoding } = await conventionFor(project, real, "");
+  const { encoding } = await findConvention(project, real, "");
   return encoding === "gb18030" || encoding === "big5" ? { ...file, ...decodeAs(file.bytes, encoding) } : file;
 }
 
@@ -82,7 +82,7 @@ function couldBeChinese({ bytes, encoding, mixed }: TextFile, { settings }: Proj
   return !mixed && !settings.encoding && !LONE_HIGH_BYTE.test(bytes.toString("latin1"));
 }
 
-async function siblingsOf(dir: string, real: string): Promise<{ files: string[]; sameType: boolean }> {
+async function findSiblings(dir: string, real: string): Promise<{ files: string[]; sameType: boolean }> {
   const type = extname(real).toLowerCase();
   let others: string[] | undefined;
   for (let folder = dirname(real); isInside(dir, folder); folder = dirname(folder)) {
@@ -97,7 +97,7 @@ async function siblingsOf(dir: string, real: string): Promise<{ files: string[];
   return { files: others?.slice(0, SAMPLES) ?? [], sameType: false };
 }
 
-function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
+function findMostCommon<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
   const count = (item: T) => items.filter((other) => keyOf(other) === keyOf(item)).length;
   return [...items].sort((a, b) => count(b) - count(a))[0];
 }

@@ -7,11 +7,11 @@ const MAX_EDIT_LENGTH = 1000;
 const CONTEXT = 3;
 
 /** A unified diff of two texts with LF line ends. `before` is undefined for a new file. */
-export function unifiedDiff(path: string, before: string | undefined, after: string) {
-  const { skipped, old, changed } = withoutCommonEnds(before ?? "", after);
+export function buildUnifiedDiff(path: string, before: string | undefined, after: string) {
+  const { skipped, old, changed } = trimCommonEnds(before ?? "", after);
   const options = { context: CONTEXT, maxEditLength: MAX_EDIT_LENGTH };
   const shortest = before === undefined ? undefined : structuredPatch("", "", old, changed, "", "", options);
-  const hunks = (shortest?.hunks ?? [oneHunk(linesOf(old), linesOf(changed))]).map((hunk) => ({
+  const hunks = (shortest?.hunks ?? [buildSingleHunk(splitIntoLines(old), splitIntoLines(changed))]).map((hunk) => ({
     ...hunk,
     lines: abridgeHunk(hunk.lines),
     oldStart: hunk.oldStart + skipped,
@@ -28,7 +28,7 @@ export function unifiedDiff(path: string, before: string | undefined, after: str
 }
 
 /** Comparing lines takes many times their size in memory, so those far from any change are left out first. */
-function withoutCommonEnds(before: string, after: string) {
+function trimCommonEnds(before: string, after: string) {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
@@ -53,10 +53,10 @@ function withoutCommonEnds(before: string, after: string) {
   };
 }
 
-const linesOf = (text: string) => (text ? text.replace(/\n$/, "").split("\n") : []);
+const splitIntoLines = (text: string) => (text ? text.replace(/\n$/, "").split("\n") : []);
 
 /** Everything between the lines that the two share at their start and their end. */
-function oneHunk(before: string[], after: string[]): StructuredPatchHunk {
+function buildSingleHunk(before: string[], after: string[]): StructuredPatchHunk {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;

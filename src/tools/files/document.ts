@@ -13,7 +13,7 @@ export async function isDocument(real: string): Promise<boolean> {
 }
 
 /** A document as plain text. `path` is its name in messages. */
-export async function readDocument(real: string, path: string): Promise<string> {
+export async function readDocumentText(real: string, path: string): Promise<string> {
   const { extractText } = await import("../../workspace/documents/extract.ts");
   const { text, pictures } = await extractText(await readBytes(real), extname(real).toLowerCase(), path);
   const parts = [pictures > 0 && m.picturesLeftOut(pictures), text.trim() || m.noTextInDocument];

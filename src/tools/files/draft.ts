@@ -7,46 +7,46 @@ import { isShortened } from "../../core/shorten.ts";
 import { encodeText, findUnencodable, isLegacy, type TextFile, type TextFormat } from "../../core/text.ts";
 import type { Caller } from "../../core/tool.ts";
 import type { Location } from "../../workspace/locate.ts";
-import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
-import { conventionFor, readAmongSiblings } from "./convention.ts";
-import { unifiedDiff } from "./diff.ts";
+import { makeReadKey, type ToolState } from "../state.ts";
+import { findConvention, readAmongSiblings } from "./convention.ts";
+import { buildUnifiedDiff } from "./diff.ts";
 import { DOCUMENT_NAME } from "./document.ts";
 import { placeEdits, type RequestedEdit } from "./edits.ts";
 import { findCommentInPlaceOfCode, findOmission } from "./omission.ts";
-import { splice } from "./splice.ts";
-import { writableTarget } from "./target.ts";
+import { applyReplacements } from "./splice.ts";
+import { locateWritable } from "./target.ts";
 import { protectSecrets } from "./unmask.ts";
 import { protectUnsavedText } from "./unsaved.ts";
 import { type LineRange, refuseUnseenLoss, shiftRanges } from "./unseen.ts";
-import { type MaskedFile, toLf, viewOf } from "./view.ts";
+import { type MaskedFile, maskFile, toLf } from "./view.ts";
 
 export type Change = { path: string; content: string } | { path: string; edits: readonly RequestedEdit[] };
 
 /** Works out the bytes that a change would write, and writes nothing. It throws where the change cannot be made. */
-export async function draftChange(desk: Desk, change: Change, caller: Caller) {
-  const { project } = desk;
+export async function draftChange(state: ToolState, change: Change, caller: Caller) {
+  const { project } = state;
   if (/[\\/]$/.test(change.path)) throw new Failure("invalid_input", m.namesAFolder(change.path));
-  const target = await writableTarget(project, change.path);
-  await protectUnsavedText(desk, target, caller.signal);
-  const file = await freshFile(desk, target, caller);
+  const target = await locateWritable(project, change.path);
+  await protectUnsavedText(state, target, caller.signal);
+  const file = await loadEditableFile(state, target, caller);
   if (!file && "edits" in change) throw new Failure("not_found", m.nothingToEdit(change.path));
 
   const mask = (text: string) => project.redactor.maskNumbered(text, target.path);
-  const view = viewOf(file?.text ?? "", project.redactor, target.path);
+  const view = maskFile(file?.text ?? "", project.redactor, target.path);
   const { replacements, notes } =
     "edits" in change
       ? placeEdits(view, change.edits, file?.hash ?? "", mask)
       : placeWhole(view, change, file?.unseen ?? []);
-  const stored = file ?? (await conventionFor(project, target.real, "content" in change ? change.content : ""));
-  const text = splice(view, replacements, "eol" in stored ? stored.eol : "\n");
+  const stored = file ?? (await findConvention(project, target.real, "content" in change ? change.content : ""));
+  const text = applyReplacements(view, replacements, "eol" in stored ? stored.eol : "\n");
   const isBroken = /\p{Surrogate}/u.test(text) || replacements.some(({ text }) => text.includes("\0"));
   if (isBroken && text !== file?.text) throw new Failure("invalid_input", m.notText(target.path));
   if (replacements.some(({ text }) => isShortened(text)) && file && !isShortened(view.text)) {
     throw new Failure("invalid_input", m.cutLine);
   }
-  const after = viewOf(text, project.redactor, target.path);
-  const difference = unifiedDiff(target.path, file && view.text, after.text);
+  const after = maskFile(text, project.redactor, target.path);
+  const difference = buildUnifiedDiff(target.path, file && view.text, after.text);
 
   const { hunks } = difference;
   const omission = findOmission(hunks) ?? ("content" in change && findCommentInPlaceOfCode(target.path, hunks));
@@ -56,7 +56,7 @@ export async function draftChange(desk: Desk, change: Change, caller: Caller) {
   const unencodable = findUnencodable(text, format.encoding);
   if (unencodable) throw new Failure("invalid_input", m.unencodable(target.path, format.encoding, unencodable));
   const quoted = "edits" in change ? change.edits.map(({ oldText = "" }) => oldText) : [];
-  await protectSecrets(desk, { path: target.path, before: view, after, replacements, quoted }, caller.signal);
+  await protectSecrets(state, { path: target.path, before: view, after, replacements, quoted }, caller.signal);
   // After a write, every line is one that the model sent.
   const unseen = "edits" in change ? shiftRanges(file?.unseen ?? [], view.text, replacements) : [];
   return { target, before: file?.bytes, bytes: encodeText(text, format), notes, unseen, ...difference };
@@ -72,10 +72,10 @@ function placeWhole(
   return { replacements: [{ start: 0, end: view.text.length, text }], notes: [] };
 }
 
-async function freshFile({ project, marks }: Desk, { real, path }: Location, caller: Caller) {
+async function loadEditableFile({ project, fileReads: marks }: ToolState, { real, path }: Location, caller: Caller) {
   if (DOCUMENT_NAME.test(real)) throw new Failure("invalid_input", m.documentIsReadOnly(path));
   const file = await readAmongSiblings(project, real).catch(ifMissing);
-  const key = markKey(caller, real);
+  const key = makeReadKey(caller, real);
   if (!file) {
     // Told once that the file has gone, the model may create it again.
     if (marks.delete(key)) throw new Failure("stale_read", m.deletedSinceRead(path));
@@ -96,6 +96,6 @@ async function freshFile({ project, marks }: Desk, { real, path }: Location, cal
 /** A plain ASCII file shows no encoding, so its first Chinese takes GBK where its siblings have that. */
 async function chooseFormat(project: Project, real: string, file: TextFile, text: string): Promise<TextFormat> {
   if (!isAscii(file.bytes) || !/\P{ASCII}/u.test(text)) return file;
-  const siblings = await conventionFor(project, real, text);
+  const siblings = await findConvention(project, real, text);
   return isLegacy(siblings.encoding) ? siblings : file;
 }

@@ -2,8 +2,8 @@ import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { hasMask } from "../../core/redact.ts";
 import { m } from "../messages.ts";
-import { anchoredLine } from "./anchors.ts";
-import { lineAt } from "./lines.ts";
+import { resolveAnchor } from "./anchors.ts";
+import { findLineNumber } from "./lines.ts";
 import { findNearMisses, transferEdit } from "./near-miss.ts";
 import { findNearestText } from "./nearest-text.ts";
 import { type MaskedFile, toLf } from "./view.ts";
@@ -43,7 +43,7 @@ export function placeEdits(
     const number = index + 1;
     if (Boolean(edit.oldText) === Boolean(edit.from)) throw new Failure("invalid_input", m.editNeedsPlace(number));
     if (edit.oldText) {
-      const oldText = asInView(view, toLf(edit.oldText), mask);
+      const oldText = maskKnownValues(view, toLf(edit.oldText), mask);
       return placeByText(view.text, { ...edit, oldText, newText: toLf(edit.newText) }, number);
     }
     starts ??= [0, ...Array.from(view.text.matchAll(/\n/g), ({ index }) => index + 1)];
@@ -60,7 +60,7 @@ export function placeEdits(
 }
 
 /** A model may know a value that the view masks, because it wrote it or the user typed it. */
-function asInView(view: MaskedFile, oldText: string, mask: (text: string) => string): string {
+function maskKnownValues(view: MaskedFile, oldText: string, mask: (text: string) => string): string {
   const known = view.text.includes(oldText) ? undefined : mask(oldText);
   return known && hasMask(known) && toLf(view.stored).includes(oldText) ? known : oldText;
 }
@@ -81,7 +81,10 @@ function placeByText(text: string, edit: RequestedEdit & { oldText: string }, nu
   }
   const second = text.indexOf(oldText, first + 1);
   if (second < 0) return { replacements: [replaceAt(first)] };
-  throw new Failure("invalid_input", m.textAmbiguous(number, lineAt(text, first), lineAt(text, second)));
+  throw new Failure(
+    "invalid_input",
+    m.textAmbiguous(number, findLineNumber(text, first), findLineNumber(text, second)),
+  );
 }
 
 function placeNearMiss(text: string, edit: RequestedEdit & { oldText: string }, number: number): Placed {
@@ -89,10 +92,10 @@ function placeNearMiss(text: string, edit: RequestedEdit & { oldText: string }, 
   const fitted = place && !other ? transferEdit(text, place, edit) : undefined;
   if (fitted) {
     const { replacement, slips } = fitted;
-    return { replacements: [replacement], note: m.nearMiss(number, lineAt(text, replacement.start), slips) };
+    return { replacements: [replacement], note: m.nearMiss(number, findLineNumber(text, replacement.start), slips) };
   }
   const nearest = findNearestText(text, edit.oldText);
-  const places = place && other && ([lineAt(text, place.start), lineAt(text, other.start)] as const);
+  const places = place && other && ([findLineNumber(text, place.start), findLineNumber(text, other.start)] as const);
   throw new Failure("invalid_input", m.textNotFound(number, nearest, places));
 }
 
@@ -103,8 +106,8 @@ function placeByAnchors(
   fileHash: string,
   number: number,
 ): Replacement {
-  const first = anchoredLine(edit.from ?? "", fileHash);
-  const last = edit.to ? anchoredLine(edit.to, fileHash) : first;
+  const first = resolveAnchor(edit.from ?? "", fileHash);
+  const last = edit.to ? resolveAnchor(edit.to, fileHash) : first;
   if (last < first) throw new Failure("invalid_input", m.anchorsReversed(number));
   const end = starts[last] ?? text.length;
   const ending = edit.newText && text[end - 1] === "\n" ? "\n" : "";

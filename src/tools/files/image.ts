@@ -10,7 +10,7 @@ export const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
 const SIGNATURES = { png: /^89504e470d0a1a0a/, jpeg: /^ffd8ff/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
 
 /** The type comes from the bytes: providers refuse a JPEG that is sent as a PNG. */
-export function imageResult(path: string, bytes: Buffer): ToolResult {
+export function toImageResult(path: string, bytes: Buffer): ToolResult {
   const start = bytes.toString("hex", 0, 12);
   const [type] = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start)) ?? [];
   if (!type) throw new Failure("invalid_input", m.notAnImage(path));

@@ -7,4 +7,4 @@ export function countLineEnds(text: string, start = 0, end = text.length): numbe
 }
 
 /** The line, from 1, that holds an offset. */
-export const lineAt = (text: string, offset: number): number => countLineEnds(text, 0, offset) + 1;
+export const findLineNumber = (text: string, offset: number): number => countLineEnds(text, 0, offset) + 1;

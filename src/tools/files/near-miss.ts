@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { straightenQuotes } from "../near-path.ts";
 import type { Replacement } from "./edits.ts";
 
-export type Slip = "indentation" | "spaces" | "quotes";
+export type Mismatch = "indentation" | "spaces" | "quotes";
 
 const BLANK = String.raw`[\t \u00a0\u202f\u3000]`;
 const CHINESE = String.raw`[\u2018-\u201d\u3001-\u9fff\uff00-\uffef"']`;
@@ -24,7 +24,7 @@ const foldPiece = (text: string, piece: string, start: number) =>
   straightenQuotes(piece).replace(BLANKS, (blanks, at: number) => foldBlanks(text, blanks, start + at));
 
 /** The form in which two texts are compared. It is made piece by piece, since `replace` holds all its matches at once. */
-export const fold = (text: string): string =>
+export const normalizeSpacing = (text: string): string =>
   text.replace(PIECE, (piece, start: number) => foldPiece(text, piece, start));
 
 /**
@@ -62,7 +62,7 @@ function unfoldOffset(text: string, foldedOffset: number): number {
 
 /** Up to two stretches of the text that fit `wanted`: enough to tell whether exactly one does. */
 export function findNearMisses(text: string, wanted: string): { start: number; end: number }[] {
-  const folded = fold(wanted);
+  const folded = normalizeSpacing(wanted);
   if (!folded.trim()) return [];
   // An indented line must not fit the end of another, such as a comment or a one-line `if`.
   const isIndented = /^(?:\t| {2})\s*?\S/.test(wanted.split("\n", 1)[0] ?? "");
@@ -97,12 +97,14 @@ export function transferEdit(
   text: string,
   place: { start: number; end: number },
   { oldText, newText }: { oldText: string; newText: string },
-): { replacement: Replacement; slips: Slip[] } | undefined {
+): { replacement: Replacement; slips: Mismatch[] } | undefined {
   const actual = text.slice(place.start, place.end);
   const [oldLines, fileLines] = [oldText.split("\n"), actual.split("\n")];
   const startsLine = place.start === 0 || text[place.start - 1] === "\n";
   const indents = oldLines.flatMap((line, index) =>
-    line.trim() && (index > 0 || startsLine) ? [{ typed: indentation(line), real: indentation(fileLines[index]) }] : [],
+    line.trim() && (index > 0 || startsLine)
+      ? [{ typed: readIndentation(line), real: readIndentation(fileLines[index]) }]
+      : [],
   );
   const reindent = learnIndentation(indents);
   if (!reindent) return undefined;
@@ -120,7 +122,7 @@ export function transferEdit(
           index === undefined
             ? respell(tokenize(line)).join("")
             : transferLine(oldLines[index] ?? "", line, fileLines[index] ?? "", respell);
-        result.push(isIndented ? reindent(indentation(line)) + body.replace(INDENT, "") : body);
+        result.push(isIndented ? reindent(readIndentation(line)) + body.replace(INDENT, "") : body);
       }
       continue;
     }
@@ -128,10 +130,10 @@ export function transferEdit(
     replaced = removed ? indexes : [];
     if (!removed) for (const index of indexes) result.push(fileLines[index] ?? "");
   }
-  return { replacement: { ...place, text: result.join("\n") }, slips: listSlips(oldText, actual) };
+  return { replacement: { ...place, text: result.join("\n") }, slips: listMismatches(oldText, actual) };
 }
 
-const indentation = (line = "") => INDENT.exec(line)?.[0] ?? "";
+const readIndentation = (line = "") => INDENT.exec(line)?.[0] ?? "";
 
 /** How the model's indentation becomes the file's: one width of a tab and one shift must explain every line. */
 function learnIndentation(indents: { typed: string; real: string }[]): ((typed: string) => string) | undefined {
@@ -184,8 +186,8 @@ function transferLine(oldLine: string, newLine: string, fileLine: string, respel
   const middle = respell(after)
     .slice(head, after.length - tail)
     .join("");
-  const keepsGap = middle !== "" && indentation(after[head]) === indentation(before[head]);
-  const changed = keepsGap ? indentation(actual[head]) + middle.replace(INDENT, "") : middle;
+  const keepsGap = middle !== "" && readIndentation(after[head]) === readIndentation(before[head]);
+  const changed = keepsGap ? readIndentation(actual[head]) + middle.replace(INDENT, "") : middle;
   return actual.slice(0, head).join("") + changed + actual.slice(actual.length - tail).join("");
 }
 
@@ -193,11 +195,11 @@ function transferLine(oldLine: string, newLine: string, fileLine: string, respel
 function tokenize(line: string): string[] {
   const tokens: string[] = (line.match(TOKEN) ?? []).filter(Boolean);
   const last = tokens.at(-1);
-  return last && indentation(last) === last ? tokens : [...tokens, ""];
+  return last && readIndentation(last) === last ? tokens : [...tokens, ""];
 }
 
-function listSlips(typed: string, actual: string): Slip[] {
-  const aspects: [Slip, (text: string) => string][] = [
+function listMismatches(typed: string, actual: string): Mismatch[] {
+  const aspects: [Mismatch, (text: string) => string][] = [
     ["indentation", (text) => text.match(/^[\t ]*(?=\S)/gm)?.join("\n") ?? ""],
     ["spaces", (text) => straightenQuotes(text).replace(/^[\t ]+(?=\S)/gm, "")],
     ["quotes", (text) => text.replace(BLANKS, "")],

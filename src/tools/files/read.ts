@@ -10,16 +10,16 @@ import { readBytes } from "../../core/text.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { recoverInterruptedWrites } from "../../workspace/replace-file.ts";
-import { type Desk, markKey } from "../desk.ts";
 import { m } from "../messages.ts";
 import { suggestPaths } from "../near-path.ts";
+import { makeReadKey, type ToolState } from "../state.ts";
 import { makeAnchor } from "./anchors.ts";
 import { readAmongSiblings } from "./convention.ts";
-import { isDocument, readDocument } from "./document.ts";
-import { IMAGE_NAME, imageResult, MAX_IMAGE_BYTES } from "./image.ts";
+import { isDocument, readDocumentText } from "./document.ts";
+import { IMAGE_NAME, MAX_IMAGE_BYTES, toImageResult } from "./image.ts";
 import { MAX_PAGE_CHARS, maskAround } from "./mask-page.ts";
 import { findUnsavedText } from "./unsaved.ts";
-import { withoutLines } from "./unseen.ts";
+import { removeShownLines } from "./unseen.ts";
 
 const MAX_LINES = 2000;
 const MAX_CHARS = 50_000;
@@ -36,21 +36,21 @@ interface Request {
 
 type PageRequest = Request & { limit: number; maxChars: number };
 
-export async function read(desk: Desk, request: Request, caller: Caller): Promise<ToolResult> {
+export async function readForModel(state: ToolState, request: Request, caller: Caller): Promise<ToolResult> {
   const { path } = request;
-  const real = await findFile(desk.project, path);
-  if (IMAGE_NAME.test(real)) return imageResult(path, await readBytes(real, MAX_IMAGE_BYTES));
+  const real = await findFile(state.project, path);
+  if (IMAGE_NAME.test(real)) return toImageResult(path, await readBytes(real, MAX_IMAGE_BYTES));
   const wanted = { ...request, limit: Math.min(request.limit || MAX_LINES, MAX_LINES), maxChars: MAX_CHARS };
-  if (!(await isDocument(real))) return readPage(desk, real, wanted, caller, () => "");
-  const text = desk.project.redactor.maskNumbered(await readDocument(real, path), path);
+  if (!(await isDocument(real))) return readPage(state, real, wanted, caller, () => "");
+  const text = state.project.redactor.maskNumbered(await readDocumentText(real, path), path);
   return toResult(cutPage(text, wanted, caller, () => ""));
 }
 
-export async function readAnchors(desk: Desk, request: Request, caller: Caller): Promise<ToolResult> {
-  const real = await findFile(desk.project, request.path);
+export async function readAnchors(state: ToolState, request: Request, caller: Caller): Promise<ToolResult> {
+  const real = await findFile(state.project, request.path);
   const maxChars = Math.min(request.maxChars || MAX_CHARS, MAX_PAGE_CHARS);
   const label = (line: number, hash: string) => `${makeAnchor(line, hash)}|`;
-  return readPage(desk, real, { ...request, limit: Infinity, maxChars }, caller, label);
+  return readPage(state, real, { ...request, limit: Infinity, maxChars }, caller, label);
 }
 
 async function findFile(project: Project, path: string): Promise<string> {
@@ -63,16 +63,16 @@ async function findFile(project: Project, path: string): Promise<string> {
 }
 
 async function readPage(
-  desk: Desk,
+  state: ToolState,
   real: string,
   wanted: PageRequest,
   caller: Caller,
   label: (line: number, hash: string) => string,
 ): Promise<ToolResult> {
-  const { project, marks } = desk;
+  const { project, fileReads: marks } = state;
   const file = await readAmongSiblings(project, real);
   const { encoding, mixed } = file;
-  const unsaved = await findUnsavedText(desk, real, file, caller.signal);
+  const unsaved = await findUnsavedText(state, real, file, caller.signal);
   const text = unsaved ?? file.text;
   const hash = sha256(unsaved ?? file.bytes);
   // Masked before it is cut, and by the real name, since half a secret or a link's name would hide it from the mask.
@@ -80,10 +80,10 @@ async function readPage(
   const masked = maskAround(text, wanted.offset || 1, mask);
   const page = cutPage(masked, wanted, caller, (line) => label(line, hash));
 
-  const key = markKey(caller, real);
+  const key = makeReadKey(caller, real);
   const earlier = marks.get(key);
   const unseen = earlier?.hash === hash ? earlier.unseen : [{ first: 1, last: page.total }];
-  marks.set(key, { hash, unseen: withoutLines(unseen, page.shownWhole) });
+  marks.set(key, { hash, unseen: removeShownLines(unseen, page.shownWhole) });
   if (unsaved !== undefined) return toResult(page, m.unsavedNote);
   return toResult(page, mixed && m.mixedNote({ path: wanted.path, encoding, ...mixed }));
 }

@@ -5,7 +5,11 @@ import { unmask } from "./unmask.ts";
 import type { MaskedFile } from "./view.ts";
 
 /** The stored text with the replacements made. New text takes the line ends and the secrets of what it replaces. */
-export function splice(view: MaskedFile, replacements: readonly Replacement[], eolOfNewFile: string): string {
+export function applyReplacements(
+  view: MaskedFile,
+  replacements: readonly Replacement[],
+  eolOfNewFile: string,
+): string {
   const parts: string[] = [];
   let copied = 0;
   let lineEnd = -1;
@@ -18,11 +22,11 @@ export function splice(view: MaskedFile, replacements: readonly Replacement[], e
     if (lineEnd < from) {
       lineEnd = view.stored.indexOf("\n", from);
       if (lineEnd < 0) lineEnd = view.stored.length;
-      eol = eolAt(view.stored, from) ?? eolOfNewFile;
+      eol = findLineEnding(view.stored, from) ?? eolOfNewFile;
     }
     parts.push(
       view.stored.slice(copied, from),
-      withEnds(unmask(view, replacement.text), view.stored.slice(from, to), eol),
+      applyLineEndings(unmask(view, replacement.text), view.stored.slice(from, to), eol),
     );
     copied = to;
   }
@@ -35,7 +39,7 @@ function cutsMask(view: MaskedFile, offset: number): boolean {
 }
 
 /** The end of the line that holds an offset, or of the one before where it has none. */
-function eolAt(text: string, offset: number): string | undefined {
+function findLineEnding(text: string, offset: number): string | undefined {
   const next = text.indexOf("\n", offset);
   const at = next < 0 ? text.lastIndexOf("\n") : next;
   if (at < 0) return undefined;
@@ -43,7 +47,7 @@ function eolAt(text: string, offset: number): string | undefined {
 }
 
 /** Where line ends are mixed, a line that stays keeps its own, and a new one follows the line above it. */
-function withEnds(text: string, replaced: string, eol: string): string {
+function applyLineEndings(text: string, replaced: string, eol: string): string {
   if (!replaced.includes("\r\n") || !/(?<!\r)\n/.test(replaced)) return text.replaceAll("\n", eol);
   const ends = new Map<string, string[]>();
   for (const line of replaced.split("\n").slice(0, -1).reverse()) {

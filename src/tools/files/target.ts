@@ -18,7 +18,7 @@ const INSTRUCTIONS = [
 ];
 
 /** Where a write would land. It throws for a place that no tool may write. */
-export async function writableTarget({ dir, home }: Project, path: string): Promise<Location> {
+export async function locateWritable({ dir, home }: Project, path: string): Promise<Location> {
   const target = await locate(dir, path);
   if (!target.inside) throw new Failure("outside_workspace", m.outside(path));
   const [isControl, instructs] = await Promise.all([

@@ -1,8 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import { ANY_MASK, createRedactor } from "../../core/redact.ts";
 import { parseYesOrNo } from "../../core/reply.ts";
-import type { Desk } from "../desk.ts";
 import { m } from "../messages.ts";
+import type { ToolState } from "../state.ts";
 import type { Replacement } from "./edits.ts";
 import { type MaskedFile, type Secret, toLf } from "./view.ts";
 
@@ -27,13 +27,13 @@ export interface Rewrite {
 }
 
 /** Throws where a change would show a hidden value, or destroy one without the user's yes. */
-export async function protectSecrets(desk: Desk, rewrite: Rewrite, signal: AbortSignal): Promise<void> {
+export async function protectSecrets(state: ToolState, rewrite: Rewrite, signal: AbortSignal): Promise<void> {
   const { path, before, after, replacements, quoted } = rewrite;
   if (before.secrets.length + after.secrets.length === 0) return;
   const written = replacements.map(({ text }) => text).join("\n");
-  noteSeenValues(desk, [...before.secrets, ...after.secrets], [written, ...quoted].join("\n"));
+  noteSeenValues(state, [...before.secrets, ...after.secrets], [written, ...quoted].join("\n"));
 
-  const isUnseen = ({ stored }: Secret) => !desk.seenSecrets.has(stored);
+  const isUnseen = ({ stored }: Secret) => !state.seenSecrets.has(stored);
   const replaced = replacements.flatMap(({ start, end }) =>
     before.secrets.slice(before.masksBefore(start), before.masksBefore(end)),
   );
@@ -45,11 +45,11 @@ export async function protectSecrets(desk: Desk, rewrite: Rewrite, signal: Abort
   if (wouldExpose(rewrite, growth, before.secrets.filter(isUnseen))) throw new Failure("invalid_input", m.wouldExpose);
 
   const lost = replaced.filter(isUnseen).filter(({ stored }) => (growth.get(stored) ?? 0) < 0);
-  await confirmLoss(desk, path, before, lost, signal);
+  await confirmLoss(state, path, before, lost, signal);
 }
 
 /** A value that the model itself has spelt out is no secret from it. */
-function noteSeenValues({ seenSecrets }: Desk, secrets: readonly Secret[], typed: string): void {
+function noteSeenValues({ seenSecrets }: ToolState, secrets: readonly Secret[], typed: string): void {
   const values = new Set(secrets.map(({ stored }) => stored));
   const redactor = createRedactor();
   // Where it stands as a value and not as any word: `user=root` does not show that the password is known to be root.
@@ -90,14 +90,14 @@ const MAX_LINES_SHOWN = 10;
 
 /** No flag and no standing yes covers this: the value may exist nowhere else, and the model cannot write it again. */
 async function confirmLoss(
-  desk: Desk,
+  state: ToolState,
   path: string,
   view: MaskedFile,
   lost: Secret[],
   signal: AbortSignal,
 ): Promise<void> {
   const keyFor = ({ mask }: Secret) => `${path}\0${mask}`;
-  const unconfirmed = lost.filter((secret) => !desk.droppedSecrets.has(keyFor(secret)));
+  const unconfirmed = lost.filter((secret) => !state.droppedSecrets.has(keyFor(secret)));
   if (unconfirmed.length === 0) return;
   const lines = unconfirmed.slice(0, MAX_LINES_SHOWN).map(({ at, mask }) => {
     const lineStart = Math.max(view.text.lastIndexOf("\n", at) + 1, at - 100);
@@ -111,7 +111,7 @@ async function confirmLoss(
       { value: "yes", label: m.dropThem },
     ],
   };
-  const [answer = "no"] = (await desk.ask?.(question, signal)) ?? [];
+  const [answer = "no"] = (await state.ask?.(question, signal)) ?? [];
   if (parseYesOrNo(answer) !== "yes") throw new Failure("invalid_input", m.wouldDestroy(lines.join("\n")));
-  for (const secret of unconfirmed) desk.droppedSecrets.add(keyFor(secret));
+  for (const secret of unconfirmed) state.droppedSecrets.add(keyFor(secret));
 }

@@ -11,7 +11,7 @@ export interface LineRange {
 }
 
 /** The ranges that remain once these lines, given in order, have been shown whole. */
-export function withoutLines(unseen: readonly LineRange[], shown: readonly number[]): LineRange[] {
+export function removeShownLines(unseen: readonly LineRange[], shown: readonly number[]): LineRange[] {
   return unseen.flatMap(({ first, last }) => {
     const inside = shown.filter((line) => line >= first && line <= last);
     const gaps = [first - 1, ...inside].map((line, index) => ({

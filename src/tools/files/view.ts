@@ -23,7 +23,7 @@ export interface MaskedFile {
 
 export const toLf = (text: string): string => text.split("\r\n").join("\n");
 
-export function viewOf(stored: string, redactor: Redactor, path: string): MaskedFile {
+export function maskFile(stored: string, redactor: Redactor, path: string): MaskedFile {
   const plain = toLf(stored);
   const secrets: Secret[] = [];
   const valueByMask: MaskedFile["valueByMask"] = new Map();

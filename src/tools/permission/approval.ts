@@ -3,11 +3,11 @@ import { Failure } from "../../core/failure.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { parseYesOrNo } from "../../core/reply.ts";
 import type { ToolCall } from "../../core/tool.ts";
-import { changeStoredGrants, type Grant, sameGrant } from "./grants.ts";
+import { changeStoredGrants, type Grant, isSameGrant } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
 
-export interface Request {
+export interface ApprovalRequest {
   /** What would be done, as in "change a.txt". */
   title: Phrase;
   /** Worked out only where there is somebody to show it to. */
@@ -24,7 +24,7 @@ export interface Request {
 
 /** Throws `not_allowed` for anything but a yes. */
 export async function askApproval(
-  request: Request,
+  request: ApprovalRequest,
   call: ToolCall,
   permissions: Permissions,
 ): Promise<"yes" | "alternative"> {
@@ -69,6 +69,6 @@ export async function askApproval(
 }
 
 const addGrants = (grants: Grant[], added: Grant[]): Grant[] => [
-  ...grants.filter((old) => !added.some((grant) => sameGrant(old, grant))),
+  ...grants.filter((old) => !added.some((grant) => isSameGrant(old, grant))),
   ...added,
 ];

@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { composeText, joinPhrases } from "../../core/language.ts";
-import { changeStoredGrants, sameGrant, storedGrants } from "./grants.ts";
+import { changeStoredGrants, isSameGrant, readStoredGrants } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
 
@@ -9,7 +9,7 @@ import { m } from "./messages.ts";
 export async function showOrRevoke(permissions: Permissions, args: string, turn: Turn): Promise<void> {
   const { project, allowed } = permissions.host;
   if (args.trim()) await revoke(permissions, args.trim());
-  const grants = await allGrants(permissions);
+  const grants = await listGrantsWithScope(permissions);
   const rows = grants.map(({ grant, scope }, index) =>
     composeText((t) => `${index + 1}. ${project.redactor.mask(t(m.grant(grant)))} (${t(m[scope])})`),
   );
@@ -24,16 +24,18 @@ export async function showOrRevoke(permissions: Permissions, args: string, turn:
   );
 }
 
-const allGrants = async ({ host, granted }: Permissions) => [
-  ...(await storedGrants(host.project)).map((grant) => ({ grant, scope: "project" as const })),
+const listGrantsWithScope = async ({ host, granted }: Permissions) => [
+  ...(await readStoredGrants(host.project)).map((grant) => ({ grant, scope: "project" as const })),
   ...granted.map((grant) => ({ grant, scope: "conversation" as const })),
 ];
 
 async function revoke(permissions: Permissions, args: string): Promise<void> {
   const [, which] = /^revoke\s+(all|\d+)$/.exec(args) ?? [];
-  const chosen = (await allGrants(permissions)).filter((_, index) => which === "all" || index + 1 === Number(which));
+  const chosen = (await listGrantsWithScope(permissions)).filter(
+    (_, index) => which === "all" || index + 1 === Number(which),
+  );
   if (which !== "all" && chosen.length === 0) throw new Failure("invalid_call", m.usage);
-  const stays = (grant: Permissions["granted"][number]) => !chosen.some((other) => sameGrant(grant, other.grant));
+  const stays = (grant: Permissions["granted"][number]) => !chosen.some((other) => isSameGrant(grant, other.grant));
   permissions.granted = permissions.granted.filter(stays);
   if (chosen.some(({ scope }) => scope === "project")) {
     await changeStoredGrants(permissions.host.project, (grants) => grants.filter(stays));

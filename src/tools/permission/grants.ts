@@ -24,20 +24,20 @@ const GRANT = union([
 export type Grant = Static<typeof GRANT>;
 
 const FORMAT = { version: 1, schema: obj({ grants: arr(GRANT) }) };
-const pathOf = ({ stateDir }: Project) => join(stateDir, "permissions.json");
+const locateGrantsFile = ({ stateDir }: Project) => join(stateDir, "permissions.json");
 
 /** Read each time, so that revoking in one kcode holds in all. */
-export const storedGrants = async (project: Project): Promise<Grant[]> =>
-  (await readRecord(pathOf(project), FORMAT))?.grants ?? [];
+export const readStoredGrants = async (project: Project): Promise<Grant[]> =>
+  (await readRecord(locateGrantsFile(project), FORMAT))?.grants ?? [];
 
-export const standingGrants = async ({ host, granted }: Permissions): Promise<Grant[]> => [
+export const listStandingGrants = async ({ host, granted }: Permissions): Promise<Grant[]> => [
   ...granted,
-  ...(await storedGrants(host.project)),
+  ...(await readStoredGrants(host.project)),
 ];
 
 export async function changeStoredGrants(project: Project, change: (grants: Grant[]) => Grant[]): Promise<void> {
   await mkdir(project.stateDir, { recursive: true, mode: 0o700 });
-  await writeRecord(pathOf(project), FORMAT, { grants: change(await storedGrants(project)) });
+  await writeRecord(locateGrantsFile(project), FORMAT, { grants: change(await readStoredGrants(project)) });
 }
 
-export const sameGrant = (a: Grant, b: Grant): boolean => JSON.stringify(a) === JSON.stringify(b);
+export const isSameGrant = (a: Grant, b: Grant): boolean => JSON.stringify(a) === JSON.stringify(b);

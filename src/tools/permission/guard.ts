@@ -1,10 +1,10 @@
 import type { Host } from "../../core/feature.ts";
 import type { CommandNeed, Need, ToolCall } from "../../core/tool.ts";
 import { isPrivate, locate } from "../../workspace/locate.ts";
-import { writableTarget } from "../files/target.ts";
-import { askApproval, type Request } from "./approval.ts";
+import { locateWritable } from "../files/target.ts";
+import { type ApprovalRequest, askApproval } from "./approval.ts";
 import { isFreeToRead } from "./free-reads.ts";
-import { type Grant, sameGrant, standingGrants } from "./grants.ts";
+import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
 import { m } from "./messages.ts";
 import { clearCommand } from "./shell.ts";
 
@@ -30,7 +30,7 @@ export async function permit(given: ToolCall, permissions: Permissions): Promise
       clearance = await (await import("../web/permission.ts")).clearAddress(need.url, call, permissions);
       continue;
     }
-    const request = await requestFor(need, call, permissions);
+    const request = await buildRequest(need, call, permissions);
     if (request) await askApproval(request, call, permissions);
   }
   return { ...call, clearance };
@@ -53,19 +53,20 @@ async function askAsRuled(call: ToolCall, permissions: Permissions): Promise<Too
 const isCommand = (need: Need): need is CommandNeed => need.kind === "shell" || need.kind === "build";
 
 /** What to ask the user, or undefined where nothing need be asked. */
-async function requestFor(
+async function buildRequest(
   need: Exclude<Need, CommandNeed | { kind: "web" }>,
   call: ToolCall,
   permissions: Permissions,
-): Promise<Request | undefined> {
+): Promise<ApprovalRequest | undefined> {
   const { project, allowed } = permissions.host;
   const agreed = call.approved || call.origin === "user";
   // A rule or a hook never answers for the user about a secrets file or an instruction file.
   const isRuledFree = call.ruling?.action === "allow";
-  const holds = async (grant: Grant) => (await standingGrants(permissions)).some((other) => sameGrant(grant, other));
+  const holds = async (grant: Grant) =>
+    (await listStandingGrants(permissions)).some((other) => isSameGrant(grant, other));
 
   if (need.kind === "write") {
-    const { path, instructions, secret } = await writableTarget(project, need.path);
+    const { path, instructions, secret } = await locateWritable(project, need.path);
     const body = async () => ({ format: "diff", text: await need.preview() }) as const;
     if (instructions) return { title: m.changeInstructions(path), body, offers: [] };
     if (agreed || allowed.has("write")) return undefined;

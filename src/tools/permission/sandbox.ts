@@ -3,7 +3,7 @@ import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Clearance, ToolCall } from "../../core/tool.ts";
 import { askApproval } from "./approval.ts";
-import { type Grant, sameGrant, standingGrants } from "./grants.ts";
+import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
 
@@ -11,7 +11,7 @@ export const SANDBOX: Grant = { kind: "sandbox" };
 
 /** Whether the user has said that commands may run unasked in the sandbox. The machine may still have none. */
 export const isSandboxChosen = ({ host }: Permissions, grants: readonly Grant[]): boolean =>
-  host.allowed.has("sandbox") || grants.some((grant) => sameGrant(grant, SANDBOX));
+  host.allowed.has("sandbox") || grants.some((grant) => isSameGrant(grant, SANDBOX));
 
 export const findObstacle = async ({ host }: Permissions): Promise<Phrase | undefined> =>
   (await import("../../workspace/sandbox/index.ts")).findSandboxObstacle(host.project);
@@ -31,7 +31,7 @@ export function approveDownloads(call: ToolCall, permissions: Permissions): NonN
   async function decide(host: string): Promise<boolean> {
     const grant: Grant = { kind: "host", host };
     try {
-      if ((await standingGrants(permissions)).some((other) => sameGrant(grant, other))) return true;
+      if ((await listStandingGrants(permissions)).some((other) => isSameGrant(grant, other))) return true;
       await askApproval({ title: m.connect(host), offers: [grant] }, call, permissions);
       return true;
     } catch (error) {

@@ -3,7 +3,7 @@ import type { Clearance, CommandNeed, ToolCall } from "../../core/tool.ts";
 import type { Judgement } from "../../workspace/shell/judge.ts";
 import { askApproval } from "./approval.ts";
 import { isFreeToRead } from "./free-reads.ts";
-import { type Grant, sameGrant, standingGrants } from "./grants.ts";
+import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
 import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
 import { findPrefix, isCoveredBy } from "./prefixes.ts";
@@ -21,7 +21,7 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
   // What the user typed, or a check that they saw in a plan, is theirs and not the model's.
   if (call.origin === "user" || (call.origin === "kcode" && call.approved)) return asAgreed;
 
-  const grants = await standingGrants(permissions);
+  const grants = await listStandingGrants(permissions);
   const chosen = isSandboxChosen(permissions, grants);
   const obstacle = chosen ? await findObstacle(permissions) : undefined;
   if (obstacle) warnOfNoSandbox(permissions, obstacle);
@@ -37,7 +37,7 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
     permissions.host.project.setup?.rules.decide("bash", words.join(" "))?.action === "allow";
 
   const exact: Grant = { kind: "command", command: withVariables(need.command, call.env) };
-  if (grants.some((grant) => sameGrant(grant, exact))) return asAgreed;
+  if (grants.some((grant) => isSameGrant(grant, exact))) return asAgreed;
   const prefixes = grants.flatMap((grant) => (grant.kind === "prefix" ? [grant.words] : []));
   const uncovered = judgement?.unproven.filter(
     (words) => !isAllowedByRule(words) && !prefixes.some((prefix) => isCoveredBy(prefix, words)),

@@ -15,7 +15,7 @@ import { listDeniedPaths } from "../../workspace/denied-paths.ts";
 import { isForeignShare, shellKind } from "../../workspace/platform.ts";
 import { isReadOnlyCommand } from "../../workspace/shell/judge.ts";
 import { expandGlob } from "../../workspace/shell/reach.ts";
-import { programName, type Survey, surveyCommand } from "../../workspace/shell/survey.ts";
+import { type Survey, surveyCommand, toProgramName } from "../../workspace/shell/survey.ts";
 import { judgePath } from "./paths.ts";
 
 // Each is tested on a command's words, with the program's bare name first.
@@ -69,7 +69,7 @@ export async function surveyLine(project: Project, line: string, { env = {} }: C
 
 /** A command as it was written, and in its plain form: `/usr/bin/git -C app push` is also `git push`. */
 export function spellCommand(words: string[]): [written: string, plain: string] {
-  const program = programName(words[0]);
+  const program = toProgramName(words[0]);
   const args = words.slice(1);
   while (program === "git" && args[0]?.startsWith("-")) args.splice(0, /^-[cC]$/.test(args[0]) ? 2 : 1);
   return [words.join(" "), [program, ...args].join(" ")];

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
 import { EXTERNAL_DIRECTORY, isRestriction, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
-import { absolutePath, locate } from "../../workspace/locate.ts";
+import { locate, toAbsolutePath } from "../../workspace/locate.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
 
 /** The rule that decides about a path. A limit holds under the path's own name, and under the one that a link leads to. */
@@ -23,7 +23,7 @@ export async function judgePath(
     return kind === EXTERNAL_DIRECTORY || rules.deniesFolder(kind, path) ? rule : undefined;
   };
   const outer = inside ? undefined : decide(EXTERNAL_DIRECTORY, real);
-  const limits = [absolutePath(dir, spelt), real].flatMap((path) => {
+  const limits = [toAbsolutePath(dir, spelt), real].flatMap((path) => {
     const reading = decide("read", path);
     // An edit shows the file's text, so what may not be read may not be edited.
     if (tool === "edit") return [decide("edit", path), reading?.action === "deny" ? reading : undefined];

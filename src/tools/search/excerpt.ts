@@ -6,7 +6,7 @@ const CHARS_BEFORE = 100;
 export const MASK_REACH = 3000;
 
 /** A matching line as it is shown. Of a long one, such as a form's whole XML, that is the part around the match. */
-export function excerpt(line: string, bytesBefore: number, mask: (text: string) => string): string {
+export function excerptMatch(line: string, bytesBefore: number, mask: (text: string) => string): string {
   const before = Buffer.from(line).toString("utf8", 0, bytesBefore);
   const end = before.length + MASK_REACH;
   // What lies further on is only counted.

@@ -9,21 +9,21 @@ import { resolveSearchScope } from "./scope.ts";
 
 const MAX_FILES = 300;
 
-export async function find(
+export async function findFiles(
   project: Project,
   { pattern, path }: PatternArguments,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  const { cwd, file: only, admits, pathOf } = await resolveSearchScope(project, path);
+  const { cwd, file: only, admits, showPath: pathOf } = await resolveSearchScope(project, path);
   const [{ files, note }, listed] = await Promise.all([
     matchGlob(pattern, cwd, signal),
     listFiles(cwd, { signal }).then((files) => new Set(files)),
   ]);
   const found = files.filter((file) => listed.has(file) && (!only || file === only) && admits(file));
-  return found.length > 0 ? listNames(found, pathOf, [note]) : { text: m.noFiles, summary: m.files(0) };
+  return found.length > 0 ? reportFileNames(found, pathOf, [note]) : { text: m.noFiles, summary: m.files(0) };
 }
 
-export function listNames(files: string[], toPath: (file: string) => string, notes: (Phrase | undefined)[]) {
+export function reportFileNames(files: string[], toPath: (file: string) => string, notes: (Phrase | undefined)[]) {
   const shown = files.slice(0, MAX_FILES).map(toPath);
   return {
     text: joinPhrases([shown.join("\n"), files.length > MAX_FILES && m.moreFiles(files.length - MAX_FILES), ...notes]),

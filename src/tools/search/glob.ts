@@ -2,7 +2,7 @@ import { isAbsolute, relative } from "node:path";
 import type { Phrase } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
-import { withoutSpacesBesideChinese } from "../near-path.ts";
+import { removeSpacesBesideChinese } from "../near-path.ts";
 import { m } from "./messages.ts";
 
 /**
@@ -10,7 +10,7 @@ import { m } from "./messages.ts";
  * then as a set. To ripgrep a glob outranks .gitignore, so the caller holds these against a list of its own.
  */
 export async function matchGlob(pattern: string, cwd: string, signal: AbortSignal) {
-  const tight = withoutSpacesBesideChinese(pattern);
+  const tight = removeSpacesBesideChinese(pattern);
   for (const spelling of new Set([pattern, tight])) {
     const asNames = toGlob(spelling, cwd, /[*?{/]/)
       .replace(/[[\]]/g, "[$&]")

@@ -7,14 +7,14 @@ import type { LegacyEncoding } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
 import type { PatternArguments } from "../declarations.ts";
-import { excerpt, MASK_REACH, MAX_CHARS } from "./excerpt.ts";
-import { listNames } from "./find.ts";
+import { excerptMatch, MASK_REACH, MAX_CHARS } from "./excerpt.ts";
+import { reportFileNames } from "./find.ts";
 import { matchGlob } from "./glob.ts";
 import { maskByWholeFile } from "./mask.ts";
 import { type FoundLine, findLines, type SearchEncoding } from "./matches.ts";
 import { m } from "./messages.ts";
 import { resolveSearchScope, type SearchScope } from "./scope.ts";
-import { canShareWalk, findCandidates } from "./shared-walk.ts";
+import { canShareWalk, joinSharedWalk } from "./shared-walk.ts";
 
 export interface GrepRequest extends PatternArguments {
   glob?: string;
@@ -29,7 +29,7 @@ const MAX_LINES_WITH_CONTEXT = 400;
 const FILES_AT_ONCE = 40;
 
 /** Finds the files first, so that which lines are shown does not depend on the order in which threads finish. */
-export async function grep(project: Project, request: GrepRequest, signal: AbortSignal): Promise<ToolResult> {
+export async function searchContents(project: Project, request: GrepRequest, signal: AbortSignal): Promise<ToolResult> {
   const scope = await resolveSearchScope(project, request.path);
   const legacy = project.settings.encoding;
   const [{ options, foundAs, note }, named] = await Promise.all([
@@ -39,7 +39,7 @@ export async function grep(project: Project, request: GrepRequest, signal: Abort
   const wanted = named && new Set(named.files);
   const files = [...foundAs.keys()].filter((file) => scope.admits(file) && (wanted?.has(file) ?? true)).sort();
   const notes = [note, named?.note];
-  if (request.namesOnly && files.length > 0) return listNames(files, scope.pathOf, notes);
+  if (request.namesOnly && files.length > 0) return reportFileNames(files, scope.showPath, notes);
 
   const context = Math.min(request.context ?? 0, MAX_CONTEXT);
   const most = context > 0 ? MAX_LINES_WITH_CONTEXT : MAX_MATCHES;
@@ -69,7 +69,7 @@ async function findMatchingFiles(
   legacy: LegacyEncoding | undefined,
   signal: AbortSignal,
 ) {
-  const encodings = encodingsToTry(pattern, legacy);
+  const encodings = listEncodingsToTry(pattern, legacy);
   const alternatives = pattern.split(/(?<=\S)\\\|(?=\w|\P{ASCII})/u);
   const hasAlternatives = alternatives.length > 1 && !alternatives.some((text) => text.includes("|"));
   const attempt = async (engine: string, patterns = [pattern]) => {
@@ -80,7 +80,7 @@ async function findMatchingFiles(
     const passes = await Promise.all(
       encodings.map(async (encoding) => {
         const reading = `--encoding=${encoding}`;
-        const shared = canShare ? await findCandidates([...manner, reading], wanted, cwd, signal) : undefined;
+        const shared = canShare ? await joinSharedWalk([...manner, reading], wanted, cwd, signal) : undefined;
         const files = await ripgrepFiles([...options, reading, "-l"], cwd, signal, { only: file ? [file] : shared });
         return files.map((name) => [name, encoding] as const);
       }),
@@ -103,7 +103,7 @@ async function findMatchingFiles(
 const MATCHES_ONLY_ASCII = /^(?:(?![.[\\])[ -~]|\\[!-/:-;=?@[-`{-~])*$/;
 
 /** Each legacy encoding takes a pass of its own, unless the pattern is the same bytes in it as in UTF-8. */
-function encodingsToTry(pattern: string, legacy: LegacyEncoding | undefined): SearchEncoding[] {
+function listEncodingsToTry(pattern: string, legacy: LegacyEncoding | undefined): SearchEncoding[] {
   if (MATCHES_ONLY_ASCII.test(pattern)) return ["auto"];
   if (legacy) return ["auto", legacy];
   const couldBeWestern = /[\u00a0-\u017f\u2013-\u2122]/.test(pattern);
@@ -126,13 +126,13 @@ function formatLines(found: FoundLine[], withContext: boolean, { redactor }: Pro
       const line = withContext ? masked[index]?.trimEnd() : masked[index]?.trim();
       const isLongMatch = text.length > MAX_CHARS && bytesBefore !== undefined;
       const separator = bytesBefore === undefined ? "-" : ":";
-      const shown = isLongMatch ? excerpt(text, bytesBefore, mask) : shortenWithCount(line ?? "", MAX_CHARS);
-      return withContext ? `${number}${separator}${shown}` : `${scope.pathOf(file)}:${number}: ${shown}`;
+      const shown = isLongMatch ? excerptMatch(text, bytesBefore, mask) : shortenWithCount(line ?? "", MAX_CHARS);
+      return withContext ? `${number}${separator}${shown}` : `${scope.showPath(file)}:${number}: ${shown}`;
     });
     return { file, text: rows.join("\n") };
   });
   if (!withContext) return blocks.map(({ text }) => text).join("\n");
   return [...groupBy(blocks, ({ file }) => file)]
-    .map(([file, own]) => `${scope.pathOf(file)}\n${own.map(({ text }) => text).join("\n--\n")}`)
+    .map(([file, own]) => `${scope.showPath(file)}\n${own.map(({ text }) => text).join("\n--\n")}`)
     .join("\n\n");
 }

@@ -15,7 +15,7 @@ export interface SearchScope {
   /** Whether a file's name or lines may be shown. */
   admits(file: string): boolean;
   /** A file's path as the model would give it to `read`. */
-  pathOf(file: string): string;
+  showPath(file: string): string;
 }
 
 export async function resolveSearchScope(project: Project, path = "."): Promise<SearchScope> {
@@ -24,9 +24,9 @@ export async function resolveSearchScope(project: Project, path = "."): Promise<
   const info = await stat(real);
   if (!info.isDirectory() && !info.isFile()) throw new Failure("invalid_input", core.notAFile(path));
   const cwd = info.isFile() ? dirname(real) : real;
-  const pathOf = (file: string) => (inside ? toProjectPath(dir, join(cwd, file)) : join(cwd, file));
+  const showPath = (file: string) => (inside ? toProjectPath(dir, join(cwd, file)) : join(cwd, file));
   // Worked out once, since comparing paths for each of many thousand files takes longer than finding them.
-  const [shown, holdsHome] = [pathOf("."), isInside(cwd, project.home) && !isPrivate(project, cwd)];
+  const [shown, holdsHome] = [showPath("."), isInside(cwd, project.home) && !isPrivate(project, cwd)];
   const hasRules = Boolean(project.setup?.rules.listRestrictions("read").length);
   const isWithheld = (file: string) =>
     isSecretsFile(`${shown}/${file}`) ||
@@ -34,5 +34,5 @@ export async function resolveSearchScope(project: Project, path = "."): Promise<
     (holdsHome && isPrivate(project, join(cwd, file)));
   // A secrets file that is named by itself has had the user's yes.
   const admits = (file: string) => info.isFile() || !isWithheld(file);
-  return { cwd, file: info.isFile() ? basename(real) : undefined, admits, pathOf };
+  return { cwd, file: info.isFile() ? basename(real) : undefined, admits, showPath };
 }

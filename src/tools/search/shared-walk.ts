@@ -21,7 +21,7 @@ const gathering = new WeakMap<AbortSignal, Map<string, Walk>>();
  * Some files below `cwd`, among which are all that match one of `patterns`. Each pattern is an option such as
  * `--regexp=total`. Undefined where the search must walk by itself: it is alone, or too many files were found.
  */
-export function findCandidates(options: string[], patterns: string[], cwd: string, signal: AbortSignal) {
+export function joinSharedWalk(options: string[], patterns: string[], cwd: string, signal: AbortSignal) {
   const walks = gathering.get(signal) ?? new Map<string, Walk>();
   gathering.set(signal, walks);
   const key = JSON.stringify([cwd, options]);

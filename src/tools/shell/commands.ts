@@ -18,7 +18,7 @@ export async function showOrStopJobs(jobs: Jobs, args: string, turn: Turn): Prom
   turn.report(joinPhrases([heading, text.trimEnd() || m.noOutput, m.jobStatus(job)]), { ...toData(job), output: text });
 }
 
-export function showOutput({ recentLogs }: Jobs, args: string, turn: Turn): void {
+export function showCommandOutput({ recentLogs }: Jobs, args: string, turn: Turn): void {
   if (!/^(?:[1-9]\d*)?$/.test(args.trim())) throw new Failure("invalid_call", m.outputUsage);
   const log = recentLogs[Number(args.trim() || 1) - 1];
   if (!log) throw new Failure("not_found", m.noSuchOutput(recentLogs.length));

@@ -2,22 +2,22 @@ import type { Feature, Host } from "../../core/feature.ts";
 import { say } from "../../core/language.ts";
 import { int, obj, oneOf } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
-import type { Desk } from "../desk.ts";
+import type { ToolState } from "../state.ts";
 import type { Jobs } from "./jobs.ts";
 
 /** Not "!!! urgent", and not a Markdown image such as "![shot](a.png)". */
 const OWN_COMMAND = /^!(?!!|\[\S)(.*)$/s;
 
 /** The conversation's jobs, which load with its first command. */
-export async function openJobs(desk: Desk): Promise<Jobs> {
-  if (desk.jobs) return desk.jobs;
+export async function openJobs(state: ToolState): Promise<Jobs> {
+  if (state.jobs) return state.jobs;
   const { Jobs } = await import("./jobs.ts");
-  desk.jobs ??= new Jobs(desk.emit);
-  return desk.jobs;
+  state.jobs ??= new Jobs(state.emit);
+  return state.jobs;
 }
 
 /** What goes with the `bash` tool: background jobs, whole output and the user's own commands. */
-export function shellFeature(host: Host, desk: Desk): Feature {
+export function createShellFeature(host: Host, state: ToolState): Feature {
   const job = defineTool({
     name: "job",
     description: "Read a background job's new output (waits up to 5 s for some), or stop it.",
@@ -25,14 +25,14 @@ export function shellFeature(host: Host, desk: Desk): Feature {
     // Stopping ends only what the user allowed to start, so it needs no yes.
     effect: "read",
     subject: ({ id, action }) => `${action} ${id}`,
-    run: async (args, context) => (await import("./job-tool.ts")).useJob(await openJobs(desk), args, context),
+    run: async (args, context) => (await import("./job-tool.ts")).useJob(await openJobs(state), args, context),
   });
 
   return {
-    tools: (audience) => (audience === "anyone" || desk.jobs?.all.length ? [job] : []),
-    notes: async () => (desk.jobs?.all.length ? [{ key: "jobs", text: desk.jobs.describeForModel() }] : []),
+    tools: (audience) => (audience === "anyone" || state.jobs?.all.length ? [job] : []),
+    notes: async () => (state.jobs?.all.length ? [{ key: "jobs", text: state.jobs.describeForModel() }] : []),
     badge() {
-      const count = desk.jobs?.running.length;
+      const count = state.jobs?.running.length;
       return count ? say(`${count} 个后台任务`, count === 1 ? "1 job" : `${count} jobs`) : undefined;
     },
     async takePrompt(line, turn) {
@@ -48,16 +48,16 @@ export function shellFeature(host: Host, desk: Desk): Feature {
         description: say("列出后台任务，查看输出或停止", "List background jobs, show one's output, or stop one"),
         subcommands: ["stop"],
         whileBusy: () => "now",
-        run: async (args, turn) => (await import("./commands.ts")).showOrStopJobs(await openJobs(desk), args, turn),
+        run: async (args, turn) => (await import("./commands.ts")).showOrStopJobs(await openJobs(state), args, turn),
       },
       {
         name: "output",
         hint: "[N]",
         description: say("显示最近一条命令的全部输出（Ctrl+O）", "Show all the output of the last command (Ctrl+O)"),
         whileBusy: () => "now",
-        run: async (args, turn) => (await import("./commands.ts")).showOutput(await openJobs(desk), args, turn),
+        run: async (args, turn) => (await import("./commands.ts")).showCommandOutput(await openJobs(state), args, turn),
       },
     ],
-    close: async () => desk.jobs?.stopAll(),
+    close: async () => state.jobs?.stopAll(),
   };
 }

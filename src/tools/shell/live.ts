@@ -5,7 +5,7 @@ const INTERVAL_MS = 100;
 const PIECE_BYTES = 64 * 1024;
 
 /** Shows a log's new lines ten times a second. What is returned shows the rest, and stops. */
-export function followOutput(log: OutputLog, show: (text: string) => void): () => void {
+export function followLog(log: OutputLog, show: (text: string) => void): () => void {
   let position = 0;
   const showNew = () => {
     const { text, next } = log.read(position, PIECE_BYTES);

@@ -5,7 +5,7 @@ import { joinPhrases } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
-import { absolutePath } from "../../workspace/locate.ts";
+import { toAbsolutePath } from "../../workspace/locate.ts";
 import { showChange } from "../../workspace/snapshots/display.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { type FileChange, type FileVersion, isSameVersion } from "../../workspace/snapshots/version.ts";
@@ -38,7 +38,7 @@ export async function withChanges(project: Project, result: ToolResult, changes:
 /** `/diff [PATH]`: each file that the conversation has changed, from before its first change to how it is now. */
 export async function showDiff({ project, conversation }: Host, args: string, turn: Turn): Promise<void> {
   const log = conversation();
-  const wanted = absolutePath(project.dir, args.trim().replace(/^@|^"|"$/g, "") || ".");
+  const wanted = toAbsolutePath(project.dir, args.trim().replace(/^@|^"|"$/g, "") || ".");
   const originals = new Map<string, FileVersion | null>();
   for (const { path, before } of listAllChanges(log)) {
     if (!originals.has(path) && isInside(wanted, join(project.dir, path))) originals.set(path, before);

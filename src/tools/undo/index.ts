@@ -3,11 +3,11 @@ import type { Feature, Host } from "../../core/feature.ts";
 import { say } from "../../core/language.ts";
 import { type Need, onlyLooks } from "../../core/tool.ts";
 import { closeSnapshots, locateStore, openSnapshots } from "../../workspace/snapshots/open.ts";
-import type { Desk } from "../desk.ts";
+import type { ToolState } from "../state.ts";
 import type { ChangeRecorder } from "./recorder.ts";
 
 /** Records what each turn changes, for /undo, /redo and /diff. Its guard must come before the workflow's gates. */
-export function undoFeature(host: Host, desk: Desk): Feature {
+export function createUndoFeature(host: Host, state: ToolState): Feature {
   const { project } = host;
   let recorder: Promise<ChangeRecorder> | undefined;
   const mayChangeFiles = (need: Need) => !onlyLooks(need);
@@ -28,12 +28,12 @@ export function undoFeature(host: Host, desk: Desk): Feature {
           "撤销上一轮对文件的修改，包括命令造成的修改",
           "Take back the last turn's changes to files, by commands too",
         ),
-        run: async (args, turn) => (await import("./rewind.ts")).undo(host, desk, args, turn),
+        run: async (args, turn) => (await import("./rewind.ts")).undo(host, state, args, turn),
       },
       {
         name: "redo",
         description: say("恢复刚被 /undo 撤销的修改", "Make the changes that /undo took back again"),
-        run: async (args, turn) => (await import("./rewind.ts")).redo(host, desk, args, turn),
+        run: async (args, turn) => (await import("./rewind.ts")).redo(host, state, args, turn),
       },
       {
         name: "diff",

@@ -11,7 +11,7 @@ import { type RestoreOutcome, restoreFile } from "../../workspace/snapshots/rest
 import type { FileVersion, NotKept } from "../../workspace/snapshots/version.ts";
 import { isDirectlyInProject } from "../../workspace/tree/direct.ts";
 import { Pacer } from "../../workspace/tree/pacer.ts";
-import type { Desk } from "../desk.ts";
+import type { ToolState } from "../state.ts";
 import { m } from "./messages.ts";
 import { appendEntry, hasEffects, readHistory } from "./record.ts";
 
@@ -33,7 +33,7 @@ interface Rewound {
 }
 
 /** Each use goes back one more turn. */
-export async function undo(host: Host, desk: Desk, args: string, turn: Turn): Promise<void> {
+export async function undo(host: Host, state: ToolState, args: string, turn: Turn): Promise<void> {
   if (args.trim()) throw new Failure("invalid_call", m.takesNoArguments("/undo"));
   const log = host.conversation();
   const { done } = readHistory(log);
@@ -48,11 +48,11 @@ export async function undo(host: Host, desk: Desk, args: string, turn: Turn): Pr
     isWhole && !hasEffects(last) && m.nothingChanged,
     !hasEffects(last) && done.length > 1 && m.undoAgain,
   ];
-  await rewind(host.project, desk, plan, turn, { verb: "undo", remarks });
+  await rewind(host.project, state, plan, turn, { verb: "undo", remarks });
   appendEntry(log, { event: "undone" });
 }
 
-export async function redo(host: Host, desk: Desk, args: string, turn: Turn): Promise<void> {
+export async function redo(host: Host, state: ToolState, args: string, turn: Turn): Promise<void> {
   if (args.trim()) throw new Failure("invalid_call", m.takesNoArguments("/redo"));
   const log = host.conversation();
   const next = readHistory(log).undone.at(-1);
@@ -60,14 +60,14 @@ export async function redo(host: Host, desk: Desk, args: string, turn: Turn): Pr
 
   const files = [...next.files.values()].map(({ path, before, after }) => ({ path, from: before, to: after }));
   const plan = { files, foldersToRemove: next.removedFolders, foldersToMake: next.madeFolders };
-  await rewind(host.project, desk, plan, turn, { verb: "redo", remarks: [] });
+  await rewind(host.project, state, plan, turn, { verb: "redo", remarks: [] });
   appendEntry(log, { event: "redone" });
 }
 
 /** Where this throws, the turn keeps its place, and another try finishes it: files that are done are passed over. */
 async function rewind(
   project: Project,
-  { marks }: Desk,
+  { fileReads: marks }: ToolState,
   plan: Plan,
   turn: Turn,
   { verb, remarks }: { verb: "undo" | "redo"; remarks: (Phrase | false)[] },

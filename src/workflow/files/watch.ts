@@ -1,7 +1,7 @@
 // Judges a command by what changed in the project while it ran, whatever it looked like.
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { anyLeftRunning, findBackgroundEnd } from "../../workspace/process-tree.ts";
+import { findBackgroundEnd, isAnythingLeftRunning } from "../../workspace/process-tree.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { type FileChange, isSameVersion } from "../../workspace/snapshots/version.ts";
 import { tryStat } from "../../workspace/tree/fingerprint.ts";
@@ -159,7 +159,7 @@ const watchFrom = ({ project }: WorkflowContext, snapshot: string): Watching => 
 
 /** It is asked before the scan, so that whatever writes and ends during the scan is still caught by the next one. */
 async function isLeftRunning({ session }: WorkflowContext): Promise<boolean> {
-  const lingers = anyLeftRunning() && (await sleep(EXITING_MS).then(anyLeftRunning));
+  const lingers = isAnythingLeftRunning() && (await sleep(EXITING_MS).then(isAnythingLeftRunning));
   session.leftRunning ||= lingers;
   return lingers;
 }

@@ -9,7 +9,7 @@ import type { Project } from "../../core/project.ts";
 import { parseJson } from "../../core/records.ts";
 import { arr, bool, compile, num, obj, opt, type Static, str } from "../../core/schema.ts";
 import { onlyLooks, type ToolCall, type ToolResult } from "../../core/tool.ts";
-import { anyLeftRunning, findBackgroundEnd } from "../../workspace/process-tree.ts";
+import { findBackgroundEnd, isAnythingLeftRunning } from "../../workspace/process-tree.ts";
 import { readFromDisk } from "../../workspace/snapshots/version.ts";
 import { tryStat } from "../../workspace/tree/fingerprint.ts";
 
@@ -58,7 +58,7 @@ export async function witnessCall(
     } finally {
       const to = Date.now();
       await recordAuthorship(author, [{ command: { from, to, indirect } }]);
-      if (anyLeftRunning()) author.session.inBackgroundSince ??= to;
+      if (isAnythingLeftRunning()) author.session.inBackgroundSince ??= to;
     }
   };
   const result = await next(runsCode(call) ? { ...call, tool: { ...call.tool, run } } : call);
@@ -84,7 +84,7 @@ export async function recordBackground(author: Author): Promise<void> {
   const from = author.session.inBackgroundSince;
   if (from === undefined) return;
   const to = findBackgroundEnd() ?? Date.now();
-  author.session.inBackgroundSince = anyLeftRunning() ? to : undefined;
+  author.session.inBackgroundSince = isAnythingLeftRunning() ? to : undefined;
   await recordAuthorship(author, [{ command: { from, to, indirect: true } }]);
 }
 

@@ -1,11 +1,11 @@
 import { format, isDateFormat, isPercentFormat } from "numfmt";
 import type { Extracted } from "./extract.ts";
-import { formatRow, type Span } from "./marks.ts";
+import { formatRow, type MarkedText } from "./marks.ts";
 import {
   findChild,
   findChildren,
   findPart,
-  isTrue,
+  isXmlTrue,
   MAX_UNPACKED_BYTES,
   type OfficeElement,
   type OfficeFile,
@@ -46,7 +46,7 @@ export function readExcel(file: OfficeFile, source: string): Extracted {
   const workbook: Workbook = {
     strings: [],
     styles: readStyles(file.parse(findPart(links, "styles") ?? "xl/styles.xml")),
-    epoch: isTrue(findChild(root, "workbookPr")?.attributes.date1904) ? DAYS_TO_1904 : 0,
+    epoch: isXmlTrue(findChild(root, "workbookPr")?.attributes.date1904) ? DAYS_TO_1904 : 0,
     spend(characters) {
       spent += characters;
       if (spent > MAX_UNPACKED_BYTES) throw tooMuchText(source);
@@ -69,7 +69,7 @@ function readSheet(file: OfficeFile, part: string | undefined, workbook: Workboo
   const hiddenColumns = new Uint8Array(MAX_COLUMNS);
   const sheet = file.parse(part, (element) => {
     const { hidden, min, max, ht, width } = element.attributes;
-    const isHidden = isTrue(hidden) || Number(ht ?? width) === 0;
+    const isHidden = isXmlTrue(hidden) || Number(ht ?? width) === 0;
     if (element.name === "col" && isHidden) hiddenColumns.fill(1, Number(min) - 1, Number(max));
     if (element.name !== "row") return false;
     const cells = readCells(element, workbook, (column) => !isHidden && hiddenColumns[column] === 1);
@@ -81,8 +81,8 @@ function readSheet(file: OfficeFile, part: string | undefined, workbook: Workboo
 }
 
 /** Up to the last cell that has something in it. */
-function readCells(row: OfficeElement, workbook: Workbook, isHidden: (column: number) => boolean): Span[][] {
-  const cells: Span[][] = [];
+function readCells(row: OfficeElement, workbook: Workbook, isHidden: (column: number) => boolean): MarkedText[][] {
+  const cells: MarkedText[][] = [];
   let column = -1;
   for (const cell of findChildren(row, "c")) {
     column = readColumn(cell.attributes.r) ?? column + 1;
@@ -113,7 +113,7 @@ function readCell(cell: OfficeElement, style: CellStyle | undefined, { strings, 
   // A program that writes formulas often leaves their values for Excel to work out.
   if (!value) return formula && type !== "str" ? [{ text: `=${formula}` }] : [];
   if (type === "s") return strings[Number(value)] ?? [];
-  if (type === "b") return [{ text: isTrue(value) ? "TRUE" : "FALSE" }];
+  if (type === "b") return [{ text: isXmlTrue(value) ? "TRUE" : "FALSE" }];
   const isNumber = type === "n" && Number.isFinite(Number(value));
   return [{ text: isNumber ? formatNumber(value, style?.numbers ?? "plain", epoch) : unescapeText(value) }];
 }

@@ -28,17 +28,17 @@ export async function extractText(
       if (kind.startsWith(".doc")) return (await import("./word.ts")).readWord(file);
       return (await import("./excel.ts")).readExcel(file, source);
     }
-    if (kind === ".pdf") return await (await import("./pdf.ts")).fromPdf(bytes, source);
+    if (kind === ".pdf") return await (await import("./pdf.ts")).readPdf(bytes, source);
   } catch (cause) {
     throw cause instanceof Failure ? cause : new Failure("invalid_input", m.unreadable(source), { cause });
   }
   const text = decodeText(bytes, legacy)?.text;
   if (text === undefined) throw new Failure("invalid_input", m.otherFormat(source));
   const pictures = (text.match(/!\[[^\]\n]{0,200}\]\(|<img\b/gi) ?? []).length;
-  return { text: kind.startsWith(".htm") ? await fromHtml(text, source) : text, pictures };
+  return { text: kind.startsWith(".htm") ? await readHtml(text, source) : text, pictures };
 }
 
-async function fromHtml(html: string, source: string): Promise<string> {
+async function readHtml(html: string, source: string): Promise<string> {
   const { convert } = await import("html-to-text");
   const work = () =>
     convert(html.replace(HUGE_SPAN, "data-$&"), {

@@ -114,10 +114,10 @@ export const findChildren = (parent: OfficeElement | undefined, name: string): O
 export const readValue = (parent: OfficeElement | undefined, ...path: string[]): string | undefined =>
   findChild(parent, ...path)?.attributes.val;
 
-export const isTrue = (value: string | undefined): boolean => value === "1" || value === "true" || value === "on";
+export const isXmlTrue = (value: string | undefined): boolean => value === "1" || value === "true" || value === "on";
 
 /** A property such as `<strike/>` is on by being there, unless its value says otherwise. */
 export function readSwitch(properties: OfficeElement | undefined, name: string): boolean | undefined {
   const element = findChild(properties, name);
-  return element && isTrue(element.attributes.val ?? "true");
+  return element && isXmlTrue(element.attributes.val ?? "true");
 }

@@ -10,7 +10,7 @@ import { m } from "./messages.ts";
 
 const MAX_PAGES = 300;
 
-export async function fromPdf(bytes: Buffer, source: string): Promise<Extracted> {
+export async function readPdf(bytes: Buffer, source: string): Promise<Extracted> {
   // Without the character maps, Chinese in a font that is not embedded would be dropped in silence.
   const cMapUrl = `${resolvePackageFile("dist/cmaps")}/`;
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, cMapUrl, cMapPacked: true });

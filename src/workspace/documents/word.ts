@@ -1,5 +1,5 @@
 import type { Extracted } from "./extract.ts";
-import { findCommonMark, formatRow, formatSpans, type Mark, type Span } from "./marks.ts";
+import { findCommonMark, formatRow, formatSpans, type Mark, type MarkedText } from "./marks.ts";
 import {
   findChild,
   findChildren,
@@ -52,17 +52,17 @@ export function readWord(file: OfficeFile): Extracted {
   return { text: [text, ...notes].join("\n"), pictures: file.pictures };
 }
 
-const formatLines = (spans: Span[]) =>
+const formatLines = (spans: MarkedText[]) =>
   formatSpans(spans)
     .split("\n")
     .filter((line) => line.trim())
     .join("\n");
 
-function readContent(parent: OfficeElement, context: Context): Span[] {
+function readContent(parent: OfficeElement, context: Context): MarkedText[] {
   return parent.children.flatMap((element) => (NOT_CONTENT.test(element.name) ? [] : readElement(element, context)));
 }
 
-function readElement(element: OfficeElement, context: Context): Span[] {
+function readElement(element: OfficeElement, context: Context): MarkedText[] {
   const { name, text, attributes } = element;
   const { mark } = context;
   switch (name) {
@@ -133,7 +133,7 @@ function findRunMark(own: OfficeElement | undefined, context: Context): Mark | u
   return isOn("vanish") ? "hidden" : undefined;
 }
 
-function readParagraph(paragraph: OfficeElement, context: Context): Span[] {
+function readParagraph(paragraph: OfficeElement, context: Context): MarkedText[] {
   const styleId = readValue(paragraph, "pPr", "pStyle");
   const paragraphStyles = listStyles(styleId, context);
   const inherit = (...path: string[]) =>
@@ -151,7 +151,7 @@ function readParagraph(paragraph: OfficeElement, context: Context): Span[] {
   return [{ text: prefix, mark: findCommonMark(spans) }, ...spans, { text: "\n" }];
 }
 
-function readRow(row: OfficeElement, context: Context): Span[] {
+function readRow(row: OfficeElement, context: Context): MarkedText[] {
   const isDeleted = findChild(row, "trPr", "del") !== undefined;
   const isHidden = readSwitch(findChild(row, "trPr"), "hidden");
   const inner = { ...context };

@@ -119,4 +119,4 @@ function findLocalRepository(home: string): string | undefined {
 const ifThere = (variable: string, folder: string) => (existsSync(folder) ? { [variable]: folder } : {});
 
 /** Where a project's sandboxed commands keep what they download, from one start to the next. */
-export const privateCaches = ({ stateDir }: Project): string => join(stateDir, "sandbox", "caches");
+export const locatePrivateCaches = ({ stateDir }: Project): string => join(stateDir, "sandbox", "caches");

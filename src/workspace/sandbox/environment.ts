@@ -28,7 +28,7 @@ export function buildEnvironment(base: NodeJS.ProcessEnv, ...additions: Record<s
 }
 
 /** Sends all but the sandbox's own loopback through the proxy at this port. Java reads no variable for that. */
-export function proxyVariables(port: number): Record<string, string> {
+export function buildProxyVariables(port: number): Record<string, string> {
   const url = `http://127.0.0.1:${port}`;
   const variables = { HTTP_PROXY: url, HTTPS_PROXY: url, ALL_PROXY: url, NO_PROXY: "localhost,127.0.0.1,::1" };
   const java = ["http", "https"]

@@ -1,16 +1,16 @@
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import { boundedOutput } from "../output.ts";
+import { createBoundedOutput } from "../output.ts";
 import { type ProcessRequest, type ProcessResult, runProcess, type Survivors } from "../process.ts";
 import type { Backend, SandboxSession, Wrapper } from "./backend.ts";
 import { m } from "./messages.ts";
 import { createNetwork, type HostApproval, type Network } from "./network.ts";
 import { type ConfirmControls, ControlWatch, type Withdrawn } from "./new-controls.ts";
-import { buildPolicy, type Folders } from "./policy.ts";
+import { buildPolicy, type ExtraAccess } from "./policy.ts";
 import { describeWithdrawn, explainRefusals } from "./refusals.ts";
 
-export interface SandboxOptions extends Folders {
+export interface SandboxOptions extends ExtraAccess {
   /**
    * Gives the command a loopback, a temporary folder and caches of its own, all erased when it ends.
    * Otherwise it shares them with the project's other sandboxed commands.
@@ -70,7 +70,7 @@ export async function runSandboxed(
   if (background && confirmControls) controls?.askFromNowOn(confirmControls);
   let survivors: Survivors | undefined;
   // What the caller takes for itself is missing from the result's output, and may name a refusal too.
-  const stdout = boundedOutput(EXAMINED_BYTES);
+  const stdout = createBoundedOutput(EXAMINED_BYTES);
   const onStdout =
     request.onStdout &&
     ((chunk: Buffer) => {

@@ -7,13 +7,13 @@ import { runProcess } from "../process.ts";
 import { findProgram, withSafePath } from "../programs.ts";
 import { type Backend, type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listBubblewrapOptions, type Mounts } from "./bubblewrap.ts";
-import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
-import { buildEnvironment, proxyVariables } from "./environment.ts";
+import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
+import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { m } from "./messages.ts";
 import { discardWrites, holdNamespaces, type Programs } from "./namespaces.ts";
 import { listenAsProxy, type Network } from "./network.ts";
-import { keepReal } from "./policy.ts";
-import { createTwins, TRUST_SIZE_AND_TIME, writeMaskedCopies } from "./substitutes.ts";
+import { resolveExisting } from "./policy.ts";
+import { createPlaceholders, TRUST_SIZE_AND_TIME, writeMaskedCopies } from "./substitutes.ts";
 
 export const linux: Backend = { findObstacle, open };
 
@@ -63,17 +63,17 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
   const temporary = join(scratch, "tmp");
   const socket = join(scratch, "proxy");
   const work = join(project.stateDir, "sandbox", basename(scratch));
-  const kept = privateCaches(project);
+  const kept = locatePrivateCaches(project);
   const writes = throwaway ? join(work, "caches") : kept;
   const [keptRedirected, ownRedirected] = [join(kept, "redirected"), join(writes, "redirected")];
   for (const folder of [temporary, keptRedirected]) await mkdir(folder, { recursive: true, mode: 0o700 });
 
-  const caches = listCaches(project).map((cache) => ({ ...cache, real: keepReal([cache.folder])[0] }));
+  const caches = listCaches(project).map((cache) => ({ ...cache, real: resolveExisting([cache.folder])[0] }));
   const overlays = caches.flatMap(({ name, real }) => {
     // An overlay above one of these would swallow writes that must last.
     const mustLast = [project.dir, project.home, scratch];
     if (!real || isInside(project.dir, real) || mustLast.some((folder) => isInside(real, folder))) return [];
-    const earlier = throwaway ? keepReal([join(kept, name)])[0] : undefined;
+    const earlier = throwaway ? resolveExisting([join(kept, name)])[0] : undefined;
     return { folder: real, earlier, upper: join(writes, name), work: join(work, name) };
   });
   // An experiment also needs what earlier commands downloaded into caches that the user does not have.
@@ -91,33 +91,33 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
   const redirected = namespaces.overlaid.includes(keptRedirected) ? keptRedirected : ownRedirected;
   const uncovered = caches.filter(({ real }) => !real || !namespaces.overlaid.includes(real));
   const redirects = redirectCaches(uncovered, redirected);
-  const findTwins = createTwins(project, scratch);
+  const findPlaceholders = createPlaceholders(project, scratch);
   let last: { key: string; options: Promise<string[]> } | undefined;
 
   return {
     async confine(launch, policy, wrapper) {
       const writable = [...policy.writable, ...policy.discardWrites, ...namespaces.overlaid, redirected];
-      const programFolders = keepReal(launch.env.PATH?.split(delimiter) ?? []);
+      const programFolders = resolveExisting(launch.env.PATH?.split(delimiter) ?? []);
       const fromTemporary = findTopsInTemporary([...writable, ...policy.needed, ...programFolders, launch.file]);
       const visibleInTemporary = [...fromTemporary, ...writable];
       const isVisible = (path: string) =>
         !isInside("/tmp", path) || visibleInTemporary.some((top) => isInside(top, path));
-      const twins = await findTwins(policy);
-      const hidden = policy.hidden.filter((path) => !twins.some(({ realPath }) => realPath === path));
+      const placeholders = await findPlaceholders(policy);
+      const hidden = policy.hidden.filter((path) => !placeholders.some(({ realPath }) => realPath === path));
       const mounts: Mounts = {
         writable,
         readOnly: policy.readOnly,
-        hidden: [...hidden, ...keepReal(SERVICE_FOLDERS), ...listSockets(isVisible)].filter(isVisible),
+        hidden: [...hidden, ...resolveExisting(SERVICE_FOLDERS), ...listSockets(isVisible)].filter(isVisible),
         shown: SYSTEM_IN_RUN.filter((path) => existsSync(path)),
-        replaced: [...twins, ...writeMaskedCopies(policy, scratch)],
+        replaced: [...placeholders, ...writeMaskedCopies(policy, scratch)],
         temporary,
         fromTemporary,
       };
       const key = JSON.stringify(mounts);
       if (last?.key !== key) last = { key, options: listBubblewrapOptions(mounts, programs) };
       const bubblewrap = { file: programs.bwrap, args: [...(await last.options), "--chdir", launch.cwd, "--"] };
-      const own = { TMPDIR: "/tmp", ...(twins.length > 0 && TRUST_SIZE_AND_TIME) };
-      const env = buildEnvironment(launch.env, own, proxyVariables(PROXY_PORT), ...redirects);
+      const own = { TMPDIR: "/tmp", ...(placeholders.length > 0 && TRUST_SIZE_AND_TIME) };
+      const env = buildEnvironment(launch.env, own, buildProxyVariables(PROXY_PORT), ...redirects);
       const discarding = discardWrites(policy.discardWrites, join(scratch, "discarded"), programs);
       return [bubblewrap, discarding, wrapper, namespaces.enter].reduce(wrapLaunch, { ...launch, env });
     },
@@ -153,7 +153,7 @@ function findTopsInTemporary(paths: readonly string[]): string[] {
 function listSockets(isVisible: (path: string) => boolean): string[] {
   const paths = new Set(readFileSync("/proc/net/unix", "utf8").match(/(?<=\d )\/.*/g));
   const mayMatter = (path: string) => isVisible(path) && !SERVICE_FOLDERS.some((folder) => isInside(folder, path));
-  return keepReal([...paths].filter(mayMatter))
+  return resolveExisting([...paths].filter(mayMatter))
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isSocket())
     .sort();
 }

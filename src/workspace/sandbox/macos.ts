@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { wrapCommandWithSandboxMacOS } from "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js";
 import type { Project } from "../../core/project.ts";
 import { type Backend, type SandboxSession, wrapLaunch } from "./backend.ts";
-import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
-import { buildEnvironment, proxyVariables } from "./environment.ts";
+import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
+import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { callFromFolder } from "./library.ts";
 import { m } from "./messages.ts";
 import { listenAsProxy, type Network } from "./network.ts";
@@ -23,7 +23,7 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
   const temporary = await realpath(await mkdtemp("/tmp/kcode-sandbox-"));
   const erase = () => rmSync(temporary, { recursive: true, force: true });
   process.once("exit", erase);
-  const caches = join(throwaway ? temporary : privateCaches(project), "redirected");
+  const caches = join(throwaway ? temporary : locatePrivateCaches(project), "redirected");
   await mkdir(caches, { recursive: true, mode: 0o700 });
   const redirects = redirectCaches(listCaches(project), caches);
   const proxy = await listenAsProxy(network, { host: "127.0.0.1", port: 0 });
@@ -54,7 +54,7 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
       const own = { TMPDIR: temporary, ...forJava };
       const variables = { file: "/usr/bin/env", args: Object.entries(own).map((pair) => pair.join("=")) };
       const seatbelt = { file: "/bin/bash", args: ["-p", "-c", `exec ${line} kcode "$@"`, "kcode"] };
-      const env = buildEnvironment(launch.env, proxyVariables(port), ...redirects);
+      const env = buildEnvironment(launch.env, buildProxyVariables(port), ...redirects);
       return [variables, seatbelt, wrapper].reduce(wrapLaunch, { ...launch, env });
     },
     isAlive: () => true,

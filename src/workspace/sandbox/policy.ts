@@ -11,7 +11,7 @@ import { findHooksFolder, isGitFolder, listGitControls } from "./git-controls.ts
 import { isGenerated, listFolder, scanFolder } from "./scan.ts";
 
 /** What one command gets beyond the usual. */
-export interface Folders {
+export interface ExtraAccess {
   writable?: readonly string[];
   /** It must see these and may not write them, even inside the project. */
   readOnly?: readonly string[];
@@ -42,7 +42,7 @@ export interface Policy {
 /** A shell or git would run what these hold. The project may be the home folder. */
 const STARTUP_FILES = [...DANGEROUS_FILES, ".husky"];
 
-export function buildPolicy(project: Project, cwd: string, folders: Folders): Policy {
+export function buildPolicy(project: Project, cwd: string, folders: ExtraAccess): Policy {
   const { writable = [], readOnly = [], discardWrites = [], isBuild } = folders;
   const { dir, settings } = project;
   const root = isInside(dir, cwd) ? dir : realpathSync(cwd);
@@ -61,33 +61,33 @@ export function buildPolicy(project: Project, cwd: string, folders: Folders): Po
     listDeniedPaths(project, tool, folder).filter(
       (path) => !(isBuild && isInside(folder, path) && isGenerated(toProjectPath(folder, path))),
     );
-  const denied = keepReal([...new Set([dir, root])].flatMap((folder) => listDenied("read", folder)));
-  const toolSettings = keepReal(homes.flatMap(listToolSettings)).filter(
+  const denied = resolveExisting([...new Set([dir, root])].flatMap((folder) => listDenied("read", folder)));
+  const toolSettings = resolveExisting(homes.flatMap(listToolSettings)).filter(
     (path) => !denied.some((folder) => isInside(folder, path)),
   );
   const masked = maskFiles(project, toolSettings);
   // Most projects' .npmrc holds only options. A masked copy of one with a token could end up in a commit.
-  const npmSettings = keepReal(secrets.filter((path) => basename(path) === ".npmrc"));
+  const npmSettings = resolveExisting(secrets.filter((path) => basename(path) === ".npmrc"));
   const withTokens = maskFiles(project, npmSettings);
   const readable = [root, ...toolSettings, ...npmSettings.filter((path) => !withTokens.has(path))];
   // A folder that holds the project itself would leave nothing to work in.
   const leavesRoot = (folder: string) => !isInside(folder, root);
   return {
     root,
-    writable: keepReal([root, ...writable, ...fromSettings(settings.sandbox?.writable)]),
-    readOnly: keepReal([
+    writable: resolveExisting([root, ...writable, ...fromSettings(settings.sandbox?.writable)]),
+    readOnly: resolveExisting([
       ...controls,
       ...listDenied("edit", root),
       ...STARTUP_FILES.map((name) => join(root, name)),
       ...readOnly.filter(leavesRoot),
     ]),
-    discardWrites: keepReal(discardWrites.filter(leavesRoot)),
+    discardWrites: resolveExisting(discardWrites.filter(leavesRoot)),
     controls: found.controls,
-    hidden: keepReal([project.home, ...homes.flatMap(listCredentials), ...secrets, ...denied]).filter(
+    hidden: resolveExisting([project.home, ...homes.flatMap(listCredentials), ...secrets, ...denied]).filter(
       (path) => denied.includes(path) || !readable.includes(path),
     ),
     masked,
-    needed: keepReal([
+    needed: resolveExisting([
       dir,
       resolvePackageFile(""),
       process.execPath,
@@ -113,6 +113,6 @@ const listParents = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...listParents(dirname(path))];
 
 /** For a path that is missing, the library would put an empty stand-in into the user's folder. */
-export const keepReal = (paths: readonly string[]): string[] => [
+export const resolveExisting = (paths: readonly string[]): string[] => [
   ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path))),
 ];

@@ -5,13 +5,13 @@ import { getErrorCode } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
 import { isControlName } from "../locate.ts";
 
-export interface Findings {
+export interface SensitivePaths {
   secrets: string[];
   /** Files and folders that steer kcode, git or a model: settings, instructions, `.git`. */
   controls: string[];
 }
 
-interface Listing extends Findings {
+interface Listing extends SensitivePaths {
   modified: number;
   folders: { path: string; isOutput: boolean }[];
 }
@@ -29,8 +29,8 @@ const CLOCK_STEP_MS = 2000;
 const listings = new Map<string, Listing>();
 
 /** The secrets files and controls below a folder, as absolute paths. Links to folders are not followed. */
-export function scanFolder(root: string): Findings {
-  const found: Findings = { secrets: [], controls: [] };
+export function scanFolder(root: string): SensitivePaths {
+  const found: SensitivePaths = { secrets: [], controls: [] };
   const visit = (folder: string, inOutput: boolean) => {
     const { secrets, controls, folders } = listFolder(folder);
     found.secrets.push(...secrets);

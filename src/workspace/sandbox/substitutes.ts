@@ -27,13 +27,13 @@ export function writeMaskedCopies({ masked }: Policy, folder: string): Substitut
  * A hidden file is a device, which most programs skip as if it were not there. But where git tracks the file, that
  * would be a change that fails every `git commit -a`. So such a file gets a twin: the same size and time, unreadable.
  */
-export function createTwins(project: Project, folder: string): (policy: Policy) => Promise<Substitute[]> {
+export function createPlaceholders(project: Project, folder: string): (policy: Policy) => Promise<Substitute[]> {
   let last: { key: string; tracked: Promise<string[]> } | undefined;
   return async ({ hidden }) => {
     const inProject = hidden.filter((path) => isInside(project.dir, path));
     const key = inProject.join("\0");
     if (last?.key !== key) last = { key, tracked: findTracked(project, inProject) };
-    return (await last.tracked).map((realPath) => ({ realPath, fakePath: writeTwin(realPath, folder) }));
+    return (await last.tracked).map((realPath) => ({ realPath, fakePath: writePlaceholder(realPath, folder) }));
   };
 }
 
@@ -45,7 +45,7 @@ async function findTracked(project: Project, paths: string[]): Promise<string[]>
   return paths.filter((path) => tracked.has(toProjectPath(project.dir, path)) && statSync(path).isFile());
 }
 
-function writeTwin(path: string, folder: string): string {
+function writePlaceholder(path: string, folder: string): string {
   const { size, mode, mtimeMs } = statSync(path);
   const twin = join(folder, sha256([size, mode, mtimeMs].join()));
   if (existsSync(twin)) return twin;

@@ -12,8 +12,8 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { resolvePackageFile } from "../../core/package.ts";
 import type { Project } from "../../core/project.ts";
 import { type SandboxSession, wrapLaunch } from "./backend.ts";
-import { listCaches, privateCaches, redirectCaches } from "./caches.ts";
-import { buildEnvironment, proxyVariables } from "./environment.ts";
+import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
+import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { m } from "./messages.ts";
 import { listenAsProxy, type Network } from "./network.ts";
 
@@ -41,10 +41,10 @@ export async function open(project: Project, network: Network, throwaway: boolea
   const { sid: sandboxUserSid = "" } = await library.getWindowsSandboxUserStatusAsync({ srtWin });
   const scratch = await mkdtemp(join(tmpdir(), "kcode-sandbox-"));
   const temporary = join(scratch, "tmp");
-  const caches = join(throwaway ? temporary : privateCaches(project), "redirected");
+  const caches = join(throwaway ? temporary : locatePrivateCaches(project), "redirected");
   for (const folder of [temporary, caches]) await mkdir(folder, { recursive: true });
   const redirects = redirectCaches(listCaches(project), caches);
-  const { proxy, port } = await listenInsideFence(network);
+  const { proxy, port } = await listenOnAllowedPort(network);
   const erase = () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   process.once("exit", erase);
   revokeAtExit(sandboxUserSid);
@@ -54,7 +54,12 @@ export async function open(project: Project, network: Network, throwaway: boolea
       const write = [...policy.writable, temporary, caches];
       const read = [scratch, dirname(process.execPath), resolvePackageFile(""), project.dir, ...policy.discardWrites];
       grantOnce(sandboxUserSid, read, write);
-      const env = buildEnvironment(launch.env, { TEMP: temporary, TMP: temporary }, proxyVariables(port), ...redirects);
+      const env = buildEnvironment(
+        launch.env,
+        { TEMP: temporary, TMP: temporary },
+        buildProxyVariables(port),
+        ...redirects,
+      );
       const file = join(scratch, `${createId()}.json`);
       await writeFile(file, JSON.stringify({ file: launch.file, args: launch.args, cwd: launch.cwd, env }));
       const { argv } = library.wrapCommandWithSandboxWindows({
@@ -80,7 +85,7 @@ export async function open(project: Project, network: Network, throwaway: boolea
 }
 
 /** The firewall lets the account reach only these ports. */
-async function listenInsideFence(network: Network): Promise<{ proxy: Server; port: number }> {
+async function listenOnAllowedPort(network: Network): Promise<{ proxy: Server; port: number }> {
   const [first, last] = library.DEFAULT_WINDOWS_PROXY_PORT_RANGE;
   for (let port = first; port <= last; port++) {
     try {

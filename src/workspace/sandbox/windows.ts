@@ -1,5 +1,5 @@
 import { buildCommandEnv, type Project } from "../../core/project.ts";
-import { systemProgram } from "../platform.ts";
+import { locateSystemProgram } from "../platform.ts";
 import { runProcess } from "../process.ts";
 import type { Backend } from "./backend.ts";
 import { m } from "./messages.ts";
@@ -15,7 +15,7 @@ export const windows: Backend = {
 /** The set-up step leaves this key in the registry. */
 async function isSetUp(project: Project): Promise<boolean> {
   const { code } = await runProcess({
-    file: systemProgram("reg.exe", project.env),
+    file: locateSystemProgram("reg.exe", project.env),
     args: ["query", "HKLM\\SOFTWARE\\sandbox-runtime"],
     cwd: project.dir,
     env: buildCommandEnv(project),

@@ -24,12 +24,12 @@ export function parseBash(line: string, variables: Record<string, string>): Shel
     if (operator) joiner = operator;
     else if (kind === "command") {
       const [hereString, ...others] = node.children().filter((child) => child.kind() === "herestring_redirect");
-      const input = hereString && wordOf(hereString.text().replace(/^<<< */, ""), variables);
+      const input = hereString && parseWord(hereString.text().replace(/^<<< */, ""), variables);
       if (others.length > 0 || (hereString && !input)) return undefined;
       const words = node
         .children()
         .filter((child) => child.kind() !== "herestring_redirect")
-        .map((child) => wordOf(child.text(), variables));
+        .map((child) => parseWord(child.text(), variables));
       const assigns = node.child(0)?.kind() !== "command_name";
       if (
         assigns ||
@@ -40,7 +40,7 @@ export function parseBash(line: string, variables: Record<string, string>): Shel
       steps.push({ joiner, words, redirects: input ? [`<<<${quoteForBash(input.text)}`] : [] });
       joiner = ";";
     } else if (kind === "file_redirect" && last) {
-      const input = wordOf(/^< *(.+)$/.exec(node.text())?.[1] ?? "", variables);
+      const input = parseWord(/^< *(.+)$/.exec(node.text())?.[1] ?? "", variables);
       if (HARMLESS_REDIRECT.test(node.text())) last.redirects.push(node.text());
       else if (input && last.input === undefined) last.input = input.text;
       else return undefined;
@@ -71,7 +71,7 @@ const PIECE = /'(?<single>[^']*)'|"(?<double>(?:[^"\\]|\\.)*)"|\\(?<escaped>.)|(
 const IN_DOUBLE_QUOTES = /\\([$`"\\])|\$\{(\w+)\}|\$(\w+)|\$(?=$|[\s|)/])|[$`]/g;
 
 /** A word's value, where it does not depend on anything unknown. */
-function wordOf(source: string, variables: Record<string, string>): Word | undefined {
+function parseWord(source: string, variables: Record<string, string>): Word | undefined {
   const pieces = [...source.matchAll(PIECE)];
   if (!source || pieces.map(([whole]) => whole).join("") !== source) return undefined;
   const plain = pieces.map(({ groups }) => groups?.plain ?? " ").join("");
@@ -80,12 +80,12 @@ function wordOf(source: string, variables: Record<string, string>): Word | undef
   const values = pieces.map(({ groups = {} }) =>
     groups.double === undefined
       ? (groups.single ?? groups.escaped ?? groups.plain)
-      : inDoubleQuotes(groups.double, variables),
+      : expandDoubleQuoted(groups.double, variables),
   );
   return expands || values.includes(undefined) ? undefined : { text: values.join(""), bare };
 }
 
-function inDoubleQuotes(source: string, variables: Record<string, string>): string | undefined {
+function expandDoubleQuoted(source: string, variables: Record<string, string>): string | undefined {
   let known = true;
   const text = source.replace(IN_DOUBLE_QUOTES, (whole, escaped, braced, named, at) => {
     if (escaped) return escaped;

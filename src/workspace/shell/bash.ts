@@ -1,28 +1,28 @@
 import { parseBash } from "./bash-syntax.ts";
 import { proveGit } from "./git-reads.ts";
 import { quoteForBash } from "./here-documents.ts";
-import { expandGlob, folderAt, mayRead } from "./reach.ts";
+import { expandGlob, mayRead, resolveProjectFolder } from "./reach.ts";
 import { proveReader, READERS } from "./readers.ts";
-import type { Place, ReadOnlyStep, ShellDialect, ShellStep, Word } from "./step.ts";
+import type { ReadOnlyStep, ShellContext, ShellDialect, ShellStep, Word } from "./step.ts";
 
 const BUILTINS = ["echo", "pwd", "true", "false"];
 
-export const dialect: ShellDialect = {
+export const bashDialect: ShellDialect = {
   parse: parseBash,
   prove,
   // In `-Dtest=*Test` the star is meant for the program.
   call: (words) =>
     words.some((word) => isGlob(word) && !/^-[\w.-]+=/.test(word.text))
       ? undefined
-      : quoted(words.map(({ text }) => text)),
+      : quoteWords(words.map(({ text }) => text)),
 };
 
 const isGlob = ({ text, bare }: Word) => bare && /[*?]/.test(text);
-const quoted = (words: readonly string[]) => words.map(quoteForBash).join(" ");
+const quoteWords = (words: readonly string[]) => words.map(quoteForBash).join(" ");
 
 async function prove(
   { words, input, redirects }: ShellStep,
-  place: Place,
+  place: ShellContext,
   pipeline: readonly ShellStep[],
 ): Promise<ReadOnlyStep | undefined> {
   const name = words[0]?.text ?? "";
@@ -37,16 +37,16 @@ async function prove(
   const args = expanded.flat();
 
   if (name === "cd") {
-    const cwd = args.length === 1 ? await folderAt(args[0] ?? "", place) : undefined;
-    return cwd === undefined ? undefined : { source: `{ cd ${quoted([cwd])} || exit; }`, cwd };
+    const cwd = args.length === 1 ? await resolveProjectFolder(args[0] ?? "", place) : undefined;
+    return cwd === undefined ? undefined : { source: `{ cd ${quoteWords([cwd])} || exit; }`, cwd };
   }
   const piped = pipeline.length > 0 && !redirects.some((redirect) => redirect.startsWith("<"));
   const call = name === "git" ? await proveGit(args, place) : await proveProgram(name, args, place, piped);
-  const source = call && quoted(call.words) + (input === undefined ? "" : ` < ${quoted([input])}`);
-  return source ? { source, momentary: call.momentary || words.some(isGlob) } : undefined;
+  const source = call && quoteWords(call.words) + (input === undefined ? "" : ` < ${quoteWords([input])}`);
+  return source ? { source, dependsOnFiles: call.momentary || words.some(isGlob) } : undefined;
 }
 
-async function proveProgram(name: string, args: string[], place: Place, piped: boolean) {
+async function proveProgram(name: string, args: string[], place: ShellContext, piped: boolean) {
   const builtIn = BUILTINS.includes(name) || (name === "command" && /^-v(?: [\w.+-]+)+$/.test(args.join(" ")));
   const words = builtIn ? [name, ...args] : await proveReader(name, args, place, piped);
   return words && { words, momentary: false };

@@ -5,17 +5,17 @@ import { isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { type Git, openGit } from "../git.ts";
 import { hasOption, type ProgramArguments, readArguments } from "./options.ts";
-import { all, folderAt, mayList, mayRead } from "./reach.ts";
-import type { Place } from "./step.ts";
+import { allPass, mayList, mayRead, resolveProjectFolder } from "./reach.ts";
+import type { ShellContext } from "./step.ts";
 
 const PATCH = "-p -u --patch -U --unified";
 const SUMMARY = "--stat --numstat --shortstat --name-only --name-status --summary -s --no-patch --quiet";
 /** These change how commits and files are shown, and not which. */
-const LOOKS = `-p -u --patch -U=? --unified=? --stat=? --numstat --shortstat --name-only --name-status
+const DISPLAY_OPTIONS = `-p -u --patch -U=? --unified=? --stat=? --numstat --shortstat --name-only --name-status
   --summary -s --no-patch --quiet --exit-code --check --color=? --no-color --oneline --graph --decorate=? --no-decorate
   --format=? --pretty=? --date= --abbrev-commit --no-ext-diff --no-textconv -w -b --ignore-all-space
   --ignore-space-change --ignore-space-at-eol --ignore-cr-at-eol`;
-const CHANGES = `${LOOKS} -M=? --no-renames --diff-filter=`;
+const CHANGES = `${DISPLAY_OPTIONS} -M=? --no-renames --diff-filter=`;
 const COMMITS = `-0 -n= --max-count= --skip= --since= --until= --after= --before= --author= --grep= -i --all --reverse
   --merges --no-merges --first-parent`;
 
@@ -46,9 +46,9 @@ const WHOLE_CALLS = /^(?:(?:stash|worktree) list|config (?:--get )?(?:user\.(?:n
 const PROBE_MS = 3000;
 
 /** The safe form of a git call that only reads, and that would print no secrets file and nothing outside the project. */
-export async function proveGit(given: readonly string[], from: Place) {
+export async function proveGit(given: readonly string[], from: ShellContext) {
   const args = given.slice(given[0] === "--no-pager" ? 1 : 0);
-  const cwd = args[0] === "-C" ? await folderAt(args.splice(0, 2)[1] ?? "", from) : from.cwd;
+  const cwd = args[0] === "-C" ? await resolveProjectFolder(args.splice(0, 2)[1] ?? "", from) : from.cwd;
   const [subcommand = "", ...rest] = args;
   const known = WHOLE_CALLS.test(args.join(" ")) ? "--get" : SUBCOMMANDS.get(subcommand);
   const read = known === undefined ? undefined : readArguments(rest, known);
@@ -84,8 +84,8 @@ export async function proveGit(given: readonly string[], from: Place) {
     const hidesName = ["show", "diff"].includes(subcommand) && (await namesBlob(git, word));
     return !word.includes(":") && !hidesName && (subcommand === "blame" ? mayRead : mayList)(word, place);
   };
-  if (!(await all(read.operands, operandIsSafe))) return undefined;
-  return !proved.momentary || (await filesShown(git, subcommand, read))?.every(mayShow) ? proved : undefined;
+  if (!(await allPass(read.operands, operandIsSafe))) return undefined;
+  return !proved.momentary || (await listShownFiles(git, subcommand, read))?.every(mayShow) ? proved : undefined;
 }
 
 function printsFiles(subcommand: string, read: ProgramArguments): boolean {
@@ -103,12 +103,12 @@ async function namesBlob(git: Git, word: string): Promise<boolean> {
     .replace(/^\^|\^[!@-]\d*$/g, "")
     .split(/\.{2,3}/)
     .filter(Boolean);
-  return !(await all(ends, async (end) => !(await git.run(["cat-file", "-e", `${end}^{blob}`])).ok));
+  return !(await allPass(ends, async (end) => !(await git.run(["cat-file", "-e", `${end}^{blob}`])).ok));
 }
 
 /** Asks git which files the same call would print, by both names where one was renamed. */
-async function filesShown(git: Git, subcommand: string, read: ProgramArguments): Promise<string[] | undefined> {
-  const looks = LOOKS.split(/\s+/).map((option) => option.replace(/=\??$/, ""));
+async function listShownFiles(git: Git, subcommand: string, read: ProgramArguments): Promise<string[] | undefined> {
+  const looks = DISPLAY_OPTIONS.split(/\s+/).map((option) => option.replace(/=\??$/, ""));
   const choosing = read.options.filter(({ name }) => !looks.includes(name));
   // Short options that were run together cannot be passed on without those that change the looks.
   if (choosing.some(({ name, words }) => name !== "-0" && !words[0]?.startsWith(name))) return undefined;

@@ -1,7 +1,7 @@
 import type { Project } from "../../core/project.ts";
 import { shellKind } from "../platform.ts";
 import { reshapes } from "./readers.ts";
-import type { Place, ShellDialect, ShellStep } from "./step.ts";
+import type { ShellContext, ShellDialect, ShellStep } from "./step.ts";
 
 export interface Judgement {
   /** The words of each command that is not provably read-only. */
@@ -14,7 +14,7 @@ export interface JudgeOptions {
   /** Variables whose values are known: a quoted "$NAME" (in PowerShell, $env:NAME) is judged by its value. */
   env?: Record<string, string>;
   signal?: AbortSignal;
-  isFree?: Place["isFree"];
+  isFree?: ShellContext["isFree"];
 }
 
 const MAX_COMMAND_CHARS = 8000;
@@ -39,7 +39,7 @@ export async function judgeCommand(
 }
 
 /** The words of each command in a list or pipeline. Undefined where the line holds more, such as `$(…)` or `> file`. */
-export const simpleCommands = async (
+export const listSimpleCommands = async (
   project: Project,
   command: string,
   { env }: JudgeOptions = {},
@@ -47,7 +47,8 @@ export const simpleCommands = async (
   (await parse(project, command, env))?.steps.map(({ words }) => words.map(({ text }) => text));
 
 export async function loadDialect(project: Project): Promise<ShellDialect> {
-  return (await (shellKind(project) === "bash" ? import("./bash.ts") : import("./powershell.ts"))).dialect;
+  if (shellKind(project) === "bash") return (await import("./bash.ts")).bashDialect;
+  return (await import("./powershell.ts")).powerShellDialect;
 }
 
 async function parse(project: Project, command: string, env: Record<string, string> = {}) {
@@ -57,7 +58,7 @@ async function parse(project: Project, command: string, env: Record<string, stri
   return steps?.length && steps.length <= MAX_STEPS ? { dialect, steps } : undefined;
 }
 
-async function judgeSteps(dialect: ShellDialect, steps: ShellStep[], start: Place) {
+async function judgeSteps(dialect: ShellDialect, steps: ShellStep[], start: ShellContext) {
   const unproven: string[][] = [];
   const parts: string[] = [];
   let { cwd } = start;
@@ -69,7 +70,7 @@ async function judgeSteps(dialect: ShellDialect, steps: ShellStep[], start: Plac
     certain = step.joiner === ";" || (certain && step.joiner === "&&");
     if (proof?.cwd && !settlesFolder(step, steps.slice(index + 1), certain)) return undefined;
     certain &&= proof?.cwd !== undefined;
-    if (proof?.momentary && unproven.length) return undefined;
+    if (proof?.dependsOnFiles && unproven.length) return undefined;
     const source = proof?.source ?? (step.input === undefined ? dialect.call(step.words) : undefined);
     if (source === undefined) return undefined;
     if (!proof) unproven.push(step.words.map(({ text }) => text));

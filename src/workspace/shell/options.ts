@@ -24,7 +24,7 @@ export function readArguments(args: readonly string[], known: string): ProgramAr
       read.operands.push(word);
       continue;
     }
-    const found = word.startsWith("--") ? longOption(word, list) : shortOptions(word, list);
+    const found = word.startsWith("--") ? readLongOption(word, list) : readShortOptions(word, list);
     if (!found) return undefined;
     const value = found.wantsValue ? args.slice(++index, index + 1) : [];
     if (read.operands.length) read.lateValues.push(...value);
@@ -33,7 +33,7 @@ export function readArguments(args: readonly string[], known: string): ProgramAr
   return read;
 }
 
-function longOption(word: string, list: string[]) {
+function readLongOption(word: string, list: string[]) {
   const [name = ""] = word.split("=");
   const attached = name !== word;
   if (list.includes(`${name}=`)) return { names: [name], wantsValue: !attached };
@@ -42,7 +42,7 @@ function longOption(word: string, list: string[]) {
     : undefined;
 }
 
-function shortOptions(word: string, list: string[]) {
+function readShortOptions(word: string, list: string[]) {
   if (/^-\d+$/.test(word) && list.includes("-0")) return { names: ["-0"], wantsValue: false };
   const names: string[] = [];
   for (let at = 1; at < word.length; at++) {

@@ -2,14 +2,14 @@
 import { isBatchFile } from "../platform.ts";
 import { findProgram } from "../programs.ts";
 import { type ProgramArguments, readArguments } from "./options.ts";
-import { all, mayList, mayRead } from "./reach.ts";
-import { grep, RG_ALONE, rg } from "./searches.ts";
-import type { Place } from "./step.ts";
+import { allPass, mayList, mayRead } from "./reach.ts";
+import { isReadOnlyGrep, isReadOnlyRg, RG_ALONE } from "./searches.ts";
+import type { ShellContext } from "./step.ts";
 
-type Reader = (args: readonly string[], place: Place, piped?: boolean) => Promise<boolean>;
+type Reader = (args: readonly string[], place: ShellContext, piped?: boolean) => Promise<boolean>;
 
 /** The words to run, beginning with the program's full path, where the call only reads. */
-export async function proveReader(name: string, args: readonly string[], place: Place, piped = false) {
+export async function proveReader(name: string, args: readonly string[], place: ShellContext, piped = false) {
   if (!(await READERS.get(name)?.(args, place, piped))) return undefined;
   // Models reach for rg whether or not it is installed, and kcode has one.
   if (name === "rg") return [(await import("@vscode/ripgrep")).rgPath, ...RG_ALONE, ...args];
@@ -24,7 +24,7 @@ const reader =
   async (args, place) => {
     const read = readArguments(args, known);
     const named = read && paths(read);
-    return named !== undefined && all([...named, ...(read?.lateValues ?? [])], (path) => may(path, place));
+    return named !== undefined && allPass([...named, ...(read?.lateValues ?? [])], (path) => may(path, place));
   };
 
 const contents = reader(mayRead);
@@ -57,14 +57,14 @@ const version =
 const FIND_FLAGS = /^(?:[!()]|-(?:print0?|o|or|a|and|not|empty|prune|ls|depth|quit))$/;
 const FIND_TESTS = /^-(?:i?name|i?path|i?regex|type|maxdepth|mindepth|size|mtime|mmin|printf)$/;
 
-async function find(args: readonly string[], place: Place): Promise<boolean> {
+async function find(args: readonly string[], place: ShellContext): Promise<boolean> {
   const firstTest = args.findIndex((word) => /^[-!(]/.test(word));
   const roots = firstTest < 0 ? args : args.slice(0, firstTest);
   for (let index = roots.length; index < args.length; index++) {
     if (FIND_TESTS.test(args[index] ?? "")) index++;
     else if (!FIND_FLAGS.test(args[index] ?? "")) return false;
   }
-  return all(roots, (root) => mayList(root, place));
+  return allPass(roots, (root) => mayList(root, place));
 }
 
 // A second operand is a file to write, and to BSD uniq so is an option that comes after the first.
@@ -99,10 +99,10 @@ export const READERS = new Map<string, Reader>(
     xxd: contents("-p -l= -s= -c= -g=", ({ operands }) => (operands.length < 2 ? operands : undefined)),
     md5sum: contents(""),
     sha256sum: contents(""),
-    grep,
-    egrep: grep,
-    fgrep: grep,
-    rg,
+    grep: isReadOnlyGrep,
+    egrep: isReadOnlyGrep,
+    fgrep: isReadOnlyGrep,
+    rg: isReadOnlyRg,
     sed: scripted("-n -E -r", SED_SCRIPT),
     awk: scripted("-F=", AWK_SCRIPT),
     jq: scripted("-r -c -S -e", JQ_FILTER),

@@ -2,7 +2,7 @@ import { Failure } from "../../core/failure.ts";
 import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { GIT_ENV } from "../git.ts";
 import { m } from "../messages.ts";
-import { shellKind, WINDOWS, windowsPowerShell } from "../platform.ts";
+import { locateWindowsPowerShell, shellKind, WINDOWS } from "../platform.ts";
 import { runProcess } from "../process.ts";
 import { findProgram, withSafePath } from "../programs.ts";
 import { type Wrapper, wrapLaunch } from "../sandbox/backend.ts";
@@ -40,7 +40,7 @@ export async function runShell(project: Project, request: ShellRequest): Promise
   const { readOnly = false, cwd = project.dir, wrapper, onOutput, signal, timeoutMs } = request;
   const given = { ...buildCommandEnv(project), ...UNATTENDED, ...plainGitNames(project.env), ...request.env };
   const env = readOnly ? { ...withSafePath(given, project.dir), ...GIT_ENV } : withSafePath(given);
-  const call = await (shellKind(project) === "bash" ? inBash : inPowerShell)(project, request);
+  const call = await (shellKind(project) === "bash" ? buildBashCall : buildPowerShellCall)(project, request);
   const { encoding } = project.settings;
   const program = {
     ...call,
@@ -57,7 +57,7 @@ export async function runShell(project: Project, request: ShellRequest): Promise
   return runSandboxed(project, program, { ...request.sandbox, wrapper });
 }
 
-async function inBash({ dir, env }: Project, { command, readOnly, pipefail }: ShellRequest) {
+async function buildBashCall({ dir, env }: Project, { command, readOnly, pipefail }: ShellRequest) {
   const file = (await findProgram("bash", { dir, env })) ?? (WINDOWS ? undefined : "/bin/bash");
   if (!file) throw new Failure("not_found", m.noProgram("bash"));
   // Node's pipes are sockets, on which `> /dev/stderr` fails. One real pipe also keeps both streams in order.
@@ -95,8 +95,8 @@ const POWERSHELL_LAUNCHER = [
   "if ($kcodeOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }",
 ].join("; ");
 
-async function inPowerShell(project: Project, { command }: ShellRequest) {
-  const file = (await findProgram("pwsh", project)) ?? (WINDOWS ? windowsPowerShell(project.env) : undefined);
+async function buildPowerShellCall(project: Project, { command }: ShellRequest) {
+  const file = (await findProgram("pwsh", project)) ?? (WINDOWS ? locateWindowsPowerShell(project.env) : undefined);
   if (!file) throw new Failure("not_found", m.noProgram("pwsh"));
   const args = ["-NoLogo", "-NoProfile", "-NonInteractive", "-Command", POWERSHELL_LAUNCHER];
   return { file, args, env: { KCODE_COMMAND: command } };

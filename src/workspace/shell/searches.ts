@@ -7,8 +7,8 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate } from "../locate.ts";
 import { ripgrep } from "../ripgrep.ts";
 import { hasOption, type ProgramArguments, readArguments } from "./options.ts";
-import { all, folderAt, mayRead } from "./reach.ts";
-import type { Place } from "./step.ts";
+import { allPass, mayRead, resolveProjectFolder } from "./reach.ts";
+import type { ShellContext } from "./step.ts";
 
 const SHARED = `-F -P -i -v -w -x -c -l -n -H -o -q -s -a -I -b -e= -m= -A= -B= -C= --ignore-case --count --line-number
   --invert-match --fixed-strings --only-matching --files-with-matches --word-regexp --max-count= --context=`;
@@ -22,16 +22,18 @@ const SUBVERSION_COPY = /(?:^|[\\/])\.svn[\\/]/;
 /** Nothing but its arguments may change what ripgrep does. */
 export const RG_ALONE = ["--no-config", "--no-ignore-global"];
 
-export async function grep(args: readonly string[], place: Place): Promise<boolean> {
+export async function isReadOnlyGrep(args: readonly string[], place: ShellContext): Promise<boolean> {
   const read = readArguments(args, GREP);
-  return read !== undefined && all([...read.lateValues, ...pathsOf(read)], (path) => mayRead(path, place));
+  return (
+    read !== undefined && allPass([...read.lateValues, ...listSearchedPaths(read)], (path) => mayRead(path, place))
+  );
 }
 
-export async function rg(args: readonly string[], place: Place, piped = false): Promise<boolean> {
+export async function isReadOnlyRg(args: readonly string[], place: ShellContext, piped = false): Promise<boolean> {
   const read = readArguments(args, RG);
   if (!read) return false;
   const listsNames = hasOption(read, "--files");
-  const paths = listsNames ? read.operands : pathsOf(read);
+  const paths = listsNames ? read.operands : listSearchedPaths(read);
   if (piped && !listsNames && paths.length === 0) return true;
   const choosing = read.options.filter(({ name }) => RG_FILES.split(/=? |=$/).includes(name));
   // Short options that were run together cannot be passed on without the others.
@@ -40,14 +42,17 @@ export async function rg(args: readonly string[], place: Place, piped = false): 
   return maySearch(paths, filters, place);
 }
 
-const pathsOf = (read: ProgramArguments) => read.operands.slice(hasOption(read, "-e") ? 0 : 1);
+const listSearchedPaths = (read: ProgramArguments) => read.operands.slice(hasOption(read, "-e") ? 0 : 1);
 
-const maySearch = (paths: string[], filters: string[], place: Place) =>
-  all(paths.length ? paths : ["."], async (path) => (await mayRead(path, place)) || mayGoThrough(path, filters, place));
+const maySearch = (paths: string[], filters: string[], place: ShellContext) =>
+  allPass(
+    paths.length ? paths : ["."],
+    async (path) => (await mayRead(path, place)) || mayGoThrough(path, filters, place),
+  );
 
-async function mayGoThrough(folder: string, filters: string[], place: Place): Promise<boolean> {
+async function mayGoThrough(folder: string, filters: string[], place: ShellContext): Promise<boolean> {
   const { project, cwd, signal, reshaped } = place;
-  if (reshaped || (await folderAt(folder, place)) !== resolve(cwd, folder)) return false;
+  if (reshaped || (await resolveProjectFolder(folder, place)) !== resolve(cwd, folder)) return false;
   const listed = await ripgrep(
     ["--no-ignore-global", "--files", "--null", ...filters, "--", folder],
     cwd,

@@ -19,7 +19,7 @@ export interface Word {
 }
 
 /** Where a step would run. */
-export interface Place {
+export interface ShellContext {
   project: Project;
   cwd: string;
   signal: AbortSignal;
@@ -33,7 +33,7 @@ export interface Place {
 export interface ReadOnlyStep {
   source: string;
   /** It rests on the files as they are now: a glob's matches, or what git would print. */
-  momentary?: boolean;
+  dependsOnFiles?: boolean;
   /** The folder that it changes to. */
   cwd?: string;
 }
@@ -42,7 +42,7 @@ export interface ShellDialect {
   /** Undefined for anything beyond plain commands with known words. */
   parse(command: string, variables: Record<string, string>): ShellStep[] | undefined;
   /** `pipeline` holds the steps that feed this one. */
-  prove(step: ShellStep, place: Place, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined>;
+  prove(step: ShellStep, place: ShellContext, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined>;
   /** A program's call with every word as a literal, or undefined where that cannot be written. */
   call(words: readonly Word[]): string | undefined;
 }

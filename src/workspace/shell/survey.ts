@@ -22,13 +22,13 @@ const MAX_DEPTH = 4;
 const MAX_WRAPPER_WORDS = 20;
 
 /** `git` for `/usr/bin/git` and for `Git.exe`. */
-export const programName = (word = ""): string => word.replace(/^.*[\\/]|\.(?:exe|cmd|bat)$/gi, "").toLowerCase();
+export const toProgramName = (word = ""): string => word.replace(/^.*[\\/]|\.(?:exe|cmd|bat)$/gi, "").toLowerCase();
 
 export async function surveyCommand(line: string, shell: ShellKind, depth = 0): Promise<Survey> {
   const survey = shell === "bash" ? await surveyBash(line) : surveyPowerShell(line);
   survey.inner = survey.commands.flatMap(unwrap);
   for (const [program, ...args] of depth < MAX_DEPTH ? [...survey.commands, ...survey.inner] : []) {
-    if (!SHELL.test(programName(program))) continue;
+    if (!SHELL.test(toProgramName(program))) continue;
     const start = args.findIndex((word) => !/^(?:-|\/[a-z]$)/i.test(word));
     const nested = await surveyCommand(start < 0 ? "" : args.slice(start).join(" "), shell, depth + 1);
     for (const part of ["inputs", "outputs"] as const) survey[part].push(...nested[part]);
@@ -39,7 +39,7 @@ export async function surveyCommand(line: string, shell: ShellKind, depth = 0): 
 
 /** Which word starts the inner command depends on each wrapper's options, so any of them may. */
 function unwrap(words: string[]): string[][] {
-  if (!WRAPPER.test(programName(words[0]))) return [];
+  if (!WRAPPER.test(toProgramName(words[0]))) return [];
   return words
     .slice(0, MAX_WRAPPER_WORDS)
     .flatMap((word, at) => (at === 0 || word.startsWith("-") ? [] : [words.slice(at)]));

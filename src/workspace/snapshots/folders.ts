@@ -20,7 +20,7 @@ const FOLDER_PREFIX = "t";
 /** The snapshot with no files. It needs no storing. */
 export const EMPTY_SNAPSHOT = FOLDER_PREFIX + computeFingerprint("[[],[]]");
 
-export class Folders {
+export class FolderStore {
   readonly #packs: Packs;
   readonly #loaded = new Map<string, FolderObject>();
 

@@ -86,19 +86,19 @@ export class Owners {
    * to be there. Each side puts up its marker before it looks for the other's, so they cannot both go ahead.
    */
   async whileWriting<T>(write: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    this.#raise("writing");
+    this.#createMarker("writing");
     try {
       while (this.#findLiving("collecting").length > 0) await sleep(POLL_MS, undefined, { signal });
       return await write();
     } finally {
-      this.#lower("writing");
+      this.#removeMarker("writing");
     }
   }
 
   /** Gives way to writers. Where they stay busy it does nothing, and leaves the garbage to the last of them. */
   async whileCollecting(collect: () => Promise<void>): Promise<void> {
     for (let attempt = 0; attempt < COLLECT_ATTEMPTS; attempt++) {
-      this.#raise("collecting");
+      this.#createMarker("collecting");
       try {
         const isAlone = this.#findLiving("writing").length === 0 && this.#findLiving("collecting").length === 1;
         if (isAlone) {
@@ -106,7 +106,7 @@ export class Owners {
           return await collect();
         }
       } finally {
-        this.#lower("collecting");
+        this.#removeMarker("collecting");
       }
       await sleep(POLL_MS * (0.5 + Math.random()));
     }
@@ -116,12 +116,12 @@ export class Owners {
     return this.list().flatMap((owner) => readIds(this.#ownerFile(owner)));
   }
 
-  #raise(marker: Marker): void {
+  #createMarker(marker: Marker): void {
     makePrivateFolder(this.#processes);
     writeFileSync(this.#markerFile(marker), "", { mode: 0o600 });
   }
 
-  #lower(marker: Marker): void {
+  #removeMarker(marker: Marker): void {
     rmSync(this.#markerFile(marker), { force: true });
   }
 

@@ -20,7 +20,7 @@ interface PackHeader {
   sizes: number[];
 }
 
-interface Place {
+interface PackPosition {
   pack: string;
   start: number;
   size: number;
@@ -29,7 +29,7 @@ interface Place {
 export class Packs {
   readonly #folder: string;
   readonly #headers = new Map<string, PackHeader>();
-  readonly #places = new Map<string, Place>();
+  readonly #places = new Map<string, PackPosition>();
   readonly #bodies = new Map<string, Buffer>();
 
   /** Objects that no finished pack holds yet. */

@@ -15,7 +15,7 @@ import type { FileChange, FileMode, NotKept } from "./version.ts";
  */
 export const REVERT_COMMAND = "git -c core.autocrlf=false apply -R --whitespace=nowarn";
 
-export interface Patch {
+export interface GitPatch {
   /** Not masked, so it is for its owner alone. To show the changes, use `showChanges`. */
   bytes: Buffer;
   /** The changed files that the patch lacks, because their bytes were not kept. */
@@ -30,12 +30,12 @@ interface Side {
 const MODES: Record<FileMode, string> = { file: "100644", executable: "100755", link: "120000" };
 const NO_BYTES = Buffer.alloc(0);
 
-export function buildPatch(project: Project, store: SnapshotStore, changes: readonly FileChange[]): Patch {
+export function buildPatch(project: Project, store: SnapshotStore, changes: readonly FileChange[]): GitPatch {
   // Git reads a patch's paths from the repository's root, and silently skips those outside the current folder.
   const root = findAbove(project.dir, ".git") ?? project.dir;
   const prefix = root === project.dir ? "" : `${toProjectPath(root, project.dir)}/`;
   const sections: string[] = [];
-  const omitted: Patch["omitted"] = [];
+  const omitted: GitPatch["omitted"] = [];
   for (const change of changes) {
     const { notKept, ...bytes } = store.readChange(change);
     if (notKept) {

@@ -15,7 +15,7 @@ import {
   walkTree,
 } from "../tree/walk.ts";
 import { readIfPresent, writePrivateFile } from "./files.ts";
-import { EMPTY_SNAPSHOT, type Folders } from "./folders.ts";
+import { EMPTY_SNAPSHOT, type FolderStore } from "./folders.ts";
 import type { Packs } from "./packs.ts";
 import type { LoadedScope } from "./scope.ts";
 import { explainUnread, type FileVersion, readFromDisk } from "./version.ts";
@@ -44,14 +44,14 @@ export class Scanner {
   readonly #dir: string;
   readonly #stampsFile: string;
   readonly #packs: Packs;
-  readonly #folders: Folders;
+  readonly #folders: FolderStore;
   readonly #threads: StampThreads;
   /** The last scan that ended. Its snapshot is pinned, so all that it names is in the store. */
   #latest: Scan | undefined;
   /** A scan has learnt something that the stamps file lacks. */
-  #hasNews = false;
+  #hasUnsavedStamps = false;
 
-  constructor(dir: string, stampsFile: string, packs: Packs, folders: Folders) {
+  constructor(dir: string, stampsFile: string, packs: Packs, folders: FolderStore) {
     this.#dir = dir;
     this.#stampsFile = stampsFile;
     this.#packs = packs;
@@ -81,7 +81,7 @@ export class Scanner {
     const ids = this.#saveFolders(tree, earlier);
     await this.#packs.flush();
     this.#latest = { scope: scope.id, tree, ids };
-    this.#hasNews ||=
+    this.#hasUnsavedStamps ||=
       rules.relist ||
       stale.length > 0 ||
       [...tree].some(([path, { stamp }]) => earlier.tree.get(path)?.stamp !== stamp);
@@ -104,7 +104,7 @@ export class Scanner {
 
   /** Leaves the stamps for the next process. */
   saveStamps(): void {
-    if (!this.#latest || !this.#hasNews) return;
+    if (!this.#latest || !this.#hasUnsavedStamps) return;
     const { scope, tree, ids } = this.#latest;
     const folders = [...tree].map(([path, { unignored, ...folder }]): SavedFolder => {
       const isAllUnignored =
@@ -121,7 +121,7 @@ export class Scanner {
 
   forget(): void {
     this.#latest = undefined;
-    this.#hasNews = false;
+    this.#hasUnsavedStamps = false;
     this.secrets.clear();
     this.#threads.stop();
   }

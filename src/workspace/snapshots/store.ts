@@ -9,7 +9,7 @@ import type { Project } from "../../core/project.ts";
 import { computeFingerprint } from "../tree/fingerprint.ts";
 import { compileIgnores } from "../tree/ignores.ts";
 import type { OnFolder } from "../tree/rules.ts";
-import { EMPTY_SNAPSHOT, Folders } from "./folders.ts";
+import { EMPTY_SNAPSHOT, FolderStore } from "./folders.ts";
 import { m } from "./messages.ts";
 import { locateStore } from "./open.ts";
 import { Owners } from "./owners.ts";
@@ -40,7 +40,7 @@ export interface Watched {
 export class SnapshotStore {
   readonly #project: Project;
   readonly #packs: Packs;
-  readonly #folders: Folders;
+  readonly #folders: FolderStore;
   readonly #owners: Owners;
   readonly #scanner: Scanner;
   readonly #scopes = new Map<string, LoadedScope>();
@@ -55,7 +55,7 @@ export class SnapshotStore {
     const folder = locateStore(project);
     this.#project = project;
     this.#packs = new Packs(join(folder, "packs"));
-    this.#folders = new Folders(this.#packs);
+    this.#folders = new FolderStore(this.#packs);
     this.#owners = new Owners(folder);
     this.#scanner = new Scanner(project.dir, join(folder, "stamps"), this.#packs, this.#folders);
   }

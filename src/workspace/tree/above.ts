@@ -15,7 +15,7 @@ export interface OuterRules {
 }
 
 /** The outermost first: from the root of the repository, or with none from the root of the disk. */
-export function rulesAbove(dir: string, repository: string | undefined): OuterRules[] {
+export function readRulesAbove(dir: string, repository: string | undefined): OuterRules[] {
   const rulesIn = (folder: string, file: string) => ({
     at: toProjectPath(folder, dir),
     ...readRules(join(folder, file)),

@@ -6,7 +6,7 @@ import { sha256 } from "../../core/hash.ts";
 export const computeFingerprint = (data: string | Uint8Array): string => sha256(data).slice(0, 24);
 
 /** The stamp of an entry that must be read again. */
-export const UNSETTLED = 0;
+export const NO_STAMP = 0;
 
 /**
  * A number that changes whenever the entry is written. No program can set ctime back, so a rewrite that keeps the size
@@ -14,7 +14,7 @@ export const UNSETTLED = 0;
  */
 export function computeStamp(info: Stats, now: number): number {
   const tick = info.ctimeMs % 1000 === 0 ? 2000 : 50;
-  return Math.abs(now - info.ctimeMs) < tick ? UNSETTLED : combineStamp(info);
+  return Math.abs(now - info.ctimeMs) < tick ? NO_STAMP : combineStamp(info);
 }
 
 /** Other threads get this function as text, so it must use nothing outside itself. */

@@ -11,7 +11,7 @@ const CONTROL = /(?:^|\/)\.(?:git|svn|hg|kcode)\/$|\.kcode-tmp$/;
 /** `rules` may gain folders while a walk goes down. Only a path whose own folder counts may be asked about. */
 export function compileIgnores(rules: IgnoreRules): Ignores {
   const matchers = new Map<string, Ignore>();
-  const matcherOf = (folder: string, patterns: string[]) => {
+  const findMatcher = (folder: string, patterns: string[]) => {
     const matcher = matchers.get(folder) ?? ignore({ ignorecase: process.platform !== "linux" }).add(patterns);
     matchers.set(folder, matcher);
     return matcher;
@@ -23,7 +23,7 @@ export function compileIgnores(rules: IgnoreRules): Ignores {
       const [folder, rest] = [path.slice(0, cut), path.slice(cut)];
       const patterns = rules[folder];
       if (!patterns || !ignore.isPathValid(rest)) continue;
-      const { ignored, unignored } = matcherOf(folder, patterns).test(rest);
+      const { ignored, unignored } = findMatcher(folder, patterns).test(rest);
       if (ignored || unignored) return ignored;
     }
     return false;

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import ignore from "ignore";
 import { isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
-import { findAbove, ignoresAll, readRules, rulesAbove } from "./above.ts";
+import { findAbove, ignoresAll, readRules, readRulesAbove } from "./above.ts";
 import { unlessRefused } from "./fingerprint.ts";
 import { compileIgnores, type IgnoreRules } from "./ignores.ts";
 import { Pacer } from "./pacer.ts";
 import { isSource } from "./source.ts";
 
 /** What editors, package managers and test runners leave in any project. */
-const LITTER = [
+const ALWAYS_IGNORED = [
   ...["node_modules/", "__pycache__/", ".venv/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", ".idea/"],
   ...["*.class", "*.pyc", "*.swp", "~$*", ".DS_Store", "Thumbs.db"],
 ];
@@ -28,7 +28,7 @@ export async function readIgnoreRules(
   onFolder?: OnFolder,
 ) {
   const { dir } = project;
-  const svn = findAbove(dir, ".svn") ? await (await import("./subversion.ts")).svnIgnores(project, signal) : {};
+  const svn = findAbove(dir, ".svn") ? await (await import("./subversion.ts")).readSvnIgnores(project, signal) : {};
   const rules: IgnoreRules = {};
   const ignores = compileIgnores(rules);
   const outputs = ignore().add([...buildOutputs]);
@@ -47,7 +47,11 @@ export async function readIgnoreRules(
     const own = entries.some((entry) => entry.name === ".gitignore")
       ? readRules(join(dir, path, ".gitignore")).patterns
       : [];
-    const patterns = [...(path ? [] : [...LITTER, ...ownHome, ...inherited(dir)]), ...(svn[path] ?? []), ...own];
+    const patterns = [
+      ...(path ? [] : [...ALWAYS_IGNORED, ...ownHome, ...readInheritedRules(dir)]),
+      ...(svn[path] ?? []),
+      ...own,
+    ];
     if (patterns.length) rules[path] = patterns;
     for (const entry of entries) {
       if (entry.isDirectory() && !ignores(`${path}${entry.name}/`)) pending.push(`${path}${entry.name}/`);
@@ -58,9 +62,9 @@ export async function readIgnoreRules(
 }
 
 /** The rules that reach the project from the repository around it, written again as the project's own. */
-function inherited(dir: string): string[] {
+function readInheritedRules(dir: string): string[] {
   const repository = findAbove(dir, ".git");
-  const reaching = repository ? rulesAbove(dir, repository) : [];
+  const reaching = repository ? readRulesAbove(dir, repository) : [];
   if (ignoresAll(reaching)) return [];
   return reaching.flatMap(({ at, patterns }) =>
     patterns.flatMap((line) => {

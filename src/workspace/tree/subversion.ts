@@ -6,7 +6,7 @@ import { findProgram } from "../programs.ts";
 import type { IgnoreRules } from "./ignores.ts";
 
 /** A working copy's ignore properties, in gitignore syntax. None where `svn` is missing, so that more files count. */
-export async function svnIgnores(project: Project, signal: AbortSignal): Promise<IgnoreRules> {
+export async function readSvnIgnores(project: Project, signal: AbortSignal): Promise<IgnoreRules> {
   const rules: IgnoreRules = {};
   for (const property of ["svn:global-ignores", "svn:ignore"]) {
     const xml = await askSvn(project, ["propget", property, "--recursive"], signal);

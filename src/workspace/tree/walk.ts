@@ -1,7 +1,7 @@
 // Finds the files that count, and which of them may have changed since the last walk. It reads no file.
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
-import { computeStamp, tryStat, UNSETTLED, unlessRefused } from "./fingerprint.ts";
+import { computeStamp, NO_STAMP, tryStat, unlessRefused } from "./fingerprint.ts";
 import type { Ignores } from "./ignores.ts";
 import type { Pacer } from "./pacer.ts";
 import type { FindStamps } from "./stamp-threads.ts";
@@ -64,7 +64,7 @@ export async function walkTree<Value>(
 
     const known = earlier.get(path);
     const stamp = computeStamp(info, now);
-    const isListed = !rules.relist && stamp !== UNSETTLED && known?.stamp === stamp;
+    const isListed = !rules.relist && stamp !== NO_STAMP && known?.stamp === stamp;
     const remembered = isListed ? known.unignored : undefined;
     const unignored = ignored ? undefined : (remembered ?? listFolder(base, path, rules.ignores));
     const { folders, names: listed } = mergeListings(unignored, rules.forced.get(path));
@@ -77,16 +77,16 @@ export async function walkTree<Value>(
     for (let index = 0; index < names.length; index++) {
       const name = names[index] as string;
       const place = places ? (places.get(name) ?? -1) : index;
-      const knownStamp = known?.stamps[place] ?? UNSETTLED;
+      const knownStamp = known?.stamps[place] ?? NO_STAMP;
       const knownValue = known?.values[place];
-      if (knownValue !== undefined && knownStamp !== UNSETTLED && found?.[index] === knownStamp) {
+      if (knownValue !== undefined && knownStamp !== NO_STAMP && found?.[index] === knownStamp) {
         folder.stamps.push(knownStamp);
         folder.values.push(knownValue);
         continue;
       }
       const file = tryStat(base + name);
-      const fileStamp = file ? computeStamp(file, now) : UNSETTLED;
-      const value = fileStamp !== UNSETTLED && fileStamp === knownStamp ? knownValue : undefined;
+      const fileStamp = file ? computeStamp(file, now) : NO_STAMP;
+      const value = fileStamp !== NO_STAMP && fileStamp === knownStamp ? knownValue : undefined;
       folder.stamps.push(fileStamp);
       folder.values.push(value);
       if (file && value === undefined) onStale({ path: path + name, size: file.size, folder, index });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { buildCommandEnv, type Project } from "../../../core/project.ts";
-import { variableName } from "../../../workspace/platform.ts";
+import { findVariableName } from "../../../workspace/platform.ts";
 import { runProcess } from "../../../workspace/process.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 
@@ -33,7 +33,7 @@ export async function findEngine(
   if (sdkStyle) return modern;
   const xbuild = await findProgram("xbuild", project);
   if (xbuild) return { file: xbuild, args: XBUILD, restores: false };
-  const windows = env[variableName(env, "SystemRoot")];
+  const windows = env[findVariableName(env, "SystemRoot")];
   const bundled = windows && join(windows, "Microsoft.NET/Framework/v4.0.30319/MSBuild.exe");
   return modern ?? (bundled && existsSync(bundled) ? { file: bundled, args: MSBUILD, restores: false } : undefined);
 }
@@ -48,7 +48,7 @@ export async function findTestRunner(project: Project, signal: AbortSignal) {
 
 /** The installer puts vswhere in one fixed place, and not on PATH. */
 async function visualStudio(project: Project, pattern: string, signal: AbortSignal): Promise<string | undefined> {
-  const programs = project.env[variableName(project.env, "ProgramFiles(x86)")];
+  const programs = project.env[findVariableName(project.env, "ProgramFiles(x86)")];
   const fixed = programs && join(programs, "Microsoft Visual Studio/Installer/vswhere.exe");
   const file = fixed && existsSync(fixed) ? fixed : await findProgram("vswhere", project);
   if (!file) return undefined;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ifMissing } from "../../../core/failure.ts";
 import { isSecretsFile } from "../../../core/paths.ts";
 import { isWithheldByRule } from "../../../core/setup/withheld.ts";
-import { absolutePath } from "../../../workspace/locate.ts";
+import { toAbsolutePath } from "../../../workspace/locate.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
 import type { Inquiry } from "../result.ts";
@@ -22,7 +22,7 @@ const MAX_NOTES = 20_000;
 export async function noteFiles({ project, call: { signal }, remarks }: Inquiry): Promise<Map<string, NoteFile>> {
   const files = new Map<string, NoteFile>();
   for (const spelt of project.settings.kingdee?.notes ?? []) {
-    const folder = absolutePath(project.dir, spelt);
+    const folder = toAbsolutePath(project.dir, spelt);
     if (!(await stat(folder).catch(ifMissing))?.isDirectory()) {
       remarks.push(m.noNotesFolder(folder));
       continue;

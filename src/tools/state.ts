@@ -7,7 +7,7 @@ import type { LineRange } from "./files/unseen.ts";
 import type { Jobs } from "./shell/jobs.ts";
 
 /** What the file tools remember within one conversation. None of it reaches the disk. */
-export interface Desk {
+export interface ToolState {
   project: Project;
   emit: Emit;
   /** Undefined where there is nobody to ask. */
@@ -23,10 +23,10 @@ export interface Desk {
   /** See `openJobs`. */
   jobs?: Jobs;
   /** The hash of each file as an agent last read or wrote it, and the lines that it was not shown, by `markKey`. */
-  marks: Map<string, { hash: string; unseen: LineRange[] }>;
+  fileReads: Map<string, { hash: string; unseen: LineRange[] }>;
 }
 
-export const openDesk = (project: Project, emit: Emit, ask?: Ask, readBuffer?: ReadBuffer): Desk => ({
+export const createToolState = (project: Project, emit: Emit, ask?: Ask, readBuffer?: ReadBuffer): ToolState => ({
   project,
   emit,
   ask,
@@ -34,7 +34,7 @@ export const openDesk = (project: Project, emit: Emit, ask?: Ask, readBuffer?: R
   savedTexts: new Set(),
   seenSecrets: new Set(),
   droppedSecrets: new Set(),
-  marks: new Map(),
+  fileReads: new Map(),
 });
 
-export const markKey = ({ agent = "" }: Pick<Caller, "agent">, real: string): string => `${agent}\0${real}`;
+export const makeReadKey = ({ agent = "" }: Pick<Caller, "agent">, real: string): string => `${agent}\0${real}`;
