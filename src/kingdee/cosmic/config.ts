@@ -59,7 +59,7 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   let content: unknown;
   try {
     const file = await readText(path, MAX_CONFIG_BYTES).catch(ifMissing);
-    if (!file) return { ...broken(m.noConfig(given), false), endpoint: endpointFromEnvironment(places) };
+    if (!file) return { ...broken(m.noConfig(given), false), endpoint: readEnvironmentEndpoint(places) };
     content = await parseEditedJson(file.text, given);
   } catch (error) {
     if (error instanceof Failure) return broken(error.text);
@@ -71,9 +71,9 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   const dbPath = section("graph").text("dbPath", { required: true });
   const graph = dbPath ? await locate(dirname(path), dbPath) : undefined;
   const routeSection = section("route");
-  const [route, meta] = [routeOf(routeSection), addressOf(section("meta"), "meta", 15)];
+  const [route, meta] = [readRoute(routeSection), readAddress(section("meta"), "meta", 15)];
   for (const name of ["basedata", "basedataQuery", "runtimeQueryOne"]) section(name).positive("timeoutSeconds");
-  const database = databaseOf(section("metadataAnalyzer"), places);
+  const database = readDatabaseAddress(section("metadataAnalyzer"), places);
   const endpoint = route ?? meta;
   const whole = { path, exists: true, graphPath: graph?.real, endpoint, database, withheld: [], remarks };
   if (await isTrusted(places, path)) return whole;
@@ -95,16 +95,16 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   };
 }
 
-const endpointFromEnvironment = (places: ProjectFolders) => routeOf(readConfigSections({}, places).section("route"));
+const readEnvironmentEndpoint = (places: ProjectFolders) => readRoute(readConfigSections({}, places).section("route"));
 
-function routeOf(route: ConfigSection): CosmicEndpoint | undefined {
+function readRoute(route: ConfigSection): CosmicEndpoint | undefined {
   const token = route.secret("apiToken") ?? route.secret("token", ["COSMIC_ROUTE_TOKEN"]);
   const sign = route.secret("openApiSign", ["COSMIC_ROUTE_OPEN_API_SIGN", "COSMIC_OPEN_API_SIGN"]);
-  const address = addressOf(route, "route", 10);
+  const address = readAddress(route, "route", 10);
   return address && { ...address, token, sign };
 }
 
-function addressOf(
+function readAddress(
   section: ConfigSection,
   generation: CosmicEndpoint["generation"],
   seconds: number,
@@ -116,7 +116,7 @@ function addressOf(
   return url && { generation, url, timeoutSeconds };
 }
 
-function databaseOf(analyzer: ConfigSection, { env, redactor }: ProjectFolders): DatabaseAddress | undefined {
+function readDatabaseAddress(analyzer: ConfigSection, { env, redactor }: ProjectFolders): DatabaseAddress | undefined {
   const section = analyzer.section("database");
   const host = section.text("host");
   const variable = section.text("passwordEnv");

@@ -4,14 +4,14 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { DatabaseAddress } from "./config.ts";
 import { readDesignTables } from "./design-tables.ts";
-import { sslModeFor } from "./encryption.ts";
+import { chooseSslMode } from "./encryption.ts";
 import { m } from "./messages.ts";
 
 const CONNECT_MS = 10_000;
 const QUERY_MS = 60_000;
 
 /** Cosmic's own metadata tables in PostgreSQL, by a URL or by the address in ok-cosmic.json. It only ever reads. */
-export function databaseSource(places: ProjectFolders, address: string | DatabaseAddress): LiveSource {
+export function createDatabaseSource(places: ProjectFolders, address: string | DatabaseAddress): LiveSource {
   const { name, config } = typeof address === "string" ? fromUrl(places, address) : fromAddress(places, address);
 
   async function readOnly<T>(signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
@@ -57,7 +57,7 @@ interface Connection {
 
 const fromAddress = ({ env }: ProjectFolders, { schema: _, sslmode, ...config }: DatabaseAddress): Connection => ({
   name: `${config.host}:${config.port ?? 5432}/${config.database ?? ""}`,
-  config: { ...config, ssl: sslModeFor(config.host, sslmode ?? env.PGSSLMODE) !== "disable" },
+  config: { ...config, ssl: chooseSslMode(config.host, sslmode ?? env.PGSSLMODE) !== "disable" },
 });
 
 function fromUrl({ env, redactor }: ProjectFolders, text: string): Connection {
@@ -65,7 +65,7 @@ function fromUrl({ env, redactor }: ProjectFolders, text: string): Connection {
   if (!url || !/^postgres(?:ql)?:$/.test(url.protocol)) throw new Failure("invalid_project_config", m.notPostgresUrl);
   redactor.add(url.password);
   const asked = url.searchParams.get("sslmode") ?? url.searchParams.get("ssl") ?? env.PGSSLMODE;
-  url.searchParams.set("sslmode", sslModeFor(url.searchParams.get("host") || url.hostname, asked));
+  url.searchParams.set("sslmode", chooseSslMode(url.searchParams.get("host") || url.hostname, asked));
   url.searchParams.delete("ssl");
   return { name: url.host + url.pathname, config: { connectionString: url.href } };
 }

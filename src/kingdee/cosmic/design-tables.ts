@@ -1,13 +1,13 @@
 import type { Design } from "../metadata/design.ts";
-import type { Answer, Candidate } from "../metadata/live/source.ts";
-import { designsInResult } from "../metadata/read/query.ts";
+import type { Candidate, LiveAnswer } from "../metadata/live/source.ts";
+import { readResultDesigns } from "../metadata/read/query.ts";
 
 type Query = (sql: string, ...values: unknown[]) => Promise<Record<string, unknown>[]>;
 
 const MOST_CANDIDATES = 30;
 
 /** A form with its ancestors, their extensions, their layouts and the ids of the forms that they refer to. */
-export async function readDesignTables(query: Query, form: string, label: string): Promise<Answer> {
+export async function readDesignTables(query: Query, form: string, label: string): Promise<LiveAnswer> {
   const has = async (table: string) => (await query("SELECT 1 WHERE to_regclass($1) IS NOT NULL", table)).length > 0;
   const names = (await has("t_meta_entitydesign_l"))
     ? "(SELECT fid, fname FROM t_meta_entitydesign_l WHERE flocaleid = 'zh_CN')"
@@ -26,10 +26,10 @@ export async function readDesignTables(query: Query, form: string, label: string
   if (!only)
     return {
       candidates: (await matching("strpos(lower(e.fnumber || ' ' || coalesce(l.fname, '')), lower($1)) > 0")).map(
-        candidateOf,
+        toCandidate,
       ),
     };
-  if (rows.length > 1) return { candidates: rows.map(candidateOf) };
+  if (rows.length > 1) return { candidates: rows.map(toCandidate) };
 
   const id = String(only.fid);
   const designs: Design[] = [];
@@ -41,7 +41,7 @@ export async function readDesignTables(query: Query, form: string, label: string
       wanted,
       designs.map((design) => design.id),
     );
-    designs.push(...designsInResult(related, { label }));
+    designs.push(...readResultDesigns(related, { label }));
     wanted = [...new Set(designs.flatMap((design) => [design.id, ...design.ancestors]))].filter(
       (each) => !asked.has(each),
     );
@@ -63,10 +63,10 @@ export async function readDesignTables(query: Query, form: string, label: string
     }),
   );
   if (!designs.some((design) => design.id === id)) return { candidates: [] };
-  return { id, designs: [...designs, ...designsInResult(layouts, { label }), ...targets] };
+  return { id, designs: [...designs, ...readResultDesigns(layouts, { label }), ...targets] };
 }
 
-const candidateOf = ({ fnumber, fname }: Record<string, unknown>): Candidate => ({
+const toCandidate = ({ fnumber, fname }: Record<string, unknown>): Candidate => ({
   formId: String(fnumber),
   formName: typeof fname === "string" ? fname : null,
 });

@@ -11,7 +11,7 @@ import type { Remark } from "./sections.ts";
 import { openCosmicSources, requireCosmic } from "./sources.ts";
 
 /** `kd_cosmic_config`. It contacts nothing. */
-export async function preflight(
+export async function checkCosmicConfig(
   context: SubjectContext,
   { product, config: given, dryRun }: { product?: Product; config?: string; dryRun?: boolean },
 ): Promise<ToolResult> {

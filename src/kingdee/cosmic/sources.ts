@@ -5,11 +5,11 @@ import type { Project } from "../../core/project.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { Product, SubjectContext } from "../subject.ts";
 import { type CosmicConfig, readCosmicConfig } from "./config.ts";
-import { databaseSource } from "./database.ts";
+import { createDatabaseSource } from "./database.ts";
 import { endpointSource } from "./endpoint.ts";
 import { m } from "./messages.ts";
 
-export interface Sources {
+export interface CosmicSources {
   config: CosmicConfig;
   /** In the order that they are asked. */
   live: LiveSource[];
@@ -17,7 +17,7 @@ export interface Sources {
   obstacle?: Failure;
 }
 
-export async function openCosmicSources(project: Project, given: string | undefined): Promise<Sources> {
+export async function openCosmicSources(project: Project, given: string | undefined): Promise<CosmicSources> {
   const config = await readCosmicConfig(project, given);
   const path = toProjectPath(project.dir, config.path);
   // The knowledge database and the base-data service have nothing to do with metadata.
@@ -26,7 +26,7 @@ export async function openCosmicSources(project: Project, given: string | undefi
   const database = project.settings.kingdee?.database ?? (broken ? undefined : config.database);
   const live = [
     ...(config.endpoint && !broken ? [endpointSource(project, config.endpoint)] : []),
-    ...(database ? [databaseSource(project, database)] : []),
+    ...(database ? [createDatabaseSource(project, database)] : []),
   ];
   if (broken) {
     const text = joinPhrases([

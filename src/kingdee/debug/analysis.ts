@@ -1,16 +1,16 @@
 import { type Diagnostic, diagnosticReader } from "../build/diagnostics.ts";
 import type { Family } from "../subject.ts";
-import { type ErrorGroup, traceGroups } from "./groups.ts";
-import { kept, unfold } from "./lines.ts";
+import { createTraceGrouper, type ErrorGroup } from "./groups.ts";
+import { copyShortened, unfoldLine } from "./lines.ts";
 import type { ProjectCode } from "./own-code.ts";
-import { type Match, signatureMatcher } from "./signatures.ts";
-import { traceReader } from "./traces.ts";
+import { createSignatureMatcher, type SignatureMatch } from "./signatures.ts";
+import { createTraceReader } from "./traces.ts";
 
 export interface Analysis {
   /** The one most worth reading first. */
   groups: ErrorGroup[];
   /** Those that explain the first group come first. */
-  matches: (Match & { explainsRoot: boolean })[];
+  matches: (SignatureMatch & { explainsRoot: boolean })[];
   /** Errors past the limit of distinct ones. */
   ungrouped: number;
   lines: number;
@@ -22,10 +22,10 @@ const COMPILER_LINES = 12;
 const CI_TIMESTAMP = /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*Z?\]? /;
 
 /** Takes a log in pieces of whole lines, and remembers a bounded amount of it. */
-export function logAnalysis(code: ProjectCode, family: Family | undefined) {
-  const groups = traceGroups(code);
-  const traces = traceReader(groups.add);
-  const signatures = signatureMatcher(family);
+export function createLogAnalysis(code: ProjectCode, family: Family | undefined) {
+  const groups = createTraceGrouper(code);
+  const traces = createTraceReader(groups.add);
+  const signatures = createSignatureMatcher(family);
   const compiler = diagnosticReader();
   let line = 1;
   let isLineOpen = false;
@@ -36,7 +36,7 @@ export function logAnalysis(code: ProjectCode, family: Family | undefined) {
     signatures.push(text, line, isFrame);
     if (isFrame) return;
     if (COMPILER_MESSAGE.test(text)) compilerLines = COMPILER_LINES;
-    if (compilerLines-- > 0) compiler.push(kept(text.replace(CI_TIMESTAMP, ""), 2000));
+    if (compilerLines-- > 0) compiler.push(copyShortened(text.replace(CI_TIMESTAMP, ""), 2000));
   }
 
   return {
@@ -44,10 +44,10 @@ export function logAnalysis(code: ProjectCode, family: Family | undefined) {
       const texts = piece.replace(/^\ufeff/, "").split(/\r*\n|\r/);
       const unfinished = texts.pop();
       for (const text of texts) {
-        for (const part of unfold(text)) read(part);
+        for (const part of unfoldLine(text)) read(part);
         line++;
       }
-      if (unfinished) for (const part of unfold(unfinished)) read(part);
+      if (unfinished) for (const part of unfoldLine(unfinished)) read(part);
       if (piece) isLineOpen = Boolean(unfinished);
     },
     end(): Analysis {
@@ -56,17 +56,17 @@ export function logAnalysis(code: ProjectCode, family: Family | undefined) {
       const errors = compiler.diagnostics().filter(({ severity }) => severity === "error");
       // Maven marks every line of its advice as an error.
       const others = traced.filter(({ kind }) => kind !== "logged" || !errors.length);
-      const all = [...compilerGroups(errors, code), ...others];
-      return { ...ranked(all, signatures.end()), ungrouped, lines: line - Number(!isLineOpen) };
+      const all = [...groupCompilerErrors(errors, code), ...others];
+      return { ...rankErrors(all, signatures.end()), ungrouped, lines: line - Number(!isLineOpen) };
     },
   };
 }
 
-function compilerGroups(errors: Diagnostic[], code: ProjectCode): ErrorGroup[] {
+function groupCompilerErrors(errors: Diagnostic[], code: ProjectCode): ErrorGroup[] {
   const alike = new Map<string, ErrorGroup>();
   for (const { path, line, code: number, message } of errors) {
     const rootCause = number ? `${number}: ${message}` : message;
-    const file = path && code.fileAt(path);
+    const file = path && code.findFile(path);
     const firstOwnFrame = line ? `${path}:${line}` : undefined;
     const group = alike.get(rootCause) ?? {
       kind: "compiler",
@@ -84,8 +84,9 @@ function compilerGroups(errors: Diagnostic[], code: ProjectCode): ErrorGroup[] {
 }
 
 /** Compiler errors keep their order, since the first often causes the rest. */
-function ranked(groups: ErrorGroup[], matches: Match[]): Pick<Analysis, "groups" | "matches"> {
-  const explains = (texts: string[], { signature }: Match) => new RegExp(signature.pattern).test(texts.join("\n"));
+function rankErrors(groups: ErrorGroup[], matches: SignatureMatch[]): Pick<Analysis, "groups" | "matches"> {
+  const explains = (texts: string[], { signature }: SignatureMatch) =>
+    new RegExp(signature.pattern).test(texts.join("\n"));
   const weigh = (group: ErrorGroup) => {
     if (group.kind === "compiler") return { group, weight: 16, count: 0 };
     const isKnown = matches.some((match) => explains([group.rootCause, ...group.wrappers], match));
@@ -101,7 +102,7 @@ function ranked(groups: ErrorGroup[], matches: Match[]): Pick<Analysis, "groups"
     .sort((a, b) => b.weight - a.weight || b.count - a.count)
     .map(({ group }) => group);
   const { rootCause = "", wrappers = [] } = sorted[0] ?? {};
-  const depth = (match: Match) => (explains([rootCause], match) ? 2 : Number(explains(wrappers, match)));
+  const depth = (match: SignatureMatch) => (explains([rootCause], match) ? 2 : Number(explains(wrappers, match)));
   return {
     groups: sorted,
     matches: matches

@@ -2,12 +2,12 @@ import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { toAbsolutePath } from "../../workspace/locate.ts";
 import type { SubjectContext } from "../subject.ts";
-import { logAnalysis } from "./analysis.ts";
+import { createLogAnalysis } from "./analysis.ts";
 import type { DebugArguments } from "./index.ts";
 import { m } from "./messages.ts";
-import { projectCode } from "./own-code.ts";
+import { indexProjectCode } from "./own-code.ts";
 import { readLog } from "./read-log.ts";
-import { report } from "./report.ts";
+import { reportAnalysis } from "./report.ts";
 
 export async function debugLog(
   { text, path, product }: DebugArguments,
@@ -15,9 +15,9 @@ export async function debugLog(
   call: ToolContext,
 ): Promise<ToolResult> {
   if (Boolean(text?.trim()) === Boolean(path)) throw new Failure("invalid_call", m.textOrPath);
-  const [{ family }, code] = await Promise.all([target(product), projectCode(project.dir, call.signal)]);
-  const analysis = logAnalysis(code, family);
+  const [{ family }, code] = await Promise.all([target(product), indexProjectCode(project.dir, call.signal)]);
+  const analysis = createLogAnalysis(code, family);
   const pieces = path ? readLog(toAbsolutePath(project.dir, path), call) : [text ?? ""];
   for await (const piece of pieces) analysis.push(piece);
-  return report(analysis.end(), project.language);
+  return reportAnalysis(analysis.end(), project.language);
 }

@@ -1,5 +1,5 @@
 import type { Frame } from "./frame.ts";
-import { kept } from "./lines.ts";
+import { copyShortened } from "./lines.ts";
 import type { ProjectCode } from "./own-code.ts";
 import type { Trace } from "./traces.ts";
 
@@ -24,7 +24,7 @@ const MAX_GROUPS_OF_A_KIND = 500;
 const MAX_WRAPPERS = 5;
 
 /** Groups traces by their root cause, ids and numbers aside, and by where it was thrown. */
-export function traceGroups(code: ProjectCode) {
+export function createTraceGrouper(code: ProjectCode) {
   // Kept apart, so that a flood of the platform's noise leaves room for an error in the user's code.
   const kinds = {
     own: new Map<string, ErrorGroup>(),
@@ -33,10 +33,10 @@ export function traceGroups(code: ProjectCode) {
   };
   let ungrouped = 0;
 
-  function ownFrame(frames: Frame[]): { frame?: Frame; file?: string } {
+  function findOwnFrame(frames: Frame[]): { frame?: Frame; file?: string } {
     let first: Frame | undefined;
     for (const frame of frames) {
-      const owner = code.ownerOf(frame);
+      const owner = code.findOwner(frame);
       // A script has no file to find, yet is nearer the fault than whatever ran it.
       if (owner.file || (frame.runtime === "python" && owner.own)) return { frame, file: owner.file };
       if (owner.own) first ??= frame;
@@ -49,22 +49,22 @@ export function traceGroups(code: ProjectCode) {
       const frames = ([] as Frame[]).concat(...causes.toReversed().map((cause) => cause.frames));
       const rootCause = causes.at(-1)?.text || frames[0]?.text;
       if (!rootCause) return;
-      const { frame, file } = ownFrame(frames);
+      const { frame, file } = findOwnFrame(frames);
       const groups = kinds[frame ? "own" : kind];
       const key = [withoutIds(rootCause), frames[0]?.text, frame?.text].join("\n");
       const group = groups.get(key);
       if (group) Object.assign(group, { count: group.count + 1, lastSeen: line });
       else if (groups.size === MAX_GROUPS_OF_A_KIND) ungrouped++;
       else {
-        groups.set(kept(key, Infinity), {
+        groups.set(copyShortened(key, Infinity), {
           kind,
-          rootCause: kept(rootCause),
+          rootCause: copyShortened(rootCause),
           wrappers: causes
             .slice(0, -1)
             .slice(0, MAX_WRAPPERS)
-            .map(({ text }) => kept(text, 200)),
-          thrownAt: frames[0] && kept(frames[0].text),
-          firstOwnFrame: frame && kept(frame.text),
+            .map(({ text }) => copyShortened(text, 200)),
+          thrownAt: frames[0] && copyShortened(frames[0].text),
+          firstOwnFrame: frame && copyShortened(frame.text),
           file,
           line: file ? frame?.line : undefined,
           count: 1,

@@ -15,26 +15,26 @@ const BEFORE_FRAME = /\s(?=(?:at|在) [\w$/]{1,60}\.[\w$./<>`]{1,300}\(|Caused b
 const CONTROLS: Record<string, string> = { n: "\n", r: "", t: "\t" };
 
 /** The lines that one line of a log stands for: itself without colours, or the lines of the JSON strings in it. */
-export function unfold(raw: string, depth = 0): string[] {
+export function unfoldLine(raw: string, depth = 0): string[] {
   const line = raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw;
   const mayBeJson = line.includes("\\") || line.includes('":');
-  if (!mayBeJson || depth === MAX_NESTING) return unflatten(line);
-  if (!ESCAPED.test(line) && !/^\s*\[*\{\s*"/.test(line)) return unflatten(line);
+  if (!mayBeJson || depth === MAX_NESTING) return splitFlattenedTrace(line);
+  if (!ESCAPED.test(line) && !/^\s*\[*\{\s*"/.test(line)) return splitFlattenedTrace(line);
   return line
     .replace(JSON_PART, (_, escaped?: string, code?: string) =>
-      escaped ? unescaped(escaped) : code ? `\n${code}: ` : "\n",
+      escaped ? decodeEscape(escaped) : code ? `\n${code}: ` : "\n",
     )
     .split("\n")
     .filter((part) => /\p{L}/u.test(part) && (!LABEL.test(part) || /Exception|Error$/.test(part)))
-    .flatMap((part) => unfold(part, depth + 1));
+    .flatMap((part) => unfoldLine(part, depth + 1));
 }
 
 /** A chat window or syslog puts a whole trace on one line. */
-const unflatten = (line: string) =>
+const splitFlattenedTrace = (line: string) =>
   line.includes("(") && FLATTENED.test(line) ? line.replace(/#01[125]/g, " ").split(BEFORE_FRAME) : [line];
 
-const unescaped = (text: string) =>
+const decodeEscape = (text: string) =>
   text.length > 1 ? String.fromCharCode(Number.parseInt(text.slice(1), 16)) : (CONTROLS[text] ?? text);
 
 /** Text to remember. It is a copy, since a slice would keep the whole piece of the log in memory. */
-export const kept = (text: string, most = MAX_KEPT): string => Buffer.from(shorten(text, most)).toString();
+export const copyShortened = (text: string, most = MAX_KEPT): string => Buffer.from(shorten(text, most)).toString();

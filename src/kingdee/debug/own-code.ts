@@ -23,28 +23,28 @@ interface Owner {
 }
 
 export interface ProjectCode {
-  ownerOf(frame: Frame): Owner;
+  findOwner(frame: Frame): Owner;
   /** The project's file for a path as another machine printed it. */
-  fileAt(path: string): string | undefined;
+  findFile(path: string): string | undefined;
 }
 
 const isLibrary = ({ runtime, method, file = "" }: Frame): boolean =>
   NOT_OWN[runtime].test(runtime === "python" ? file : method);
 
-export async function projectCode(dir: string, signal: AbortSignal): Promise<ProjectCode> {
+export async function indexProjectCode(dir: string, signal: AbortSignal): Promise<ProjectCode> {
   const paths = await listFiles(dir, { signal, extensions: [".java", ".cs", ".py"] });
   const byName = groupBy(paths, (path) => posix.basename(path).toLowerCase());
 
   /** The one file that shares the most folders with the end of this path, and at least `least` parts. */
-  function closest(parts: string[], least: number): string | undefined {
+  function findClosest(parts: string[], least: number): string | undefined {
     const candidates = byName.get(parts.at(-1)?.toLowerCase() ?? "") ?? [];
     const [best, next] = candidates
-      .map((path) => ({ path, shared: sharedEnd(path.split("/"), parts) }))
+      .map((path) => ({ path, shared: countSharedEnd(path.split("/"), parts) }))
       .sort((a, b) => b.shared - a.shared);
     return best && best.shared >= least && best.shared !== next?.shared ? best.path : undefined;
   }
 
-  function fileOf(frame: Frame): string | undefined {
+  function findFrameFile(frame: Frame): string | undefined {
     const { runtime, method, file } = frame;
     // Nearly every frame of a log ends here.
     if (runtime === "java" && file && !byName.has(file.toLowerCase())) return undefined;
@@ -54,23 +54,23 @@ export async function projectCode(dir: string, signal: AbortSignal): Promise<Pro
       .slice(0, -1);
     if (runtime === "java") {
       const parts = [...owner.slice(0, -1), file ?? `${owner.at(-1)?.split("$")[0]}.java`];
-      return closest(parts, parts.length);
+      return findClosest(parts, parts.length);
     }
     // A project may well have its own DBUtils.cs, so a library's frame needs the folder to agree too.
     const least = isLibrary(frame) ? 2 : 1;
-    if (file && !file.startsWith("<")) return closest(file.split(/[\\/]/), least);
+    if (file && !file.startsWith("<")) return findClosest(file.split(/[\\/]/), least);
     const type = owner.findLast((name) => !name.startsWith("<"))?.split(/[+`]/)[0];
-    return runtime === "dotnet" && least === 1 ? closest([`${type}.cs`], 1) : undefined;
+    return runtime === "dotnet" && least === 1 ? findClosest([`${type}.cs`], 1) : undefined;
   }
 
   return {
-    fileAt: (path) => closest(path.split(/[\\/]/), 1),
-    ownerOf: (frame) =>
-      LAUNCHER.test(frame.method) ? { own: false } : { own: !isLibrary(frame), file: fileOf(frame) },
+    findFile: (path) => findClosest(path.split(/[\\/]/), 1),
+    findOwner: (frame) =>
+      LAUNCHER.test(frame.method) ? { own: false } : { own: !isLibrary(frame), file: findFrameFile(frame) },
   };
 }
 
-function sharedEnd(a: string[], b: string[]): number {
+function countSharedEnd(a: string[], b: string[]): number {
   let shared = 0;
   while (shared < a.length && a.at(-1 - shared)?.toLowerCase() === b.at(-1 - shared)?.toLowerCase()) shared++;
   return shared;

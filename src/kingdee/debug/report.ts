@@ -7,7 +7,7 @@ import { m } from "./messages.ts";
 const MAX_SHOWN = 10;
 const MAX_LISTED = 100;
 
-export function report({ groups, matches, ungrouped, lines: read }: Analysis, language: Language): ToolResult {
+export function reportAnalysis({ groups, matches, ungrouped, lines: read }: Analysis, language: Language): ToolResult {
   const [first, ...others] = groups;
   const rootCause = first?.rootCause ?? matches[0]?.evidence;
   const data = {
@@ -37,17 +37,17 @@ export function report({ groups, matches, ungrouped, lines: read }: Analysis, la
     ...(unrelated?.length ? [m.elsewhere, ...unrelated] : []),
     joinPhrases([m.read(read), ungrouped > 0 && m.ungrouped(ungrouped)], " "),
   ];
-  return { text: joinPhrases(sections, "\n\n"), summary: headline(rootCause), data };
+  return { text: joinPhrases(sections, "\n\n"), summary: takeFirstLine(rootCause), data };
 }
 
 function showFirst(group: ErrorGroup): Phrase {
   const { kind, rootCause, wrappers, thrownAt, firstOwnFrame, count, firstSeen, lastSeen = 0 } = group;
   return joinPhrases([
     (kind === "logged" ? m.loggedError : m.rootCause)(rootCause),
-    ...wrappers.toReversed().map((wrapper) => m.wrappedIn(headline(wrapper))),
+    ...wrappers.toReversed().map((wrapper) => m.wrappedIn(takeFirstLine(wrapper))),
     thrownAt !== firstOwnFrame && thrownAt && m.thrownAt(thrownAt),
     firstOwnFrame ? m.ownFrame(firstOwnFrame) : thrownAt && m.noOwnFrame,
-    group.file && m.inProject(placeOf(group)),
+    group.file && m.inProject(formatPlace(group)),
     firstSeen ? m.seen(count, firstSeen, lastSeen) : count > 1 && m.places(count),
   ]);
 }
@@ -55,10 +55,13 @@ function showFirst(group: ErrorGroup): Phrase {
 const showOther = (group: ErrorGroup): Phrase =>
   joinPhrases([
     joinPhrases(
-      [`  ${group.count} × ${headline(group.rootCause)}`, group.firstSeen !== undefined && m.fromLine(group.firstSeen)],
+      [
+        `  ${group.count} × ${takeFirstLine(group.rootCause)}`,
+        group.firstSeen !== undefined && m.fromLine(group.firstSeen),
+      ],
       " ",
     ),
-    group.firstOwnFrame && `      ${group.file ? placeOf(group) : group.firstOwnFrame}`,
+    group.firstOwnFrame && `      ${group.file ? formatPlace(group) : group.firstOwnFrame}`,
   ]);
 
 const showMatch = ({
@@ -69,6 +72,6 @@ const showMatch = ({
 }: Analysis["matches"][0]) =>
   joinPhrases([m.known(id, source), !explainsRoot && m.evidence(firstSeen, evidence), m.cause(cause), m.fix(fix)]);
 
-const placeOf = ({ file, line }: ErrorGroup) => [file, line].filter(Boolean).join(":");
+const formatPlace = ({ file, line }: ErrorGroup) => [file, line].filter(Boolean).join(":");
 
-const headline = (text: string) => (text.split("\n")[0] ?? "").slice(0, 200);
+const takeFirstLine = (text: string) => (text.split("\n")[0] ?? "").slice(0, 200);

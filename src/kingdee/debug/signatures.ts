@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { BilingualText } from "../../core/language.ts";
 import { resolvePackageFile } from "../../core/package.ts";
 import type { Family } from "../subject.ts";
-import { kept } from "./lines.ts";
+import { copyShortened } from "./lines.ts";
 
 /** A known error, as assets/debug/signatures.json declares it. */
 export interface Signature {
@@ -19,7 +19,7 @@ export interface Signature {
   example: string;
 }
 
-export interface Match {
+export interface SignatureMatch {
   signature: Signature;
   /** How many lines matched. */
   count: number;
@@ -30,12 +30,12 @@ export interface Match {
 const NEAR = { before: 2, after: 12 };
 const LEAD = 160;
 
-export const knownSignatures = (): Signature[] =>
+export const readSignatures = (): Signature[] =>
   JSON.parse(readFileSync(resolvePackageFile("assets/debug/signatures.json"), "utf8"));
 
 /** Looks for the known errors, a line at a time. */
-export function signatureMatcher(family: Family | undefined) {
-  const signatures = knownSignatures()
+export function createSignatureMatcher(family: Family | undefined) {
+  const signatures = readSignatures()
     .filter(({ only }) => !only || !family || only === family)
     .map((signature) => ({
       signature,
@@ -43,17 +43,22 @@ export function signatureMatcher(family: Family | undefined) {
       near: signature.near ? new RegExp(signature.near) : undefined,
     }));
   const any = new RegExp(signatures.map(({ signature }) => signature.pattern).join("|"));
-  const matches = new Map<Signature, Match>();
+  const matches = new Map<Signature, SignatureMatch>();
   const waiting = new Map<Signature, { near: RegExp; evidence: string; line: number; left: number }>();
   const recent: string[] = [];
 
   function record(signature: Signature, evidence: string, line: number) {
-    const match = matches.get(signature) ?? { signature, count: 0, firstSeen: line, evidence: kept(evidence, 400) };
+    const match = matches.get(signature) ?? {
+      signature,
+      count: 0,
+      firstSeen: line,
+      evidence: copyShortened(evidence, 400),
+    };
     match.count++;
     matches.set(signature, match);
   }
 
-  function look(text: string, line: number) {
+  function matchLine(text: string, line: number) {
     for (const { signature, pattern, near } of signatures) {
       const at = text.search(pattern);
       if (at < 0) continue;
@@ -71,7 +76,7 @@ export function signatureMatcher(family: Family | undefined) {
         if (confirmed) record(signature, wait.evidence, wait.line);
         if (confirmed || --wait.left === 0) waiting.delete(signature);
       }
-      if (!isFrame && any.test(text)) look(text, line);
+      if (!isFrame && any.test(text)) matchLine(text, line);
       if (recent.push(text) > NEAR.before) recent.shift();
     },
     end: () => [...matches.values()],

@@ -47,11 +47,11 @@ interface OpenTrace extends Trace {
   isPython?: boolean;
   isGradle?: boolean;
   /** The column of a "Suppressed:", while its block lasts. */
-  aside?: number;
+  suppressedColumn?: number;
 }
 
 /** Finds Java, .NET and Python traces, a line at a time. What it hands on still holds slices of the log. */
-export function traceReader(onTrace: (trace: Trace) => void) {
+export function createTraceReader(onTrace: (trace: Trace) => void) {
   let open: OpenTrace | undefined;
   let current = "";
   let previous = "";
@@ -67,7 +67,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
     const isNext = open && !open.hasFrames && open.gap <= 1 && kind === "exception" && !STARTS_RECORD.test(current);
     const announced = open?.kind === "logged" || (open?.causes[0]?.text === texts[0] && STARTS_RECORD.test(previous));
     if (!(isNext && announced)) close();
-    open = { kind, line, causes: texts.map(causeOf), gap: 0, hasFrames: false };
+    open = { kind, line, causes: texts.map(createCause), gap: 0, hasFrames: false };
     return open;
   }
 
@@ -76,7 +76,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
     const trace = open ?? begin("exception", [line - labelled.line <= MESSAGE_REACH ? labelled.text : previous], line);
     Object.assign(trace, { kind: "exception", gap: 0, hasFrames: true });
     const frames = trace.causes.at(-1)?.frames;
-    if (trace.aside !== undefined || !frames) return;
+    if (trace.suppressedColumn !== undefined || !frames) return;
     if (frame.text.startsWith("File ")) {
       trace.isPython = true;
       frames.unshift(frame);
@@ -86,7 +86,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
 
   function addCauses(trace: OpenTrace, texts: string[]) {
     // Of a longer chain the middle goes, since the deepest cause matters most.
-    trace.causes.push(...texts.map(causeOf));
+    trace.causes.push(...texts.map(createCause));
     trace.causes.splice(1, Math.max(0, trace.causes.length - MAX_CAUSES));
     Object.assign(trace, { kind: "exception", gap: 0, aside: undefined });
   }
@@ -112,12 +112,13 @@ export function traceReader(onTrace: (trace: Trace) => void) {
     if (causedBy >= 0) {
       const cause = [text.slice(causedBy + "Caused by: ".length)];
       if (!open) begin("exception", cause, line);
-      else if (causedBy < (open.aside ?? Infinity) && !text.includes("CIRCULAR REFERENCE")) addCauses(open, cause);
+      else if (causedBy < (open.suppressedColumn ?? Infinity) && !text.includes("CIRCULAR REFERENCE"))
+        addCauses(open, cause);
       return true;
     }
     const aside = text.search(/Suppressed: |---> \((?:Inner Exception|内部异常) #/);
     if (open && aside >= 0) {
-      Object.assign(open, { gap: 0, aside: Math.min(aside, open.aside ?? aside) });
+      Object.assign(open, { gap: 0, aside: Math.min(aside, open.suppressedColumn ?? aside) });
       return true;
     }
     if (open?.hasFrames && /--- .* ---\s*$/.test(text.slice(-200))) return true;
@@ -131,8 +132,8 @@ export function traceReader(onTrace: (trace: Trace) => void) {
       return true;
     }
     const inner = text.indexOf("---> ");
-    if (open && !open.hasFrames && inner >= 0 && start > inner) addCauses(open, chainOf(text.slice(start)));
-    else if (start >= 0) begin("exception", chainOf(text.slice(start)), line);
+    if (open && !open.hasFrames && inner >= 0 && start > inner) addCauses(open, splitChain(text.slice(start)));
+    else if (start >= 0) begin("exception", splitChain(text.slice(start)), line);
     else {
       const logged = LOGGED_ERROR.exec(text.slice(0, MAX_TEXT))?.groups?.text;
       if (!logged) return false;
@@ -145,7 +146,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
   function addGradleCause(trace: OpenTrace, text: string) {
     if (!/\p{L}{2}/u.test(text) || trace.causes.length === MAX_CAUSES) return close();
     const deeper = /(?:^|\s)> (.+)/.exec(text)?.[1];
-    if (deeper || !trace.causes.length) trace.causes.push(causeOf(deeper ?? text));
+    if (deeper || !trace.causes.length) trace.causes.push(createCause(deeper ?? text));
     else if (++trace.gap > GAP.before) close();
   }
 
@@ -156,7 +157,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
     const cause = trace.causes.at(-1);
     const awaitsFrames = trace.kind === "exception" && !cause?.frames.length;
     if (trace.isPython && cause?.frames.length && /^[\w.]+(?::|$)/.test(text)) {
-      cause.text = causeOf(text).text;
+      cause.text = createCause(text).text;
       return close();
     }
     if (/^\s*\.\.\. \d+ /.test(text)) return;
@@ -185,7 +186,7 @@ export function traceReader(onTrace: (trace: Trace) => void) {
   };
 }
 
-const causeOf = (text: string): ChainedException => ({ text: text.slice(0, MAX_TEXT).trim(), frames: [] });
+const createCause = (text: string): ChainedException => ({ text: text.slice(0, MAX_TEXT).trim(), frames: [] });
 
 /** Two bare names in a row at the top of a trace are two errors; a colon, or a "Caused by" above, promises more. */
 const isUnfinished = (trace: Trace | undefined, { text }: ChainedException) =>
@@ -193,11 +194,11 @@ const isUnfinished = (trace: Trace | undefined, { text }: ChainedException) =>
 
 /** A message that starts below its exception's name joins that line, since a summary shows the first line alone. */
 function withMessage(before: string, line: string): string {
-  const message = causeOf(line).text;
+  const message = createCause(line).text;
   if (!ONLY_A_NAME.test(before)) return `${before}\n${message}`;
   const name = before.replace(/:$/, "");
   return message.startsWith(name) ? message : `${name}: ${message}`;
 }
 
 /** .NET prints a whole chain on one line. */
-const chainOf = (text: string) => text.split(" ---> ").slice(-MAX_CAUSES);
+const splitChain = (text: string) => text.split(" ---> ").slice(-MAX_CAUSES);

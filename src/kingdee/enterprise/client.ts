@@ -25,7 +25,7 @@ const MAX_QUOTED_LENGTH = 300;
 /** Each project's session, as the cookies to send. It lives in memory only. */
 const sessions = new WeakMap<Project, string[]>();
 
-export function connect(project: Project, { url, acctId, user, appId, appSecretEnv }: EnterpriseServer) {
+export function createEnterpriseClient(project: Project, { url, acctId, user, appId, appSecretEnv }: EnterpriseServer) {
   const address = url.replace(/\/+$/, "");
   const secret = project.env[appSecretEnv]?.trim();
   const failure = (why: BilingualText) => new Failure("tool_failed", m.serverFailed(address, why));

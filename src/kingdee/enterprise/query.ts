@@ -3,7 +3,7 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { type QueryArguments, queryForms } from "../metadata/live/query.ts";
 import type { Product, SubjectContext } from "../subject.ts";
 import { m } from "./messages.ts";
-import { serverSource } from "./source.ts";
+import { createServerSource } from "./source.ts";
 
 /** `kd_enterprise_metadata`. */
 export async function queryEnterpriseMetadata(
@@ -14,6 +14,6 @@ export async function queryEnterpriseMetadata(
   const { project, target } = context;
   if ((await target(args.product)).family === "cosmic") throw new Failure("invalid_call", m.enterpriseOnly);
   const server = project.settings.kingdee?.server;
-  const live = server ? [serverSource(project, server)] : [];
+  const live = server ? [createServerSource(project, server)] : [];
   return queryForms(context, { family: "enterprise", live, howToConnect: m.noServer }, args, call);
 }

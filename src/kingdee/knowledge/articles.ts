@@ -16,7 +16,7 @@ export function readArticles(family: Family | undefined): Passage[] {
       const id = `${folder}/${name.replace(/\.md$/, "")}`;
       const [, title = "", keywords = "", checked = "", text = ""] =
         LAYOUT.exec(readFileSync(join(root, folder, name), "utf8")) ?? [];
-      return { title, keywords, symptoms: symptoms.get(id), text: text.trim(), source: sourceOf(id, checked) };
+      return { title, keywords, symptoms: symptoms.get(id), text: text.trim(), source: describeSource(id, checked) };
     }),
   );
 }
@@ -29,7 +29,7 @@ function readSymptoms(path: string): Map<string, string> {
   return symptoms;
 }
 
-function sourceOf(id: string, checked: string) {
+function describeSource(id: string, checked: string) {
   if (checked === "read") return m.readArticle(id);
   return checked === "-" ? m.untestedArticle(id) : m.article(id, checked);
 }

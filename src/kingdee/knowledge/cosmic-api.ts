@@ -6,13 +6,17 @@ import { withApiSources } from "./api/sources.ts";
 import type { ApiArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { parseQuery } from "./query.ts";
-import { answer, type Inquiry, type Result } from "./result.ts";
-import { DEFAULT_LIMIT, search, searchProse } from "./search.ts";
+import { type SearchContext, type SearchResult, toToolResult } from "./result.ts";
+import { DEFAULT_LIMIT, searchEverySource, searchProse } from "./search.ts";
 
 const MAX_METHODS = 20;
 const ARTICLES_BESIDE = 2;
 
-export async function cosmicApi(args: ApiArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
+export async function lookUpCosmicApi(
+  args: ApiArguments,
+  context: SubjectContext,
+  call: ToolContext,
+): Promise<ToolResult> {
   const { project, target, searchLessons } = context;
   const { mode, config, compact = false } = args;
   const query = args.query.trim();
@@ -20,14 +24,14 @@ export async function cosmicApi(args: ApiArguments, context: SubjectContext, cal
   const method = args.method?.replace(/\(.*/s, "").trim() || undefined;
   if (!query) throw new Failure("invalid_call", m.emptyQuery);
   if ((await target(args.product)).family === "enterprise") throw new Failure("invalid_call", m.cosmicOnly);
-  const inquiry: Inquiry = { project, family: "cosmic", call, remarks: [] };
+  const inquiry: SearchContext = { project, family: "cosmic", call, remarks: [] };
   if (args.dryRun) {
-    const database = await (await import("./api/database.ts")).databasePath(inquiry, config);
+    const database = await (await import("./api/database.ts")).findApiDatabase(inquiry, config);
     const text = joinPhrases([m.wouldSearch(mode, query, database), ...inquiry.remarks]);
     return { text, data: { dryRun: true, mode, query, database: database ?? null } };
   }
 
-  async function methods(): Promise<Result[]> {
+  async function searchMethods(): Promise<SearchResult[]> {
     const found = await withApiSources(inquiry, { config, compact }, (api) => api.methods(query, MAX_METHODS));
     const parsed = parseQuery(query);
     // Prose may explain a method, but only a source of APIs says that there is one.
@@ -36,9 +40,14 @@ export async function cosmicApi(args: ApiArguments, context: SubjectContext, cal
   }
 
   const results = await {
-    search: () => search(query, inquiry, { limit: DEFAULT_LIMIT, config, searchLessons }),
-    "search-method": methods,
+    search: () => searchEverySource(query, inquiry, { limit: DEFAULT_LIMIT, config, searchLessons }),
+    "search-method": searchMethods,
     detail: () => withApiSources(inquiry, { config, compact }, (api) => api.detail(query, method)),
   }[mode]();
-  return answer(mode === "detail" && method ? `${query}.${method}` : query, results, inquiry.remarks, project.language);
+  return toToolResult(
+    mode === "detail" && method ? `${query}.${method}` : query,
+    results,
+    inquiry.remarks,
+    project.language,
+  );
 }

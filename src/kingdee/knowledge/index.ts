@@ -24,7 +24,7 @@ export function knowledge(context: SubjectContext): Subject {
     parameters: searchParameters,
     effect: "read",
     subject: ({ query }) => query,
-    run: async (args, call) => (await import("./search.ts")).searchTool(args, context, call),
+    run: async (args, call) => (await import("./search.ts")).searchKnowledge(args, context, call),
   });
   const api = defineTool({
     name: "kd_cosmic_api",
@@ -34,7 +34,7 @@ export function knowledge(context: SubjectContext): Subject {
     effect: "read",
     needs: ({ config }) => (config ? [{ kind: "read", path: config }] : []),
     subject: ({ query, method }) => [query, method].filter(Boolean).join(" "),
-    run: async (args, call) => (await import("./cosmic-api.ts")).cosmicApi(args, context, call),
+    run: async (args, call) => (await import("./cosmic-api.ts")).lookUpCosmicApi(args, context, call),
   });
   return { tools: [search, api] };
 }

@@ -21,7 +21,7 @@ export const m = {
     "这些文字与问题只有少数词相同，未必是答案。可以直接写出主题再搜，如“校验器”“定时任务”。",
     'These texts share only a few words with the question and may not answer it. Try naming the topic, such as "validator" or "scheduled task".',
   ),
-  unheardOf: (names: string[]) =>
+  unknownNames: (names: string[]) =>
     say(
       `没有任何结果提到 ${names.join("、")}，不要假定它存在。`,
       `No result names ${names.join(", ")}; do not assume that it exists.`,

@@ -4,8 +4,8 @@ import {
   CHINESE_FILLER,
   ENGLISH_BUSINESS_WORD,
   ENGLISH_FILLER,
+  KINGDEE_WORDS,
   readSynonyms,
-  TRADE_WORDS,
 } from "./vocabulary.ts";
 
 /** One thing to look for. */
@@ -27,7 +27,7 @@ export interface KnowledgeQuery {
   names: string[];
   isOneWord: boolean;
   /** It is plainly about bills or plugins, however few of its words an article has. */
-  isOfTheTrade: boolean;
+  isAboutKingdee: boolean;
 }
 
 const MAX_TERMS_OF_A_KIND = 60;
@@ -51,50 +51,50 @@ export function parseQuery(given: string): KnowledgeQuery {
       .match(/\p{Script=Han}+/gu) ?? [];
   const pairs = runs.filter((run) => run.length > 1).flatMap(searchTerms);
   const terms = [
-    words.map((word) => englishTerm(text, word, nameParts.has(word))),
-    pairs.map((pair): Term => ({ kind: "word", spellings: [pair], covers: placesOf(text, pair) })),
-    ideasIn(text, plainWords),
+    words.map((word) => toEnglishTerm(text, word, nameParts.has(word))),
+    pairs.map((pair): Term => ({ kind: "word", spellings: [pair], covers: listPositions(text, pair) })),
+    findSynonymTerms(text, plainWords),
     (text.match(BUSINESS_WORDS) ?? []).map((word): Term => ({ kind: "occasion", spellings: [word], covers: [] })),
     [...runs.join("")].map((character): Term => ({ kind: "character", spellings: [character], covers: [] })),
-  ].flatMap((some) => distinct(some).slice(0, MAX_TERMS_OF_A_KIND));
+  ].flatMap((some) => removeRepeats(some).slice(0, MAX_TERMS_OF_A_KIND));
   return {
     text,
     terms,
     names: [...new Set(names)],
     isOneWord: !/\s/.test(text),
-    isOfTheTrade: TRADE_WORDS.some((words) => words.test(text)) || terms.some(({ kind }) => kind === "occasion"),
+    isAboutKingdee: KINGDEE_WORDS.some((words) => words.test(text)) || terms.some(({ kind }) => kind === "occasion"),
   };
 }
 
-function englishTerm(text: string, word: string, isName: boolean): Term {
+function toEnglishTerm(text: string, word: string, isName: boolean): Term {
   if (!isName && ENGLISH_BUSINESS_WORD.test(word)) return { kind: "occasion", spellings: [word], covers: [] };
-  return { kind: isName ? "name" : "word", spellings: [word], covers: placesOf(text, word) };
+  return { kind: isName ? "name" : "word", spellings: [word], covers: listPositions(text, word) };
 }
 
-function ideasIn(text: string, english: string[]): Term[] {
-  const words = english.map((word) => ({ word, forms: baseForms(word.toLowerCase()) }));
+function findSynonymTerms(text: string, english: string[]): Term[] {
+  const words = english.map((word) => ({ word, forms: listBaseForms(word.toLowerCase()) }));
   return readSynonyms().flatMap((spellings) => {
     const covers = [
       ...spellings.filter((each) => text.includes(each) && isChinese(each)),
       ...words.filter(({ forms }) => forms.some((form) => spellings.includes(form))).map(({ word }) => word),
-    ].flatMap((word) => placesOf(text, word));
+    ].flatMap((word) => listPositions(text, word));
     return covers.length ? { kind: "idea", spellings, covers } : [];
   });
 }
 
-const placesOf = (text: string, word: string) =>
+const listPositions = (text: string, word: string) =>
   Array.from({ length: isChinese(word) ? word.length : 2 }, (_, at) => text.indexOf(word) + at);
 
 const isChinese = (word: string) => /\p{Script=Han}/u.test(word);
 
 /** An English word may be a plural or a participle. */
-const baseForms = (word: string) => [
+const listBaseForms = (word: string) => [
   word,
   word.replace(/ie[sd]$/, "y"),
   ...["", "e"].map((end) => word.replace(/(?:e?s|ed|ing)$/, end)),
 ];
 
-const distinct = (terms: Term[]) => [
+const removeRepeats = (terms: Term[]) => [
   ...new Map(terms.map((term) => [term.spellings[0]?.toLowerCase(), term])).values(),
 ];
 

@@ -1,9 +1,9 @@
 import { compileTerm } from "./pattern.ts";
 import type { KnowledgeQuery, Term } from "./query.ts";
-import type { Result } from "./result.ts";
+import type { SearchResult } from "./result.ts";
 
 /** An article, a section of a note, or a lesson. */
-export interface Passage extends Result {
+export interface Passage extends SearchResult {
   keywords?: string;
   /** How people put it who do not know what the topic is called. */
   symptoms?: string;
@@ -42,7 +42,7 @@ const SHARE_OF_BEST = 0.35;
  * The passages that answer a query, best first, by BM25 over weighted fields. A few short texts are scanned faster
  * than an index of them is loaded.
  */
-export function rank(query: KnowledgeQuery, articles: Passage[], others: Passage[]): Ranked[] {
+export function rankPassages(query: KnowledgeQuery, articles: Passage[], others: Passage[]): Ranked[] {
   const patterns = query.terms.map(compileTerm);
   const match = (passage: Passage) => ({ passage, strengths: patterns.map((pattern) => strength(passage, pattern)) });
   const bundled = articles.map(match);
@@ -63,7 +63,7 @@ export function rank(query: KnowledgeQuery, articles: Passage[], others: Passage
     return { ...each.passage, points, isLoose };
   }
 
-  const isOnTopic = query.isOfTheTrade || coverage(bundled, query) >= COVERAGE.together;
+  const isOnTopic = query.isAboutKingdee || coverage(bundled, query) >= COVERAGE.together;
   const ranked = [
     ...bundled.flatMap((each) => judge(each, true)),
     ...others.flatMap((each) => judge(match(each), false)),
@@ -75,10 +75,11 @@ export function rank(query: KnowledgeQuery, articles: Passage[], others: Passage
 
 function score({ passage, strengths }: Match, sought: { pattern: RegExp; worth: number }[]): number {
   const held = sought.map((term, at) => ({ ...term, strength: strengths[at] ?? 0 })).filter(({ strength }) => strength);
-  const worthOf = (phrase: string) => sum(held.map(({ pattern, worth }) => (phrase.search(pattern) < 0 ? 0 : worth)));
+  const weighPhrase = (phrase: string) =>
+    sum(held.map(({ pattern, worth }) => (phrase.search(pattern) < 0 ? 0 : worth)));
   const phrases = [passage.title, ...(passage.symptoms ?? passage.text).split(/[；;。\n]/)];
   const apart = sum(held.map(({ worth, strength }) => (worth * strength) / (strength + SATURATION)));
-  return apart + TOGETHER * phrases.reduce((most, phrase) => Math.max(most, worthOf(phrase)), 0);
+  return apart + TOGETHER * phrases.reduce((most, phrase) => Math.max(most, weighPhrase(phrase)), 0);
 }
 
 function strength({ title, keywords = "", symptoms = "", text }: Passage, pattern: RegExp): number {

@@ -4,7 +4,7 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { Family } from "../subject.ts";
 import { m } from "./messages.ts";
 
-export interface Result {
+export interface SearchResult {
   title: string;
   text: Phrase;
   /** Where it came from, and so how far it can be relied on. */
@@ -12,7 +12,7 @@ export interface Result {
 }
 
 /** What every source needs for one search. */
-export interface Inquiry {
+export interface SearchContext {
   project: Project;
   /** Undefined where the product is unknown, and both platforms are searched. */
   family: Family | undefined;
@@ -21,7 +21,12 @@ export interface Inquiry {
   remarks: Phrase[];
 }
 
-export function answer(query: string, results: Result[], remarks: Phrase[], language: Language): ToolResult {
+export function toToolResult(
+  query: string,
+  results: SearchResult[],
+  remarks: Phrase[],
+  language: Language,
+): ToolResult {
   const data = {
     results: results.map(({ title, text, source }) => ({
       title,

@@ -7,8 +7,8 @@ import { readArticles } from "./articles.ts";
 import type { SearchArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { type KnowledgeQuery, parseQuery } from "./query.ts";
-import { rank } from "./rank.ts";
-import { answer, type Inquiry, type Result } from "./result.ts";
+import { rankPassages } from "./rank.ts";
+import { type SearchContext, type SearchResult, toToolResult } from "./result.ts";
 
 export const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 10;
@@ -18,24 +18,28 @@ const TECHNOLOGIES = /^(?:IronPython|(?:King|Java|Type)Script|(?:Web|Open)API|K3
 
 type Options = { limit: number; config?: string } & Pick<SubjectContext, "searchLessons">;
 
-export async function searchTool(
+export async function searchKnowledge(
   { query, product, limit = DEFAULT_LIMIT }: SearchArguments,
   { project, target, searchLessons }: SubjectContext,
   call: ToolContext,
 ): Promise<ToolResult> {
   if (!query.trim()) throw new Failure("invalid_call", m.emptyQuery);
-  const inquiry: Inquiry = { project, family: (await target(product)).family, call, remarks: [] };
-  const results = await search(query, inquiry, { limit: Math.min(limit, MAX_LIMIT), searchLessons });
-  return answer(query, results, inquiry.remarks, project.language);
+  const inquiry: SearchContext = { project, family: (await target(product)).family, call, remarks: [] };
+  const results = await searchEverySource(query, inquiry, { limit: Math.min(limit, MAX_LIMIT), searchLessons });
+  return toToolResult(query, results, inquiry.remarks, project.language);
 }
 
 /** APIs of exactly the names asked for come first, then prose, then APIs that only resemble the query. */
-export async function search(text: string, inquiry: Inquiry, options: Options): Promise<Result[]> {
+export async function searchEverySource(
+  text: string,
+  inquiry: SearchContext,
+  options: Options,
+): Promise<SearchResult[]> {
   const { limit, config } = options;
   const query = parseQuery(text);
   const prose = await searchProse(query, inquiry, options);
   const { named, alike, unknown } = await withApiSources(inquiry, { config, compact: true }, async (api) => {
-    const named: Result[] = [];
+    const named: SearchResult[] = [];
     const unknown: string[] = [];
     for (const name of query.names.slice(0, MAX_NAMES)) {
       const found = await api.named(name, limit);
@@ -46,9 +50,9 @@ export async function search(text: string, inquiry: Inquiry, options: Options): 
     return { named, unknown, alike: isWanted ? await api.alike(text.trim(), limit) : [] };
   });
   const mentions = (part: string) => prose.some(({ text }) => contains(String(text), part));
-  const unheardOf = unknown.filter((name) => !TECHNOLOGIES.test(name) && !name.split(".").slice(-2).every(mentions));
+  const unmentioned = unknown.filter((name) => !TECHNOLOGIES.test(name) && !name.split(".").slice(-2).every(mentions));
   const isFound = prose.length + named.length + alike.length > 0;
-  if (unheardOf.length && isFound) inquiry.remarks.push(m.unheardOf(unheardOf));
+  if (unmentioned.length && isFound) inquiry.remarks.push(m.unknownNames(unmentioned));
   // Words miss many a description, and whoever asked can tell from the titles which topic it is.
   if (!isFound && !query.names.length)
     inquiry.remarks.push(m.topics(readArticles(inquiry.family).map(({ title }) => title)));
@@ -61,15 +65,15 @@ export async function search(text: string, inquiry: Inquiry, options: Options): 
 /** The articles, the team's notes and the lessons, ranked on one scale. */
 export async function searchProse(
   query: KnowledgeQuery,
-  inquiry: Inquiry,
+  inquiry: SearchContext,
   { limit, searchLessons }: Options,
-): Promise<Result[]> {
+): Promise<SearchResult[]> {
   const hasNotes = inquiry.project.settings.kingdee?.notes?.length;
   const [notes, lessons] = await Promise.all([
     hasNotes ? import("./notes/search.ts").then(({ searchNotes }) => searchNotes(query, inquiry)) : [],
     searchLessons(query.text, limit),
   ]);
-  const found = rank(query, readArticles(inquiry.family), [...notes, ...lessons]).slice(0, limit);
+  const found = rankPassages(query, readArticles(inquiry.family), [...notes, ...lessons]).slice(0, limit);
   if (found.length && found.every(({ isLoose }) => isLoose)) inquiry.remarks.push(m.looseMatch);
   return found;
 }

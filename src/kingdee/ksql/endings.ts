@@ -1,3 +1,4 @@
 export const SCRIPT_ENDINGS = [".sql", ".ksql"];
 
-export const isScript = (path: string): boolean => SCRIPT_ENDINGS.some((ending) => path.toLowerCase().endsWith(ending));
+export const isSqlScript = (path: string): boolean =>
+  SCRIPT_ENDINGS.some((ending) => path.toLowerCase().endsWith(ending));

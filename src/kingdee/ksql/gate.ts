@@ -5,16 +5,16 @@ import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeFindings } from "../findings/text.ts";
 import type { SubjectContext } from "../subject.ts";
 import { openSchema } from "../tables/schema.ts";
-import { isScript } from "./endings.ts";
+import { isSqlScript } from "./endings.ts";
 import { lintScript } from "./lint.ts";
 import { m } from "./messages.ts";
-import { listUnchecked } from "./unchecked.ts";
+import { listUncheckedRules } from "./unchecked.ts";
 
 const MOST_SHOWN = 10;
 
 /** Lints each changed script afresh, so that no evidence can stand in for it. */
 export async function checkScripts({ project, target }: SubjectContext, run: RunUnderCheck): Promise<Blocker[]> {
-  const scripts = (await run.changes()).filter(({ path }) => isScript(path));
+  const scripts = (await run.changes()).filter(({ path }) => isSqlScript(path));
   if (!scripts.length) return [];
   const schema = await openSchema(project, (await target()).family);
   try {
@@ -37,7 +37,7 @@ export async function reportScripts(
   run: RunUnderCheck,
 ): Promise<Phrase | undefined> {
   const scripts = (await run.changes()).flatMap(({ path, after }) =>
-    isScript(path) && after !== undefined ? { path, text: after } : [],
+    isSqlScript(path) && after !== undefined ? { path, text: after } : [],
   );
   if (scripts.length === 0) return undefined;
   const { family } = await target();
@@ -54,7 +54,7 @@ export async function reportScripts(
       );
     const unrehearsed = scripts.map(({ path }) => path).filter((path) => !isRehearsed(path));
     const gaps = [
-      ...listUnchecked(scripts, schema, family).map(({ reason }) => reason),
+      ...listUncheckedRules(scripts, schema, family).map(({ reason }) => reason),
       ...(unrehearsed.length > 0 ? [m.notRehearsed(unrehearsed)] : []),
     ];
     return joinPhrases([

@@ -2,7 +2,7 @@ import { bool, obj, opt, str } from "../../core/schema.ts";
 import { defineTool, type Guard } from "../../core/tool.ts";
 import { FORMAT_PARAMETER } from "../findings/format.ts";
 import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
-import { isScript } from "./endings.ts";
+import { isSqlScript } from "./endings.ts";
 
 export function ksql(context: SubjectContext): Subject {
   const lint = defineTool({
@@ -31,9 +31,9 @@ export function ksql(context: SubjectContext): Subject {
   const lintWhatIsWritten: Guard = async (call, next) => {
     const result = await next(call);
     const writes = call.needs.some(({ kind }) => kind === "write");
-    const scripts = (writes && result.changed?.filter(isScript)) || [];
+    const scripts = (writes && result.changed?.filter(isSqlScript)) || [];
     if (scripts.length === 0 || !(await context.target()).family) return result;
-    return (await import("./written.ts")).addLint(context, scripts, result);
+    return (await import("./after-write.ts")).addLint(context, scripts, result);
   };
 
   return {

@@ -1,10 +1,10 @@
 import type { CheckFinding } from "../subject.ts";
-import { backupProblems } from "./rules/backup.ts";
-import { dialectProblems } from "./rules/dialect.ts";
-import { malformedProblems } from "./rules/malformed.ts";
-import { nameProblems, type Schema } from "./rules/names.ts";
-import { type LintProblem, RULES } from "./rules/rule.ts";
-import { safetyProblems } from "./rules/safety.ts";
+import { findBackupProblems } from "./rules/backup.ts";
+import { findDialectProblems } from "./rules/dialect.ts";
+import { findMalformedProblems } from "./rules/malformed.ts";
+import { findNameProblems, type Schema } from "./rules/names.ts";
+import { KSQL_RULES, type LintProblem } from "./rules/rule.ts";
+import { findSafetyProblems } from "./rules/safety.ts";
 import { parseScript } from "./syntax/script.ts";
 
 export interface LintOptions {
@@ -19,10 +19,10 @@ export function lintSql(text: string, { schema, embedded = false }: LintOptions 
   const script = parseScript(text);
   const { statements } = script;
   return [
-    ...statements.flatMap((statement) => safetyProblems(statement, embedded)),
-    ...(embedded ? [] : [...malformedProblems(script), ...backupProblems(statements)]),
-    ...statements.flatMap((statement) => (statement.native ? [] : dialectProblems(statement))),
-    ...(schema ? nameProblems(statements, schema) : []),
+    ...statements.flatMap((statement) => findSafetyProblems(statement, embedded)),
+    ...(embedded ? [] : [...findMalformedProblems(script), ...findBackupProblems(statements)]),
+    ...statements.flatMap((statement) => (statement.native ? [] : findDialectProblems(statement))),
+    ...(schema ? findNameProblems(statements, schema) : []),
   ].sort((a, b) => a.offset - b.offset);
 }
 
@@ -35,6 +35,6 @@ export function lintScript(path: string, text: string, schema?: Schema): CheckFi
       line++;
       lineStart = lineEnd.index + lineEnd[0].length;
     }
-    return { rule, severity: RULES[rule].severity, path, line, column: offset - lineStart + 1, message, fix };
+    return { rule, severity: KSQL_RULES[rule].severity, path, line, column: offset - lineStart + 1, message, fix };
   });
 }

@@ -12,8 +12,8 @@ import { openSchema } from "../tables/schema.ts";
 import { SCRIPT_ENDINGS } from "./endings.ts";
 import { lintScript } from "./lint.ts";
 import { m } from "./messages.ts";
-import { RULES } from "./rules/rule.ts";
-import { listUnchecked } from "./unchecked.ts";
+import { KSQL_RULES } from "./rules/rule.ts";
+import { listUncheckedRules } from "./unchecked.ts";
 
 interface Arguments {
   path: string;
@@ -45,13 +45,13 @@ export async function lintPath(
   let uncheckedRules: UncheckedRule[];
   try {
     unchecked = await readEach(files, signal, lint);
-    uncheckedRules = listUnchecked(scripts, schema, family);
+    uncheckedRules = listUncheckedRules(scripts, schema, family);
   } finally {
     schema.close();
   }
   if (!folder && unchecked[0]) throw new Failure("invalid_input", unchecked[0].reason);
 
-  const reasons = new Map(Object.entries(RULES).map(([rule, { reason }]) => [rule, reason]));
+  const reasons = new Map(Object.entries(KSQL_RULES).map(([rule, { reason }]) => [rule, reason]));
   const report: FindingsReport = {
     tool: "kd_ksql_lint",
     checked: found.length,

@@ -3,14 +3,14 @@ import type { Family } from "../subject.ts";
 import { m } from "./messages.ts";
 import type { Schema } from "./rules/names.ts";
 import { isTemporary, runsHiddenSql } from "./rules/safety.ts";
-import { createdBy } from "./rules/tables.ts";
+import { findCreatedTable } from "./rules/tables.ts";
 import { parseScript } from "./syntax/script.ts";
 
 /** KSQL's and SQL Server's own views of the database. */
 const SYSTEM_TABLES = /^(?:ksql_|sys|dual$|inserted$|deleted$)/;
 
 /** What the lint of these scripts could not judge, each with the step that would let it. */
-export function listUnchecked(
+export function listUncheckedRules(
   scripts: readonly { path: string; text: string }[],
   schema: Schema,
   family: Family | undefined,
@@ -21,7 +21,7 @@ export function listUnchecked(
   const withHiddenSql = new Set<string>();
   for (const { path, text } of scripts) {
     for (const statement of parseScript(text).statements) {
-      created.add(createdBy(statement));
+      created.add(findCreatedTable(statement));
       if (runsHiddenSql(statement)) withHiddenSql.add(path);
       for (const { target, sources } of statement.queries) {
         for (const use of [target, ...sources]) if (use?.name) used.add(use.name);

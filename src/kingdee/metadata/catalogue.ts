@@ -4,14 +4,21 @@ import { isInside } from "../../core/paths.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import { readFileStamp } from "../inputs/files.ts";
 import type { Design } from "./design.ts";
-import { type DesignSet, distinct, EMPTY_SHELF, getReferenceKey, type Reference, termsOf } from "./shelf.ts";
+import {
+  type DesignSet,
+  getReferenceKey,
+  listDistinctReferences,
+  listSearchTerms,
+  NO_DESIGNS,
+  type Reference,
+} from "./design-set.ts";
 
 /** Every design that was parsed for this project. Forms are resolved when asked for, so the order of parsing is free. */
 export interface Catalogue extends DesignSet {
   /** The designs with an id or name that contains the text. */
   search(text: string, most: number): Reference[];
   /** The file's stamp when it was last parsed. */
-  stampOf(path: string): string | undefined;
+  readStamp(path: string): string | undefined;
   close(): void;
 }
 
@@ -25,14 +32,15 @@ const MIGRATIONS = [
    CREATE TRIGGER forget_terms AFTER DELETE ON designs BEGIN DELETE FROM terms WHERE serial = old.serial; END;`,
 ];
 
-const pathOf = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-metadata.db");
+const locateDatabase = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-metadata.db");
 
 const open = async (places: ProjectFolders) =>
-  (await import("../../store/database.ts")).openDatabase(pathOf(places), MIGRATIONS);
+  (await import("../../store/database.ts")).openDatabase(locateDatabase(places), MIGRATIONS);
 
 /** Reading creates nothing: a project that has parsed no metadata has an empty catalogue. */
 export async function openCatalogue(places: ProjectFolders): Promise<Catalogue> {
-  if (!existsSync(pathOf(places))) return { ...EMPTY_SHELF, search: () => [], stampOf: () => undefined, close() {} };
+  if (!existsSync(locateDatabase(places)))
+    return { ...NO_DESIGNS, search: () => [], readStamp: () => undefined, close() {} };
   const database = await open(places);
   const bodies = database.prepare("SELECT body FROM designs WHERE family = ? AND id = ?");
   const matching = (condition: string) =>
@@ -49,24 +57,24 @@ export async function openCatalogue(places: ProjectFolders): Promise<Catalogue> 
       read.set(getReferenceKey(reference), parts);
       return parts;
     },
-    find: (kind, term) => distinct(exact.all(kind, term.toLowerCase()) as Reference[]),
+    find: (kind, term) => listDistinctReferences(exact.all(kind, term.toLowerCase()) as Reference[]),
     // A form has up to three parts that carry its name.
     search: (text, most) =>
-      distinct(containing.all("name", text.toLowerCase(), most * 3) as Reference[]).slice(0, most),
-    stampOf: (path) => (stamps.get([path]) as { stamp: string } | undefined)?.stamp,
+      listDistinctReferences(containing.all("name", text.toLowerCase(), most * 3) as Reference[]).slice(0, most),
+    readStamp: (path) => (stamps.get([path]) as { stamp: string } | undefined)?.stamp,
     close: () => database.close(),
   };
 }
 
 /** Nobody can tell any longer who wrote a file that is gone, so it counts as changed. */
-export function changedFiles(catalogue: Catalogue, paths: readonly string[]): string[] {
+export function listChangedFiles(catalogue: Catalogue, paths: readonly string[]): string[] {
   const stamps = paths.map(readFileStamp);
-  return paths.filter((path, index) => !stamps[index] || stamps[index] !== catalogue.stampOf(path));
+  return paths.filter((path, index) => !stamps[index] || stamps[index] !== catalogue.readStamp(path));
 }
 
 /** A folder that is parsed again gives up the designs of the files that have left it. */
 export async function forgetDeleted(places: ProjectFolders, folder: string): Promise<void> {
-  if (!existsSync(pathOf(places))) return;
+  if (!existsSync(locateDatabase(places))) return;
   const database = await open(places);
   try {
     const paths = (database.prepare("SELECT path FROM files").all() as { path: string }[]).map(({ path }) => path);
@@ -100,7 +108,7 @@ export async function storeDesigns(
           const { family, id, part } = design;
           remove.run(family, id, part);
           const { lastInsertRowid } = insert.run(family, id, part, JSON.stringify(design));
-          index.run(lastInsertRowid, JSON.stringify(termsOf(design)));
+          index.run(lastInsertRowid, JSON.stringify(listSearchTerms(design)));
         }
       })
       .immediate();

@@ -80,17 +80,17 @@ export type ValueName =
   | "script"
   | "enabled";
 
-export const idIn = (family: Family, id: string): string => (family === "enterprise" ? id.toLowerCase() : id);
+export const normalizeId = (family: Family, id: string): string => (family === "enterprise" ? id.toLowerCase() : id);
 
 export const isGuid = (id: string): boolean => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(id);
 
-export const CHINESE = "language:zh_CN";
+export const CHINESE_PART = "language:zh_CN";
 
 /** Cosmic translates a form's layout apart from its entity. */
-export const OF_LAYOUT = " layout";
+export const LAYOUT_SUFFIX = " layout";
 
 /** What a Python plugin is known by: its text, whatever the line ends and the space after each line. */
-export const scriptDigest = (text: string): string =>
+export const digestScript = (text: string): string =>
   sha256(
     text
       .split(/[\r\n]/)
@@ -99,4 +99,4 @@ export const scriptDigest = (text: string): string =>
       .trim(),
   );
 
-export const isTrue = (value: string | undefined): boolean => /^(?:true|1)$/i.test(value ?? "");
+export const isTrueFlag = (value: string | undefined): boolean => /^(?:true|1)$/i.test(value ?? "");

@@ -10,14 +10,14 @@ import { m } from "./messages.ts";
 const MOST_NAMES = 60;
 
 /** `known` are the run's facts so far. */
-export function dataSourceEvidence(
+export function createDataSourceEvidence(
   forms: readonly Form[],
   { file, content, known }: Pick<Evidence, "file" | "content"> & { known: Record<string, string> },
 ): Evidence {
   // A language file alone names a form, and says nothing about it.
   const described = forms.filter(({ fields, entities }) => fields.length + entities.length > 0);
   const names = described.flatMap(({ formId, name, extends: original }) => [formId, original?.formId, name]);
-  const target = targetOf(described);
+  const target = findTargetForm(described);
   return {
     kind: "data-source",
     file,
@@ -26,12 +26,12 @@ export function dataSourceEvidence(
     subjects: [...new Set(names.flatMap((name) => name ?? []))],
     inputs: listSourceFiles(forms),
     unchecked: target && listGaps(target),
-    facts: target && factsOf(target, known[FORM], file),
+    facts: target && collectFacts(target, known[FORM], file),
   };
 }
 
 /** The forms that are not there merely as another's ancestor or extension. */
-export function principalForms(forms: readonly Form[]): Form[] {
+export function listPrincipalForms(forms: readonly Form[]): Form[] {
   const originals = withoutExtensions(forms);
   const ancestors = new Set(originals.flatMap((form) => form.ancestors));
   return originals.filter(({ id }) => !ancestors.has(id));
@@ -44,12 +44,12 @@ const listGaps = (form: Form): Phrase[] =>
     lacksPropertyNames(form) && m.noProperties,
   ].filter((gap) => gap !== false);
 
-function targetOf(forms: readonly Form[]): Form | undefined {
-  const [only, ...others] = principalForms(forms);
+function findTargetForm(forms: readonly Form[]): Form | undefined {
+  const [only, ...others] = listPrincipalForms(forms);
   return others.length || only?.claimed || only?.template ? undefined : only;
 }
 
-function factsOf(form: Form, knownForm: string | undefined, file: string): Record<string, string> | undefined {
+function collectFacts(form: Form, knownForm: string | undefined, file: string): Record<string, string> | undefined {
   // Plugins and users know an extended form by its original's id.
   const formId = form.extends ? form.extends.formId : form.formId;
   if (!formId || (isGuid(formId) && form.parentUnknown)) return undefined;

@@ -1,17 +1,17 @@
 import type { Family } from "../subject.ts";
-import { idIn, isTrue } from "./design.ts";
+import { isTrueFlag, normalizeId } from "./design.ts";
+import type { DesignSet } from "./design-set.ts";
 import type { Entity, FormField } from "./form.ts";
 import type { DesignLayer } from "./lineage.ts";
 import type { Merged } from "./merge.ts";
-import type { DesignSet } from "./shelf.ts";
 
-interface Setting {
+interface FieldContext {
   /** Absent where it lies in a missing ancestor. */
   owner: Entity | undefined;
   family: Family;
   /** False for a dynamic form or a report, which has no tables. */
   stored: boolean;
-  shelf: DesignSet;
+  designSet: DesignSet;
 }
 
 /** The ids of Cosmic's most used base data, which are the same in every installation. */
@@ -23,14 +23,14 @@ const STANDARD_FORMS = new Map([
 /** Undefined for an edit of a field whose key only a missing ancestor knows. */
 export function buildField(
   { values, children, addedBy }: Merged<DesignLayer>,
-  setting: Setting,
+  context: FieldContext,
 ): FormField | undefined {
   const { key, tag = "", precision, scale, length } = values;
   if (!key) return undefined;
-  const { owner, family, shelf } = setting;
-  const designs = (id: string | undefined) => (id ? shelf.parts({ family, id: idIn(family, id) }) : []);
+  const { owner, family, designSet } = context;
+  const designs = (id: string | undefined) => (id ? designSet.parts({ family, id: normalizeId(family, id) }) : []);
   const listed = designs(values.enum).find(({ part }) => part === "enum")?.elements ?? [];
-  const place = placeOf(values, setting);
+  const place = locateColumn(values, context);
   const options = [...children.values(), ...listed].flatMap((option) =>
     typeof option.values.key === "string" ? { value: option.values.key, label: option.values.name ?? null } : [],
   );
@@ -43,7 +43,7 @@ export function buildField(
       ? [{ key: `${key}_tag`, column: place.column && `${place.column}_tag` }]
       : []),
   ].flatMap((part) =>
-    part.key || part.column ? { key: part.key || key, column: (setting.stored && part.column) || null } : [],
+    part.key || part.column ? { key: part.key || key, column: (context.stored && part.column) || null } : [],
   );
   return {
     key,
@@ -54,7 +54,7 @@ export function buildField(
     ...place,
     inherited: addedBy?.role !== "own" && addedBy?.role !== "extension",
     addedBy: addedBy?.extends && addedBy.role !== "own" ? addedBy.formId : undefined,
-    required: isTrue(values.required),
+    required: isTrueFlag(values.required),
     size: length || (precision || scale ? `${precision ?? "?"},${scale ?? "?"}` : undefined),
     lookup: lookup ? { id: lookup, formId: target ?? STANDARD_FORMS.get(lookup) ?? null } : undefined,
     enumType: values.enum || undefined,
@@ -63,9 +63,9 @@ export function buildField(
   };
 }
 
-function placeOf(
+function locateColumn(
   { tag = "", table, column, suffix, startColumn, alsoInMain }: Merged<DesignLayer>["values"],
-  { owner, family, stored }: Setting,
+  { owner, family, stored }: FieldContext,
 ): Pick<FormField, "table" | "column" | "storage" | "alsoInMain"> {
   const nowhere = { table: null, column: null };
   if (!stored) return { ...nowhere, storage: "none" };
@@ -78,7 +78,7 @@ function placeOf(
   const named = { column: column || null };
   // Cosmic spells it MuliLang.
   if (/^Mul(?:i|ti)Lang/.test(tag)) {
-    const both = isTrue(alsoInMain) || undefined;
+    const both = isTrueFlag(alsoInMain) || undefined;
     return { table: beside(family === "cosmic" ? "_l" : "_L"), ...named, storage: "language", alsoInMain: both };
   }
   return { table: beside(suffix ? `_${suffix}` : ""), ...named, storage: suffix ? "split" : "main" };

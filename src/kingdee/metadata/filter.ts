@@ -15,22 +15,22 @@ export const splitKeywords = (fuzzy = ""): string[] => fuzzy.split(/[\s,，、]+
 
 /** The fields that match any keyword, or the pattern, and are of the wanted type. */
 export function filterFields(fields: readonly FormField[], { fuzzy = "", typeFilter }: Filters): FormField[] {
-  const type = typeFilter ? patternOf(typeFilter) : undefined;
+  const type = typeFilter ? compilePattern(typeFilter) : undefined;
   if (typeFilter && !type) throw new Failure("invalid_call", m.badPattern(typeFilter));
-  const pattern = PATTERN_CHARACTERS.test(fuzzy) ? patternOf(fuzzy.trim()) : undefined;
+  const pattern = PATTERN_CHARACTERS.test(fuzzy) ? compilePattern(fuzzy.trim()) : undefined;
   const keywords = splitKeywords(fuzzy.toLowerCase());
-  const typed = type ? inTime(type, () => fields.filter((field) => type.test(field.type))) : [...fields];
+  const typed = type ? runWithTimeLimit(type, () => fields.filter((field) => type.test(field.type))) : [...fields];
   const having = (matches: (text: string) => boolean) =>
     typed.filter(({ key, name, type, property, column }) =>
       [key, name, type, property, column].some((text) => text && matches(text)),
     );
-  const matched = pattern ? inTime(pattern, () => having((text) => pattern.test(text))) : [];
+  const matched = pattern ? runWithTimeLimit(pattern, () => having((text) => pattern.test(text))) : [];
   // A name such as 税率(%) only looks like a pattern.
   if (matched.length || !keywords.length) return keywords.length ? matched : typed;
   return having((text) => keywords.some((keyword) => text.toLowerCase().includes(keyword)));
 }
 
-function patternOf(source: string): RegExp | undefined {
+function compilePattern(source: string): RegExp | undefined {
   try {
     return new RegExp(source, "i");
   } catch {
@@ -39,7 +39,7 @@ function patternOf(source: string): RegExp | undefined {
 }
 
 /** A caller's pattern can backtrack for ever, and only a script's time limit can stop it. */
-function inTime<T>(pattern: RegExp, work: () => T): T {
+function runWithTimeLimit<T>(pattern: RegExp, work: () => T): T {
   try {
     return runInNewContext("work()", { work }, { timeout: PATTERN_MS });
   } catch (error) {

@@ -102,7 +102,7 @@ export const formatFormTitle = ({ formId, id, name }: Pick<Form, "formId" | "id"
 export const sameName = (a: string | null | undefined, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
 
 /** What `--json` and the evidence show: labels, and no path of this machine. */
-export const toJson = ({ sources, claimed: _, ...form }: Form) => ({
+export const formToJson = ({ sources, claimed: _, ...form }: Form) => ({
   ...form,
   sources: sources.map(({ label }) => label),
 });

@@ -57,7 +57,7 @@ export function metadata(context: SubjectContext): Subject {
     parameters: obj({ product: PRODUCT_PARAMETER, config: TEXT, dryRun: FLAG }),
     effect: "read",
     needs: ({ config }) => reads(config),
-    run: async (args) => (await import("../cosmic/preflight.ts")).preflight(context, args),
+    run: async (args) => (await import("../cosmic/preflight.ts")).checkCosmicConfig(context, args),
   });
   const table = defineTool({
     name: "kd_table",

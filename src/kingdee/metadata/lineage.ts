@@ -1,5 +1,5 @@
-import { CHINESE, type Design, idIn } from "./design.ts";
-import type { DesignSet, Reference } from "./shelf.ts";
+import { CHINESE_PART, type Design, normalizeId } from "./design.ts";
+import type { DesignSet, Reference } from "./design-set.ts";
 
 export interface DesignLayer extends Design {
   role: "ancestor" | "own" | "extension";
@@ -7,11 +7,11 @@ export interface DesignLayer extends Design {
 
 /** Real chains are under ten long. Past this, the rest counts as missing. */
 const MAX_GENERATIONS = 100;
-const ORDER: readonly Design["part"][] = ["entity", "layout", CHINESE];
+const ORDER: readonly Design["part"][] = ["entity", "layout", CHINESE_PART];
 
 /** The designs that make up a form, in the order that they apply: each ancestor and its extensions, then its own. */
 export function traceLineage(
-  shelf: DesignSet,
+  designSet: DesignSet,
   { family, id: own }: Reference,
 ): { layers: DesignLayer[]; missing: string[] } {
   const layers: DesignLayer[] = [];
@@ -19,24 +19,24 @@ export function traceLineage(
   const seen = new Set<string>();
 
   function visit(spelt: string, role: DesignLayer["role"], generation: number): void {
-    const id = idIn(family, spelt);
+    const id = normalizeId(family, spelt);
     if (seen.has(id)) return;
     seen.add(id);
-    const stored = generation < MAX_GENERATIONS ? shelf.parts({ family, id }) : [];
+    const stored = generation < MAX_GENERATIONS ? designSet.parts({ family, id }) : [];
     const parts = ORDER.flatMap((name) => stored.find(({ part }) => part === name) ?? []);
-    if (role !== "own" && parts.some((part) => isDisabled(shelf, part))) return;
+    if (role !== "own" && parts.some((part) => isDisabled(designSet, part))) return;
     const [first] = parts;
     for (const ancestor of first?.ancestors ?? []) visit(ancestor, role === "own" ? "ancestor" : role, generation + 1);
     if (first?.part !== "entity" && !first?.borrowsEntity) missing.push(spelt);
     layers.push(...parts.map((part) => ({ ...part, role })));
-    for (const extension of extensionsOf(id)) visit(extension, role === "own" ? "extension" : role, generation + 1);
+    for (const extension of listExtensions(id)) visit(extension, role === "own" ? "extension" : role, generation + 1);
   }
 
   // The order among sibling extensions is not known, so it is made the same every time.
-  const extensionsOf = (id: string) =>
-    shelf
+  const listExtensions = (id: string) =>
+    designSet
       .find("extends", id)
-      .filter((other) => other.family === family && shelf.parts(other).some((part) => extendsForm(part, id)))
+      .filter((other) => other.family === family && designSet.parts(other).some((part) => extendsForm(part, id)))
       .map((other) => other.id)
       .sort();
 
@@ -45,9 +45,9 @@ export function traceLineage(
 }
 
 /** What fenabled means is inferred, so a no counts only beside a yes on the original. */
-const isDisabled = (shelf: DesignSet, { family, part, enabled, extends: original }: Design) =>
+const isDisabled = (designSet: DesignSet, { family, part, enabled, extends: original }: Design) =>
   enabled === false &&
   original !== undefined &&
-  shelf.parts({ family, id: original }).some((other) => other.part === part && other.enabled);
+  designSet.parts({ family, id: original }).some((other) => other.part === part && other.enabled);
 
-const extendsForm = (design: Design, id: string) => idIn(design.family, design.extends ?? "") === id;
+const extendsForm = (design: Design, id: string) => normalizeId(design.family, design.extends ?? "") === id;

@@ -1,11 +1,11 @@
 import type { ProjectFolders } from "../../core/project-folders.ts";
 
 import type { Family } from "../subject.ts";
-import { changedFiles, openCatalogue } from "./catalogue.ts";
-import { idIn } from "./design.ts";
+import { listChangedFiles, openCatalogue } from "./catalogue.ts";
+import { normalizeId } from "./design.ts";
+import { type DesignSet, getReferenceKey, type Reference } from "./design-set.ts";
 import { type Form, listSourceFiles, type Plugin, sameName } from "./form.ts";
 import { resolveForm } from "./resolve.ts";
-import { type DesignSet, getReferenceKey, type Reference } from "./shelf.ts";
 
 /** Answers from the project's catalogue. Names may be in any case. */
 export interface Lookup {
@@ -26,24 +26,24 @@ export interface Lookup {
 
 export async function openLookup(places: ProjectFolders): Promise<Lookup> {
   const catalogue = await openCatalogue(places);
-  const formsOf = resolver(catalogue);
+  const resolveForms = createResolver(catalogue);
   const named = (name: string, family?: Family) => {
-    const forms = formsOf(catalogue.find("name", name), family);
+    const forms = resolveForms(catalogue.find("name", name), family);
     const exact = forms.filter(({ formId, id }) => sameName(formId, name) || sameName(id, name));
     return exact.length ? exact : withoutExtensions(forms);
   };
   return {
     form: (formId, family) => named(formId, family).find((form) => sameName(form.formId, formId)),
     named,
-    search: (text, most, family) => withoutExtensions(formsOf(catalogue.search(text, most), family)),
-    storedIn: (table, family) => formsOf(catalogue.find("table", table), family),
+    search: (text, most, family) => withoutExtensions(resolveForms(catalogue.search(text, most), family)),
+    storedIn: (table, family) => resolveForms(catalogue.find("table", table), family),
     registrations: (name) =>
-      formsOf(catalogue.find("plugin", name)).flatMap((form) =>
+      resolveForms(catalogue.find("plugin", name)).flatMap((form) =>
         form.plugins
           .filter((plugin) => plugin.script === name || sameName(plugin.className, name))
           .map((plugin) => ({ form, plugin })),
       ),
-    changedSources: (forms) => changedFiles(catalogue, listSourceFiles(forms)),
+    changedSources: (forms) => listChangedFiles(catalogue, listSourceFiles(forms)),
     close: catalogue.close,
   };
 }
@@ -73,18 +73,18 @@ export function withoutExtensions(forms: readonly Form[]): Form[] {
   const ids = new Set(forms.map(getReferenceKey));
   return forms.filter(
     ({ family, extends: original }) =>
-      !original || !ids.has(getReferenceKey({ family, id: idIn(family, original.id) })),
+      !original || !ids.has(getReferenceKey({ family, id: normalizeId(family, original.id) })),
   );
 }
 
 /** Resolves each form once. Where two designs have one FormId, as a file's and an endpoint's do, the first counts. */
-function resolver(shelf: DesignSet) {
+function createResolver(designSet: DesignSet) {
   const resolved = new Map<string, Form>();
   return (references: readonly Reference[], family?: Family): Form[] => {
     const forms = new Map<string, Form>();
     for (const reference of references) {
       if (family && reference.family !== family) continue;
-      const form = resolved.get(getReferenceKey(reference)) ?? resolveForm(shelf, reference);
+      const form = resolved.get(getReferenceKey(reference)) ?? resolveForm(designSet, reference);
       resolved.set(getReferenceKey(reference), form);
       const name = getReferenceKey({ family: form.family, id: form.formId?.toLowerCase() ?? form.id });
       if (!forms.has(name)) forms.set(name, form);

@@ -4,20 +4,20 @@ import { findNearest } from "../../core/nearest.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { SubjectContext } from "../subject.ts";
-import { changedFiles, forgetDeleted, openCatalogue, storeDesigns } from "./catalogue.ts";
+import { forgetDeleted, listChangedFiles, openCatalogue, storeDesigns } from "./catalogue.ts";
 import type { Design } from "./design.ts";
-import { dataSourceEvidence, principalForms } from "./evidence.ts";
+import { type DesignSet, listDistinctReferences, withDesigns } from "./design-set.ts";
+import { createDataSourceEvidence, listPrincipalForms } from "./evidence.ts";
 import { filterFields } from "./filter.ts";
-import { type Form, listSourceFiles, toJson } from "./form.ts";
-import { type Given, isChosen, withGiven } from "./given.ts";
+import { type Form, formToJson, listSourceFiles } from "./form.ts";
+import { applyGivenIdentity, type GivenIdentity, isChosen } from "./identity.ts";
 import { m } from "./messages.ts";
 import { readMetadata } from "./read/input.ts";
 import { resolveForm } from "./resolve.ts";
-import { type DesignSet, distinct, withDesigns } from "./shelf.ts";
 import { describeForm, OVERVIEW_FIELDS, summariseForm } from "./show.ts";
 import { pickNewestDesigns } from "./versions.ts";
 
-interface Arguments extends Given {
+interface Arguments extends GivenIdentity {
   path: string;
   fuzzy?: string;
   dryRun?: boolean;
@@ -34,7 +34,7 @@ export async function parseMetadata(
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {
   const { designs: read, unread, stamps, folder } = await readMetadata(project, path, signal);
-  const completed = withGiven(read, given, origin === "model");
+  const completed = applyGivenIdentity(read, given, origin === "model");
   const { designs, notes } = pickNewestDesigns(completed);
   // Checks and gates read the catalogue, so the model must not be able to write its own answers into it.
   const invented = new Set(await writtenByModel([...new Set(read.flatMap(({ source }) => source.file ?? []))]));
@@ -46,11 +46,11 @@ export async function parseMetadata(
   let changed: string[];
   let kept: Design[];
   try {
-    const shelf = withDesigns(catalogue, designs);
-    all = distinct(designs.filter(isOfAForm)).map((reference) => resolveForm(shelf, reference));
-    forms = chosen(all, given, path);
+    const designSet = withDesigns(catalogue, designs);
+    all = listDistinctReferences(designs.filter(describesAForm)).map((reference) => resolveForm(designSet, reference));
+    forms = chooseForms(all, given, path);
     const earlier = listSourceFiles(forms).filter((file) => !stamps.has(file));
-    changed = unread.length ? [] : changedFiles(catalogue, earlier);
+    changed = unread.length ? [] : listChangedFiles(catalogue, earlier);
     kept = genuine.filter((design) => !displacesAnother(design, catalogue));
   } finally {
     catalogue.close();
@@ -71,22 +71,25 @@ export async function parseMetadata(
     await storeDesigns(project, kept, { stamps: [...stamps].filter(([file]) => !invented.has(file)) });
 
   const problems = unread.map(({ path, reason }) => ({ path, message: localize(reason, project.language) }));
-  const result = { text, summary, failed: unread.length > 0, data: { forms: forms.map(toJson), problems } };
+  const result = { text, summary, failed: unread.length > 0, data: { forms: forms.map(formToJson), problems } };
   if (dryRun || unread.length || changed.length) return result;
   const content = joinPhrases([m.evidenceTitle(path), "```text", describeAll(forms, { brief: false }), "```\n"]);
-  return { ...result, evidence: dataSourceEvidence(forms, { file: "data-source.md", content, known: await facts() }) };
+  return {
+    ...result,
+    evidence: createDataSourceEvidence(forms, { file: "data-source.md", content, known: await facts() }),
+  };
 }
 
-const isOfAForm = ({ part }: Design) => part !== "lookup" && part !== "enum";
+const describesAForm = ({ part }: Design) => part !== "lookup" && part !== "enum";
 
 /** A document that only the model has given this id must not replace the one that really has it. */
-const displacesAnother = (design: Design, shelf: DesignSet) =>
+const displacesAnother = (design: Design, designSet: DesignSet) =>
   design.claimed &&
-  shelf
+  designSet
     .parts(design)
     .some(({ part, claimed, source }) => part === design.part && !claimed && source.file !== design.source.file);
 
-function chosen(forms: Form[], given: Given, path: string): Form[] {
+function chooseForms(forms: Form[], given: GivenIdentity, path: string): Form[] {
   const wanted = given.form ?? given.fid;
   if (!wanted || forms.length < 2) return forms;
   const found = forms.filter((form) => isChosen(form, given) || form.name === wanted);
@@ -100,7 +103,7 @@ function describeAll(
   forms: Form[],
   { fuzzy, brief, most }: { fuzzy?: string; brief: boolean; most?: number },
 ): BilingualText {
-  const principal = principalForms(forms);
+  const principal = listPrincipalForms(forms);
   const inFull = principal.length <= MOST_IN_FULL ? principal : [];
   const others = forms.filter((form) => !inFull.includes(form));
   const view = {

@@ -7,12 +7,12 @@ import { FORM } from "../profile/labels.ts";
 import { type Form, formatFormTitle, listSourceFiles } from "./form.ts";
 import { type Lookup, openLookup } from "./lookup.ts";
 import { m } from "./messages.ts";
-import { newPlugins } from "./new-plugins.ts";
+import { findNewPlugins } from "./new-plugins.ts";
 import { describePlace } from "./show.ts";
 
 /** For the delivery report: whether the parsed metadata registers each plugin that the run added. */
 export async function reportRegistrations(places: ProjectFolders, run: RunUnderCheck): Promise<Phrase | undefined> {
-  const plugins = await newPlugins(await run.changes());
+  const plugins = await findNewPlugins(await run.changes());
   if (!plugins.length) return undefined;
   const lookup = await openLookup(places);
   try {
@@ -25,7 +25,9 @@ export async function reportRegistrations(places: ProjectFolders, run: RunUnderC
       .filter((path) => run.planned.includes(path));
     return joinPhrases([
       m.registrationTitle,
-      ...plugins.map(({ label, key }) => composeText((t) => `- \`${label}\`: ${t(statusOf(key, targets, lookup))}`)),
+      ...plugins.map(({ label, key }) =>
+        composeText((t) => `- \`${label}\`: ${t(describeRegistration(key, targets, lookup))}`),
+      ),
       changed.length > 0 && m.sourcesChanged(changed),
       edited.length > 0 && m.sourcesInPlan(edited),
     ]);
@@ -34,7 +36,7 @@ export async function reportRegistrations(places: ProjectFolders, run: RunUnderC
   }
 }
 
-function statusOf(key: string, targets: readonly Form[], lookup: Lookup): Phrase {
+function describeRegistration(key: string, targets: readonly Form[], lookup: Lookup): Phrase {
   const places = (form: Form) =>
     form.plugins
       .filter((plugin) => plugin.className === key || plugin.script === key)

@@ -20,18 +20,18 @@ export function describeForm(form: Form, view: FormView): BilingualText {
   for (const field of shown) byEntity.get(field.entity)?.push(field) ?? byEntity.set(field.entity, [field]);
   const entities = new Map(form.entities.map((entity) => [entity.key as string | null, entity]));
   return joinPhrases([
-    heading(form),
-    ...caveats(form),
+    describeHeading(form),
+    ...listCaveats(form),
     lacksPropertyNames(form) && m.noProperties,
     form.family === "cosmic" ? m.cosmicAccess : m.enterpriseAccess,
     shown.length > 0 && m.legend(form.family === "enterprise", view.sql),
     ...[...byEntity].flatMap(([key, fields]) => [
-      entityLine(key, entities.get(key), view.sql),
-      ...fields.map((field) => fieldLine(field, form, view)),
+      describeEntity(key, entities.get(key), view.sql),
+      ...fields.map((field) => describeField(field, form, view)),
     ]),
     view.fields.length > shown.length && m.moreFields(view.fields.length - shown.length),
     form.fields.length > 0 && !shown.length && m.noFieldMatches,
-    ...(view.operations ? behaviour(form) : []),
+    ...(view.operations ? describeOperations(form) : []),
   ]);
 }
 
@@ -41,7 +41,7 @@ export function summariseForm(form: Form): BilingualText {
   return joinPhrases([formatFormTitle(form), m.fieldCount(form.fields.length), table ?? false, missing], " · ");
 }
 
-const heading = (form: Form) =>
+const describeHeading = (form: Form) =>
   joinPhrases(
     [
       formatFormTitle(form),
@@ -54,7 +54,7 @@ const heading = (form: Form) =>
     " · ",
   );
 
-const caveats = ({ missingAncestors, parentUnknown, unresolvedEdits, roughTables, extends: original }: Form) => [
+const listCaveats = ({ missingAncestors, parentUnknown, unresolvedEdits, roughTables, extends: original }: Form) => [
   original !== null && !original.formId && m.originalUnknown(original.id),
   missingAncestors.length > 0 && m.missingAncestors(missingAncestors),
   parentUnknown && m.parentUnknown,
@@ -62,7 +62,7 @@ const caveats = ({ missingAncestors, parentUnknown, unresolvedEdits, roughTables
   roughTables && m.roughTables,
 ];
 
-function entityLine(key: string | null, entity: Entity | undefined, sql: boolean): Phrase {
+function describeEntity(key: string | null, entity: Entity | undefined, sql: boolean): Phrase {
   if (!entity) return key === null ? m.unknownEntity : `[${key}]`;
   const { kind, name, property, parent, table, primaryKey } = entity;
   return joinPhrases(
@@ -77,7 +77,7 @@ function entityLine(key: string | null, entity: Entity | undefined, sql: boolean
   );
 }
 
-function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView): BilingualText {
+function describeField(field: FormField, { family }: Form, { sql, detail }: FormView): BilingualText {
   const { key, property, name, type, size, required, lookup, enumType, options, parts = [], addedBy } = field;
   const values =
     options?.map(({ value, label }) => `${value}=${label ?? "?"}`).join(", ") ?? (enumType && `enum ${enumType}`);
@@ -87,7 +87,7 @@ function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView
       family === "enterprise" && (property ?? "?"),
       name ?? "?",
       detail && size ? `${type}(${size})` : type,
-      sql && placeOf(field),
+      sql && describeStorage(field),
       ...parts.map((part) => (sql && part.column ? `${part.key}: ${part.column}` : part.key)),
       lookup && (detail || lookup.formId !== null) && `→ ${lookup.formId ?? `id ${lookup.id}`}`,
       detail && values,
@@ -98,14 +98,14 @@ function fieldLine(field: FormField, { family }: Form, { sql, detail }: FormView
   );
 }
 
-function placeOf({ storage, table, column, parts }: FormField): Phrase {
+function describeStorage({ storage, table, column, parts }: FormField): Phrase {
   if (storage === "none") return m.noColumn;
   if (storage === "unknown") return m.columnNotStated;
   if (storage === "own") return m.ownTable(table ?? "?");
   return column || !parts ? `${table ?? "?"}.${column}` : (table ?? "?");
 }
 
-const behaviour = ({ operations, plugins }: Form) => [
+const describeOperations = ({ operations, plugins }: Form) => [
   m.operations(operations.map(({ key, name }) => (name ? `${key} (${name})` : key)).join(", ") || "-"),
   plugins.length > 0 && m.plugins,
   ...plugins.map((plugin) => composeText((t) => `  ${plugin.className} | ${t(describePlace(plugin))}`)),

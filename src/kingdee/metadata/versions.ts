@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { BilingualText } from "../../core/language.ts";
 import type { Design } from "./design.ts";
+import { getReferenceKey } from "./design-set.ts";
 import { m } from "./messages.ts";
-import { getReferenceKey } from "./shelf.ts";
 
 /** A folder may hold a form and its backup. The one that was saved last counts, or failing a date, read last. */
 export function pickNewestDesigns(all: readonly Design[]): { designs: Design[]; notes: BilingualText[] } {

@@ -1,7 +1,7 @@
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { listChangedTables } from "../ksql/changed-tables.ts";
-import { isScript } from "../ksql/endings.ts";
+import { isSqlScript } from "../ksql/endings.ts";
 import { sourceName } from "../sdk/declaration.ts";
 import type { Family } from "../subject.ts";
 import { openImported } from "../tables/imported.ts";
@@ -53,7 +53,7 @@ function dataSourceGap({ settings }: Project, family: Family, run: RunUnderCheck
 
 /** Scripts, with their sample rows and notes. */
 const plansOnlySql = ({ planned }: RunUnderCheck) =>
-  planned.some(isScript) && planned.every((path) => isScript(path) || /\.(?:csv|tsv|md|txt)$/i.test(path));
+  planned.some(isSqlScript) && planned.every((path) => isSqlScript(path) || /\.(?:csv|tsv|md|txt)$/i.test(path));
 
 /**
  * SQL uses tables and columns, so an export of those does in place of the form. It must have a table that the run
@@ -62,7 +62,7 @@ const plansOnlySql = ({ planned }: RunUnderCheck) =>
 async function restsOnColumnExport(project: Project, family: Family, run: RunUnderCheck): Promise<boolean> {
   if (!plansOnlySql(run)) return false;
   const named = [run.facts[TABLES], run.facts[FORM], run.requirement].join(" ").toLowerCase().match(/\w+/g) ?? [];
-  const scripts = (await run.changes()).flatMap(({ path, after }) => (isScript(path) && after) || []);
+  const scripts = (await run.changes()).flatMap(({ path, after }) => (isSqlScript(path) && after) || []);
   const changed = listChangedTables(scripts);
   const imported = await openImported(project);
   try {

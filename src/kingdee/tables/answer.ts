@@ -6,9 +6,9 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { sameName } from "../metadata/form.ts";
 import { FORM, TABLES } from "../profile/labels.ts";
 import type { Family, Product, SubjectContext } from "../subject.ts";
-import { enterpriseForms } from "./bundled.ts";
+import { readEnterpriseForms } from "./bundled.ts";
 import { m } from "./messages.ts";
-import { describeTables, titleOfTable, toJson } from "./show.ts";
+import { describeTables, formatTableTitle, structureToJson } from "./show.ts";
 import { getModulePrefix, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
 
@@ -43,11 +43,16 @@ export async function answerTable(
   if (!wanted) throw new Failure("invalid_call", m.nameATable);
   const structures = await openStructures(project);
   try {
-    const found = (family ? [family] : FAMILIES).flatMap((each) => find(structures, each, wanted));
-    if (!found.length) return notFound(structures, family, wanted);
-    const summary = found.length === 1 && found[0] ? titleOfTable(found[0]) : m.tableCount(found.length);
+    const found = (family ? [family] : FAMILIES).flatMap((each) => findTables(structures, each, wanted));
+    if (!found.length) return reportUnknownTable(structures, family, wanted);
+    const summary = found.length === 1 && found[0] ? formatTableTitle(found[0]) : m.tableCount(found.length);
     const text = describeTables(found, origin === "model");
-    return { text, summary, data: { tables: found.map(toJson) }, evidence: toEvidence(found, text, await facts()) };
+    return {
+      text,
+      summary,
+      data: { tables: found.map(structureToJson) },
+      evidence: toEvidence(found, text, await facts()),
+    };
   } finally {
     structures.close();
   }
@@ -71,7 +76,7 @@ function toEvidence(found: Structure[], content: Phrase, known: Record<string, s
 }
 
 /** The table itself; else a form's tables, its main one first. */
-function find({ table, named }: Structures, family: Family, wanted: string): Structure[] {
+function findTables({ table, named }: Structures, family: Family, wanted: string): Structure[] {
   const word = wanted.toLowerCase();
   const exact = table(family, word);
   if (exact) return [exact];
@@ -81,11 +86,11 @@ function find({ table, named }: Structures, family: Family, wanted: string): Str
     .sort((a, b) => rank(a) - rank(b));
 }
 
-function notFound(structures: Structures, family: Family | undefined, wanted: string): ToolResult {
+function reportUnknownTable(structures: Structures, family: Family | undefined, wanted: string): ToolResult {
   const word = wanted.toLowerCase();
   const families = family ? [family] : FAMILIES;
   const elsewhere = FAMILIES.filter((other) => !families.includes(other)).flatMap((other) =>
-    find(structures, other, wanted),
+    findTables(structures, other, wanted),
   );
   // The same business object usually has the same Chinese name in both products.
   const titles = elsewhere.flatMap(({ forms }) => forms.flatMap(({ name }) => name ?? [])).slice(0, 1);
@@ -102,7 +107,7 @@ function notFound(structures: Structures, family: Family | undefined, wanted: st
       return [...new Set(names)].flatMap((name) => structures.table(each, name) ?? []);
     })
     .slice(0, MOST_SUGGESTIONS);
-  const standard = enterpriseForms();
+  const standard = readEnterpriseForms();
   const exact = standard.filter(({ formId, name }) => sameName(formId, word) || name === wanted);
   const partly = family === "cosmic" ? [] : standard.filter(({ name }) => name.includes(wanted));
   const forms = (exact.length ? exact : partly).slice(0, MOST_SUGGESTIONS);
@@ -113,7 +118,7 @@ function notFound(structures: Structures, family: Family | undefined, wanted: st
       other && m.belongsElsewhere(other.table, other.family),
       ...forms.map(({ formId, name, module }) => m.standardForm(formId, name, module)),
       similar.length > 0 && m.similar,
-      ...similar.map((structure) => `  ${titleOfTable(structure)}`),
+      ...similar.map((structure) => `  ${formatTableTitle(structure)}`),
       m.howToLearn,
     ]),
     summary: m.unknownTable(wanted),

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import { m } from "./messages.ts";
-import { type Column, formatColumnType, type TableDescription } from "./table.ts";
+import { formatColumnType, type TableColumn, type TableDescription } from "./table.ts";
 
 const CELLS = 9;
 
@@ -33,13 +33,13 @@ export function readDictionaryPage(text: string, source: string): TableDescripti
         .split(/(?<!\\)\|/)
         .map((cell) => cell.trim());
       if (cells.length < CELLS) throw new Failure("invalid_input", m.shortRow(`${source}:${index + 1}`, CELLS));
-      table.columns.push(columnOf(cells));
+      table.columns.push(toColumn(cells));
     }
   }
   return [...tables.values()].filter(({ columns }) => columns.length);
 }
 
-function columnOf([, column = "", name = "", type, length, scale, , , ...rest]: string[]): Column {
+function toColumn([, column = "", name = "", type, length, scale, , , ...rest]: string[]): TableColumn {
   const remark = rest.join("|").replace(/^\[(.*)\]\([^()]*\)$/, "$1");
   const more = remark.startsWith(`${name},`) ? remark.slice(name.length + 1) : remark;
   return {

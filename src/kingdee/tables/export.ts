@@ -19,14 +19,14 @@ const HEADERS = {
 
 type Role = keyof typeof HEADERS;
 
-const plain = (header: string) =>
+const normalizeHeader = (header: string) =>
   header
     .normalize("NFKC")
     .toLowerCase()
     .replace(/\(.*\)|[^\p{L}]/gu, "");
 
-const candidates = (header: readonly string[], role: Role) => {
-  const cells = header.map(plain);
+const findCandidateColumns = (header: readonly string[], role: Role) => {
+  const cells = header.map(normalizeHeader);
   return HEADERS[role]
     .split(" ")
     .map((name) => cells.indexOf(name))
@@ -34,13 +34,13 @@ const candidates = (header: readonly string[], role: Role) => {
 };
 
 export const isExportHeader = (cells: readonly string[]): boolean =>
-  candidates(cells, "table").length > 0 && candidates(cells, "column").length > 0;
+  findCandidateColumns(cells, "table").length > 0 && findCandidateColumns(cells, "column").length > 0;
 
 /** The tables in the sheets of one file, which have a row for each column. */
 export function readExport(sheets: readonly Sheet[], family: Family, source: string): TableDescription[] {
   const tables = new Map<string, TableDescription>();
   for (const [header = [], ...rows] of sheets) {
-    const places = placesOf(header, rows);
+    const places = assignRoles(header, rows);
     let current = "";
     for (const row of rows) {
       const cell = (role: Role) => row[places.get(role) ?? -1]?.replace(/^NULL$/, "") || undefined;
@@ -69,13 +69,13 @@ export function readExport(sheets: readonly Sheet[], family: Family, source: str
 }
 
 /** 字段名称 and 表名称 may hold the name in the database or the Chinese one; their cells tell which. */
-function placesOf(header: readonly string[], rows: Sheet): Map<Role, number> {
+function assignRoles(header: readonly string[], rows: Sheet): Map<Role, number> {
   const sample = rows.slice(0, 50);
   const holdsNames = (index: number) =>
     sample.filter((row) => /\p{Script=Han}/u.test(row[index] ?? "")).length * 2 <= sample.length;
   const places = new Map<Role, number>();
   for (const role of Object.keys(HEADERS) as Role[]) {
-    const free = candidates(header, role).filter((index) => ![...places.values()].includes(index));
+    const free = findCandidateColumns(header, role).filter((index) => ![...places.values()].includes(index));
     const place = role === "table" || role === "column" ? free.find(holdsNames) : free[0];
     if (place !== undefined) places.set(role, place);
   }

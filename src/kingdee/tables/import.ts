@@ -27,7 +27,7 @@ export async function importTables(
 ): Promise<{ tables: TableDescription[]; unread: UncheckedFile[] }> {
   const { folder, files } = await filesAt(places, spelt, { signal, extensions: EXTENSIONS, ignored: true });
   const found: TableDescription[][] = [];
-  const read = async (file: InputFile) => void found.push(await tablesIn(file, family));
+  const read = async (file: InputFile) => void found.push(await readTables(file, family));
   const unread = folder ? await readEach(files, signal, read) : await Promise.all(files.map(read)).then(() => []);
   const tables = found.flat();
   if (!tables.length && !unread.length) throw new Failure("not_found", m.nothingToImport(spelt));
@@ -35,7 +35,7 @@ export async function importTables(
   return { tables, unread };
 }
 
-async function tablesIn({ path, label }: InputFile, family: Family | undefined): Promise<TableDescription[]> {
+async function readTables({ path, label }: InputFile, family: Family | undefined): Promise<TableDescription[]> {
   const bytes = await readBytes(path, MAX_EXPORT_BYTES);
   const text = isZip(bytes) ? "" : decodeText(bytes)?.text;
   if (text === undefined)

@@ -32,13 +32,13 @@ const NOTHING: Imported = {
   close() {},
 };
 
-const pathOf = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-tables.db");
+const locateDatabase = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-tables.db");
 
 const open = async (places: ProjectFolders) =>
-  (await import("../../store/database.ts")).openDatabase(pathOf(places), MIGRATIONS);
+  (await import("../../store/database.ts")).openDatabase(locateDatabase(places), MIGRATIONS);
 
 export async function openImported(places: ProjectFolders): Promise<Imported> {
-  if (!existsSync(pathOf(places))) return NOTHING;
+  if (!existsSync(locateDatabase(places))) return NOTHING;
   const database = await open(places);
   const values = (sql: string) => {
     const statement = database.prepare(sql);

@@ -28,14 +28,14 @@ export async function openSchema(
   return {
     table: first((each, name) => {
       const structure = structures.table(each, name);
-      return structure && knownTable(structure, structures.formsIn(each, name));
+      return structure && toKnownTable(structure, structures.formsIn(each, name));
     }),
-    insteadOf: first((each, name) => insteadOf(structures, each, name)),
+    suggestTables: first((each, name) => suggestTables(structures, each, name)),
     close: structures.close,
   };
 }
 
-function knownTable({ table, columns, sources }: Structure, forms: readonly Form[]): KnownTable {
+function toKnownTable({ table, columns, sources }: Structure, forms: readonly Form[]): KnownTable {
   const bases = new Set(sources.map(({ basis }) => basis));
   const fields = new Map<string, NonNullable<ReturnType<KnownTable["field"]>>>();
   const translated = new Set<string>();
@@ -63,7 +63,7 @@ function knownTable({ table, columns, sources }: Structure, forms: readonly Form
   };
 }
 
-function insteadOf({ named, table, imported }: Structures, family: Family, name: string): string[] | undefined {
+function suggestTables({ named, table, imported }: Structures, family: Family, name: string): string[] | undefined {
   const ofForm = named(family, name).filter((other) =>
     table(family, other)?.forms.some(({ formId }) => formId.toLowerCase() === name),
   );

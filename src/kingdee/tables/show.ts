@@ -20,15 +20,15 @@ export function describeTables(structures: readonly Structure[], brief: boolean)
   const parts = structures.map((structure, index) => {
     room -= structure.columns.length;
     return room < 0 && index > 0
-      ? m.notShown(titleOfTable(structure), structure.columns.length)
+      ? m.notShown(formatTableTitle(structure), structure.columns.length)
       : describeTable(structure);
   });
   return joinPhrases(parts, "\n\n");
 }
 
-export const titleOfTable = ({ table, name }: Structure): string => (name ? `${table} (${name})` : table);
+export const formatTableTitle = ({ table, name }: Structure): string => (name ? `${table} (${name})` : table);
 
-export const toJson = ({ table, family, name, forms, sources, columns }: Structure) => ({
+export const structureToJson = ({ table, family, name, forms, sources, columns }: Structure) => ({
   table,
   product: family,
   name: name ?? null,
@@ -44,7 +44,12 @@ function describeTable(structure: Structure): BilingualText {
   const formIds = forms.map(({ formId }) => formId).join(", ");
   return joinPhrases([
     joinPhrases(
-      [titleOfTable(structure), m.families[family], formIds !== "" && m.forms(formIds), m.columnCount(columns.length)],
+      [
+        formatTableTitle(structure),
+        m.families[family],
+        formIds !== "" && m.forms(formIds),
+        m.columnCount(columns.length),
+      ],
       " · ",
     ),
     best.basis === "dictionary" && best.source === BUNDLED ? m.bundledDictionary : m.bases[best.basis](best.source),

@@ -2,10 +2,10 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Form } from "../metadata/form.ts";
 import { type Lookup, openLookup } from "../metadata/lookup.ts";
 import type { Family } from "../subject.ts";
-import { bundledTables } from "./bundled.ts";
+import { readBundledTables } from "./bundled.ts";
+import { listFormTables } from "./form-tables.ts";
 import { type Imported, openImported } from "./imported.ts";
-import { tablesOfForm } from "./of-form.ts";
-import { combine, listTableNames, type Structure } from "./table.ts";
+import { combineDescriptions, listTableNames, type Structure } from "./table.ts";
 
 /** The bundled, parsed and imported structures as one. Names go in and come out in lower case. */
 export interface Structures {
@@ -21,8 +21,8 @@ export interface Structures {
 }
 
 export async function openStructures(places: ProjectFolders): Promise<Structures> {
-  const [lookup, imported, bundled] = [await openLookup(places), await openImported(places), bundledTables()];
-  const tableNames = (forms: readonly Form[]) => forms.flatMap(tablesOfForm).map(({ table }) => table.toLowerCase());
+  const [lookup, imported, bundled] = [await openLookup(places), await openImported(places), readBundledTables()];
+  const tableNames = (forms: readonly Form[]) => forms.flatMap(listFormTables).map(({ table }) => table.toLowerCase());
   const bundledWith = (family: Family, matches: (name: string) => boolean) =>
     bundled
       .filter((table) => table.family === family && listTableNames(table).some(matches))
@@ -36,8 +36,8 @@ export async function openStructures(places: ProjectFolders): Promise<Structures
 
   return {
     table: (family, name) =>
-      combine(
-        [...imported.tables(family, name), ...formsIn(family, name).flatMap(tablesOfForm), ...bundled].filter(
+      combineDescriptions(
+        [...imported.tables(family, name), ...formsIn(family, name).flatMap(listFormTables), ...bundled].filter(
           (table) => table.family === family && table.table.toLowerCase() === name,
         ),
       ),

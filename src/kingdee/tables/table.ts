@@ -8,7 +8,7 @@ export interface TableDescription {
   forms: { formId: string; name?: string }[];
   basis: Basis;
   source: string;
-  columns: Column[];
+  columns: TableColumn[];
 }
 
 /** In order of authority. */
@@ -16,7 +16,7 @@ export const BASES = ["export", "dictionary", "metadata", "partial-metadata", "n
 
 export type Basis = (typeof BASES)[number];
 
-export interface Column {
+export interface TableColumn {
   column: string;
   name?: string;
   type?: string;
@@ -32,16 +32,16 @@ export interface Structure extends Omit<TableDescription, "basis" | "source"> {
 }
 
 /** An export from the user's own database settles which columns exist; other sources then only describe them. */
-export function combine(tables: readonly TableDescription[]): Structure | undefined {
+export function combineDescriptions(tables: readonly TableDescription[]): Structure | undefined {
   const ranked = tables.toSorted((a, b) => BASES.indexOf(a.basis) - BASES.indexOf(b.basis));
   const [best] = ranked;
   if (!best) return undefined;
-  const columns = new Map<string, Column>();
+  const columns = new Map<string, TableColumn>();
   for (const { basis, columns: listed } of ranked) {
     for (const column of listed) {
       const earlier = columns.get(column.column.toLowerCase());
       if (earlier || best.basis !== "export" || basis === "export")
-        columns.set(column.column.toLowerCase(), filled(earlier ?? column, column));
+        columns.set(column.column.toLowerCase(), fillGaps(earlier ?? column, column));
     }
   }
   const distinct = <T>(items: T[], key: (item: T) => string) => [
@@ -63,7 +63,7 @@ export function combine(tables: readonly TableDescription[]): Structure | undefi
   };
 }
 
-const filled = (first: Column, other: Column): Column => ({
+const fillGaps = (first: TableColumn, other: TableColumn): TableColumn => ({
   column: first.column,
   name: first.name ?? other.name,
   type: first.type ?? other.type,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { trustFiles } from "../../../src/core/settings/trust.ts";
-import { sslModeFor } from "../../../src/kingdee/cosmic/encryption.ts";
+import { chooseSslMode } from "../../../src/kingdee/cosmic/encryption.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { INITDB, startPostgres } from "../../support/postgres.ts";
 import * as d from "../metadata/documents.ts";
@@ -129,4 +129,4 @@ test.each([
   ["127.example.com", undefined, "verify-full"],
   ["db.example.com", "disable", "disable"],
   ["127.0.0.1", undefined, "disable"],
-])("%s with sslmode %s gets %s", (host, asked, mode) => expect(sslModeFor(host, asked)).toBe(mode));
+])("%s with sslmode %s gets %s", (host, asked, mode) => expect(chooseSslMode(host, asked)).toBe(mode));

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { knownSignatures } from "../../../src/kingdee/debug/signatures.ts";
+import { readSignatures } from "../../../src/kingdee/debug/signatures.ts";
 import { analyse } from "./analyse.ts";
 
 const matched = async (log, product = undefined) => (await analyse(log, { product })).matches.map(({ id }) => id);
 
-test.each(knownSignatures())("$id matches its example, and no other signature does", async ({ id, example }) => {
+test.each(readSignatures())("$id matches its example, and no other signature does", async ({ id, example }) => {
   expect(await matched(example)).toEqual([id]);
 });
 
@@ -30,7 +30,7 @@ test("a signature from elsewhere in the log is not given as the root cause's", a
 });
 
 test("the table of signatures is up to date", async () => {
-  const rows = knownSignatures().map(({ id, cause, fix, source }) =>
+  const rows = readSignatures().map(({ id, cause, fix, source }) =>
     `| \`${id}\` | ${cause.en} | ${fix.en} | ${source} |`.replaceAll("*", "\\*"),
   );
   const head = ["# Errors that kd_debug knows", "", "Generated from `assets/debug/signatures.json`.", ""];

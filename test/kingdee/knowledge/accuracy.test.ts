@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readArticles } from "../../../src/kingdee/knowledge/articles.ts";
 import { parseQuery } from "../../../src/kingdee/knowledge/query.ts";
-import { rank } from "../../../src/kingdee/knowledge/rank.ts";
+import { rankPassages } from "../../../src/kingdee/knowledge/rank.ts";
 import { familyOf } from "../../../src/kingdee/subject.ts";
 
 const articles = { cosmic: readArticles("cosmic"), enterprise: readArticles("enterprise") };
 const idOf = ({ source }) => source.en.split(" ")[1];
-const found = (product, question) => rank(parseQuery(question), articles[familyOf(product)], []).map(idOf);
+const found = (product, question) => rankPassages(parseQuery(question), articles[familyOf(product)], []).map(idOf);
 
 // The developers' questions miss the target of 90%; their floor only keeps them from getting worse.
 test.each([
@@ -69,6 +69,6 @@ test("one character is a question too", () => {
 test("a note that has one rare word of a question does not pass the article that answers it", () => {
   const source = { en: "note chance" };
   const note = { title: "阶段验收台账", text: "各模块的进度记在这份台账里。", source };
-  const ranked = rank(parseQuery("维修工单的设备只能从该车间的台账里挑"), articles.cosmic, [note, note, note]);
+  const ranked = rankPassages(parseQuery("维修工单的设备只能从该车间的台账里挑"), articles.cosmic, [note, note, note]);
   expect(ranked.slice(0, 3).map(idOf)).toContain("cosmic/f7-filter");
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { encodeText } from "../../../src/core/text.ts";
 import { UNPORTABLE, UNSUPPORTED } from "../../../src/kingdee/ksql/rules/constructs.ts";
 import * as grammar from "../../../src/kingdee/ksql/rules/grammar.ts";
-import { RULES } from "../../../src/kingdee/ksql/rules/rule.ts";
+import { KSQL_RULES } from "../../../src/kingdee/ksql/rules/rule.ts";
 import { sandbox } from "../../support/kcode.ts";
 import * as d from "../metadata/documents.ts";
 import { workbench } from "../metadata/workbench.ts";
@@ -64,7 +64,9 @@ describe("names", () => {
     const { parse, call } = await workbench({ ...files, "a.sql": sql });
     await parse(parsed);
     await call("kd_table", { import: "db.csv", product: "cangqiong" });
-    return (await call("kd_ksql_lint", { path: "a.sql" })).findings.filter(({ rule }) => RULES[rule].group === "names");
+    return (await call("kd_ksql_lint", { path: "a.sql" })).findings.filter(
+      ({ rule }) => KSQL_RULES[rule].group === "names",
+    );
   }
 
   test.each([
@@ -121,7 +123,7 @@ test("the reference page is generated from the rules", async () => {
     "Generated from the declarations in `src/kingdee/ksql/rules/`. [Checking SQL](../ksql.md) is the guide.",
     table(
       ["Rule", "Severity", "Group", "Reported when"],
-      Object.entries(RULES).map(([name, rule]) => [code([name]), rule.severity, rule.group, rule.reason.en]),
+      Object.entries(KSQL_RULES).map(([name, rule]) => [code([name]), rule.severity, rule.group, rule.reason.en]),
     ),
     "## Unsupported constructs",
     constructs(UNSUPPORTED),

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { NO_DESIGNS, withDesigns } from "../../../src/kingdee/metadata/design-set.ts";
 import { mergeLayers } from "../../../src/kingdee/metadata/merge.ts";
 import { resolveForm } from "../../../src/kingdee/metadata/resolve.ts";
-import { EMPTY_SHELF, withDesigns } from "../../../src/kingdee/metadata/shelf.ts";
 
 const value = fc.constantFrom("x", "y", "", null);
 const change = fc.record({
@@ -61,7 +61,7 @@ test("a form is the same in whatever order its ancestors and extensions were par
   });
   fc.assert(
     fc.property(family, ([designs, shuffled]) => {
-      const resolve = (order) => resolveForm(withDesigns(EMPTY_SHELF, order), designs.at(-3));
+      const resolve = (order) => resolveForm(withDesigns(NO_DESIGNS, order), designs.at(-3));
       expect(resolve(shuffled)).toEqual(resolve(designs));
       expect(resolve(shuffled).sources.map(({ label }) => label)).toEqual(designs.map(({ id }) => id));
     }),

@@ -73,7 +73,7 @@ export async function openLibrary(
       sdk.extensions(method).some(({ signature }) => EXTENDS_ANY_TYPE.test(signature)) ||
       (LINQ.test(method) && type.ancestors.some((name) => /IEnumerable|Collection|List/.test(name))),
     isUsedInJava: ({ name, ancestors }, member) =>
-      [name, ...ancestors].some((type) => usage?.types(type, member)?.length),
+      [name, ...ancestors].some((type) => usage?.findTypes(type, member)?.length),
     packages,
     isNamespace: (name) => namespaces().has(name),
     assemblies: sdk.files.map(({ path }) => basename(path).replace(/\.\w+$/, "")),

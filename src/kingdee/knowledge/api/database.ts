@@ -5,7 +5,7 @@ import { groupBy } from "../../../core/groups.ts";
 import type { Database } from "../../../store/database.ts";
 import { readCosmicConfig } from "../../cosmic/config.ts";
 import { m } from "../messages.ts";
-import type { Inquiry, Result } from "../result.ts";
+import type { SearchContext, SearchResult } from "../result.ts";
 import { type ApiSource, isNamed } from "./source.ts";
 
 type ClassRow = Record<"class_name" | "super_class_name" | "class_comment", string | null>;
@@ -21,7 +21,10 @@ const MAX_METHODS = 200;
 const MAX_COMMENT = 300;
 
 /** The API database that ok-cosmic.json names, where it may be read and is there. */
-export async function databasePath({ project, remarks }: Inquiry, given?: string): Promise<string | undefined> {
+export async function findApiDatabase(
+  { project, remarks }: SearchContext,
+  given?: string,
+): Promise<string | undefined> {
   const { exists, graphPath, withheld, remarks: faults } = await readCosmicConfig(project, given);
   const broken = faults.find(({ key }) => key === "file")?.message;
   if (broken && given) throw new Failure(exists ? "invalid_input" : "not_found", broken);
@@ -33,22 +36,22 @@ export async function databasePath({ project, remarks }: Inquiry, given?: string
   return undefined;
 }
 
-export async function databaseSource(
-  inquiry: Inquiry,
+export async function openApiDatabase(
+  inquiry: SearchContext,
   config: string | undefined,
   compact: boolean,
 ): Promise<ApiSource | undefined> {
-  const path = await databasePath(inquiry, config);
+  const path = await findApiDatabase(inquiry, config);
   if (!path) return undefined;
   const { default: Sqlite } = await import("libsql");
   let database: Database | undefined;
   let isBroken = false;
 
   /** A file that is not such a database is reported once, and then has no rows. */
-  function rows<Row>(sql: string, ...values: (string | number)[]): Row[] {
+  function selectRows<Row>(sql: string, ...values: (string | number)[]): Row[] {
     if (isBroken || !path) return [];
     try {
-      database ??= checked(new Sqlite(`${pathToFileURL(path).href}?mode=ro`));
+      database ??= requireTables(new Sqlite(`${pathToFileURL(path).href}?mode=ro`));
       return database.prepare(sql).all(values) as Row[];
     } catch (error) {
       isBroken = true;
@@ -58,16 +61,18 @@ export async function databaseSource(
   }
 
   const source = m.database(path);
-  const comment = (text: string | null) => (compact ? "" : brief(text));
+  const showComment = (text: string | null) => (compact ? "" : shortenComment(text));
   const showMethod = ({ method_name: name, method_signature: signature, return_type, method_comment }: MethodRow) => {
     const call = String(signature).includes(String(name)) ? signature : `${name}${signature ?? ""}`;
-    return [[return_type, call].filter(Boolean).join(" "), comment(method_comment)].filter(Boolean).join("  // ");
+    return [[return_type, call].filter(Boolean).join(" "), showComment(method_comment)].filter(Boolean).join("  // ");
   };
-  const heading = ({ class_name, super_class_name, class_comment }: ClassRow) =>
-    [[class_name, super_class_name].filter(Boolean).join(" extends "), brief(class_comment)].filter(Boolean).join("\n");
+  const showHeading = ({ class_name, super_class_name, class_comment }: ClassRow) =>
+    [[class_name, super_class_name].filter(Boolean).join(" extends "), shortenComment(class_comment)]
+      .filter(Boolean)
+      .join("\n");
 
   /** A class's methods and its superclasses', each group under its owner's name. */
-  function methodLines(type: ClassRow, member: string | undefined): string[] {
+  function listMethodLines(type: ClassRow, member: string | undefined): string[] {
     const shown: string[] = [];
     const seen = new Set<string>();
     for (
@@ -75,45 +80,51 @@ export async function databaseSource(
       owner?.class_name && !seen.has(owner.class_name) && seen.size < MAX_ANCESTORS;
     ) {
       seen.add(owner.class_name);
-      const methods = rows<MethodRow>(`${METHODS} WHERE class_name = ?`, owner.class_name).filter(
+      const methods = selectRows<MethodRow>(`${METHODS} WHERE class_name = ?`, owner.class_name).filter(
         ({ method_name }) => !member || method_name === member,
       );
       if (methods.length && owner !== type) shown.push(`${owner.class_name}:`);
       shown.push(...methods.map((method) => `  ${showMethod(method)}`));
-      [owner] = rows<ClassRow>(`${CLASSES} WHERE class_name = ?`, String(owner.super_class_name).replace(/<.*/s, ""));
+      [owner] = selectRows<ClassRow>(
+        `${CLASSES} WHERE class_name = ?`,
+        String(owner.super_class_name).replace(/<.*/s, ""),
+      );
     }
     return shown.length > MAX_METHODS ? [...shown.slice(0, MAX_METHODS), "  …"] : shown;
   }
 
   return {
-    types(name, member) {
-      const types = rows<ClassRow>(`${CLASSES} WHERE class_name LIKE ?`, `%${name}`).filter(({ class_name }) =>
+    findTypes(name, member) {
+      const types = selectRows<ClassRow>(`${CLASSES} WHERE class_name LIKE ?`, `%${name}`).filter(({ class_name }) =>
         isNamed(String(class_name), name),
       );
       if (!types.length) return undefined;
-      return types.slice(0, 5).flatMap((type): Result | [] => {
-        const methods = methodLines(type, member);
+      return types.slice(0, 5).flatMap((type): SearchResult | [] => {
+        const methods = listMethodLines(type, member);
         if (member && !methods.length) return [];
         return {
           title: [type.class_name, member].filter(Boolean).join("."),
-          text: [heading(type), ...methods].join("\n"),
+          text: [showHeading(type), ...methods].join("\n"),
           source,
         };
       });
     },
-    typesLike: (keyword, limit) =>
-      rows<ClassRow>(
+    searchTypes: (keyword, limit) =>
+      selectRows<ClassRow>(
         `${CLASSES} WHERE instr(lower(class_name), lower(?)) OR instr(class_comment, ?) ORDER BY length(class_name) LIMIT ?`,
         keyword,
         keyword,
         limit,
-      ).map((type) => ({ title: String(type.class_name), text: heading(type), source })),
-    methods(keyword, _, exactly) {
+      ).map((type) => ({ title: String(type.class_name), text: showHeading(type), source })),
+    searchMethods(keyword, _, exactly) {
       const condition = exactly
         ? "lower(method_name) = lower(?1)"
         : "instr(lower(method_name), lower(?1)) OR instr(method_comment, ?1)";
       const order = "instr(lower(method_name), lower(?1)) = 0, length(method_name)";
-      const found = rows<MethodRow>(`${METHODS} WHERE ${condition} ORDER BY ${order} LIMIT ${MAX_METHODS}`, keyword);
+      const found = selectRows<MethodRow>(
+        `${METHODS} WHERE ${condition} ORDER BY ${order} LIMIT ${MAX_METHODS}`,
+        keyword,
+      );
       return [...groupBy(found, (row) => `${row.class_name}.${row.method_name}`)].map(([title, overloads]) => ({
         title,
         text: overloads.map(showMethod).join("\n"),
@@ -125,7 +136,7 @@ export async function databaseSource(
 }
 
 /** The file comes with a checkout, and a view in place of a table could run without end. */
-function checked(database: Database): Database {
+function requireTables(database: Database): Database {
   try {
     const sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name IN ('class_node', 'method_node')";
     if (database.prepare(sql).all().length < 2) throw new Error("no class_node or method_node table");
@@ -136,7 +147,7 @@ function checked(database: Database): Database {
   }
 }
 
-const brief = (text: string | null) =>
+const shortenComment = (text: string | null) =>
   String(text ?? "")
     .replace(/\s+/g, " ")
     .trim()

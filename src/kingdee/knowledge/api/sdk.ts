@@ -6,16 +6,16 @@ import { openSdk, type SdkType } from "../../sdk/lookup.ts";
 import { showProblems, showTypes } from "../../sdk/show.ts";
 import type { Family } from "../../subject.ts";
 import { m } from "../messages.ts";
-import type { Inquiry, Result } from "../result.ts";
+import type { SearchContext, SearchResult } from "../result.ts";
 import { type ApiSource, isNamed } from "./source.ts";
 
-const MAX_NAMESAKES = 5;
+const MAX_TYPES_OF_ONE_NAME = 5;
 const OVERLOADS = 6;
 const MAX_MEMBER_NAMES = 80;
 
 /** The project's own jars or DLLs; undefined where it has none. */
-export async function sdkSource(
-  { project, call, remarks }: Inquiry,
+export async function openSdkSource(
+  { project, call, remarks }: SearchContext,
   family: Family,
   compact: boolean,
 ): Promise<ApiSource | undefined> {
@@ -26,21 +26,25 @@ export async function sdkSource(
   remarks.push(...showProblems(problems).filter((problem) => problem !== false));
   if (!sdk) return undefined;
 
-  const outline = (type: SdkType): Result => ({ title: type.name, text: outlineOf(type), source: m.sdk(type.source) });
-  const whole = (type: SdkType): Result => ({ ...outline(type), text: showTypes([type], sdk) });
+  const toOutline = (type: SdkType): SearchResult => ({
+    title: type.name,
+    text: describeOutline(type),
+    source: m.sdk(type.source),
+  });
+  const toFullResult = (type: SdkType): SearchResult => ({ ...toOutline(type), text: showTypes([type], sdk) });
   return {
-    types(name, member) {
-      const types = sdk.searchTypes(name, MAX_NAMESAKES).filter((type) => isNamed(type.name, name));
+    findTypes(name, member) {
+      const types = sdk.searchTypes(name, MAX_TYPES_OF_ONE_NAME).filter((type) => isNamed(type.name, name));
       if (!types.length) return undefined;
-      if (!member) return types.map(compact ? outline : whole);
+      if (!member) return types.map(compact ? toOutline : toFullResult);
       return types.flatMap((type) => {
         const own = type.members.filter((each) => each.name === member);
         const members = own.length ? own : sdk.extensions(member, type);
-        return members.length ? { ...whole({ ...type, members }), title: `${type.name}.${member}` } : [];
+        return members.length ? { ...toFullResult({ ...type, members }), title: `${type.name}.${member}` } : [];
       });
     },
-    typesLike: (keyword, limit) => sdk.searchTypes(keyword, limit).map(outline),
-    async methods(keyword, limit, exactly) {
+    searchTypes: (keyword, limit) => sdk.searchTypes(keyword, limit).map(toOutline),
+    async searchMethods(keyword, limit, exactly) {
       const found = await sdk.searchMembers(keyword, limit * OVERLOADS, call);
       const wanted = found.filter(({ name, kind }) => (exactly ? isNamed(name, keyword) : kind === "method"));
       return [...groupBy(wanted, ({ declaredIn, name }) => `${declaredIn}.${name}`)].map(([title, overloads]) => ({
@@ -53,7 +57,7 @@ export async function sdkSource(
   };
 }
 
-function outlineOf({ signature, members }: SdkType): string {
+function describeOutline({ signature, members }: SdkType): string {
   const names = [
     ...new Set(members.filter(({ source, kind }) => source && kind !== "constructor").map(({ name }) => name)),
   ];

@@ -1,4 +1,4 @@
-import type { Result } from "../result.ts";
+import type { SearchResult } from "../result.ts";
 
 /** Somewhere that types and their members are declared or seen. */
 export interface ApiSource {
@@ -6,11 +6,11 @@ export interface ApiSource {
    * The types of exactly this simple or full name, with all members or only one.
    * Undefined where it knows no such type; empty where it knows the type, and not the member.
    */
-  types(name: string, member?: string): Result[] | undefined;
+  findTypes(name: string, member?: string): SearchResult[] | undefined;
   /** Types whose name, or description, contains the keyword. */
-  typesLike(keyword: string, limit: number): Result[];
+  searchTypes(keyword: string, limit: number): SearchResult[];
   /** Methods of exactly this name, or unless `exactly`, any that contain it. One result for each type and name. */
-  methods(keyword: string, limit: number, exactly: boolean): Result[] | Promise<Result[]>;
+  searchMethods(keyword: string, limit: number, exactly: boolean): SearchResult[] | Promise<SearchResult[]>;
   close?(): void;
 }
 

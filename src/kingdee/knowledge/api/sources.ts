@@ -1,5 +1,5 @@
 import { m } from "../messages.ts";
-import type { Inquiry, Result } from "../result.ts";
+import type { SearchContext, SearchResult } from "../result.ts";
 import type { ApiSource } from "./source.ts";
 
 interface Options {
@@ -12,18 +12,18 @@ const NAME = /^[\w$.]+$/;
 
 /** Asks the SDK's bytes, then the API database, then public usage. Each is opened only when a question reaches it. */
 export async function withApiSources<T>(
-  inquiry: Inquiry,
+  inquiry: SearchContext,
   { config, compact }: Options,
   use: (api: ReturnType<typeof questions>) => Promise<T>,
 ): Promise<T> {
   const { family } = inquiry;
-  const sdk = async (of: "cosmic" | "enterprise") => (await import("./sdk.ts")).sdkSource(inquiry, of, compact);
+  const sdk = async (of: "cosmic" | "enterprise") => (await import("./sdk.ts")).openSdkSource(inquiry, of, compact);
   const openers = [
     family !== "enterprise" && { ofNames: true, open: () => sdk("cosmic") },
     family !== "cosmic" && { ofNames: true, open: () => sdk("enterprise") },
     family !== "enterprise" && {
       ofNames: false,
-      open: async () => (await import("./database.ts")).databaseSource(inquiry, config, compact),
+      open: async () => (await import("./database.ts")).openApiDatabase(inquiry, config, compact),
     },
     family !== "enterprise" && { ofNames: true, open: async () => (await import("./usage.ts")).usageSource() },
   ].filter((opener) => opener !== false);
@@ -45,14 +45,14 @@ export async function withApiSources<T>(
   }
 }
 
-function questions(sources: (keyword: string) => AsyncGenerator<ApiSource>, { remarks }: Inquiry) {
+function questions(sources: (keyword: string) => AsyncGenerator<ApiSource>, { remarks }: SearchContext) {
   /** The first source that knows the type settles it: what a weaker one adds is from another version, or wrong. */
-  async function types(name: string, member?: string): Promise<Result[] | undefined> {
+  async function types(name: string, member?: string): Promise<SearchResult[] | undefined> {
     for await (const source of sources(name)) {
-      const found = source.types(name, member);
+      const found = source.findTypes(name, member);
       if (!found) continue;
       if (!found.length && member) {
-        remarks.push(m.lacksMember(name, member, source.types(name)?.[0]?.source ?? ""));
+        remarks.push(m.lacksMember(name, member, source.findTypes(name)?.[0]?.source ?? ""));
         const owners = (await methods(member, 3, true)).map(({ title }) => title);
         if (owners.length) remarks.push(m.elsewhere(owners));
       }
@@ -62,13 +62,17 @@ function questions(sources: (keyword: string) => AsyncGenerator<ApiSource>, { re
   }
 
   /** `Type`, `a.b.Type` or `Type.member`. */
-  async function typesOrMember(name: string): Promise<Result[] | undefined> {
+  async function typesOrMember(name: string): Promise<SearchResult[] | undefined> {
     const [, owner, member] = /^(.+)[.#](\w+)$/.exec(name) ?? [];
     return (await types(name)) ?? (owner ? types(owner, member) : undefined);
   }
 
-  async function gather(keyword: string, limit: number, ask: (source: ApiSource) => Result[] | Promise<Result[]>) {
-    const found = new Map<string, Result>();
+  async function gather(
+    keyword: string,
+    limit: number,
+    ask: (source: ApiSource) => SearchResult[] | Promise<SearchResult[]>,
+  ) {
+    const found = new Map<string, SearchResult>();
     for await (const source of sources(keyword)) {
       for (const result of await ask(source)) if (!found.has(result.title)) found.set(result.title, result);
       if (found.size >= limit) break;
@@ -77,12 +81,12 @@ function questions(sources: (keyword: string) => AsyncGenerator<ApiSource>, { re
   }
 
   const methods = (keyword: string, limit: number, exactly: boolean) =>
-    gather(keyword, limit, (source) => source.methods(keyword, limit, exactly));
+    gather(keyword, limit, (source) => source.searchMethods(keyword, limit, exactly));
 
   return {
     detail: async (name: string, member?: string) => (await (member ? types(name, member) : typesOrMember(name))) ?? [],
     named: async (name: string, limit: number) => (await typesOrMember(name)) ?? methods(name, limit, true),
-    alike: (keyword: string, limit: number) => gather(keyword, limit, (source) => source.typesLike(keyword, limit)),
+    alike: (keyword: string, limit: number) => gather(keyword, limit, (source) => source.searchTypes(keyword, limit)),
     methods: async (keyword: string, limit: number) =>
       keyword.includes(".") ? ((await typesOrMember(keyword)) ?? []) : methods(keyword, limit, false),
   };

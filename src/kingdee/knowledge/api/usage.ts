@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolvePackageFile } from "../../../core/package.ts";
 import { cached } from "../../check/model/cached.ts";
 import { m } from "../messages.ts";
-import type { Result } from "../result.ts";
+import type { SearchResult } from "../result.ts";
 import { type ApiSource, contains, isNamed } from "./source.ts";
 
 /** The Cosmic types and members that public projects use: names without signatures, for those with no SDK at hand. */
@@ -18,22 +18,22 @@ export function usageSource(): ApiSource {
 
   const findNamed = cached((name: string) => types.filter((type) => isNamed(type.name, name)));
 
-  const show = ({ name, files, repositories, members }: (typeof types)[number], member?: string): Result => ({
+  const show = ({ name, files, repositories, members }: (typeof types)[number], member?: string): SearchResult => ({
     title: member ? `${name}.${member}` : name,
     text: m.usedMembers(member ? [member] : members),
     source: m.usage(files, repositories),
   });
   return {
-    types(name, member) {
+    findTypes(name, member) {
       const named = findNamed(name);
       if (!named.length) return undefined;
       return named.filter(({ members }) => !member || members.includes(member)).map((type) => show(type, member));
     },
-    typesLike: (keyword) =>
+    searchTypes: (keyword) =>
       types
         .filter(({ name }) => contains(keyword.includes(".") ? name : name.replace(/.*\./, ""), keyword))
         .map((type) => show(type)),
-    methods: (keyword, _, exactly) =>
+    searchMethods: (keyword, _, exactly) =>
       types
         .flatMap((type) =>
           type.members

@@ -7,7 +7,7 @@ import { isWithheldByRule } from "../../../core/setup/withheld.ts";
 import { toAbsolutePath } from "../../../workspace/locate.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
-import type { Inquiry } from "../result.ts";
+import type { SearchContext } from "../result.ts";
 
 export interface NoteFile {
   /** Below its notes folder. */
@@ -19,7 +19,11 @@ export interface NoteFile {
 const MAX_NOTES = 20_000;
 
 /** The notes in the folders of `kingdee.notes`, by absolute path. */
-export async function noteFiles({ project, call: { signal }, remarks }: Inquiry): Promise<Map<string, NoteFile>> {
+export async function listNoteFiles({
+  project,
+  call: { signal },
+  remarks,
+}: SearchContext): Promise<Map<string, NoteFile>> {
   const files = new Map<string, NoteFile>();
   for (const spelt of project.settings.kingdee?.notes ?? []) {
     const folder = toAbsolutePath(project.dir, spelt);

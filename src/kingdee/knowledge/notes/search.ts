@@ -8,9 +8,9 @@ import { matchQuery, searchTerms } from "../../../store/terms.ts";
 import { m } from "../messages.ts";
 import type { KnowledgeQuery } from "../query.ts";
 import type { Passage } from "../rank.ts";
-import type { Inquiry } from "../result.ts";
-import { type NoteFile, noteFiles } from "./files.ts";
-import { familyOfNote, type NoteSection, splitIntoSections } from "./sections.ts";
+import type { SearchContext } from "../result.ts";
+import { listNoteFiles, type NoteFile } from "./files.ts";
+import { detectNoteFamily, type NoteSection, splitIntoSections } from "./sections.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE notes (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, family TEXT);
@@ -20,12 +20,12 @@ const MIGRATIONS = [
 ];
 const MAX_NOTE_BYTES = 4 * 1024 * 1024;
 const CANDIDATES = 40;
-const SECTIONS_A_NOTE = 2;
+const MAX_SECTIONS_PER_NOTE = 2;
 const BATCH = 200;
 const MAX_REMARKS = 5;
 
 /** The sections of the team's notes that may answer a query, for `rank` to judge. */
-export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): Promise<Passage[]> {
+export async function searchNotes({ terms }: KnowledgeQuery, inquiry: SearchContext): Promise<Passage[]> {
   const { project, family, call, remarks } = inquiry;
   const words = matchQuery(terms.flatMap(({ kind, spellings }) => (kind === "character" ? [] : spellings)).join(" "));
   if (!words) return [];
@@ -33,7 +33,7 @@ export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): 
   let database: Database | undefined;
   try {
     database = openDatabase(index, MIGRATIONS);
-    await refresh(database, await noteFiles(inquiry), inquiry);
+    await refreshIndex(database, await listNoteFiles(inquiry), inquiry);
     const found = database
       .prepare(
         `SELECT s.path, s.line, s.title, s.text FROM words JOIN sections s ON s.id = words.rowid JOIN notes n USING (path)
@@ -41,7 +41,9 @@ export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): 
       )
       .all([words, family ?? ""]) as (NoteSection & { path: string })[];
     // One long note must not take every place.
-    const best = [...groupBy(found, ({ path }) => path)].flatMap(([, sections]) => sections.slice(0, SECTIONS_A_NOTE));
+    const best = [...groupBy(found, ({ path }) => path)].flatMap(([, sections]) =>
+      sections.slice(0, MAX_SECTIONS_PER_NOTE),
+    );
     return best.map(({ path, line, title, text }) => {
       const shown = isInside(project.dir, path) ? toProjectPath(project.dir, path) : path;
       return { title, text: text.trim(), source: m.note(`${shown}:${line}`) };
@@ -57,7 +59,11 @@ export async function searchNotes({ terms }: KnowledgeQuery, inquiry: Inquiry): 
 }
 
 /** Forgets the notes that are gone and reads those that changed, in batches so that a cancelled search keeps its work. */
-async function refresh(database: Database, files: Map<string, NoteFile>, { project, call, remarks }: Inquiry) {
+async function refreshIndex(
+  database: Database,
+  files: Map<string, NoteFile>,
+  { project, call, remarks }: SearchContext,
+) {
   const known = new Map(database.prepare("SELECT path, stamp FROM notes").raw().all() as [string, string][]);
   const stale = [...new Set([...known.keys(), ...files.keys()])].filter(
     (path) => known.get(path) !== files.get(path)?.stamp,
@@ -80,7 +86,7 @@ async function refresh(database: Database, files: Map<string, NoteFile>, { proje
     if (done > 0) call.progress(m.indexingNotes(done, stale.length));
     const batch: { path: string; text?: string }[] = [];
     for (const path of stale.slice(done, done + BATCH)) batch.push({ path, text: await read(path) });
-    const store = noteWriter(database);
+    const store = createNoteWriter(database);
     database
       .transaction(() => {
         for (const { path, text } of batch) store(path, files.get(path), text);
@@ -89,7 +95,7 @@ async function refresh(database: Database, files: Map<string, NoteFile>, { proje
   }
 }
 
-function noteWriter(database: Database) {
+function createNoteWriter(database: Database) {
   const removals = [
     "DELETE FROM words WHERE rowid IN (SELECT id FROM sections WHERE path = ?)",
     "DELETE FROM sections WHERE path = ?",
@@ -101,7 +107,7 @@ function noteWriter(database: Database) {
   return (path: string, file: NoteFile | undefined, whole: string | undefined) => {
     for (const removal of removals) removal.run([path]);
     if (!file || whole === undefined) return;
-    addNote.run([path, file.stamp, familyOfNote(file.name, whole) ?? null]);
+    addNote.run([path, file.stamp, detectNoteFamily(file.name, whole) ?? null]);
     for (const { line, title, text } of splitIntoSections(path, whole)) {
       const { lastInsertRowid } = addSection.run([path, line, title, text]);
       addWords.run([lastInsertRowid, searchTerms(title).join(" "), searchTerms(text).join(" ")]);

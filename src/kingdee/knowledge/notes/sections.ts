@@ -38,7 +38,7 @@ export function splitIntoSections(path: string, text: string): NoteSection[] {
 }
 
 /** The platform that a note is plainly about, by its path or its code. Any other note is for both. */
-export function familyOfNote(path: string, text: string): Family | undefined {
+export function detectNoteFamily(path: string, text: string): Family | undefined {
   const cosmic = /苍穹|星瀚|旗舰版|cosmic|cangqiong|xinghan/i.test(path) || /\bkd[./]bos[./]/.test(text);
   const enterprise = /企业版|enterprise|k3cloud/i.test(path) || /\bKingdee\.BOS\b/.test(text);
   return cosmic === enterprise ? undefined : cosmic ? "cosmic" : "enterprise";

@@ -1,7 +1,7 @@
 // Nests a script's flat list of statements by IF, BEGIN and TRY.
 import type { ParsedStatement } from "../syntax/script.ts";
 import { tokenize } from "../syntax/tokens.ts";
-import { words } from "../syntax/tree.ts";
+import { keywords } from "../syntax/tree.ts";
 
 export type ScriptBlock =
   | { kind: "statement"; statement: ParsedStatement }
@@ -10,7 +10,7 @@ export type ScriptBlock =
   /** A loop or a routine's definition, which is left out with its whole body. */
   | { kind: "skipped"; statement: ParsedStatement };
 
-const ROUTINES = words("PROCEDURE PROC FUNCTION TRIGGER");
+const ROUTINES = keywords("PROCEDURE PROC FUNCTION TRIGGER");
 const MAX_DEPTH = 200;
 
 export const startsTransaction = ({ start, nodes }: ParsedStatement, text: string): boolean =>

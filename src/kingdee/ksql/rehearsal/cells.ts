@@ -16,9 +16,9 @@ export const isRounded = (cell: string): boolean => ROUNDED_BY_EXCEL.test(cell);
 
 /** The cells that hold something. Exports guard a long number against Excel by writing it as `="…"`. */
 export const listValues = (cells: readonly string[]): string[] =>
-  cells.filter((cell) => cell !== "" && !NULL.test(cell)).map(unguard);
+  cells.filter((cell) => cell !== "" && !NULL.test(cell)).map(removeExcelGuard);
 
-const unguard = (cell: string) => /^="(.*)"$/s.exec(cell)?.[1] ?? cell;
+const removeExcelGuard = (cell: string) => /^="(.*)"$/s.exec(cell)?.[1] ?? cell;
 
 export function inferKind(values: readonly string[], usedAsText: boolean): ColumnKind {
   if (values.length > 0 && values.every(normalizeDate)) return "date";
@@ -29,7 +29,7 @@ export function inferKind(values: readonly string[], usedAsText: boolean): Colum
 
 export function readCell(written: string | undefined, kind: ColumnKind): Cell {
   if (written === undefined || NULL.test(written)) return null;
-  const cell = unguard(written);
+  const cell = removeExcelGuard(written);
   if (kind === "text") return normalizeDate(cell) ?? cell;
   if (cell === "") return null;
   return kind === "date" ? (normalizeDate(cell) ?? cell) : cell.replaceAll(",", "");

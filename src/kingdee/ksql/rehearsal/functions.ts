@@ -1,6 +1,6 @@
 // The functions that a rehearsal knows, as SQLite spells them. No other is let through: libsql has some that touch files.
 import { StatementError } from "./types.ts";
-import { classifyType, NOT_A_DATE, quoteText, raise } from "./values.ts";
+import { classifyType, NOT_A_DATE, quoteText, raiseError } from "./values.ts";
 
 /** `args` are already translated. `now` is a literal. Undefined is a form of the call that has no translation. */
 type Translation = (args: string[], now: string) => string | undefined;
@@ -113,7 +113,7 @@ function addToDate(unit: string | undefined, count: string | undefined, date: st
 
 /** SQLite would give NULL for a date that it cannot read, and take a number for a Julian day. */
 const parseDate = (value: string) =>
-  `CASE WHEN (${value}) IS NULL THEN NULL WHEN (${value}) LIKE '____-__-__%' THEN datetime(${value}) ELSE ${raise(NOT_A_DATE)} END`;
+  `CASE WHEN (${value}) IS NULL THEN NULL WHEN (${value}) LIKE '____-__-__%' THEN datetime(${value}) ELSE ${raiseError(NOT_A_DATE)} END`;
 
 /** SQL Server's styles for a date as text. */
 const DATE_STYLES = new Map([

@@ -8,7 +8,7 @@ import { readDelimited, readWorkbook, type Sheet } from "../../inputs/sheets.ts"
 import { isZip } from "../../inputs/zip.ts";
 import type { Family } from "../../subject.ts";
 import { openStructures } from "../../tables/structures.ts";
-import type { Column } from "../../tables/table.ts";
+import type { TableColumn } from "../../tables/table.ts";
 import { parseScript } from "../syntax/script.ts";
 import { addBystanders } from "./bystanders.ts";
 import { inferKind, isRounded, isWholeNumber, listValues, readCell } from "./cells.ts";
@@ -112,7 +112,7 @@ async function readSheet(bytes: Buffer, label: string, { settings }: Project): P
 function buildTable(
   name: string,
   [header = [], ...sampled]: Sheet,
-  known: readonly Column[],
+  known: readonly TableColumn[],
   usage: TableUsage,
 ): SampleTable {
   const types = new Map(known.map(({ column, type }) => [column.toLowerCase(), type]));

@@ -2,10 +2,10 @@
 import { findClause, withoutTop } from "../syntax/queries.ts";
 import { type ParsedStatement, parseScript } from "../syntax/script.ts";
 import { collectTerms } from "../syntax/terms.ts";
-import { isBrackets, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
+import { isBrackets, keywords, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
 import { nestBlocks, type ScriptBlock, startsTransaction } from "./blocks.ts";
 import type { ScratchDatabase } from "./database.ts";
-import { type ExpressionScope, render } from "./expressions.ts";
+import { type ExpressionScope, renderSql } from "./expressions.ts";
 import { translateColumns, translateStatement } from "./translate.ts";
 import { type ColumnKind, type ScriptFile, type ScriptResult, StatementError } from "./types.ts";
 import { quoteName, quoteText } from "./values.ts";
@@ -19,8 +19,8 @@ export interface ScriptOptions {
 }
 
 /** They change no row, so a rehearsal loses nothing without them. */
-const WITHOUT_EFFECT = words("PRINT USE ANALYZE COMMENT");
-const SESSION_OPTIONS = words(
+const WITHOUT_EFFECT = keywords("PRINT USE ANALYZE COMMENT");
+const SESSION_OPTIONS = keywords(
   "NOCOUNT XACT_ABORT ANSI_NULLS ANSI_PADDING QUOTED_IDENTIFIER IDENTITY_INSERT TRANSACTION",
 );
 const MAX_SHOWN_LENGTH = 80;
@@ -42,7 +42,7 @@ export function runScript(
   let [line, counted] = [1, 0];
 
   /** Problems come in the order of the text, so the lines are counted once. */
-  function record({ offset }: Node, { code, message }: StatementError): void {
+  function record({ offset }: SqlNode, { code, message }: StatementError): void {
     line += text.slice(counted, offset).match(/\r\n?|\n/g)?.length ?? 0;
     counted = offset;
     const statement = text.slice(offset, offset + MAX_SHOWN_LENGTH).replace(/[\r\n;].*/s, "");
@@ -84,7 +84,7 @@ export function runScript(
       const scope = createScope(statement);
       if (block.kind === "statement") runStatement(statement, scope);
       else
-        return database.selectRows(`SELECT 1 WHERE ${render(statement.nodes.slice(1), scope)}`).length > 0
+        return database.selectRows(`SELECT 1 WHERE ${renderSql(statement.nodes.slice(1), scope)}`).length > 0
           ? block.whenTrue
           : block.whenFalse;
     } catch (error) {
@@ -128,8 +128,8 @@ export function runScript(
 
   /** Each item is `@name [type] [= value]`. As in SQL Server, the last row counts, and none leaves them as they are. */
   function assignVariables(
-    items: readonly Node[][],
-    from: readonly Node[],
+    items: readonly SqlNode[][],
+    from: readonly SqlNode[],
     scope: ExpressionScope,
     takesFirst = false,
   ): void {
@@ -140,9 +140,9 @@ export function runScript(
       // As in `SET @n += 1`.
       if (!isVariable || item[equals - 1]?.kind === "symbol")
         throw new StatementError("not_translated", name?.text ?? "");
-      return equals < 0 ? "'NULL'" : `quote(${render(item.slice(equals), scope).slice("= ".length)})`;
+      return equals < 0 ? "'NULL'" : `quote(${renderSql(item.slice(equals), scope).slice("= ".length)})`;
     });
-    const row = database.selectRows(`SELECT ${values.join(", ")} ${render(from, scope)}`).at(takesFirst ? 0 : -1);
+    const row = database.selectRows(`SELECT ${values.join(", ")} ${renderSql(from, scope)}`).at(takesFirst ? 0 : -1);
     for (const [at, value] of row?.entries() ?? []) variables.set(items[at]?.[0]?.text.toLowerCase() ?? "", value);
   }
 

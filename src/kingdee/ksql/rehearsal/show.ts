@@ -11,7 +11,7 @@ import { m } from "./messages.ts";
 import type { Samples } from "./samples.ts";
 import type { Cell, Rehearsal, RowChange, ScriptResult, StatementProblem } from "./types.ts";
 
-export interface Rehearsed {
+export interface RehearsalReport {
   rehearsal: Rehearsal;
   samples: Samples;
   /** The sample files that the model wrote. */
@@ -25,19 +25,19 @@ export interface Rehearsed {
 const MAX_CELL_LENGTH = 60;
 const MAX_CELLS_SHOWN = 12;
 
-const isWhole = (result: ScriptResult) => result.failures.length + result.skipped.length === 0;
+const ranCompletely = (result: ScriptResult) => result.failures.length + result.skipped.length === 0;
 
 /** `repeatable` and `restored` are null where the rehearsal cannot say. */
 export function judgeRehearsal({ repair, secondRun, rollback }: Rehearsal) {
   const bystanders = repair.changes.filter(({ bystander }) => bystander).length;
-  const canJudgeRollback = rollback && isWhole(repair) && rollback.skipped.length === 0;
-  const restored = canJudgeRollback ? isWhole(rollback) && rollback.changes.length === 0 : null;
+  const canJudgeRollback = rollback && ranCompletely(repair) && rollback.skipped.length === 0;
+  const restored = canJudgeRollback ? ranCompletely(rollback) && rollback.changes.length === 0 : null;
   return {
     changedSamples: repair.changes.length - bystanders,
     bystanders,
-    repeatable: secondRun && isWhole(repair) ? secondRun.changes.length === 0 : null,
+    repeatable: secondRun && ranCompletely(repair) ? secondRun.changes.length === 0 : null,
     restored,
-    failed: !isWhole(repair) || (rollback !== undefined && restored !== true),
+    failed: !ranCompletely(repair) || (rollback !== undefined && restored !== true),
   };
 }
 
@@ -57,7 +57,7 @@ export function summarizeRehearsal(rehearsal: Rehearsal): BilingualText {
   );
 }
 
-export function describeRehearsal(subject: Rehearsed, most: number): BilingualText {
+export function describeRehearsal(subject: RehearsalReport, most: number): BilingualText {
   const { rehearsal, samples, folder } = subject;
   const { repair, created, lookalikes, secondRun, rollback } = rehearsal;
   const { changedSamples, bystanders, repeatable, restored } = judgeRehearsal(rehearsal);
@@ -79,9 +79,9 @@ export function describeRehearsal(subject: Rehearsed, most: number): BilingualTe
       const changes = repair.changes.filter((change) => change.table === table && !change.bystander);
       return changes.length > 0 ? [m.tableChanges(table, counts), ...listRows(changes)] : [];
     }),
-    changedSamples === 0 && isWhole(repair) && m.nothingChanged,
+    changedSamples === 0 && ranCompletely(repair) && m.nothingChanged,
     ...created.map(({ table, rows }) => m.created(table, rows)),
-    bystanders > 0 ? m.bystandersChanged(bystanders) : isWhole(repair) && m.bystandersUntouched,
+    bystanders > 0 ? m.bystandersChanged(bystanders) : ranCompletely(repair) && m.bystandersUntouched,
     ...listRows(repair.changes.filter(({ bystander }) => bystander)),
     lookalikes.length > 0 && bystanders === 0 && m.lookalikes(lookalikes),
     secondFailure && repeatable !== null && m.secondRunFails(secondFailure.line),
@@ -95,12 +95,18 @@ export function describeRehearsal(subject: Rehearsed, most: number): BilingualTe
     ...(restored === false && rollback
       ? [m.notRestored(subject.rollback ?? "", rollback.changes.length), ...listRows(rollback.changes)]
       : []),
-    ...listUnchecked(subject),
+    ...listRehearsalGaps(subject),
   ]);
 }
 
 /** What this rehearsal leaves open, each with the step that would settle it. */
-export function listUnchecked({ rehearsal, samples, inventedSamples, folder, rollback }: Rehearsed): Phrase[] {
+export function listRehearsalGaps({
+  rehearsal,
+  samples,
+  inventedSamples,
+  folder,
+  rollback,
+}: RehearsalReport): Phrase[] {
   return [
     rollback === undefined && m.noRollback,
     rollback !== undefined && judgeRehearsal(rehearsal).restored === null && m.rollbackNotJudged,
@@ -128,14 +134,14 @@ function showCell(cell: Cell): string {
 }
 
 /** Sample rows only: bystanders are counted apart. */
-const countChanges = ({ samples, rehearsal }: Rehearsed) =>
+const countChanges = ({ samples, rehearsal }: RehearsalReport) =>
   samples.tables.map(({ name: table }) => {
     const changes = rehearsal.repair.changes.filter((change) => change.table === table && !change.bystander);
     const count = (kind: RowChange["change"]) => changes.filter(({ change }) => change === kind).length;
     return { table, updated: count("updated"), inserted: count("inserted"), deleted: count("deleted") };
   });
 
-export function toJson(subject: Rehearsed, language: Language) {
+export function rehearsalToJson(subject: RehearsalReport, language: Language) {
   const { repair, rollback, secondRun, created, lookalikes } = subject.rehearsal;
   const { bystanders, repeatable, restored } = judgeRehearsal(subject.rehearsal);
   const listProblems = (kind: "failures" | "skipped") =>
@@ -155,6 +161,6 @@ export function toJson(subject: Rehearsed, language: Language) {
     lookalikes,
     failures: listProblems("failures"),
     notRehearsed: listProblems("skipped"),
-    unchecked: listUnchecked(subject).map((remark) => localize(remark, language)),
+    unchecked: listRehearsalGaps(subject).map((remark) => localize(remark, language)),
   };
 }

@@ -8,7 +8,7 @@ import { locate } from "../../../workspace/locate.ts";
 import type { Product, SubjectContext } from "../../subject.ts";
 import { m } from "./messages.ts";
 import { loadSamples } from "./samples.ts";
-import { describeRehearsal, judgeRehearsal, listUnchecked, summarizeRehearsal, toJson } from "./show.ts";
+import { describeRehearsal, judgeRehearsal, listRehearsalGaps, rehearsalToJson, summarizeRehearsal } from "./show.ts";
 import type { Rehearsal, RehearsalRequest, ScriptFile } from "./types.ts";
 
 interface Arguments {
@@ -49,7 +49,7 @@ export async function tryScript(
   return {
     text: describeRehearsal(subject, origin === "user" ? ROWS_SHOWN.person : ROWS_SHOWN.model),
     summary: summarizeRehearsal(rehearsal),
-    data: toJson(subject, project.language),
+    data: rehearsalToJson(subject, project.language),
     failed,
     evidence: {
       kind: "rehearsal",
@@ -60,7 +60,7 @@ export async function tryScript(
       subjects: rollback ? [repair.path, rollback.path] : [repair.path],
       // The result says so where the model wrote the samples.
       inputs: [],
-      unchecked: listUnchecked(subject),
+      unchecked: listRehearsalGaps(subject),
     },
   };
 }

@@ -1,16 +1,16 @@
 // Writes one KSQL or SQL Server statement as SQLite's.
 
-import { definedBy } from "../rules/tables.ts";
+import { findDefinedTable } from "../rules/tables.ts";
 import { type Clause, findClause, type SqlQuery } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
-import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
-import { type ExpressionScope, render } from "./expressions.ts";
+import { isBrackets, isName, keywords, readDottedName, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
+import { type ExpressionScope, renderSql } from "./expressions.ts";
 import { StatementError } from "./types.ts";
-import { classifyType, MANY_ROWS, quoteName, raise, SQLITE_TYPES } from "./values.ts";
+import { classifyType, MANY_ROWS, quoteName, raiseError, SQLITE_TYPES } from "./values.ts";
 
-const CONSTRAINTS = words("CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK KEY INDEX");
-const SOURCE_CLAUSES = words("FROM USING JOIN ON");
-const UPDATE_CLAUSES = words("UPDATE DELETE SET FROM USING JOIN ON WHERE");
+const CONSTRAINTS = keywords("CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK KEY INDEX");
+const SOURCE_CLAUSES = keywords("FROM USING JOIN ON");
+const UPDATE_CLAUSES = keywords("UPDATE DELETE SET FROM USING JOIN ON WHERE");
 
 /** Throws a StatementError for what has no translation. */
 export function translateStatement(statement: ParsedStatement, scope: ExpressionScope): string {
@@ -23,13 +23,13 @@ export function translateStatement(statement: ParsedStatement, scope: Expression
   }
   if (start.key === "TRUNCATE") return `DELETE FROM ${readTableName(nodes, nodes[1]?.key === "TABLE" ? 2 : 1)}`;
   // SQLite has WITH, and runs the rest as it stands.
-  if (start.key === "WITH" && !queries.some(({ target }) => target)) return render(nodes, scope);
+  if (start.key === "WITH" && !queries.some(({ target }) => target)) return renderSql(nodes, scope);
   if (query?.verb !== start) throw notTranslated(start);
   switch (start.key) {
     case "SELECT":
       return translateSelect(nodes, query, scope);
     case "INSERT":
-      return `INSERT INTO ${render(nodes.slice(nodes[1]?.key === "INTO" ? 2 : 1), scope)}`;
+      return `INSERT INTO ${renderSql(nodes.slice(nodes[1]?.key === "INTO" ? 2 : 1), scope)}`;
     case "MERGE":
       return translateMerge(query, scope);
     default:
@@ -37,24 +37,24 @@ export function translateStatement(statement: ParsedStatement, scope: Expression
   }
 }
 
-const notTranslated = ({ text }: Node) => new StatementError("not_translated", text);
+const notTranslated = ({ text }: SqlNode) => new StatementError("not_translated", text);
 
-function readTableName(nodes: readonly Node[], start: number): string {
-  const name = dottedName(nodes, start).parts.at(-1);
+function readTableName(nodes: readonly SqlNode[], start: number): string {
+  const name = readDottedName(nodes, start).parts.at(-1);
   if (!name) throw new StatementError("malformed", "");
   return quoteName(unquoteName(name));
 }
 
-function translateSelect(nodes: readonly Node[], query: SqlQuery, scope: ExpressionScope): string {
+function translateSelect(nodes: readonly SqlNode[], query: SqlQuery, scope: ExpressionScope): string {
   const into = findClause(query, "INTO");
-  if (!into) return render(nodes, scope);
+  if (!into) return renderSql(nodes, scope);
   const select = nodes.toSpliced(nodes.indexOf(into.keyword), into.nodes.length + 1);
-  return `CREATE TABLE ${readTableName(into.nodes, 0)} AS ${render(select, scope)}`;
+  return `CREATE TABLE ${readTableName(into.nodes, 0)} AS ${renderSql(select, scope)}`;
 }
 
 function translateDefinition(statement: ParsedStatement, scope: ExpressionScope): string {
   const { start, nodes } = statement;
-  const table = nodes.slice(1, 4).some(({ key }) => key === "TABLE") ? definedBy(statement) : undefined;
+  const table = nodes.slice(1, 4).some(({ key }) => key === "TABLE") ? findDefinedTable(statement) : undefined;
   if (!table) throw new StatementError("not_translated", `${start.text} ${nodes[1]?.text ?? ""}`);
   const name = quoteName(unquoteName(table.name));
   const [first, ...rest] = table.rest;
@@ -65,25 +65,25 @@ function translateDefinition(statement: ParsedStatement, scope: ExpressionScope)
     return `ALTER TABLE ${name} ADD ${translateColumn(column, scope)}`;
   }
   const create = `CREATE TABLE ${nodes.some(({ key }) => key === "IF") ? "IF NOT EXISTS " : ""}${name}`;
-  if (first?.key === "AS") return `${create} AS ${render(isBrackets(rest[0]) ? rest[0].nodes : rest, scope)}`;
+  if (first?.key === "AS") return `${create} AS ${renderSql(isBrackets(rest[0]) ? rest[0].nodes : rest, scope)}`;
   if (!isBrackets(first)) throw notTranslated(start);
   return `${create} (${translateColumns(first.nodes, scope)})`;
 }
 
 /** The list in CREATE TABLE's brackets. Constraints are left out. */
-export const translateColumns = (list: readonly Node[], scope: ExpressionScope): string =>
+export const translateColumns = (list: readonly SqlNode[], scope: ExpressionScope): string =>
   splitAt(list, ",")
     .filter(([name]) => name && !CONSTRAINTS.has(name.key))
     .map((column) => translateColumn(column, scope))
     .join(", ");
 
-function translateColumn([name, type, ...rest]: readonly Node[], scope: ExpressionScope): string {
+function translateColumn([name, type, ...rest]: readonly SqlNode[], scope: ExpressionScope): string {
   if (!name || !type) throw new StatementError("malformed", "");
   const identity = rest.find(({ key }) => key === "IDENTITY");
   if (identity) throw notTranslated(identity);
   const at = rest.findIndex(({ key }) => key === "DEFAULT");
   const length = rest[at + 1]?.key === "-" || (isName(rest[at + 1]) && isBrackets(rest[at + 2])) ? 2 : 1;
-  const fallback = at < 0 ? "" : ` DEFAULT ${render(rest.slice(at + 1, at + 1 + length), scope)}`;
+  const fallback = at < 0 ? "" : ` DEFAULT ${renderSql(rest.slice(at + 1, at + 1 + length), scope)}`;
   return `${quoteName(unquoteName(name))} ${SQLITE_TYPES[classifyType(unquoteName(type))]}${fallback}`;
 }
 
@@ -102,10 +102,10 @@ function translateChange(query: SqlQuery, scope: ExpressionScope): string {
   const from = listed
     .map(({ keyword, nodes }, index) => {
       const joiner = keyword.key === "JOIN" || keyword.key === "ON" ? keyword.key : ",";
-      return `${index === 0 ? "" : joiner} ${render(nodes, scope)}`;
+      return `${index === 0 ? "" : joiner} ${renderSql(nodes, scope)}`;
     })
     .join(" ");
-  const where = render(flatten(clauses.filter(({ keyword }) => keyword.key === "WHERE")), scope);
+  const where = renderSql(flatten(clauses.filter(({ keyword }) => keyword.key === "WHERE")), scope);
   const [table, alias] = [quoteName(target.name), quoteName(target.alias ?? target.name)];
   if (verb.key === "DELETE") return `DELETE FROM ${table} WHERE rowid IN (SELECT ${alias}.rowid FROM ${from} ${where})`;
   const assignments = readAssignments(query, scope);
@@ -122,7 +122,9 @@ function translateMerge(query: SqlQuery, scope: ExpressionScope): string {
     /^MERGE (?:INTO )?USING ON WHEN UPDATE SET(?: WHERE)?$/.test(shape) && when.join(" ") === "MATCHED THEN";
   if (!isUpdate || !query.target?.name) throw notTranslated(query.verb);
   const [table, alias] = [quoteName(query.target.name), quoteName(query.target.alias ?? query.target.name)];
-  const [using, on, where] = ["USING", "ON", "WHERE"].map((key) => render(findClause(query, key)?.nodes ?? [], scope));
+  const [using, on, where] = ["USING", "ON", "WHERE"].map((key) =>
+    renderSql(findClause(query, key)?.nodes ?? [], scope),
+  );
   const rows = `${table} AS ${alias} JOIN ${using} ON ${on} ${where && `WHERE ${where}`}`;
   return updateByJoin(table, alias, readAssignments(query, scope), rows);
 }
@@ -134,7 +136,7 @@ interface Assignment {
 }
 
 function readAssignments(query: SqlQuery, scope: ExpressionScope): Assignment[] {
-  const columnName = (nodes: readonly Node[]) => {
+  const columnName = (nodes: readonly SqlNode[]) => {
     const last = nodes.at(-1);
     if (!isName(last)) throw notTranslated(last ?? query.verb);
     return quoteName(unquoteName(last));
@@ -145,7 +147,7 @@ function readAssignments(query: SqlQuery, scope: ExpressionScope): Assignment[] 
     const [first] = item;
     const columns = (isBrackets(first) ? splitAt(first.nodes, ",") : [item.slice(0, equals)]).map(columnName);
     // The value is written with its "=", which tells a subquery that it must give one row.
-    const value = render(item.slice(equals), scope).slice("= ".length);
+    const value = renderSql(item.slice(equals), scope).slice("= ".length);
     return { column: columns.length > 1 ? `(${columns.join(", ")})` : columns.join(""), value };
   });
 }
@@ -156,7 +158,7 @@ function updateByJoin(table: string, alias: string, assignments: readonly Assign
   // Where the join offers a row two different values, SQL Server takes either, and a MERGE fails.
   const checked = assignments.map(
     (_, at) =>
-      `CASE WHEN count(DISTINCT quote(kcode_${at})) > 1 THEN ${raise(MANY_ROWS)} ELSE kcode_${at} END AS kcode_${at}`,
+      `CASE WHEN count(DISTINCT quote(kcode_${at})) > 1 THEN ${raiseError(MANY_ROWS)} ELSE kcode_${at} END AS kcode_${at}`,
   );
   const offered = `SELECT ${alias}.rowid AS kcode_row, ${values.join(", ")} FROM ${rows}`;
   return `UPDATE ${table} SET ${list.join(", ")}

@@ -1,8 +1,8 @@
 // What the scripts show about the tables and columns that they use.
-import { createdBy } from "../rules/tables.ts";
+import { findCreatedTable } from "../rules/tables.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { isName, listNodeSequences, type Node, unquoteName, words } from "../syntax/tree.ts";
+import { isName, keywords, listNodeSequences, type SqlNode, unquoteName } from "../syntax/tree.ts";
 import { normalizeDate } from "./values.ts";
 
 export interface TableUsage {
@@ -16,12 +16,12 @@ export interface TableUsage {
   dates: Set<string>;
 }
 
-const MATCHES = words("= <> != IN LIKE");
-const ORDERS = words("< <= > >= BETWEEN");
+const MATCHES = keywords("= <> != IN LIKE");
+const ORDERS = keywords("< <= > >= BETWEEN");
 
 export function findUsage(statements: readonly ParsedStatement[]): TableUsage {
   const queries = statements.flatMap((statement) => statement.queries);
-  const created = new Set(statements.map(createdBy));
+  const created = new Set(statements.map(findCreatedTable));
   const used = queries.flatMap(({ target, sources }) => [target, ...sources].flatMap((use) => use?.name ?? []));
   const truncated = statements.flatMap(({ start, nodes }) =>
     start.key === "TRUNCATE" ? nodes.slice(-1).map(unquoteName) : [],
@@ -50,7 +50,7 @@ export function findUsage(statements: readonly ParsedStatement[]): TableUsage {
 }
 
 /** A string, or those in a list or in `{ts '…'}`. */
-function listStrings(value: Node | undefined): string[] {
+function listStrings(value: SqlNode | undefined): string[] {
   const isList = value?.kind === "group" && value.key !== "CASE" && value.nodes[0]?.key !== "SELECT";
   return (isList ? value.nodes : [value]).flatMap((node) => (node?.kind === "string" ? stringValue(node) : []));
 }

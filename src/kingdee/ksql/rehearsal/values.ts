@@ -5,7 +5,7 @@ export const quoteName = (name: string): string => `"${name.replaceAll('"', '""'
 export const quoteText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** An expression that stops its statement with an error which holds this marker. */
-export const raise = (marker: string): string => `json_extract('{}', '${marker}')`;
+export const raiseError = (marker: string): string => `json_extract('{}', '${marker}')`;
 
 export const MANY_ROWS = "kcode_many_rows";
 export const ZERO_DIVISOR = "kcode_zero_divisor";

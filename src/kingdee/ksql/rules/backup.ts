@@ -1,11 +1,11 @@
 import { findClause, type SqlQuery } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
-import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName } from "../syntax/tree.ts";
-import { evaluateConstantCondition, pinnedValues } from "../syntax/truth.ts";
+import { isBrackets, isName, readDottedName, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
+import { evaluateConstantCondition, findPinnedValues } from "../syntax/truth.ts";
 import { m } from "./messages.ts";
-import { type LintProblem, problem } from "./rule.ts";
+import { createProblem, type LintProblem } from "./rule.ts";
 import { isTemporary } from "./safety.ts";
-import { createdBy } from "./tables.ts";
+import { findCreatedTable } from "./tables.ts";
 
 /** What the copies of one table hold between them. */
 interface Copies {
@@ -19,13 +19,13 @@ const BACKUP_NAME = /(?:^|_)(?:bak|backup)(?![a-z])/;
 const EVERYTHING: Copies = { values: new Map() };
 
 /** Each table is reported once, at its first change that has no copy before it, or provably none of its rows. */
-export function backupProblems(statements: readonly ParsedStatement[]): LintProblem[] {
+export function findBackupProblems(statements: readonly ParsedStatement[]): LintProblem[] {
   const copies = new Map<string | undefined, Copies>([[undefined, EVERYTHING]]);
   const problems: LintProblem[] = [];
   const written = new Set<string | undefined>();
   for (const statement of statements) {
     const { queries } = statement;
-    const created = createdBy(statement);
+    const created = findCreatedTable(statement);
     const copy = created ?? queries.find(({ verb }) => verb.key === "INSERT")?.target?.name;
     written.add(copy);
     // A table that only a subquery reads, to choose the rows, is not copied.
@@ -33,8 +33,8 @@ export function backupProblems(statements: readonly ParsedStatement[]): LintProb
     for (const query of copying) {
       if (created && query.sources.length) copies.set(created, EVERYTHING);
       // WHERE 1 = 0 copies the structure alone.
-      if (evaluateConstantCondition(whereOf(query)) === false) continue;
-      for (const { name } of query.sources) if (name !== copy) copies.set(name, withCopy(copies.get(name), query));
+      if (evaluateConstantCondition(readWhere(query)) === false) continue;
+      for (const { name } of query.sources) if (name !== copy) copies.set(name, addCopy(copies.get(name), query));
     }
     // A rollback reads the copy that an earlier script made.
     const sources = queries.flatMap((query) => query.sources);
@@ -43,27 +43,27 @@ export function backupProblems(statements: readonly ParsedStatement[]): LintProb
       const { verb, target } = query;
       if (!["UPDATE", "DELETE", "MERGE"].includes(verb.key) || !target || isTemporary(target.name)) continue;
       const earlier = copies.get(target.name);
-      const lacking = earlier && gapIn(earlier, query);
+      const lacking = earlier && findGap(earlier, query);
       if (earlier && !lacking) continue;
-      problems.push(problem("no-backup", verb, m.noBackup(unquoteName(target.at), lacking)));
+      problems.push(createProblem("no-backup", verb, m.noBackup(unquoteName(target.at), lacking)));
       copies.set(target.name, EVERYTHING);
     }
   }
   return problems;
 }
 
-const whereOf = (query: SqlQuery) => findClause(query, "WHERE")?.nodes ?? [];
+const readWhere = (query: SqlQuery) => findClause(query, "WHERE")?.nodes ?? [];
 
-const namesIn = (nodes: readonly Node[]): string[] =>
+const listNames = (nodes: readonly SqlNode[]): string[] =>
   nodes.flatMap((node) =>
-    isBrackets(node) ? namesIn(node.nodes) : isName(node) ? unquoteName(node).toLowerCase() : [],
+    isBrackets(node) ? listNames(node.nodes) : isName(node) ? unquoteName(node).toLowerCase() : [],
   );
 
 /** Adds to `earlier` in place, since a script may copy its rows one by one. */
-function withCopy(earlier: Copies | undefined, query: SqlQuery): Copies {
+function addCopy(earlier: Copies | undefined, query: SqlQuery): Copies {
   const selected = findClause(query, "SELECT")?.nodes ?? [];
-  const columns = selected.some(({ key }) => key === "*") ? undefined : new Set(namesIn(selected));
-  const values = pinnedValues(whereOf(query));
+  const columns = selected.some(({ key }) => key === "*") ? undefined : new Set(listNames(selected));
+  const values = findPinnedValues(readWhere(query));
   if (!earlier || earlier === EVERYTHING) return earlier ?? { columns, values };
   for (const column of columns ?? []) earlier.columns?.add(column);
   for (const [column, known] of earlier.values) {
@@ -74,11 +74,11 @@ function withCopy(earlier: Copies | undefined, query: SqlQuery): Copies {
 }
 
 /** A column or a row that the change touches and the copies lack. */
-function gapIn({ columns, values }: Copies, change: SqlQuery): string | undefined {
+function findGap({ columns, values }: Copies, change: SqlQuery): string | undefined {
   const assigned = splitAt(findClause(change, "SET")?.nodes ?? [], ",").flatMap((item) =>
-    namesIn(isBrackets(item[0]) ? item.slice(0, 1) : dottedName(item, 0).parts.slice(-1)),
+    listNames(isBrackets(item[0]) ? item.slice(0, 1) : readDottedName(item, 0).parts.slice(-1)),
   );
-  const rows = [...pinnedValues(whereOf(change))].flatMap(([column, wanted]) =>
+  const rows = [...findPinnedValues(readWhere(change))].flatMap(([column, wanted]) =>
     [...wanted].filter((value) => values.get(column)?.has(value) === false).map((value) => `${column} = ${value}`),
   );
   return assigned.find((column) => columns?.has(column) === false) ?? rows[0];

@@ -1,15 +1,18 @@
 // The constructs that the dialect rules report, each with its fix. The reference page lists them from here.
 import { type BilingualText, composeText, say } from "../../../core/language.ts";
-import type { Node } from "../syntax/tree.ts";
+import type { SqlNode } from "../syntax/tree.ts";
 import { PORTABLE_NAME, PORTABLE_NVARCHAR } from "./grammar.ts";
 import { m } from "./messages.ts";
-import { type LintProblem, problem } from "./rule.ts";
+import { createProblem, type LintProblem } from "./rule.ts";
 
-export const unsupported = (name: keyof typeof UNSUPPORTED, at: Node): LintProblem =>
-  problem("unsupported-syntax", at, { message: m.notKsql(UNSUPPORTED[name].what), fix: UNSUPPORTED[name].fix });
+export const reportUnsupported = (name: keyof typeof UNSUPPORTED, at: SqlNode): LintProblem =>
+  createProblem("unsupported-syntax", at, { message: m.notKsql(UNSUPPORTED[name].what), fix: UNSUPPORTED[name].fix });
 
-export const unportable = (name: keyof typeof UNPORTABLE, at: Node): LintProblem =>
-  problem("unportable-syntax", at, { message: m.notEverywhere(UNPORTABLE[name].what), fix: UNPORTABLE[name].fix });
+export const reportUnportable = (name: keyof typeof UNPORTABLE, at: SqlNode): LintProblem =>
+  createProblem("unportable-syntax", at, {
+    message: m.notEverywhere(UNPORTABLE[name].what),
+    fix: UNPORTABLE[name].fix,
+  });
 
 const construct = (what: BilingualText | string, zh: string, en: string) => ({
   what: composeText((t) => t(what)),

@@ -1,17 +1,17 @@
 // What KSQL is known to accept. The sources are named in docs/ksql.md.
-import { words } from "../syntax/tree.ts";
+import { keywords } from "../syntax/tree.ts";
 
-export const FUNCTIONS = words(`AVG COUNT MAX MIN SUM
+export const FUNCTIONS = keywords(`AVG COUNT MAX MIN SUM
   ABS ACOS ASIN ATAN ATN2 CEILING COS EXP FLOOR LOG LOG10 MOD PI POWER ROUND SIGN SIN SQRT TAN
   ASCII CHAR CHARINDEX CONCAT LCASE LEFT LEN LENGTH LOWER LTRIM REPLACE RIGHT RTRIM SOUNDEX SUBSTRING TRIM UCASE UPPER
   NOW GETDATE CURDATE CURTIME DATEADD DATEDIFF YEAR QUARTER MONTH WEEK HOUR MINUTE SECOND DAYNAME MONTHNAME
   DAYOFMONTH DAYOFWEEK DAYOFYEAR MONTHS_BETWEEN ADD_YEARS ADD_MONTHS ADD_DAYS ADD_HOURS ADD_MINUTES ADD_SECONDS
   CONVERT ISNULL NULLIF NEWID TO_CHAR TO_DATE TO_DECIMAL TO_INT TO_INTEGER TO_NUMBER`);
 
-export const TYPES = words("CHAR VARCHAR NCHAR NVARCHAR NCLOB BLOB SMALLINT INT BIGINT DECIMAL DATETIME");
+export const TYPES = keywords("CHAR VARCHAR NCHAR NVARCHAR NCLOB BLOB SMALLINT INT BIGINT DECIMAL DATETIME");
 
 /** Standard SQL types on which the sources are silent. */
-export const DOUBTFUL_TYPES = words("INTEGER NUMERIC CLOB BINARY VARBINARY");
+export const DOUBTFUL_TYPES = keywords("INTEGER NUMERIC CLOB BINARY VARBINARY");
 
 export const MAX_LENGTHS = new Map([
   ["CHAR", 254],
@@ -21,10 +21,10 @@ export const MAX_LENGTHS = new Map([
 export const PORTABLE_NVARCHAR = 2000;
 export const PORTABLE_NAME = 30;
 
-const instead = (table: Record<string, string>) =>
+const mapReplacements = (table: Record<string, string>) =>
   new Map(Object.entries(table).flatMap(([ksql, others]) => others.split(" ").map((other) => [other, ksql] as const)));
 
-export const FUNCTION_INSTEAD = instead({
+export const FUNCTION_REPLACEMENTS = mapReplacements({
   "ISNULL(a, b)": "NVL IFNULL COALESCE",
   "TO_CHAR, TO_INT, TO_DECIMAL, TO_DATE": "CAST DATE_FORMAT STR_TO_DATE",
   "SUBSTRING(text, start, length)": "SUBSTR",
@@ -36,7 +36,7 @@ export const FUNCTION_INSTEAD = instead({
   "NEWID()": "UUID SYS_GUID GEN_RANDOM_UUID",
 });
 
-export const TYPE_INSTEAD = instead({
+export const TYPE_REPLACEMENTS = mapReplacements({
   NCLOB: "TEXT NTEXT LONGTEXT MEDIUMTEXT CLOB JSON JSONB XML",
   "CHAR(1)": "BOOLEAN BOOL BIT BPCHAR",
   VARCHAR: "VARCHAR2 CHARACTER UUID UNIQUEIDENTIFIER",

@@ -2,16 +2,16 @@ import { findNearest } from "../../../core/nearest.ts";
 import type { SqlQuery, TableUse } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
 import { type ColumnUse, collectTerms } from "../syntax/terms.ts";
-import { isName, listNodeSequences, type Node, unquoteName } from "../syntax/tree.ts";
+import { isName, listNodeSequences, type SqlNode, unquoteName } from "../syntax/tree.ts";
 import { m } from "./messages.ts";
-import { type LintProblem, problem } from "./rule.ts";
-import { createdBy, definedBy } from "./tables.ts";
+import { createProblem, type LintProblem } from "./rule.ts";
+import { findCreatedTable, findDefinedTable } from "./tables.ts";
 
 /** What is known of the database. Every name that goes in is in lower case. */
 export interface Schema {
   table(name: string): KnownTable | undefined;
   /** Where the table is known not to exist, the names that were probably meant. */
-  insteadOf(name: string): string[] | undefined;
+  suggestTables(name: string): string[] | undefined;
 }
 
 export interface KnownTable {
@@ -27,11 +27,11 @@ export interface KnownTable {
 }
 
 /** Tables and columns that do not exist. What the script itself creates or adds counts as existing. */
-export function nameProblems(statements: readonly ParsedStatement[], schema: Schema): LintProblem[] {
+export function findNameProblems(statements: readonly ParsedStatement[], schema: Schema): LintProblem[] {
   const own = new Set<string | undefined>();
   for (const statement of statements) {
-    own.add(createdBy(statement));
-    const declared = listNodeSequences(definedBy(statement)?.rest ?? []).flat();
+    own.add(findCreatedTable(statement));
+    const declared = listNodeSequences(findDefinedTable(statement)?.rest ?? []).flat();
     const named = statement.nodes.filter(
       (_, at) => statement.start.key === "WITH" && statement.nodes[at + 1]?.key === "AS",
     );
@@ -62,8 +62,8 @@ const tablesOf = ({ verb, target, sources }: SqlQuery) =>
   target && verb.key !== "SELECT" ? [target, ...sources] : sources;
 
 function ofTable({ at, name }: TableUse, schema: Schema): LintProblem[] {
-  const similar = name && isName(at) && !schema.table(name) && schema.insteadOf(name);
-  return similar ? [problem("unknown-table", at, m.unknownTable(unquoteName(at), similar))] : [];
+  const similar = name && isName(at) && !schema.table(name) && schema.suggestTables(name);
+  return similar ? [createProblem("unknown-table", at, m.unknownTable(unquoteName(at), similar))] : [];
 }
 
 /** Gives the tables in which a column may lie; none where one of them is unknown, since it may be that one's. */
@@ -81,13 +81,13 @@ function reachOf(query: SqlQuery, outer: Reach | undefined, schema: Schema): Rea
   };
 }
 
-function ofColumn(at: Node, tables: readonly KnownTable[]): LintProblem[] {
+function ofColumn(at: SqlNode, tables: readonly KnownTable[]): LintProblem[] {
   const written = unquoteName(at);
   const column = written.toLowerCase();
   if (!tables.length || tables.some(({ columns }) => columns.has(column))) return [];
   const field = tables.map((table) => table.field(column)).find(Boolean);
   if (field && field.column.toLowerCase() !== column) {
-    return [problem("field-key-as-column", at, m.keyAsColumn(written, field.formId, field.column, field.table))];
+    return [createProblem("field-key-as-column", at, m.keyAsColumn(written, field.formId, field.column, field.table))];
   }
   if (!tables.every((table) => table.lacks(column))) return [];
   const similar = field
@@ -97,7 +97,7 @@ function ofColumn(at: Node, tables: readonly KnownTable[]): LintProblem[] {
         tables.flatMap(({ columns }) => [...columns]),
       );
   return [
-    problem(
+    createProblem(
       "unknown-column",
       at,
       m.unknownColumn(

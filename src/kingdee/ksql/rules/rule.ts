@@ -9,9 +9,9 @@ export interface LintProblem {
   fix: Phrase;
 }
 
-export type RuleName = keyof typeof RULES;
+export type RuleName = keyof typeof KSQL_RULES;
 
-export const problem = (
+export const createProblem = (
   rule: RuleName,
   at: { offset: number },
   words: Pick<LintProblem, "message" | "fix">,
@@ -27,7 +27,7 @@ const rule = (severity: CheckFinding["severity"], group: "safety" | "dialect" | 
   reason,
 });
 
-export const RULES = {
+export const KSQL_RULES = {
   "update-without-where": rule(
     "error",
     "safety",

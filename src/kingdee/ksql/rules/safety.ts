@@ -4,23 +4,23 @@ import { findClause, type SqlQuery } from "../syntax/queries.ts";
 import { type ParsedStatement, parseScript } from "../syntax/script.ts";
 import { endsAValue } from "../syntax/terms.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { dottedName, listNodeSequences, type Node, splitAt, unquoteName, words } from "../syntax/tree.ts";
+import { keywords, listNodeSequences, readDottedName, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
 import { evaluateConstantCondition } from "../syntax/truth.ts";
 import { m } from "./messages.ts";
-import { type LintProblem, problem } from "./rule.ts";
+import { createProblem, type LintProblem } from "./rule.ts";
 
-const RUNS_TEXT = words("EXEC EXECUTE DO");
+const RUNS_TEXT = keywords("EXEC EXECUTE DO");
 const MAX_NESTED_TEXTS = 4;
 
 /** What would lose data. These rules hold for native SQL too, and for SQL in a string that the statement runs. */
-export function safetyProblems(statement: ParsedStatement, embedded: boolean, depth = 0): LintProblem[] {
-  const inner = depth < MAX_NESTED_TEXTS ? textsRunBy(statement) : [];
+export function findSafetyProblems(statement: ParsedStatement, embedded: boolean, depth = 0): LintProblem[] {
+  const inner = depth < MAX_NESTED_TEXTS ? findExecutedStrings(statement) : [];
   return [
-    ...statement.queries.flatMap((query) => unbounded(query, embedded)),
-    ...destructive(statement),
+    ...statement.queries.flatMap((query) => checkUnboundedChange(query, embedded)),
+    ...checkDestructive(statement),
     ...inner.flatMap((text) =>
       parseScript(stringValue(text))
-        .statements.flatMap((nested) => safetyProblems(nested, embedded, depth + 1))
+        .statements.flatMap((nested) => findSafetyProblems(nested, embedded, depth + 1))
         .map((found) => ({ ...found, offset: text.offset })),
     ),
   ];
@@ -28,12 +28,12 @@ export function safetyProblems(statement: ParsedStatement, embedded: boolean, de
 
 /** Whether the statement runs SQL that these rules cannot see: a procedure's, or text that is not one whole string. */
 export const runsHiddenSql = (statement: ParsedStatement): boolean =>
-  (RUNS_TEXT.has(statement.start.key) || statement.start.key === "CALL") && textsRunBy(statement).length === 0;
+  (RUNS_TEXT.has(statement.start.key) || statement.start.key === "CALL") && findExecutedStrings(statement).length === 0;
 
 /** A table that lives only as long as the connection holds nobody's data. */
 export const isTemporary = (name: string | undefined): boolean => /^[#@]/.test(name ?? "");
 
-function unbounded(query: SqlQuery, embedded: boolean): LintProblem[] {
+function checkUnboundedChange(query: SqlQuery, embedded: boolean): LintProblem[] {
   const { verb, target, clauses } = query;
   if ((verb.key !== "UPDATE" && verb.key !== "DELETE") || !target || isTemporary(target.name)) return [];
   const rule = verb.key === "UPDATE" ? "update-without-where" : "delete-without-where";
@@ -42,27 +42,27 @@ function unbounded(query: SqlQuery, embedded: boolean): LintProblem[] {
   if (isNarrowedByJoin(query)) return [];
   if (where?.nodes.length) {
     const truth = evaluateConstantCondition(where.nodes);
-    if (truth !== undefined) return truth ? [problem(rule, verb, m.alwaysTrue(verb.key, table))] : [];
+    if (truth !== undefined) return truth ? [createProblem(rule, verb, m.alwaysTrue(verb.key, table))] : [];
     // Plugin code may join in the rest of the condition.
-    return !embedded && ignoresTheRow(where) ? [problem(rule, verb, m.allOrNone(verb.key, table))] : [];
+    return !embedded && ignoresTheRow(where) ? [createProblem(rule, verb, m.allOrNone(verb.key, table))] : [];
   }
   if (embedded && !where && endsInSplicedText(clauses.at(-1)?.nodes ?? [])) return [];
   const nested = clauses.some(({ nodes }) =>
     listNodeSequences(nodes).some((run) => run.some(({ key }) => key === "WHERE")),
   );
-  return [problem(rule, verb, (nested ? m.whereOnlyInSubquery : m.noWhere)(verb.key, table))];
+  return [createProblem(rule, verb, (nested ? m.whereOnlyInSubquery : m.noWhere)(verb.key, table))];
 }
 
 /** In `"DELETE FROM t " + filter`, which plugin code hands over with a `?`, the rest may well be the WHERE. */
-const endsInSplicedText = (nodes: readonly Node[]) => nodes.at(-1)?.text === "?" && endsAValue(nodes.at(-2));
+const endsInSplicedText = (nodes: readonly SqlNode[]) => nodes.at(-1)?.text === "?" && endsAValue(nodes.at(-2));
 
-function destructive({ start, nodes }: ParsedStatement): LintProblem[] {
+function checkDestructive({ start, nodes }: ParsedStatement): LintProblem[] {
   const keys = nodes.map(({ key }) => key);
   const report = (action: string, from: number) =>
     splitAt(nodes.slice(from), ",").flatMap((part) => {
-      const name = dottedName(part, part[0]?.key === "IF" ? 2 : 0).parts.at(-1);
+      const name = readDottedName(part, part[0]?.key === "IF" ? 2 : 0).parts.at(-1);
       const table = name ? unquoteName(name) : "?";
-      return isTemporary(table) ? [] : [problem("destructive-ddl", start, m.destroys(action, table))];
+      return isTemporary(table) ? [] : [createProblem("destructive-ddl", start, m.destroys(action, table))];
     });
   const [verb, object = ""] = keys;
   if (verb === "DROP" && ["TABLE", "DATABASE", "SCHEMA"].includes(object)) return report(`DROP ${object}`, 2);
@@ -76,14 +76,14 @@ function destructive({ start, nodes }: ParsedStatement): LintProblem[] {
   if (call < 0) return [];
   const [old = "?", ...others] = nodes.slice(call).flatMap((node) => (node.kind === "string" ? stringValue(node) : []));
   const ofAPart = others.some((text) => /^(?:column|index)$/i.test(text)) || /^(?!\[?dbo\]?\.[^.]*$).*\./i.test(old);
-  return ofAPart ? [] : [problem("destructive-ddl", start, m.destroys("sp_rename", old))];
+  return ofAPart ? [] : [createProblem("destructive-ddl", start, m.destroys("sp_rename", old))];
 }
 
 /** RENAME TO b and RENAME b, but not RENAME COLUMN a TO b or RENAME a TO b. */
 const isTableRename = (keys: readonly string[]) => keys[0] === "TO" || !keys.includes("TO");
 
 /** A PostgreSQL function's body is a string too. One that is joined to something else is only part of a statement, so it cannot be judged. */
-function textsRunBy({ start, nodes }: ParsedStatement): Node[] {
+function findExecutedStrings({ start, nodes }: ParsedStatement): SqlNode[] {
   if (start.key === "CREATE") return nodes.filter(({ kind, text }) => kind === "string" && text.startsWith("$"));
   const runs = nodes.slice(1, 5).some((node) => node.key === "IMMEDIATE" || /^sp_executesql$/i.test(unquoteName(node)));
   const direct = nodes[1]?.kind === "group" || nodes[1]?.kind === "string";

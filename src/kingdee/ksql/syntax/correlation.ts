@@ -1,18 +1,18 @@
 import { type Clause, findQueries, isSubquery, type SqlQuery } from "./queries.ts";
 import { collectTerms } from "./terms.ts";
-import { isName, listNodeSequences, type Node, words } from "./tree.ts";
+import { isName, keywords, listNodeSequences, type SqlNode } from "./tree.ts";
 
-const LOGIC = words("AND OR NOT IN IS NULL EXISTS LIKE BETWEEN");
+const LOGIC = keywords("AND OR NOT IN IS NULL EXISTS LIKE BETWEEN");
 
 /**
  * Whether a WHERE provably reads nothing of the row, as `@all = 1` or an EXISTS that is not tied to it, and so picks
  * every row or none. A subquery's column with no table before it may be the outer row's.
  */
-export const ignoresTheRow = ({ nodes }: Clause): boolean => nodes.every(isApart);
+export const ignoresTheRow = ({ nodes }: Clause): boolean => nodes.every(isIndependentOfRow);
 
-function isApart(node: Node): boolean {
+function isIndependentOfRow(node: SqlNode): boolean {
   if (node.kind !== "group") return isName(node) ? LOGIC.has(node.key) : node.text !== "?";
-  if (!isSubquery(node)) return node.key === "(" && node.nodes.every(isApart);
+  if (!isSubquery(node)) return node.key === "(" && node.nodes.every(isIndependentOfRow);
   const queries = findQueries({ start: node, nodes: node.nodes, marked: false });
   // A function in FROM takes columns where no clause shows them.
   if (queries.some(({ sources }) => sources.some(({ columns }) => columns))) return false;

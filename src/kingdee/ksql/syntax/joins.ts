@@ -1,9 +1,9 @@
 import type { SqlQuery } from "./queries.ts";
 import { collectTerms } from "./terms.ts";
-import { words } from "./tree.ts";
+import { keywords } from "./tree.ts";
 import { evaluateConstantCondition } from "./truth.ts";
 
-const JOIN_KINDS = words("LEFT RIGHT FULL CROSS");
+const JOIN_KINDS = keywords("LEFT RIGHT FULL CROSS");
 
 /**
  * Whether a join leaves out the changed table's rows that have no partner. An inner join does where its ON reads that

@@ -1,23 +1,23 @@
 import { GRANTS, isUpdateTest, type Statement, startsCte } from "./statements.ts";
-import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "./tree.ts";
+import { isBrackets, isName, keywords, readDottedName, type SqlNode, splitAt, unquoteName } from "./tree.ts";
 
 export interface Clause {
-  keyword: Node;
-  nodes: Node[];
+  keyword: SqlNode;
+  nodes: SqlNode[];
 }
 
 export interface TableUse {
-  at: Node;
+  at: SqlNode;
   /** In lower case, without its schema. Absent for a subquery or a function. */
   name?: string;
   alias?: string;
   /** The bracketed list after the name, as in an INSERT. */
-  columns?: Node[];
+  columns?: SqlNode[];
 }
 
 /** One SELECT, INSERT, UPDATE, DELETE or MERGE. Each subquery and each arm of a UNION is a query of its own. */
 export interface SqlQuery {
-  verb: Node;
+  verb: SqlNode;
   clauses: Clause[];
   /** The table that it writes: for a SELECT, that of INTO. */
   target?: TableUse;
@@ -27,27 +27,27 @@ export interface SqlQuery {
   outer?: SqlQuery;
 }
 
-const VERBS = words("SELECT INSERT UPDATE DELETE MERGE");
-const CLAUSES = words(`SELECT INSERT UPDATE DELETE MERGE INTO FROM JOIN APPLY ON USING WHERE GROUP HAVING ORDER SET
+const VERBS = keywords("SELECT INSERT UPDATE DELETE MERGE");
+const CLAUSES = keywords(`SELECT INSERT UPDATE DELETE MERGE INTO FROM JOIN APPLY ON USING WHERE GROUP HAVING ORDER SET
   VALUES LIMIT OFFSET FETCH UNION INTERSECT EXCEPT MINUS WHEN RETURNING OUTPUT FOR OPTION CONNECT`);
-const NOT_AN_ALIAS = words("LEFT RIGHT FULL INNER OUTER CROSS NATURAL WITH PIVOT UNPIVOT DEFAULT");
-const BEFORE_A_COLUMN = words(". , = AS SET BY WHERE AND OR SELECT");
-const ALSO_NAMES = words("LIMIT OFFSET OUTPUT OPTION APPLY");
+const NOT_AN_ALIAS = keywords("LEFT RIGHT FULL INNER OUTER CROSS NATURAL WITH PIVOT UNPIVOT DEFAULT");
+const BEFORE_A_COLUMN = keywords(". , = AS SET BY WHERE AND OR SELECT");
+const ALSO_NAMES = keywords("LIMIT OFFSET OUTPUT OPTION APPLY");
 
 /** Every query in a statement, an outer one before those inside it. */
 export function findQueries({ nodes }: Statement): SqlQuery[] {
   const queries: SqlQuery[] = [];
-  collect(nodes, undefined, queries);
+  collectQueries(nodes, undefined, queries);
   return queries;
 }
 
-export const isSubquery = (node: Node | undefined): boolean =>
+export const isSubquery = (node: SqlNode | undefined): boolean =>
   isBrackets(node) && (VERBS.has(node.nodes[0]?.key) || startsCte(node.nodes.slice(0, 5)));
 
 export const findClause = ({ clauses }: SqlQuery, key: string): Clause | undefined =>
   clauses.find(({ keyword }) => keyword.key === key);
 
-function collect(nodes: readonly Node[], outer: SqlQuery | undefined, queries: SqlQuery[]): void {
+function collectQueries(nodes: readonly SqlNode[], outer: SqlQuery | undefined, queries: SqlQuery[]): void {
   // In other statements these words are parts of something else, such as ON DELETE CASCADE or GRANT SELECT.
   const changes = (VERBS.has(nodes[0]?.key) && !isUpdateTest(nodes)) || nodes[0]?.key === "WITH";
   if (GRANTS.has(nodes[0]?.key) || nodes[1]?.key === "STATISTICS") return;
@@ -63,12 +63,12 @@ function collect(nodes: readonly Node[], outer: SqlQuery | undefined, queries: S
     const query = own.at(-1);
     if (opens) query?.clauses.push({ keyword: node, nodes: [] });
     else query?.clauses.at(-1)?.nodes.push(node);
-    if (node.kind === "group") collect(node.nodes, query ?? outer, queries);
+    if (node.kind === "group") collectQueries(node.nodes, query ?? outer, queries);
   }
   for (const query of own) findTables(query);
 }
 
-const isPlainWord = ({ key }: Node, previous: string | undefined) =>
+const isPlainWord = ({ key }: SqlNode, previous: string | undefined) =>
   previous === "." ||
   (key === "FROM" && previous === "DISTINCT") ||
   (ALSO_NAMES.has(key) && BEFORE_A_COLUMN.has(previous));
@@ -79,13 +79,13 @@ function findTables(query: SqlQuery): void {
     const { key } = keyword;
     const joinsByColumns = key === "USING" && clauses[index - 1]?.keyword.key === "JOIN";
     if (["FROM", "JOIN", "APPLY", "USING"].includes(key) && !joinsByColumns) {
-      for (const part of splitAt(nodes, ",")) sources.push(...tableUse(part));
+      for (const part of splitAt(nodes, ",")) sources.push(...readTableUse(part));
     } else if (key === "ON") {
-      for (const part of splitAt(nodes, ",").slice(1)) sources.push(...tableUse(part));
+      for (const part of splitAt(nodes, ",").slice(1)) sources.push(...readTableUse(part));
     } else if ((key === "INTO" && verb.key !== "DELETE") || (keyword === verb && key !== "SELECT")) {
       const [first = [], ...others] = splitAt(withoutTop(nodes), ",");
-      query.target ??= tableUse(first)[0];
-      if (key === "UPDATE") for (const part of others) sources.push(...tableUse(part));
+      query.target ??= readTableUse(first)[0];
+      if (key === "UPDATE") for (const part of others) sources.push(...readTableUse(part));
     }
   }
   if (verb.key === "DELETE") query.target ??= sources.shift();
@@ -106,13 +106,13 @@ function findTargetInFrom({ target, sources, clauses }: SqlQuery): TableUse | un
   return namesTarget || others.length > 0 ? undefined : only;
 }
 
-export function withoutTop(nodes: readonly Node[]): readonly Node[] {
+export function withoutTop(nodes: readonly SqlNode[]): readonly SqlNode[] {
   const rest = ["DISTINCT", "ALL", "ONLY", "IGNORE"].includes(nodes[0]?.key ?? "") ? nodes.slice(1) : nodes;
   return rest[0]?.key === "TOP" ? rest.slice(rest[2]?.key === "PERCENT" ? 3 : 2) : rest;
 }
 
-function tableUse(nodes: readonly Node[]): TableUse[] {
-  const { parts, end } = dottedName(nodes, 0);
+function readTableUse(nodes: readonly SqlNode[]): TableUse[] {
+  const { parts, end } = readDottedName(nodes, 0);
   const at = parts.at(-1) ?? nodes[0];
   if (!at) return [];
   const rest = nodes.slice(parts.length ? end : 1);

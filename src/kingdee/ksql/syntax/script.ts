@@ -1,7 +1,7 @@
 import { findQueries, type SqlQuery } from "./queries.ts";
 import { type Statement, splitStatements } from "./statements.ts";
 import { tokenize } from "./tokens.ts";
-import { DIALECT_MARKER, type Fault, nest } from "./tree.ts";
+import { DIALECT_MARKER, nestTokens, type SyntaxFault } from "./tree.ts";
 
 export interface ParsedStatement extends Statement {
   queries: SqlQuery[];
@@ -11,12 +11,12 @@ export interface ParsedStatement extends Statement {
 
 export interface Script {
   statements: ParsedStatement[];
-  faults: Fault[];
+  faults: SyntaxFault[];
 }
 
 /** Reads any text as a script. It never throws: what is malformed is among the faults. */
 export function parseScript(text: string): Script {
-  const { nodes, faults } = nest(tokenize(text));
+  const { nodes, faults } = nestTokens(tokenize(text));
   const native = text.trimStart().startsWith(DIALECT_MARKER);
   const statements = splitStatements(nodes).map((statement) => ({
     ...statement,

@@ -1,8 +1,8 @@
 import { isSubquery, type SqlQuery, withoutTop } from "./queries.ts";
-import { dottedName, isBrackets, isName, type Node, splitAt, unquoteName, words } from "./tree.ts";
+import { isBrackets, isName, keywords, readDottedName, type SqlNode, splitAt, unquoteName } from "./tree.ts";
 
 export interface ColumnUse {
-  at: Node;
+  at: SqlNode;
   /** The table or alias before the dot, in lower case. */
   qualifier?: string;
   /** The key of the clause that it stands in. */
@@ -12,52 +12,53 @@ export interface ColumnUse {
 /** The names in a query's own expressions, by the part that each plays. */
 export interface Terms {
   columns: ColumnUse[];
-  calls: Node[];
+  calls: SqlNode[];
   /** Names that the select list gives, in lower case. */
   aliases: Set<string>;
 }
 
-const EXPRESSIONS = words("IF WHERE ON SET GROUP HAVING ORDER VALUES");
-const KEYWORDS = words(`AND OR NOT IN IS LIKE ILIKE BETWEEN EXISTS ANY SOME ALL AS BY ASC DESC WHEN THEN ELSE
+const EXPRESSIONS = keywords("IF WHERE ON SET GROUP HAVING ORDER VALUES");
+const KEYWORDS = keywords(`AND OR NOT IN IS LIKE ILIKE BETWEEN EXISTS ANY SOME ALL AS BY ASC DESC WHEN THEN ELSE
   DISTINCT ESCAPE OVER PARTITION ORDER FROM WITH WITHIN FILTER COLLATE INTERVAL NULLS FIRST LAST ROWS RANGE UNBOUNDED
   PRECEDING FOLLOWING CURRENT ROW LEFT RIGHT FULL INNER OUTER CROSS NATURAL TOP TIES SEPARATOR`);
-const CONSTANTS = words(`NULL TRUE FALSE DEFAULT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER SYSDATE
+const CONSTANTS = keywords(`NULL TRUE FALSE DEFAULT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER SYSDATE
   SYSTIMESTAMP ROWNUM ROWID`);
 /** Their first argument is a type or a unit, not a column. */
-const NAMES_A_UNIT = words("CONVERT DATEADD DATEDIFF DATEPART DATENAME EXTRACT TIMESTAMPDIFF TIMESTAMPADD");
-const UNITS = words(`YEAR YY YYYY QUARTER QQ Q MONTH MM M WEEK WK WW WEEKDAY DW DAY DD D DAYOFYEAR HOUR HH MINUTE MI N
+const NAMES_A_UNIT = keywords("CONVERT DATEADD DATEDIFF DATEPART DATENAME EXTRACT TIMESTAMPDIFF TIMESTAMPADD");
+const UNITS =
+  keywords(`YEAR YY YYYY QUARTER QQ Q MONTH MM M WEEK WK WW WEEKDAY DW DAY DD D DAYOFYEAR HOUR HH MINUTE MI N
   SECOND SS S MS CHAR VARCHAR NCHAR NVARCHAR INT BIGINT SMALLINT DECIMAL NUMERIC FLOAT DATE DATETIME`);
 
 export function collectTerms({ clauses }: Pick<SqlQuery, "clauses">): Terms {
   const terms: Terms = { columns: [], calls: [], aliases: new Set() };
   for (const { keyword, nodes } of clauses) {
-    if (keyword.key === "SELECT") for (const item of splitAt(withoutTop(nodes), ",")) readItem(item, terms);
-    else if (EXPRESSIONS.has(keyword.key)) read(nodes, keyword.key, terms);
+    if (keyword.key === "SELECT") for (const item of splitAt(withoutTop(nodes), ",")) readSelectItem(item, terms);
+    else if (EXPRESSIONS.has(keyword.key)) readExpression(nodes, keyword.key, terms);
   }
   return terms;
 }
 
 /** Whether an expression can end with this node, so that a name after it is an alias. */
-export const endsAValue = (node: Node | undefined): boolean =>
+export const endsAValue = (node: SqlNode | undefined): boolean =>
   node !== undefined && node.kind !== "symbol" && !KEYWORDS.has(node.key);
 
 /** SQL Server may name an item first: `total = a + b`. */
-function readItem(item: readonly Node[], terms: Terms): void {
+function readSelectItem(item: readonly SqlNode[], terms: Terms): void {
   const [alias, equals, ...value] = item;
   const named = isName(alias) && equals?.key === "=";
   if (named) terms.aliases.add(unquoteName(alias).toLowerCase());
-  read(named ? value : item, "SELECT", terms);
+  readExpression(named ? value : item, "SELECT", terms);
 }
 
-function read(nodes: readonly Node[], clause: string, terms: Terms): void {
+function readExpression(nodes: readonly SqlNode[], clause: string, terms: Terms): void {
   for (let index = 0; index < nodes.length; index++) {
     const [previous, node] = [nodes[index - 1], nodes[index]];
     if (node?.kind === "group" && node.key !== "{" && !isSubquery(node)) {
       const unit = NAMES_A_UNIT.has(previous?.key) && UNITS.has(node.nodes[0]?.key);
-      read(unit ? node.nodes.slice(isBrackets(node.nodes[1]) ? 2 : 1) : node.nodes, clause, terms);
+      readExpression(unit ? node.nodes.slice(isBrackets(node.nodes[1]) ? 2 : 1) : node.nodes, clause, terms);
     }
     if (!isName(node) || KEYWORDS.has(node.key) || CONSTANTS.has(node.key)) continue;
-    const { parts, end } = dottedName(nodes, index);
+    const { parts, end } = readDottedName(nodes, index);
     const [at = node, qualifier] = parts.reverse();
     index = end - 1;
     if (previous?.key === "AS" || endsAValue(previous)) terms.aliases.add(unquoteName(at).toLowerCase());

@@ -3,14 +3,14 @@ import type { SqlToken } from "./tokens.ts";
 /** Brackets, a `{ts …}` escape or CASE…END, with what lies between. `key` is the opening token's. */
 export interface TokenGroup extends Omit<SqlToken, "kind"> {
   kind: "group";
-  nodes: Node[];
+  nodes: SqlNode[];
 }
 
-export type Node = SqlToken | TokenGroup;
+export type SqlNode = SqlToken | TokenGroup;
 
-export interface Fault {
+export interface SyntaxFault {
   kind: "unclosed" | "unmatched" | "tooDeep";
-  at: Node;
+  at: SqlNode;
 }
 
 export const MAX_DEPTH = 200;
@@ -26,9 +26,9 @@ const CLOSERS = new Map([
 const ONLY_CLOSES = new Set([")", "}", "*/"]);
 
 /** Nests the tokens. Spaces and comments go, but for a dialect marker between statements. */
-export function nest(tokens: readonly SqlToken[]): { nodes: Node[]; faults: Fault[] } {
-  const nodes: Node[] = [];
-  const faults: Fault[] = [];
+export function nestTokens(tokens: readonly SqlToken[]): { nodes: SqlNode[]; faults: SyntaxFault[] } {
+  const nodes: SqlNode[] = [];
+  const faults: SyntaxFault[] = [];
   const open: TokenGroup[] = [];
   // One open bracket must not swallow the statements after it.
   const abandon = () => {
@@ -55,19 +55,19 @@ export function nest(tokens: readonly SqlToken[]): { nodes: Node[]; faults: Faul
   return { nodes, faults };
 }
 
-export const isBrackets = (node: Node | undefined): node is TokenGroup => node?.kind === "group" && node.key === "(";
+export const isBrackets = (node: SqlNode | undefined): node is TokenGroup => node?.kind === "group" && node.key === "(";
 
-export const isName = (node: Node | undefined): node is SqlToken & { kind: "word" | "quoted" } =>
+export const isName = (node: SqlNode | undefined): node is SqlToken & { kind: "word" | "quoted" } =>
   node?.kind === "word" || node?.kind === "quoted";
 
 /** Without its quotes. */
-export const unquoteName = ({ kind, text }: Node): string => (kind === "quoted" ? text.slice(1, -1) : text);
+export const unquoteName = ({ kind, text }: SqlNode): string => (kind === "quoted" ? text.slice(1, -1) : text);
 
 /** A set of keywords, from one string of them. */
-export const words = (list: string): ReadonlySet<string | undefined> => new Set(list.trim().split(/\s+/));
+export const keywords = (list: string): ReadonlySet<string | undefined> => new Set(list.trim().split(/\s+/));
 
-export function splitAt(nodes: readonly Node[], key: string): Node[][] {
-  const parts: Node[][] = [[]];
+export function splitAt(nodes: readonly SqlNode[], key: string): SqlNode[][] {
+  const parts: SqlNode[][] = [[]];
   for (const node of nodes) {
     if (node.key === key) parts.push([]);
     else parts.at(-1)?.push(node);
@@ -76,15 +76,18 @@ export function splitAt(nodes: readonly Node[], key: string): Node[][] {
 }
 
 /** This run of nodes, and the run inside each of its groups, at any depth. */
-export function listNodeSequences(nodes: readonly Node[], runs: (readonly Node[])[] = []): (readonly Node[])[] {
+export function listNodeSequences(
+  nodes: readonly SqlNode[],
+  runs: (readonly SqlNode[])[] = [],
+): (readonly SqlNode[])[] {
   runs.push(nodes);
   for (const node of nodes) if (node.kind === "group") listNodeSequences(node.nodes, runs);
   return runs;
 }
 
 /** The dotted name that starts at `start`, such as `dbo.t_a`, and the index after it. */
-export function dottedName(nodes: readonly Node[], start: number): { parts: Node[]; end: number } {
-  const parts: Node[] = [];
+export function readDottedName(nodes: readonly SqlNode[], start: number): { parts: SqlNode[]; end: number } {
+  const parts: SqlNode[] = [];
   let end = start;
   for (let node = nodes[end]; node && (isName(node) || node.kind === "parameter"); node = nodes[end]) {
     parts.push(node);

@@ -1,6 +1,6 @@
 import { isSubquery } from "./queries.ts";
 import { stringValue } from "./tokens.ts";
-import { dottedName, isBrackets, listNodeSequences, type Node, splitAt, unquoteName } from "./tree.ts";
+import { isBrackets, listNodeSequences, readDottedName, type SqlNode, splitAt, unquoteName } from "./tree.ts";
 
 type Value = number | string;
 
@@ -15,21 +15,21 @@ const COMPARISONS = new Map<string, (a: Value, b: Value) => boolean>([
 ]);
 
 /** A condition's value where it is the same for every row; undefined where it depends on the row. */
-export function evaluateConstantCondition(nodes: readonly Node[]): boolean | undefined {
+export function evaluateConstantCondition(nodes: readonly SqlNode[]): boolean | undefined {
   const alternatives = splitAt(nodes, "OR");
-  const values = alternatives.map((alternative) => combine(conjuncts(alternative).map(truthOfTest), false));
+  const values = alternatives.map((alternative) => combine(splitAtAnd(alternative).map(evaluateTest), false));
   return coversNulls(alternatives) || combine(values, true);
 }
 
 /** The columns that a condition ties to literals, as in `fid = 1 AND fstatus IN ('A', 'B')`, all in lower case. */
-export function pinnedValues(nodes: readonly Node[]): Map<string, Set<string>> {
+export function findPinnedValues(nodes: readonly SqlNode[]): Map<string, Set<string>> {
   const pinned = new Map<string, Set<string>>();
-  for (const test of nodes.some(({ key }) => key === "OR") ? [] : conjuncts(nodes)) {
-    const { parts, end } = dottedName(test, 0);
+  for (const test of nodes.some(({ key }) => key === "OR") ? [] : splitAtAnd(nodes)) {
+    const { parts, end } = readDottedName(test, 0);
     const [column, operator, ...value] = [parts.at(-1), ...test.slice(end)];
     const [list] = value;
     const listed = operator?.key === "IN" && isBrackets(list) ? splitAt(list.nodes, ",") : [];
-    const values = (operator?.key === "=" ? [value] : listed).map(literal);
+    const values = (operator?.key === "=" ? [value] : listed).map(readLiteral);
     if (!column || !values.length || values.includes(undefined)) continue;
     pinned.set(unquoteName(column).toLowerCase(), new Set(values.map((one) => String(one).toLowerCase())));
   }
@@ -43,8 +43,8 @@ function combine(values: readonly (boolean | undefined)[], decisive: boolean): b
 }
 
 /** Splits at each AND that does not belong to a BETWEEN. */
-function conjuncts(nodes: readonly Node[]): Node[][] {
-  const parts: Node[][] = [[]];
+function splitAtAnd(nodes: readonly SqlNode[]): SqlNode[][] {
+  const parts: SqlNode[][] = [[]];
   let between = false;
   for (const node of nodes) {
     if (node.key === "AND" && !between) parts.push([]);
@@ -54,13 +54,13 @@ function conjuncts(nodes: readonly Node[]): Node[][] {
   return parts;
 }
 
-function truthOfTest(test: readonly Node[]): boolean | undefined {
+function evaluateTest(test: readonly SqlNode[]): boolean | undefined {
   const nodes = test.filter(({ key }) => key !== "NOT");
-  const value = truthOfPositive(nodes);
+  const value = evaluatePositiveTest(nodes);
   return value === undefined ? undefined : value !== ((test.length - nodes.length) % 2 === 1);
 }
 
-function truthOfPositive(nodes: readonly Node[]): boolean | undefined {
+function evaluatePositiveTest(nodes: readonly SqlNode[]): boolean | undefined {
   const [first, second] = nodes;
   if (nodes.length === 1 && isBrackets(first))
     return isSubquery(first) ? undefined : evaluateConstantCondition(first.nodes);
@@ -73,47 +73,48 @@ function truthOfPositive(nodes: readonly Node[]): boolean | undefined {
   }
   const at = nodes.findIndex(({ key }) => COMPARISONS.has(key) || ["LIKE", "IN", "IS", "BETWEEN"].includes(key));
   const [left, right, operator = ""] = [nodes.slice(0, at), nodes.slice(at + 1), nodes[at]?.key];
-  const [a, b] = [constant(left), constant(right)];
+  const [a, b] = [readConstant(left), readConstant(right)];
   const compare = COMPARISONS.get(operator);
   if (compare && a !== undefined && b !== undefined) return typeof a === typeof b ? compare(a, b) : compare(+a, +b);
-  if (compare) return spelling(left) === spelling(right) && !hasParameter(left) ? compare(0, 0) : undefined;
+  if (compare) return spellNodes(left) === spellNodes(right) && !hasParameter(left) ? compare(0, 0) : undefined;
   if (operator === "LIKE") return typeof b === "string" && (/^%+$/.test(b) || a === b) ? true : undefined;
-  if (operator === "IS" && spelling(right) === "NULL") return a === undefined ? spelling(left) === "NULL" || a : false;
+  if (operator === "IS" && spellNodes(right) === "NULL")
+    return a === undefined ? spellNodes(left) === "NULL" || a : false;
   if (a === undefined) return undefined;
   if (operator === "IN" && isBrackets(right[0]))
-    return splitAt(right[0].nodes, ",").map(constant).includes(a) || undefined;
-  const [low, high] = splitAt(right, "AND").map(constant);
+    return splitAt(right[0].nodes, ",").map(readConstant).includes(a) || undefined;
+  const [low, high] = splitAt(right, "AND").map(readConstant);
   return low === undefined || high === undefined ? undefined : low <= a && a <= high;
 }
 
 /** A number stays as it is written, since Cosmic's ids have more digits than a double holds. */
-const literal = (nodes: readonly Node[]) =>
-  nodes.length === 1 && nodes[0]?.kind === "number" ? nodes[0].text.replace(/\.0*$/, "") : constant(nodes);
+const readLiteral = (nodes: readonly SqlNode[]) =>
+  nodes.length === 1 && nodes[0]?.kind === "number" ? nodes[0].text.replace(/\.0*$/, "") : readConstant(nodes);
 
-function constant(nodes: readonly Node[]): Value | undefined {
+function readConstant(nodes: readonly SqlNode[]): Value | undefined {
   const [first, second] = nodes;
   if (nodes.length === 2 && first?.key === "-" && second?.kind === "number") return -Number(second.text);
   if (nodes.length !== 1) return undefined;
-  if (isBrackets(first)) return constant(first.nodes);
+  if (isBrackets(first)) return readConstant(first.nodes);
   if (first?.kind === "string") return stringValue(first);
   return first?.kind === "number" ? Number(first.text) : undefined;
 }
 
 /** `a IS NULL OR a IS NOT NULL`. */
-function coversNulls(alternatives: readonly Node[][]): boolean {
+function coversNulls(alternatives: readonly SqlNode[][]): boolean {
   const tests = new Set(
-    alternatives.filter((nodes) => nodes.at(-1)?.key === "NULL" && nodes.length <= 6).map(spelling),
+    alternatives.filter((nodes) => nodes.at(-1)?.key === "NULL" && nodes.length <= 6).map(spellNodes),
   );
   return [...tests].some((test) => test.endsWith(" IS NOT NULL") && tests.has(test.replace(" NOT NULL", " NULL")));
 }
 
-const spelling = (nodes: readonly Node[]): string => nodes.map(spell).join(" ");
+const spellNodes = (nodes: readonly SqlNode[]): string => nodes.map(spellNode).join(" ");
 
-function spell(node: Node): string {
-  if (node.kind === "group") return node.nodes.length === 1 ? spelling(node.nodes) : `(${spelling(node.nodes)})`;
+function spellNode(node: SqlNode): string {
+  if (node.kind === "group") return node.nodes.length === 1 ? spellNodes(node.nodes) : `(${spellNodes(node.nodes)})`;
   return node.kind === "quoted" ? unquoteName(node).toUpperCase() : node.key || node.text;
 }
 
 /** Two question marks are two different values. */
-const hasParameter = (nodes: readonly Node[]) =>
+const hasParameter = (nodes: readonly SqlNode[]) =>
   listNodeSequences(nodes).some((run) => run.some(({ text }) => text === "?"));

@@ -3,10 +3,10 @@ import { joinPhrases, type Phrase } from "../../../core/language.ts";
 import type { ProjectFolders } from "../../../core/project-folders.ts";
 import { openCatalogue, storeDesigns } from "../catalogue.ts";
 import type { Design } from "../design.ts";
+import { NO_DESIGNS, withDesigns } from "../design-set.ts";
 import type { Form } from "../form.ts";
 import { openLookup } from "../lookup.ts";
 import { resolveForm } from "../resolve.ts";
-import { EMPTY_SHELF, withDesigns } from "../shelf.ts";
 import { m } from "./messages.ts";
 import type { Candidate, LiveSources } from "./source.ts";
 
@@ -33,8 +33,8 @@ export async function findForm(
     });
     if (!answer) continue;
     if ("candidates" in answer) return { name, failures, candidates: answer.candidates.slice(0, MOST_CANDIDATES) };
-    await remember(places, answer.designs);
-    const form = resolveForm(withDesigns(EMPTY_SHELF, answer.designs), { family, id: answer.id });
+    await storeAnswer(places, answer.designs);
+    const form = resolveForm(withDesigns(NO_DESIGNS, answer.designs), { family, id: answer.id });
     return { name, failures, form, from: source.label, changed: [] };
   }
 
@@ -58,7 +58,7 @@ export async function findForm(
 }
 
 /** An extension that the system once gave and gives no longer was deleted there. */
-async function remember(places: ProjectFolders, designs: readonly Design[]): Promise<void> {
+async function storeAnswer(places: ProjectFolders, designs: readonly Design[]): Promise<void> {
   const catalogue = await openCatalogue(places);
   const given = new Set(designs.map(({ id }) => id));
   const obsolete = designs

@@ -4,9 +4,9 @@ import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import type { SubjectContext } from "../../subject.ts";
-import { dataSourceEvidence } from "../evidence.ts";
+import { createDataSourceEvidence } from "../evidence.ts";
 import { type Filters, filterFields, splitKeywords } from "../filter.ts";
-import { formatFormTitle, toJson } from "../form.ts";
+import { formatFormTitle, formToJson } from "../form.ts";
 import { m as metadata } from "../messages.ts";
 import { describeForm, OVERVIEW_FIELDS } from "../show.ts";
 import { type FormSearchResult, findForm } from "./find.ts";
@@ -59,8 +59,10 @@ export async function queryForms(
     detail: args.showDetail ?? splitKeywords(args.fuzzy).length >= KEYWORDS_FOR_DETAIL,
     most: call.origin === "model" || !(args.fuzzy || args.typeFilter || args.showDetail) ? OVERVIEW_FIELDS : undefined,
   };
-  const isUnheardOf = sources.live.length === 0 && unsettled.some(({ candidates }) => candidates.length === 0);
-  const exports = isUnheardOf ? await listFiles(project.dir, { signal: call.signal, extensions: [".dym"] }) : [];
+  const isUnknownEverywhere = sources.live.length === 0 && unsettled.some(({ candidates }) => candidates.length === 0);
+  const exports = isUnknownEverywhere
+    ? await listFiles(project.dir, { signal: call.signal, extensions: [".dym"] })
+    : [];
   const parts = results.map((result) =>
     "form" in result
       ? joinPhrases([describeForm(result.form, { ...view, fields: shown.get(result.form) ?? [] }), m.from(result.from)])
@@ -71,17 +73,17 @@ export async function queryForms(
     summary: forms.map(formatFormTitle).join(", ") || undefined,
     failed: unsettled.length > 0,
     data: {
-      forms: [...shown].map(([form, fields]) => toJson({ ...form, fields })),
+      forms: [...shown].map(([form, fields]) => formToJson({ ...form, fields })),
       unresolved: unsettled.map(({ name, candidates }) => ({ name, candidates })),
       notices: notices.map((notice) => localize(notice, project.language)),
     },
   };
   if (unsettled.length || changed.length) return result;
-  const content = `${JSON.stringify({ forms: forms.map(toJson) }, undefined, 2)}\n`;
+  const content = `${JSON.stringify({ forms: forms.map(formToJson) }, undefined, 2)}\n`;
   const known = await context.facts();
   return {
     ...result,
-    evidence: dataSourceEvidence(forms, { file: `${sources.family}-metadata.json`, content, known }),
+    evidence: createDataSourceEvidence(forms, { file: `${sources.family}-metadata.json`, content, known }),
   };
 }
 

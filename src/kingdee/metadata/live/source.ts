@@ -10,7 +10,7 @@ export interface LiveSource {
   /** What would be sent for this form, for a dry run. */
   request(form: string): string;
   /** Throws a Failure where the system cannot be asked. */
-  ask(form: string, signal: AbortSignal): Promise<Answer>;
+  ask(form: string, signal: AbortSignal): Promise<LiveAnswer>;
 }
 
 /** Where one platform's forms can be asked for, besides the catalogue. */
@@ -30,6 +30,6 @@ export interface Candidate {
 }
 
 /** `id` is the wanted form's, among the designs. */
-export type Answer = { id: string; designs: Design[] } | { candidates: Candidate[] };
+export type LiveAnswer = { id: string; designs: Design[] } | { candidates: Candidate[] };
 
 export const isChineseName = (form: string): boolean => /\p{Script=Han}/u.test(form);

@@ -1,8 +1,8 @@
 import type { Design, DesignSource } from "../design.ts";
-import { cosmicDesign } from "./cosmic.ts";
-import { enterpriseDesign } from "./enterprise.ts";
+import { readCosmicDesign } from "./cosmic.ts";
+import { readEnterpriseDesign } from "./enterprise.ts";
 import { type MetadataRow, readMetadataRow } from "./row.ts";
-import { child, childrenAt, parseXml, type XmlNode } from "./xml.ts";
+import { findChild, listChildrenAt, parseXml, type XmlNode } from "./xml.ts";
 
 const ROOT_TAG = /(?:<|&lt;|\\u003[cC])(?:Deploy|Entity|Form)Metadata\b/;
 
@@ -12,22 +12,22 @@ export const mentionsMetadata = (text: string): boolean => ROOT_TAG.test(text);
 export const isXml = (text: string): boolean => /^\s*</.test(text);
 
 /** Every design in an XML document, whatever wraps them. */
-export const designsInXml = (text: string, row: MetadataRow, source: DesignSource): Design[] =>
-  designsIn(parseXml(text, source.label), row, source);
+export const readXmlDesigns = (text: string, row: MetadataRow, source: DesignSource): Design[] =>
+  findDesigns(parseXml(text, source.label), row, source);
 
-function designsIn(node: XmlNode, row: MetadataRow, source: DesignSource): Design[] {
+function findDesigns(node: XmlNode, row: MetadataRow, source: DesignSource): Design[] {
   // Both platforms call their root FormMetadata.
-  if (node.tag === "FormMetadata" && child(node, "BusinessInfo")) return [enterpriseDesign(node, row, source)];
+  if (node.tag === "FormMetadata" && findChild(node, "BusinessInfo")) return [readEnterpriseDesign(node, row, source)];
   if (node.tag === "EntityMetadata" || node.tag === "FormMetadata") {
-    return node.children.length || row.locale ? [cosmicDesign(node, row, source)] : [];
+    return node.children.length || row.locale ? [readCosmicDesign(node, row, source)] : [];
   }
-  if (!node.children.length) return holdsDesign(node.tag, node.text) ? designsInXml(node.text, row, source) : [];
+  if (!node.children.length) return holdsDesign(node.tag, node.text) ? readXmlDesigns(node.text, row, source) : [];
   // A package's MasterId and Id are repeated, more exactly, beside each part.
   const beside = node.tag === "DeployMetadata" ? [] : node.children;
   // Enterprise's envelope keeps the row's columns one branch away from the form.
-  const cells = [...childrenAt(node, "SQLData", "Comment"), ...beside].map(({ tag, text }) => [tag, text] as const);
+  const cells = [...listChildrenAt(node, "SQLData", "Comment"), ...beside].map(({ tag, text }) => [tag, text] as const);
   const inner = { ...row, ...readMetadataRow(cells) };
-  return node.children.flatMap((part) => designsIn(part, inner, source));
+  return node.children.flatMap((part) => findDesigns(part, inner, source));
 }
 
 /** A cell of a query's result. The shape of FKERNELXMLLANG is not known, so that one is left alone. */

@@ -1,13 +1,13 @@
-import { type Element, scriptDigest, type ValueName } from "../design.ts";
+import { digestScript, type Element, type ValueName } from "../design.ts";
 import { readChildText, type XmlNode } from "./xml.ts";
 
 /** Which child element holds which value. */
-export type Vocabulary = ReadonlyMap<string, ValueName>;
+export type TagMap = ReadonlyMap<string, ValueName>;
 
-export const vocabulary = (tags: Record<string, ValueName>): Vocabulary => new Map(Object.entries(tags));
+export const mapTags = (tags: Record<string, ValueName>): TagMap => new Map(Object.entries(tags));
 
 /** Reads direct children only: Key, Id and Name recur deeper with other meanings. */
-export function readElement(kind: Element["kind"], node: XmlNode, tags: Vocabulary, children: Element[] = []): Element {
+export function readElement(kind: Element["kind"], node: XmlNode, tags: TagMap, children: Element[] = []): Element {
   const values: Element["values"] = kind === "field" || kind === "head" ? { tag: node.tag } : {};
   for (const { tag, action, text } of node.children) {
     const name = tags.get(tag);
@@ -19,14 +19,14 @@ export function readElement(kind: Element["kind"], node: XmlNode, tags: Vocabula
 }
 
 /** A plugin's identity is its class, which an edit gives only as its oid. */
-export function readPlugin(node: XmlNode, tags: Vocabulary, place: string): Element {
+export function readPlugin(node: XmlNode, tags: TagMap, place: string): Element {
   const element = readElement("plugin", node, tags);
   const registered = (element.action && node.oid) || readChildText(node, "ClassName") || "";
   const key = (readChildText(node, "ClassName") ?? registered).split(",")[0]?.trim();
   const text = readChildText(node, "PyScript");
-  const script = text && scriptDigest(text);
+  const script = text && digestScript(text);
   return { ...element, id: `${place} ${registered}`, values: { ...element.values, key, place, script } };
 }
 
 /** There is one of these in a form, and its oid differs from its ancestor's Id, so it is matched by kind. */
-export const single = (element: Element): Element => ({ ...element, id: "", action: "edit" });
+export const asSingleton = (element: Element): Element => ({ ...element, id: "", action: "edit" });

@@ -8,9 +8,9 @@ import { parseEditedJson } from "../../inputs/json.ts";
 import { readDelimited } from "../../inputs/sheets.ts";
 import { isZip, listZip, MAX_ZIP_BYTES } from "../../inputs/zip.ts";
 import type { Design, DesignSource } from "../design.ts";
-import { designsInXml, isDesignColumn, isXml, mentionsMetadata } from "./document.ts";
+import { isDesignColumn, isXml, mentionsMetadata, readXmlDesigns } from "./document.ts";
 import { m } from "./messages.ts";
-import { designsInResult, jsonIn } from "./query.ts";
+import { extractJson, readResultDesigns } from "./query.ts";
 
 const EXTENSIONS = [".dym", ".dymx", ".xml", ".json", ".jsonl", ".txt", ".csv", ".tsv"];
 const PACKED = new RegExp(`(?:${EXTENSIONS.join("|").replaceAll(".", "\\.")})$`, "i");
@@ -33,12 +33,12 @@ export async function readMetadata(
     const stamp = readFileStamp(path) ?? "";
     const bytes = await readBytes(path, /\.zip$/i.test(path) ? MAX_ZIP_BYTES : MAX_FILE_BYTES);
     if (!isZip(bytes) && !/\.zip$/i.test(path)) {
-      keep(await designsInFile(bytes, { label, file: path }, !folder));
+      keep(await readFileDesigns(bytes, { label, file: path }, !folder));
       stamps.set(path, stamp);
       return;
     }
     const unread = await readEach(await listZip(bytes, label, PACKED), signal, async (packed) => {
-      keep(await designsInFile(await packed.read(), { label: packed.label, file: path }, false));
+      keep(await readFileDesigns(await packed.read(), { label: packed.label, file: path }, false));
     });
     refused.push(unread);
     if (!unread.length) stamps.set(path, stamp);
@@ -52,15 +52,15 @@ export async function readMetadata(
 }
 
 /** Folders and packages hold many other XML and JSON files; only one that was named must be metadata. */
-async function designsInFile(bytes: Buffer, source: DesignSource, named: boolean): Promise<Design[]> {
+async function readFileDesigns(bytes: Buffer, source: DesignSource, named: boolean): Promise<Design[]> {
   const text = decodeText(bytes)?.text ?? "";
   const isDesignFile = /\.dymx?$/i.test(source.label);
   if (!named && !isDesignFile && !mentionsMetadata(text) && !/"(?:fformid|fcaption|entrys)\\?"/i.test(text)) return [];
-  if (isXml(text) || isDesignFile) return designsInXml(text, {}, source);
+  if (isXml(text) || isDesignFile) return readXmlDesigns(text, {}, source);
   const isJson = /^\s*(?:[[{]|\/[/*])/.test(text);
   const rows = isJson ? undefined : await readDelimited(text, source.label, (cells) => cells.some(isDesignColumn));
-  return designsInResult(
-    rows ?? jsonIn(text) ?? (isJson ? await parseEditedJson(text, source.label) : undefined),
+  return readResultDesigns(
+    rows ?? extractJson(text) ?? (isJson ? await parseEditedJson(text, source.label) : undefined),
     source,
   );
 }

@@ -13,7 +13,7 @@ const ESCAPES = new Map([
 ]);
 
 /** Rows as Python prints a list of dicts, which is how MCP servers in that language often answer. */
-export function pythonRowsIn(text: string): unknown {
+export function parsePythonRows(text: string): unknown {
   if (!/^\s*(?:\[\s*)?\{\s*'/.test(text)) return undefined;
   // With no escaped quote left, a string's pattern needs no repeated group, which a long one would overflow.
   const plain = text.replace(/\\([\\'"])/g, (_, character: string) => `\\x${character.charCodeAt(0).toString(16)}`);

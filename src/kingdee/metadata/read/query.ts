@@ -3,16 +3,16 @@ import { parseJson } from "../../../core/records.ts";
 import { isRecord } from "../../../core/schema.ts";
 import type { Design, DesignSource } from "../design.ts";
 import { readBusinessInfo, readRefusal } from "./business-info.ts";
-import { designsInXml, holdsDesign, mentionsMetadata } from "./document.ts";
-import { enterpriseReference } from "./enterprise.ts";
+import { holdsDesign, mentionsMetadata, readXmlDesigns } from "./document.ts";
+import { readEnterpriseReference } from "./enterprise.ts";
 import { m } from "./messages.ts";
-import { pythonRowsIn } from "./python.ts";
+import { parsePythonRows } from "./python.ts";
 import { readMetadataRow } from "./row.ts";
 
 const MAX_JSON_DEPTH = 32;
 
 /** The designs in a database query's result, however a tool or an MCP server wrapped its rows. */
-export function designsInResult(result: unknown, source: DesignSource): Design[] {
+export function readResultDesigns(result: unknown, source: DesignSource): Design[] {
   const designs: Design[] = [];
   const enums = new Map<string, Design>();
   let rows = 0;
@@ -21,7 +21,8 @@ export function designsInResult(result: unknown, source: DesignSource): Design[]
     if (depth > MAX_JSON_DEPTH) throw new Failure("invalid_input", m.jsonTooDeep(source.label, MAX_JSON_DEPTH));
     if (typeof value === "string") {
       if (holdsDesign("", value)) readRow([["", value]]);
-      else if (/[[{]/.test(value) || mentionsMetadata(value)) visit(jsonIn(value) ?? unreadable(value), depth + 1);
+      else if (/[[{]/.test(value) || mentionsMetadata(value))
+        visit(extractJson(value) ?? refuseIfMetadata(value), depth + 1);
     } else if (Array.isArray(value)) {
       for (const item of withHeader(value[0], value.slice(1)) ?? value) visit(item, depth + 1);
     } else if (isRecord(value) && !readReply(value) && !readRow(Object.entries(value))) {
@@ -40,7 +41,7 @@ export function designsInResult(result: unknown, source: DesignSource): Design[]
     return design !== undefined;
   }
 
-  function unreadable(text: string): undefined {
+  function refuseIfMetadata(text: string): undefined {
     if (mentionsMetadata(text)) throw new Failure("invalid_input", m.unreadableResult(source.label));
   }
 
@@ -50,9 +51,9 @@ export function designsInResult(result: unknown, source: DesignSource): Design[]
       typeof cell === "string" && holdsDesign(column, cell) ? cell : [],
     );
     const label = documents.length ? `${source.label} [${row.number ?? row.id ?? ++rows}]` : source.label;
-    for (const xml of documents) designs.push(...designsInXml(xml, row, { ...source, label }));
+    for (const xml of documents) designs.push(...readXmlDesigns(xml, row, { ...source, label }));
     const isRow = cells.some(([column]) => /^fid$/i.test(column));
-    const reference = documents.length || !isRow ? undefined : enterpriseReference(row, source);
+    const reference = documents.length || !isRow ? undefined : readEnterpriseReference(row, source);
     if (reference?.part === "lookup") designs.push(reference);
     else if (reference && enums.has(reference.id)) enums.get(reference.id)?.elements.push(...reference.elements);
     else if (reference) enums.set(reference.id, reference);
@@ -64,8 +65,8 @@ export function designsInResult(result: unknown, source: DesignSource): Design[]
 }
 
 /** JSON as it is, as JSON Lines, as Python prints it, or with words or a code fence around it. */
-export function jsonIn(text: string): unknown {
-  const whole = parseJson(text) ?? pythonRowsIn(text);
+export function extractJson(text: string): unknown {
+  const whole = parseJson(text) ?? parsePythonRows(text);
   if (whole !== undefined) return whole;
   const inner = text.slice(text.search(/[[{]/), Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1);
   const value = parseJson(inner);

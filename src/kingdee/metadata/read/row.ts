@@ -37,11 +37,11 @@ export function readMetadataRow(cells: Iterable<readonly [string, unknown]>): Me
   return row;
 }
 
-export const idsIn = (path: string | undefined): string[] =>
+export const splitIds = (path: string | undefined): string[] =>
   (path ?? "")
     .split(",")
     .map((id) => id.trim())
     .filter(Boolean);
 
 /** 2052 is Windows's number for Simplified Chinese. */
-export const languagePart = (locale: string) => `language:${locale === "2052" ? "zh_CN" : locale}` as const;
+export const toLanguagePart = (locale: string) => `language:${locale === "2052" ? "zh_CN" : locale}` as const;

@@ -43,12 +43,12 @@ export function parseXml(text: string, label: string): XmlNode {
   return top;
 }
 
-export const child = (node: XmlNode | undefined, ...path: string[]): XmlNode | undefined =>
+export const findChild = (node: XmlNode | undefined, ...path: string[]): XmlNode | undefined =>
   path.reduce((at, tag) => at?.children.find((candidate) => candidate.tag === tag), node);
 
-export const childrenAt = (node: XmlNode | undefined, ...path: string[]): XmlNode[] =>
-  child(node, ...path)?.children ?? [];
+export const listChildrenAt = (node: XmlNode | undefined, ...path: string[]): XmlNode[] =>
+  findChild(node, ...path)?.children ?? [];
 
 /** A direct child's text; undefined where it is absent or empty. */
 export const readChildText = (node: XmlNode | undefined, tag: string): string | undefined =>
-  child(node, tag)?.text.trim() || undefined;
+  findChild(node, tag)?.text.trim() || undefined;

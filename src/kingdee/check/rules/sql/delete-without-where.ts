@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
+import { KSQL_RULES } from "../../../ksql/rules/rule.ts";
 import { lintHits } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const deleteWithoutWhere: CheckRule = {
   name: "delete-without-where",
   severity: "error",
-  reason: SQL_RULES["delete-without-where"].reason,
+  reason: KSQL_RULES["delete-without-where"].reason,
   fix: say("加上只选中目标记录的 WHERE。", "Add a WHERE that picks only the rows that are meant."),
   message: () => say("DELETE 会删除表中的每一行。", "The DELETE removes every row of its table."),
   examples: {

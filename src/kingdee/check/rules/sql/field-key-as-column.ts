@@ -1,6 +1,6 @@
 import { joinPhrases, say } from "../../../../core/language.ts";
 import { lintSql } from "../../../ksql/lint.ts";
-import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
+import { KSQL_RULES } from "../../../ksql/rules/rule.ts";
 import { findSqlStatements, locateInCode } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -8,7 +8,7 @@ export const fieldKeyAsColumn: CheckRule = {
   name: "field-key-as-column",
   severity: "error",
   needs: "metadata",
-  reason: SQL_RULES["field-key-as-column"].reason,
+  reason: KSQL_RULES["field-key-as-column"].reason,
   fix: say("SQL 中使用列名；可用 kd_table 查询。", "Use the column's name in SQL. kd_table looks it up."),
   message: (what) => say(`字段标识 ${what} 被当成了列名。`, `The field key ${what} stands where a column belongs.`),
   examples: {

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { RULES as SQL_RULES } from "../../../ksql/rules/rule.ts";
+import { KSQL_RULES } from "../../../ksql/rules/rule.ts";
 import { lintHits } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const updateWithoutWhere: CheckRule = {
   name: "update-without-where",
   severity: "error",
-  reason: SQL_RULES["update-without-where"].reason,
+  reason: KSQL_RULES["update-without-where"].reason,
   fix: say("加上只选中目标记录的 WHERE。", "Add a WHERE that picks only the rows that are meant."),
   message: () => say("UPDATE 会修改表中的每一行。", "The UPDATE changes every row of its table."),
   examples: {

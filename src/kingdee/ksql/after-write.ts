@@ -8,12 +8,12 @@ import type { ToolResult } from "../../core/tool.ts";
 import { describeFindings } from "../findings/text.ts";
 import type { CheckFinding, SubjectContext } from "../subject.ts";
 import { openSchema } from "../tables/schema.ts";
-import { isScript } from "./endings.ts";
+import { isSqlScript } from "./endings.ts";
 import { lintScript } from "./lint.ts";
 import { m } from "./messages.ts";
-import { createdBy } from "./rules/tables.ts";
+import { findCreatedTable } from "./rules/tables.ts";
 import { parseScript } from "./syntax/script.ts";
-import { listUnchecked } from "./unchecked.ts";
+import { listUncheckedRules } from "./unchecked.ts";
 
 const MOST_FINDINGS = 15;
 const MOST_NEIGHBOURS = 50;
@@ -36,7 +36,7 @@ export async function addLint(
       try {
         findings.push(...lintScript(path, text, schema));
         remarks.push(
-          ...listUnchecked([{ path, text }], schema, family, backups).map(({ reason }) => m.notChecked(reason)),
+          ...listUncheckedRules([{ path, text }], schema, family, backups).map(({ reason }) => m.notChecked(reason)),
         );
       } finally {
         schema.close();
@@ -58,11 +58,11 @@ export async function addLint(
 async function listTablesMadeBeside({ dir, settings }: Project, path: string): Promise<string[]> {
   const folder = dirname(join(dir, path));
   const entries = await readdir(folder, { withFileTypes: true });
-  const scripts = entries.filter((entry) => entry.isFile() && isScript(entry.name)).slice(0, MOST_NEIGHBOURS);
+  const scripts = entries.filter((entry) => entry.isFile() && isSqlScript(entry.name)).slice(0, MOST_NEIGHBOURS);
   const contents = await Promise.allSettled(
     scripts.map(({ name }) => readText(join(folder, name), MAX_NEIGHBOUR_BYTES, settings.encoding)),
   );
   return contents
     .flatMap((content) => (content.status === "fulfilled" ? parseScript(content.value.text).statements : []))
-    .flatMap((statement) => createdBy(statement) ?? []);
+    .flatMap((statement) => findCreatedTable(statement) ?? []);
 }

@@ -15,10 +15,10 @@ export interface DesignSet {
   find(kind: TermKind, term: string): Reference[];
 }
 
-export const EMPTY_SHELF: DesignSet = { parts: () => [], find: () => [] };
+export const NO_DESIGNS: DesignSet = { parts: () => [], find: () => [] };
 
 /** What a design can be found by, in lower case. */
-export function termsOf(design: Design): [TermKind, string][] {
+export function listSearchTerms(design: Design): [TermKind, string][] {
   if (design.part === "lookup" || design.part === "enum") return [];
   const elements = design.elements.flatMap((element) => [element, ...(element.children ?? [])]);
   const terms: [TermKind, string | null | undefined][] = [
@@ -34,14 +34,14 @@ export function termsOf(design: Design): [TermKind, string][] {
   return terms.flatMap(([kind, term]) => (term ? [[kind, term.toLowerCase()]] : []));
 }
 
-/** A shelf on which these designs replace those below. Nothing is stored. */
+/** A designSet on which these designs replace those below. Nothing is stored. */
 export function withDesigns(below: DesignSet, designs: readonly Design[]): DesignSet {
   const parts = new Map<string, Map<string, Design>>();
   const terms = new Map<string, Reference[]>();
   for (const design of designs) {
     const earlier = parts.get(getReferenceKey(design)) ?? new Map(below.parts(design).map((part) => [part.part, part]));
     parts.set(getReferenceKey(design), earlier.set(design.part, design));
-    for (const term of termsOf(design)) {
+    for (const term of listSearchTerms(design)) {
       const found = terms.get(term.join(" ")) ?? [];
       found.push(design);
       terms.set(term.join(" "), found);
@@ -50,12 +50,15 @@ export function withDesigns(below: DesignSet, designs: readonly Design[]): Desig
   return {
     parts: (reference) => [...(parts.get(getReferenceKey(reference))?.values() ?? below.parts(reference))],
     find: (kind, term) =>
-      distinct([...(terms.get(`${kind} ${term.toLowerCase()}`) ?? []).toReversed(), ...below.find(kind, term)]),
+      listDistinctReferences([
+        ...(terms.get(`${kind} ${term.toLowerCase()}`) ?? []).toReversed(),
+        ...below.find(kind, term),
+      ]),
   };
 }
 
 export const getReferenceKey = ({ family, id }: Reference): string => `${family} ${id}`;
 
-export const distinct = (references: readonly Reference[]): Reference[] => [
+export const listDistinctReferences = (references: readonly Reference[]): Reference[] => [
   ...new Map(references.map(({ family, id }) => [getReferenceKey({ family, id }), { family, id }])).values(),
 ];

@@ -1,11 +1,11 @@
 import { Failure } from "../../core/failure.ts";
-import { type Design, idIn, isGuid } from "./design.ts";
+import { type Design, isGuid, normalizeId } from "./design.ts";
+import { listDistinctReferences } from "./design-set.ts";
 import { sameName } from "./form.ts";
 import { m } from "./messages.ts";
-import { distinct } from "./shelf.ts";
 
 /** What the caller knows of the document's database row. */
-export interface Given {
+export interface GivenIdentity {
   fid?: string;
   form?: string;
   name?: string;
@@ -14,20 +14,27 @@ export interface Given {
 }
 
 /** Adds what bare XML does not say. With several forms in the input, `form` and `fid` choose among them instead. */
-export function withGiven(designs: Design[], given: Given, byModel: boolean): Design[] {
-  if (distinct(designs).length === 1) return designs.map((design) => completed(design, given, byModel));
+export function applyGivenIdentity(designs: Design[], given: GivenIdentity, byModel: boolean): Design[] {
+  if (listDistinctReferences(designs).length === 1)
+    return designs.map((design) => completeDesign(design, given, byModel));
   const misplaced = (["name", "subsystem", "baseObjectId"] as const).find((key) => given[key]);
   if (misplaced && designs.length && !given.form && !given.fid)
     throw new Failure("invalid_call", m.forOneForm(misplaced));
   return designs.map((design) =>
-    isChosen(design, given) ? completed(design, { ...given, form: undefined, fid: undefined }, byModel) : design,
+    isChosen(design, given) ? completeDesign(design, { ...given, form: undefined, fid: undefined }, byModel) : design,
   );
 }
 
-export const isChosen = ({ id, formId }: { id: string; formId?: string | null }, { form, fid }: Given): boolean =>
-  [form, fid].some((name) => name && (sameName(id, name) || sameName(formId, name)));
+export const isChosen = (
+  { id, formId }: { id: string; formId?: string | null },
+  { form, fid }: GivenIdentity,
+): boolean => [form, fid].some((name) => name && (sameName(id, name) || sameName(formId, name)));
 
-function completed(design: Design, { fid, form, name, subsystem, baseObjectId }: Given, byModel: boolean): Design {
+function completeDesign(
+  design: Design,
+  { fid, form, name, subsystem, baseObjectId }: GivenIdentity,
+  byModel: boolean,
+): Design {
   const { family, ancestors } = design;
   const enterprise = family === "enterprise";
   const wanted = form ?? (enterprise ? fid : undefined);
@@ -37,8 +44,11 @@ function completed(design: Design, { fid, form, name, subsystem, baseObjectId }:
   }
   const formId = stated ?? wanted ?? design.formId;
   // A document with no id of its own stands under its file's name.
-  const unnamed = design.id === idIn(family, design.source.label);
-  const id = idIn(family, (enterprise || unnamed ? fid : undefined) ?? (unnamed ? formId : undefined) ?? design.id);
+  const unnamed = design.id === normalizeId(family, design.source.label);
+  const id = normalizeId(
+    family,
+    (enterprise || unnamed ? fid : undefined) ?? (unnamed ? formId : undefined) ?? design.id,
+  );
   const parent = baseObjectId && !ancestors.some((known) => !design.parentUnknown && sameName(known, baseObjectId));
   const placed = parent && {
     ancestors: [...ancestors.filter((known) => !sameName(known, baseObjectId)), baseObjectId],
