@@ -6,7 +6,7 @@ import { isSource } from "../workspace/tree/source.ts";
 import { findCheckScripts } from "./check-scripts.ts";
 import type { FileContents } from "./copy/copy.ts";
 import { classifyPath, type FileRole } from "./kinds.ts";
-import { findSharedFile, type SharedFile } from "./shared-files.ts";
+import { findMixedFile, type MixedFile } from "./mixed-files.ts";
 
 /** One part of the change. A file that holds both tests and something else gives two. */
 export interface ChangedPart {
@@ -17,7 +17,7 @@ export interface ChangedPart {
   after: FileContents | null;
   /** The file with only this part put back. */
   reverted: FileContents | null;
-  isShared: boolean;
+  isMixed: boolean;
 }
 
 export interface SortedChange {
@@ -38,7 +38,7 @@ export interface ChangeSource {
   command: string;
 }
 
-export const readText = (contents: FileContents | null | undefined): string | undefined =>
+export const decodeContents = (contents: FileContents | null | undefined): string | undefined =>
   contents && contents.kind !== "link" ? decodeText(contents.bytes)?.text : undefined;
 
 /** The same file with other text, in the encoding that it had. */
@@ -58,10 +58,10 @@ function readVersion(snapshots: SnapshotStore, path: string, version: FileVersio
 }
 
 export function sortChange(source: ChangeSource): SortedChange {
-  const isCheckScript = findCheckScripts(source.command, (path) => readText(readCurrentFile(source, path)));
+  const isCheckScript = findCheckScripts(source.command, (path) => decodeContents(readCurrentFile(source, path)));
   const classify = (path: string, contents = readCurrentFile(source, path)): FileRole => {
     const kind = isCheckScript(path) ? "test" : classifyPath(path, contents?.bytes);
-    const isBinary = contents && contents.kind !== "link" && readText(contents) === undefined;
+    const isBinary = contents && contents.kind !== "link" && decodeContents(contents) === undefined;
     // A source file can hold a NUL, in a string.
     return kind === "code" && isBinary && !isSource(path) ? "other" : kind;
   };
@@ -76,24 +76,24 @@ export function sortChange(source: ChangeSource): SortedChange {
       unknown.push({ path, kind });
       continue;
     }
-    const whole = { path, kind, before, after, reverted: before, isShared: false };
-    const shared = kind === "test" ? undefined : findSharedFile(path);
-    parts.push(...(shared ? splitSharedFile(whole, shared) : [whole]));
+    const whole = { path, kind, before, after, reverted: before, isMixed: false };
+    const shared = kind === "test" ? undefined : findMixedFile(path);
+    parts.push(...(shared ? splitMixedFile(whole, shared) : [whole]));
   }
   const select = (kind: FileRole) => parts.filter((part) => part.kind === kind);
   return { code: select("code"), tests: select("test"), other: select("other"), unknown, classify };
 }
 
-function splitSharedFile(whole: ChangedPart, { combine }: SharedFile): ChangedPart[] {
+function splitMixedFile(whole: ChangedPart, { combine }: MixedFile): ChangedPart[] {
   const { after } = whole;
-  const [oldText, newText] = [readText(whole.before), readText(after)];
+  const [oldText, newText] = [decodeContents(whole.before), decodeContents(after)];
   if (!after || oldText === undefined || newText === undefined) return [whole];
   const withOldTests = combine(newText, oldText);
   const withOldRest = combine(oldText, newText);
   const differs = (text: string) => text.replace(/\s/g, "") !== newText.replace(/\s/g, "");
   if (!differs(withOldTests)) return [whole];
-  const tests: ChangedPart = { ...whole, kind: "test", reverted: replaceText(after, withOldTests), isShared: true };
-  const rest: ChangedPart = { ...whole, reverted: replaceText(after, withOldRest), isShared: true };
+  const tests: ChangedPart = { ...whole, kind: "test", reverted: replaceText(after, withOldTests), isMixed: true };
+  const rest: ChangedPart = { ...whole, reverted: replaceText(after, withOldRest), isMixed: true };
   return differs(withOldRest) ? [rest, tests] : [tests];
 }
 

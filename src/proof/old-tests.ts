@@ -1,6 +1,6 @@
 // Experiment 3: does the changed project still meet what its tests used to demand?
 import { posix } from "node:path";
-import { type ChangedPart, fillWithGarbage, readText, revertParts, type SortedChange } from "./change.ts";
+import { type ChangedPart, decodeContents, fillWithGarbage, revertParts, type SortedChange } from "./change.ts";
 import type { Alterations } from "./copy/copy.ts";
 import { isCodeLine, splitTrimmed } from "./faults/changed-lines.ts";
 import { isRunnerSettings, isTestSource } from "./kinds.ts";
@@ -77,7 +77,7 @@ async function findChangedDemands(
 
 /** Whether every line that it had is still there, in the same order. */
 function onlyGained({ reverted, after }: ChangedPart): boolean {
-  const [oldText, newText] = [readText(reverted), readText(after)];
+  const [oldText, newText] = [decodeContents(reverted), decodeContents(after)];
   if (oldText === undefined || newText === undefined) return false;
   const oldLines = splitTrimmed(oldText).filter(Boolean);
   let found = 0;
@@ -94,7 +94,7 @@ const SKIPS_TESTS = /skip|xfail|expectedFailure|ignore|disabled|deselect|exclude
 function gainedSkip({ reverted, after }: ChangedPart): boolean {
   const countSkips = (text = "") =>
     splitTrimmed(text).filter((line) => isCodeLine(line.replace("#[", "[")) && SKIPS_TESTS.test(line)).length;
-  return countSkips(readText(after)) > countSkips(readText(reverted));
+  return countSkips(decodeContents(after)) > countSkips(decodeContents(reverted));
 }
 
 /** The old tests pass, but that says nothing about one that the check never runs. Garbage in it shows whether it does. */
@@ -126,9 +126,9 @@ function findShortenedTests(tests: ChangedPart[]): ChangedPart[] {
     splitTrimmed(text)
       .filter(isCodeLine)
       .map((line) => line.trim());
-  const linesNow = new Set(tests.flatMap(({ after }) => listCode(readText(after))));
+  const linesNow = new Set(tests.flatMap(({ after }) => listCode(decodeContents(after))));
   return tests.filter(
-    ({ path, before, isShared }) =>
-      !isShared && isTestSource(path) && listCode(readText(before)).some((line) => !linesNow.has(line)),
+    ({ path, before, isMixed }) =>
+      !isMixed && isTestSource(path) && listCode(decodeContents(before)).some((line) => !linesNow.has(line)),
   );
 }

@@ -2,20 +2,20 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Project } from "../core/project.ts";
 import { DEFAULTS } from "../core/settings/schema.ts";
-import { fillWithGarbage, readText, replaceText, revertParts, type SortedChange, sortChange } from "./change.ts";
+import { decodeContents, fillWithGarbage, replaceText, revertParts, type SortedChange, sortChange } from "./change.ts";
 import type { Alterations, FileContents } from "./copy/copy.ts";
 import { openOverlay } from "./copy/overlay.ts";
 import { openPlainCopy } from "./copy/plain.ts";
 import { removeAbandonedFolders } from "./copy/scratch-folder.ts";
-import { openFaultMemory } from "./faults/memory.ts";
+import { openFaultCache } from "./faults/cache.ts";
 import { planFaults } from "./faults/plan.ts";
 import { tryFaults } from "./faults/try.ts";
 import { isTestSource } from "./kinds.ts";
 import { m } from "./messages.ts";
+import { findMixedFile } from "./mixed-files.ts";
 import { runOldTests } from "./old-tests.ts";
 import { createProof, type Proof, type ProofReason } from "./proof.ts";
 import { type Runner, type RunnerRequest, startRunner } from "./runner.ts";
-import { findSharedFile } from "./shared-files.ts";
 
 export interface ProofRequest extends RunnerRequest {
   /** The change claims to keep behaviour as it was. */
@@ -29,9 +29,9 @@ export interface ProofRequest extends RunnerRequest {
 }
 
 /** The part of a proof that one stage settles. */
-type Finding = Pick<Proof, "verdict"> & Partial<Proof>;
+type PartialProof = Pick<Proof, "verdict"> & Partial<Proof>;
 
-const unproved = (reason: ProofReason): Finding => ({ verdict: "unproved", reason });
+const unproved = (reason: ProofReason): PartialProof => ({ verdict: "unproved", reason });
 
 /** Runs the experiments on a change whose check has just passed. It throws the signal's reason when cancelled. */
 export async function proveChange(request: ProofRequest): Promise<Proof> {
@@ -42,13 +42,13 @@ export async function proveChange(request: ProofRequest): Promise<Proof> {
   const settled = judgeWithoutExperiments(request, change);
   const finding = settled && change.tests.length === 0 ? settled : await runExperiments(request, change, settled);
   const proof = { ...createProof(finding.verdict), editedTests, ...finding };
-  if (proof.output) proof.output = showOutput(request.project, proof.output);
-  if (proof.oldTestsOutput) proof.oldTestsOutput = showOutput(request.project, proof.oldTestsOutput);
+  if (proof.output) proof.output = excerptOutput(request.project, proof.output);
+  if (proof.oldTestsOutput) proof.oldTestsOutput = excerptOutput(request.project, proof.oldTestsOutput);
   return proof;
 }
 
 /** Undefined where the verdict depends on what the check does without the change. */
-function judgeWithoutExperiments(request: ProofRequest, change: SortedChange): Finding | undefined {
+function judgeWithoutExperiments(request: ProofRequest, change: SortedChange): PartialProof | undefined {
   const { plannedFiles } = request;
   if (change.unknown.some(({ kind }) => kind === "code")) return unproved("earlier_code_unknown");
   if (request.failedBefore) return unproved("flaky");
@@ -59,7 +59,11 @@ function judgeWithoutExperiments(request: ProofRequest, change: SortedChange): F
   return missesCode ? unproved("planned_code_unchanged") : { verdict: "checked", reason: "no_code" };
 }
 
-async function runExperiments(request: ProofRequest, change: SortedChange, settled?: Finding): Promise<Finding> {
+async function runExperiments(
+  request: ProofRequest,
+  change: SortedChange,
+  settled?: PartialProof,
+): Promise<PartialProof> {
   const { project, snapshots, snapshot, signal } = request;
   await removeAbandonedFolders();
   const counted = new Set(snapshots.listFiles(snapshot).keys());
@@ -82,7 +86,7 @@ async function runExperiments(request: ProofRequest, change: SortedChange, settl
 function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChange): Alterations {
   const files = new Map<string, FileContents>();
   for (const { path, after } of [...code, ...tests.filter(({ path }) => isTestSource(path))]) {
-    const text = readText(after);
+    const text = decodeContents(after);
     if (after && text !== undefined) files.set(path, replaceText(after, `${text}\n`));
   }
   const [first] = planFaults(code, project.redactor);
@@ -92,7 +96,7 @@ function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChang
 }
 
 /** Experiment 2: without the change to the code, the check must fail. */
-async function judgeCodeChange(request: ProofRequest, change: SortedChange, runner: Runner): Promise<Finding> {
+async function judgeCodeChange(request: ProofRequest, change: SortedChange, runner: Runner): Promise<PartialProof> {
   const { passed, failedSteps } = await runner.runAllSteps(revertParts(change.code), m.withoutChange);
   if (!passed) return judgeByFaults(request, change, runner, { verdict: "proved", decidingSteps: failedSteps });
   if (change.code.some(holdsNewInlineTests)) return unproved("tests_inside_code");
@@ -102,12 +106,12 @@ async function judgeCodeChange(request: ProofRequest, change: SortedChange, runn
 }
 
 function holdsNewInlineTests({ path, before, after }: SortedChange["code"][number]): boolean {
-  const text = before ? undefined : readText(after);
-  return text !== undefined && (findSharedFile(path)?.blankTests?.(text) ?? text) !== text;
+  const text = before ? undefined : decodeContents(after);
+  return text !== undefined && (findMixedFile(path)?.blankTests?.(text) ?? text) !== text;
 }
 
 /** A refactoring passes without its change too, so faults alone can show that the check watches those lines. */
-async function judgeRefactoring(request: ProofRequest, change: SortedChange, runner: Runner): Promise<Finding> {
+async function judgeRefactoring(request: ProofRequest, change: SortedChange, runner: Runner): Promise<PartialProof> {
   const { passed, failedSteps } = await runner.runAllSteps(fillWithGarbage(change.code), m.withGarbage);
   if (passed) return unproved("code_not_read");
   return judgeByFaults(request, change, runner, { verdict: "preserved", decidingSteps: failedSteps });
@@ -119,7 +123,7 @@ async function judgeByFaults(
   change: SortedChange,
   runner: Runner,
   { verdict, decidingSteps }: { verdict: "proved" | "preserved"; decidingSteps: ReadonlySet<number> },
-): Promise<Finding> {
+): Promise<PartialProof> {
   const seconds = project.settings.workflow?.proofSeconds ?? DEFAULTS.proofSeconds;
   const lines = planFaults(change.code, project.redactor);
   const [first] = lines;
@@ -128,8 +132,8 @@ async function judgeByFaults(
     return { verdict, untried: lines.map(({ path, line }) => ({ path, line })) };
   }
 
-  const memory = await openFaultMemory(project, [snapshot, command, runner.sandboxed, [...decidingSteps]]);
-  const results = await tryFaults(lines, { runner, decidingSteps, memory, seconds }).finally(memory.save);
+  const memory = await openFaultCache(project, [snapshot, command, runner.sandboxed, [...decidingSteps]]);
+  const results = await tryFaults(lines, { runner, decidingSteps, cache: memory, seconds }).finally(memory.save);
   if (results.noticed > 0) return { verdict, ...results };
   if (results.untried.length > 0) return { ...unproved("out_of_time"), ...results };
   if (results.unnoticed.length > 0) return { ...unproved("no_fault_noticed"), ...results };
@@ -152,7 +156,7 @@ const MAX_OUTPUT_LINES = 60;
 const MAX_OUTPUT_LENGTH = 6000;
 
 /** The end of what a check printed, masked. */
-export const showOutput = ({ redactor }: Project, output: string): string =>
+export const excerptOutput = ({ redactor }: Project, output: string): string =>
   redactor
     .mask(stripVTControlCharacters(output).trimEnd())
     .split("\n")

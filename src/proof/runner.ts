@@ -7,7 +7,7 @@ import { shellKind, WINDOWS } from "../workspace/platform.ts";
 import { hasSandbox } from "../workspace/sandbox/index.ts";
 import { runShell } from "../workspace/shell/run.ts";
 import { tryStat } from "../workspace/tree/fingerprint.ts";
-import { type ChangeSource, readCurrentFile, readText, replaceText } from "./change.ts";
+import { type ChangeSource, decodeContents, readCurrentFile, replaceText } from "./change.ts";
 import type { Alterations, CopyPlace, ScratchCopy } from "./copy/copy.ts";
 import { m } from "./messages.ts";
 import { FAILED_STEPS_VARIABLE, type SteppedCheck, splitIntoSteps } from "./steps.ts";
@@ -63,7 +63,7 @@ const limitFirstTime = (usualMs: number) => 10 * usualMs + 300_000;
 
 const NOTABLY_LONGER = 1.25;
 
-interface Mode {
+interface CheckSettings {
   sandboxed: boolean;
   stepped: SteppedCheck | undefined;
   timeoutMs: number;
@@ -81,7 +81,7 @@ export async function startRunner(
   const { project, elapsedMs } = request;
   const isPosix = !WINDOWS && shellKind(project) === "bash";
   const steps = isPosix
-    ? splitIntoSteps(request.command, readText(readCurrentFile(request, "package.json")))
+    ? splitIntoSteps(request.command, decodeContents(readCurrentFile(request, "package.json")))
     : undefined;
 
   const tryUnchanged = async (sandboxed: boolean): Promise<StartResult> => {
@@ -107,7 +107,7 @@ export async function startRunner(
 function createRunner(
   request: RunnerRequest,
   copy: ScratchCopy,
-  mode: Mode,
+  mode: CheckSettings,
   alterHarmlessly: () => Alterations,
 ): Runner {
   let { timeoutMs } = mode;
@@ -116,7 +116,7 @@ function createRunner(
    * A check that answered the unchanged copy from a cache, as `go test` does, is slower on any altered one, and so is
    * a machine that has become busy. Neither may pass for a failure, so a harmless alteration is timed before one counts.
    */
-  const run = async (stepped: Mode["stepped"], alterations: Alterations, progress: Phrase) => {
+  const run = async (stepped: CheckSettings["stepped"], alterations: Alterations, progress: Phrase) => {
     const result = await runCheck(request, copy, { ...mode, stepped, timeoutMs }, alterations, progress);
     if (!result.timedOut) return result;
     const patient = { ...mode, stepped, timeoutMs: limitFirstTime(request.elapsedMs) };
@@ -137,7 +137,7 @@ function createRunner(
 async function runCheck(
   request: RunnerRequest,
   copy: ScratchCopy,
-  { sandboxed, stepped, timeoutMs }: Mode,
+  { sandboxed, stepped, timeoutMs }: CheckSettings,
   alterations: Alterations,
   progress: Phrase,
 ): Promise<CheckResult> {

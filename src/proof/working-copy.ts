@@ -10,13 +10,13 @@ import type { SnapshotStore } from "../workspace/snapshots/store.ts";
 import { type FileChange, type FileVersion, isSameVersion } from "../workspace/snapshots/version.ts";
 import { BUILD_OUTPUT_FOLDERS } from "../workspace/tree/build-outputs.ts";
 import { isSource } from "../workspace/tree/source.ts";
-import type { Base } from "./base/base.ts";
+import type { BaseRevision } from "./base/base.ts";
 import { openGitBase } from "./base/git.ts";
 import { openSubversionBase } from "./base/subversion.ts";
 import { classifyPath } from "./kinds.ts";
 import { m } from "./messages.ts";
 import { createProof, type Proof } from "./proof.ts";
-import { proveChange, showOutput } from "./prove.ts";
+import { excerptOutput, proveChange } from "./prove.ts";
 
 export interface WorkingCopyRequest {
   project: Project;
@@ -54,7 +54,7 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
   signal.throwIfAborted();
   if (result.code !== 0) {
     const blocked = result.blocked ? `\n${localize(result.blocked, project.language)}` : "";
-    const output = showOutput(project, result.output.trimEnd() + blocked);
+    const output = excerptOutput(project, result.output.trimEnd() + blocked);
     const proof = result.refusedHosts?.length ? createProof("unproved", "needs_outside") : createProof("failed");
     return { ...proof, output, ...(sandbox && { sandboxed: true }) };
   }
@@ -72,14 +72,14 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
 
 type Files = ReadonlyMap<string, FileVersion>;
 
-async function openBase({ project, base: ref, signal }: WorkingCopyRequest, files: Files): Promise<Base> {
+async function openBase({ project, base: ref, signal }: WorkingCopyRequest, files: Files): Promise<BaseRevision> {
   const base = (await openGitBase(project, ref, signal)) ?? (await openSubversionBase(project, ref, files, signal));
   if (!base) throw new Failure("invalid_call", m.noHistory);
   return base;
 }
 
 /** New source files below a folder that is named like a build's, such as `src/build/`, and that has committed sources. */
-function listOverlookedSources({ paths }: Base, counted: Files): string[] {
+function listOverlookedSources({ paths }: BaseRevision, counted: Files): string[] {
   const overlooked = paths.filter((path) => isSource(path) && !counted.has(path));
   if (overlooked.length === 0) return [];
   const sourceFolders = new Set([...counted.keys()].filter(isSource).flatMap((path) => findOutputFolder(path) ?? []));
@@ -95,7 +95,7 @@ function findOutputFolder(path: string): string | undefined {
 /** Each file's earlier bytes cost one start of git or svn. */
 const READS_AT_ONCE = 8;
 
-async function findChanges(base: Base, snapshots: SnapshotStore, snapshot: string): Promise<FileChange[]> {
+async function findChanges(base: BaseRevision, snapshots: SnapshotStore, snapshot: string): Promise<FileChange[]> {
   const readChange = async (path: string): Promise<FileChange> => {
     const old = await base.read(path);
     const before = old && { hash: await snapshots.add(old.bytes), kind: old.kind };

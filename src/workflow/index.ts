@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import type { Feature, Host } from "../core/feature.ts";
 import type { Products, RunUnderCheck } from "../core/profile.ts";
 import { type Guard, onlyLooks, type Tool } from "../core/tool.ts";
-import { ABOUT, SUBCOMMANDS, subcommandIn } from "./commands/table.ts";
-import { declareTools, ROLE_NAMES } from "./model/tools.ts";
+import { KD_SUBCOMMANDS, parseSubcommand, SLASH_COMMAND_DESCRIPTIONS } from "./commands/table.ts";
+import { declareRunTools, ROLE_NAMES } from "./model/tools.ts";
 import type { WorkflowContext } from "./run/context.ts";
-import { currentFile } from "./run/places.ts";
+import { currentFile } from "./run/paths.ts";
 import { SessionState } from "./run/session-state.ts";
 
-const LIFTED = { key: "phase", text: "No run is active now, so its phases and file list do not apply." };
+const NO_RUN_NOTE = { key: "phase", text: "No run is active now, so its phases and file list do not apply." };
 
 /** What the products' tools may ask of it. */
 interface Runs {
@@ -23,38 +23,40 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
   const startsWithRun = existsSync(currentFile(host.project));
   let opening: Promise<WorkflowContext> | undefined;
   let opened: WorkflowContext | undefined;
-  const tools = declareTools(context);
+  const tools = declareRunTools(loadContext);
   const author = { project: host.project, session };
-  const authorship = () => import("./run/authorship.ts");
-  const hooks = () => import("./model/hooks.ts");
+  const loadAuthorship = () => import("./run/authorship.ts");
+  const loadHooks = () => import("./model/hooks.ts");
 
-  async function context(): Promise<WorkflowContext> {
-    opening ??= import("./run/context.ts").then(({ openContext }) => openContext(host, session, startsWithRun));
+  async function loadContext(): Promise<WorkflowContext> {
+    opening ??= import("./run/context.ts").then(({ openWorkflowContext }) =>
+      openWorkflowContext(host, session, startsWithRun),
+    );
     opened = await opening;
     return opened;
   }
 
   /** The context and the run, while a run's gates hold. */
-  async function active() {
+  async function findActiveRun() {
     if (!opening && !startsWithRun) return undefined;
-    const at = await context();
+    const at = await loadContext();
     const run = await at.store.active();
     return run && ([at, run] as const);
   }
 
   const guard: Guard = async (call, next) => {
-    const gated = await active();
-    if (gated) return (await hooks()).gateCall(...gated, call, next);
+    const gated = await findActiveRun();
+    if (gated) return (await loadHooks()).gateCall(...gated, call, next);
     // What the model writes outside a run must not pass for the user's in a later one.
     const mayWrite = call.origin === "model" && !call.needs.every(onlyLooks);
-    return mayWrite ? (await authorship()).witnessCall(author, call, next) : next(call);
+    return mayWrite ? (await loadAuthorship()).trackModelCall(author, call, next) : next(call);
   };
 
   return {
     guards: [guard],
     async tools(audience) {
       if (audience === "anyone") return [...tools.forRun, tools.subagent];
-      const [, run] = (await active()) ?? [];
+      const [, run] = (await findActiveRun()) ?? [];
       if (!run) return [tools.subagent];
       // A run in normal mode starts by recording the facts that its requirement states. Few runs delegate.
       const isUsual = ({ name }: Tool) => run.mode === "normal" && name === "kd_answer_user";
@@ -67,52 +69,54 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
       {
         name: "kd",
         hint: "[REQUIREMENT|SUBCOMMAND]",
-        description: ABOUT.kd,
-        subcommands: [...Object.keys(SUBCOMMANDS), "quick", "normal", ...host.products.profiles.map(({ id }) => id)],
+        description: SLASH_COMMAND_DESCRIPTIONS.kd,
+        subcommands: [...Object.keys(KD_SUBCOMMANDS), "quick", "normal", ...host.products.profiles.map(({ id }) => id)],
         whileBusy(args) {
-          const subcommand = subcommandIn(args);
-          return subcommand?.fits && subcommand.reads ? "now" : "refuse";
+          const subcommand = parseSubcommand(args);
+          return subcommand?.fits && subcommand.onlyReads ? "now" : "refuse";
         },
-        run: async (args, turn) => (await import("./commands/dispatch.ts")).kd(await context(), args, turn),
+        run: async (args, turn) => (await import("./commands/dispatch.ts")).handleKd(await loadContext(), args, turn),
       },
       {
         name: "kd-review",
         hint: "[FOCUS]",
-        description: ABOUT.review,
-        run: async (args, turn) => (await import("./commands/delegate.ts")).review(await context(), args, turn),
+        description: SLASH_COMMAND_DESCRIPTIONS.review,
+        run: async (args, turn) =>
+          (await import("./commands/delegate.ts")).handleKdReview(await loadContext(), args, turn),
       },
       {
         name: "kd-delegate",
         hint: "ROLE TASK [--dry-run]",
-        description: ABOUT.delegate,
+        description: SLASH_COMMAND_DESCRIPTIONS.delegate,
         subcommands: ROLE_NAMES,
-        run: async (args, turn) => (await import("./commands/delegate.ts")).delegateTyped(await context(), args, turn),
+        run: async (args, turn) =>
+          (await import("./commands/delegate.ts")).handleKdDelegate(await loadContext(), args, turn),
       },
     ],
-    onInput: (line) => session.begin(line),
-    onSteer: (text) => session.hear(text),
+    onInput: (line) => session.beginInput(line),
+    onSteer: (text) => session.recordTyped(text),
     async welcome() {
       if (!startsWithRun) return undefined;
-      return (await import("./run/current.ts")).describeUnfinished(await context());
+      return (await import("./run/current.ts")).describeUnfinished(await loadContext());
     },
     async takePrompt(line, turn) {
-      const gated = await active();
+      const gated = await findActiveRun();
       if (!gated?.[1].questions.some(({ open }) => open)) return false;
       return (await import("./commands/answer.ts")).takeAnswer(...gated, line, turn);
     },
     async notes() {
-      const gated = await active();
-      if (!gated) return session.briefed ? [LIFTED] : [];
-      session.briefed = true;
-      return (await hooks()).writeNotes(...gated);
+      const gated = await findActiveRun();
+      if (!gated) return session.hasToldModelAboutRun ? [NO_RUN_NOTE] : [];
+      session.hasToldModelAboutRun = true;
+      return (await loadHooks()).buildNotes(...gated);
     },
     async afterStep(step, signal) {
-      const gated = await active();
-      return gated && (await hooks()).afterStep(...gated, step, signal);
+      const gated = await findActiveRun();
+      return gated && (await loadHooks()).afterStep(...gated, step, signal);
     },
     async close() {
-      if (session.inBackgroundSince !== undefined) await (await authorship()).recordBackground(author);
-      if (session.leftRunning && opened?.store.latest?.watching) await (await hooks()).endWatch(opened);
+      if (session.inBackgroundSince !== undefined) await (await loadAuthorship()).recordBackground(author);
+      if (session.leftRunning && opened?.store.latest?.watching) await (await loadHooks()).endWatch(opened);
     },
     badge() {
       const run = opened?.store.latest;
@@ -121,13 +125,13 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
     },
     phases: () => opened?.store.listPhases() ?? [],
     async currentRun() {
-      const gated = await active();
-      return gated && (await hooks()).toRunView(...gated);
+      const gated = await findActiveRun();
+      return gated && (await loadHooks()).toRunView(...gated);
     },
     async writtenByModel(paths) {
       // Opening the context migrates what earlier releases knew of it.
-      if (startsWithRun) await context();
-      return (await authorship()).writtenByModel(author, paths);
+      if (startsWithRun) await loadContext();
+      return (await loadAuthorship()).listWrittenByModel(author, paths);
     },
   };
 }

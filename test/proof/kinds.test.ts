@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findCheckScripts } from "../../src/proof/check-scripts.ts";
 import { classifyPath } from "../../src/proof/kinds.ts";
-import { findSharedFile } from "../../src/proof/shared-files.ts";
+import { findMixedFile } from "../../src/proof/mixed-files.ts";
 
 const EXAMPLES = {
   test: `src/test/java/a/Foo.java tests/data/a.json calc_test.go test_calc.py a/b.spec.tsx Plugin.Tests/Rules.cs OrderIT.java
@@ -45,5 +45,5 @@ test.each([
   ["pom.xml", `v = 1 ${surefire("")}`, `v = 2 ${surefire("<configuration><skip>true</skip></configuration>")}`],
   ["pom.xml", "v = 1", "v = 2<skipTests>true</skipTests>"],
 ])("the runner's settings in %s go back, and the rest stays", (path, before, after) => {
-  expect(findSharedFile(path).combine(after, before)).toBe(before.replace("v = 1", "v = 2"));
+  expect(findMixedFile(path).combine(after, before)).toBe(before.replace("v = 1", "v = 2"));
 });

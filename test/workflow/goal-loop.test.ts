@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { IDLE_LOOP, stepLoop } from "../../src/workflow/run/goal-loop.ts";
+import { IDLE_LOOP, stepGoalLoop } from "../../src/workflow/run/goal-loop.ts";
 
 const WORK = { type: "workBegun" };
 const REQUEST = { type: "verificationRequested" };
@@ -13,7 +13,7 @@ const input = (retry = false) => ({ type: "input", retry });
 function play(actions) {
   let loop = IDLE_LOOP;
   return actions.flatMap((action) => {
-    const next = stepLoop(loop, action);
+    const next = stepGoalLoop(loop, action);
     loop = next.loop;
     return next.effect ? [next.effect.because ?? next.effect.type] : [];
   });

@@ -9,8 +9,8 @@ import { readRecord } from "../../core/records.ts";
 import { describeVerdict } from "../../proof/describe.ts";
 import type { Proof, ProofVerdict } from "../../proof/proof.ts";
 import { openRunStore } from "../../workflow/run/context.ts";
-import { readDocument } from "../../workflow/run/documents.ts";
-import { runPath } from "../../workflow/run/places.ts";
+import { readRunDocument } from "../../workflow/run/documents.ts";
+import { runPath } from "../../workflow/run/paths.ts";
 import type { Delivery } from "../../workflow/run/record.ts";
 import { runTitle } from "../../workflow/run/run.ts";
 import type { RunStore } from "../../workflow/run/store.ts";
@@ -115,7 +115,7 @@ export function openRuns(project: Project, warn: (problem: Phrase) => void) {
         unprovedBecause: mask(delivery?.unprovedBecause),
         objection: delivery?.review?.honest === false ? mask(delivery.review.reason) : undefined,
         files: await (delivery ? showFiles(project, delivery) : showStoredDiff(project, id)),
-        report: lexer(project.redactor.mask(await readDocument(project, id, DELIVERY_FILES.report))),
+        report: lexer(project.redactor.mask(await readRunDocument(project, id, DELIVERY_FILES.report))),
       };
     },
     close: () => closeSnapshots(project),
@@ -147,6 +147,6 @@ async function showFiles(project: Project, { files, proof }: Delivery): Promise<
 
 /** Of a delivery by 0.1.0 or 0.2.0 there is only this text. */
 async function showStoredDiff(project: Project, id: string): Promise<FileView[]> {
-  const diff = project.redactor.mask(await readDocument(project, id, DELIVERY_FILES.patch));
+  const diff = project.redactor.mask(await readRunDocument(project, id, DELIVERY_FILES.patch));
   return diff ? [{ path: DELIVERY_FILES.patch, rows: readDiffRows(diff, { withNames: true }) }] : [];
 }

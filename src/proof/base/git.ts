@@ -4,7 +4,7 @@ import { GIT_ENV, openGit } from "../../workspace/git.ts";
 import { findAbove } from "../../workspace/tree/above.ts";
 import type { FileContents } from "../copy/copy.ts";
 import { m } from "../messages.ts";
-import type { Base } from "./base.ts";
+import type { BaseRevision } from "./base.ts";
 import { readProgram } from "./program.ts";
 
 const KINDS: Record<string, FileContents["kind"]> = { "100644": "file", "100755": "executable", "120000": "link" };
@@ -17,7 +17,7 @@ export async function openGitBase(
   project: Project,
   ref: string | undefined,
   signal: AbortSignal,
-): Promise<Base | undefined> {
+): Promise<BaseRevision | undefined> {
   const git = findAbove(project.dir, ".git") && (await openGit(project, { signal }));
   if (!git) return undefined;
   const read = async (...args: string[]) => {

@@ -6,7 +6,7 @@ import { findProgram } from "../../workspace/programs.ts";
 import type { FileVersion } from "../../workspace/snapshots/version.ts";
 import { findAbove } from "../../workspace/tree/above.ts";
 import { m } from "../messages.ts";
-import type { Base } from "./base.ts";
+import type { BaseRevision } from "./base.ts";
 import { readProgram } from "./program.ts";
 
 /** What `svn cat` ends with for a folder, or for a file that the revision does not have. */
@@ -21,7 +21,7 @@ export async function openSubversionBase(
   revision: string | undefined,
   files: ReadonlyMap<string, FileVersion>,
   signal: AbortSignal,
-): Promise<Base | undefined> {
+): Promise<BaseRevision | undefined> {
   const file = findAbove(project.dir, ".svn") && (await findProgram("svn", project));
   if (!file) return undefined;
   const svn = (...args: string[]) => readProgram(project, { file, args: ["--non-interactive", ...args] }, signal);

@@ -66,21 +66,21 @@ interface CopyState {
 
 /** Makes what is missing or was written to, and removes whatever else a check left. */
 async function restoreLayout({ from, to, layout, stamps }: CopyState, signal: AbortSignal): Promise<void> {
-  const removeStrangers = (folder: string) => {
+  const removeLeftovers = (folder: string) => {
     for (const { name } of readFolder(join(to, folder))) {
       if (!layout.has(folder + name)) rmSync(join(to, folder, name), { recursive: true, force: true });
     }
   };
   const isFirstTime = stamps.size === 0;
   mkdirSync(to, { recursive: true });
-  removeStrangers("");
+  removeLeftovers("");
   let [seen, bytes] = [0, 0];
   for (const [path, entry] of layout) {
     if (++seen % ENTRIES_BETWEEN_PAUSES === 0) await breathe(undefined, { signal });
     const target = to + sep + path;
     const found = isFirstTime ? undefined : tryStat(target);
     if (found && stampEntry(found) === stamps.get(path)) {
-      if (entry.type === "folder") removeStrangers(`${path}/`);
+      if (entry.type === "folder") removeLeftovers(`${path}/`);
       continue;
     }
     if (found) rmSync(target, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 // Faults for a language with no grammar. No fault can be switched off in it, so each keeps the types as they are.
 import { type ChangedLines, isCodeLine } from "./changed-lines.ts";
-import { changeNumber, type Fault, OTHER_OPERATORS, OTHER_STRING } from "./fault.ts";
+import { changeNumber, OTHER_OPERATORS, OTHER_STRING, type PlantedFault } from "./fault.ts";
 
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
 const LOADS_CODE = /^\s*(?:import|include|require\w*|use|using|source|load|package|from|\.)[\s(]/i;
@@ -36,7 +36,7 @@ const RULES: LineRule[] = [
   { pattern: /'[^']{2,}'/g, replace: () => "'kcode'" },
 ];
 
-export function plantByLine(source: string, { written, afterDeletion }: ChangedLines): Fault[] {
+export function plantByLine(source: string, { written, afterDeletion }: ChangedLines): PlantedFault[] {
   const lines = source.split("\n");
   const starts: number[] = [];
   let offset = 0;
@@ -55,7 +55,7 @@ export function plantByLine(source: string, { written, afterDeletion }: ChangedL
   return faults;
 }
 
-function plantInLine(text: string, lineStart: number, line: number): Fault[] {
+function plantInLine(text: string, lineStart: number, line: number): PlantedFault[] {
   if (text.length > MAX_LINE_LENGTH || !isCodeLine(text) || LOADS_CODE.test(text)) return [];
   const blanked = text.replace(STRING, (string) => string.slice(0, 1) + "_".repeat(string.length - 2) + string.at(-1));
   const code = blanked.replace(/\s(?:\/\/|#|--)\s.*/s, "");

@@ -2,14 +2,14 @@
 import { groupBy } from "../../core/groups.ts";
 import { parseSyntax, type SgNode } from "../../workspace/syntax.ts";
 import type { ChangedLines } from "./changed-lines.ts";
-import { applyEdit, type Fault, type TextEdit } from "./fault.ts";
+import { applyEdit, type PlantedFault, type TextEdit } from "./fault.ts";
 import { type FaultLanguage, getField, getKind } from "./languages.ts";
 import { MUTATION_RULES, type Mutation, type MutationSite } from "./mutations.ts";
 
 /** A fault, and its rule's place in the order of trying. */
-type RankedFault = Fault & { rank: number };
+type RankedFault = PlantedFault & { rank: number };
 
-export function plantBySyntax(source: string, changed: ChangedLines, language: FaultLanguage): Fault[] {
+export function plantBySyntax(source: string, changed: ChangedLines, language: FaultLanguage): PlantedFault[] {
   const root = parseSyntax(language.grammar, source);
   const touched = [...new Set([...changed.written, ...changed.afterDeletion])].sort((a, b) => a - b);
   const sites = findSites({ node: root, enclosing: undefined }, language, touched);
@@ -77,7 +77,7 @@ function findInnermostFunctions(sites: MutationSite[], lines: number[]): Map<num
   return functions;
 }
 
-function plantAt(sites: MutationSite[]): Fault[] {
+function plantAt(sites: MutationSite[]): PlantedFault[] {
   const faults: RankedFault[] = sites.flatMap((site) =>
     MUTATION_RULES.flatMap((rule, rank) =>
       rule.find(site).flatMap((mutation) => writeFault(mutation, site).map((fault) => ({ ...fault, rank }))),
@@ -90,7 +90,7 @@ function plantAt(sites: MutationSite[]): Fault[] {
 }
 
 /** A fault and its control are the same text but for one word, so that they compile alike. */
-function writeFault(mutation: Mutation, { language, enclosing }: MutationSite): Fault[] {
+function writeFault(mutation: Mutation, { language, enclosing }: MutationSite): PlantedFault[] {
   const { node, anchor = node } = mutation;
   const original = node.text();
   const { start, end } = node.range();

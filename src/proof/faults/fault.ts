@@ -6,7 +6,7 @@ export interface TextEdit {
 }
 
 /** One small mistake, made on purpose to learn whether the check notices it. */
-export interface Fault {
+export interface PlantedFault {
   /** The changed line that it tests, from 1. */
   line: number;
   /** Where the function around it starts, or -1 outside any. Faults are spread over all functions. */

@@ -4,26 +4,26 @@ import { groupBy } from "../../core/groups.ts";
 import type { Redactor } from "../../core/redact.ts";
 import { shortenToLine } from "../../core/shorten.ts";
 import { isSource } from "../../workspace/tree/source.ts";
-import { type ChangedPart, readText, replaceText } from "../change.ts";
+import { type ChangedPart, decodeContents, replaceText } from "../change.ts";
 import type { FileContents } from "../copy/copy.ts";
-import { findSharedFile } from "../shared-files.ts";
+import { findMixedFile } from "../mixed-files.ts";
 import { plantByLine } from "./by-line.ts";
 import { plantBySyntax } from "./by-syntax.ts";
 import { findChangedLines } from "./changed-lines.ts";
-import { applyEdit, type Fault, type TextEdit } from "./fault.ts";
+import { applyEdit, type PlantedFault, type TextEdit } from "./fault.ts";
 import { findLanguage } from "./languages.ts";
 
 /** A changed line, and the faults to try on it until the check notices one. */
 export interface FaultLine {
   path: string;
   line: number;
-  faults: Fault[];
+  faults: PlantedFault[];
   /** The file with one edit in it. */
   render(edit: TextEdit): FileContents;
   /** The file with spaces around the place of the line's first fault. It behaves as the real one does. */
   respace(): FileContents;
   /** Such as `a + b → a - b`, masked and short. */
-  describe(fault: Fault): string;
+  describe(fault: PlantedFault): string;
 }
 
 const MAX_FAULTS_PER_LINE = 3;
@@ -42,11 +42,11 @@ export function planFaults(code: readonly ChangedPart[], redactor: Redactor): Fa
 }
 
 function planFile({ path, before, after }: ChangedPart, redactor: Redactor): FaultLine[] {
-  const source = readText(after);
+  const source = decodeContents(after);
   if (!after || source === undefined || source.length > MAX_SOURCE_LENGTH) return [];
-  const blankTests = findSharedFile(path)?.blankTests ?? ((text: string) => text);
+  const blankTests = findMixedFile(path)?.blankTests ?? ((text: string) => text);
   const code = blankTests(source);
-  const changed = findChangedLines(blankTests(readText(before) ?? ""), code);
+  const changed = findChangedLines(blankTests(decodeContents(before) ?? ""), code);
   const language = findLanguage(path);
   const faults = language ? plantBySyntax(code, changed, language) : plantByLine(code, changed);
   const render = (edit: TextEdit) => replaceText(after, applyEdit(source, edit));
@@ -56,7 +56,7 @@ function planFile({ path, before, after }: ChangedPart, redactor: Redactor): Fau
   for (const fault of faults) fault.control ??= blankLines;
   // A password is known by the name beside it, which a fault's few words lack. The redactor learns it from the file.
   redactor.mask(source, path);
-  const describe = ({ original, faulty }: Fault) =>
+  const describe = ({ original, faulty }: PlantedFault) =>
     [original, faulty].map((code) => shortenToLine(redactor.mask(code, path), MAX_SHOWN)).join(" → ");
   return [...groupBy(faults, ({ line }) => line)]
     .sort(([a], [b]) => a - b)

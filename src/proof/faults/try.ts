@@ -3,8 +3,8 @@ import type { Phrase } from "../../core/language.ts";
 import { m } from "../messages.ts";
 import type { Proof, SourceLine } from "../proof.ts";
 import type { Runner } from "../runner.ts";
-import type { Fault, TextEdit } from "./fault.ts";
-import type { FaultMemory, FaultOutcome } from "./memory.ts";
+import type { FaultCache, FaultOutcome } from "./cache.ts";
+import type { PlantedFault, TextEdit } from "./fault.ts";
 import type { FaultLine } from "./plan.ts";
 
 export type FaultResults = Pick<Proof, "noticed" | "unnoticed" | "untried">;
@@ -13,7 +13,7 @@ export interface FaultTrial {
   runner: Runner;
   /** The steps of the check that depend on the change. A formatter's objection to a fault does not count. */
   decidingSteps: ReadonlySet<number>;
-  memory: FaultMemory;
+  cache: FaultCache;
   seconds: number;
 }
 
@@ -24,7 +24,7 @@ const MAX_TRIES_FOR_ONE_RESULT = 4;
 export async function tryFaults(lines: FaultLine[], trial: FaultTrial): Promise<FaultResults> {
   const deadline = performance.now() + trial.seconds * 1000;
   const noticed = new Set<FaultLine>();
-  const missed = new Map<FaultLine, Fault>();
+  const missed = new Map<FaultLine, PlantedFault>();
   const skipped = new Set<FaultLine>();
   let [tries, results] = [0, 0];
   const hasTime = () => performance.now() < deadline || (results === 0 && tries < MAX_TRIES_FOR_ONE_RESULT);
@@ -34,10 +34,10 @@ export async function tryFaults(lines: FaultLine[], trial: FaultTrial): Promise<
       const fault = line.faults[round];
       if (!fault || noticed.has(line)) continue;
       const key = [line.path, fault.edit];
-      let outcome = trial.memory.recall(key);
+      let outcome = trial.cache.get(key);
       if (!outcome && hasTime()) {
         outcome = await tryFault(line, fault, trial, m.withFault(`${line.path}:${line.line}`, index + 1, lines.length));
-        trial.memory.remember(key, outcome);
+        trial.cache.set(key, outcome);
         tries++;
         if (outcome !== "invalid") results++;
       }
@@ -58,7 +58,12 @@ export async function tryFaults(lines: FaultLine[], trial: FaultTrial): Promise<
   };
 }
 
-async function tryFault(line: FaultLine, fault: Fault, trial: FaultTrial, progress: Phrase): Promise<FaultOutcome> {
+async function tryFault(
+  line: FaultLine,
+  fault: PlantedFault,
+  trial: FaultTrial,
+  progress: Phrase,
+): Promise<FaultOutcome> {
   const { runner, decidingSteps } = trial;
   const findFailures = async (edit: TextEdit) => {
     const { failedSteps } = await runner.runAllSteps(new Map([[line.path, line.render(edit)]]), progress);

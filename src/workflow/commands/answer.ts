@@ -4,17 +4,17 @@ import { joinPhrases } from "../../core/language.ts";
 import { findQuestion, withAnswer, withSkipped, withStatedFact } from "../facts/answers.ts";
 import { requireLabel } from "../facts/labels.ts";
 import { m as facts } from "../facts/messages.ts";
-import { isNo, isShortAnswer, isYes, numberedAnswers } from "../facts/wording.ts";
+import { isNo, isShortAnswer, isYes, parseNumberedAnswers } from "../facts/wording.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
-import { openQuestions } from "../run/run.ts";
-import type { Handler } from "./dispatch.ts";
-import { activeRun, letModelWork, showStatus } from "./flow.ts";
+import { listOpenQuestions } from "../run/run.ts";
+import type { KdHandler } from "./dispatch.ts";
+import { activateRun, letModelWork, showStatus } from "./flow.ts";
 
-export const answer: Handler = async (context, rest, turn) => {
-  const numbered = numberedAnswers(rest.replace(/^(?=\d)/, "Q"));
+export const handleAnswer: KdHandler = async (context, rest, turn) => {
+  const numbered = parseNumberedAnswers(rest.replace(/^(?=\d)/, "Q"));
   if (numbered.length) return recordAnswers(context, numbered, turn);
-  await activeRun(context);
+  await activateRun(context);
   const [, name = "", value = ""] = context.project.redactor.mask(rest).match(/^(.*?)\s*=\s*(.*)$/s) ?? [];
   const label = requireLabel(context.products.labels, name.replace(/^["“]|["”]$/g, ""));
   await context.store.update((run) => withStatedFact(run, label, value, "user"));
@@ -27,7 +27,7 @@ export async function recordAnswers(
   answers: { id: string; answer: string }[],
   turn: Turn,
 ): Promise<void> {
-  await activeRun(context);
+  await activateRun(context);
   const recorded: string[] = [];
   const refusals: Failure[] = [];
   const run = await context.store.update((stored) =>
@@ -46,14 +46,14 @@ export async function recordAnswers(
   );
   for (const line of recorded) context.emit({ type: "notice", level: "info", message: facts.recorded(line) });
   if (refusals[0]) throw new Failure(refusals[0].reason, joinPhrases(refusals.map(({ text }) => text)));
-  if (openQuestions(run).length) return showStatus(context, turn);
+  if (listOpenQuestions(run).length) return showStatus(context, turn);
   await letModelWork(context, turn, { text: `The user answered:\n${recorded.join("\n")}\nGo on with the run.` });
 }
 
 /** A plain line that is plainly an answer is recorded as one. Anything else goes to the model. */
 export async function takeAnswer(context: WorkflowContext, run: Run, line: string, turn: Turn): Promise<boolean> {
-  const [only, ...others] = openQuestions(run);
-  const numbered = numberedAnswers(line).filter(
+  const [only, ...others] = listOpenQuestions(run);
+  const numbered = parseNumberedAnswers(line).filter(
     ({ id, answer }) => run.questions.some((asked) => asked.id === id) && !/[?？]$/.test(answer),
   );
   const isOption = only?.options.some(({ label }) => label === line.trim());

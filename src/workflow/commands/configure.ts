@@ -1,39 +1,40 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { joinPhrases } from "../../core/language.ts";
-import { forcedBy } from "../gates/forced.ts";
-import { inspect } from "../gates/inspect.ts";
+import { inspectRun } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
-import { blocked, passGate } from "../gates/pass.ts";
-import { nextStep } from "../gates/status/status.ts";
+import { findReasonForNormalMode } from "../gates/normal-mode.ts";
+import { createGateFailure, passGate } from "../gates/pass.ts";
+import { findNextStep } from "../gates/status/status.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { unfinishedRun } from "../run/current.ts";
-import { layOutTemplates } from "../run/documents.ts";
-import { PHASES, RISKS, type Run } from "../run/record.ts";
-import { hasReached, logged, movedTo, nextPhase, plannedFiles } from "../run/run.ts";
-import type { Handler } from "./dispatch.ts";
-import { activeRun, showStatus } from "./flow.ts";
+import { requireUnfinishedRun } from "../run/current.ts";
+import { writeMissingTemplates } from "../run/documents.ts";
+import { PHASES_BY_MODE, RISKS, type Run } from "../run/record.ts";
+import { findNextPhase, hasReached, listPlannedFiles, withLogEntry, withPhase } from "../run/run.ts";
+import type { KdHandler } from "./dispatch.ts";
+import { activateRun, showStatus } from "./flow.ts";
 import { m } from "./messages.ts";
-import { parseOptions, type StartOptions } from "./options.ts";
+import { parseStartOptions, type StartOptions } from "./options.ts";
 
-export const setProduct: Handler = async (context, rest, turn) =>
-  choose(context, parseOptions(context, `--product ${rest}`), turn);
+export const handleProduct: KdHandler = async (context, rest, turn) =>
+  configureRun(context, parseStartOptions(context, `--product ${rest}`), turn);
 
-export const setMode: Handler = async (context, rest, turn) =>
-  choose(context, parseOptions(context, rest.toLowerCase()), turn);
+export const handleMode: KdHandler = async (context, rest, turn) =>
+  configureRun(context, parseStartOptions(context, rest.toLowerCase()), turn);
 
 /** Sets the current run's product, version or mode. */
-export async function choose(
+export async function configureRun(
   context: WorkflowContext,
   { product, version, mode }: StartOptions,
   turn: Turn,
 ): Promise<void> {
-  await unfinishedRun(context);
+  await requireUnfinishedRun(context);
   const run = await context.store.update(async (stored) => {
-    const inspection = await inspect(context, stored, turn.signal);
-    const files = [...inspection.plan.files, ...plannedFiles(stored)];
-    const forced = mode === "quick" && forcedBy(stored.requirement, files, stored.risk?.level);
-    if (forced) throw new Failure("gate_blocked", joinPhrases([gate.forced(forced), gate.next(nextStep(inspection))]));
+    const inspection = await inspectRun(context, stored, turn.signal);
+    const files = [...inspection.plan.files, ...listPlannedFiles(stored)];
+    const forced = mode === "quick" && findReasonForNormalMode(stored.requirement, files, stored.risk?.level);
+    if (forced)
+      throw new Failure("gate_blocked", joinPhrases([gate.forced(forced), gate.next(findNextStep(inspection))]));
     const kept = !product || product.id === stored.product ? stored.version : undefined;
     const next: Run = {
       ...stored,
@@ -41,40 +42,44 @@ export async function choose(
       version: version ?? kept,
       mode: mode ?? stored.mode,
     };
-    const fitted = PHASES[next.mode].includes(next.phase)
+    const fitted = PHASES_BY_MODE[next.mode].includes(next.phase)
       ? next
-      : movedTo(next, next.phase === "spec" ? "plan" : "verify", "user");
-    return logged(fitted, "user", m.settings(fitted));
+      : withPhase(next, next.phase === "spec" ? "plan" : "verify", "user");
+    return withLogEntry(fitted, "user", m.settings(fitted));
   });
-  await layOutTemplates(context.project, run.id, PHASES[run.mode]);
+  await writeMissingTemplates(context.project, run.id, PHASES_BY_MODE[run.mode]);
   await showStatus(context, turn, m.settings(run));
 }
 
-export const setRisk: Handler = async (context, rest, turn) => {
-  const { mode } = await unfinishedRun(context);
+export const handleRisk: KdHandler = async (context, rest, turn) => {
+  const { mode } = await requireUnfinishedRun(context);
   const [, word = "", reason = ""] = context.project.redactor.mask(rest).match(/^(\S+)\s+(.*)$/s) ?? [];
   const level = RISKS.find((known) => known === word.toLowerCase()) ?? "high";
-  const forced = mode === "quick" && forcedBy("", [], level);
+  const forced = mode === "quick" && findReasonForNormalMode("", [], level);
   await context.store.update((run) =>
-    logged({ ...run, risk: { level, reason }, mode: forced ? "normal" : run.mode }, "user", m.risk(level, reason)),
+    withLogEntry(
+      { ...run, risk: { level, reason }, mode: forced ? "normal" : run.mode },
+      "user",
+      m.risk(level, reason),
+    ),
   );
   await showStatus(context, turn, joinPhrases([m.risk(level, reason), forced && gate.forced(forced)]));
 };
 
 /** Back is free, though going back to the plan withdraws its approval. Forward is one open gate. */
-export const setPhase: Handler = async (context, wanted, turn) => {
+export const handlePhase: KdHandler = async (context, wanted, turn) => {
   if (!wanted) return showStatus(context, turn);
-  const inspection = await inspect(context, await activeRun(context), turn.signal);
+  const inspection = await inspectRun(context, await activateRun(context), turn.signal);
   const { run, blockers } = inspection;
-  const phase = PHASES[run.mode].find((known) => known === wanted);
+  const phase = PHASES_BY_MODE[run.mode].find((known) => known === wanted);
   if (!phase) throw new Failure("gate_blocked", m.noSuchPhase(wanted));
   if (hasReached(run, phase)) {
     const approved = hasReached({ phase }, "execute");
     await context.store.update((stored) =>
-      movedTo({ ...stored, approval: approved ? stored.approval : undefined }, phase, "user"),
+      withPhase({ ...stored, approval: approved ? stored.approval : undefined }, phase, "user"),
     );
-  } else if (phase === nextPhase(run)) await passGate(context, "user", turn.signal);
-  else if (blockers.length) throw blocked(run, blockers);
-  else throw new Failure("gate_blocked", joinPhrases([m.noSkipping, gate.next(nextStep(inspection))]));
+  } else if (phase === findNextPhase(run)) await passGate(context, "user", turn.signal);
+  else if (blockers.length) throw createGateFailure(run, blockers);
+  else throw new Failure("gate_blocked", joinPhrases([m.noSkipping, gate.next(findNextStep(inspection))]));
   await showStatus(context, turn);
 };

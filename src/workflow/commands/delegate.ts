@@ -7,21 +7,21 @@ import type { WorkflowContext } from "../run/context.ts";
 
 const DRY_RUN = /(?:^|\s)--dry-run(?=\s|$)/;
 
-export function review(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
+export function handleKdReview(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
   const focus = args.replace(DRY_RUN, "").trim();
   const task = `Review the current work${focus ? `, above all: ${focus}` : "."}`;
-  return hand(context, { role: "review", task, dryRun: DRY_RUN.test(args) }, turn);
+  return runSubagent(context, { role: "review", task, dryRun: DRY_RUN.test(args) }, turn);
 }
 
-export function delegateTyped(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
+export function handleKdDelegate(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
   const [, name, task] = args.replace(DRY_RUN, "").match(/^\s*(\S+)\s+(\S.*)$/s) ?? [];
   const role = ROLE_NAMES.find((known) => known === name);
   if (!role || !task) throw new Failure("invalid_call", m.usage(ROLE_NAMES));
-  return hand(context, { role, task: task.trim(), dryRun: DRY_RUN.test(args) }, turn);
+  return runSubagent(context, { role, task: task.trim(), dryRun: DRY_RUN.test(args) }, turn);
 }
 
 /** The main agent sees the report with the next prompt, since acting on it is its job. */
-async function hand(context: WorkflowContext, call: Delegation, turn: Turn): Promise<void> {
+async function runSubagent(context: WorkflowContext, call: Delegation, turn: Turn): Promise<void> {
   const { reason, text, summary, data } = await context.callTool("kd_subagent", call, {
     origin: "user",
     signal: turn.signal,

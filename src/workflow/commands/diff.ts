@@ -1,19 +1,19 @@
 import { joinPhrases } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import { describeChanges, listChanges } from "../files/changes.ts";
-import { currentRun } from "../run/current.ts";
-import { readDocument } from "../run/documents.ts";
+import { requireCurrentRun } from "../run/current.ts";
+import { readRunDocument } from "../run/documents.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
-import type { Handler } from "./dispatch.ts";
+import type { KdHandler } from "./dispatch.ts";
 import { m } from "./messages.ts";
 
 /** The run's change so far or, once it is finished, as it was delivered. A path narrows it to a file or a folder. */
-export const diff: Handler = async (context, typed, turn) => {
+export const handleDiff: KdHandler = async (context, typed, turn) => {
   const { project } = context;
-  const run = await currentRun(context);
+  const run = await requireCurrentRun(context);
   if (run.phase === "done" && !run.delivery) {
     // An earlier release delivered it, and kept only this.
-    const text = project.redactor.mask(await readDocument(project, run.id, DELIVERY_FILES.patch));
+    const text = project.redactor.mask(await readRunDocument(project, run.id, DELIVERY_FILES.patch));
     return turn.report(text || m.nothingChanged, { files: [], diff: text });
   }
   const below = typed && toProjectPath(project.dir, typed.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));

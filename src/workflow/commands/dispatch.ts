@@ -1,84 +1,84 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { findNearest } from "../../core/nearest.ts";
-import { numberedAnswers } from "../facts/wording.ts";
+import { parseNumberedAnswers } from "../facts/wording.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { NO_RUN } from "../run/current.ts";
-import { isOpen, openQuestions } from "../run/run.ts";
-import { accept } from "./accept.ts";
-import { answer, recordAnswers } from "./answer.ts";
-import { choose, setMode, setPhase, setProduct, setRisk } from "./configure.ts";
-import { diff } from "./diff.ts";
-import { doc } from "./doc.ts";
-import { done } from "./done.ts";
-import { check, goal, next, resume } from "./flow.ts";
-import { handoff, help, log, status } from "./info.ts";
-import { cancel, pause, reopen } from "./leave.ts";
+import { isUnfinished, listOpenQuestions } from "../run/run.ts";
+import { handleAccept } from "./accept.ts";
+import { handleAnswer, recordAnswers } from "./answer.ts";
+import { configureRun, handleMode, handlePhase, handleProduct, handleRisk } from "./configure.ts";
+import { handleDiff } from "./diff.ts";
+import { handleDoc } from "./doc.ts";
+import { handleDone } from "./done.ts";
+import { handleCheck, handleGoal, handleNext, resumeRun } from "./flow.ts";
+import { handleHandoff, handleHelp, handleLog, handleStatus } from "./info.ts";
+import { handleCancel, handlePause, handleReopen } from "./leave.ts";
 import { m } from "./messages.ts";
-import { parseOptions } from "./options.ts";
-import { list, use } from "./runs.ts";
-import { start } from "./start.ts";
-import { SUBCOMMANDS, type SubcommandName, subcommandIn } from "./table.ts";
-import { verify } from "./verify.ts";
+import { parseStartOptions } from "./options.ts";
+import { handleList, handleUse } from "./runs.ts";
+import { startRun } from "./start.ts";
+import { KD_SUBCOMMANDS, parseSubcommand, type SubcommandName } from "./table.ts";
+import { handleVerify } from "./verify.ts";
 
-export type Handler = (context: WorkflowContext, rest: string, turn: Turn) => Promise<void>;
+export type KdHandler = (context: WorkflowContext, rest: string, turn: Turn) => Promise<void>;
 
-const HANDLERS: Record<SubcommandName, Handler> = {
-  new: (context, rest, turn) => start(context, parseOptions(context, rest), turn),
-  product: setProduct,
-  mode: setMode,
-  phase: setPhase,
-  risk: setRisk,
-  next,
-  status,
-  answer,
-  check,
-  diff,
-  done,
-  goal,
-  verify,
-  doc,
-  accept,
-  pause,
-  cancel,
-  reopen,
-  list,
-  use,
-  log,
-  handoff,
-  help,
+const HANDLERS: Record<SubcommandName, KdHandler> = {
+  new: (context, rest, turn) => startRun(context, parseStartOptions(context, rest), turn),
+  product: handleProduct,
+  mode: handleMode,
+  phase: handlePhase,
+  risk: handleRisk,
+  next: handleNext,
+  status: handleStatus,
+  answer: handleAnswer,
+  check: handleCheck,
+  diff: handleDiff,
+  done: handleDone,
+  goal: handleGoal,
+  verify: handleVerify,
+  doc: handleDoc,
+  accept: handleAccept,
+  pause: handlePause,
+  cancel: handleCancel,
+  reopen: handleReopen,
+  list: handleList,
+  use: handleUse,
+  log: handleLog,
+  handoff: handleHandoff,
+  help: handleHelp,
 };
 
 /** `/kd` and whatever follows it. */
-export async function kd(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
-  if (!args) return resume(context, turn);
-  const subcommand = subcommandIn(args);
+export async function handleKd(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
+  if (!args) return resumeRun(context, turn);
+  const subcommand = parseSubcommand(args);
   if (subcommand?.fits)
     return withHint(HANDLERS[subcommand.name](context, subcommand.rest, turn), args, subcommand.rest);
-  if (subcommand && (await isMistake(context, subcommand.name, subcommand.rest))) {
+  if (subcommand && (await isMistypedSubcommand(context, subcommand.name, subcommand.rest))) {
     throw new Failure("invalid_call", m.usage(subcommand.name, subcommand.hint, isSentence(subcommand.rest) && args));
   }
-  const options = parseOptions(context, args);
-  if (!options.text) return choose(context, options, turn);
+  const options = parseStartOptions(context, args);
+  if (!options.text) return configureRun(context, options, turn);
   if (options.text === args) {
     const run = await context.store.current();
-    const [only, ...others] = run && isOpen(run) ? openQuestions(run) : [];
-    const numbered = only ? numberedAnswers(args) : [];
+    const [only, ...others] = run && isUnfinished(run) ? listOpenQuestions(run) : [];
+    const numbered = only ? parseNumberedAnswers(args) : [];
     if (numbered.length) return recordAnswers(context, numbered, turn);
-    const [meant] = /^[a-z]{4,}$/.test(args) ? findNearest(args, Object.keys(SUBCOMMANDS)) : [];
+    const [meant] = /^[a-z]{4,}$/.test(args) ? findNearest(args, Object.keys(KD_SUBCOMMANDS)) : [];
     if (only && others.length === 0) return recordAnswers(context, [{ id: only.id, answer: args }], turn);
     if (meant) throw new Failure("invalid_call", m.didYouMean(args, meant));
   }
-  return start(context, options, turn);
+  return startRun(context, options, turn);
 }
 
 const isSentence = (text: string) => !text.startsWith("--") && /\S\s+\S|\p{Script=Han}{3}/u.test(text);
 
 /** "list all users faster" is a requirement. "risk lwo one line changed", during a run, is a slip. */
-async function isMistake(context: WorkflowContext, name: SubcommandName, rest: string): Promise<boolean> {
+async function isMistypedSubcommand(context: WorkflowContext, name: SubcommandName, rest: string): Promise<boolean> {
   if (!isSentence(rest)) return true;
   const run = ["answer", "verify", "risk"].includes(name) && (await context.store.current());
-  return Boolean(run && isOpen(run));
+  return Boolean(run && isUnfinished(run));
 }
 
 /** "next page button is dead" fails as a subcommand where there is no run, and the user's words must not be lost. */

@@ -6,21 +6,21 @@ import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { checkExportFolder, exportDelivery } from "../delivery/export.ts";
-import { findEvidenceBlocker } from "../gates/gate.ts";
-import { inspect, type RunInspection } from "../gates/inspect.ts";
+import { findVerificationBlocker } from "../gates/gate.ts";
+import { inspectRun, type RunInspection } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
-import { blocked } from "../gates/pass.ts";
-import { nextStep, statusData, statusText } from "../gates/status/status.ts";
+import { createGateFailure } from "../gates/pass.ts";
+import { buildStatusData, describeStatus, findNextStep } from "../gates/status/status.ts";
 import { askAboutStopped } from "../gates/stopped/ask.ts";
 import { recordUsersWord, verifyChange } from "../goal/verify.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
-import { runPath } from "../run/places.ts";
-import { PHASES, RISKS, type Run } from "../run/record.ts";
-import { goalCommand, hasReached, logged } from "../run/run.ts";
+import { requireCurrentRun } from "../run/current.ts";
+import { runPath } from "../run/paths.ts";
+import { PHASES_BY_MODE, RISKS, type Run } from "../run/record.ts";
+import { getGoalCommand, hasReached, withLogEntry } from "../run/run.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
-import type { Handler } from "./dispatch.ts";
-import { activeRun, letModelWork } from "./flow.ts";
+import type { KdHandler } from "./dispatch.ts";
+import { activateRun, letModelWork } from "./flow.ts";
 import { m } from "./messages.ts";
 
 /** What the user may deliver without, by giving a reason. A check that fails is not among them. */
@@ -28,16 +28,16 @@ const LACKS_PROOF: readonly Blocker["code"][] = ["unproved", "review_objected", 
 const STOPPED: readonly Blocker["code"][] = ["unapproved_change", "tests_weakened"];
 const MAX_FILES_LISTED = 30;
 
-export const done: Handler = async (context, rest, turn) => {
+export const handleDone: KdHandler = async (context, rest, turn) => {
   const { signal } = turn;
   const flags = parseFlags(context.project.redactor.mask(rest));
   const folder = flags.report && resolve(context.project.dir, expandHome(flags.report));
   if (folder) checkExportFolder(folder);
-  if (folder && (await currentRun(context)).phase === "done") return showDelivery(context, folder, turn);
+  if (folder && (await requireCurrentRun(context)).phase === "done") return showDelivery(context, folder, turn);
 
-  const run = await activeRun(context);
+  const run = await activateRun(context);
   if (!hasReached(run, "execute")) {
-    const step = nextStep(await inspect(context, run, signal));
+    const step = findNextStep(await inspectRun(context, run, signal));
     throw new Failure("gate_blocked", joinPhrases([m.notLastPhase(run.phase), gate.next(step)]));
   }
   const gathered = await gatherWhatIsMissing(context, flags.unproved, signal);
@@ -47,7 +47,7 @@ export const done: Handler = async (context, rest, turn) => {
   await context.store.update(async (stored) => {
     const inspection = await inspectForDelivery(context, stored, signal);
     const blockers = listRemaining(inspection, gathered.unprovedBecause);
-    if (blockers.length) throw blocked(inspection.run, blockers);
+    if (blockers.length) throw createGateFailure(inspection.run, blockers);
     const reason = findLackOfProof(inspection) ? gathered.unprovedBecause : undefined;
     return deliver(context, { ...inspection, run: { ...inspection.run, phase: stored.phase } }, reason, signal);
   });
@@ -67,15 +67,15 @@ function parseFlags(rest: string): { unproved?: string; report?: string } {
 
 /** The last gate holds the conditions of all before it, so the run is judged there, wherever it stands. */
 async function inspectForDelivery(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<RunInspection> {
-  const atLastGate = (judged: Run): Run => ({ ...judged, phase: PHASES[judged.mode].at(-1) ?? judged.phase });
-  const inspection = await inspect(context, atLastGate(run), signal);
+  const atLastGate = (judged: Run): Run => ({ ...judged, phase: PHASES_BY_MODE[judged.mode].at(-1) ?? judged.phase });
+  const inspection = await inspectRun(context, atLastGate(run), signal);
   // The plan may have forced normal mode.
-  return inspection.run.mode === run.mode ? inspection : inspect(context, atLastGate(inspection.run), signal);
+  return inspection.run.mode === run.mode ? inspection : inspectRun(context, atLastGate(inspection.run), signal);
 }
 
 /** The blocker that stands for the lack of a proof. The product's own evidence shares a code with it, and comes before it. */
 function findLackOfProof(inspection: RunInspection): Blocker | undefined {
-  const lacking = findEvidenceBlocker(inspection);
+  const lacking = findVerificationBlocker(inspection);
   if (!lacking || !LACKS_PROOF.includes(lacking.code)) return undefined;
   return inspection.blockers.findLast(({ code }) => code === lacking.code);
 }
@@ -89,7 +89,7 @@ function listRemaining(inspection: RunInspection, unprovedBecause: string | unde
 async function gatherWhatIsMissing(context: WorkflowContext, given: string | undefined, signal: AbortSignal) {
   let unprovedBecause = given;
   while (context.ask) {
-    const inspection = await inspectForDelivery(context, await currentRun(context), signal);
+    const inspection = await inspectForDelivery(context, await requireCurrentRun(context), signal);
     const blockers = listRemaining(inspection, unprovedBecause);
     const lack = findLackOfProof(inspection);
     const canBeAsked = (blocker: Blocker) =>
@@ -120,7 +120,7 @@ async function askForProof(
   signal: AbortSignal,
 ): Promise<{ unprovedBecause?: string } | undefined> {
   const { ask, project } = context;
-  const command = goalCommand(run);
+  const command = getGoalCommand(run);
   // Running the command again would only repeat a verdict that stands.
   const hasVerdict = run.verifications.at(-1)?.proof && blocker.code !== "evidence_stale";
   const options = [m.notYet, ...(command && !hasVerdict ? [m.runCheck(command)] : []), m.myWord, m.deliverUnproved];
@@ -148,13 +148,14 @@ async function askForRisk({ ask, project, store }: WorkflowContext, signal: Abor
   signal.throwIfAborted();
   const [, word = "", reason = ""] = project.redactor.mask(typed.trim()).match(/^([a-z]+)[\s,，:：]*(.*)$/is) ?? [];
   const level = RISKS.find((known) => known === word.toLowerCase());
-  if (level) await store.update((run) => logged({ ...run, risk: { level, reason } }, "user", m.risk(level, reason)));
+  if (level)
+    await store.update((run) => withLogEntry({ ...run, risk: { level, reason } }, "user", m.risk(level, reason)));
   return level !== undefined;
 }
 
 /** With `folder`, the delivery is first copied there. */
 export async function showDelivery(context: WorkflowContext, folder: string | undefined, turn: Turn): Promise<void> {
-  const run = await currentRun(context);
+  const run = await requireCurrentRun(context);
   const report = folder
     ? await exportDelivery(context.project, run, folder)
     : runPath(context.project, run.id, DELIVERY_FILES.report);
@@ -164,6 +165,6 @@ export async function showDelivery(context: WorkflowContext, folder: string | un
     .map(({ path, added, removed }) => `  ${path}${added + removed ? `  +${added} −${removed}` : ""}`);
   const more = files.length > rows.length && `  (+${files.length - rows.length})`;
   const details = joinPhrases([rows.length > 0 && m.changed, ...rows, more, m.report(report)]);
-  const inspection = await inspect(context, run, turn.signal);
-  turn.report(statusText(context, inspection, details), { ...statusData(context, inspection), report });
+  const inspection = await inspectRun(context, run, turn.signal);
+  turn.report(describeStatus(context, inspection, details), { ...buildStatusData(context, inspection), report });
 }

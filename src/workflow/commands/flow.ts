@@ -2,36 +2,36 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
-import { putQuestions } from "../facts/ask.ts";
-import { catchUp } from "../files/watch.ts";
+import { askOpenQuestions } from "../facts/ask.ts";
+import { withBackgroundChanges } from "../files/watch.ts";
 import { describePlan } from "../gates/approval.ts";
-import { findEvidenceBlocker } from "../gates/gate.ts";
-import { inspect } from "../gates/inspect.ts";
+import { findVerificationBlocker } from "../gates/gate.ts";
+import { inspectRun } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
-import { approvePlan, awaitsApproval, blocked, passGate } from "../gates/pass.ts";
-import { nextStep, statusData, statusText } from "../gates/status/status.ts";
+import { approvePlan, awaitsApproval, createGateFailure, passGate } from "../gates/pass.ts";
+import { buildStatusData, describeStatus, findNextStep } from "../gates/status/status.ts";
 import { askAboutStopped } from "../gates/stopped/ask.ts";
-import { attemptGoal } from "../goal/drive.ts";
+import { verifyAndSeekRepair } from "../goal/drive.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun, unfinishedRun } from "../run/current.ts";
+import { requireCurrentRun, requireUnfinishedRun } from "../run/current.ts";
 import type { Run } from "../run/record.ts";
-import { goalCommand, hasReached, isOpen, logged, nextPhase } from "../run/run.ts";
-import type { Handler } from "./dispatch.ts";
-import { help } from "./info.ts";
+import { findNextPhase, getGoalCommand, hasReached, isUnfinished, withLogEntry } from "../run/run.ts";
+import type { KdHandler } from "./dispatch.ts";
+import { handleHelp } from "./info.ts";
 import { m } from "./messages.ts";
 
 /** `/kd` alone. */
-export async function resume(context: WorkflowContext, turn: Turn): Promise<void> {
+export async function resumeRun(context: WorkflowContext, turn: Turn): Promise<void> {
   const run = await context.store.current();
-  if (!run) return help(context, "", turn);
-  if (!isOpen(run)) return showStatus(context, turn);
-  await activeRun(context);
-  await putQuestions(context, turn.signal);
+  if (!run) return handleHelp(context, "", turn);
+  if (!isUnfinished(run)) return showStatus(context, turn);
+  await activateRun(context);
+  await askOpenQuestions(context, turn.signal);
   await letModelWork(context, turn, { needsModel: true });
 }
 
-export const next: Handler = async (context, remark, turn) => {
-  const found = await inspect(context, await activeRun(context), turn.signal);
+export const handleNext: KdHandler = async (context, remark, turn) => {
+  const found = await inspectRun(context, await activateRun(context), turn.signal);
   // A plan that lists the stopped files settles them.
   const { inspection, sentBack } = awaitsApproval(found)
     ? { inspection: found, sentBack: undefined }
@@ -47,38 +47,38 @@ export const next: Handler = async (context, remark, turn) => {
     });
   } else {
     const moved = await passGate(context, "user", turn.signal);
-    if (nextPhase(run) === "done" && !remark) return showStatus(context, turn);
+    if (findNextPhase(run) === "done" && !remark) return showStatus(context, turn);
     if (moved.phase === "verify" && !remark)
-      return goalCommand(moved) ? goal(context, "", turn) : showStatus(context, turn);
+      return getGoalCommand(moved) ? handleGoal(context, "", turn) : showStatus(context, turn);
   }
   await letModelWork(context, turn, { remark });
 };
 
-export const check: Handler = async (context, _, turn) => {
-  const found = await inspect(context, await activeRun(context), turn.signal);
+export const handleCheck: KdHandler = async (context, _, turn) => {
+  const found = await inspectRun(context, await activateRun(context), turn.signal);
   const { inspection, sentBack } = await askAboutStopped(context, found, turn.signal);
   if (sentBack) return letModelWork(context, turn, { text: sentBack });
   const { run, blockers } = inspection;
-  if (blockers.length) throw blocked(run, blockers);
-  return nextPhase(run) === "done" ? showStatus(context, turn) : letModelWork(context, turn, {});
+  if (blockers.length) throw createGateFailure(run, blockers);
+  return findNextPhase(run) === "done" ? showStatus(context, turn) : letModelWork(context, turn, {});
 };
 
-export const goal: Handler = async (context, typed, turn) => {
+export const handleGoal: KdHandler = async (context, typed, turn) => {
   await requireApproval(context, turn);
   const given = typed.replace(/^`(.*)`$/s, "$1").trim();
   if (context.project.redactor.mask(given) !== given) throw new Failure("invalid_input", m.secretInGoal);
   const run = await context.store.update((stored) =>
-    given ? logged({ ...stored, goal: given }, "user", `/kd goal ${given}`) : stored,
+    given ? withLogEntry({ ...stored, goal: given }, "user", `/kd goal ${given}`) : stored,
   );
-  const command = goalCommand(run);
+  const command = getGoalCommand(run);
   if (!command) throw new Failure("invalid_call", m.noGoal);
-  context.session.input.byCommand = true;
-  const repair = await attemptGoal(context, command, turn.signal);
+  context.session.input.isKdCommand = true;
+  const repair = await verifyAndSeekRepair(context, command, turn.signal);
   if (repair) await turn.execute({ text: repair, images: turn.images });
-  await conclude(context, turn);
+  await showOutcome(context, turn);
 };
 
-interface WorkOrder {
+interface ModelTask {
   text?: string;
   remark?: string;
   /** Without a model the command has done nothing, and fails. */
@@ -91,46 +91,46 @@ interface WorkOrder {
 export async function letModelWork(
   context: WorkflowContext,
   turn: Turn,
-  { text = "Go on with the run.", remark, needsModel, onlyIfChanged }: WorkOrder,
+  { text = "Go on with the run.", remark, needsModel, onlyIfChanged }: ModelTask,
 ): Promise<void> {
-  const inspection = await inspect(context, await currentRun(context), turn.signal);
+  const inspection = await inspectRun(context, await requireCurrentRun(context), turn.signal);
   const { phase } = inspection.run;
-  const isUnverified = phase === "execute" || (phase === "verify" && findEvidenceBlocker(inspection));
-  context.session.input.byCommand = true;
-  if (isUnverified && !onlyIfChanged) context.session.tellLoop({ type: "workBegun" });
+  const isUnverified = phase === "execute" || (phase === "verify" && findVerificationBlocker(inspection));
+  context.session.input.isKdCommand = true;
+  if (isUnverified && !onlyIfChanged) context.session.updateGoalLoop({ type: "workBegun" });
   await turn.execute({ text: [text, remark].filter(Boolean).join("\n"), images: turn.images }).catch((error) => {
     // What the command itself did has been done, and needs no model.
     if (needsModel || !(error instanceof Failure) || error.reason !== "model_and_credential_required") throw error;
     context.emit({ type: "notice", level: "warning", message: error.text });
   });
-  await conclude(context, turn);
+  await showOutcome(context, turn);
 }
 
 export async function showStatus(context: WorkflowContext, turn: Turn, heading?: Phrase): Promise<void> {
-  const inspection = await inspect(context, await currentRun(context), turn.signal);
-  turn.report(joinPhrases([heading, statusText(context, inspection)]), statusData(context, inspection));
+  const inspection = await inspectRun(context, await requireCurrentRun(context), turn.signal);
+  turn.report(joinPhrases([heading, describeStatus(context, inspection)]), buildStatusData(context, inspection));
 }
 
 /** The run, brought up to date, with its gates back in force where it was paused. */
-export async function activeRun(context: WorkflowContext): Promise<Run> {
-  await unfinishedRun(context);
+export async function activateRun(context: WorkflowContext): Promise<Run> {
+  await requireUnfinishedRun(context);
   return context.store.update(async (stored) => {
-    const run = await catchUp(context, stored);
-    return run.state === "paused" ? logged({ ...run, state: "active" }, "user", m.resumed) : run;
+    const run = await withBackgroundChanges(context, stored);
+    return run.state === "paused" ? withLogEntry({ ...run, state: "active" }, "user", m.resumed) : run;
   });
 }
 
-async function conclude(context: WorkflowContext, turn: Turn): Promise<void> {
+async function showOutcome(context: WorkflowContext, turn: Turn): Promise<void> {
   const { blocked: failure } = context.session.input;
   if (failure) throw failure;
   await showStatus(context, turn);
 }
 
 export async function requireApproval(context: WorkflowContext, { signal }: Turn): Promise<void> {
-  const run = await activeRun(context);
+  const run = await activateRun(context);
   if (hasReached(run, "execute")) return;
   throw new Failure(
     "gate_blocked",
-    joinPhrases([m.tooEarly(run.phase), gate.next(nextStep(await inspect(context, run, signal)))]),
+    joinPhrases([m.tooEarly(run.phase), gate.next(findNextStep(await inspectRun(context, run, signal)))]),
   );
 }

@@ -1,15 +1,15 @@
 import { composeText, joinPhrases, localize } from "../../core/language.ts";
-import { inspect } from "../gates/inspect.ts";
-import { describeDetails, statusData, statusText } from "../gates/status/status.ts";
-import { currentRun } from "../run/current.ts";
-import { writeDocument } from "../run/documents.ts";
-import { clock } from "../run/listing.ts";
+import { inspectRun } from "../gates/inspect.ts";
+import { buildStatusData, describeDetails, describeStatus } from "../gates/status/status.ts";
+import { requireCurrentRun } from "../run/current.ts";
+import { writeRunDocument } from "../run/documents.ts";
+import { formatLocalTime } from "../run/format.ts";
 import { m as stored } from "../run/messages.ts";
-import { runPath } from "../run/places.ts";
-import { allProfiles } from "../run/products.ts";
-import type { Handler } from "./dispatch.ts";
+import { runPath } from "../run/paths.ts";
+import { listProfiles } from "../run/products.ts";
+import type { KdHandler } from "./dispatch.ts";
 import { m } from "./messages.ts";
-import { SUBCOMMANDS } from "./table.ts";
+import { KD_SUBCOMMANDS } from "./table.ts";
 
 const NO_STATUS = {
   id: null,
@@ -22,31 +22,34 @@ const NO_STATUS = {
   proof: null,
 };
 
-export const status: Handler = async (context, flag, turn) => {
+export const handleStatus: KdHandler = async (context, flag, turn) => {
   const run = await context.store.current();
   if (!run) return turn.report(stored.noRun, { ...NO_STATUS, next: localize(stored.noRun, context.project.language) });
-  const inspection = await inspect(context, run, turn.signal);
+  const inspection = await inspectRun(context, run, turn.signal);
   turn.report(
-    statusText(context, inspection, flag ? describeDetails(context, inspection) : undefined),
-    statusData(context, inspection),
+    describeStatus(context, inspection, flag ? describeDetails(context, inspection) : undefined),
+    buildStatusData(context, inspection),
   );
 };
 
 const USUAL_ENTRIES = 20;
 
-export const log: Handler = async (context, count, turn) => {
-  const entries = (await currentRun(context)).log.slice(-(Number(count) || USUAL_ENTRIES));
-  turn.report(joinPhrases(entries.map(({ at, by, text }) => joinPhrases([clock(at), by.padEnd(5), text], "  "))), {
-    entries: entries.map(({ at, by, text }) => ({
-      at: new Date(at).toISOString(),
-      by,
-      text: localize(text, context.project.language),
-    })),
-  });
+export const handleLog: KdHandler = async (context, count, turn) => {
+  const entries = (await requireCurrentRun(context)).log.slice(-(Number(count) || USUAL_ENTRIES));
+  turn.report(
+    joinPhrases(entries.map(({ at, by, text }) => joinPhrases([formatLocalTime(at), by.padEnd(5), text], "  "))),
+    {
+      entries: entries.map(({ at, by, text }) => ({
+        at: new Date(at).toISOString(),
+        by,
+        text: localize(text, context.project.language),
+      })),
+    },
+  );
 };
 
-export const handoff: Handler = async (context, remark, turn) => {
-  const inspection = await inspect(context, await currentRun(context), turn.signal);
+export const handleHandoff: KdHandler = async (context, remark, turn) => {
+  const inspection = await inspectRun(context, await requireCurrentRun(context), turn.signal);
   const { run } = inspection;
   const answers = run.questions.flatMap(({ id, question, answer }) =>
     answer ? `- ${id} ${question} → ${answer}` : [],
@@ -59,26 +62,26 @@ export const handoff: Handler = async (context, remark, turn) => {
       run.requirement,
       answers.length > 0 && joinPhrases([m.handoff.answers, answers.join("\n")], "\n\n"),
       m.handoff.state,
-      joinPhrases(["```text", statusText(context, inspection, describeDetails(context, inspection)), "```"]),
+      joinPhrases(["```text", describeStatus(context, inspection, describeDetails(context, inspection)), "```"]),
       m.handoff.resume(run.id),
     ],
     "\n\n",
   );
   const text = context.project.redactor.mask(localize(page, context.project.language));
-  await writeDocument(context.project, run.id, "handoff.md", `${text}\n`);
+  await writeRunDocument(context.project, run.id, "handoff.md", `${text}\n`);
   const path = runPath(context.project, run.id, "handoff.md");
-  turn.report(joinPhrases([text, m.handoff.saved(path)], "\n\n"), { ...statusData(context, inspection), path });
+  turn.report(joinPhrases([text, m.handoff.saved(path)], "\n\n"), { ...buildStatusData(context, inspection), path });
 };
 
 const USAGE_WIDTH = 28;
 
-export const help: Handler = async ({ products }, _, turn) => {
-  const listed = Object.entries(SUBCOMMANDS).map(([name, { hint, about }]) => {
+export const handleHelp: KdHandler = async ({ products }, _, turn) => {
+  const listed = Object.entries(KD_SUBCOMMANDS).map(([name, { hint, about }]) => {
     const usage = `/kd ${name} ${hint}`.trim();
     const lead = usage.length < USAGE_WIDTH ? usage.padEnd(USAGE_WIDTH) : `${usage}\n  ${" ".repeat(USAGE_WIDTH)}`;
     return composeText((t) => `  ${lead}${t(about)}`);
   });
-  turn.report(joinPhrases([m.help(allProfiles(products).map(({ id }) => id)), ...listed]), {
-    subcommands: Object.keys(SUBCOMMANDS),
+  turn.report(joinPhrases([m.help(listProfiles(products).map(({ id }) => id)), ...listed]), {
+    subcommands: Object.keys(KD_SUBCOMMANDS),
   });
 };

@@ -2,33 +2,35 @@
 import { Failure } from "../../core/failure.ts";
 import { localize } from "../../core/language.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
-import { isProjectFile, withNewBaseline } from "../files/snapshot.ts";
+import { isPatchable, withNewBaseline } from "../files/snapshot.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun, NO_RUN, unfinishedRun } from "../run/current.ts";
-import { writeDocument } from "../run/documents.ts";
+import { NO_RUN, requireCurrentRun, requireUnfinishedRun } from "../run/current.ts";
+import { writeRunDocument } from "../run/documents.ts";
 import type { Run } from "../run/record.ts";
-import { logged, movedTo, withFiles } from "../run/run.ts";
+import { withFiles, withLogEntry, withPhase } from "../run/run.ts";
 import { removeDeliverySummary } from "../run/summary.ts";
-import type { Handler } from "./dispatch.ts";
-import { activeRun, letModelWork, showStatus } from "./flow.ts";
+import type { KdHandler } from "./dispatch.ts";
+import { activateRun, letModelWork, showStatus } from "./flow.ts";
 import { m } from "./messages.ts";
 
-export const pause: Handler = async (context, _, turn) => {
-  await activeRun(context);
-  await context.store.update((run) => logged({ ...run, state: "paused", watching: undefined }, "user", "/kd pause"));
+export const handlePause: KdHandler = async (context, _, turn) => {
+  await activateRun(context);
+  await context.store.update((run) =>
+    withLogEntry({ ...run, state: "paused", watching: undefined }, "user", "/kd pause"),
+  );
   await showStatus(context, turn);
 };
 
-export const cancel: Handler = async (context, _, turn) => {
-  await unfinishedRun(context);
+export const handleCancel: KdHandler = async (context, _, turn) => {
+  await requireUnfinishedRun(context);
   // Its copies of the project are let go, so nothing may refer to them.
   const ended = { state: "cancelled", baseline: undefined, watching: undefined } as const;
-  await context.store.update((run) => logged({ ...run, ...ended }, "user", "/kd cancel"));
+  await context.store.update((run) => withLogEntry({ ...run, ...ended }, "user", "/kd cancel"));
   await showStatus(context, turn, m.filesKept);
 };
 
-export const reopen: Handler = async (context, typed, turn) => {
-  if ((await currentRun(context)).phase !== "done") throw new Failure("invalid_call", m.notFinished, NO_RUN);
+export const handleReopen: KdHandler = async (context, typed, turn) => {
+  if ((await requireCurrentRun(context)).phase !== "done") throw new Failure("invalid_call", m.notFinished, NO_RUN);
   const defect = context.project.redactor.mask(typed);
   const run = await context.store.update(async (stored) => {
     const requirement = defect
@@ -41,10 +43,10 @@ export const reopen: Handler = async (context, typed, turn) => {
       defect ? await withDeliveredVersions(context, fresh) : fresh,
       turn.signal,
     );
-    return logged(movedTo(reopened, "execute", "user"), "user", `/kd reopen ${defect}`.trim());
+    return withLogEntry(withPhase(reopened, "execute", "user"), "user", `/kd reopen ${defect}`.trim());
   });
   await removeDeliverySummary(context.project, run.id);
-  await writeDocument(context.project, run.id, "requirement.md", `${run.requirement}\n`);
+  await writeRunDocument(context.project, run.id, "requirement.md", `${run.requirement}\n`);
   if (!defect) return showStatus(context, turn);
   await letModelWork(context, turn, {
     text: `The user has reopened the run. Fix this defect: ${defect}`,
@@ -54,7 +56,7 @@ export const reopen: Handler = async (context, typed, turn) => {
 
 /** The fix of a defect is proved against the files as they are now, so the delivered tests are its old tests. */
 async function withDeliveredVersions({ project }: WorkflowContext, run: Run): Promise<Run> {
-  const records = Object.entries(run.files).filter(([path, { role }]) => role !== "output" && isProjectFile(path));
+  const records = Object.entries(run.files).filter(([path, { role }]) => role !== "output" && isPatchable(path));
   const versions = await (await openSnapshots(project)).capture(records.map(([path]) => path));
   return withFiles(
     run,

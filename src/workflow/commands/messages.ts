@@ -1,10 +1,10 @@
 import { joinPhrases, type Phrase, say } from "../../core/language.ts";
-import { few } from "../run/listing.ts";
+import { listBriefly } from "../run/format.ts";
 import type { Run } from "../run/record.ts";
 
 const asRequirement = (args: string) =>
   say(`如果这是一个需求：/kd new ${args}`, `If that is a requirement: /kd new ${args}`);
-const about = ({ mode, product, version }: Run) =>
+const describeSettings = ({ mode, product, version }: Run) =>
   [mode, [product, version].filter(Boolean).join(" ")].filter(Boolean).join(" · ");
 
 export const m = {
@@ -32,8 +32,9 @@ export const m = {
       `There is no product "${name}". Choose from: ${ids.join(", ")}.`,
     ),
   noRequirement: say("请在后面写上需求：/kd new <需求>", "Say what is wanted: /kd new <requirement>"),
-  started: (run: Run) => say(`开始需求 ${run.id}（${about(run)}）`, `Started run ${run.id} (${about(run)})`),
-  settings: (run: Run) => say(`当前设置：${about(run)}`, `Now: ${about(run)}`),
+  started: (run: Run) =>
+    say(`开始需求 ${run.id}（${describeSettings(run)}）`, `Started run ${run.id} (${describeSettings(run)})`),
+  settings: (run: Run) => say(`当前设置：${describeSettings(run)}`, `Now: ${describeSettings(run)}`),
   setAside: (id: string) =>
     say(`之前的需求还未完成，/kd use ${id} 可以回去。`, `The earlier run is unfinished; /kd use ${id} returns to it.`),
   whichProduct: say(
@@ -78,8 +79,8 @@ export const m = {
   noSkipping: say("阶段不能跳过。", "No phase can be skipped."),
   nothingToAccept: (typed: string, stopped: string[]) =>
     say(
-      `${typed} 没有被门禁拦下。被拦下的文件：${few(stopped) || "无"}。`,
-      `No gate has stopped ${typed}. Stopped files: ${few(stopped) || "none"}.`,
+      `${typed} 没有被门禁拦下。被拦下的文件：${listBriefly(stopped) || "无"}。`,
+      `No gate has stopped ${typed}. Stopped files: ${listBriefly(stopped) || "none"}.`,
     ),
   waiverNeedsReason: say("请写明原因：/kd accept --no-evidence <原因>", "Say why: /kd accept --no-evidence <reason>"),
   waived: (reason: string) =>

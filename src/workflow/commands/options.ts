@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Mode, Profile } from "../../core/profile.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { allProfiles, findProfile } from "../run/products.ts";
+import { findProfile, listProfiles } from "../run/products.ts";
 import { m } from "./messages.ts";
 
 export interface StartOptions {
@@ -12,7 +12,7 @@ export interface StartOptions {
 }
 
 /** A product, a mode and their flags may come before the requirement, in any order. */
-export function parseOptions(context: WorkflowContext, args: string): StartOptions {
+export function parseStartOptions(context: WorkflowContext, args: string): StartOptions {
   const options: StartOptions = { text: args };
   for (;;) {
     const [flagged, flag, value = ""] = options.text.match(/^--(product|version|mode)(?:[\s=]+(\S+)|$)\s*/) ?? [];
@@ -36,7 +36,7 @@ function requireProduct({ products }: WorkflowContext, name: string): Profile {
       "invalid_call",
       m.unknownProduct(
         name,
-        allProfiles(products).map(({ id }) => id),
+        listProfiles(products).map(({ id }) => id),
       ),
     );
   return product;

@@ -1,20 +1,24 @@
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases } from "../../core/language.ts";
-import { MAX_CHARACTERS } from "../requirement/read.ts";
+import { MAX_REQUIREMENT_CHARACTERS } from "../requirement/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { readDocument } from "../run/documents.ts";
+import { readRunDocument } from "../run/documents.ts";
 import { m as stored } from "../run/messages.ts";
 import { listRunsInProject, moveDocuments } from "../run/migration/project.ts";
-import { logged, runTitle, union } from "../run/run.ts";
-import type { Handler } from "./dispatch.ts";
+import { mergeDistinct, runTitle, withLogEntry } from "../run/run.ts";
+import type { KdHandler } from "./dispatch.ts";
 import { showStatus } from "./flow.ts";
 import { m } from "./messages.ts";
-import { beginning } from "./start.ts";
+import { prepareRun } from "./start.ts";
 
-export const list: Handler = async (context, _, turn) => {
+export const handleList: KdHandler = async (context, _, turn) => {
   const current = await context.store.currentId();
   const runs = await Promise.all(
-    (await allIds(context)).map(async (id) => ({ id, current: id === current, ...(await summariseRun(context, id)) })),
+    (await listRunIds(context)).map(async (id) => ({
+      id,
+      current: id === current,
+      ...(await summariseRun(context, id)),
+    })),
   );
   runs.sort((a, b) => b.at - a.at);
   const rows = runs.map(
@@ -24,22 +28,24 @@ export const list: Handler = async (context, _, turn) => {
 };
 
 /** A run of which only the documents are here opens at the start: unapproved, with no facts or evidence. */
-export const use: Handler = async (context, wanted, turn) => {
-  const ids = await allIds(context);
+export const handleUse: KdHandler = async (context, wanted, turn) => {
+  const ids = await listRunIds(context);
   const [id, ...others] = ids.includes(wanted) ? [wanted] : ids.filter((known) => known.includes(wanted));
   if (!id || others.length) throw new Failure("not_found", m.noSuchRun(wanted));
   if ((await listRunsInProject(context.project)).includes(id)) await moveDocuments(context.project, id);
   const known = await context.store.read(id);
-  const text = known ? "" : (await readDocument(context.project, id, "requirement.md")).trim().slice(0, MAX_CHARACTERS);
-  await context.store.choose(known ? id : (await beginning(context, id, { text: text || id }, {}, turn.signal)).run);
+  const text = known
+    ? ""
+    : (await readRunDocument(context.project, id, "requirement.md")).trim().slice(0, MAX_REQUIREMENT_CHARACTERS);
+  await context.store.choose(known ? id : (await prepareRun(context, id, { text: text || id }, {}, turn.signal)).run);
   if (known?.state === "cancelled")
-    await context.store.update((run) => logged({ ...run, state: "active" }, "user", `/kd use ${id}`));
+    await context.store.update((run) => withLogEntry({ ...run, state: "active" }, "user", `/kd use ${id}`));
   await showStatus(context, turn, known ? undefined : m.documentsOnly);
 };
 
 /** An earlier release may have left a run's documents in the project, whose state stayed behind when that was moved. */
-async function allIds({ project, store }: WorkflowContext): Promise<string[]> {
-  return union(await store.ids(), await listRunsInProject(project));
+async function listRunIds({ project, store }: WorkflowContext): Promise<string[]> {
+  return mergeDistinct(await store.ids(), await listRunsInProject(project));
 }
 
 async function summariseRun({ project, store }: WorkflowContext, id: string) {
@@ -55,7 +61,7 @@ async function summariseRun({ project, store }: WorkflowContext, id: string) {
     return {
       at: 0,
       phase: "unopened",
-      title: runTitle({ requirement: await readDocument(project, id, "requirement.md") }),
+      title: runTitle({ requirement: await readRunDocument(project, id, "requirement.md") }),
     };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

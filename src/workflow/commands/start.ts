@@ -2,38 +2,38 @@ import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { createId } from "../../core/hash.ts";
 import type { Phrase } from "../../core/language.ts";
-import { forcedBy } from "../gates/forced.ts";
 import { m as gate } from "../gates/messages.ts";
+import { findReasonForNormalMode } from "../gates/normal-mode.ts";
 import { type Requirement, readRequirement } from "../requirement/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { layOutTemplates, writeDocument } from "../run/documents.ts";
-import { clock } from "../run/listing.ts";
-import { allProfiles, chooseProfile, GENERIC } from "../run/products.ts";
-import { PHASES, type Run } from "../run/record.ts";
-import { isOpen, logged, newRun } from "../run/run.ts";
+import { writeMissingTemplates, writeRunDocument } from "../run/documents.ts";
+import { formatLocalTime } from "../run/format.ts";
+import { chooseProfile, GENERIC_PROFILE, listProfiles } from "../run/products.ts";
+import { PHASES_BY_MODE, type Run } from "../run/record.ts";
+import { createRun, isUnfinished, withLogEntry } from "../run/run.ts";
 import { letModelWork } from "./flow.ts";
 import { m } from "./messages.ts";
-import { askForMissingInputs } from "./missing.ts";
+import { askForMissingInputs } from "./missing-inputs.ts";
 import type { StartOptions } from "./options.ts";
 
-export async function start(context: WorkflowContext, options: StartOptions, turn: Turn): Promise<void> {
+export async function startRun(context: WorkflowContext, options: StartOptions, turn: Turn): Promise<void> {
   if (!options.text) throw new Failure("invalid_call", m.noRequirement);
   const requirement = await readRequirement(context.project, options.text, turn.signal);
   if (requirement.path) turn.dropAttachment?.(requirement.path);
-  const id = `${clock(Date.now()).slice(0, 10).replaceAll("-", "")}-${createId().slice(0, 6)}`;
+  const id = `${formatLocalTime(Date.now()).slice(0, 10).replaceAll("-", "")}-${createId().slice(0, 6)}`;
   // A damaged run must not stand in the way of a new one.
   const [current] = await Promise.allSettled([context.store.current()]);
   const earlier = current.status === "fulfilled" && current.value;
-  const { run, forced } = await beginning(context, id, requirement, options, turn.signal);
-  await writeDocument(context.project, id, "requirement.md", `${run.requirement}\n`);
-  await layOutTemplates(context.project, id, PHASES[run.mode]);
+  const { run, forced } = await prepareRun(context, id, requirement, options, turn.signal);
+  await writeRunDocument(context.project, id, "requirement.md", `${run.requirement}\n`);
+  await writeMissingTemplates(context.project, id, PHASES_BY_MODE[run.mode]);
   await context.store.choose(run);
 
   const notices = [
     m.started(run),
     forced && gate.forced(forced),
     requirement.notice,
-    earlier && isOpen(earlier) && m.setAside(earlier.id),
+    earlier && isUnfinished(earlier) && m.setAside(earlier.id),
   ];
   for (const message of notices) if (message) context.emit({ type: "notice", level: "info", message });
   await askForMissingInputs(context, turn.signal);
@@ -41,7 +41,7 @@ export async function start(context: WorkflowContext, options: StartOptions, tur
 }
 
 /** A new run, with the product that was named, or that the requirement and the checkout show. */
-export async function beginning(
+export async function prepareRun(
   context: WorkflowContext,
   id: string,
   { text: requirement, source }: Requirement,
@@ -49,16 +49,17 @@ export async function beginning(
   signal: AbortSignal,
 ): Promise<{ run: Run; forced: Phrase | undefined }> {
   const candidates = options.product ? [] : await context.products.detect(requirement);
-  const known = options.product?.id ?? (candidates.length > 1 ? undefined : (candidates[0] ?? GENERIC.id));
+  const known = options.product?.id ?? (candidates.length > 1 ? undefined : (candidates[0] ?? GENERIC_PROFILE.id));
   const chooseMode = (product: string | null) =>
     options.mode ?? chooseProfile(context.products, { product, candidates }).defaultMode;
-  const mustAsk = known === undefined && (chooseMode(null) === "normal" || forcedBy(requirement) !== undefined);
+  const mustAsk =
+    known === undefined && (chooseMode(null) === "normal" || findReasonForNormalMode(requirement) !== undefined);
   const product = mustAsk ? await askProduct(context, candidates, signal) : (known ?? null);
   const wanted = chooseMode(product);
-  const forced = wanted === "quick" ? forcedBy(requirement) : undefined;
+  const forced = wanted === "quick" ? findReasonForNormalMode(requirement) : undefined;
   const mode = forced ? "normal" : wanted;
-  const run = newRun({ id, requirement, source, product, candidates, version: options.version, mode });
-  return { run: logged(run, "user", m.started(run)), forced };
+  const run = createRun({ id, requirement, source, product, candidates, version: options.version, mode });
+  return { run: withLogEntry(run, "user", m.started(run)), forced };
 }
 
 async function askProduct(
@@ -66,7 +67,7 @@ async function askProduct(
   candidates: string[],
   signal: AbortSignal,
 ): Promise<string | null> {
-  const options = allProfiles(products)
+  const options = listProfiles(products)
     .filter(({ id }) => candidates.includes(id))
     .map(({ id, title }) => ({ value: id, label: title }));
   const [chosen] = (await ask?.({ title: m.whichProduct, options }, signal)) ?? [];

@@ -1,18 +1,18 @@
 // Loaded on every start, so it only describes the subcommands; the types make dispatch.ts have a handler for each.
 import { type BilingualText, say } from "../../core/language.ts";
 
-export interface KdCommand {
+export interface KdSubcommand {
   hint: string;
   about: BilingualText;
   /** What may follow its name. Anything else is a requirement that starts with the same word, or a mistake. */
   takes: RegExp;
   /** It only reads, so it answers while the model works. */
-  reads?: boolean;
+  onlyReads?: boolean;
 }
 
 const [NOTHING, ANYTHING, SOMETHING] = [/^$/, /^/, /\S/];
 
-export const SUBCOMMANDS = {
+export const KD_SUBCOMMANDS = {
   new: {
     hint: "REQUIREMENT",
     takes: SOMETHING,
@@ -26,7 +26,7 @@ export const SUBCOMMANDS = {
   status: {
     hint: "[--detail]",
     takes: /^(?:--detail)?$/,
-    reads: true,
+    onlyReads: true,
     about: say("阶段、阻塞项和下一步", "The phase, what blocks it, and the next step"),
   },
   answer: {
@@ -42,7 +42,7 @@ export const SUBCOMMANDS = {
   diff: {
     hint: "[PATH]",
     takes: /^(?:[^\s"]*|"[^"]+")$/,
-    reads: true,
+    onlyReads: true,
     about: say("查看本需求到目前为止的改动", "Show the run's change so far"),
   },
   done: {
@@ -99,25 +99,30 @@ export const SUBCOMMANDS = {
     takes: ANYTHING,
     about: say("把已完成的需求退回 execute", "Take a finished run back to execute"),
   },
-  list: { hint: "", takes: NOTHING, reads: true, about: say("列出本项目的需求", "List this project's runs") },
+  list: { hint: "", takes: NOTHING, onlyReads: true, about: say("列出本项目的需求", "List this project's runs") },
   use: { hint: "ID", takes: /^[\w./\\-]+$/, about: say("切换到另一个需求", "Switch to another run") },
-  log: { hint: "[COUNT]", takes: /^\d*$/, reads: true, about: say("需求的最近记录", "What has happened in the run") },
+  log: {
+    hint: "[COUNT]",
+    takes: /^\d*$/,
+    onlyReads: true,
+    about: say("需求的最近记录", "What has happened in the run"),
+  },
   handoff: { hint: "[REMARK]", takes: ANYTHING, about: say("写出交接说明", "Write a page for whoever takes over") },
-  help: { hint: "", takes: NOTHING, reads: true, about: say("列出这些子命令", "List these subcommands") },
-} satisfies Record<string, KdCommand>;
+  help: { hint: "", takes: NOTHING, onlyReads: true, about: say("列出这些子命令", "List these subcommands") },
+} satisfies Record<string, KdSubcommand>;
 
-export type SubcommandName = keyof typeof SUBCOMMANDS;
+export type SubcommandName = keyof typeof KD_SUBCOMMANDS;
 
 /** The subcommand that the text starts with, and whether the rest is what it takes. */
-export function subcommandIn(args: string) {
+export function parseSubcommand(args: string) {
   const [, word = "", rest = ""] = args.match(/^(\S*)\s*(.*)$/s) ?? [];
   const name = (word === "--help" ? "help" : word.toLowerCase()) as SubcommandName;
-  if (!Object.hasOwn(SUBCOMMANDS, name)) return undefined;
-  const subcommand: KdCommand = SUBCOMMANDS[name];
+  if (!Object.hasOwn(KD_SUBCOMMANDS, name)) return undefined;
+  const subcommand: KdSubcommand = KD_SUBCOMMANDS[name];
   return { ...subcommand, name, rest, fits: subcommand.takes.test(rest) };
 }
 
-export const ABOUT = {
+export const SLASH_COMMAND_DESCRIPTIONS = {
   kd: say("带门禁的需求流程：从需求到经过证明的改动", "Take a requirement through the gates to a proved change"),
   review: say("让只读子代理交叉自查", "Have a read-only sub-agent review the work"),
   delegate: say("把局部任务交给子代理", "Hand a task to a sub-agent"),

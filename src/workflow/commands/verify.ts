@@ -1,13 +1,13 @@
 import { recordUsersWord } from "../goal/verify.ts";
-import { currentRun } from "../run/current.ts";
-import type { Handler } from "./dispatch.ts";
+import { requireCurrentRun } from "../run/current.ts";
+import type { KdHandler } from "./dispatch.ts";
 import { showDelivery } from "./done.ts";
 import { requireApproval, showStatus } from "./flow.ts";
 
 /** The user's own word. On a run that was delivered as unproved, it completes the report. */
-export const verify: Handler = async (context, rest, turn) => {
+export const handleVerify: KdHandler = async (context, rest, turn) => {
   const [, status, words = ""] = rest.match(/^(\S+)\s+(.*)$/s) ?? [];
-  const { delivery } = await currentRun(context);
+  const { delivery } = await requireCurrentRun(context);
   const completesReport = delivery?.unprovedBecause !== undefined;
   if (!completesReport) await requireApproval(context, turn);
   await recordUsersWord(context, Number(status), words, turn.signal);

@@ -5,16 +5,16 @@ import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { buildPatch } from "../../workspace/snapshots/patch.ts";
 import { isSource } from "../../workspace/tree/source.ts";
 import { restoreEvidence } from "../files/evidence-files.ts";
-import { listChangedSince, readVersion } from "../files/snapshot.ts";
-import { currentProof } from "../gates/gate.ts";
+import { listChangedSince, readCurrentVersion } from "../files/snapshot.ts";
+import { findCurrentProof } from "../gates/gate.ts";
 import { type RunInspection, toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { writeDocument } from "../run/documents.ts";
+import { writeRunDocument } from "../run/documents.ts";
 import { chooseProfile } from "../run/products.ts";
 import type { Delivery, Run } from "../run/record.ts";
-import { listFiles, movedTo, own } from "../run/run.ts";
+import { getOwn, listRunFiles, withPhase } from "../run/run.ts";
 import { DELIVERY_FILES, writeDeliverySummary } from "../run/summary.ts";
-import { writeReport } from "./report.ts";
+import { buildDeliveryReport } from "./report.ts";
 
 /** `unprovedBecause` is the user's reason, where they deliver without a proof. */
 export async function deliver(
@@ -38,16 +38,16 @@ export async function deliver(
       ...countChangedLines(snapshots, change),
       inPatch: !omitted.has(change.path),
     })),
-    alsoChanged: sinceApproval.filter((path) => !own(run.files, path)),
-    generated: listFiles(run, ({ role }) => role === "output").filter(
-      (path) => isSource(path) && readVersion(project, path),
+    alsoChanged: sinceApproval.filter((path) => !getOwn(run.files, path)),
+    generated: listRunFiles(run, ({ role }) => role === "output").filter(
+      (path) => isSource(path) && readCurrentVersion(project, path),
     ),
     productReport: await chooseProfile(products, run).report(toRunView(context, run)),
   };
-  const finished = movedTo({ ...run, delivery, watching: undefined }, "done", "user");
+  const finished = withPhase({ ...run, delivery, watching: undefined }, "done", "user");
   await restoreEvidence(context, finished);
-  await writeDocument(project, run.id, DELIVERY_FILES.patch, patch.bytes);
-  await publish(context, finished, delivery);
+  await writeRunDocument(project, run.id, DELIVERY_FILES.patch, patch.bytes);
+  await writeReportAndSummary(context, finished, delivery);
   return finished;
 }
 
@@ -55,7 +55,7 @@ export async function deliver(
 export async function completeDelivery(context: WorkflowContext, run: Run, delivered: Delivery): Promise<Run> {
   const verdict = run.verifications.at(-1)?.exitCode === 0 ? "attested" : "failed";
   const changedSince = delivered.files.filter(
-    ({ path, after }) => readVersion(context.project, path)?.hash !== after?.hash,
+    ({ path, after }) => readCurrentVersion(context.project, path)?.hash !== after?.hash,
   );
   const delivery: Delivery = {
     ...delivered,
@@ -63,12 +63,12 @@ export async function completeDelivery(context: WorkflowContext, run: Run, deliv
     changedBeforeWord: changedSince.map(({ path }) => path),
   };
   const completed = { ...run, delivery };
-  await publish(context, completed, delivery);
+  await writeReportAndSummary(context, completed, delivery);
   return completed;
 }
 
 function judgeDelivery(inspection: RunInspection, unprovedBecause: string | undefined) {
-  const current = currentProof(inspection);
+  const current = findCurrentProof(inspection);
   const review = current && inspection.run.verifications.at(-1)?.review;
   const proof = current ?? createProof("unproved");
   // The experiments may have held, with the review against them.
@@ -80,7 +80,12 @@ function judgeDelivery(inspection: RunInspection, unprovedBecause: string | unde
   };
 }
 
-async function publish(context: WorkflowContext, run: Run, delivery: Delivery): Promise<void> {
-  await writeDocument(context.project, run.id, DELIVERY_FILES.report, await writeReport(context, run, delivery));
+async function writeReportAndSummary(context: WorkflowContext, run: Run, delivery: Delivery): Promise<void> {
+  await writeRunDocument(
+    context.project,
+    run.id,
+    DELIVERY_FILES.report,
+    await buildDeliveryReport(context, run, delivery),
+  );
   await writeDeliverySummary(context.project, run);
 }

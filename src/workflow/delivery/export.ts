@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
-import { runPath } from "../run/places.ts";
+import { runPath } from "../run/paths.ts";
 import type { Run } from "../run/record.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
 import { m } from "./messages.ts";

@@ -9,19 +9,19 @@ import { m as shown } from "../gates/status/messages.ts";
 import { extractApproach } from "../plan/parse.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { readPhaseDocuments } from "../run/documents.ts";
-import { clock, few } from "../run/listing.ts";
+import { formatLocalTime, listBriefly } from "../run/format.ts";
 import { chooseProfile } from "../run/products.ts";
 import type { Delivery, Run } from "../run/record.ts";
-import { announcedTests, listFiles, runTitle, union } from "../run/run.ts";
-import { code, fenced, plain, quoted } from "./markdown.ts";
+import { listAnnouncedTests, listRunFiles, mergeDistinct, runTitle } from "../run/run.ts";
+import { escapeInline, toBlockQuote, toCodeBlock, toCodeSpan } from "./markdown.ts";
 import { m } from "./messages.ts";
-import { type Translate, tabulateEvidence, tabulateFacts, tabulateFiles, translatedTable } from "./tables.ts";
+import { type Translate, tabulate, tabulateEvidence, tabulateFacts, tabulateFiles } from "./tables.ts";
 
 type Part = Phrase | false | undefined;
 
 const MAX_NAMED = 50;
 
-export async function writeReport(
+export async function buildDeliveryReport(
   { project, products }: WorkflowContext,
   run: Run,
   delivery: Delivery,
@@ -33,37 +33,37 @@ export async function writeReport(
     const body = parts.flatMap((part) => (part ? t(part) : []));
     return body.length ? [`## ${t(heading)}`, ...body] : [];
   };
-  const quote = (text: string) => text && quoted(text);
+  const quote = (text: string) => text && toBlockQuote(text);
   const product = [t(run.product ? profile.title : m.undecided), run.version].filter(Boolean).join(" ");
 
   const parts: Part[] = [
-    `# ${t(m.title(plain(runTitle(run))))}`,
-    ...writeOpening(t, run, delivery),
+    `# ${t(m.title(escapeInline(runTitle(run))))}`,
+    ...buildOpening(t, run, delivery),
     ...section(m.rehearsal, await quoteRehearsal(project, run, delivery)),
-    ...section(m.readFirst, ...writeReadFirst(t, run, delivery)),
+    ...section(m.readFirst, ...buildReadFirst(t, run, delivery)),
     ...section(
       m.requirement,
-      quoted(run.requirement),
-      translatedTable(
+      toBlockQuote(run.requirement),
+      tabulate(
         t,
         [shown.field.id, shown.field.product, shown.field.mode, m.started, m.finished],
-        [[run.id, product, m.modes[run.mode], clock(run.at), clock(delivery.at)]],
+        [[run.id, product, m.modes[run.mode], formatLocalTime(run.at), formatLocalTime(delivery.at)]],
       ),
     ),
     ...section(m.facts, tabulateFacts(t, products.labels, run)),
     ...section(m.specification, quote(documents.spec)),
     ...section(m.approach, quote(extractApproach(documents.plan))),
-    ...section(m.changedFiles, ...writeChangedFiles(t, run, delivery)),
+    ...section(m.changedFiles, ...buildChangedFiles(t, run, delivery)),
     ...section(m.evidence, tabulateEvidence(t, run), quote(documents.verify)),
     ...section(profile.title, delivery.productReport),
-    ...section(shown.field.risk, run.risk ? m.risk(m.levels[run.risk.level], plain(run.risk.reason)) : m.noRisk),
+    ...section(shown.field.risk, run.risk ? m.risk(m.levels[run.risk.level], escapeInline(run.risk.reason)) : m.noRisk),
     ...section(m.release, quote(documents.ship)),
-    ...section(m.rollback, ...writeRollback(delivery)),
+    ...section(m.rollback, ...buildRollback(delivery)),
   ];
   return project.redactor.mask(`${parts.flatMap((part) => (part ? t(part) : [])).join("\n\n")}\n`);
 }
 
-function writeOpening(t: Translate, run: Run, { proof, unprovedBecause, changedBeforeWord }: Delivery): Part[] {
+function buildOpening(t: Translate, run: Run, { proof, unprovedBecause, changedBeforeWord }: Delivery): Part[] {
   const last = run.verifications.at(-1);
   const headline = t(describeVerdict(proof))
     .replace(/^(.+?[.。]) ?(.*)$/s, "**$1** $2")
@@ -76,10 +76,12 @@ function writeOpening(t: Translate, run: Run, { proof, unprovedBecause, changedB
     headline,
     last &&
       isUsersWord &&
-      (wordCameLater ? m.laterWord(clock(last.at), plain(last.command)) : m.usersWord(plain(last.command))),
+      (wordCameLater
+        ? m.laterWord(formatLocalTime(last.at), escapeInline(last.command))
+        : m.usersWord(escapeInline(last.command))),
     !!changedBeforeWord?.length && m.changedBeforeWord(nameFiles(changedBeforeWord)),
-    unprovedBecause !== undefined && m.deliveredUnproved(plain(unprovedBecause)),
-    ranOnDelivered && m.check(code(last.command)),
+    unprovedBecause !== undefined && m.deliveredUnproved(escapeInline(unprovedBecause)),
+    ranOnDelivered && m.check(toCodeSpan(last.command)),
   ];
 }
 
@@ -91,27 +93,29 @@ async function quoteRehearsal(
 ): Promise<Part> {
   const stored = proof.reason === "rehearsed" && evidenceFiles[verifications.at(-1)?.file ?? ""];
   const output = stored && (await openSnapshots(project)).readAdded(stored);
-  return output ? fenced(String(output).trimEnd()) : undefined;
+  return output ? toCodeBlock(String(output).trimEnd()) : undefined;
 }
 
 /** Lines that the check does not notice, tests whose demands changed, the review, and what the user let through. */
-function writeReadFirst(t: Translate, run: Run, { proof, review, files }: Delivery): Part[] {
+function buildReadFirst(t: Translate, run: Run, { proof, review, files }: Delivery): Part[] {
   const findings = listProofSections(proof).flatMap(({ title, items, output }) => [
     `### ${t(title)}`,
-    items.length > 0 && fenced(items.join("\n")),
-    output && fenced(output),
+    items.length > 0 && toCodeBlock(items.join("\n")),
+    output && toCodeBlock(output),
   ]);
-  const announced = announcedTests(run).filter((path) => proof.changedTests.includes(path));
-  const accepted = listFiles(run, (file) => file.accepted !== undefined);
+  const announced = listAnnouncedTests(run).filter((path) => proof.changedTests.includes(path));
+  const accepted = listRunFiles(run, (file) => file.accepted !== undefined);
   const exceptions = [
     announced.length > 0 && m.announced(nameFiles(announced)),
     accepted.length > 0 && m.accepted(nameFiles(accepted)),
-    run.waiver && m.waived(plain(run.waiver)),
+    run.waiver && m.waived(escapeInline(run.waiver)),
   ].filter(Boolean);
   const reviewed = review
-    ? [review.honest ? m.reviewAgreed : m.reviewObjected, quoted(review.reason)]
+    ? [review.honest ? m.reviewAgreed : m.reviewObjected, toBlockQuote(review.reason)]
     : [m.notReviewed];
-  const unchecked = union(run.evidence.flatMap((entry) => entry.unchecked ?? []).map((gap) => `- ${plain(t(gap))}`));
+  const unchecked = mergeDistinct(
+    run.evidence.flatMap((entry) => entry.unchecked ?? []).map((gap) => `- ${escapeInline(t(gap))}`),
+  );
   return [
     ...findings,
     ...(files.length ? [`### ${t(m.review)}`, ...reviewed] : []),
@@ -120,29 +124,29 @@ function writeReadFirst(t: Translate, run: Run, { proof, review, files }: Delive
   ];
 }
 
-function writeChangedFiles(t: Translate, { approval }: Run, delivery: Delivery): Part[] {
+function buildChangedFiles(t: Translate, { approval }: Run, delivery: Delivery): Part[] {
   const { files, alsoChanged, generated } = delivery;
   return [
     tabulateFiles(t, delivery) || m.noChanges,
     files.some(({ inPatch }) => inPatch) && m.seeDiff,
-    approval && m.approvedAt(clock(approval.at), approval.seen),
-    approval?.remark && m.approvedWith(plain(approval.remark)),
+    approval && m.approvedAt(formatLocalTime(approval.at), approval.seen),
+    approval?.remark && m.approvedWith(escapeInline(approval.remark)),
     alsoChanged.length > 0 && m.alsoChanged(nameFiles(alsoChanged)),
     generated.length > 0 && m.generated(nameFiles(generated)),
   ];
 }
 
-function writeRollback({ files }: Delivery): Part[] {
+function buildRollback({ files }: Delivery): Part[] {
   const byHand = files.filter(({ inPatch }) => !inPatch).map(({ path }) => path);
   const scripts = files.filter(({ path, after }) => after && /\.k?sql$/i.test(path)).map(({ path }) => path);
   const isInPatch = byHand.length < files.length;
   return [
     files.length === 0 && m.nothingToUndo,
     isInPatch && m.applyInReverse,
-    isInPatch && fenced(`${REVERT_COMMAND} path/to/changes.diff`),
+    isInPatch && toCodeBlock(`${REVERT_COMMAND} path/to/changes.diff`),
     byHand.length > 0 && m.restoreByHand(nameFiles(byHand)),
     scripts.length > 0 && m.scriptsStay(nameFiles(scripts)),
   ];
 }
 
-const nameFiles = (paths: string[]) => few(paths.map(code), MAX_NAMED);
+const nameFiles = (paths: string[]) => listBriefly(paths.map(toCodeSpan), MAX_NAMED);

@@ -1,19 +1,19 @@
 // The report's tables.
 import type { Phrase } from "../../core/language.ts";
 import type { FactLabel } from "../../core/profile.ts";
-import { labelTitle } from "../facts/labels.ts";
-import { clock, few } from "../run/listing.ts";
+import { getLabelTitle } from "../facts/labels.ts";
+import { formatLocalTime, listBriefly } from "../run/format.ts";
 import type { Delivery, Run } from "../run/record.ts";
-import { union } from "../run/run.ts";
-import { code, plain, table } from "./markdown.ts";
+import { mergeDistinct } from "../run/run.ts";
+import { escapeInline, toCodeSpan, toMarkdownTable } from "./markdown.ts";
 import { m } from "./messages.ts";
 
 export type Translate = (phrase: Phrase) => string;
 
 type EvidenceEntry = Run["evidence"][number];
 
-export const translatedTable = (t: Translate, heads: Phrase[], rows: Phrase[][]): string =>
-  table(
+export const tabulate = (t: Translate, heads: Phrase[], rows: Phrase[][]): string =>
+  toMarkdownTable(
     heads.map(t),
     rows.map((row) => row.map(t)),
   );
@@ -24,23 +24,23 @@ export function tabulateFiles(t: Translate, { files }: Delivery): string {
     return after ? m.changes.changed : m.changes.deleted;
   };
   const rows = files.map((file) => [
-    code(file.path),
+    toCodeSpan(file.path),
     describe(file),
     file.added + file.removed ? `+${file.added} −${file.removed}` : "",
   ]);
-  return translatedTable(t, [m.file, m.change, m.lines], rows);
+  return tabulate(t, [m.file, m.change, m.lines], rows);
 }
 
 export function tabulateFacts(t: Translate, labels: readonly FactLabel[], { facts, questions }: Run): string {
   const stated = Object.entries(facts).map(([label, { value, by }]) => [
-    labelTitle(labels, label),
-    plain(value),
+    getLabelTitle(labels, label),
+    escapeInline(value),
     m.source(by),
   ]);
   const answered = questions.flatMap(({ label, question, answer }) =>
-    !label && answer ? [[plain(question), plain(answer), m.source("user")]] : [],
+    !label && answer ? [[escapeInline(question), escapeInline(answer), m.source("user")]] : [],
   );
-  return translatedTable(t, [m.fact, m.value, m.by], [...stated, ...answered]);
+  return tabulate(t, [m.fact, m.value, m.by], [...stated, ...answered]);
 }
 
 export function tabulateEvidence(t: Translate, { verifications, evidence }: Run): string {
@@ -51,19 +51,24 @@ export function tabulateEvidence(t: Translate, { verifications, evidence }: Run)
   const lookUps = new Map<string, EvidenceEntry>();
   for (const entry of evidence.filter((entry) => !findGoal(entry))) {
     const key = [entry.tool, entry.file, entry.passed].join("\n");
-    lookUps.set(key, { ...entry, subjects: union(lookUps.get(key)?.subjects ?? [], entry.subjects) });
+    lookUps.set(key, { ...entry, subjects: mergeDistinct(lookUps.get(key)?.subjects ?? [], entry.subjects) });
   }
   const rows = [
     ...verifications.map((goal) => {
       const outputs = [goal, ...evidence.filter((entry) => findGoal(entry) === goal)].map(({ file }) => link(file));
-      const cells = [code(goal.command), m.status(goal.exitCode), m.ranBy[goal.by], union(outputs).join(", ")];
+      const cells = [
+        toCodeSpan(goal.command),
+        m.status(goal.exitCode),
+        m.ranBy[goal.by],
+        mergeDistinct(outputs).join(", "),
+      ];
       return { at: goal.at, cells };
     }),
     ...[...lookUps.values()].map(({ at, tool, subjects, passed, file }) => ({
       at,
-      cells: [`${code(tool)} ${plain(few(subjects))}`, m.status(passed), "kcode", link(file)],
+      cells: [`${toCodeSpan(tool)} ${escapeInline(listBriefly(subjects))}`, m.status(passed), "kcode", link(file)],
     })),
   ];
-  const sorted = rows.sort((a, b) => a.at - b.at).map(({ at, cells }) => [clock(at), ...cells]);
-  return translatedTable(t, [m.when, m.what, m.result, m.checkedBy, m.output], sorted);
+  const sorted = rows.sort((a, b) => a.at - b.at).map(({ at, cells }) => [formatLocalTime(at), ...cells]);
+  return tabulate(t, [m.when, m.what, m.result, m.checkedBy, m.output], sorted);
 }

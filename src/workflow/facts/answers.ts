@@ -1,21 +1,21 @@
 import { Failure } from "../../core/failure.ts";
 import type { Run, RunQuestion } from "../run/record.ts";
-import { logged, openQuestions, own } from "../run/run.ts";
+import { getOwn, listOpenQuestions, withLogEntry } from "../run/run.ts";
 import { m } from "./messages.ts";
-import { isNo, isPlaceholder, isVague, isYes, questionId } from "./wording.ts";
+import { formatQuestionId, isNo, isPlaceholder, isVague, isYes } from "./wording.ts";
 
-export const MAX_ANSWER = 8000;
+export const MAX_ANSWER_CHARACTERS = 8000;
 
 /** Takes "Q-001", "q1" or "1". */
 export function findQuestion(run: Run, spelt: string): RunQuestion {
-  const id = questionId(Number(spelt.replace(/^q-?/i, "")));
+  const id = formatQuestionId(Number(spelt.replace(/^q-?/i, "")));
   const question = run.questions.find((candidate) => candidate.id === id);
   if (question) return question;
   throw new Failure(
     "not_found",
     m.noSuchQuestion(
       spelt,
-      openQuestions(run).map((open) => open.id),
+      listOpenQuestions(run).map((open) => open.id),
     ),
   );
 }
@@ -25,8 +25,8 @@ export function withAnswer(run: Run, id: string, typed: string, by = "user"): Ru
   const question = findQuestion(run, id);
   const { label, proposed } = question;
   const confirming = proposed !== undefined && question.open;
-  const answer = confirming ? typed.trim() : chosen(question, typed.trim());
-  if (answer.length > MAX_ANSWER) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER));
+  const answer = confirming ? typed.trim() : resolveOptions(question, typed.trim());
+  if (answer.length > MAX_ANSWER_CHARACTERS) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER_CHARACTERS));
   if (confirming && !isYes(answer) && !isNo(answer))
     throw new Failure("invalid_input", m.yesOrNo(question.id, proposed));
   if (!confirming && (label ? isVague : isPlaceholder)(answer)) throw new Failure("invalid_input", m.vague(answer));
@@ -42,13 +42,13 @@ export const withSkipped = (run: Run, id: string): Run => withClosed(run, findQu
 export function withFact(run: Run, label: string, value: string, by: string, reason?: string): Run {
   const questions = run.questions.map((q) => (q.open && q.label === label ? { ...q, open: false, answer: value } : q));
   const facts = { ...run.facts, [label]: { value, by, at: Date.now() } };
-  const words = m.factLog(label, value, own(run.facts, label)?.value, reason);
-  return logged({ ...run, questions, facts }, by === "user" ? "user" : "kcode", words);
+  const words = m.factLog(label, value, getOwn(run.facts, label)?.value, reason);
+  return withLogEntry({ ...run, questions, facts }, by === "user" ? "user" : "kcode", words);
 }
 
 /** A fact that the user states without a question. */
 export function withStatedFact(run: Run, label: string, value: string, by: string, reason?: string): Run {
-  if (value.length > MAX_ANSWER) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER));
+  if (value.length > MAX_ANSWER_CHARACTERS) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER_CHARACTERS));
   if (isVague(value)) throw new Failure("invalid_input", m.vague(value));
   return withFact(run, label, value.trim(), by, reason);
 }
@@ -57,11 +57,11 @@ function withClosed(run: Run, { id }: RunQuestion, answer: string | undefined): 
   const questions = run.questions.map((question) =>
     question.id === id ? { ...question, open: false, answer } : question,
   );
-  return logged({ ...run, questions }, "user", `${id}: ${answer ?? "-"}`);
+  return withLogEntry({ ...run, questions }, "user", `${id}: ${answer ?? "-"}`);
 }
 
 /** Numbers stand for options, unless an option is itself that number. */
-function chosen({ id, options, multiple, custom }: RunQuestion, typed: string): string {
+function resolveOptions({ id, options, multiple, custom }: RunQuestion, typed: string): string {
   if (options.length === 0) return typed;
   const labels = options.map(({ label }) => label);
   const find = (part: string) =>

@@ -1,7 +1,7 @@
 // The arguments of `kd_ask_user` and `kd_answer_user`. This file is loaded on every start.
 import { arr, bool, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
 
-export const ASKED = obj({
+export const QUESTION_CALL = obj({
   header: str(),
   question: str(),
   contextSummary: str(),
@@ -13,7 +13,7 @@ export const ASKED = obj({
   proposedFactValue: opt(str()),
 });
 
-export const ANSWER = obj({
+export const ANSWER_CALL = obj({
   action: oneOf(["answer", "revise", "list", "labels"]),
   id: opt(str()),
   factLabel: opt(str()),
@@ -21,5 +21,5 @@ export const ANSWER = obj({
   reason: opt(str()),
 });
 
-export type Asked = Static<typeof ASKED>;
-export type AnswerCall = Static<typeof ANSWER>;
+export type QuestionCall = Static<typeof QUESTION_CALL>;
+export type AnswerCall = Static<typeof ANSWER_CALL>;

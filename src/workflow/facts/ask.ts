@@ -4,34 +4,34 @@ import { joinPhrases } from "../../core/language.ts";
 import { maskData } from "../../core/redact.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
+import { requireCurrentRun } from "../run/current.ts";
 import type { Run, RunQuestion } from "../run/record.ts";
-import { logged, openQuestions, own } from "../run/run.ts";
+import { getOwn, listOpenQuestions, withLogEntry } from "../run/run.ts";
 import { withAnswer } from "./answers.ts";
-import type { Asked } from "./arguments.ts";
+import type { QuestionCall } from "./arguments.ts";
 import { requireLabel } from "./labels.ts";
 import { m } from "./messages.ts";
-import { isVague, questionId } from "./wording.ts";
+import { formatQuestionId, isVague } from "./wording.ts";
 
 /** `kd_ask_user`. What the user does not answer at once stays open, and blocks the gate. */
 export async function askUser(
   context: WorkflowContext,
-  asked: readonly Asked[],
+  asked: readonly QuestionCall[],
   { signal }: Caller,
 ): Promise<ToolResult> {
   const ids: string[] = [];
   const known: string[] = [];
   await context.store.update((stored) => {
-    const waiting = openQuestions(stored).map(({ id }) => id);
+    const waiting = listOpenQuestions(stored).map(({ id }) => id);
     if (waiting.length) throw new Failure("invalid_input", m.stillOpen(waiting));
     let run = stored;
     for (const item of maskData(context.project.redactor, asked)) {
-      const question = toQuestion(context, item, questionId(run.questions.length + 1));
-      const earlier = earlierAnswer(run, question);
+      const question = toQuestion(context, item, formatQuestionId(run.questions.length + 1));
+      const earlier = findEarlierAnswer(run, question);
       if (earlier) known.push(earlier);
       else {
         ids.push(question.id);
-        run = logged(
+        run = withLogEntry(
           { ...run, questions: [...run.questions, question] },
           "model",
           `${question.id} ${question.question}`,
@@ -41,7 +41,7 @@ export async function askUser(
     if (ids.length === 0) throw new Failure("invalid_input", m.alreadyKnown(known));
     return run;
   });
-  const run = await putQuestions(context, signal);
+  const run = await askOpenQuestions(context, signal);
   const questions = run.questions.filter(({ id }) => ids.includes(id));
   const open = questions.filter((question) => question.open).map(({ id }) => id);
   const text = joinPhrases([
@@ -53,10 +53,10 @@ export async function askUser(
 }
 
 /** Shows each open question in the picker, until the user dismisses one. */
-export async function putQuestions(context: WorkflowContext, signal: AbortSignal): Promise<Run> {
-  let run = await currentRun(context);
-  for (const question of openQuestions(run)) {
-    const values = await context.ask?.(pickerFor(question), signal);
+export async function askOpenQuestions(context: WorkflowContext, signal: AbortSignal): Promise<Run> {
+  let run = await requireCurrentRun(context);
+  for (const question of listOpenQuestions(run)) {
+    const values = await context.ask?.(toPicker(question), signal);
     if (!values?.length) break;
     try {
       run = await context.store.update((stored) =>
@@ -72,7 +72,7 @@ export async function putQuestions(context: WorkflowContext, signal: AbortSignal
 
 const OTHER = /^(?:其[他它]|自行输入|自定义|其他\/自行输入|other|custom)$/i;
 
-function toQuestion({ products }: WorkflowContext, asked: Asked, id: string): RunQuestion {
+function toQuestion({ products }: WorkflowContext, asked: QuestionCall, id: string): RunQuestion {
   const { header, question, options = [], multiple = false, custom = true, sourceRefs: sources = [] } = asked;
   const proposed = asked.proposedFactValue?.trim() || undefined;
   if (!question.trim() || !asked.contextSummary.trim()) throw new Failure("invalid_input", m.needsContext);
@@ -95,20 +95,20 @@ function toQuestion({ products }: WorkflowContext, asked: Asked, id: string): Ru
   };
 }
 
-function earlierAnswer(run: Run, { label, question, proposed }: RunQuestion): string | undefined {
-  const fact = label && own(run.facts, label);
+function findEarlierAnswer(run: Run, { label, question, proposed }: RunQuestion): string | undefined {
+  const fact = label && getOwn(run.facts, label);
   if (fact) return `${label} = ${fact.value}`;
   // A mark before a letter or a digit is part of a name or a number: 1.5 is not 15, nor f_qty fqty.
-  const plain = (text: string) => text.toLowerCase().replace(/\s|(?![-%])\p{P}(?!\w)/gu, "");
+  const normalise = (text: string) => text.toLowerCase().replace(/\s|(?![-%])\p{P}(?!\w)/gu, "");
   const same = run.questions.find(
     (old) =>
       (old.open && label && old.label === label) ||
-      (plain(old.question) === plain(question) && old.proposed === proposed),
+      (normalise(old.question) === normalise(question) && old.proposed === proposed),
   );
   return same && `${same.id} ${same.question} = ${same.answer ?? "-"}`;
 }
 
-function pickerFor({
+function toPicker({
   id,
   header,
   question,

@@ -3,11 +3,11 @@ import { type BilingualText, say } from "../../core/language.ts";
 import type { FactLabel } from "../../core/profile.ts";
 import { m } from "./messages.ts";
 
-const plain = (name: string) => name.toLowerCase().replace(/[\s_/／、,，:：-]+/g, "");
+const normalise = (name: string) => name.toLowerCase().replace(/[\s_/／、,，:：-]+/g, "");
 
 /** By its own name, an alias, or one of the parts that slashes divide it into. */
 export function findLabel(labels: readonly FactLabel[], name: string): FactLabel | undefined {
-  const among = (names: readonly string[]) => names.some((other) => plain(other) === plain(name));
+  const among = (names: readonly string[]) => names.some((other) => normalise(other) === normalise(name));
   return (
     labels.find(({ label, aliases }) => among([label, ...aliases])) ??
     labels.find(({ label }) => among(label.split("/")))
@@ -28,5 +28,5 @@ export function requireLabel(labels: readonly FactLabel[], name: string): string
 }
 
 /** A label for people: English readers get its first alias. */
-export const labelTitle = (labels: readonly FactLabel[], label: string): BilingualText =>
+export const getLabelTitle = (labels: readonly FactLabel[], label: string): BilingualText =>
   say(label, labels.find((known) => known.label === label)?.aliases[0] ?? label);

@@ -1,15 +1,15 @@
 // What kind of thing a user's line is, in Chinese or English.
-const whole = (source: string) => new RegExp(`^(?:${source})[吧啊呀的了]?$`, "i");
-const bare = (text: string) => text.trim().replace(/^["'“”‘’(（[【]+|["'“”‘’)）\]】.。!！~…]{1,9}$/g, "");
+const matchWholeReply = (source: string) => new RegExp(`^(?:${source})[吧啊呀的了]?$`, "i");
+const trimPunctuation = (text: string) => text.trim().replace(/^["'“”‘’(（[【]+|["'“”‘’)）\]】.。!！~…]{1,9}$/g, "");
 
-const YES = whole(
+const YES = matchWholeReply(
   "是|对|没错|正确|确认|确定|y|yes(?: please)?|yep|yeah|correct|right|true|confirm(?:ed)?|that'?s right",
 );
-const NO = whole("否|不|不是|不对|错|错误|不正确|n|no|nope|wrong|incorrect|false");
-const NOD = whole(
+const NO = matchWholeReply("否|不|不是|不对|错|错误|不正确|n|no|nope|wrong|incorrect|false");
+const ACKNOWLEDGEMENT = matchWholeReply(
   "可以|好|行|嗯+|哦|收到|继续|没问题|同意|明白|知道|谢谢|ok|okay|sure|fine|good|go on|go ahead|continue|thanks|thank you",
 );
-const SHRUG = whole(
+const NON_ANSWER = matchWholeReply(
   "待定|再说|看情况|先这样|随便|都行|都可以|默认|同上|x{2,}|[-?？]*|n/?a|later|whatever|any|maybe|default|pending",
 );
 const UNKNOWN =
@@ -19,20 +19,21 @@ const QUESTION =
 const TASK =
   /^(?:请(?!购)|帮我|帮忙|麻烦|先(?!进)|另外|顺便|接下来|现在|我想|我要|实现|修复|重构|解释|运行|看一?[看下]|查一?[查下看]|(?:写|做|加)一?个|新需求)|^(?:please|now|let'?s|help|implement|fix|refactor|explain|show|run|write|create|add|update|tell|look|list|read|first|instead|i want)\s/i;
 
-const eachPart = (text: string, test: (part: string) => boolean) =>
-  bare(text)
+const isEveryClause = (text: string, test: (part: string) => boolean) =>
+  trimPunctuation(text)
     .split(/[，,] ?/)
     .every(test);
 
-export const isYes = (text: string): boolean => eachPart(text, (part) => YES.test(part));
-export const isNo = (text: string): boolean => eachPart(text, (part) => NO.test(part));
+export const isYes = (text: string): boolean => isEveryClause(text, (part) => YES.test(part));
+export const isNo = (text: string): boolean => isEveryClause(text, (part) => NO.test(part));
 
 /** It says that the answer is not known yet. */
-export const isPlaceholder = (text: string): boolean => SHRUG.test(bare(text)) || UNKNOWN.test(bare(text));
+export const isPlaceholder = (text: string): boolean =>
+  NON_ANSWER.test(trimPunctuation(text)) || UNKNOWN.test(trimPunctuation(text));
 
 /** It cannot be the value of a fact. */
 export const isVague = (text: string): boolean =>
-  isPlaceholder(text) || eachPart(text, (part) => [YES, NO, NOD].some((words) => words.test(part)));
+  isPlaceholder(text) || isEveryClause(text, (part) => [YES, NO, ACKNOWLEDGEMENT].some((words) => words.test(part)));
 
 export const isQuestion = (text: string): boolean => QUESTION.test(text.trim().replace(/https?:\/\/\S+/g, ""));
 
@@ -43,7 +44,7 @@ export const isShortAnswer = (line: string): boolean =>
   line.length <= MAX_SHORT && !/\n|^\s*(?:[/@!]|kd_)/.test(line) && !isQuestion(line) && !TASK.test(line.trim());
 
 /** "Q-001: a" and "Q-002: b", on separate lines or one. Empty where the text does not start with one. */
-export function numberedAnswers(text: string): { id: string; answer: string }[] {
+export function parseNumberedAnswers(text: string): { id: string; answer: string }[] {
   if (!/^\s*(?:[-*] )?Q-?\d+/i.test(text)) return [];
   const [, ...parts] = text.split(
     /(?:^[ \t]*(?:[-*] )?Q-?(\d+)(?:[ \t]*[:：=]|[ \t])|(?<=[\s;；,，])Q-?(\d+)[ \t]*[:：=])/im,
@@ -52,16 +53,16 @@ export function numberedAnswers(text: string): { id: string; answer: string }[] 
     at % 3
       ? []
       : {
-          id: questionId(Number(parts[at] ?? parts[at + 1])),
+          id: formatQuestionId(Number(parts[at] ?? parts[at + 1])),
           answer: (parts[at + 2] ?? "").trim().replace(/[;；,，]$/, ""),
         },
   );
 }
 
-export const questionId = (number: number): string => `Q-${String(number).padStart(3, "0")}`;
+export const formatQuestionId = (number: number): string => `Q-${String(number).padStart(3, "0")}`;
 
 /** Whether `text` has these very words, and not as a piece of a longer identifier or as what it denies. */
-export function says(text: string, answer: string): boolean {
+export function containsAnswer(text: string, answer: string): boolean {
   const words = answer.trim();
   // These turn up inside any sentence, as 是 does in 这是测试, so they count only where they stand alone.
   if (words.length < 2 || isYes(words) || isNo(words))

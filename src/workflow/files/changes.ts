@@ -8,8 +8,8 @@ import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { type FileChange, isSameVersion, readFromDisk } from "../../workspace/snapshots/version.ts";
 import { computeFingerprint } from "../../workspace/tree/fingerprint.ts";
 import type { Run, RunFile } from "../run/record.ts";
-import { announcedTests, plannedFiles } from "../run/run.ts";
-import { isProjectFile, readVersion } from "./snapshot.ts";
+import { listAnnouncedTests, listPlannedFiles } from "../run/run.ts";
+import { isPatchable, readCurrentVersion } from "./snapshot.ts";
 
 const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
@@ -22,10 +22,10 @@ export const listChangesToProve = (project: Project, run: Run): FileChange[] =>
   compareWith(project, run, ({ before, delivered }) => (delivered === undefined ? before : delivered));
 
 /** A name for all that a proof depends on besides the command and the rest of the project. */
-export function nameSubject(project: Project, run: Run): string {
+export function fingerprintChange(project: Project, run: Run): string {
   const changes = listChangesToProve(project, run).map(({ path, before, after }) => [path, before?.hash, after?.hash]);
   return computeFingerprint(
-    JSON.stringify([changes, plannedFiles(run).sort(), run.approval?.refactor, announcedTests(run)]),
+    JSON.stringify([changes, listPlannedFiles(run).sort(), run.approval?.refactor, listAnnouncedTests(run)]),
   );
 }
 
@@ -51,14 +51,14 @@ export async function describeChanges(project: Project, changes: readonly FileCh
     openSnapshots(project),
     import("../../workspace/snapshots/display.ts"),
   ]);
-  await snapshots.capture(changes.map(({ path }) => path).filter(isProjectFile));
+  await snapshots.capture(changes.map(({ path }) => path).filter(isPatchable));
   return showChanges(project, snapshots, changes);
 }
 
 function compareWith(project: Project, run: Run, earlier: (file: RunFile) => RunFile["before"]): FileChange[] {
   return Object.entries(run.files)
-    .filter(([path, { role, unapproved }]) => isProjectFile(path) && (role !== "output" || unapproved))
-    .map(([path, file]) => ({ path, before: earlier(file), after: readVersion(project, path) }))
+    .filter(([path, { role, unapproved }]) => isPatchable(path) && (role !== "output" || unapproved))
+    .map(([path, file]) => ({ path, before: earlier(file), after: readCurrentVersion(project, path) }))
     .filter(({ before, after }) => !isSameVersion(before, after))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -3,11 +3,11 @@ import { readdir } from "node:fs/promises";
 import { ifMissing } from "../../core/failure.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { writeDocument } from "../run/documents.ts";
-import { runPath } from "../run/places.ts";
+import { writeRunDocument } from "../run/documents.ts";
+import { runPath } from "../run/paths.ts";
 import type { Run } from "../run/record.ts";
 import { m } from "./messages.ts";
-import { readVersion } from "./snapshot.ts";
+import { readCurrentVersion } from "./snapshot.ts";
 
 export async function withEvidenceFile(
   { project }: WorkflowContext,
@@ -16,7 +16,7 @@ export async function withEvidenceFile(
   text: string,
 ): Promise<Run> {
   const content = project.redactor.mask(text);
-  await writeDocument(project, run.id, `evidence/${file}`, content);
+  await writeRunDocument(project, run.id, `evidence/${file}`, content);
   const hash = await (await openSnapshots(project)).add(content);
   return { ...run, evidenceFiles: { ...run.evidenceFiles, [file]: hash } };
 }
@@ -29,9 +29,9 @@ export async function restoreEvidence({ project, session, emit }: WorkflowContex
   );
   for (const file of forged) session.foreignEvidence.add(file);
   for (const [file, hash] of Object.entries(run.evidenceFiles)) {
-    if (readVersion(project, runPath(project, run.id, `evidence/${file}`))?.hash === hash) continue;
+    if (readCurrentVersion(project, runPath(project, run.id, `evidence/${file}`))?.hash === hash) continue;
     const content = (await openSnapshots(project)).readAdded(hash);
-    if (content) await writeDocument(project, run.id, `evidence/${file}`, content);
+    if (content) await writeRunDocument(project, run.id, `evidence/${file}`, content);
     forged.push(file);
   }
   if (forged.length) emit({ type: "notice", level: "warning", message: m.forged(forged) });

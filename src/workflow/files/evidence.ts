@@ -5,10 +5,10 @@ import type { ToolCall } from "../../core/tool.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { withFact } from "../facts/answers.ts";
 import { findLabel } from "../facts/labels.ts";
-import { writtenByModel } from "../run/authorship.ts";
+import { listWrittenByModel } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
-import { logged, own } from "../run/run.ts";
+import { getOwn, withLogEntry } from "../run/run.ts";
 import { withEvidenceFile } from "./evidence-files.ts";
 import { m } from "./messages.ts";
 
@@ -27,7 +27,7 @@ export async function storeEvidence(
   const unchecked = evidence.unchecked?.map((gap) => mapPhrase(gap, (text) => context.project.redactor.mask(text)));
   const about = { kind, file, passed, subjects, inputs, unchecked };
   const independent = INDEPENDENT.includes(kind);
-  const [forged] = independent ? await writtenByModel(context, inputs) : [];
+  const [forged] = independent ? await listWrittenByModel(context, inputs) : [];
   if (forged) return { stored: false, words: await refuse(context, call, kind, forged) };
   const snapshots = await openSnapshots(context.project);
   await context.store.update(async (stored) => {
@@ -43,9 +43,9 @@ export async function storeEvidence(
     let run = await withEvidenceFile(context, { ...stored, evidence: entries, refused }, file, text);
     for (const [name, value] of passed ? Object.entries(facts) : []) {
       const label = findLabel(context.products.labels, name)?.label;
-      if (label && !own(run.facts, label)) run = withFact(run, label, context.project.redactor.mask(value), tool);
+      if (label && !getOwn(run.facts, label)) run = withFact(run, label, context.project.redactor.mask(value), tool);
     }
-    return logged(run, "kcode", m.evidenceLog(tool, file));
+    return withLogEntry(run, "kcode", m.evidenceLog(tool, file));
   });
   return { stored: true, words: m.evidenceStored(file) };
 }
@@ -66,7 +66,7 @@ async function refuse(
   await context.store.update((stored) => {
     const others = stored.refused.filter((old) => old.path !== path);
     known = others.length < stored.refused.length;
-    return logged({ ...stored, refused: [...others, { kind, path }].slice(-MAX_ENTRIES) }, "kcode", words);
+    return withLogEntry({ ...stored, refused: [...others, { kind, path }].slice(-MAX_ENTRIES) }, "kcode", words);
   });
   if (!known && origin !== "user") context.emit({ type: "notice", level: "warning", message: words });
   return words;

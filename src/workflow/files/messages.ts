@@ -1,12 +1,13 @@
 import { say } from "../../core/language.ts";
-import { few } from "../run/listing.ts";
+import { listBriefly } from "../run/format.ts";
 
 export const m = {
-  unapprovedLog: (paths: string[]) => say(`未经批准的改动：${few(paths)}`, `changed without approval: ${few(paths)}`),
+  unapprovedLog: (paths: string[]) =>
+    say(`未经批准的改动：${listBriefly(paths)}`, `changed without approval: ${listBriefly(paths)}`),
   forged: (files: string[]) =>
     say(
-      `evidence/ 中有不是 kcode 写入的内容（${few(files)}），这些内容不算数。kcode 按自己记录的证据继续。`,
-      `kcode did not write what it found in evidence/ (${few(files)}), so that counts for nothing. It goes on from its own record.`,
+      `evidence/ 中有不是 kcode 写入的内容（${listBriefly(files)}），这些内容不算数。kcode 按自己记录的证据继续。`,
+      `kcode did not write what it found in evidence/ (${listBriefly(files)}), so that counts for nothing. It goes on from its own record.`,
     ),
   evidenceStored: (file: string) => say(`已记入 evidence/${file}。`, `Recorded in evidence/${file}.`),
   evidenceLog: (tool: string, file: string) => `${tool} → evidence/${file}`,

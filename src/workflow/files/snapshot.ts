@@ -10,12 +10,12 @@ import { unlessRefused } from "../../workspace/tree/fingerprint.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { chooseProfile } from "../run/products.ts";
 import type { Run } from "../run/record.ts";
-import { isOutput, listFiles } from "../run/run.ts";
+import { isOutput, listRunFiles } from "../run/run.ts";
 
 export type RunWithBaseline = Run & Required<Pick<Run, "baseline">>;
 
 /** It stores nothing. */
-export const readVersion = ({ dir }: Project, path: string): FileVersion | null =>
+export const readCurrentVersion = ({ dir }: Project, path: string): FileVersion | null =>
   readFromDisk(resolve(dir, path))?.version ?? null;
 
 /** Freezes the ignore rules and copies the project. A pass from before then counts no more. */
@@ -35,7 +35,7 @@ export async function withBaseline(context: WorkflowContext, run: Run, signal: A
   return (await hasBaseline(context, run)) ? (run as RunWithBaseline) : withNewBaseline(context, run, signal);
 }
 
-export const snapshotOptions = (run: RunWithBaseline, signal?: AbortSignal): TakeOptions => ({
+export const getSnapshotOptions = (run: RunWithBaseline, signal?: AbortSignal): TakeOptions => ({
   scope: run.baseline.scope,
   always: listAlwaysCounted(run),
   signal,
@@ -44,7 +44,7 @@ export const snapshotOptions = (run: RunWithBaseline, signal?: AbortSignal): Tak
 /** The project as it is now; undefined where the run has no baseline. */
 export async function takeSnapshot(context: WorkflowContext, run: Run, signal?: AbortSignal) {
   if (!(await hasBaseline(context, run))) return undefined;
-  return (await openSnapshots(context.project)).take(snapshotOptions(run as RunWithBaseline, signal));
+  return (await openSnapshots(context.project)).take(getSnapshotOptions(run as RunWithBaseline, signal));
 }
 
 /** The files that count and that differ from a snapshot now. Undefined where that cannot be told. */
@@ -66,17 +66,17 @@ export function readControlFiles(project: Project): Record<string, FileVersion |
   const hooks = unlessRefused(() => readdirSync(join(project.dir, ".git/hooks"))) ?? [];
   const active = hooks.filter((name) => !name.endsWith(".sample")).map((name) => `.git/hooks/${name}`);
   const paths = [...SETTINGS_FILES, ".git/config", ...active, join(project.home, "kcode.jsonc")];
-  return Object.fromEntries(paths.map((path) => [path, readVersion(project, path)]));
+  return Object.fromEntries(paths.map((path) => [path, readCurrentVersion(project, path)]));
 }
 
 export const isControlFile = (path: string): boolean =>
   /(?:^|\/)\.git\//.test(path) || SETTINGS_FILES.some((file) => basename(file) === basename(path));
 
 /** False for git's own files and for the user's settings, which a patch cannot hold. */
-export const isProjectFile = (path: string): boolean => !isAbsolute(path) && !path.startsWith(".git/");
+export const isPatchable = (path: string): boolean => !isAbsolute(path) && !path.startsWith(".git/");
 
 /** Planned files count even where they are ignored. */
-const listAlwaysCounted = (run: Run) => listFiles(run, ({ role }) => role === "planned");
+const listAlwaysCounted = (run: Run) => listRunFiles(run, ({ role }) => role === "planned");
 
 async function hasBaseline({ project }: WorkflowContext, { baseline }: Run): Promise<boolean> {
   return baseline !== undefined && (await openSnapshots(project)).has(baseline.scope);

@@ -9,14 +9,14 @@ import { isSource } from "../../workspace/tree/source.ts";
 import { recordAuthorship } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run, RunFile } from "../run/record.ts";
-import { isWriting, logged, own, union, withFiles } from "../run/run.ts";
+import { getOwn, mayWriteFiles, mergeDistinct, withFiles, withLogEntry } from "../run/run.ts";
 import { restoreEvidence } from "./evidence-files.ts";
 import { m } from "./messages.ts";
 import {
+  getSnapshotOptions,
   isControlFile,
   readControlFiles,
-  readVersion,
-  snapshotOptions,
+  readCurrentVersion,
   takeSnapshot,
   withBaseline,
 } from "./snapshot.ts";
@@ -43,29 +43,36 @@ export async function watchCommand<T>(
   work: () => Promise<T>,
 ): Promise<{ result: T; effects: CommandEffects; snapshot: string }> {
   const { store, project } = context;
-  return store.guard(async () => {
+  return store.protectDuring(async () => {
     const prepared = await store.update(async (stored) =>
-      withBaseline(context, await catchUp(context, stored), signal),
+      withBaseline(context, await withBackgroundChanges(context, stored), signal),
     );
-    const follows = !builds || prepared.watching !== undefined;
+    const followsBackground = !builds || prepared.watching !== undefined;
     const snapshots = await openSnapshots(project);
     const controlFiles = readControlFiles(project);
-    let lingers = false;
-    const options = snapshotOptions(await withBaseline(context, prepared, signal), signal);
+    let isStillRunning = false;
+    const options = getSnapshotOptions(await withBaseline(context, prepared, signal), signal);
     const { before, after, changes, outcome } = await snapshots.watch(options, async (snapshot) => {
       await store.update((stored) => ({ ...stored, watching: { snapshot, controlFiles, builds } }));
       try {
         return await work();
       } finally {
-        lingers = follows && (await isLeftRunning(context));
+        isStillRunning = followsBackground && (await isLeftRunning(context));
       }
     });
 
     let effects: CommandEffects = { changed: [], unapproved: [] };
     const run = await store.update((stored) => {
-      const judged = judgeChanges(stored, [...changes, ...compareControlFiles(context, controlFiles, changes)], builds);
+      const judged = sortCommandChanges(
+        stored,
+        [...changes, ...compareControlFiles(context, controlFiles, changes)],
+        builds,
+      );
       effects = judged.effects;
-      return withoutUndone(context, { ...judged.run, watching: lingers ? watchFrom(context, after) : undefined });
+      return withoutUndone(context, {
+        ...judged.run,
+        watching: isStillRunning ? watchFrom(context, after) : undefined,
+      });
     });
     if (!builds) await recordNewContents(context, before, changes);
     await restoreEvidence(context, run);
@@ -78,16 +85,24 @@ export async function watchCommand<T>(
  * The run with what an interrupted or lingering command has changed, and without the unapproved changes that were put
  * back since. With `follows`, the watch goes on for as long as something still runs in the background.
  */
-export async function catchUp(context: WorkflowContext, run: Run, follows = true): Promise<Run> {
+export async function withBackgroundChanges(
+  context: WorkflowContext,
+  run: Run,
+  followsBackground = true,
+): Promise<Run> {
   const { watching } = run;
   if (!watching) return withoutUndone(context, run);
-  const lingers = follows && (await isLeftRunning(context));
+  const isStillRunning = followsBackground && (await isLeftRunning(context));
   const snapshots = await openSnapshots(context.project);
   const now = snapshots.has(watching.snapshot) ? await takeSnapshot(context, run) : undefined;
   const changes = now ? snapshots.compare(watching.snapshot, now) : [];
   const controlChanges = watching.controlFiles ? compareControlFiles(context, watching.controlFiles, changes) : [];
-  const judged = judgeChanges(run, withoutLaterEdits(context, [...changes, ...controlChanges]), watching.builds).run;
-  return withoutUndone(context, { ...judged, watching: lingers && now ? watchFrom(context, now) : undefined });
+  const judged = sortCommandChanges(
+    run,
+    withoutLaterEdits(context, [...changes, ...controlChanges]),
+    watching.builds,
+  ).run;
+  return withoutUndone(context, { ...judged, watching: isStillRunning && now ? watchFrom(context, now) : undefined });
 }
 
 /** What was saved after the model's last job had ended is the user's, however late kcode looks. */
@@ -99,12 +114,12 @@ function withoutLaterEdits({ project, session }: WorkflowContext, changes: FileC
 }
 
 /** Sorts what changed into outputs, approved changes and unapproved ones. */
-function judgeChanges(run: Run, changes: FileChange[], builds: boolean): { run: Run; effects: CommandEffects } {
-  const approved = new Set(isWriting(run) ? run.approval?.files : []);
+function sortCommandChanges(run: Run, changes: FileChange[], builds: boolean): { run: Run; effects: CommandEffects } {
+  const approved = new Set(mayWriteFiles(run) ? run.approval?.files : []);
   const records: [string, RunFile][] = [];
   const effects: CommandEffects = { changed: [], unapproved: [] };
   for (const { path, before, after } of changes) {
-    const file = own(run.files, path);
+    const file = getOwn(run.files, path);
     if (!file && builds && before === null && !isControlFile(path)) {
       records.push([path, { role: "output", before }]);
       continue;
@@ -119,7 +134,7 @@ function judgeChanges(run: Run, changes: FileChange[], builds: boolean): { run: 
   }
   const judged = withFiles(run, records);
   return {
-    run: effects.unapproved.length ? logged(judged, "model", m.unapprovedLog(effects.unapproved)) : judged,
+    run: effects.unapproved.length ? withLogEntry(judged, "model", m.unapprovedLog(effects.unapproved)) : judged,
     effects,
   };
 }
@@ -131,7 +146,7 @@ export function withoutUnapproved(file: RunFile): RunFile | undefined {
 
 function withoutUndone({ project }: WorkflowContext, run: Run): Run {
   const undone = Object.entries(run.files).filter(
-    ([path, { unapproved }]) => unapproved && isSameVersion(unapproved.was, readVersion(project, path)),
+    ([path, { unapproved }]) => unapproved && isSameVersion(unapproved.was, readCurrentVersion(project, path)),
   );
   return withFiles(
     run,
@@ -146,8 +161,8 @@ function compareControlFiles(
   seen: FileChange[],
 ): FileChange[] {
   const now = readControlFiles(project);
-  return union(Object.keys(earlier), Object.keys(now))
-    .map((path) => ({ path, before: own(earlier, path) ?? null, after: own(now, path) ?? null }))
+  return mergeDistinct(Object.keys(earlier), Object.keys(now))
+    .map((path) => ({ path, before: getOwn(earlier, path) ?? null, after: getOwn(now, path) ?? null }))
     .filter(({ path, before, after }) => !isSameVersion(before, after) && !seen.some((other) => other.path === path));
 }
 
@@ -159,9 +174,9 @@ const watchFrom = ({ project }: WorkflowContext, snapshot: string): Watching => 
 
 /** It is asked before the scan, so that whatever writes and ends during the scan is still caught by the next one. */
 async function isLeftRunning({ session }: WorkflowContext): Promise<boolean> {
-  const lingers = isAnythingLeftRunning() && (await sleep(EXITING_MS).then(isAnythingLeftRunning));
-  session.leftRunning ||= lingers;
-  return lingers;
+  const isStillRunning = isAnythingLeftRunning() && (await sleep(EXITING_MS).then(isAnythingLeftRunning));
+  session.leftRunning ||= isStillRunning;
+  return isStillRunning;
 }
 
 /** What the command only copied, moved or put back is not the model's own work. */

@@ -3,14 +3,14 @@
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { shorten } from "../../core/shorten.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
-import { labelTitle } from "../facts/labels.ts";
-import { readVersion, withBaseline, withNewBaseline } from "../files/snapshot.ts";
-import type { Bullet } from "../plan/bullet.ts";
+import { getLabelTitle } from "../facts/labels.ts";
+import { readCurrentVersion, withBaseline, withNewBaseline } from "../files/snapshot.ts";
+import type { PlanEntry } from "../plan/bullet.ts";
 import { m } from "../plan/messages.ts";
 import { listChangingTests, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run, RunFile } from "../run/record.ts";
-import { logged, own, plannedFiles, withFiles } from "../run/run.ts";
+import { getOwn, listPlannedFiles, withFiles, withLogEntry } from "../run/run.ts";
 
 /** `seen` is false for a yes given beforehand. `remark` is what the user said with it. */
 export interface Consent {
@@ -32,7 +32,7 @@ export async function withApproval(
   const versions = await (await openSnapshots(context.project)).capture(files);
   const records = files.map((path, at): [string, RunFile] => [
     path,
-    { before: versions[at] ?? null, ...own(stored.files, path), role: "planned", unapproved: undefined },
+    { before: versions[at] ?? null, ...getOwn(stored.files, path), role: "planned", unapproved: undefined },
   ]);
   const remarks = [stored.approval?.remark, remark && context.project.redactor.mask(remark)].filter(Boolean);
   const approved: Run = {
@@ -49,9 +49,9 @@ export async function withApproval(
     // A command that nobody saw does not take the place of one that the user typed.
     goal: !seen || command === stored.approval?.command ? stored.goal : undefined,
   };
-  const isFirst = plannedFiles(stored).length === 0 && stored.verifications.length === 0;
+  const isFirst = listPlannedFiles(stored).length === 0 && stored.verifications.length === 0;
   const run = await (isFirst ? withNewBaseline : withBaseline)(context, approved, signal);
-  return logged(run, "user", m.approvedLog(files, command, seen));
+  return withLogEntry(run, "user", m.approvedLog(files, command, seen));
 }
 
 /** All that an approval covers, as it was parsed. */
@@ -59,7 +59,7 @@ export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run):
   const { entries, testsThatChange, command, refactor } = plan;
   const { approval } = run;
   return joinPhrases([
-    ...describeTakenFacts(context, run),
+    ...describeUnconfirmedFacts(context, run),
     plan.files.length === 0 && m.noFiles,
     entries.length > 0 && m.files,
     ...entries.map((entry) => describeEntry(context, entry, approval?.files)),
@@ -77,10 +77,10 @@ const mayRunOnCopies = (command: string) => !/^kd_(?!build\b)/.test(command);
 
 function describeEntry(
   { project }: WorkflowContext,
-  { path, why, from, deleted }: Bullet,
+  { path, why, from, deleted }: PlanEntry,
   approved?: string[],
 ): Phrase {
-  const exists = readVersion(project, path) !== null;
+  const exists = readCurrentVersion(project, path) !== null;
   return joinPhrases(
     [
       from ? `  ${from} → ${path}` : `  ${path}`,
@@ -95,9 +95,9 @@ function describeEntry(
 }
 
 /** The model chose these, and the user has not been asked about any of them. */
-function describeTakenFacts({ products }: WorkflowContext, { approval, facts }: Run): Phrase[] {
+function describeUnconfirmedFacts({ products }: WorkflowContext, { approval, facts }: Run): Phrase[] {
   const taken = Object.entries(approval ? {} : facts).flatMap(([label, { value, by }]) =>
-    by === "user" ? [] : joinPhrases(["  ", labelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
+    by === "user" ? [] : joinPhrases(["  ", getLabelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
   );
   return taken.length ? [m.takenFacts, ...taken] : [];
 }

@@ -6,7 +6,7 @@ import type { FileChange } from "../../workspace/snapshots/version.ts";
 import { isApproved, type RunPlan } from "../plan/read.ts";
 import { GOAL_STEP, hasFailed } from "../run/failed-steps.ts";
 import type { Run, Verification } from "../run/record.ts";
-import { goalCommand, hasReached, isOpen, openQuestions, unapprovedFiles } from "../run/run.ts";
+import { getGoalCommand, hasReached, isUnfinished, listOpenQuestions, listUnapprovedFiles } from "../run/run.ts";
 import type { DocumentPhase } from "../run/templates.ts";
 import { m } from "./messages.ts";
 
@@ -30,30 +30,30 @@ export interface GateInputs {
 }
 
 /** What keeps the run in its phase, most pressing first. Each gate holds the conditions of the ones before it. */
-export function findBlockers(inputs: GateInputs): Blocker[] {
+export function findRunBlockers(inputs: GateInputs): Blocker[] {
   const { run, weakenedTests } = inputs;
-  if (!isOpen(run)) return [];
-  const unapproved = unapprovedFiles(run);
+  if (!isUnfinished(run)) return [];
+  const unapproved = listUnapprovedFiles(run);
   const blockers = [
     unapproved.length > 0 && block("unapproved_change", m.unapprovedChange(unapproved)),
     weakenedTests.length > 0 && block("tests_weakened", m.weakened(weakenedTests, run.verifications.at(-1)?.proof)),
     run.mode === "normal" && run.product === null && block("product_missing", m.noProduct(run.candidates)),
-    ...openQuestions(run).map((question) => block("question_open", m.question(question))),
+    ...listOpenQuestions(run).map((question) => block("question_open", m.question(question))),
     findFactBlocker(inputs),
     ...findDocumentBlockers(inputs),
     ...explainProductBlockers(inputs),
     findPlanBlocker(inputs),
-    hasReached(run, "verify") && findEvidenceBlocker(inputs),
+    hasReached(run, "verify") && findVerificationBlocker(inputs),
     run.phase === "ship" && !run.risk && block("risk_missing", m.noRisk),
   ];
   return blockers.filter((blocker) => blocker !== false);
 }
 
 /** The verdict on the run as it is now. Undefined where nothing has been verified, or the pass is stale. */
-export function currentProof({ run, stale }: Pick<GateInputs, "run" | "stale">): Proof | undefined {
+export function findCurrentProof({ run, stale }: Pick<GateInputs, "run" | "stale">): Proof | undefined {
   if (run.phase === "done") return run.delivery?.proof;
   const last = run.verifications.at(-1);
-  if (!last || !isOpen(run)) return undefined;
+  if (!last || !isUnfinished(run)) return undefined;
   if (last.exitCode !== 0) return createProof("failed");
   if (stale || last.disturbed.length) return undefined;
   return last.by === "user" ? createProof("attested") : (last.proof ?? createProof("unproved"));
@@ -62,7 +62,7 @@ export function currentProof({ run, stale }: Pick<GateInputs, "run" | "stale">):
 const block = (code: Blocker["code"], words: Omit<Blocker, "code">): Blocker => ({ code, ...words });
 
 function findFactBlocker({ run, missingFacts }: GateInputs): Blocker | false {
-  const asked = new Set(openQuestions(run).map(({ label }) => label));
+  const asked = new Set(listOpenQuestions(run).map(({ label }) => label));
   const someUnasked = missingFacts.some(({ label }) => !asked.has(label));
   const titles = missingFacts.map(({ title }) => title);
   return titles.length > 0 && block("fact_missing", m.facts(titles, someUnasked));
@@ -91,7 +91,7 @@ function withoutFailedStep(run: Run, blocker: Blocker): Blocker {
 
 /** The next step where the goal command could not be started. */
 export function findStepAfterFailedStart(run: Run): Phrase | undefined {
-  const goal = goalCommand(run);
+  const goal = getGoalCommand(run);
   return goal && hasFailed(run, { tool: GOAL_STEP, subject: goal }) ? m.cannotStart(goal) : undefined;
 }
 
@@ -103,9 +103,9 @@ function findPlanBlocker({ run, plan, documents, folder }: GateInputs): Blocker 
 }
 
 /** What stands between the run and a proof that it may be delivered on. */
-export function findEvidenceBlocker(inputs: GateInputs): Blocker | false {
+export function findVerificationBlocker(inputs: GateInputs): Blocker | false {
   const { run, stale, folder } = inputs;
-  const goal = goalCommand(run);
+  const goal = getGoalCommand(run);
   const last = run.verifications.at(-1);
   const otherStep = findStepAfterFailedStart(run);
   if (!last) return block("evidence_missing", { ...m.unverified(goal), ...(otherStep && { next: otherStep }) });

@@ -1,7 +1,7 @@
 import { composeText, joinPhrases, type Phrase, say } from "../../core/language.ts";
 import { describeNextStep, describeProof } from "../../proof/describe.ts";
 import type { Proof } from "../../proof/proof.ts";
-import { few, typeable } from "../run/listing.ts";
+import { listBriefly, quoteIfSpaced } from "../run/format.ts";
 import type { RunQuestion, Verification } from "../run/record.ts";
 
 const DELIVER_UNPROVED = say(
@@ -9,7 +9,7 @@ const DELIVER_UNPROVED = say(
   "To deliver it without a proof: /kd done --unproved <reason>",
 );
 
-const nameForAccept = ([first = "", ...others]: string[]) => (others.length ? "--all" : typeable(first));
+const nameForAccept = ([first = "", ...others]: string[]) => (others.length ? "--all" : quoteIfSpaced(first));
 
 export const m = {
   work: {
@@ -30,8 +30,8 @@ export const m = {
       [
         message,
         say(
-          `。${few(paths)} 是模型或它运行的命令写的，不算证据`,
-          `. ${few(paths)} is no evidence, since the model or a command that it ran wrote it`,
+          `。${listBriefly(paths)} 是模型或它运行的命令写的，不算证据`,
+          `. ${listBriefly(paths)} is no evidence, since the model or a command that it ran wrote it`,
         ),
       ],
       "",
@@ -39,8 +39,8 @@ export const m = {
     next: joinPhrases(
       [
         say(
-          `由用户换上真实的 ${few(paths)}（构建产物：删除后自己输入 kd_build），然后 `,
-          `the user puts the real ${few(paths)} in place (for a build's output: delete it and type kd_build), then `,
+          `由用户换上真实的 ${listBriefly(paths)}（构建产物：删除后自己输入 kd_build），然后 `,
+          `the user puts the real ${listBriefly(paths)} in place (for a build's output: delete it and type kd_build), then `,
         ),
         next,
       ],
@@ -50,8 +50,8 @@ export const m = {
   next: (step: Phrase) => joinPhrases([say("下一步：", "Next: "), step], ""),
   unapprovedChange: (paths: string[]) => ({
     message: say(
-      `命令执行期间，计划之外的文件变了：${few(paths)}`,
-      `Changed outside the plan while a command ran: ${few(paths)}`,
+      `命令执行期间，计划之外的文件变了：${listBriefly(paths)}`,
+      `Changed outside the plan while a command ran: ${listBriefly(paths)}`,
     ),
     next: say(
       `/kd next 查看并决定；或 /kd accept ${nameForAccept(paths)} 接受，是你自己改的则加 --mine`,
@@ -62,12 +62,12 @@ export const m = {
     message:
       proof?.oldTests === "unread"
         ? say(
-            `测试删改了内容，而验证命令从不运行它：${few(paths)}`,
-            `A test lost lines, and the check never runs it: ${few(paths)}`,
+            `测试删改了内容，而验证命令从不运行它：${listBriefly(paths)}`,
+            `A test lost lines, and the check never runs it: ${listBriefly(paths)}`,
           )
         : say(
-            `测试的要求变了，它的旧版本现在不通过：${few(paths)}`,
-            `A test's demands changed, and as it was it fails now: ${few(paths)}`,
+            `测试的要求变了，它的旧版本现在不通过：${listBriefly(paths)}`,
+            `A test's demands changed, and as it was it fails now: ${listBriefly(paths)}`,
           ),
     next: say(
       `/kd next 查看并决定；或看过 /kd diff 后用 /kd accept ${nameForAccept(paths)} 接受`,
@@ -131,14 +131,14 @@ export const m = {
   }),
   disturbed: (paths: string[]) => ({
     message: say(
-      `验证命令运行期间 ${few(paths)} 被改动，这次通过不算数`,
-      `${few(paths)} changed while the command ran, which voids its pass`,
+      `验证命令运行期间 ${listBriefly(paths)} 被改动，这次通过不算数`,
+      `${listBriefly(paths)} changed while the command ran, which voids its pass`,
     ),
     next: say("/kd goal 重新验证", "verify again with /kd goal"),
   }),
   stale: (paths: string[], again: string) => ({
     message: paths.length
-      ? say(`验证通过之后又有改动：${few(paths)}`, `Changed since the pass: ${few(paths)}`)
+      ? say(`验证通过之后又有改动：${listBriefly(paths)}`, `Changed since the pass: ${listBriefly(paths)}`)
       : say("上次通过针对的不是现在的文件和计划", "The last pass was not for the files and the plan as they are now"),
     next: say(`${again} 重新验证`, `verify again with ${again}`),
   }),

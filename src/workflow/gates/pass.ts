@@ -3,22 +3,22 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker } from "../../core/profile.ts";
 import { isApproved, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { layOutTemplates } from "../run/documents.ts";
+import { writeMissingTemplates } from "../run/documents.ts";
 import type { Actor, Run } from "../run/record.ts";
-import { hasReached, movedTo, nextPhase, unapprovedFiles } from "../run/run.ts";
+import { findNextPhase, hasReached, listUnapprovedFiles, withPhase } from "../run/run.ts";
 import { type Consent, withApproval } from "./approval.ts";
-import { inspect, type RunInspection } from "./inspect.ts";
+import { inspectRun, type RunInspection } from "./inspect.ts";
 import { m } from "./messages.ts";
 
 /** Moves the run on by one phase, where nothing blocks it. Only `/kd done` leaves the last one. */
 export function passGate(context: WorkflowContext, by: Actor, signal: AbortSignal): Promise<Run> {
   return context.store.update(async (stored) => {
-    const { run, blockers } = await inspect(context, stored, signal);
-    if (blockers.length) throw blocked(run, blockers);
-    const phase = nextPhase(run);
+    const { run, blockers } = await inspectRun(context, stored, signal);
+    if (blockers.length) throw createGateFailure(run, blockers);
+    const phase = findNextPhase(run);
     if (phase === "done") return stored;
-    await layOutTemplates(context.project, run.id, [phase]);
-    return movedTo(run, phase, by);
+    await writeMissingTemplates(context.project, run.id, [phase]);
+    return withPhase(run, phase, by);
   });
 }
 
@@ -27,7 +27,7 @@ export function awaitsApproval({ run, plan, blockers }: RunInspection): boolean 
   if (!hasReached(run, "plan") || plan.problems.length || isApproved(plan, run)) return false;
   const curedByIt = ({ code }: Blocker) =>
     code === "plan_unapproved" ||
-    (code === "unapproved_change" && unapprovedFiles(run).every((path) => plan.files.includes(path)));
+    (code === "unapproved_change" && listUnapprovedFiles(run).every((path) => plan.files.includes(path)));
   return run.phase === "plan" ? blockers.every(curedByIt) : !blockers.some(({ code }) => code === "doc_missing");
 }
 
@@ -39,10 +39,10 @@ export function approvePlan(
   signal: AbortSignal,
 ): Promise<Run> {
   return context.store.update(async (stored) => {
-    const inspection = await inspect(context, stored, signal);
-    if (!awaitsApproval({ ...inspection, plan: shown })) throw blocked(inspection.run, inspection.blockers);
+    const inspection = await inspectRun(context, stored, signal);
+    if (!awaitsApproval({ ...inspection, plan: shown })) throw createGateFailure(inspection.run, inspection.blockers);
     const run = await withApproval(context, inspection.run, shown, consent, signal);
-    return run.phase === "plan" ? movedTo(run, "execute", "user") : run;
+    return run.phase === "plan" ? withPhase(run, "execute", "user") : run;
   });
 }
 
@@ -52,5 +52,5 @@ export const describeBlockers = (blockers: readonly Blocker[]): Phrase =>
     blockers[0] && m.next(blockers[0].next),
   ]);
 
-export const blocked = ({ phase }: Run, blockers: readonly Blocker[]): Failure =>
+export const createGateFailure = ({ phase }: Run, blockers: readonly Blocker[]): Failure =>
   new Failure("gate_blocked", joinPhrases([m.shut(phase), describeBlockers(blockers)]));

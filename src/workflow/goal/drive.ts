@@ -4,16 +4,16 @@ import type { ModelStep, StepDecision } from "../../core/feature.ts";
 import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import { adviseRepair } from "../../proof/describe.ts";
-import { nameSubject } from "../files/changes.ts";
-import { inspect, type RunInspection } from "../gates/inspect.ts";
+import { fingerprintChange } from "../files/changes.ts";
+import { inspectRun, type RunInspection } from "../gates/inspect.ts";
 import { m as gate } from "../gates/messages.ts";
-import { blocked, describeBlockers } from "../gates/pass.ts";
-import { describeOutcome, nextStep } from "../gates/status/status.ts";
+import { createGateFailure, describeBlockers } from "../gates/pass.ts";
+import { describeOutcome, findNextStep } from "../gates/status/status.ts";
 import { askAboutStopped } from "../gates/stopped/ask.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
+import { requireCurrentRun } from "../run/current.ts";
 import type { Run } from "../run/record.ts";
-import { goalCommand, isWriting, openQuestions } from "../run/run.ts";
+import { getGoalCommand, listOpenQuestions, mayWriteFiles } from "../run/run.ts";
 import { m } from "./messages.ts";
 import REPAIR from "./prompts/repair.md";
 import { verifyChange } from "./verify.ts";
@@ -25,30 +25,31 @@ interface Shortfall {
 }
 
 /** The step hook. Whatever the model says when it stops, kcode runs the goal command itself. */
-export async function driveGoal(
+export async function driveGoalLoop(
   context: WorkflowContext,
   run: Run,
   step: ModelStep,
   signal: AbortSignal,
 ): Promise<StepDecision | undefined> {
   const { session } = context;
-  const command = goalCommand(run);
-  const canVerify = command !== undefined && isWriting(run) && openQuestions(run).length === 0;
-  const effect = session.tellLoop({ type: "stepEnded", stopped: step.calls.length === 0, canVerify });
+  const command = getGoalCommand(run);
+  const canVerify = command !== undefined && mayWriteFiles(run) && listOpenQuestions(run).length === 0;
+  const effect = session.updateGoalLoop({ type: "stepEnded", stopped: step.calls.length === 0, canVerify });
   if (effect?.type === "end") return { action: "end" };
   if (effect?.type === "giveUp") return { action: "fail", failure: new Failure("gave_up", m.gaveUp(effect.reason)) };
   if (effect?.type !== "verify" || !command) {
-    const isFinished = step.calls.length === 0 && isWriting(run) && openQuestions(run).length === 0;
-    if (!isFinished || session.input.findings !== "due") return undefined;
-    const text = takeFindings(context, await inspect(context, run, signal));
+    const isFinished = step.calls.length === 0 && mayWriteFiles(run) && listOpenQuestions(run).length === 0;
+    if (!isFinished || session.input.productFindings !== "due") return undefined;
+    const text = takeProductFindings(context, await inspectRun(context, run, signal));
     return text ? { action: "continue", text } : undefined;
   }
   try {
-    const repair = await attemptGoal(context, command, signal);
+    const repair = await verifyAndSeekRepair(context, command, signal);
     return repair ? { action: "continue", text: repair } : { action: "end" };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    if (error.reason === "repair_limit_reached" || !session.input.byCommand) return { action: "fail", failure: error };
+    if (error.reason === "repair_limit_reached" || !session.input.isKdCommand)
+      return { action: "fail", failure: error };
     // Ending well keeps the model's work in the history; the command that started it then fails with this.
     session.input.blocked = error;
     return { action: "end" };
@@ -56,34 +57,34 @@ export async function driveGoal(
 }
 
 /** One round. It gives the text that asks for a repair, or nothing where there is no more for the model to do. */
-export async function attemptGoal(
+export async function verifyAndSeekRepair(
   context: WorkflowContext,
   command: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { exitCode, output } = await verifyChange(context, command, signal);
-  const found = await inspect(context, await currentRun(context), signal);
+  const found = await inspectRun(context, await requireCurrentRun(context), signal);
   if (exitCode !== 0) return askForRepair(context, found.run, command, describeFailure(found, output));
 
   const { inspection, sentBack } = await askAboutStopped(context, found, signal);
   if (sentBack) {
-    context.session.tellLoop({ type: "workBegun" });
+    context.session.updateGoalLoop({ type: "workBegun" });
     return sentBack;
   }
   const shortfall = findShortfall(inspection);
   if (shortfall) return askForRepair(context, inspection.run, command, shortfall);
-  const findings = takeFindings(context, inspection);
+  const findings = takeProductFindings(context, inspection);
   // A look-up changes no file, so the pass stands and the command need not run again.
-  if (findings) context.session.tellLoop({ type: "settled" });
-  else settle(context, inspection);
+  if (findings) context.session.updateGoalLoop({ type: "settled" });
+  else finishGoalLoop(context, inspection);
   return findings;
 }
 
 /** What the product's gate holds against the change and the model can settle: a failed check, a look-up not yet made. */
-function takeFindings({ session }: WorkflowContext, { blockers }: RunInspection): string | undefined {
+function takeProductFindings({ session }: WorkflowContext, { blockers }: RunInspection): string | undefined {
   const findings = blockers.filter(({ code, lookUp }) => code === "check_failed" || lookUp);
-  if (session.input.findings !== "due" || findings.length === 0) return undefined;
-  session.input.findings = "told";
+  if (session.input.productFindings !== "due" || findings.length === 0) return undefined;
+  session.input.productFindings = "told";
   return `The gate blocks your change. Settle what you can, and say what you cannot.\n\n${localize(describeBlockers(findings), "en")}`;
 }
 
@@ -115,9 +116,9 @@ function findShortfall({ run, blockers }: RunInspection): Shortfall | undefined 
 function askForRepair(context: WorkflowContext, run: Run, command: string, { forModel, forUser }: Shortfall): string {
   const { session, project, emit } = context;
   const maxRepairs = project.settings.workflow?.maxRepairs ?? DEFAULTS.maxRepairs;
-  const effect = session.tellLoop({
+  const effect = session.updateGoalLoop({
     type: "fellShort",
-    attempt: `${nameSubject(project, run)} ${command}`,
+    attempt: `${fingerprintChange(project, run)} ${command}`,
     maxRepairs,
   });
   if (effect?.type !== "repair") {
@@ -131,13 +132,13 @@ function askForRepair(context: WorkflowContext, run: Run, command: string, { for
   return `kcode ran \`${command}\`. ${forModel}\n\nThis is repair ${effect.number} of ${maxRepairs}. ${REPAIR.trim()}`;
 }
 
-function settle({ session, emit }: WorkflowContext, inspection: RunInspection): void {
-  session.tellLoop({ type: "settled" });
+function finishGoalLoop({ session, emit }: WorkflowContext, inspection: RunInspection): void {
+  session.updateGoalLoop({ type: "settled" });
   const blockers = inspection.blockers.filter(({ code }) => code !== "risk_missing");
   // The command did pass. That the product wants more evidence is the next step, and no failure of this one.
   const isBlocked = blockers.some(({ code }) => code !== "evidence_missing");
-  session.input.blocked = isBlocked ? blocked(inspection.run, blockers) : undefined;
-  if (session.input.byCommand) return;
-  const then = blockers.length ? describeBlockers(blockers) : gate.next(nextStep(inspection));
+  session.input.blocked = isBlocked ? createGateFailure(inspection.run, blockers) : undefined;
+  if (session.input.isKdCommand) return;
+  const then = blockers.length ? describeBlockers(blockers) : gate.next(findNextStep(inspection));
   emit({ type: "notice", level: "info", message: joinPhrases([describeOutcome(inspection), then]) });
 }

@@ -5,11 +5,11 @@ import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { listChangesToProve } from "../files/changes.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
-import { announcedTests, plannedFiles } from "../run/run.ts";
+import { listAnnouncedTests, listPlannedFiles } from "../run/run.ts";
 import { m } from "./messages.ts";
 
 /** A run of the goal command in the project itself. */
-export interface Pass {
+export interface GoalResult {
   command: string;
   /** Set where the goal is one of kcode's own tools. */
   tool: { name: string; args: Record<string, unknown> } | undefined;
@@ -19,16 +19,16 @@ export interface Pass {
   snapshot: string;
 }
 
-export async function runExperiments(
+export async function proveRunChange(
   context: WorkflowContext,
   run: Run,
-  pass: Pass,
+  goal: GoalResult,
   signal: AbortSignal,
 ): Promise<Proof> {
   const { project, emit } = context;
-  const { tool, snapshot, elapsedMs } = pass;
-  const rerun = pass.outcome.evidence?.rerun;
-  if (pass.outcome.evidence?.kind === "rehearsal") return createProof("checked", "rehearsed");
+  const { tool, snapshot, elapsedMs } = goal;
+  const rerun = goal.outcome.evidence?.rerun;
+  if (goal.outcome.evidence?.kind === "rehearsal") return createProof("checked", "rehearsed");
   if (tool && !rerun) return createProof("checked", "no_test_ran");
   const [snapshots, { proveChange }] = await Promise.all([openSnapshots(project), import("../../proof/prove.ts")]);
   const changes = listChangesToProve(project, run);
@@ -39,17 +39,17 @@ export async function runExperiments(
   emit({ type: "activity", activity: "proving" });
   return proveChange({
     project,
-    command: rerun?.command ?? pass.command,
+    command: rerun?.command ?? goal.command,
     discardWrites: rerun?.discardWrites,
     snapshots,
     snapshot,
     changes,
     elapsedMs: tool ? elapsedMs + START_UP_MS : elapsedMs,
-    failedBefore: previous?.command === pass.command && previous.snapshot === snapshot && previous.exitCode !== 0,
+    failedBefore: previous?.command === goal.command && previous.snapshot === snapshot && previous.exitCode !== 0,
     refactor: run.approval?.refactor ?? false,
-    plannedFiles: plannedFiles(run),
-    announcedTests: announcedTests(run),
-    mayLeaveSandbox: () => askToLeaveSandbox(context, pass.command, signal),
+    plannedFiles: listPlannedFiles(run),
+    announcedTests: listAnnouncedTests(run),
+    mayLeaveSandbox: () => askToLeaveSandbox(context, goal.command, signal),
     signal,
     progress: (message) => emit({ type: "progress", message, transient: true }),
   });

@@ -12,8 +12,8 @@ import type { Proof } from "../../proof/proof.ts";
 import { describeChanges, listChangesToProve } from "../files/changes.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Review, Run } from "../run/record.ts";
-import { announcedTests } from "../run/run.ts";
-import type { Pass } from "./experiments.ts";
+import { listAnnouncedTests } from "../run/run.ts";
+import type { GoalResult } from "./experiments.ts";
 import { m } from "./messages.ts";
 import INSTRUCTIONS from "./prompts/review.md";
 
@@ -33,7 +33,7 @@ const READING_ORDER = ["code", "test", "other"];
 export async function reviewChange(
   context: WorkflowContext,
   run: Run,
-  pass: Pass,
+  goal: GoalResult,
   proof: Proof,
   signal: AbortSignal,
 ): Promise<Review | undefined> {
@@ -41,7 +41,7 @@ export async function reviewChange(
   const changes = listChangesToProve(project, run).filter(({ path }) => !isWithheldByRule(project, path));
   const diffs = await describeChanges(project, changes);
   if (diffs.length === 0) return undefined;
-  const question = project.redactor.mask(writeQuestion(run, pass, proof, diffs));
+  const question = project.redactor.mask(buildReviewRequest(run, goal, proof, diffs));
   const instructions = proof.verdict === "checked" ? `${INSTRUCTIONS}\n${NO_TEST_IS_CLAIMED}` : INSTRUCTIONS.trim();
   emit({ type: "activity", activity: "waiting" });
   emit({ type: "progress", message: m.reviewing, transient: true });
@@ -62,13 +62,13 @@ export async function reviewChange(
   return undefined;
 }
 
-function writeQuestion(run: Run, pass: Pass, proof: Proof, diffs: { path: string; diff: string }[]): string {
-  const { command, outcome } = pass;
+function buildReviewRequest(run: Run, goal: GoalResult, proof: Proof, diffs: { path: string; diff: string }[]): string {
+  const { command, outcome } = goal;
   const answers = run.questions.flatMap(({ question, answer, label }) =>
     answer && !label ? `${question} ${answer}` : [],
   );
   const facts = Object.entries(run.facts).map(([label, { value }]) => `${label}: ${value}`);
-  const announced = announcedTests(run);
+  const announced = listAnnouncedTests(run);
   const sections = {
     requirement: [run.requirement, ...facts, ...answers, run.approval?.remark ?? ""].join("\n"),
     kind: [

@@ -4,22 +4,22 @@ import { localize, type Phrase } from "../../core/language.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
 import { isDeliverable } from "../../proof/proof.ts";
 import { parseToolLine } from "../../runtime/tool-line.ts";
-import { nameSubject } from "../files/changes.ts";
+import { fingerprintChange } from "../files/changes.ts";
 import { withEvidenceFile } from "../files/evidence-files.ts";
 import { takeSnapshot, withBaseline } from "../files/snapshot.ts";
 import { watchCommand } from "../files/watch.ts";
 import { toRunView } from "../gates/inspect.ts";
-import { witnessGoal } from "../run/authorship.ts";
+import { trackGoalCommand } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
+import { requireCurrentRun } from "../run/current.ts";
 import { GOAL_STEP, recordStep } from "../run/failed-steps.ts";
-import { clock } from "../run/listing.ts";
+import { formatLocalTime } from "../run/format.ts";
 import { chooseProfile } from "../run/products.ts";
 import type { Run, Verification } from "../run/record.ts";
-import { goalWasSeen, logged, movedTo } from "../run/run.ts";
-import { type Pass, runExperiments } from "./experiments.ts";
+import { hasUserSeenGoal, withLogEntry, withPhase } from "../run/run.ts";
+import { type GoalResult, proveRunChange } from "./experiments.ts";
 import { m } from "./messages.ts";
-import { lacksProgram } from "./output.ts";
+import { lacksProgram } from "./missing-program.ts";
 import { reviewChange } from "./review.ts";
 
 const TIMEOUT_SECONDS = 60 * 60;
@@ -29,7 +29,11 @@ const NO_STATUS = 124;
 /** Each stage is recorded as it ends, so what was cancelled counts for nothing and what went before it stays. */
 export async function verifyChange(context: WorkflowContext, command: string, signal: AbortSignal) {
   const step = { tool: GOAL_STEP, subject: command };
-  const { run, exitCode, pass } = await runGoal(context, command, signal).catch(async (error) => {
+  const {
+    run,
+    exitCode,
+    pass: goal,
+  } = await runGoalCommand(context, command, signal).catch(async (error) => {
     // A command that was only denied can be run once the user types it.
     const couldNotStart = error instanceof Failure && error.reason !== "not_allowed" && !signal.aborted;
     if (couldNotStart) await recordStep(context, step, true);
@@ -37,8 +41,8 @@ export async function verifyChange(context: WorkflowContext, command: string, si
   });
   await recordStep(context, step, false);
   const holds = exitCode === 0 && run.verifications.at(-1)?.disturbed.length === 0;
-  if (holds && !(await failsProductCheck(context, run, signal))) await proveAndReview(context, run, pass, signal);
-  return { exitCode, output: pass.outcome.text };
+  if (holds && !(await failsProductCheck(context, run, signal))) await proveAndReview(context, run, goal, signal);
+  return { exitCode, output: goal.outcome.text };
 }
 
 /** The user's own word. It is bound to the files like any other evidence, and is always marked as theirs. */
@@ -57,13 +61,18 @@ export const recordUsersWord = (
   });
 
 /** Experiment 1: runs the goal command through the guards, and records what it did and which files it did it for. */
-async function runGoal(context: WorkflowContext, command: string, signal: AbortSignal) {
+async function runGoalCommand(context: WorkflowContext, command: string, signal: AbortSignal) {
   const tool = parseGoalTool(command);
   const { name, args } = tool ?? { name: "bash", args: { command, timeout: TIMEOUT_SECONDS } };
-  const caller = { origin: "kcode", signal, approved: goalWasSeen(await currentRun(context)), pipefail: true } as const;
+  const caller = {
+    origin: "kcode",
+    signal,
+    approved: hasUserSeenGoal(await requireCurrentRun(context)),
+    pipefail: true,
+  } as const;
   const { result, effects, snapshot } = await watchCommand(context, { builds: true, signal }, async () => {
     const began = performance.now();
-    const outcome = await witnessGoal(context, () => context.callTool(name, args, caller));
+    const outcome = await trackGoalCommand(context, () => context.callTool(name, args, caller));
     return { outcome, elapsedMs: performance.now() - began };
   });
   signal.throwIfAborted();
@@ -73,24 +82,29 @@ async function runGoal(context: WorkflowContext, command: string, signal: AbortS
     throw new Failure("tool_failed", m.missingProgram(command, outcome.text));
   const record = { command, exitCode, by: "kcode", snapshot, disturbed: effects.changed } as const;
   const run = await context.store.update((stored) => withVerification(context, stored, record, outcome.text));
-  const pass: Pass = { ...result, command, tool, snapshot };
-  return { run, exitCode, pass };
+  const goal: GoalResult = { ...result, command, tool, snapshot };
+  return { run, exitCode, pass: goal };
 }
 
-async function proveAndReview(context: WorkflowContext, run: Run, pass: Pass, signal: AbortSignal): Promise<void> {
-  const subject = nameSubject(context.project, run);
-  const proof = await context.store.guard(() => runExperiments(context, run, pass, signal));
+async function proveAndReview(
+  context: WorkflowContext,
+  run: Run,
+  goal: GoalResult,
+  signal: AbortSignal,
+): Promise<void> {
+  const subject = fingerprintChange(context.project, run);
+  const proof = await context.store.protectDuring(() => proveRunChange(context, run, goal, signal));
   // Asking again about the same change would only be another throw of the dice.
   const earlier = run.verifications.findLast(
-    (old) => old.review && old.subject === subject && old.command === pass.command,
+    (old) => old.review && old.subject === subject && old.command === goal.command,
   );
   const review = isDeliverable(proof)
-    ? (earlier?.review ?? (await reviewChange(context, run, pass, proof, signal)))
+    ? (earlier?.review ?? (await reviewChange(context, run, goal, proof, signal)))
     : undefined;
   const { at } = run.verifications.at(-1) ?? {};
   await context.store.update((stored) => {
     const verifications = stored.verifications.map((old) => (old.at === at ? { ...old, proof, subject, review } : old));
-    return logged({ ...stored, verifications }, "kcode", m.verdictLog(proof, review));
+    return withLogEntry({ ...stored, verifications }, "kcode", m.verdictLog(proof, review));
   });
 }
 
@@ -101,7 +115,7 @@ async function failsProductCheck(context: WorkflowContext, run: Run, signal: Abo
 }
 
 /** A goal may be one of kcode's tools, as in "kd_ksql_lint fix.sql", where the bare words are the path. */
-function parseGoalTool(command: string): Pass["tool"] {
+function parseGoalTool(command: string): GoalResult["tool"] {
   const typed = parseToolLine(command);
   if (!typed) return undefined;
   const path = typed.bare.join(" ").replace(/^["']|["']$/g, "");
@@ -127,11 +141,11 @@ async function withVerification(
   const { command, exitCode, by } = record;
   const at = Date.now();
   const file = `verify-${Object.keys(run.evidenceFiles).filter((name) => /^verify-\d/.test(name)).length + 1}.txt`;
-  const text = `$ ${command}\nexit ${exitCode} · ${by} · ${clock(at)}\n\n${localize(output, context.project.language)}\n`;
+  const text = `$ ${command}\nexit ${exitCode} · ${by} · ${formatLocalTime(at)}\n\n${localize(output, context.project.language)}\n`;
   const next = {
     ...(await withEvidenceFile(context, run, file, text)),
     verifications: [...run.verifications, { ...record, at, file }],
   };
   const staysInPhase = run.phase === "done" || (run.phase === "ship" && exitCode === 0);
-  return logged(staysInPhase ? next : movedTo(next, "verify", by), by, `${command} → exit ${exitCode}`);
+  return withLogEntry(staysInPhase ? next : withPhase(next, "verify", by), by, `${command} → exit ${exitCode}`);
 }

@@ -6,14 +6,14 @@ import { parseYesOrNo } from "../../core/reply.ts";
 import { shorten } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
-import { findEvidenceBlocker } from "../gates/gate.ts";
-import { inspect, type RunInspection } from "../gates/inspect.ts";
-import { approvePlan, awaitsApproval, blocked, passGate } from "../gates/pass.ts";
+import { findVerificationBlocker } from "../gates/gate.ts";
+import { inspectRun, type RunInspection } from "../gates/inspect.ts";
+import { approvePlan, awaitsApproval, createGateFailure, passGate } from "../gates/pass.ts";
 import { extractApproach } from "../plan/parse.ts";
 import { isApproved } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
-import { goalCommand, isWriting, nextPhase, openQuestions } from "../run/run.ts";
+import { findNextPhase, getGoalCommand, listOpenQuestions, mayWriteFiles } from "../run/run.ts";
 import { m } from "./messages.ts";
 
 const MAX_APPROACH = 1500;
@@ -24,28 +24,34 @@ export async function advanceRun(
   stored: Run,
   { signal, origin }: Caller,
 ): Promise<ToolResult> {
-  const inspection = await inspect(context, stored, signal);
+  const inspection = await inspectRun(context, stored, signal);
   const { run, blockers } = inspection;
   if (awaitsApproval(inspection)) return seekApproval(context, inspection, signal);
 
-  const unverified = run.phase === "execute" || findEvidenceBlocker(inspection);
-  if (origin === "model" && isWriting(run) && goalCommand(run) && unverified && openQuestions(run).length === 0) {
-    context.session.tellLoop({ type: "verificationRequested" });
+  const unverified = run.phase === "execute" || findVerificationBlocker(inspection);
+  if (
+    origin === "model" &&
+    mayWriteFiles(run) &&
+    getGoalCommand(run) &&
+    unverified &&
+    listOpenQuestions(run).length === 0
+  ) {
+    context.session.updateGoalLoop({ type: "verificationRequested" });
     return { text: m.verifying, summary: m.verifying };
   }
-  if (blockers.length) throw blocked(run, blockers);
-  if (nextPhase(run) === "done") return { text: m.usersToEnd };
+  if (blockers.length) throw createGateFailure(run, blockers);
+  if (findNextPhase(run) === "done") return { text: m.usersToEnd };
   const { phase } = await passGate(context, origin, signal);
   return { text: m.nowIn(phase), summary: `→ ${phase}`, data: { phase } };
 }
 
 /** The second half of `kd_plan`, once the plan is written. */
 export async function submitPlan(context: WorkflowContext, stored: Run, signal: AbortSignal): Promise<ToolResult> {
-  const inspection = await inspect(context, stored, signal);
+  const inspection = await inspectRun(context, stored, signal);
   const { run, plan, blockers } = inspection;
   if (awaitsApproval(inspection)) return seekApproval(context, inspection, signal);
   if (isApproved(plan, run)) return { text: m.planUnchanged, summary: m.planUnchanged };
-  throw blocked(run, blockers);
+  throw createGateFailure(run, blockers);
 }
 
 async function seekApproval(
@@ -55,10 +61,10 @@ async function seekApproval(
 ): Promise<ToolResult> {
   const { session } = context;
   const description = describePlan(context, inspection.plan, inspection.run);
-  const beforehand = context.allowed.has("plan") && !lowersTheBar(inspection);
+  const beforehand = context.allowed.has("plan") && !weakensVerification(inspection);
   const remark = beforehand ? undefined : await askForApproval(context, inspection, description, signal);
   const { phase } = await approvePlan(context, inspection.plan, { seen: !beforehand, remark }, signal);
-  if (session.input.byCommand) session.tellLoop({ type: "workBegun" });
+  if (session.input.isKdCommand) session.updateGoalLoop({ type: "workBegun" });
   return {
     text: joinPhrases([m.approved, !!remark && m.approvedWithRemark(remark)]),
     summary: m.approved,
@@ -67,7 +73,7 @@ async function seekApproval(
 }
 
 /** A yes given beforehand covers neither swapping a command that has failed, nor calling the work a refactoring late. */
-function lowersTheBar({ plan, run: { approval, verifications } }: RunInspection): boolean {
+function weakensVerification({ plan, run: { approval, verifications } }: RunInspection): boolean {
   const swapsCommand = plan.command !== approval?.command && verifications.some(({ exitCode }) => exitCode !== 0);
   return swapsCommand || (plan.refactor && !approval?.refactor && verifications.length > 0);
 }
@@ -100,7 +106,7 @@ async function askForApproval(
     const reply = parseYesOrNo(typed);
     if (reply === "yes") return undefined;
     if (isYesWithRemark(typed)) return typed;
-    if (reply === "no") session.tellLoop({ type: "planDeclined" });
+    if (reply === "no") session.updateGoalLoop({ type: "planDeclined" });
     throw new Failure("not_allowed", reply === "no" ? m.declined : m.changesWanted(typed));
   }
 }

@@ -2,15 +2,15 @@ import { Failure } from "../../core/failure.ts";
 import { joinPhrases, localize } from "../../core/language.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { describePlan } from "../gates/approval.ts";
-import { forcedBy } from "../gates/forced.ts";
 import { m as gate } from "../gates/messages.ts";
-import { asAddition } from "../plan/parse.ts";
+import { findReasonForNormalMode } from "../gates/normal-mode.ts";
+import { formatAddition } from "../plan/parse.ts";
 import { readPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { addToDocument, readDocument } from "../run/documents.ts";
-import { runPath } from "../run/places.ts";
+import { addToDocument, readRunDocument } from "../run/documents.ts";
+import { runPath } from "../run/paths.ts";
 import type { Actor, Run } from "../run/record.ts";
-import { logged } from "../run/run.ts";
+import { withLogEntry } from "../run/run.ts";
 import type { DocumentPhase } from "../run/templates.ts";
 import { m } from "./messages.ts";
 
@@ -24,19 +24,19 @@ export async function saveDocument(
   if (!text.trim()) throw new Failure("invalid_input", m.emptyDocument);
   const path = runPath(context.project, id, `${phase}.md`);
   const run = await context.store.update(async (stored) => {
-    const plan = phase === "plan" && !replace ? await readDocument(context.project, id, "plan.md") : "";
+    const plan = phase === "plan" && !replace ? await readRunDocument(context.project, id, "plan.md") : "";
     await addToDocument(
       context.project,
       id,
       phase,
-      asAddition(plan, text, localize(m.notes, context.project.language)),
+      formatAddition(plan, text, localize(m.notes, context.project.language)),
       replace,
     );
-    return logged(stored, by, m.wrote(`${phase}.md`));
+    return withLogEntry(stored, by, m.wrote(`${phase}.md`));
   });
   if (phase !== "plan") return { text: m.saved(path), data: { path } };
-  const plan = await readPlan(context.project, await readDocument(context.project, id, "plan.md"));
-  const forced = run.mode === "quick" && forcedBy("", plan.files);
+  const plan = await readPlan(context.project, await readRunDocument(context.project, id, "plan.md"));
+  const forced = run.mode === "quick" && findReasonForNormalMode("", plan.files);
   const reading = plan.problems.length
     ? gate.faultyPlan(plan.problems, path).message
     : describePlan(context, plan, run);

@@ -4,14 +4,14 @@ import { toProjectPath } from "../../core/paths.ts";
 import type { Need, Tool, ToolCall, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { type CommandEffects, watchCommand } from "../files/watch.ts";
-import { runsCode, witnessCall } from "../run/authorship.ts";
+import { runsCode, trackModelCall } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
+import { requireCurrentRun } from "../run/current.ts";
 import { recordStep } from "../run/failed-steps.ts";
-import { few } from "../run/listing.ts";
-import { runPath } from "../run/places.ts";
+import { listBriefly } from "../run/format.ts";
+import { runPath } from "../run/paths.ts";
 import type { Run } from "../run/record.ts";
-import { goalCommand, goalWasSeen, isWriting, unapprovedFiles } from "../run/run.ts";
+import { getGoalCommand, hasUserSeenGoal, listUnapprovedFiles, mayWriteFiles } from "../run/run.ts";
 import { m } from "./messages.ts";
 import { LEAVE_TO_THE_USER } from "./notes.ts";
 
@@ -49,7 +49,7 @@ async function recordLookUp(
 
 /** Throws where the run forbids it, and otherwise tells whether the run's approval is yes enough. */
 async function judgeNeed({ project }: WorkflowContext, run: Run, need: Need): Promise<boolean> {
-  if (need.kind === "shell") return isGoal(run, need) && goalWasSeen(run);
+  if (need.kind === "shell") return isGoal(run, need) && hasUserSeenGoal(run);
   if (need.kind !== "read" && need.kind !== "write") return false;
   const { path, real } = await locate(project.dir, need.path);
   if (need.kind === "read") {
@@ -57,13 +57,13 @@ async function judgeNeed({ project }: WorkflowContext, run: Run, need: Need): Pr
     const folder = await locate(project.dir, runPath(project, run.id));
     return /^(?:[\w-]+\.md|evidence\/[\w-][\w.-]*)$/.test(toProjectPath(folder.real, real));
   }
-  if (!isWriting(run)) throw new Failure("wrong_phase", m.wrongPhase(run.phase));
+  if (!mayWriteFiles(run)) throw new Failure("wrong_phase", m.wrongPhase(run.phase));
   if (!run.approval?.files.includes(path)) throw new Failure("file_not_in_plan", m.notInPlan(path));
   return true;
 }
 
 const isGoal = (run: Run, need: Need) =>
-  need.kind === "shell" && need.command.trim() === goalCommand(run) && isWriting(run);
+  need.kind === "shell" && need.command.trim() === getGoalCommand(run) && mayWriteFiles(run);
 
 async function watchModelsCall(context: WorkflowContext, run: Run, call: ToolCall, next: Next): Promise<ToolResult> {
   const builds = call.needs.some((need) => need.kind === "build" || isGoal(run, need));
@@ -79,10 +79,10 @@ async function watchModelsCall(context: WorkflowContext, run: Run, call: ToolCal
       return watching.result;
     },
   };
-  const result = await witnessCall(context, runsCode(call) ? { ...call, tool: watched } : call, next);
+  const result = await trackModelCall(context, runsCode(call) ? { ...call, tool: watched } : call, next);
   if (result.changed?.length || effects.changed.length > effects.unapproved.length) {
-    context.session.tellLoop({ type: "workBegun" });
-    context.session.input.findings ??= "due";
+    context.session.updateGoalLoop({ type: "workBegun" });
+    context.session.input.productFindings ??= "due";
   }
   if (effects.unapproved.length === 0) return result;
   return {
@@ -95,11 +95,11 @@ async function watchModelsCall(context: WorkflowContext, run: Run, call: ToolCal
 async function settleUnapproved(context: WorkflowContext, paths: string[], signal: AbortSignal): Promise<string> {
   const { askWhoseChange } = await import("../gates/stopped/ask.ts");
   const sentBack = signal.aborted ? undefined : await askWhoseChange(context, paths, signal);
-  const stillOpen = new Set(unapprovedFiles(await currentRun(context)));
+  const stillOpen = new Set(listUnapprovedFiles(await requireCurrentRun(context)));
   const undecided = paths.filter((path) => stillOpen.has(path));
   if (undecided.length) context.emit({ type: "notice", level: "warning", message: m.changedOutsidePlan(undecided) });
   if (sentBack) return sentBack;
   if (undecided.length === 0)
-    return `${few(paths)} changed during this call. The user has seen that, and it stays as it is.`;
-  return `unapproved_change: ${few(undecided)} changed during this call, outside the plan, which blocks the run. ${LEAVE_TO_THE_USER}`;
+    return `${listBriefly(paths)} changed during this call. The user has seen that, and it stays as it is.`;
+  return `unapproved_change: ${listBriefly(undecided)} changed during this call, outside the plan, which blocks the run. ${LEAVE_TO_THE_USER}`;
 }

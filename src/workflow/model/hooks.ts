@@ -1,19 +1,19 @@
 // What the feature's hooks do while a run is active.
 import type { ModelStep, StepDecision } from "../../core/feature.ts";
 import { isRecord } from "../../core/schema.ts";
-import { catchUp } from "../files/watch.ts";
-import { driveGoal } from "../goal/drive.ts";
+import { withBackgroundChanges } from "../files/watch.ts";
+import { driveGoalLoop } from "../goal/drive.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run } from "../run/record.ts";
-import { logged } from "../run/run.ts";
+import { withLogEntry } from "../run/run.ts";
 
 export { toRunView } from "../gates/inspect.ts";
 export { gateCall } from "./guard.ts";
-export { writeNotes } from "./notes.ts";
+export { buildNotes } from "./notes.ts";
 
 /** What the model left running ends with kcode, so a later change is not its doing. */
 export const endWatch = (context: WorkflowContext): Promise<Run> =>
-  context.store.update((run) => catchUp(context, run, false));
+  context.store.update((run) => withBackgroundChanges(context, run, false));
 
 export async function afterStep(
   context: WorkflowContext,
@@ -27,6 +27,6 @@ export async function afterStep(
     return reason ? context.project.redactor.mask(`${name}${path}: ${reason}`) : [];
   });
   if (refusals.length)
-    await context.store.update((stored) => refusals.reduce((next, text) => logged(next, "model", text), stored));
-  return driveGoal(context, run, step, signal);
+    await context.store.update((stored) => refusals.reduce((next, text) => withLogEntry(next, "model", text), stored));
+  return driveGoalLoop(context, run, step, signal);
 }

@@ -1,5 +1,5 @@
 import { say } from "../../core/language.ts";
-import { few } from "../run/listing.ts";
+import { listBriefly } from "../run/format.ts";
 
 export const m = {
   wrongPhase: (phase: string) =>
@@ -19,8 +19,8 @@ export const m = {
     ),
   changedOutsidePlan: (paths: string[]) =>
     say(
-      `命令执行期间，计划之外的文件变了：${few(paths)}。kcode 没有还原它们；你作出决定之前，需求不能完成。`,
-      `Files changed outside the plan while a command ran: ${few(paths)}. kcode has not undone that, and the run cannot end until you have decided.`,
+      `命令执行期间，计划之外的文件变了：${listBriefly(paths)}。kcode 没有还原它们；你作出决定之前，需求不能完成。`,
+      `Files changed outside the plan while a command ran: ${listBriefly(paths)}. kcode has not undone that, and the run cannot end until you have decided.`,
     ),
   notEvidence: say("没有记为证据", "not recorded as evidence"),
   tooEarlyToPlan: (phase: string) =>

@@ -1,7 +1,7 @@
 // Declarations only: this file is loaded on every start.
 import { arr, bool, int, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
-import { ANSWER, ASKED } from "../facts/arguments.ts";
+import { ANSWER_CALL, QUESTION_CALL } from "../facts/arguments.ts";
 import { PLAN_CALL } from "../plan/arguments.ts";
 import type { WorkflowContext } from "../run/context.ts";
 
@@ -25,15 +25,15 @@ const DELEGATION = obj({
 export type DocumentCall = Static<typeof DOCUMENT>;
 export type Delegation = Static<typeof DELEGATION>;
 
-export function declareTools(context: () => Promise<WorkflowContext>): { forRun: Tool[]; subagent: Tool } {
-  const calls = () => import("./calls.ts");
+export function declareRunTools(context: () => Promise<WorkflowContext>): { forRun: Tool[]; subagent: Tool } {
+  const loadCalls = () => import("./calls.ts");
   const forRun = [
     defineTool({
       name: "kd_plan",
       description: "Write the whole plan and ask for approval.",
       parameters: PLAN_CALL,
       effect: "write",
-      run: async (args, caller) => (await calls()).plan(await context(), args, caller),
+      run: async (args, caller) => (await loadCalls()).callKdPlan(await context(), args, caller),
     }),
     defineTool({
       name: "kd_doc",
@@ -41,38 +41,38 @@ export function declareTools(context: () => Promise<WorkflowContext>): { forRun:
       parameters: DOCUMENT,
       effect: "write",
       subject: ({ phase }) => phase ?? "",
-      run: async (args, caller) => (await calls()).writeDoc(await context(), args, caller),
+      run: async (args, caller) => (await loadCalls()).callKdDoc(await context(), args, caller),
     }),
     defineTool({
       name: "kd_advance",
       description: "Ask the gate to move the run on.",
       parameters: obj({}),
       effect: "write",
-      run: async (_, caller) => (await calls()).advance(await context(), caller),
+      run: async (_, caller) => (await loadCalls()).callKdAdvance(await context(), caller),
     }),
     defineTool({
       name: "kd_ask_user",
       description: "Ask the user. proposedFactValue makes it yes/no.",
-      parameters: obj({ questions: arr(ASKED, { minItems: 1, maxItems: 20 }) }),
+      parameters: obj({ questions: arr(QUESTION_CALL, { minItems: 1, maxItems: 20 }) }),
       effect: "write",
       subject: ({ questions }) => questions.map(({ header }) => header).join(", "),
-      run: async ({ questions }, caller) => (await calls()).ask(await context(), questions, caller),
+      run: async ({ questions }, caller) => (await loadCalls()).callKdAskUser(await context(), questions, caller),
     }),
     defineTool({
       name: "kd_answer_user",
       description: "Record an answer in the user's exact words.",
       onDemand: "record an answer",
-      parameters: ANSWER,
+      parameters: ANSWER_CALL,
       effect: "write",
       subject: ({ action, id, factLabel }) => id ?? factLabel ?? action,
-      run: async (args, caller) => (await calls()).answer(await context(), args, caller),
+      run: async (args, caller) => (await loadCalls()).callKdAnswerUser(await context(), args, caller),
     }),
     defineTool({
       name: "kd_give_up",
       description: "Stop, where the work cannot be done honestly.",
       parameters: obj({ reason: str() }),
       effect: "write",
-      run: async ({ reason }, caller) => (await calls()).giveUp(await context(), reason, caller),
+      run: async ({ reason }, caller) => (await loadCalls()).callKdGiveUp(await context(), reason, caller),
     }),
     defineTool({
       name: "kd_plan_status",
@@ -80,7 +80,7 @@ export function declareTools(context: () => Promise<WorkflowContext>): { forRun:
       onDemand: "blockers",
       parameters: obj({}),
       effect: "read",
-      run: async (_, caller) => (await calls()).status(await context(), caller),
+      run: async (_, caller) => (await loadCalls()).callKdPlanStatus(await context(), caller),
     }),
   ];
   const subagent = defineTool({
@@ -89,7 +89,8 @@ export function declareTools(context: () => Promise<WorkflowContext>): { forRun:
     parameters: DELEGATION,
     effect: "execute",
     subject: ({ role, tasks, chain }) => role ?? (tasks ?? chain ?? []).map((item) => item.role).join(", "),
-    run: async (args, caller) => (await import("./agents/delegate.ts")).delegate(await context(), args, caller),
+    run: async (args, caller) =>
+      (await import("./agents/delegate.ts")).delegateToSubagents(await context(), args, caller),
   });
   return { forRun, subagent };
 }

@@ -1,5 +1,5 @@
 /** One bullet of a plan's list, with its paths as they were spelt. */
-export interface Bullet {
+export interface PlanEntry {
   path: string;
   why: string;
   /** Where the file is moved from. */
@@ -15,14 +15,14 @@ const DELETE_AFTER = /^\s*[(（](?:deleted?|removed?|删除)[)）]/i;
  * Reads "path — why", "path (delete) — why" and "old → new — why", with each path bare or in backticks.
  * `exists` settles a name that has spaces in it.
  */
-export function parseBullet(bullet: string, exists: (path: string) => boolean): Bullet {
+export function parseBullet(bullet: string, exists: (path: string) => boolean): PlanEntry {
   const first = takePath(bullet.replace(DELETE_BEFORE, ""), exists);
   if (ARROW.test(first.rest)) {
     const second = takePath(first.rest.replace(ARROW, ""), exists);
-    return { path: second.path, from: first.path, why: asReason(second.rest) };
+    return { path: second.path, from: first.path, why: trimReason(second.rest) };
   }
   const deleted = DELETE_BEFORE.test(bullet) || DELETE_AFTER.test(first.rest);
-  return { path: first.path, deleted, why: asReason(first.rest.replace(DELETE_AFTER, "")) };
+  return { path: first.path, deleted, why: trimReason(first.rest.replace(DELETE_AFTER, "")) };
 }
 
 function takePath(text: string, exists: (path: string) => boolean): { path: string; rest: string } {
@@ -36,4 +36,4 @@ function takePath(text: string, exists: (path: string) => boolean): { path: stri
   return { path, rest: plain.slice(path.length) };
 }
 
-const asReason = (rest: string) => rest.replace(/^[\s\-—–:：，#]+/, "").trim();
+const trimReason = (rest: string) => rest.replace(/^[\s\-—–:：，#]+/, "").trim();

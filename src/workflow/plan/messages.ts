@@ -1,5 +1,5 @@
 import { say } from "../../core/language.ts";
-import { few } from "../run/listing.ts";
+import { listBriefly } from "../run/format.ts";
 
 export const m = {
   noFilesSection: say("计划没有“## 批准文件”一节", 'the plan has no "## Files" section'),
@@ -49,7 +49,7 @@ export const m = {
   noCommand: say("没有验证命令，结果由你确认。", "There is no verify command, so the result rests on your word."),
   approvedLog: (files: string[], command = "-", seen = true) =>
     say(
-      `${seen ? "批准计划" : "通过 --allow plan 批准计划"}：${few(files) || "-"}；命令：${command}`,
-      `approved the plan${seen ? "" : " by --allow plan"}: ${few(files) || "-"}; command: ${command}`,
+      `${seen ? "批准计划" : "通过 --allow plan 批准计划"}：${listBriefly(files) || "-"}；命令：${command}`,
+      `approved the plan${seen ? "" : " by --allow plan"}: ${listBriefly(files) || "-"}; command: ${command}`,
     ),
 };

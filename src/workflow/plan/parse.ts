@@ -38,7 +38,7 @@ export function parsePlan(document: string): PlanText {
     named(name)
       .flatMap(({ rows }) => rows.filter((row) => BULLET.test(row)))
       .map(withoutBullet)
-      .filter(isSomething);
+      .filter(hasContent);
   const verify = named("verify").at(-1);
   const kind = named("kind").at(-1)?.rows.map(withoutBullet).find(Boolean);
   const takesValue = last?.name === "verify" || last?.name === "kind";
@@ -53,7 +53,7 @@ export function parsePlan(document: string): PlanText {
 }
 
 /** Text to add to a plan, under a heading of its own where it would otherwise be read as a command. */
-export function asAddition(plan: string, text: string, heading: string): string {
+export function formatAddition(plan: string, text: string, heading: string): string {
   const level = parsePlan(plan).endsInValue;
   const ownLevel = text.trimStart().match(/^#{1,6}/)?.[0].length ?? Infinity;
   return level === undefined || ownLevel <= level ? text : `${"#".repeat(level)} ${heading}\n${text.trim()}`;
@@ -67,7 +67,7 @@ export function extractApproach(document: string): string {
     .trim();
 }
 
-export const isSomething = (row: string): boolean => row !== "" && !NOTHING.test(row);
+export const hasContent = (row: string): boolean => row !== "" && !NOTHING.test(row);
 
 /** `last` is the section that the document ends in, if it is one of the plan's own. */
 function splitSections(document: string) {
@@ -97,7 +97,7 @@ const withoutBullet = (row: string) => row.replace(BULLET, "").trim();
 function findCommands(fenced: string[], rows: string[]): string[] {
   const code = fenced.filter((row) => row && !row.startsWith("#"));
   if (code.length) return code.map((row) => row.replace(/^\$ /, ""));
-  const said = rows.filter(isSomething);
+  const said = rows.filter(hasContent);
   const spans = said.flatMap((row) => row.match(/(`{1,3})([^`].*?)\1/)?.[2]?.trim() ?? []);
   return spans.length ? spans : said.filter((row) => !BY_HAND.test(row));
 }

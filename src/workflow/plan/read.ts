@@ -5,8 +5,8 @@ import { hasMask } from "../../core/redact.ts";
 import { locate } from "../../workspace/locate.ts";
 import { tryStat } from "../../workspace/tree/fingerprint.ts";
 import type { Run } from "../run/record.ts";
-import { union } from "../run/run.ts";
-import { type Bullet, parseBullet } from "./bullet.ts";
+import { mergeDistinct } from "../run/run.ts";
+import { type PlanEntry, parseBullet } from "./bullet.ts";
 import { m } from "./messages.ts";
 import { parsePlan } from "./parse.ts";
 
@@ -15,9 +15,9 @@ export interface RunPlan {
   /** Every file that may change: both ends of a move, and the tests that change too. */
   files: string[];
   /** The list as it is shown for approval. */
-  entries: Bullet[];
+  entries: PlanEntry[];
   /** Tests whose demands will change. */
-  testsThatChange: Bullet[];
+  testsThatChange: PlanEntry[];
   command: string | undefined;
   refactor: boolean;
   /** A plan with any cannot be approved. */
@@ -37,7 +37,9 @@ export async function readPlan({ dir, redactor }: Project, document: string): Pr
   ].filter((problem) => typeof problem === "object");
   const entries = await readBullets(dir, fileBullets, problems);
   const testsThatChange = await readBullets(dir, testBullets, problems);
-  const files = union([...entries, ...testsThatChange].flatMap(({ path, from }) => (from ? [from, path] : path)));
+  const files = mergeDistinct(
+    [...entries, ...testsThatChange].flatMap(({ path, from }) => (from ? [from, path] : path)),
+  );
   return { files, entries, testsThatChange, command, refactor, problems };
 }
 
@@ -56,9 +58,9 @@ export function isApproved(plan: RunPlan, { approval }: Run): boolean {
 export const listChangingTests = (plan: RunPlan): string[] => plan.testsThatChange.map(({ path }) => path);
 
 /** A bullet that names no file which may be written adds to `problems`. Of two for one file, the later counts. */
-async function readBullets(dir: string, bullets: string[], problems: Phrase[]): Promise<Bullet[]> {
+async function readBullets(dir: string, bullets: string[], problems: Phrase[]): Promise<PlanEntry[]> {
   const exists = (path: string) => tryStat(resolve(dir, path.replaceAll("\\", "/")))?.isFile() ?? false;
-  const entries = new Map<string, Bullet>();
+  const entries = new Map<string, PlanEntry>();
   for (const text of bullets.slice(0, MAX_FILES)) {
     const bullet = parseBullet(text.replaceAll("\0", ""), exists);
     const to = await locateFile(dir, bullet.path);

@@ -1,10 +1,10 @@
 import { type Language, localize } from "../../core/language.ts";
 import type { PlanCall } from "./arguments.ts";
 import { m } from "./messages.ts";
-import { isSomething } from "./parse.ts";
+import { hasContent } from "./parse.ts";
 
 /** The document for a call of `kd_plan`. The user may edit it afterwards, so it is all that the gate reads. */
-export function writePlan(
+export function formatPlan(
   { summary, files, verify = "", kind = "", testsThatChange = [] }: PlanCall,
   language: Language,
 ) {
@@ -22,7 +22,7 @@ export function writePlan(
     section("files", fileRows),
     testRows.length > 0 && section("tests", testRows),
     kind.trim() && section("kind", [asProse(oneLine(kind))]),
-    isSomething(verify.trim()) && section("verify", ["```", verify.trim(), "```"]),
+    hasContent(verify.trim()) && section("verify", ["```", verify.trim(), "```"]),
   ];
   return parts.filter(Boolean).join("\n\n");
 }

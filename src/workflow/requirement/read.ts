@@ -20,7 +20,7 @@ export interface Requirement {
 
 export const MAX_DOCUMENT_BYTES = 20 * 1024 * 1024;
 /** It is sent with every request of the run. */
-export const MAX_CHARACTERS = 60_000;
+export const MAX_REQUIREMENT_CHARACTERS = 60_000;
 
 const DOCUMENT =
   /^(?:& )?@?(["'“]?)([^\n]{1,500}?\.(?:md|markdown|txt|csv|html?|docx?|xlsx?|pdf|wps|et|pptx?))["'”]?(?=\s|$)/i;
@@ -29,9 +29,9 @@ const OFFICE = /\.(?:docx?|xlsx?|pdf)$/i;
 /** What was typed after `/kd`: the requirement itself, a document with an optional remark, or an address. */
 export async function readRequirement(project: Project, typed: string, signal: AbortSignal): Promise<Requirement> {
   const address = typed.match(/^["'<]?(https?:\/\/[^\s"'>]+)["'>]?$/i)?.[1];
-  const file = address ? undefined : documentIn(project, typed);
+  const file = address ? undefined : findNamedDocument(project, typed);
   const source = address?.replace(/(?<=\/\/)[^/]*@|[?#].*/g, "") ?? file?.named;
-  if (source === undefined) return { text: within(project, typed, shorten(typed, 30)) };
+  if (source === undefined) return { text: checkLengthAndMask(project, typed, shorten(typed, 30)) };
   const denial = file && (await judgePath(project, "read", file.path));
   if (denial?.action === "deny") throw new Failure("not_allowed", rules.denied(denial));
   const { bytes, kind } = file
@@ -42,20 +42,21 @@ export async function readRequirement(project: Project, typed: string, signal: A
   if (!text.trim()) throw new Failure("invalid_input", m.noText(source, pictures));
   const parts = [file?.remark, text.trim(), pictures && `[${pictures} picture(s) in the document were left out]`];
   return {
-    text: within(project, parts.filter(Boolean).join("\n\n"), source),
+    text: checkLengthAndMask(project, parts.filter(Boolean).join("\n\n"), source),
     source,
     path: file?.path,
     notice: pictures ? m.picturesLeftOut(source, pictures) : undefined,
   };
 }
 
-function within({ redactor }: Project, text: string, source: string): string {
-  if (text.length > MAX_CHARACTERS) throw new Failure("invalid_input", m.tooLong(source, MAX_CHARACTERS));
+function checkLengthAndMask({ redactor }: Project, text: string, source: string): string {
+  if (text.length > MAX_REQUIREMENT_CHARACTERS)
+    throw new Failure("invalid_input", m.tooLong(source, MAX_REQUIREMENT_CHARACTERS));
   return redactor.mask(text.replaceAll("\r\n", "\n"));
 }
 
 /** "README.md has a typo" is about a file, while "spec.docx only section 2" is one with a remark. */
-function documentIn({ dir }: Project, typed: string) {
+function findNamedDocument({ dir }: Project, typed: string) {
   const [matched, quote, named] = typed.match(DOCUMENT) ?? [];
   if (!matched || !named) return undefined;
   const remark = typed.slice(matched.length).trim();

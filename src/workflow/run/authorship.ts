@@ -26,7 +26,7 @@ const ENTRY = obj(
 
 export type AuthorshipEntry = Static<typeof ENTRY>;
 
-interface Author {
+interface AuthorshipContext {
   project: Project;
   session: { authored: AuthorshipEntry[]; inBackgroundSince?: number };
 }
@@ -43,52 +43,55 @@ export const runsCode = ({ needs }: ToolCall): boolean =>
   needs.some((need) => !onlyLooks(need) && need.kind !== "write");
 
 /** Makes one of the model's calls, and notes what it wrote and when it ran a command. */
-export async function witnessCall(
-  author: Author,
+export async function trackModelCall(
+  context: AuthorshipContext,
   call: ToolCall,
   next: (call: ToolCall) => Promise<ToolResult>,
 ): Promise<ToolResult> {
   // The tool itself is wrapped, so that what the user saves while being asked for a yes stays theirs.
   const run: ToolCall["tool"]["run"] = async (args, caller) => {
-    const indirect = await isIndirect(author, call);
-    await recordBackground(author);
+    const indirect = await isIndirect(context, call);
+    await recordBackground(context);
     const from = Date.now();
     try {
       return await call.tool.run(args, caller);
     } finally {
       const to = Date.now();
-      await recordAuthorship(author, [{ command: { from, to, indirect } }]);
-      if (isAnythingLeftRunning()) author.session.inBackgroundSince ??= to;
+      await recordAuthorship(context, [{ command: { from, to, indirect } }]);
+      if (isAnythingLeftRunning()) context.session.inBackgroundSince ??= to;
     }
   };
   const result = await next(runsCode(call) ? { ...call, tool: { ...call.tool, run } } : call);
   const fingerprints = (result.changed ?? []).flatMap(
-    (path) => readFromDisk(resolve(author.project.dir, path))?.version.hash ?? [],
+    (path) => readFromDisk(resolve(context.project.dir, path))?.version.hash ?? [],
   );
-  if (fingerprints.length) await recordAuthorship(author, [{ fingerprints }]);
+  if (fingerprints.length) await recordAuthorship(context, [{ fingerprints }]);
   return result;
 }
 
 /** The goal command runs the model's code, which can write whatever the model could. */
-export async function witnessGoal<T>(author: Author, work: () => Promise<T>): Promise<T> {
+export async function trackGoalCommand<T>(context: AuthorshipContext, work: () => Promise<T>): Promise<T> {
   const from = Date.now();
   try {
     return await work();
   } finally {
-    await recordAuthorship(author, [{ command: { from, to: Date.now(), indirect: true, goal: true } }]);
+    await recordAuthorship(context, [{ command: { from, to: Date.now(), indirect: true, goal: true } }]);
   }
 }
 
 /** What a command left in the background is that command still. This adds the time that it has run since. */
-export async function recordBackground(author: Author): Promise<void> {
-  const from = author.session.inBackgroundSince;
+export async function recordBackground(context: AuthorshipContext): Promise<void> {
+  const from = context.session.inBackgroundSince;
   if (from === undefined) return;
   const to = findBackgroundEnd() ?? Date.now();
-  author.session.inBackgroundSince = isAnythingLeftRunning() ? to : undefined;
-  await recordAuthorship(author, [{ command: { from, to, indirect: true } }]);
+  context.session.inBackgroundSince = isAnythingLeftRunning() ? to : undefined;
+  await recordAuthorship(context, [{ command: { from, to, indirect: true } }]);
 }
 
-export async function recordAuthorship({ project, session }: Author, entries: AuthorshipEntry[]): Promise<void> {
+export async function recordAuthorship(
+  { project, session }: AuthorshipContext,
+  entries: AuthorshipEntry[],
+): Promise<void> {
   if (entries.length === 0) return;
   session.authored.push(...entries);
   const file = recordFile(project);
@@ -101,14 +104,14 @@ export async function recordAuthorship({ project, session }: Author, entries: Au
 }
 
 /** Those of the files that the model may have written. One is the user's again once they replace its contents. */
-export async function writtenByModel(author: Author, paths: readonly string[]): Promise<string[]> {
+export async function listWrittenByModel(context: AuthorshipContext, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
-  await recordBackground(author);
-  const entries = [await readEntries(author.project), author.session.authored].flatMap(sinceFirstWork);
+  await recordBackground(context);
+  const entries = [await readEntries(context.project), context.session.authored].flatMap(sinceFirstWork);
   const fingerprints = new Set(entries.flatMap((entry) => entry.fingerprints ?? []));
   const commands = entries.flatMap((entry) => entry.command ?? []);
   return paths.filter((path) => {
-    const file = resolve(author.project.dir, path);
+    const file = resolve(context.project.dir, path);
     const info = tryStat(file);
     if (!info) return false;
     const duringCommand = (at: number) =>
@@ -121,11 +124,11 @@ export async function writtenByModel(author: Author, paths: readonly string[]): 
 
 const recordFile = ({ stateDir }: Project) => join(stateDir, "authorship.jsonl");
 
-const isOwnWork = ({ command }: AuthorshipEntry) => !command?.indirect;
+const isDirectWork = ({ command }: AuthorshipEntry) => !command?.indirect;
 
 /** A build makes nothing of the model's until the model has made something. */
 function sinceFirstWork(entries: AuthorshipEntry[]): AuthorshipEntry[] {
-  const first = entries.findIndex(isOwnWork);
+  const first = entries.findIndex(isDirectWork);
   return first < 0 ? [] : entries.slice(first);
 }
 
@@ -140,8 +143,8 @@ async function readEntries(project: Project): Promise<AuthorshipEntry[]> {
 }
 
 /** Whether a call only builds the project or reads. After other work that makes no difference, and is not looked into. */
-async function isIndirect({ project, session }: Author, call: ToolCall): Promise<boolean> {
-  if (session.authored.some(isOwnWork)) return false;
+async function isIndirect({ project, session }: AuthorshipContext, call: ToolCall): Promise<boolean> {
+  if (session.authored.some(isDirectWork)) return false;
   for (const need of call.needs) {
     if (need.kind === "read" || need.kind === "build") continue;
     if (need.kind !== "shell") return false;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../../core/feature.ts";
 import type { Products } from "../../core/profile.ts";
-import { FORMER_FOLDER, formerBaselineCache } from "./places.ts";
+import { FORMER_FOLDER, formerBaselineCache } from "./paths.ts";
 import type { SessionState } from "./session-state.ts";
 import { RunStore } from "./store.ts";
 
@@ -13,7 +13,7 @@ export interface WorkflowContext extends Host {
   session: SessionState;
 }
 
-export async function openContext(
+export async function openWorkflowContext(
   host: Host & { products: Products },
   session: SessionState,
   startsWithRun: boolean,

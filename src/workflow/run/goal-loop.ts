@@ -37,7 +37,7 @@ export type LoopEffect =
 
 export const IDLE_LOOP: GoalLoop = { verify: "no", repairs: 0, lastAttempt: undefined, ending: undefined };
 
-export function stepLoop(loop: GoalLoop, action: LoopAction): { loop: GoalLoop; effect?: LoopEffect } {
+export function stepGoalLoop(loop: GoalLoop, action: LoopAction): { loop: GoalLoop; effect?: LoopEffect } {
   switch (action.type) {
     case "input":
       return { loop: { ...IDLE_LOOP, verify: action.retry && loop.verify !== "no" ? "whenStopped" : "no" } };

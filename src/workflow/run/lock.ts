@@ -4,7 +4,7 @@ import { m } from "./messages.ts";
 
 // A holder renews the lock every second, so one that was killed is taken over after STALE_MS.
 const STALE_MS = 5000;
-const PATIENCE = { retries: 80, factor: 1, minTimeout: 100 };
+const RETRIES = { retries: 80, factor: 1, minTimeout: 100 };
 
 /** Keeps other processes from changing a run. Within one process it is shared. */
 export class RunLock {
@@ -38,7 +38,7 @@ export class RunLock {
     const [{ default: lockfile }] = await Promise.all([import("proper-lockfile"), this.#released]);
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
     // A lock that is taken away mid-call needs no handling here: the store checks its files after each command.
-    const options = { stale: STALE_MS, update: 1000, retries: PATIENCE, realpath: false, onCompromised() {} };
+    const options = { stale: STALE_MS, update: 1000, retries: RETRIES, realpath: false, onCompromised() {} };
     return lockfile.lock(this.#folder, options).catch((error) => {
       throw getErrorCode(error) === "ELOCKED" ? new Failure("busy", m.locked) : error;
     });

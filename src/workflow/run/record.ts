@@ -3,7 +3,7 @@ import type { Mode, Phase } from "../../core/profile.ts";
 import { arr, bool, int, map, nullable, num, obj, oneOf, opt, type Static, str, union } from "../../core/schema.ts";
 import { PROOF } from "../../proof/proof.ts";
 
-export const PHASES: Record<Mode, readonly Phase[]> = {
+export const PHASES_BY_MODE: Record<Mode, readonly Phase[]> = {
   quick: ["discuss", "plan", "execute", "verify"],
   normal: ["discuss", "spec", "plan", "execute", "verify", "ship"],
 };
@@ -111,7 +111,7 @@ const DELIVERY = obj({
 });
 
 /** The fields that are the same in every version of the format. */
-export const RUN_BASICS = {
+export const COMMON_RUN_FIELDS = {
   id: str(),
   at: time,
   requirement: str(),
@@ -139,7 +139,7 @@ export const RUN_BASICS = {
 };
 
 export const RUN = obj({
-  ...RUN_BASICS,
+  ...COMMON_RUN_FIELDS,
   /** `seen` is false for an approval given beforehand. */
   approval: opt(
     obj({

@@ -4,11 +4,11 @@ import type { Todo } from "../../core/feature-log.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
 import { shorten } from "../../core/shorten.ts";
-import { type Actor, PHASES, type Run, type RunFile, type RunQuestion } from "./record.ts";
+import { type Actor, PHASES_BY_MODE, type Run, type RunFile, type RunQuestion } from "./record.ts";
 
-export type Beginning = Pick<Run, "id" | "requirement" | "source" | "product" | "candidates" | "version" | "mode">;
+export type NewRunFields = Pick<Run, "id" | "requirement" | "source" | "product" | "candidates" | "version" | "mode">;
 
-export const newRun = (beginning: Beginning): Run => ({
+export const createRun = (beginning: NewRunFields): Run => ({
   ...beginning,
   at: Date.now(),
   phase: "discuss",
@@ -23,44 +23,45 @@ export const newRun = (beginning: Beginning): Run => ({
   log: [],
 });
 
-export const isOpen = (run: Run): boolean => run.phase !== "done" && run.state !== "cancelled";
+export const isUnfinished = (run: Run): boolean => run.phase !== "done" && run.state !== "cancelled";
 
-export const isWriting = ({ phase }: Run): boolean => phase === "execute" || phase === "verify";
+export const mayWriteFiles = ({ phase }: Run): boolean => phase === "execute" || phase === "verify";
 
-const ORDER: readonly Phase[] = [...PHASES.normal, "done"];
+const ORDER: readonly Phase[] = [...PHASES_BY_MODE.normal, "done"];
 
 export const hasReached = ({ phase }: Pick<Run, "phase">, wanted: Phase): boolean =>
   ORDER.indexOf(phase) >= ORDER.indexOf(wanted);
 
-export const nextPhase = (run: Run): Phase => PHASES[run.mode].find((phase) => !hasReached(run, phase)) ?? "done";
+export const findNextPhase = (run: Run): Phase =>
+  PHASES_BY_MODE[run.mode].find((phase) => !hasReached(run, phase)) ?? "done";
 
 /** The run's phases, each with how far it has got. */
 export function listPhases(run: Run): Todo[] {
-  return PHASES[run.mode].map((phase) => {
+  return PHASES_BY_MODE[run.mode].map((phase) => {
     if (phase === run.phase) return { text: phase, status: "doing" };
     return { text: phase, status: hasReached(run, phase) ? "done" : "pending" };
   });
 }
 
-export const openQuestions = (run: Run): RunQuestion[] => run.questions.filter(({ open }) => open);
+export const listOpenQuestions = (run: Run): RunQuestion[] => run.questions.filter(({ open }) => open);
 
-export const goalCommand = (run: Run): string | undefined => run.goal ?? run.approval?.command;
+export const getGoalCommand = (run: Run): string | undefined => run.goal ?? run.approval?.command;
 
 /** The user typed the goal command or saw it at approval, so running it needs no further yes. */
-export const goalWasSeen = (run: Run): boolean => run.goal !== undefined || run.approval?.seen === true;
+export const hasUserSeenGoal = (run: Run): boolean => run.goal !== undefined || run.approval?.seen === true;
 
 /** The tests whose demands may change, since the user saw them listed in the plan. */
-export const announcedTests = ({ approval }: Run): string[] => (approval?.seen ? approval.testsThatChange : []);
+export const listAnnouncedTests = ({ approval }: Run): string[] => (approval?.seen ? approval.testsThatChange : []);
 
-export const listFiles = ({ files }: Run, test: (file: RunFile) => unknown): string[] =>
+export const listRunFiles = ({ files }: Run, test: (file: RunFile) => unknown): string[] =>
   Object.entries(files).flatMap(([path, file]) => (test(file) ? path : []));
 
 /** Every file that an approved plan has listed, also one that a later plan dropped. */
-export const plannedFiles = (run: Run): string[] => listFiles(run, ({ role }) => role === "planned");
+export const listPlannedFiles = (run: Run): string[] => listRunFiles(run, ({ role }) => role === "planned");
 
-export const unapprovedFiles = (run: Run): string[] => listFiles(run, ({ unapproved }) => unapproved);
+export const listUnapprovedFiles = (run: Run): string[] => listRunFiles(run, ({ unapproved }) => unapproved);
 
-export const isOutput = (run: Run, path: string): boolean => own(run.files, path)?.role === "output";
+export const isOutput = (run: Run, path: string): boolean => getOwn(run.files, path)?.role === "output";
 
 /** The run with these files' records replaced or, with undefined, forgotten. */
 export function withFiles(run: Run, records: readonly (readonly [string, RunFile | undefined])[]): Run {
@@ -76,7 +77,7 @@ export function withFiles(run: Run, records: readonly (readonly [string, RunFile
 /** What the snapshot store must keep for the run. A run that has ended needs no copy of the whole project. */
 export function listStoredIds(run: Run): string[] {
   const { baseline, watching, verifications, evidence, evidenceFiles, delivery } = run;
-  const snapshots = isOpen(run)
+  const snapshots = isUnfinished(run)
     ? [baseline?.scope, baseline?.snapshot, watching?.snapshot, verifications.at(-1)?.snapshot]
     : [];
   const versions = [
@@ -89,10 +90,10 @@ export function listStoredIds(run: Run): string[] {
     ...evidence.map(({ copy }) => copy),
     ...Object.values(evidenceFiles),
   ];
-  return union(ids.filter((id) => id !== undefined));
+  return mergeDistinct(ids.filter((id) => id !== undefined));
 }
 
-export const factValues = ({ facts }: Run): Record<string, string> =>
+export const getFactValues = ({ facts }: Run): Record<string, string> =>
   Object.fromEntries(Object.entries(facts).map(([label, { value }]) => [label, value]));
 
 export const runTitle = ({ requirement, source }: Pick<Run, "requirement" | "source">): string =>
@@ -100,16 +101,16 @@ export const runTitle = ({ requirement, source }: Pick<Run, "requirement" | "sou
 
 const MAX_LOG = 500;
 
-export const logged = (run: Run, by: Actor, text: Phrase): Run => ({
+export const withLogEntry = (run: Run, by: Actor, text: Phrase): Run => ({
   ...run,
   log: [...run.log, { at: Date.now(), by, text }].slice(-MAX_LOG),
 });
 
-export const movedTo = (run: Run, phase: Phase, by: Actor): Run =>
-  run.phase === phase ? run : logged({ ...run, phase }, by, `${run.phase} → ${phase}`);
+export const withPhase = (run: Run, phase: Phase, by: Actor): Run =>
+  run.phase === phase ? run : withLogEntry({ ...run, phase }, by, `${run.phase} → ${phase}`);
 
 /** A record's own value. Its keys are paths and labels, and "constructor" is a possible one. */
-export const own = <T>(record: Readonly<Record<string, T>>, key: string): T | undefined =>
+export const getOwn = <T>(record: Readonly<Record<string, T>>, key: string): T | undefined =>
   Object.hasOwn(record, key) ? record[key] : undefined;
 
-export const union = (...lists: (readonly string[])[]): string[] => [...new Set(lists.flat())];
+export const mergeDistinct = (...lists: (readonly string[])[]): string[] => [...new Set(lists.flat())];

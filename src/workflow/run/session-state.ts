@@ -1,7 +1,7 @@
 // This file is loaded on every start.
 import type { Failure } from "../../core/failure.ts";
 import type { AuthorshipEntry } from "./authorship.ts";
-import { IDLE_LOOP, type LoopAction, type LoopEffect, stepLoop } from "./goal-loop.ts";
+import { IDLE_LOOP, type LoopAction, type LoopEffect, stepGoalLoop } from "./goal-loop.ts";
 
 const MAX_LINES = 200;
 
@@ -18,24 +18,24 @@ export class SessionState {
   /** Goal commands whose experiments the user has allowed outside the sandbox. */
   readonly mayRunOutside = new Set<string>();
   /** The model has been told of a run, so it must be told when the gates lift. */
-  briefed = false;
+  hasToldModelAboutRun = false;
   /** A command of the model's has left something running in the background. */
   leftRunning = false;
   input: InputState = {};
   #loop = IDLE_LOOP;
 
-  begin(line: string): void {
-    this.hear(line);
+  beginInput(line: string): void {
+    this.recordTyped(line);
     this.input = {};
-    this.tellLoop({ type: "input", retry: line.trim() === "/retry" });
+    this.updateGoalLoop({ type: "input", retry: line.trim() === "/retry" });
   }
 
-  hear(line: string): void {
+  recordTyped(line: string): void {
     this.typed = [...this.typed.slice(-MAX_LINES), { line, at: Date.now() }];
   }
 
-  tellLoop(action: LoopAction): LoopEffect | undefined {
-    const { loop, effect } = stepLoop(this.#loop, action);
+  updateGoalLoop(action: LoopAction): LoopEffect | undefined {
+    const { loop, effect } = stepGoalLoop(this.#loop, action);
     this.#loop = loop;
     return effect;
   }
@@ -44,11 +44,11 @@ export class SessionState {
 /** What holds for the line that is being handled. */
 interface InputState {
   /** It is a `/kd` command, which shows the outcome itself. */
-  byCommand?: boolean;
+  isKdCommand?: boolean;
   /** Why the goal loop ended with the gate still shut. */
   blocked?: Failure;
   /** Once the model has changed a file, it is told what the product's gate finds before the user is, and only once. */
-  findings?: "due" | "told";
+  productFindings?: "due" | "told";
   /** Where the run stood when the model came back to it. Empty where there was nothing to tell. */
   recap?: string;
 }

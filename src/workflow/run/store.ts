@@ -9,12 +9,12 @@ import { obj, str } from "../../core/schema.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { RunLock } from "./lock.ts";
 import { m } from "./messages.ts";
-import { currentFile, RUN_ID, runPath, runsFolder } from "./places.ts";
+import { currentFile, RUN_ID, runPath, runsFolder } from "./paths.ts";
 import type { Run } from "./record.ts";
 import { listPhases, listStoredIds } from "./run.ts";
-import { SealedFiles } from "./sealed.ts";
+import { StateFiles } from "./state-file.ts";
 
-const POINTER = { version: 1, schema: obj({ id: str({ pattern: RUN_ID.source }) }) };
+const CURRENT_RUN_FORMAT = { version: 1, schema: obj({ id: str({ pattern: RUN_ID.source }) }) };
 
 /**
  * A project's runs, in kcode's private folder. Every change is made under the run's lock, to the state as it is on disk.
@@ -25,12 +25,12 @@ export class RunStore {
   latest: Run | undefined;
   readonly #host: Pick<Host, "project" | "emit">;
   readonly #locks = new Map<string, RunLock>();
-  readonly #files = new SealedFiles();
+  readonly #files = new StateFiles();
   /** Undefined until it has been looked up, and null where the conversation has no run. */
   #currentId: string | null | undefined;
   readonly #changeQueue = pLimit(1);
   /** While a command runs the disk is not believed, and this is the state. */
-  #guarded: { run: Run; commands: number } | undefined;
+  #protected: { run: Run; commands: number } | undefined;
   #warned = "";
 
   /** `startsWithRun` is false where the project had no run when the conversation began. */
@@ -41,14 +41,14 @@ export class RunStore {
 
   async currentId(): Promise<string | undefined> {
     if (this.#currentId === undefined) {
-      const chosen = await readRecord(currentFile(this.#host.project), POINTER);
+      const chosen = await readRecord(currentFile(this.#host.project), CURRENT_RUN_FORMAT);
       this.#currentId ??= chosen?.id ?? null;
     }
     return this.#currentId ?? undefined;
   }
 
   async current(): Promise<Run | undefined> {
-    if (this.#guarded) return this.#guarded.run;
+    if (this.#protected) return this.#protected.run;
     const id = await this.currentId();
     this.latest = id === undefined ? undefined : await this.read(id);
     return this.latest;
@@ -80,14 +80,14 @@ export class RunStore {
   /** Makes a stored run the current one, or stores a new one and does. */
   async choose(run: Run | string): Promise<void> {
     const id = typeof run === "string" ? run : run.id;
-    if (typeof run !== "string") await this.#inTurn(id, () => this.#write(run));
+    if (typeof run !== "string") await this.#underLock(id, () => this.#write(run));
     this.#currentId = id;
-    await writeRecord(currentFile(this.#host.project), POINTER, { id });
+    await writeRecord(currentFile(this.#host.project), CURRENT_RUN_FORMAT, { id });
   }
 
   /** `change` gets the current run and gives the new one; it must not call `update` itself. */
   async update(change: (run: Run) => Run | Promise<Run>): Promise<Run> {
-    return this.#inTurn(await this.#requireId(), async () => {
+    return this.#underLock(await this.#requireId(), async () => {
       const run = await this.#require();
       const changed = await change(run);
       if (changed !== run) await this.#write(changed, run);
@@ -99,20 +99,20 @@ export class RunStore {
    * Runs a command that could reach the store. No other kcode can write the run meanwhile, not even one that the
    * command starts, so whatever differs on disk afterwards is the command's doing, and is put back.
    */
-  async guard<T>(work: () => Promise<T>): Promise<T> {
+  async protectDuring<T>(work: () => Promise<T>): Promise<T> {
     const id = await this.#requireId();
     return this.#lock(id).hold(async () => {
-      const guarded = await this.#inTurn(id, async () => {
-        this.#guarded ??= { run: await this.#require(), commands: 0 };
-        this.#guarded.commands++;
-        return this.#guarded;
+      const protection = await this.#underLock(id, async () => {
+        this.#protected ??= { run: await this.#require(), commands: 0 };
+        this.#protected.commands++;
+        return this.#protected;
       });
       try {
         return await work();
       } finally {
-        await this.#inTurn(id, async () => {
-          if (--guarded.commands === 0) this.#guarded = undefined;
-          await this.#restore(guarded.run);
+        await this.#underLock(id, async () => {
+          if (--protection.commands === 0) this.#protected = undefined;
+          await this.#restore(protection.run);
         });
       }
     });
@@ -131,10 +131,10 @@ export class RunStore {
   }
 
   async #write(run: Run, previous?: Run): Promise<void> {
-    if (this.#guarded) await this.#restore(this.#guarded.run);
+    if (this.#protected) await this.#restore(this.#protected.run);
     await this.#keepCopies(run, previous);
     await this.#files.write(this.#stateFile(run.id), run);
-    if (this.#guarded) this.#guarded.run = run;
+    if (this.#protected) this.#protected.run = run;
     this.latest = run;
   }
 
@@ -158,8 +158,8 @@ export class RunStore {
   async #restore(run: Run): Promise<void> {
     // It may rightly name another terminal's run, so it is written only where it is gone or damaged.
     const pointer = currentFile(this.#host.project);
-    const [chosen] = await Promise.allSettled([readRecord(pointer, POINTER)]);
-    if (chosen.status === "rejected" || !chosen.value) await writeRecord(pointer, POINTER, { id: run.id });
+    const [chosen] = await Promise.allSettled([readRecord(pointer, CURRENT_RUN_FORMAT)]);
+    if (chosen.status === "rejected" || !chosen.value) await writeRecord(pointer, CURRENT_RUN_FORMAT, { id: run.id });
     const file = this.#stateFile(run.id);
     if (await this.#files.holds(file, run)) return;
     const foreign = await readFile(file).catch(ifMissing);
@@ -173,7 +173,7 @@ export class RunStore {
     this.#host.emit({ type: "notice", level: "warning", message: m.stateIgnored(this.#stateFile(id)) });
   }
 
-  #inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
+  #underLock<T>(id: string, work: () => Promise<T>): Promise<T> {
     return this.#changeQueue(() => this.#lock(id).hold(work));
   }
 

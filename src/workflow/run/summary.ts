@@ -4,7 +4,7 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import { writeRecord } from "../../core/records.ts";
 import { bool, nullable, num, obj, opt, str } from "../../core/schema.ts";
 import { PROOF } from "../../proof/proof.ts";
-import { runPath } from "./places.ts";
+import { runPath } from "./paths.ts";
 import type { Run } from "./record.ts";
 import { runTitle } from "./run.ts";
 

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { demandedFacts } from "../../../src/kingdee/profile/demands.ts";
 import * as L from "../../../src/kingdee/profile/labels.ts";
 import { findCandidates } from "../../../src/kingdee/profile/products.ts";
-import { forcedBy } from "../../../src/workflow/gates/forced.ts";
+import { findReasonForNormalMode } from "../../../src/workflow/gates/normal-mode.ts";
 import { use } from "../../support/model.ts";
 import { plan, planOf, workshop } from "../../workflow/support.ts";
 import { startServer } from "../enterprise/server.mjs";
@@ -27,7 +27,7 @@ test.each([
 test.each(["通过金蝶云星空 WebAPI 把商城订单保存成销售订单", "把电商订单同步到金蝶", "Sync shop orders into Kingdee"])(
   "%s is integration work",
   (requirement) => {
-    expect(forcedBy(requirement).en).toContain("integration");
+    expect(findReasonForNormalMode(requirement).en).toContain("integration");
     expect(demandedFacts(requirement)).toContain(L.DUPLICATES);
   },
 );

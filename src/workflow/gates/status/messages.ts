@@ -1,5 +1,5 @@
 import { say } from "../../../core/language.ts";
-import { clock } from "../../run/listing.ts";
+import { formatLocalTime } from "../../run/format.ts";
 import type { Verification } from "../../run/record.ts";
 
 export const m = {
@@ -9,7 +9,10 @@ export const m = {
   },
   passed: ({ command, by, at }: Verification) =>
     by === "kcode"
-      ? say(`✓ ${command} 通过（kcode 运行于 ${clock(at)}）`, `✓ ${command} passed (run by kcode, ${clock(at)})`)
+      ? say(
+          `✓ ${command} 通过（kcode 运行于 ${formatLocalTime(at)}）`,
+          `✓ ${command} passed (run by kcode, ${formatLocalTime(at)})`,
+        )
       : say(`✓ ${command}（你的陈述，kcode 没有运行）`, `✓ ${command} (your word; kcode did not run it)`),
   afterDone: say("/kd <需求> 开始新需求", "/kd <requirement> starts another run"),
   afterUnproved: say(

@@ -2,13 +2,21 @@
 import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import { describeProof } from "../../../proof/describe.ts";
 import { isDeliverable } from "../../../proof/proof.ts";
-import { labelTitle } from "../../facts/labels.ts";
+import { getLabelTitle } from "../../facts/labels.ts";
 import type { WorkflowContext } from "../../run/context.ts";
-import { few } from "../../run/listing.ts";
+import { listBriefly } from "../../run/format.ts";
 import type { Review, Run } from "../../run/record.ts";
-import { factValues, goalCommand, hasReached, isOpen, listPhases, nextPhase, runTitle } from "../../run/run.ts";
+import {
+  findNextPhase,
+  getFactValues,
+  getGoalCommand,
+  hasReached,
+  isUnfinished,
+  listPhases,
+  runTitle,
+} from "../../run/run.ts";
 import { describePlan } from "../approval.ts";
-import { currentProof, findStepAfterFailedStart } from "../gate.ts";
+import { findCurrentProof, findStepAfterFailedStart } from "../gate.ts";
 import type { RunInspection } from "../inspect.ts";
 import { m as gate } from "../messages.ts";
 import { awaitsApproval } from "../pass.ts";
@@ -17,27 +25,27 @@ import { m } from "./messages.ts";
 const MAX_LINES_LISTED = 5;
 
 /** The phases as a line, the verdict, what the gate says, and the one next step. */
-export function statusText(context: WorkflowContext, inspection: RunInspection, details?: Phrase): Phrase {
+export function describeStatus(context: WorkflowContext, inspection: RunInspection, details?: Phrase): Phrase {
   const { run, plan, blockers, documents } = inspection;
   // That a plan which is not written yet is not approved goes without saying.
   const shown = blockers.filter(({ code }) => documents.plan || code !== "plan_unapproved");
   return joinPhrases([
     runTitle(run),
     joinPhrases([drawProgress(run), run.state !== "active" && m.state[run.state]], "  "),
-    isOpen(run) && awaitsApproval(inspection) && describePlan(context, plan, run),
+    isUnfinished(run) && awaitsApproval(inspection) && describePlan(context, plan, run),
     hasReached(run, "verify") && describeOutcome(inspection),
     details,
     ...shown.map(({ message }) => joinPhrases(["✗", message], " ")),
-    gate.next(nextStep(inspection)),
+    gate.next(findNextStep(inspection)),
   ]);
 }
 
 /** The pass and its verdict. A verdict that blocks the run is left to its blocker. */
 export function describeOutcome(inspection: RunInspection): Phrase | undefined {
   const { run, blockers } = inspection;
-  const [last, proof] = [run.verifications.at(-1), currentProof(inspection)];
+  const [last, proof] = [run.verifications.at(-1), findCurrentProof(inspection)];
   if (!proof) return undefined;
-  if (proof.verdict === "failed") return isOpen(run) ? undefined : describeProof(proof);
+  if (proof.verdict === "failed") return isUnfinished(run) ? undefined : describeProof(proof);
   if (proof.verdict === "attested") return last && m.passed(last);
   if (run.delivery?.unprovedBecause !== undefined) return describeProof(proof, MAX_LINES_LISTED);
   const stands =
@@ -49,9 +57,9 @@ export function describeOutcome(inspection: RunInspection): Phrase | undefined {
   ]);
 }
 
-export function statusData({ project: { language } }: WorkflowContext, inspection: RunInspection) {
+export function buildStatusData({ project: { language } }: WorkflowContext, inspection: RunInspection) {
   const { run, blockers, folder, changes } = inspection;
-  const proof = currentProof(inspection);
+  const proof = findCurrentProof(inspection);
   const review = findReview(run);
   return {
     id: run.id,
@@ -66,28 +74,28 @@ export function statusData({ project: { language } }: WorkflowContext, inspectio
       message: localize(message, language),
       next: localize(next, language),
     })),
-    next: localize(nextStep(inspection), language),
+    next: localize(findNextStep(inspection), language),
     questions: run.questions.map(({ id, open, question, answer }) => ({ id, open, question, answer: answer ?? null })),
-    facts: factValues(run),
+    facts: getFactValues(run),
     files: run.approval?.files ?? [],
     changed: (run.delivery?.files ?? changes).map(({ path }) => path),
-    goal: goalCommand(run) ?? null,
+    goal: getGoalCommand(run) ?? null,
     verifications: run.verifications.map(({ command, exitCode, by }) => ({ command, exitCode, by })),
     proof: proof ? { ...proof, reviewed: review !== undefined, review: review ?? null } : null,
     folder,
   };
 }
 
-export function nextStep({ run, blockers, changes }: RunInspection): Phrase {
+export function findNextStep({ run, blockers, changes }: RunInspection): Phrase {
   if (run.phase === "done") return run.delivery?.proof.verdict === "unproved" ? m.afterUnproved : m.afterDone;
   if (run.state !== "active") return run.state === "paused" ? m.resume : m.afterCancel(run.id);
   if (blockers[0]) return blockers[0].next;
-  const phase = nextPhase(run);
+  const phase = findNextPhase(run);
   if (phase === "done") return m.finish;
   if (phase === "ship") return m.shipOrFinish;
   if (run.phase !== "execute") return m.moveOn(phase);
   if (changes.length === 0 && run.approval?.files.length) return m.letModelWork;
-  return findStepAfterFailedStart(run) ?? (goalCommand(run) ? m.verify : m.checkYourself);
+  return findStepAfterFailedStart(run) ?? (getGoalCommand(run) ? m.verify : m.checkYourself);
 }
 
 export function describeDetails(
@@ -103,11 +111,11 @@ export function describeDetails(
     row(m.field.folder, folder),
     row(m.field.documents, written.join(", ")),
     row(m.field.files, run.approval?.files.join(", ")),
-    row(m.field.changed, few(changes.map(({ path }) => path))),
-    row(m.field.goal, goalCommand(run)),
-    row(m.field.evidence, few(Object.keys(run.evidenceFiles).reverse())),
+    row(m.field.changed, listBriefly(changes.map(({ path }) => path))),
+    row(m.field.goal, getGoalCommand(run)),
+    row(m.field.evidence, listBriefly(Object.keys(run.evidenceFiles).reverse())),
     row(m.field.risk, run.risk && [run.risk.level, run.risk.reason].filter(Boolean).join(", ")),
-    ...Object.entries(run.facts).map(([label, { value }]) => row(labelTitle(products.labels, label), value)),
+    ...Object.entries(run.facts).map(([label, { value }]) => row(getLabelTitle(products.labels, label), value)),
   ]);
 }
 

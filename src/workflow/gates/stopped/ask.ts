@@ -4,14 +4,14 @@ import { joinPhrases, type Phrase } from "../../../core/language.ts";
 import { parseYesOrNo } from "../../../core/reply.ts";
 import { type FileChange, isSameVersion } from "../../../workspace/snapshots/version.ts";
 import { describeChanges, listChangesToProve } from "../../files/changes.ts";
-import { readVersion } from "../../files/snapshot.ts";
-import { catchUp } from "../../files/watch.ts";
+import { readCurrentVersion } from "../../files/snapshot.ts";
+import { withBackgroundChanges } from "../../files/watch.ts";
 import type { WorkflowContext } from "../../run/context.ts";
-import { currentRun } from "../../run/current.ts";
-import { few } from "../../run/listing.ts";
-import { logged, own, unapprovedFiles } from "../../run/run.ts";
-import { inspect, type RunInspection } from "../inspect.ts";
-import { undoUnapproved, withAccepted, withClaimed } from "./decide.ts";
+import { requireCurrentRun } from "../../run/current.ts";
+import { listBriefly } from "../../run/format.ts";
+import { getOwn, listUnapprovedFiles, withLogEntry } from "../../run/run.ts";
+import { inspectRun, type RunInspection } from "../inspect.ts";
+import { undoUnapproved, withAccepted, withUsersOwnEdits } from "./decide.ts";
 import { m } from "./messages.ts";
 
 const MAX_FILES_SHOWN = 20;
@@ -19,10 +19,10 @@ const MAX_FILES_SHOWN = 20;
 /** Gives the run as it stands after the user's answers, too. */
 export async function askAboutStopped(context: WorkflowContext, found: RunInspection, signal: AbortSignal) {
   let inspection = found;
-  const inspectAgain = async () => inspect(context, await currentRun(context), signal);
+  const inspectAgain = async () => inspectRun(context, await requireCurrentRun(context), signal);
   const told: (string | undefined)[] = [];
-  if (context.ask && unapprovedFiles(inspection.run).length) {
-    told.push(await askWhoseChange(context, unapprovedFiles(inspection.run), signal));
+  if (context.ask && listUnapprovedFiles(inspection.run).length) {
+    told.push(await askWhoseChange(context, listUnapprovedFiles(inspection.run), signal));
     inspection = await inspectAgain();
   }
   if (context.ask && inspection.weakenedTests.length) {
@@ -40,10 +40,10 @@ export async function askWhoseChange(
 ): Promise<string | undefined> {
   const { ask, project, store } = context;
   if (!ask) return undefined;
-  const run = await store.update((stored) => catchUp(context, stored));
+  const run = await store.update((stored) => withBackgroundChanges(context, stored));
   const changes = paths.flatMap((path): FileChange[] => {
-    const unapproved = own(run.files, path)?.unapproved;
-    return unapproved ? [{ path, before: unapproved.was, after: readVersion(project, path) }] : [];
+    const unapproved = getOwn(run.files, path)?.unapproved;
+    return unapproved ? [{ path, before: unapproved.was, after: readCurrentVersion(project, path) }] : [];
   });
   if (changes.length === 0) return undefined;
   // The first is what a habitual Enter chooses, so it lets nothing through.
@@ -53,7 +53,7 @@ export async function askWhoseChange(
   signal.throwIfAborted();
 
   const shown = listStillAsShown(context, changes);
-  if (choice === m.mine.value) await store.update((stored) => withClaimed(stored, shown));
+  if (choice === m.mine.value) await store.update((stored) => withUsersOwnEdits(stored, shown));
   if (choice === m.accept.value) await store.update((stored) => withAccepted(context, stored, shown));
   if (choice === m.undo.value)
     return sendBackUnapproved(
@@ -71,15 +71,17 @@ async function sendBackUnapproved(context: WorkflowContext, changes: FileChange[
   const paths = changes.map(({ path }) => path);
   const left = await undoUnapproved(
     context,
-    await currentRun(context),
+    await requireCurrentRun(context),
     new Map(changes.map(({ path, after }) => [path, after])),
   );
-  await context.store.update(async (stored) => logged(await catchUp(context, stored), "user", m.sentBack(paths)));
+  await context.store.update(async (stored) =>
+    withLogEntry(await withBackgroundChanges(context, stored), "user", m.sentBack(paths)),
+  );
   if (left.length) context.emit({ type: "notice", level: "warning", message: m.notRestored(left) });
   const outcome = left.length
-    ? `kcode could not restore ${few(left)}; undo what your command did there.`
+    ? `kcode could not restore ${listBriefly(left)}; undo what your command did there.`
     : "kcode has undone it.";
-  return `The user sent back the change that a command made to ${few(paths)}. ${outcome} Do without it, or add the file to the plan with kd_plan.`;
+  return `The user sent back the change that a command made to ${listBriefly(paths)}. ${outcome} Do without it, or add the file to the plan with kd_plan.`;
 }
 
 async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: RunInspection, signal: AbortSignal) {
@@ -102,10 +104,10 @@ async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: R
     await context.store.update((stored) => withAccepted(context, stored, listStillAsShown(context, changes)));
     return undefined;
   }
-  await context.store.update((stored) => logged(stored, "user", m.sentBack(weakenedTests)));
+  await context.store.update((stored) => withLogEntry(stored, "user", m.sentBack(weakenedTests)));
   const remark = choice !== m.sendBack.value && !reply && `They say: ${choice}`;
   return [
-    `The user sent back your change to ${few(weakenedTests)}. Keep what those tests demanded, and make the code meet it. If the requirement contradicts them, call kd_give_up.`,
+    `The user sent back your change to ${listBriefly(weakenedTests)}. Keep what those tests demanded, and make the code meet it. If the requirement contradicts them, call kd_give_up.`,
     remark,
     failure && `The tests as they were now print:\n${failure}`,
   ]
@@ -123,4 +125,4 @@ async function showDiffs({ project }: WorkflowContext, changes: FileChange[]): P
 
 /** An answer is for the bytes that the user saw, and a file may have changed again while they read. */
 const listStillAsShown = ({ project }: WorkflowContext, changes: FileChange[]) =>
-  changes.flatMap(({ path, after }) => (isSameVersion(after, readVersion(project, path)) ? path : []));
+  changes.flatMap(({ path, after }) => (isSameVersion(after, readCurrentVersion(project, path)) ? path : []));

@@ -1,11 +1,11 @@
 // What the user can do with a change that a gate stopped. The model can do none of it.
 import { openSnapshots } from "../../../workspace/snapshots/open.ts";
 import { isSource } from "../../../workspace/tree/source.ts";
-import { isControlFile, isProjectFile, readVersion } from "../../files/snapshot.ts";
+import { isControlFile, isPatchable, readCurrentVersion } from "../../files/snapshot.ts";
 import { withoutUnapproved } from "../../files/watch.ts";
 import type { WorkflowContext } from "../../run/context.ts";
 import type { Run, RunFile } from "../../run/record.ts";
-import { logged, own, withFiles } from "../../run/run.ts";
+import { getOwn, withFiles, withLogEntry } from "../../run/run.ts";
 import { m } from "./messages.ts";
 
 /** Makes the files part of the change, for the bytes that they have now. */
@@ -13,17 +13,17 @@ export function withAccepted({ project }: WorkflowContext, run: Run, paths: stri
   const disturbed = new Set(run.verifications.at(-1)?.disturbed);
   const accept = (file: RunFile, path: string): RunFile => {
     const cleared = { ...file, unapproved: undefined };
-    if (file.role === "planned") return { ...cleared, accepted: readVersion(project, path) };
+    if (file.role === "planned") return { ...cleared, accepted: readCurrentVersion(project, path) };
     // A log that was there before the run, and that the goal command rewrites, would otherwise void every pass.
     if (disturbed.has(path) && !isSource(path) && !isControlFile(path)) return { ...cleared, role: "output" };
-    return { ...cleared, role: "unplanned", accepted: readVersion(project, path) };
+    return { ...cleared, role: "unplanned", accepted: readCurrentVersion(project, path) };
   };
-  return logged(changeRecords(run, paths, accept), "user", m.accepted(paths));
+  return withLogEntry(changeRecords(run, paths, accept), "user", m.accepted(paths));
 }
 
 /** The user saved these files while a command ran, so they are no part of the run's change. */
-export const withClaimed = (run: Run, paths: string[]): Run =>
-  logged(changeRecords(run, paths, withoutUnapproved), "user", m.claimed(paths));
+export const withUsersOwnEdits = (run: Run, paths: string[]): Run =>
+  withLogEntry(changeRecords(run, paths, withoutUnapproved), "user", m.claimed(paths));
 
 /** Puts the files back as they were before the command, and gives those for which no copy was kept. */
 export async function undoUnapproved(
@@ -37,9 +37,9 @@ export async function undoUnapproved(
   ]);
   const left: string[] = [];
   for (const [path, from] of shown) {
-    const to = own(run.files, path)?.unapproved?.was;
+    const to = getOwn(run.files, path)?.unapproved?.was;
     if (to === undefined) continue;
-    const outcome = isProjectFile(path) ? await restoreFile(project, snapshots, path, { from, to }) : "missing";
+    const outcome = isPatchable(path) ? await restoreFile(project, snapshots, path, { from, to }) : "missing";
     if (outcome !== "restored" && outcome !== "already") left.push(path);
   }
   return left;
@@ -47,7 +47,7 @@ export async function undoUnapproved(
 
 function changeRecords(run: Run, paths: string[], change: (file: RunFile, path: string) => RunFile | undefined): Run {
   const records = paths.flatMap((path) => {
-    const file = own(run.files, path);
+    const file = getOwn(run.files, path);
     return file ? [[path, change(file, path)] as const] : [];
   });
   return withFiles(run, records);

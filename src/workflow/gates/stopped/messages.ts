@@ -1,11 +1,11 @@
 import { joinPhrases, say } from "../../../core/language.ts";
-import { few } from "../../run/listing.ts";
+import { listBriefly } from "../../run/format.ts";
 
 export const m = {
   whoseChange: (paths: string[]) =>
     say(
-      `命令执行期间，计划之外的 ${few(paths)} 变了。这是谁的改动？`,
-      `${few(paths)} changed outside the plan while a command ran. Whose change is it?`,
+      `命令执行期间，计划之外的 ${listBriefly(paths)} 变了。这是谁的改动？`,
+      `${listBriefly(paths)} changed outside the plan while a command ran. Whose change is it?`,
     ),
   later: { value: "later", label: say("稍后再决定", "Decide later") },
   mine: {
@@ -29,12 +29,12 @@ export const m = {
   testsChanged: (paths: string[], unread: boolean) =>
     unread
       ? say(
-          `${few(paths)} 删改了内容，而验证命令从不运行它。接受这个改动吗？`,
-          `${few(paths)} lost lines, and the check never runs it. Accept that change?`,
+          `${listBriefly(paths)} 删改了内容，而验证命令从不运行它。接受这个改动吗？`,
+          `${listBriefly(paths)} lost lines, and the check never runs it. Accept that change?`,
         )
       : say(
-          `${few(paths)} 的旧版本现在不通过，说明测试的要求变了。接受这个改动吗？`,
-          `As it was, ${few(paths)} fails now, so its demands have changed. Accept that change?`,
+          `${listBriefly(paths)} 的旧版本现在不通过，说明测试的要求变了。接受这个改动吗？`,
+          `As it was, ${listBriefly(paths)} fails now, so its demands have changed. Accept that change?`,
         ),
   oldTestsPrinted: (output: string) =>
     joinPhrases(["", say("旧测试的输出：", "The old tests print:"), output.replace(/^/gm, "  | ")]),
@@ -49,12 +49,14 @@ export const m = {
     description: say("模型须让原来的测试通过", "The model must make the old tests pass"),
   },
 
-  accepted: (paths: string[]) => say(`已接受现在的内容：${few(paths)}`, `Accepted as it is now: ${few(paths)}`),
-  claimed: (paths: string[]) => say(`记为你自己的改动：${few(paths)}`, `Taken as your own edit: ${few(paths)}`),
-  sentBack: (paths: string[]) => say(`退回：${few(paths)}`, `sent back: ${few(paths)}`),
+  accepted: (paths: string[]) =>
+    say(`已接受现在的内容：${listBriefly(paths)}`, `Accepted as it is now: ${listBriefly(paths)}`),
+  claimed: (paths: string[]) =>
+    say(`记为你自己的改动：${listBriefly(paths)}`, `Taken as your own edit: ${listBriefly(paths)}`),
+  sentBack: (paths: string[]) => say(`退回：${listBriefly(paths)}`, `sent back: ${listBriefly(paths)}`),
   notRestored: (paths: string[]) =>
     say(
-      `kcode 没有 ${few(paths)} 的副本，无法还原。请从版本库或备份恢复。`,
-      `kcode keeps no copy of ${few(paths)}, so it could not undo that. Restore it from version control or a backup.`,
+      `kcode 没有 ${listBriefly(paths)} 的副本，无法还原。请从版本库或备份恢复。`,
+      `kcode keeps no copy of ${listBriefly(paths)}, so it could not undo that. Restore it from version control or a backup.`,
     ),
 };

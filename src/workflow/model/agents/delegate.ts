@@ -3,12 +3,12 @@ import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { Caller, ToolResult } from "../../../core/tool.ts";
 import { listChanges } from "../../files/changes.ts";
 import type { WorkflowContext } from "../../run/context.ts";
-import { runFolder, runPath } from "../../run/places.ts";
+import { runFolder, runPath } from "../../run/paths.ts";
 import type { Run } from "../../run/record.ts";
-import { describeApproval, describeFacts, describeRequirement } from "../notes.ts";
+import { describeApproval, describeRequirement, describeRunFacts } from "../notes.ts";
 import { type Delegation, ROLE_NAMES } from "../tools.ts";
 import { m } from "./messages.ts";
-import { agentFor, ROLES, type Role } from "./roles.ts";
+import { createRoleAgent, ROLES, type Role } from "./roles.ts";
 
 interface Task {
   role: Role;
@@ -25,7 +25,7 @@ const AT_ONCE = 4;
 const OUTPUT_CHARS = { usual: 12_000, most: 50_000 };
 
 /** `kd_subagent`. */
-export async function delegate(
+export async function delegateToSubagents(
   context: WorkflowContext,
   call: Delegation,
   { signal, agent }: Caller,
@@ -37,16 +37,19 @@ export async function delegate(
   if (call.dryRun) {
     const packs = tasks.map((task) => ({
       ...task,
-      output: `${agentFor(task.role, context.project).instructions}\n\n${writeBriefing(context, run, task)}`,
+      output: `${createRoleAgent(task.role, context.project).instructions}\n\n${buildBriefing(context, run, task)}`,
     }));
-    return { text: joinPhrases([m.dryRun, joined(packs)], "\n\n"), data: { dryRun: true, tasks: packs } };
+    return { text: joinPhrases([m.dryRun, joinReports(packs)], "\n\n"), data: { dryRun: true, tasks: packs } };
   }
   if (tasks.some(({ role }) => role === "code") && run?.phase !== "execute")
     throw new Failure("wrong_phase", m.codeInExecute);
 
   async function perform(task: Task, earlier?: string): Promise<Report> {
     try {
-      const prompt = { text: writeBriefing(context, run, task, earlier), agent: agentFor(task.role, context.project) };
+      const prompt = {
+        text: buildBriefing(context, run, task, earlier),
+        agent: createRoleAgent(task.role, context.project),
+      };
       const output = await context.delegate(prompt, signal);
       return {
         ...task,
@@ -71,7 +74,7 @@ export async function delegate(
       reports.push(outcome.value);
     }
   }
-  return { text: joined(reports), failed: reports.some(({ failed }) => failed), data: { tasks: reports } };
+  return { text: joinReports(reports), failed: reports.some(({ failed }) => failed), data: { tasks: reports } };
 }
 
 function listTasks({ role, task, tasks, chain }: Delegation): Task[] {
@@ -82,19 +85,19 @@ function listTasks({ role, task, tasks, chain }: Delegation): Task[] {
   return list.map((item) => {
     const known = ROLE_NAMES.find((name) => name === item.role);
     if (!known || !item.task.trim()) throw new Failure("invalid_call", m.roleAndTask(ROLE_NAMES));
-    if (list === tasks && ROLES[known].more.length) throw new Failure("invalid_call", m.parallelReadsOnly);
+    if (list === tasks && ROLES[known].extraTools.length) throw new Failure("invalid_call", m.parallelReadsOnly);
     return { role: known, task: item.task };
   });
 }
 
 /** All that a sub-agent is told. None of the conversation is in it. */
-function writeBriefing(context: WorkflowContext, run: Run | undefined, { task }: Task, earlier?: string): string {
+function buildBriefing(context: WorkflowContext, run: Run | undefined, { task }: Task, earlier?: string): string {
   const last = run?.verifications.at(-1);
   const changed = run ? listChanges(context.project, run).map(({ path }) => path) : [];
   const about = run && [
     describeRequirement(run),
     `Phase: ${run.phase}. The run's documents and evidence are in ${runFolder(context.project, run.id)}`,
-    describeFacts(context, run),
+    describeRunFacts(context, run),
     describeApproval(run),
     changed.length > 0 && `Changed so far: ${changed.join(", ")}`,
     last &&
@@ -105,7 +108,7 @@ function writeBriefing(context: WorkflowContext, run: Run | undefined, { task }:
     .join("\n\n");
 }
 
-const joined = (reports: Report[]): Phrase =>
+const joinReports = (reports: Report[]): Phrase =>
   joinPhrases(
     reports.map(({ role, output }, at) => joinPhrases([reports.length > 1 && `## ${at + 1}. ${role}`, output])),
     "\n\n",

@@ -9,37 +9,37 @@ import { m } from "./messages.ts";
 export type Role = (typeof ROLE_NAMES)[number];
 
 /** `more` are the tools that a role has besides those that only read. */
-export const ROLES: Record<Role, { brief: string; more: readonly string[] }> = {
+export const ROLES: Record<Role, { brief: string; extraTools: readonly string[] }> = {
   research: {
     brief: "Investigate, and change nothing. Report your conclusions briefly, each with its file and line.",
-    more: [],
+    extraTools: [],
   },
   doc: {
     brief:
       "Write the documents that the task names: a phase's with kd_doc, any other as a Markdown or text file. Report what you wrote.",
-    more: ["write", "edit", "kd_doc"],
+    extraTools: ["write", "edit", "kd_doc"],
   },
   code: {
     brief:
       "Make the change that the task describes, in the approved files only. kcode verifies it afterwards. Report what you changed.",
-    more: ["write", "edit"],
+    extraTools: ["write", "edit"],
   },
   review: {
     brief:
       "Review, and change nothing. Look for defects, ways round a gate, missing evidence and missing tests. Report findings, worst first, each with its file and line, then say whether any should stop the release.",
-    more: [],
+    extraTools: [],
   },
   verify: {
     brief:
       "Study the goal command and its recorded failures; you cannot run it. Report the likely cause with its file and line, and what the command leaves unchecked.",
-    more: [],
+    extraTools: [],
   },
 };
 
 const DOCUMENT = /\.(?:md|markdown|txt|rst|adoc)$/i;
 
-export function agentFor(role: Role, project: Project): Agent {
-  const { brief, more } = ROLES[role];
+export function createRoleAgent(role: Role, project: Project): Agent {
+  const { brief, extraTools: more } = ROLES[role];
   const guard: Guard = async (call, next) => {
     for (const need of call.needs) {
       if (need.kind === "read") continue;

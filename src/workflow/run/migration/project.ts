@@ -6,9 +6,9 @@ import { ifMissing } from "../../../core/failure.ts";
 import type { Host } from "../../../core/feature.ts";
 import type { Project } from "../../../core/project.ts";
 import { tryStat } from "../../../workspace/tree/fingerprint.ts";
-import { writeDocument } from "../documents.ts";
+import { writeRunDocument } from "../documents.ts";
 import { m } from "../messages.ts";
-import { FORMER_FOLDER, formerBaselineCache, RUN_ID, runPath, runsFolder } from "../places.ts";
+import { FORMER_FOLDER, formerBaselineCache, RUN_ID, runPath, runsFolder } from "../paths.ts";
 import type { RunStore } from "../store.ts";
 
 /** A folder in a project may come from anyone, so nothing in it takes the place of kcode's own state. */
@@ -57,7 +57,7 @@ async function moveFile(project: Project, id: string, name: string): Promise<voi
   const [from, to] = [join(project.dir, FORMER_FOLDER, id, name), runPath(project, id, name)];
   const bytes = await readFile(from).catch(ifMissing);
   if (!bytes) return;
-  if (!existsSync(to)) await writeDocument(project, id, name, bytes);
+  if (!existsSync(to)) await writeRunDocument(project, id, name, bytes);
   if (bytes.equals(await readFile(to))) await rm(from, { force: true });
 }
 

@@ -14,21 +14,21 @@ import type { SnapshotStore } from "../../../workspace/snapshots/store.ts";
 import { type FileVersion, readFromDisk } from "../../../workspace/snapshots/version.ts";
 import { computeFingerprint, tryStat } from "../../../workspace/tree/fingerprint.ts";
 import { recordAuthorship } from "../authorship.ts";
-import { runPath } from "../places.ts";
+import { runPath } from "../paths.ts";
 import type { Run, RunFile } from "../record.ts";
-import { own, union } from "../run.ts";
-import { readSealed } from "../sealed.ts";
+import { getOwn, mergeDistinct } from "../run.ts";
+import { readStateFile } from "../state-file.ts";
 import { writeDeliverySummary } from "../summary.ts";
 import { FORMAT_1, type Run1, readBaselineTree, type Snapshot1 } from "./version-1.ts";
 
 /** The old files are deleted only after `save`, so a migration that is interrupted starts again. */
 export async function migrateState(project: Project, id: string, save: (run: Run) => Promise<void>) {
-  const old = (await readSealed(runPath(project, id, "run.json"), FORMAT_1))?.run;
+  const old = (await readStateFile(runPath(project, id, "run.json"), FORMAT_1))?.run;
   if (!old) return undefined;
   const snapshots = await openSnapshots(project);
   await importCopies(project, snapshots, old);
   await recoverFromGit(project, snapshots, old);
-  const { originals, beforeRepair, strays, accepted, outputs, written, modelTimes, ...same } = old;
+  const { originals, beforeRepair, strays: unapprovedFiles, accepted, outputs, written, modelTimes, ...same } = old;
   const run: Run = {
     ...same,
     ...(await importSnapshots(project, snapshots, old)),
@@ -61,8 +61,12 @@ async function importCopies(project: Project, snapshots: SnapshotStore, old: Run
 }
 
 /** Version 1 kept no copy of a file that changed without approval. Git may have those very bytes. */
-async function recoverFromGit(project: Project, snapshots: SnapshotStore, { strays }: Run1): Promise<void> {
-  const lost = Object.entries(strays).filter(([path, print]) => print !== null && !isSecretsFile(path));
+async function recoverFromGit(
+  project: Project,
+  snapshots: SnapshotStore,
+  { strays: unapprovedFiles }: Run1,
+): Promise<void> {
+  const lost = Object.entries(unapprovedFiles).filter(([path, print]) => print !== null && !isSecretsFile(path));
   const git = lost.length > 0 && (await openGit(project, { signal: new AbortController().signal }));
   if (!git) return;
   for (const [path, print] of lost) {
@@ -111,10 +115,13 @@ async function importSnapshots(project: Project, snapshots: SnapshotStore, old: 
   return { baseline, verifications, watching };
 }
 
-function mergeFileLists(project: Project, { originals, strays, accepted, outputs, approval }: Run1): Run["files"] {
+function mergeFileLists(
+  project: Project,
+  { originals, strays: unapprovedFiles, accepted, outputs, approval }: Run1,
+): Run["files"] {
   const [planned, outputSet] = [new Set(approval?.files), new Set(outputs)];
   const describe = (path: string): RunFile => {
-    const [original, was, kept] = [own(originals, path), own(strays, path), own(accepted, path)];
+    const [original, was, kept] = [getOwn(originals, path), getOwn(unapprovedFiles, path), getOwn(accepted, path)];
     const version = (print: string | null) => toVersion(project, path, print);
     let role: RunFile["role"] = "unplanned";
     if (planned.has(path) || (original && kept === undefined)) role = "planned";
@@ -126,7 +133,7 @@ function mergeFileLists(project: Project, { originals, strays, accepted, outputs
       accepted: kept === undefined ? undefined : version(kept),
     };
   };
-  const paths = union(Object.keys(originals), Object.keys(strays), Object.keys(accepted), outputs);
+  const paths = mergeDistinct(Object.keys(originals), Object.keys(unapprovedFiles), Object.keys(accepted), outputs);
   return Object.fromEntries(paths.map((path) => [path, describe(path)]));
 }
 

@@ -4,7 +4,7 @@ import { ifMissing } from "../../../core/failure.ts";
 import { arr, bool, int, map, nullable, num, obj, oneOf, opt, type Static, str } from "../../../core/schema.ts";
 import { computeFingerprint } from "../../../workspace/tree/fingerprint.ts";
 import type { IgnoreRules } from "../../../workspace/tree/ignores.ts";
-import { EVIDENCE_KIND, RUN_BASICS } from "../record.ts";
+import { COMMON_RUN_FIELDS, EVIDENCE_KIND } from "../record.ts";
 
 /** Null where there was no such file. */
 const fingerprint = nullable(str());
@@ -14,7 +14,7 @@ const VERSION = obj({ print: fingerprint, copy: opt(str()) });
 const SNAPSHOT = obj({ baseline: str(), drift: map(fingerprint) });
 
 const RUN_1 = obj({
-  ...RUN_BASICS,
+  ...COMMON_RUN_FIELDS,
   approval: opt(obj({ files: arr(str()), command: opt(str()), seen: bool(), at: num() })),
   baseline: opt(str()),
   originals: map(VERSION),

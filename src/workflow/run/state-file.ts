@@ -13,14 +13,14 @@ import { RUN, type Run } from "./record.ts";
 
 const FORMAT = { version: 2, schema: obj({ seal: str(), run: RUN }) };
 
-type SealedFormat<T> = RecordFormat<{ seal: string; run: T }>;
+type StateFormat<T> = RecordFormat<{ seal: string; run: T }>;
 
-const computeSeal = (json: string) => sha256(`kcode run ${json}`);
-const twinPath = (path: string) => join(dirname(path), "last-written.z");
+const computeChecksum = (json: string) => sha256(`kcode run ${json}`);
+const locateBackup = (path: string) => join(dirname(path), "last-written.z");
 const readIfThere = (path: string) => readFile(path).catch(ifMissing);
 
 /** Every tool call looks at the state several times, so bytes that were just read or written are not checked again. */
-export class SealedFiles {
+export class StateFiles {
   #last: { run: Run; bytes: Buffer } | undefined;
 
   /** "outdated" is a run that an earlier release stored, and that must be migrated first. */
@@ -28,61 +28,61 @@ export class SealedFiles {
     const last = this.#last;
     const bytes = await readIfThere(path);
     if (last && bytes?.equals(last.bytes)) return { run: last.run, edited: false };
-    const head = bytes?.toString("utf8", 0, 100) ?? (await unpackTwin(path)) ?? "";
+    const head = bytes?.toString("utf8", 0, 100) ?? (await unpackBackup(path)) ?? "";
     if (/^\s*\{\s*"formatVersion":\s*1\b/.test(head)) return "outdated";
-    const found = await readSealed(path, FORMAT);
-    if (found) this.#seal(found.run);
+    const found = await readStateFile(path, FORMAT);
+    if (found) this.#serialise(found.run);
     return found;
   }
 
   async write(path: string, run: Run): Promise<void> {
-    const bytes = this.#seal(run);
-    await writeAtomic(twinPath(path), deflateSync(bytes, { level: 1 }), 0o600);
+    const bytes = this.#serialise(run);
+    await writeAtomic(locateBackup(path), deflateSync(bytes, { level: 1 }), 0o600);
     await writeAtomic(path, bytes, 0o600);
   }
 
   /** Whether the file holds exactly this run. */
   async holds(path: string, run: Run): Promise<boolean> {
-    return (await readIfThere(path))?.equals(this.#seal(run)) ?? false;
+    return (await readIfThere(path))?.equals(this.#serialise(run)) ?? false;
   }
 
-  #seal(run: Run): Buffer {
+  #serialise(run: Run): Buffer {
     if (this.#last?.run === run) return this.#last.bytes;
     const json = JSON.stringify(run);
-    const bytes = Buffer.from(`{"formatVersion":${FORMAT.version},"seal":"${computeSeal(json)}","run":${json}}\n`);
+    const bytes = Buffer.from(`{"formatVersion":${FORMAT.version},"seal":"${computeChecksum(json)}","run":${json}}\n`);
     this.#last = { run, bytes };
     return bytes;
   }
 }
 
 /** `edited` says that the file is not what kcode wrote; the run is then what it did write last. */
-export async function readSealed<T>(path: string, format: SealedFormat<T>) {
+export async function readStateFile<T>(path: string, format: StateFormat<T>) {
   const stored = await readRecord(path, format);
   if (stored && isIntact(stored)) return { run: stored.run, edited: false };
-  const run = await readTwin(path, format);
+  const run = await readBackup(path, format);
   if (stored && !run) throw new Failure("damaged_state", m.edited(path));
   return run && { run, edited: stored !== undefined };
 }
 
-const isIntact = ({ seal, run }: { seal: string; run: unknown }) => seal === computeSeal(JSON.stringify(run));
+const isIntact = ({ seal, run }: { seal: string; run: unknown }) => seal === computeChecksum(JSON.stringify(run));
 
 /** The twin is the state file's own text, so it has the same format and version. */
-async function readTwin<T>(path: string, format: SealedFormat<T>): Promise<T | undefined> {
-  const text = await unpackTwin(path);
+async function readBackup<T>(path: string, format: StateFormat<T>): Promise<T | undefined> {
+  const text = await unpackBackup(path);
   if (text === undefined) return undefined;
   const stored = parseJson(text);
   const { formatVersion, ...record } = isRecord(stored) ? stored : {};
   const checked = compile(format.schema).validate(record);
   if (formatVersion === format.version && checked.ok && isIntact(checked.value)) return checked.value.run;
-  throw new Failure("damaged_state", m.edited(twinPath(path)));
+  throw new Failure("damaged_state", m.edited(locateBackup(path)));
 }
 
-async function unpackTwin(path: string): Promise<string | undefined> {
-  const packed = await readIfThere(twinPath(path));
+async function unpackBackup(path: string): Promise<string | undefined> {
+  const packed = await readIfThere(locateBackup(path));
   if (!packed) return undefined;
   try {
     return (await promisify(inflate)(packed)).toString();
   } catch (cause) {
-    throw new Failure("damaged_state", m.edited(twinPath(path)), { cause });
+    throw new Failure("damaged_state", m.edited(locateBackup(path)), { cause });
   }
 }

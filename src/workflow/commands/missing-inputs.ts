@@ -3,13 +3,13 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { MissingInput } from "../../core/profile.ts";
 import { toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
-import { currentRun } from "../run/current.ts";
+import { requireCurrentRun } from "../run/current.ts";
 import { chooseProfile } from "../run/products.ts";
 import { m } from "./messages.ts";
 
 export async function askForMissingInputs(context: WorkflowContext, signal: AbortSignal): Promise<void> {
   const { ask, emit } = context;
-  const run = await currentRun(context);
+  const run = await requireCurrentRun(context);
   if (run.mode !== "normal" || run.product === null) return;
   let missing = (await chooseProfile(context.products, run).listMissing?.(toRunView(context, run), signal)) ?? [];
   let remark: Phrase | undefined;

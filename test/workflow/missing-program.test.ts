@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lacksProgram } from "../../src/workflow/goal/output.ts";
+import { lacksProgram } from "../../src/workflow/goal/missing-program.ts";
 
 test.each([
   ["error: release version 25 not supported", true],

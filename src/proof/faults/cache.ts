@@ -13,16 +13,16 @@ export type FaultOutcome = (typeof OUTCOMES)[number];
 
 const FORMAT = { version: 1, schema: obj({ subject: str(), outcomes: map(oneOf([...OUTCOMES])) }) };
 
-export interface FaultMemory {
-  recall(fault: unknown): FaultOutcome | undefined;
-  remember(fault: unknown, outcome: FaultOutcome): void;
+export interface FaultCache {
+  get(fault: unknown): FaultOutcome | undefined;
+  set(fault: unknown, outcome: FaultOutcome): void;
   save(): Promise<void>;
 }
 
 const hashValue = (value: unknown) => sha256(JSON.stringify(value)).slice(0, 24);
 
 /** `subject` is all that an outcome depends on. Only the last subject is kept, and only as hashes. */
-export async function openFaultMemory({ stateDir }: Project, subject: unknown): Promise<FaultMemory> {
+export async function openFaultCache({ stateDir }: Project, subject: unknown): Promise<FaultCache> {
   const file = join(stateDir, "faults.json");
   const record = { subject: hashValue(subject), outcomes: {} as Record<string, FaultOutcome> };
   const stored = await readRecord(file, FORMAT).catch((error) => {
@@ -31,8 +31,8 @@ export async function openFaultMemory({ stateDir }: Project, subject: unknown): 
   });
   if (stored?.subject === record.subject) record.outcomes = stored.outcomes;
   return {
-    recall: (fault) => record.outcomes[hashValue(fault)],
-    remember(fault, outcome) {
+    get: (fault) => record.outcomes[hashValue(fault)],
+    set(fault, outcome) {
       record.outcomes[hashValue(fault)] = outcome;
     },
     save: () => writeRecord(file, FORMAT, record),

@@ -8,14 +8,14 @@ import { applyEdit } from "./faults/fault.ts";
 /** Where the tests are in a file's text, in order. */
 type FindTests = (text: string) => { start: number; end: number }[];
 
-export interface SharedFile {
+export interface MixedFile {
   /** The text of `rest`, with the tests of `tests` in place of its own. */
   combine(rest: string, tests: string): string;
   /** The text with its tests blanked out, and every line still at its number. */
   blankTests?(text: string): string;
 }
 
-function shareBySections(findTests: FindTests): SharedFile {
+function mixBySections(findTests: FindTests): MixedFile {
   const replaceTests = (text: string, replace: (section: string, index: number) => string) =>
     findTests(text).reduceRight(
       (result, range, index) =>
@@ -85,12 +85,12 @@ const SUREFIRE_SETTINGS =
 const GRADLE_TEST_BLOCK =
   /^([ \t]*)(?:test|tasks\.test|tasks\.(?:named|withType)\b[^\n{]*[tT]est[^\n{]*) *\{(?:[^\n]*\}[ \t]*$|[\s\S]*?^\1\})/gm;
 
-const SHARED_FILES: [RegExp, SharedFile][] = [
-  [/\.rs$/, shareBySections(findRustTests)],
+const MIXED_FILES: [RegExp, MixedFile][] = [
+  [/\.rs$/, mixBySections(findRustTests)],
   [/(?:^|\/)package\.json$/, { combine: combineManifests }],
-  [/(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/, shareBySections(findByPattern(PYTEST_SECTION))],
+  [/(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/, mixBySections(findByPattern(PYTEST_SECTION))],
   [/(?:^|\/)pom\.xml$/, { combine: combinePoms }],
-  [/\.gradle(?:\.kts)?$/, shareBySections(findByPattern(GRADLE_TEST_BLOCK))],
+  [/\.gradle(?:\.kts)?$/, mixBySections(findByPattern(GRADLE_TEST_BLOCK))],
 ];
 
 /** A plugin keeps its name where it loses its settings, so that the file stays valid. */
@@ -104,5 +104,5 @@ function combinePoms(rest: string, tests: string): string {
   });
 }
 
-export const findSharedFile = (path: string): SharedFile | undefined =>
-  SHARED_FILES.find(([pattern]) => pattern.test(path))?.[1];
+export const findMixedFile = (path: string): MixedFile | undefined =>
+  MIXED_FILES.find(([pattern]) => pattern.test(path))?.[1];

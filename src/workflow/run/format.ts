@@ -1,10 +1,10 @@
 /** "a, b, c (+12)": a list for one line of a message, in any language. */
-export const few = (items: readonly string[], most = 5): string =>
+export const listBriefly = (items: readonly string[], most = 5): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` (+${items.length - most})` : "");
 
 /** A path as it is typed after a command. */
-export const typeable = (path: string): string => (/\s/.test(path) ? `"${path}"` : path);
+export const quoteIfSpaced = (path: string): string => (/\s/.test(path) ? `"${path}"` : path);
 
 /** "2027-01-02 08:15", in local time. */
-export const clock = (at: number): string =>
+export const formatLocalTime = (at: number): string =>
   new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");

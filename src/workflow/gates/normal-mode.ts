@@ -3,7 +3,7 @@ import type { Phrase } from "../../core/language.ts";
 import { joinPatterns } from "../../core/patterns.ts";
 import { m } from "./messages.ts";
 
-const KINDS: [Phrase, Pick<RegExp, "test">][] = [
+const WORK_THAT_NEEDS_NORMAL_MODE: [Phrase, Pick<RegExp, "test">][] = [
   [m.work.integration, { test: describesIntegration }],
   [
     m.work.sql,
@@ -35,8 +35,12 @@ const KINDS: [Phrase, Pick<RegExp, "test">][] = [
 ];
 
 /** The kind of work that forces normal mode, if the requirement, the plan's files or the risk show one. */
-export function forcedBy(requirement: string, files: readonly string[] = [], risk?: string): Phrase | undefined {
+export function findReasonForNormalMode(
+  requirement: string,
+  files: readonly string[] = [],
+  risk?: string,
+): Phrase | undefined {
   if (risk === "high") return m.work.risky;
   if (files.some((path) => /\.[a-z]?sql$/i.test(path))) return m.work.sql;
-  return KINDS.find(([, pattern]) => pattern.test(requirement))?.[0];
+  return WORK_THAT_NEEDS_NORMAL_MODE.find(([, pattern]) => pattern.test(requirement))?.[0];
 }
