@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import type { Feature, Host } from "../../core/feature.ts";
 import { say } from "../../core/language.ts";
 import { type Need, onlyLooks } from "../../core/tool.ts";
-import { closeSnapshots, locateStore, openSnapshots } from "../../workspace/snapshots/open.ts";
+import { locateStore } from "../../workspace/snapshots/location.ts";
+import { closeSnapshots, openSnapshots } from "../../workspace/snapshots/open.ts";
 import type { ToolState } from "../state.ts";
 import type { ChangeRecorder } from "./recorder.ts";
 

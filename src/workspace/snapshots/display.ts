@@ -19,7 +19,7 @@ export interface ShownChange {
 export const showChanges = (project: Project, store: SnapshotStore, changes: readonly FileChange[]): ShownChange[] =>
   changes.map((change) => showChange(project, store, change));
 
-/** Of a file with more than `maxBytes`, it says only that. */
+/** A file with more than `maxBytes` gets a note that it is too large, in place of its lines. */
 export function showChange(
   project: Project,
   store: SnapshotStore,
@@ -30,6 +30,7 @@ export function showChange(
   const formatNote = (note: Phrase) => `\\ ${localize(note, project.language)}\n`;
   let header = `--- ${before ? `a/${path}` : "/dev/null"}\n+++ ${after ? `b/${path}` : "/dev/null"}\n`;
   if (after && after.kind !== (before?.kind ?? "file")) header += formatNote(m.isNow[after.kind]);
+
   const withoutLines = (note?: Phrase) => ({
     path,
     added: 0,
@@ -41,7 +42,9 @@ export function showChange(
   const bytes = store.readChange(change);
   if (bytes.notKept) return withoutLines(m.notKept[bytes.notKept]);
   if (Math.max(bytes.before?.length ?? 0, bytes.after?.length ?? 0) > maxBytes) return withoutLines(m.tooLongToShow);
-  const [oldText, newText] = [decodeForDisplay(bytes.before), decodeForDisplay(bytes.after)];
+
+  const oldText = decodeForDisplay(bytes.before);
+  const newText = decodeForDisplay(bytes.after);
   if (oldText === undefined || newText === undefined) return withoutLines(m.binary);
   if (oldText === newText) return withoutLines(before && after ? m.sameText : m.empty);
 

@@ -80,18 +80,23 @@ export class FolderStore {
   derive(id: string, versions: Iterable<readonly [string, FileVersion | null]>): string {
     const base = this.#load(id);
     const derived = { files: new Map(base.files), folders: new Map(base.folders) };
-    const deeper = new Map<string, [string, FileVersion | null][]>();
+    const bySubfolder = new Map<string, [string, FileVersion | null][]>();
+
     for (const [path, version] of versions) {
       const [name = "", ...rest] = path.split("/");
       if (rest.length > 0) {
-        const inFolder = deeper.get(name) ?? [];
-        inFolder.push([rest.join("/"), version]);
-        deeper.set(name, inFolder);
-      } else if (version) derived.files.set(name, version);
-      else derived.files.delete(name);
+        const inSubfolder = bySubfolder.get(name) ?? [];
+        inSubfolder.push([rest.join("/"), version]);
+        bySubfolder.set(name, inSubfolder);
+      } else if (version) {
+        derived.files.set(name, version);
+      } else {
+        derived.files.delete(name);
+      }
     }
-    for (const [name, inFolder] of deeper) {
-      derived.folders.set(name, this.derive(base.folders.get(name) ?? EMPTY_SNAPSHOT, inFolder));
+
+    for (const [name, inSubfolder] of bySubfolder) {
+      derived.folders.set(name, this.derive(base.folders.get(name) ?? EMPTY_SNAPSHOT, inSubfolder));
     }
     return this.save(derived);
   }

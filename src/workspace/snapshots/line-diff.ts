@@ -45,10 +45,18 @@ function* findEdits(
 
   const [oldLines, newLines] = [before.slice(oldStart, oldEnd), after.slice(newStart, newEnd)];
   const shortest = findShortestEdits(oldLines, newLines, stretch);
-  if (shortest) return yield* shortest;
+  if (shortest) {
+    yield* shortest;
+    return;
+  }
 
+  // The stretch differs too much for one search, so it is cut at lines that both sides share.
   const anchors = splitsLeft > 0 ? findAnchors(oldLines, newLines) : [];
-  if (anchors.length === 0) return yield stretch;
+  if (anchors.length === 0) {
+    yield stretch;
+    return;
+  }
+
   let from = { oldStart, newStart };
   for (const anchor of anchors) {
     const gap = { ...from, oldEnd: oldStart + anchor.oldLine, newEnd: newStart + anchor.newLine };

@@ -2,15 +2,21 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
+import { locateStore } from "./location.ts";
 import type { SnapshotStore } from "./store.ts";
 
 const stores = new WeakMap<Project, Promise<SnapshotStore>>();
 
 /** Every feature gets the same store for a project, so that one's scan spares the others theirs. */
 export function openSnapshots(project: Project): Promise<SnapshotStore> {
-  const store = stores.get(project) ?? import("./store.ts").then(({ SnapshotStore }) => new SnapshotStore(project));
+  const store = stores.get(project) ?? createStore(project);
   stores.set(project, store);
   return store;
+}
+
+async function createStore(project: Project): Promise<SnapshotStore> {
+  const { SnapshotStore } = await import("./store.ts");
+  return new SnapshotStore(project);
 }
 
 /** Erases the copies that nobody keeps, a killed process's too. Call it when the program is done with the project. */
@@ -19,6 +25,3 @@ export async function closeSnapshots(project: Project): Promise<void> {
   const hasBeenUsed = stores.has(project) || (existsSync(markers) && readdirSync(markers).length > 0);
   if (hasBeenUsed) await (await openSnapshots(project)).close();
 }
-
-/** The format's version is in the folder's name, so that no release reads or collects a later one's store. */
-export const locateStore = (project: Project): string => join(project.stateDir, "snapshots", "v1");

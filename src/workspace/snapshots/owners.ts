@@ -1,5 +1,5 @@
-// Who needs which objects, and the turns that writers and the garbage collector take. All of it is plain files, and
-// those of a process count for nothing once it has ended, so a kill leaves no lock behind.
+// Records who still needs which objects, and keeps writers and the garbage collector from working at the same time.
+// Both are done with plain files. A process's files are disregarded once it has ended, so a kill leaves no lock behind.
 
 import { appendFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
@@ -9,6 +9,7 @@ import { createId, sha256 } from "../../core/hash.ts";
 import { isRunning } from "../../core/pid.ts";
 import { DRAFT_SUFFIX, listNames, makePrivateFolder, readIfPresent, removeDrafts, writePrivateFile } from "./files.ts";
 
+/** A file by which a process lists the objects that it needs (`pins`), or says what it is doing now. */
 type Marker = "pins" | "writing" | "collecting";
 
 const MINUTE_MS = 60_000;
@@ -132,8 +133,9 @@ export class Owners {
       const file = join(this.#processes, name);
       const [host, pid] = name.split(".");
       const age = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-      const hasEnded = age > MARKER_LIFE_MS[marker] || (host === this.#host && !isRunning(Number(pid)));
-      if (hasEnded) rmSync(file, { force: true });
+      const isExpired = age > MARKER_LIFE_MS[marker];
+      const hasProcessEnded = host === this.#host && !isRunning(Number(pid));
+      if (isExpired || hasProcessEnded) rmSync(file, { force: true });
       else living.push(file);
     }
     return living;

@@ -156,11 +156,13 @@ export class Packs {
     if (!place) return undefined;
     const bytes = this.#unpack(place.pack)?.subarray(place.start, place.start + place.size);
     if (bytes && computeFingerprint(bytes) === id.slice(-HASH_LENGTH)) return Buffer.from(bytes);
-    // So that the same bytes are stored again when they are next seen.
+
+    // The copy is damaged. Forgetting it means that the same bytes are stored again when they are next seen.
     this.#places.delete(id);
     return undefined;
   }
 
+  /** Keeps the packs that were used last in memory. A Map lists its keys in the order in which they were set. */
   #unpack(pack: string): Buffer | undefined {
     const body = this.#bodies.get(pack) ?? readBody(join(this.#folder, pack));
     this.#bodies.delete(pack);

@@ -24,19 +24,23 @@ export async function restoreFile(
 ): Promise<RestoreOutcome> {
   const file = join(project.dir, path);
   if (!isDirectlyInProject(project.dir, dirname(path))) return to ? "changed_since" : "already";
+
   const now = readFromDisk(file);
   if (isSameVersion(now?.version ?? null, to)) return "already";
-  const isOccupied = !now && tryStat(file) !== undefined;
-  if (isOccupied || !isSameVersion(now?.version ?? null, from)) return "changed_since";
+  const isTakenByFolder = !now && tryStat(file) !== undefined;
+  if (isTakenByFolder || !isSameVersion(now?.version ?? null, from)) return "changed_since";
 
-  const [present, wanted] = [from && store.readToRestore(path, from), to && store.readToRestore(path, to)];
+  const present = from && store.readToRestore(path, from);
+  const wanted = to && store.readToRestore(path, to);
   const notKept = wanted?.notKept ?? present?.notKept;
   if (notKept) return notKept;
 
-  if (from && to && wanted?.bytes && from.kind !== "link" && to.kind !== "link") {
+  const areBothRegularFiles = from && to && from.kind !== "link" && to.kind !== "link";
+  if (areBothRegularFiles && wanted?.bytes) {
     const isWritten = await rewriteFile(project, file, { from, to, expected: now?.bytes, bytes: wanted.bytes });
     return isWritten ? "restored" : "changed_since";
   }
+
   if (from) rmSync(file);
   if (to && wanted?.bytes) createFile(file, to, wanted.bytes);
   return "restored";
@@ -77,5 +81,8 @@ async function rewriteFile(
 function chooseMode(mode: number, from: FileVersion, to: FileVersion): number {
   if (from.permissions !== to.permissions) return to.permissions ?? (to.kind === "executable" ? 0o755 : 0o644);
   if (from.kind === to.kind) return mode;
-  return to.kind === "executable" ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+
+  // Whoever may read an executable file may also run it: 640 becomes 750.
+  const executeBits = (mode & 0o444) >> 2;
+  return to.kind === "executable" ? mode | executeBits : mode & ~0o111;
 }

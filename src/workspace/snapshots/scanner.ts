@@ -1,4 +1,5 @@
-// Takes snapshots. It remembers each file's stamp, so that it reads only the files that have changed.
+// Takes snapshots. It remembers each file's stamp (a number made from its times and size, see `computeStamp`), so that
+// it reads only the files that have changed.
 import { rmSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { isSecretsFile } from "../../core/paths.ts";
@@ -48,7 +49,7 @@ export class Scanner {
   readonly #threads: StampThreads;
   /** The last scan that ended. Its snapshot is pinned, so all that it names is in the store. */
   #latest: Scan | undefined;
-  /** A scan has learnt something that the stamps file lacks. */
+
   #hasUnsavedStamps = false;
 
   constructor(dir: string, stampsFile: string, packs: Packs, folders: FolderStore) {
@@ -81,10 +82,8 @@ export class Scanner {
     const ids = this.#saveFolders(tree, earlier);
     await this.#packs.flush();
     this.#latest = { scope: scope.id, tree, ids };
-    this.#hasUnsavedStamps ||=
-      rules.relist ||
-      stale.length > 0 ||
-      [...tree].some(([path, { stamp }]) => earlier.tree.get(path)?.stamp !== stamp);
+    const hasChangedFolder = () => [...tree].some(([path, { stamp }]) => earlier.tree.get(path)?.stamp !== stamp);
+    this.#hasUnsavedStamps ||= rules.relist || stale.length > 0 || hasChangedFolder();
     return ids.get("") ?? EMPTY_SNAPSHOT;
   }
 
@@ -149,13 +148,15 @@ export class Scanner {
     return { ...scan, scope: saved.scope };
   }
 
+  /** Stores each folder that has changed, the deepest first, since a folder's object holds its subfolders' ids. */
   #saveFolders(tree: Scan["tree"], earlier: Scan): Scan["ids"] {
     const ids: Scan["ids"] = new Map();
     for (const [path, folder] of [...tree].reverse()) {
       const known = earlier.tree.get(path);
       const knownId = earlier.ids.get(path);
       const isSameSubfolder = (name: string) => ids.get(`${path}${name}/`) === earlier.ids.get(`${path}${name}/`);
-      if (known && knownId && hasSameEntries(known, folder) && folder.folders.every(isSameSubfolder)) {
+      const isUnchanged = known && hasSameEntries(known, folder) && folder.folders.every(isSameSubfolder);
+      if (isUnchanged && knownId) {
         ids.set(path, knownId);
         continue;
       }

@@ -10,8 +10,8 @@ import { computeFingerprint } from "../tree/fingerprint.ts";
 import { compileIgnores } from "../tree/ignores.ts";
 import type { OnFolder } from "../tree/rules.ts";
 import { EMPTY_SNAPSHOT, FolderStore } from "./folders.ts";
+import { locateStore } from "./location.ts";
 import { m } from "./messages.ts";
-import { locateStore } from "./open.ts";
 import { Owners } from "./owners.ts";
 import { Packs } from "./packs.ts";
 import { Scanner, type ScanOptions } from "./scanner.ts";
@@ -48,7 +48,7 @@ export class SnapshotStore {
   #watches = 0;
   readonly #enqueue = pLimit(1);
   #hasWritten = false;
-  /** A write failed half way, or an owner let go of something. What a finished write stores is pinned. */
+  /** True once a write has failed half way, or an owner has released something. A finished write leaves no garbage. */
   #mayHaveGarbage = false;
 
   constructor(project: Project) {
@@ -104,7 +104,7 @@ export class SnapshotStore {
     return { ...watched, outcome };
   }
 
-  /** How many watches are at their work now. */
+  /** How many calls of `watch` are between their two snapshots now. */
   get activeWatches(): number {
     return this.#watches;
   }
@@ -214,7 +214,7 @@ export class SnapshotStore {
     return this.#enqueue(() => this.#collect());
   }
 
-  /** Lets go of all that this process took, and erases what nobody else keeps. The store can be used again. */
+  /** Releases all that this process has pinned, and erases what nobody else keeps. The store can be used again. */
   close(): Promise<void> {
     return this.#enqueue(async () => {
       const hasGarbage = this.#mayHaveGarbage || this.#owners.hasOwnPins() || this.#owners.hasAbandonedMarkers();

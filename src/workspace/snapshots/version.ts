@@ -9,7 +9,7 @@ export interface FileVersion {
   /** The first 24 hex digits of the bytes' SHA-256; for a file that was not read, the reason, its size and its time. */
   hash: string;
   kind: FileMode;
-  /** Only of a private or read-only file, so that it comes back as such. It is no part of a change. */
+  /** Set only for a private or read-only file, so that it is restored as such. Comparisons disregard it. */
   permissions?: number;
 }
 
@@ -46,8 +46,10 @@ export function readFromDisk(file: string): FileOnDisk | undefined {
   const kind = classify(info);
   const unread = (reason: string) => ({ version: { hash: `${reason}:${info.size}:${info.ctimeMs}`, kind } });
   if (info.size > MAX_FILE_BYTES) return unread("unread");
+
   const bytes = unlessRefused(() => (kind === "link" ? readlinkSync(file, "buffer") : readRegularFile(file)));
   if (!bytes) return unread("refused");
+
   const version: FileVersion = { hash: computeFingerprint(bytes), kind };
   if (kind !== "link" && (info.mode & USUAL_RIGHTS) !== USUAL_RIGHTS) version.permissions = info.mode & 0o777;
   return { version, bytes };

@@ -8,20 +8,21 @@ import { decodeText } from "../../core/text.ts";
 import { tryStat, unlessRefused } from "./fingerprint.ts";
 
 export interface OuterRules {
-  /** The path from their folder to the one that they reach. */
+  /** The path from the folder that holds the rules down to the folder in question, such as "apps/web". */
   at: string;
   patterns: string[];
   utf8: boolean;
 }
 
-/** The outermost first: from the root of the repository, or with none from the root of the disk. */
+/** Lists the outermost first, starting at the repository's root, or at the disk's root where there is no repository. */
 export function readRulesAbove(dir: string, repository: string | undefined): OuterRules[] {
   const rulesIn = (folder: string, file: string) => ({
     at: toProjectPath(folder, dir),
     ...readRules(join(folder, file)),
   });
   const rules: OuterRules[] = [];
-  for (let folder = dir; folder !== repository && folder !== dirname(folder); ) {
+  let folder = dir;
+  while (folder !== repository && folder !== dirname(folder)) {
     folder = dirname(folder);
     rules.unshift(rulesIn(folder, ".gitignore"));
   }
@@ -32,7 +33,7 @@ export function readRulesAbove(dir: string, repository: string | undefined): Out
 export const ignoresAll = (rules: readonly OuterRules[]): boolean =>
   rules.some((outer) => outer.at && compileOuterRules(outer)("any-file"));
 
-/** Whether they ignore a file, which is named from the folder that they reach. */
+/** Gives a test of whether the rules ignore a file. The file's path starts at the folder in question. */
 export function compileOuterRules({ at, patterns }: OuterRules): (file: string) => boolean {
   const matcher = ignore({ allowRelativePaths: true }).add(patterns);
   return (file) => matcher.ignores(at ? `${at}/${file}` : file);

@@ -7,11 +7,12 @@ import { splitPath } from "./walk.ts";
 export async function findIgnoredButCommitted(project: Project, ignores: Ignores, signal: AbortSignal) {
   const ignoredFolders = new Map([["", false]]);
   const isIgnoredFolder = (folder: string): boolean => {
-    const ignored =
-      ignoredFolders.get(folder) ?? (isIgnoredFolder(splitPath(folder.slice(0, -1))[0]) || ignores(folder));
+    const [parent] = splitPath(folder.slice(0, -1));
+    const ignored = ignoredFolders.get(folder) ?? (isIgnoredFolder(parent) || ignores(folder));
     ignoredFolders.set(folder, ignored);
     return ignored;
   };
+
   const committed = new Set([...(await listGitFiles(project, signal)), ...(await listSvnFiles(project, signal))]);
   return [...committed].filter((path) => isIgnoredFolder(splitPath(path)[0]) || ignores(path));
 }

@@ -2,7 +2,7 @@ import { lstatSync, type Stats } from "node:fs";
 import { getErrorCode } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 
-/** Stands for a file's contents. */
+/** A short hash of a file's contents. */
 export const computeFingerprint = (data: string | Uint8Array): string => sha256(data).slice(0, 24);
 
 /** The stamp of an entry that must be read again. */
@@ -13,8 +13,9 @@ export const NO_STAMP = 0;
  * and mtime still shows. An entry written within the clock's last tick could change again unseen, so it gets no stamp.
  */
 export function computeStamp(info: Stats, now: number): number {
-  const tick = info.ctimeMs % 1000 === 0 ? 2000 : 50;
-  return Math.abs(now - info.ctimeMs) < tick ? NO_STAMP : combineStamp(info);
+  // A time in whole seconds shows a file system with a coarse clock, such as FAT.
+  const tickMs = info.ctimeMs % 1000 === 0 ? 2000 : 50;
+  return Math.abs(now - info.ctimeMs) < tickMs ? NO_STAMP : combineStamp(info);
 }
 
 /** Other threads get this function as text, so it must use nothing outside itself. */
@@ -27,7 +28,7 @@ export const tryStat = (path: string): Stats | undefined => unlessRefused(() => 
 
 const REFUSALS = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "EBUSY", "ELOOP", "ENAMETOOLONG"];
 
-/** Files vanish and are locked while a tree is read. */
+/** Gives undefined where the file has vanished or is locked, which is common while a whole tree is read. */
 export function unlessRefused<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -39,20 +39,19 @@ export async function readIgnoreRules(
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
     const entries = unlessRefused(() => readdirSync(join(dir, path), { withFileTypes: true })) ?? [];
     onFolder?.(entries.length);
+
     const name = path.slice(path.lastIndexOf("/", path.length - 2) + 1);
     if (ignore.isPathValid(name) && outputs.ignores(name)) {
       if (!entries.some((entry) => entry.isFile() && isSource(entry.name))) continue;
       sourceFolders.push(`!/${path.replace(/[\\*?[]/g, "\\$&")}`);
     }
-    const own = entries.some((entry) => entry.name === ".gitignore")
-      ? readRules(join(dir, path, ".gitignore")).patterns
-      : [];
-    const patterns = [
-      ...(path ? [] : [...ALWAYS_IGNORED, ...ownHome, ...readInheritedRules(dir)]),
-      ...(svn[path] ?? []),
-      ...own,
-    ];
+
+    const hasIgnoreFile = entries.some((entry) => entry.name === ".gitignore");
+    const own = hasIgnoreFile ? readRules(join(dir, path, ".gitignore")).patterns : [];
+    const projectWide = path === "" ? [...ALWAYS_IGNORED, ...ownHome, ...readInheritedRules(dir)] : [];
+    const patterns = [...projectWide, ...(svn[path] ?? []), ...own];
     if (patterns.length) rules[path] = patterns;
+
     for (const entry of entries) {
       if (entry.isDirectory() && !ignores(`${path}${entry.name}/`)) pending.push(`${path}${entry.name}/`);
     }
@@ -66,11 +65,17 @@ function readInheritedRules(dir: string): string[] {
   const repository = findAbove(dir, ".git");
   const reaching = repository ? readRulesAbove(dir, repository) : [];
   if (ignoresAll(reaching)) return [];
-  return reaching.flatMap(({ at, patterns }) =>
-    patterns.flatMap((line) => {
-      if (!at || !/\/./.test(line) || line.startsWith("**/")) return line;
-      const [, not, pattern = ""] = line.match(/^(!?)\/?(.*)$/) ?? [];
-      return pattern.startsWith(`${at}/`) ? not + pattern.slice(at.length) : [];
-    }),
-  );
+  return reaching.flatMap(({ at, patterns }) => patterns.flatMap((line) => rebaseRule(line, at)));
+}
+
+/**
+ * Rewrites an outer folder's rule for a project that lies at `at` below that folder. For a project in "web", the rule
+ * `/web/dist` becomes `/dist`, `*.log` stays as it is, and `/api/dist` is dropped.
+ */
+function rebaseRule(line: string, at: string): string[] {
+  const isTiedToFolder = /\/./.test(line) && !line.startsWith("**/");
+  if (!at || !isTiedToFolder) return [line];
+
+  const [, negation = "", pattern = ""] = line.match(/^(!?)\/?(.*)$/) ?? [];
+  return pattern.startsWith(`${at}/`) ? [negation + pattern.slice(at.length)] : [];
 }

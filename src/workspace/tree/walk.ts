@@ -64,37 +64,44 @@ export async function walkTree<Value>(
 
     const known = earlier.get(path);
     const stamp = computeStamp(info, now);
-    const isListed = !rules.relist && stamp !== NO_STAMP && known?.stamp === stamp;
-    const remembered = isListed ? known.unignored : undefined;
+    const hasSameListing = !rules.relist && stamp !== NO_STAMP && known?.stamp === stamp;
+    const remembered = hasSameListing ? known.unignored : undefined;
     const unignored = ignored ? undefined : (remembered ?? listFolder(base, path, rules.ignores));
     const { folders, names: listed } = mergeListings(unignored, rules.forced.get(path));
-    // The very same list where nothing was added or removed, so that later steps can tell at a glance.
+    // Where nothing was added or removed the earlier array is used again, so that later steps can compare with ===.
     const names = known && hasSameItems(known.names, listed) ? known.names : listed;
     const folder: WalkedFolder<Value> = { stamp, unignored, folders, names, stamps: [], values: [] };
 
-    const found = rules.findStamps?.(path, names);
-    const places = known?.names === names ? undefined : new Map(known?.names.map((name, place) => [name, place]));
+    const fromThreads = rules.findStamps?.(path, names);
+    const knownIndexes = known?.names === names ? undefined : new Map(known?.names.map((name, index) => [name, index]));
     for (let index = 0; index < names.length; index++) {
       const name = names[index] as string;
-      const place = places ? (places.get(name) ?? -1) : index;
-      const knownStamp = known?.stamps[place] ?? NO_STAMP;
-      const knownValue = known?.values[place];
-      if (knownValue !== undefined && knownStamp !== NO_STAMP && found?.[index] === knownStamp) {
+      const knownIndex = knownIndexes ? (knownIndexes.get(name) ?? -1) : index;
+      const knownStamp = known?.stamps[knownIndex] ?? NO_STAMP;
+      const knownValue = known?.values[knownIndex];
+
+      const isConfirmedByThread = knownStamp !== NO_STAMP && fromThreads?.[index] === knownStamp;
+      if (isConfirmedByThread && knownValue !== undefined) {
         folder.stamps.push(knownStamp);
         folder.values.push(knownValue);
         continue;
       }
+
       const file = tryStat(base + name);
       const fileStamp = file ? computeStamp(file, now) : NO_STAMP;
-      const value = fileStamp !== NO_STAMP && fileStamp === knownStamp ? knownValue : undefined;
+      const isUnchanged = fileStamp !== NO_STAMP && fileStamp === knownStamp;
+      const value = isUnchanged ? knownValue : undefined;
       folder.stamps.push(fileStamp);
       folder.values.push(value);
       if (file && value === undefined) onStale({ path: path + name, size: file.size, folder, index });
     }
     tree.set(path, folder);
 
-    const open = folders === unignored?.folders ? undefined : new Set(unignored?.folders);
-    for (const name of folders) pending.push({ path: `${path}${name}/`, ignored: open?.has(name) === false });
+    // An ignored subfolder is visited only for the forced files in it.
+    const unignoredFolders = folders === unignored?.folders ? undefined : new Set(unignored?.folders);
+    for (const name of folders) {
+      pending.push({ path: `${path}${name}/`, ignored: unignoredFolders?.has(name) === false });
+    }
     if (pacer.isDue()) await pacer.pause();
   }
   return tree;
