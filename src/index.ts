@@ -28,4 +28,4 @@ export const Command = {
   },
 };
 
-const controlNames = (project: Project) => new Conversation(project).controlCommands().map(({ name }) => name);
+const controlNames = (project: Project) => new Conversation(project).listControlCommands().map(({ name }) => name);

@@ -3,9 +3,9 @@ import type * as acp from "@agentclientprotocol/sdk";
 import type { Event } from "../core/events.ts";
 import { createId } from "../core/hash.ts";
 import type { Effect } from "../core/tool.ts";
-import { oneLine } from "../terminal/harmless.ts";
-import { diffContent, fence, textContent, toMarkdown } from "./content.ts";
-import type { Editor } from "./editor.ts";
+import { toSafeLine } from "../terminal/escape.ts";
+import { toCodeBlock, toDiffContent, toMarkdown, toTextContent } from "./content.ts";
+import type { EditorClient } from "./editor-client.ts";
 
 type ToolEvent = Extract<Event, { type: "tool" }>;
 
@@ -21,13 +21,13 @@ const KIND_BY_NAME: Record<string, acp.ToolKind> = {
 const KIND_BY_EFFECT: Record<Effect, acp.ToolKind> = { read: "read", write: "edit", execute: "execute" };
 
 /** Shows tool calls, each from its start to its end. */
-export class ToolCalls {
-  readonly #editor: Editor;
+export class ToolCallCards {
+  readonly #editor: EditorClient;
   readonly #dir: () => string;
   /** By the id in their events. That starts again in a resumed conversation, so the editor is given another. */
   readonly #running = new Map<string, { call: acp.ToolCall; output: string }>();
 
-  constructor(editor: Editor, dir: () => string) {
+  constructor(editor: EditorClient, dir: () => string) {
     this.#editor = editor;
     this.#dir = dir;
   }
@@ -44,7 +44,10 @@ export class ToolCalls {
       return;
     }
     const started = this.find(event.id);
-    const result = { status: event.state === "done" ? "completed" : "failed", content: this.#result(event) } as const;
+    const result = {
+      status: event.state === "done" ? "completed" : "failed",
+      content: this.#describeResult(event),
+    } as const;
     this.#running.delete(event.id);
     if (started) this.#editor.update({ sessionUpdate: "tool_call_update", toolCallId: started.toolCallId, ...result });
     else this.#editor.update({ sessionUpdate: "tool_call", ...this.#describe(event), ...result });
@@ -54,7 +57,7 @@ export class ToolCalls {
     const running = this.#running.get(id);
     if (!running) return;
     running.output = `${running.output}${text.replace(/\n$/, "")}\n`.slice(-MAX_LIVE_CHARS);
-    const content = [textContent(fence(running.output))];
+    const content = [toTextContent(toCodeBlock(running.output))];
     this.#editor.update({ sessionUpdate: "tool_call_update", toolCallId: running.call.toolCallId, content });
   }
 
@@ -63,17 +66,17 @@ export class ToolCalls {
     const { path } = (args ?? {}) as { path?: unknown };
     return {
       toolCallId: createId(),
-      title: oneLine(title),
+      title: toSafeLine(title),
       kind: Object.hasOwn(KIND_BY_NAME, name) ? KIND_BY_NAME[name] : KIND_BY_EFFECT[effect],
       locations: typeof path === "string" ? [{ path: resolve(this.#dir(), path) }] : undefined,
       rawInput: args,
     };
   }
 
-  #result({ diff, output, message, typed }: ToolEvent): acp.ToolCallContent[] {
-    if (diff) return diffContent(diff, this.#dir());
+  #describeResult({ diff, output, message, typed }: ToolEvent): acp.ToolCallContent[] {
+    if (diff) return toDiffContent(diff, this.#dir());
     // The whole result of a call that the user typed follows in the chat.
-    if (output && !typed) return [textContent(fence(output))];
-    return message ? [textContent(toMarkdown(message))] : [];
+    if (output && !typed) return [toTextContent(toCodeBlock(output))];
+    return message ? [toTextContent(toMarkdown(message))] : [];
   }
 }

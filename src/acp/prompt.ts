@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
-import type { Line } from "../app/dispatch.ts";
+import type { InputLine } from "../app/dispatch.ts";
 import { Failure } from "../core/failure.ts";
 import { isInside, toProjectPath } from "../core/paths.ts";
 import type { Image } from "../core/tool.ts";
@@ -8,7 +8,7 @@ import type { Attachment } from "../runtime/attach.ts";
 import { m } from "./messages.ts";
 
 /** An editor's prompt as a line, with its pictures and attachments. */
-export function toLine(blocks: readonly ContentBlock[], dir: string): Line {
+export function toInputLine(blocks: readonly ContentBlock[], dir: string): InputLine {
   const parts = blocks.map((block) => (block.type === "text" ? block.text : readBlock(block, dir)));
   const images = parts.filter((part) => typeof part !== "string" && "data" in part);
   const attachments = parts.filter((part) => typeof part !== "string" && "name" in part);
@@ -39,10 +39,10 @@ function joinText(parts: readonly (string | Image | Attachment)[]): string {
 
 function readBlock(block: Exclude<ContentBlock, { type: "text" }>, dir: string): Image | Attachment {
   if (block.type === "image") return { data: block.data, mimeType: block.mimeType };
-  if (block.type === "resource_link") return locate(block.uri, dir);
+  if (block.type === "resource_link") return toAttachment(block.uri, dir);
   if (block.type === "audio") throw new Failure("invalid_call", m.unreadableAttachment(block.mimeType));
   const { resource } = block;
-  const place = locate(resource.uri, dir);
+  const place = toAttachment(resource.uri, dir);
   if ("text" in resource) return { ...place, text: resource.text };
   if (resource.mimeType?.startsWith("image/")) return { data: resource.blob, mimeType: resource.mimeType };
   if (place.path) return place;
@@ -50,7 +50,7 @@ function readBlock(block: Exclude<ContentBlock, { type: "text" }>, dir: string):
 }
 
 /** A selection's address ends in its lines, as in `file:///shop/Order.java#L10:20`, and its name keeps them. */
-function locate(uri: string, dir: string): Attachment {
+function toAttachment(uri: string, dir: string): Attachment {
   try {
     const absolute = fileURLToPath(uri);
     const path = isInside(dir, absolute) ? toProjectPath(dir, absolute) : absolute;

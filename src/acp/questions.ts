@@ -3,48 +3,50 @@ import type * as acp from "@agentclientprotocol/sdk";
 import type { Question } from "../core/ask.ts";
 import { createId } from "../core/hash.ts";
 import { type Language, localize } from "../core/language.ts";
-import { harmless } from "../terminal/harmless.ts";
-import { diffContent, fence, textContent, toMarkdown } from "./content.ts";
-import type { Editor } from "./editor.ts";
+import { escapeControls } from "../terminal/escape.ts";
+import { toCodeBlock, toDiffContent, toMarkdown, toTextContent } from "./content.ts";
+import type { EditorClient } from "./editor-client.ts";
 import { m } from "./messages.ts";
-import type { SessionUpdates } from "./transcript.ts";
+import type { SessionUpdates } from "./updates.ts";
 
-interface View {
-  editor: Editor;
-  transcript: SessionUpdates;
+interface QuestionContext {
+  editor: EditorClient;
+  updates: SessionUpdates;
   language: Language;
   /** Ends the turn, and gives the user's next message. */
   awaitMessage(): Promise<string | undefined>;
 }
 
-type Shown = Question<string>;
-type Option = Shown["options"][number];
+type LocalizedQuestion = Question<string>;
+type Option = LocalizedQuestion["options"][number];
 type Answer = Promise<string[] | undefined>;
 
 const FENCE_LANGUAGES = { diff: "diff", command: "sh", text: "" };
 
-export async function askInEditor(question: Shown, view: View, signal: AbortSignal): Answer {
+export async function askInEditor(question: LocalizedQuestion, context: QuestionContext, signal: AbortSignal): Answer {
   if (question.secret) {
     // An editor stores its chats, and the protocol forbids secrets in forms.
-    view.transcript.tell(localize(m.noSecrets, view.language));
+    context.updates.tell(localize(m.noSecrets, context.language));
     return undefined;
   }
-  if (view.editor.hasForms && !isApproval(question)) return askInForm(question, view, signal);
-  if (question.options.length > 0) return askInDialog(question, view, signal);
-  return askInChat(question, view);
+  if (context.editor.hasForms && !isApproval(question)) return askInForm(question, context, signal);
+  if (question.options.length > 0) return askInDialog(question, context, signal);
+  return askInChat(question, context);
 }
 
-const isApproval = ({ options, multiple }: Shown) => !multiple && options.some(({ value }) => value === "no");
+const isApproval = ({ options, multiple }: LocalizedQuestion) =>
+  !multiple && options.some(({ value }) => value === "no");
 
-const describeOption = ({ label, description }: Option) => harmless(description ? `${label} (${description})` : label);
+const describeOption = ({ label, description }: Option) =>
+  escapeControls(description ? `${label} (${description})` : label);
 
-async function askInDialog(question: Shown, view: View, signal: AbortSignal): Answer {
-  const { editor, transcript, language } = view;
+async function askInDialog(question: LocalizedQuestion, context: QuestionContext, signal: AbortSignal): Answer {
+  const { editor, updates, language } = context;
   const options = question.options.map(
     (option, index): acp.PermissionOption => ({
       optionId: String(index),
       name: describeOption(option),
-      kind: classify(option),
+      kind: toOptionKind(option),
     }),
   );
   if (!isApproval(question)) options.push({ optionId: "skip", name: localize(m.skip, language), kind: "reject_once" });
@@ -53,8 +55,12 @@ async function askInDialog(question: Shown, view: View, signal: AbortSignal): An
   }
 
   // The dialog always belongs to a call, so a question that has none is shown as a call of its own.
-  const running = transcript.calls.find(question.call);
-  const shown = { title: harmless(question.title), status: "pending", content: showBody(question, view) } as const;
+  const running = updates.calls.find(question.call);
+  const shown = {
+    title: escapeControls(question.title),
+    status: "pending",
+    content: showBody(question, context),
+  } as const;
   const call = { ...(running ?? { toolCallId: createId(), kind: "other" as const }), ...shown };
   if (!running) editor.update({ sessionUpdate: "tool_call", ...call });
   const id = await editor.choose(call, options, signal);
@@ -63,24 +69,28 @@ async function askInDialog(question: Shown, view: View, signal: AbortSignal): An
   const update = { sessionUpdate: "tool_call_update", toolCallId: call.toolCallId } as const;
   if (running) editor.update({ ...update, title: running.title, status: "in_progress" });
   else editor.update({ ...update, status: chosen || id === "type" ? "completed" : "failed" });
-  if (id === "type" && question.custom) return askInChat({ ...question, body: undefined }, view);
+  if (id === "type" && question.custom) return askInChat({ ...question, body: undefined }, context);
   return chosen && [chosen.value];
 }
 
-function classify({ value, standing }: Option): acp.PermissionOptionKind {
+function toOptionKind({ value, standing }: Option): acp.PermissionOptionKind {
   if (value === "no") return "reject_once";
   return standing ? "allow_always" : "allow_once";
 }
 
-function showBody({ body, call }: Shown, { transcript }: View): acp.ToolCallContent[] {
+function showBody({ body, call }: LocalizedQuestion, { updates }: QuestionContext): acp.ToolCallContent[] {
   if (!body) return [];
   // Only a call's own diff is nothing else. Others have words between the files, which must be seen too.
-  if (body.format === "diff" && call) return diffContent(body.text, transcript.dir);
+  if (body.format === "diff" && call) return toDiffContent(body.text, updates.dir);
   const isProse = body.format === "text";
-  return [textContent(isProse ? toMarkdown(body.text) : fence(body.text, FENCE_LANGUAGES[body.format]))];
+  return [toTextContent(isProse ? toMarkdown(body.text) : toCodeBlock(body.text, FENCE_LANGUAGES[body.format]))];
 }
 
-async function askInForm(question: Shown, { editor, transcript, language }: View, signal: AbortSignal): Answer {
+async function askInForm(
+  question: LocalizedQuestion,
+  { editor, updates, language }: QuestionContext,
+  signal: AbortSignal,
+): Answer {
   const { title, body, options, multiple, custom } = question;
   const choices = options.map((option) => ({ const: option.value, title: describeOption(option) }));
   const properties: Record<string, acp.ElicitationPropertySchema> = {};
@@ -89,9 +99,9 @@ async function askInForm(question: Shown, { editor, transcript, language }: View
     properties.choice = { ...field, title: localize(m.choice, language) };
   }
   if (custom) properties.text = { type: "string", title: localize(m.ownAnswer, language) };
-  if (body) transcript.tell(body.text);
+  if (body) updates.tell(body.text);
 
-  const entered = await editor.fillForm(harmless(title), { type: "object", properties }, signal);
+  const entered = await editor.fillForm(escapeControls(title), { type: "object", properties }, signal);
   const picked = [entered?.choice].flat();
   const values = options.map(({ value }) => value).filter((value) => picked.includes(value));
   const typed = custom && typeof entered?.text === "string" && entered.text.trim();
@@ -99,8 +109,11 @@ async function askInForm(question: Shown, { editor, transcript, language }: View
   return values.length > 0 ? values : undefined;
 }
 
-async function askInChat({ title, body }: Shown, { transcript, language, awaitMessage }: View): Answer {
-  for (const text of [title, body?.text ?? "", localize(m.answerInChat, language)]) transcript.tell(text);
+async function askInChat(
+  { title, body }: LocalizedQuestion,
+  { updates, language, awaitMessage }: QuestionContext,
+): Answer {
+  for (const text of [title, body?.text ?? "", localize(m.answerInChat, language)]) updates.tell(text);
   const typed = await awaitMessage();
   return typed ? [typed] : undefined;
 }

@@ -3,18 +3,18 @@ import { Readable, Writable } from "node:stream";
 import { agent, type InitializeResponse, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { readPackageManifest } from "../core/package.ts";
 import { explainErrors } from "./errors.ts";
-import { type ServerOptions, Sessions } from "./sessions.ts";
+import { EditorSessions, type ServerOptions } from "./sessions.ts";
 
 /** Serves until the editor closes the pipe or `signal` aborts, and then waits for every session's cleanup. */
 export async function serveEditor(options: ServerOptions, signal: AbortSignal): Promise<void> {
-  const sessions = new Sessions(options);
+  const sessions = new EditorSessions(options);
   const answer = <T>(work: () => Promise<T>) => explainErrors(work, options.env);
   const input = Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>;
 
   const connection = agent({ name: "kcode" })
     .onRequest("initialize", ({ params }) => {
       sessions.capabilities = params.clientCapabilities ?? {};
-      return introduce();
+      return describeAgent();
     })
     .onRequest("session/new", ({ params, client }) => answer(() => sessions.create(params, client)))
     .onRequest("session/load", ({ params, client }) => answer(() => sessions.load(params, client)))
@@ -30,7 +30,7 @@ export async function serveEditor(options: ServerOptions, signal: AbortSignal): 
   await sessions.closeAll();
 }
 
-const introduce = (): InitializeResponse => ({
+const describeAgent = (): InitializeResponse => ({
   protocolVersion: PROTOCOL_VERSION,
   agentInfo: { name: "kcode", version: readPackageManifest().version },
   authMethods: [],

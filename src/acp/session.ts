@@ -1,17 +1,17 @@
 import type * as acp from "@agentclientprotocol/sdk";
-import { Conversation, type Ended } from "../app/conversation.ts";
-import { parseSlash } from "../app/dispatch.ts";
+import { Conversation, type EndedEvent } from "../app/conversation.ts";
+import { parseSlashCommand } from "../app/dispatch.ts";
 import { translateQuestion } from "../app/publish.ts";
 import type { Allowance, Question } from "../core/ask.ts";
 import { localize } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { isDenial, type Reason } from "../core/reasons.ts";
 import type { ResumedConversation } from "../runtime/log/store.ts";
-import { Editor } from "./editor.ts";
+import { EditorClient } from "./editor-client.ts";
 import { toRequestError } from "./errors.ts";
-import { toLine } from "./prompt.ts";
+import { toInputLine } from "./prompt.ts";
 import { askInEditor } from "./questions.ts";
-import { SessionUpdates } from "./transcript.ts";
+import { SessionUpdates } from "./updates.ts";
 
 interface Options {
   client: acp.AgentContext;
@@ -40,17 +40,17 @@ export class EditorSession {
   readonly dir: string;
   readonly closed: Promise<void>;
   readonly #conversation: Conversation;
-  readonly #editor: Editor;
-  readonly #transcript: SessionUpdates;
-  #cancellations = 0;
+  readonly #editor: EditorClient;
+  readonly #updates: SessionUpdates;
+  #cancelCount = 0;
   /** Present from a cancellation until every input that it found has ended. */
   #stopping: Promise<unknown> | undefined;
   /** The inputs whose turns are open, oldest first, each with a way to end its turn before the input has ended. */
-  readonly #turns = new Map<Promise<Ended>, () => void>();
+  readonly #openTurns = new Map<Promise<EndedEvent>, () => void>();
   /** An input that waits for the user's next message as the answer to its question. */
-  #waiting: { input: Promise<Ended>; answer(text: string): void } | undefined;
+  #awaitingAnswer: { input: Promise<EndedEvent>; answer(text: string): void } | undefined;
   /** Asks a background job's question that came between turns. */
-  #held: ((cancelled: AbortSignal) => Promise<void>) | undefined;
+  #askDeferredQuestion: ((cancelled: AbortSignal) => Promise<void>) | undefined;
   /** Aborts at the next cancellation. */
   #cancelled = new AbortController();
 
@@ -66,9 +66,9 @@ export class EditorSession {
     this.dir = project.dir;
     this.closed = conversation.closed;
     this.#conversation = conversation;
-    this.#editor = new Editor(client, capabilities, this.id);
-    this.#transcript = new SessionUpdates(conversation, this.#editor);
-    conversation.subscribe((event) => this.#transcript.show(event));
+    this.#editor = new EditorClient(client, capabilities, this.id);
+    this.#updates = new SessionUpdates(conversation, this.#editor);
+    conversation.subscribe((event) => this.#updates.show(event));
     conversation.subscribe(({ type }) => {
       // An input may have been on its way into the queue when the cancellation came.
       if (this.#stopping && (type === "started" || type === "queued")) this.#stop();
@@ -81,26 +81,27 @@ export class EditorSession {
   }
 
   async prompt(blocks: readonly acp.ContentBlock[]): Promise<acp.PromptResponse> {
-    const line = toLine(blocks, this.#conversation.project.dir);
-    const waiting = this.#waiting;
-    this.#transcript.beginTurn();
-    if (waiting && !parseSlash(line)) {
+    const line = toInputLine(blocks, this.#conversation.project.dir);
+    const waiting = this.#awaitingAnswer;
+    this.#updates.beginTurn();
+    if (waiting && !parseSlashCommand(line)) {
       waiting.answer(line.text.trim());
       return this.#awaitTurn(waiting.input);
     }
     // A command in place of the answer gives up the work that asked.
     if (waiting) this.cancel();
-    const cancellations = this.#cancellations;
+    const cancellations = this.#cancelCount;
     if (this.#stopping) await this.#stopping;
-    if (this.#held && cancellations === this.#cancellations) await this.#held(this.#cancelled.signal);
-    if (cancellations !== this.#cancellations) return { stopReason: "cancelled" };
+    if (this.#askDeferredQuestion && cancellations === this.#cancelCount)
+      await this.#askDeferredQuestion(this.#cancelled.signal);
+    if (cancellations !== this.#cancelCount) return { stopReason: "cancelled" };
     return this.#awaitTurn(this.#conversation.submit(line));
   }
 
   cancel(): void {
-    const cancellations = ++this.#cancellations;
-    this.#stopping = Promise.all([this.#stopping, this.#waiting?.input, ...this.#turns.keys()]).then(() => {
-      if (cancellations === this.#cancellations) this.#stopping = undefined;
+    const cancellations = ++this.#cancelCount;
+    this.#stopping = Promise.all([this.#stopping, this.#awaitingAnswer?.input, ...this.#openTurns.keys()]).then(() => {
+      if (cancellations === this.#cancelCount) this.#stopping = undefined;
     });
     this.#cancelled.abort();
     this.#cancelled = new AbortController();
@@ -118,39 +119,39 @@ export class EditorSession {
     this.#conversation.cancel();
   }
 
-  async #awaitTurn(input: Promise<Ended>): Promise<acp.PromptResponse> {
-    const cancellations = this.#cancellations;
-    const ended = await new Promise<Ended | undefined>((resolve) => {
-      this.#turns.set(input, () => resolve(undefined));
+  async #awaitTurn(input: Promise<EndedEvent>): Promise<acp.PromptResponse> {
+    const cancellations = this.#cancelCount;
+    const ended = await new Promise<EndedEvent | undefined>((resolve) => {
+      this.#openTurns.set(input, () => resolve(undefined));
       void input.then(resolve);
     });
-    this.#turns.delete(input);
+    this.#openTurns.delete(input);
     if (!ended) return { stopReason: "end_turn" };
 
     const { status, reason = "internal_error", message = "" } = ended;
-    if (status === "cancelled" || cancellations !== this.#cancellations) {
-      this.#transcript.tell(message);
+    if (status === "cancelled" || cancellations !== this.#cancelCount) {
+      this.#updates.tell(message);
       return { stopReason: "cancelled" };
     }
     if (status === "ok") return { stopReason: "end_turn" };
     const stopReason = isDenial(reason) ? "end_turn" : STOP_REASONS[reason];
     if (!stopReason) throw toRequestError(reason, message);
-    this.#transcript.tell(message);
+    this.#updates.tell(message);
     return { stopReason, _meta: { kcode: { reason } } };
   }
 
   /** Outside a turn an editor may refuse a question unseen, or never show it. So it waits for the next turn. */
   #ask(question: Question, signal: AbortSignal): Promise<string[] | undefined> {
-    if (this.#turns.size > 0) return this.#askNow(question, signal);
+    if (this.#openTurns.size > 0) return this.#askNow(question, signal);
     return new Promise((resolve) => {
       const dismiss = () => {
-        this.#held = undefined;
+        this.#askDeferredQuestion = undefined;
         resolve(undefined);
       };
       signal.addEventListener("abort", dismiss);
-      this.#held = async (cancelled) => {
+      this.#askDeferredQuestion = async (cancelled) => {
         signal.removeEventListener("abort", dismiss);
-        this.#held = undefined;
+        this.#askDeferredQuestion = undefined;
         resolve(await this.#askNow(question, AbortSignal.any([signal, cancelled])));
       };
     });
@@ -161,7 +162,7 @@ export class EditorSession {
     const view = {
       language,
       editor: this.#editor,
-      transcript: this.#transcript,
+      updates: this.#updates,
       awaitMessage: () => this.#awaitMessage(signal),
     };
     return askInEditor(translateQuestion(question, language), view, signal);
@@ -170,17 +171,17 @@ export class EditorSession {
   /** An editor takes no message during a turn. So the turn ends while its input waits, and the next turn takes it up. */
   #awaitMessage(signal: AbortSignal): Promise<string | undefined> {
     return new Promise((resolve) => {
-      const [turn] = this.#turns;
+      const [turn] = this.#openTurns;
       if (!turn || signal.aborted) return resolve(undefined);
       const [input, endTurn] = turn;
       const answer = (text?: string) => {
         signal.removeEventListener("abort", dismiss);
-        this.#waiting = undefined;
+        this.#awaitingAnswer = undefined;
         resolve(text);
       };
       const dismiss = () => answer();
       signal.addEventListener("abort", dismiss);
-      this.#waiting = { input, answer };
+      this.#awaitingAnswer = { input, answer };
       endTurn();
     });
   }
@@ -188,7 +189,7 @@ export class EditorSession {
   async #offerCommands(): Promise<void> {
     const conversation = this.#conversation;
     // A command that cannot be loaded says why when it is typed.
-    const commands = await conversation.commands().catch(() => conversation.controlCommands());
+    const commands = await conversation.commands().catch(() => conversation.listControlCommands());
     const { language, redactor } = conversation.project;
     const availableCommands = commands
       .filter(({ name }) => !TERMINAL_COMMANDS.includes(name))

@@ -16,10 +16,10 @@ export interface ServerOptions {
   model: string | undefined;
 }
 
-const store = () => import("../runtime/log/store.ts");
+const loadStore = () => import("../runtime/log/store.ts");
 
 /** The sessions that one editor has open. Each opens its project anew, so that they share nothing. */
-export class Sessions {
+export class EditorSessions {
   capabilities: acp.ClientCapabilities = {};
   readonly #options: ServerOptions;
   readonly #open = new Map<string, EditorSession>();
@@ -37,7 +37,7 @@ export class Sessions {
 
   async load({ cwd, mcpServers, sessionId }: acp.LoadSessionRequest, client: acp.AgentContext) {
     const project = await this.#openProject(cwd, mcpServers);
-    const { listStored, openStored } = await store();
+    const { listStored, openStored } = await loadStore();
     const isKept = (await listStored(project)).some(({ id }) => id === sessionId);
     if (!isKept) throw new Failure("not_found", project.settings.history?.keep ? m.noSuchSession : m.notKept);
     await this.#open.get(sessionId)?.close();
@@ -48,7 +48,7 @@ export class Sessions {
 
   async list({ cwd }: acp.ListSessionsRequest): Promise<acp.ListSessionsResponse> {
     const known = [this.#options.dir, ...[...this.#open.values()].map(({ dir }) => dir)];
-    const { searchStored } = await store();
+    const { searchStored } = await loadStore();
     const sessions: acp.SessionInfo[] = [];
     for (const folder of new Set(cwd ? [cwd] : known)) {
       const { conversations } = await searchStored(await this.#openProject(folder));

@@ -4,39 +4,39 @@ import { Failure } from "../core/failure.ts";
 import type { SlashCommand } from "../core/feature.ts";
 import type { Project } from "../core/project.ts";
 import type { ResumedConversation } from "../runtime/log/store.ts";
-import { builtInCommands } from "./commands/index.ts";
+import { createConversationCommands } from "./commands/index.ts";
 import {
-  allCommands,
-  controlCommands,
   createTurn,
-  dispatch,
+  dispatchLine,
+  getWholeText,
+  type InputLine,
   isPrompt,
-  type Line,
-  parseSlash,
-  wholeText,
+  listAllCommands,
+  listControlCommands,
+  parseSlashCommand,
 } from "./dispatch.ts";
-import { awaitEnding, type Ended, type Ending, runInput } from "./input.ts";
+import { awaitOutcome, type EndedEvent, type InputOutcome, runInput } from "./input.ts";
 import { announceOpening, leaveSession, openSession } from "./lifecycle.ts";
 import { m } from "./messages.ts";
-import { createObservers, published } from "./publish.ts";
-import { EMPTY_QUEUE, type Queue, type QueueAction, type QueueEffect, step } from "./queue.ts";
+import { createObservers, toPublicEvent } from "./publish.ts";
+import { advanceQueue, EMPTY_QUEUE, type InputQueue, type QueueAction, type QueueEffect } from "./queue.ts";
 import type { ProjectSession, SessionOptions } from "./session.ts";
 import { type ConversationStatus, readStatus } from "./status.ts";
 
-export type { Ended };
+export type { EndedEvent };
 
 export interface ConversationOptions extends SessionOptions {
   /** A kept conversation to go on with. */
   resume?: ResumedConversation;
 }
 
-interface Input {
+interface SubmittedInput {
   number: number;
-  line: Line;
+  line: InputLine;
   abort: AbortController;
   /** Lets the next input be looked at. */
   release(): void;
-  resolve(ended: Ended): void;
+  resolve(ended: EndedEvent): void;
 }
 
 /** Takes the user's lines and gives one stream of events. Every view of kcode is a view of this. */
@@ -45,17 +45,17 @@ export class Conversation {
   readonly closed: Promise<void>;
   #exit = () => {};
   #session: ProjectSession;
-  #queue: Queue<Input> = EMPTY_QUEUE;
-  #inputs = 0;
+  #queue: InputQueue<SubmittedInput> = EMPTY_QUEUE;
+  #inputCount = 0;
   readonly #intake = pLimit(1);
   readonly #observers = createObservers();
   readonly #options: SessionOptions;
   #resume: ResumedConversation | undefined;
-  readonly #builtIn = builtInCommands({
+  readonly #builtInCommands = createConversationCommands({
     session: () => this.#session,
     status: () => this.status(),
-    commands: () => this.commands(),
-    act: (type) => this.#act({ type }),
+    listCommands: () => this.commands(),
+    act: (type) => this.#updateQueue({ type }),
     sendQueuedNow: () => this.sendQueuedNow(),
     switchTo: (project) => this.#switchTo(project),
   });
@@ -89,22 +89,22 @@ export class Conversation {
   }
 
   status(): ConversationStatus {
-    const waiting = this.#queue.waiting.map(({ line }) => this.project.redactor.maskCredentials(wholeText(line)));
+    const waiting = this.#queue.waiting.map(({ line }) => this.project.redactor.maskCredentials(getWholeText(line)));
     return readStatus(this.#session, { ...this.#queue, waiting });
   }
 
   /** The commands that are known at once; `commands` adds those that must be looked for. */
-  controlCommands(): SlashCommand[] {
-    return controlCommands(this.#builtIn, this.#session);
+  listControlCommands(): SlashCommand[] {
+    return listControlCommands(this.#builtInCommands, this.#session);
   }
 
   commands(): Promise<SlashCommand[]> {
-    return allCommands(this.#builtIn, this.#session);
+    return listAllCommands(this.#builtInCommands, this.#session);
   }
 
   /** Lines are looked at in order: each waits until the one before has ended, or has reached a model or a tool. */
-  submit(line: Line): Promise<Ended> {
-    const number = ++this.#inputs;
+  submit(line: InputLine): Promise<EndedEvent> {
+    const number = ++this.#inputCount;
     return new Promise((resolve) => {
       const accept = (release: () => void) =>
         this.#accept({ number, line, abort: new AbortController(), release, resolve });
@@ -115,34 +115,34 @@ export class Conversation {
   /** Hands the queued prompts to the running execution, and counts them. When idle, it sends a paused queue. */
   sendQueuedNow(): number {
     const { running, cancelling, waiting } = this.#queue;
-    if (!running) this.#act({ type: "next" });
+    if (!running) this.#updateQueue({ type: "next" });
     if (!running || cancelling || !this.#session.steering) return 0;
     const prompts = waiting.filter(({ line }) => isPrompt(line));
     for (const input of prompts) {
-      this.#act({ type: "withdraw", input });
-      this.#session.steer({ text: wholeText(input.line), images: input.line.images });
+      this.#updateQueue({ type: "withdraw", input });
+      this.#session.steer({ text: getWholeText(input.line), images: input.line.images });
       this.#end(input, { status: "ok" });
     }
     return prompts.length;
   }
 
   /** Esc. */
-  cancel = () => this.#act({ type: "cancel" });
+  cancel = () => this.#updateQueue({ type: "cancel" });
   /** Ends the inputs that wait as cancelled. */
-  dropQueued = () => this.#act({ type: "drop" });
+  dropQueued = () => this.#updateQueue({ type: "drop" });
   /** Ctrl+C: cancels, or leaves when there is nothing left to cancel. */
-  interrupt = () => this.#act({ type: "interrupt" });
+  interrupt = () => this.#updateQueue({ type: "interrupt" });
   /** Ctrl+D: cancels, and leaves after the cleanup. */
-  quit = () => this.#act({ type: "quit" });
+  quit = () => this.#updateQueue({ type: "quit" });
   /** The end of piped input: finishes what is queued, then leaves. */
-  drain = () => void this.#intake(() => this.#act({ type: "drain" }));
+  drain = () => void this.#intake(() => this.#updateQueue({ type: "drain" }));
 
-  #accept(input: Input): void {
-    const slash = this.#queue.running && parseSlash(input.line);
-    const command = slash && this.controlCommands().find(({ name }) => name === slash.name);
+  #accept(input: SubmittedInput): void {
+    const slash = this.#queue.running && parseSlashCommand(input.line);
+    const command = slash && this.listControlCommands().find(({ name }) => name === slash.name);
     const when = slash && (command?.whileBusy?.(slash.args) ?? "refuse");
     if (!slash || when === "queue") {
-      this.#act({ type: "submit", input });
+      this.#updateQueue({ type: "submit", input });
       return;
     }
     const { signal } = input.abort;
@@ -151,19 +151,22 @@ export class Conversation {
       const turn = { ...createTurn(this.#session, slash.name, signal), images: input.line.images };
       await command?.run(slash.args, turn, slash.split);
     };
-    void awaitEnding(run(), signal, this.project).then((ending) => this.#end(input, ending));
+    void awaitOutcome(run(), signal, this.project).then((ending) => this.#end(input, ending));
   }
 
-  #act(action: QueueAction<Input>): void {
-    const { queue, effects } = step(this.#queue, action);
+  #updateQueue(action: QueueAction<SubmittedInput>): void {
+    const { queue, effects } = advanceQueue(this.#queue, action);
     this.#queue = queue;
     for (const effect of effects) {
       if (effect.type === "exit") this.#exit();
-      else this.#effects[effect.type](effect.input);
+      else this.#effectHandlers[effect.type](effect.input);
     }
   }
 
-  readonly #effects: Record<Exclude<QueueEffect<Input>["type"], "exit">, (input: Input) => void> = {
+  readonly #effectHandlers: Record<
+    Exclude<QueueEffect<SubmittedInput>["type"], "exit">,
+    (input: SubmittedInput) => void
+  > = {
     start: (input) => this.#run(input),
     discard: (input) => this.#end(input, { status: "cancelled" }),
     queued: (input) => {
@@ -171,31 +174,31 @@ export class Conversation {
       input.release();
     },
     abort: (input) => {
-      if (this.#session.running?.engaged) this.#session.emit({ type: "activity", activity: "cancelling" });
+      if (this.#session.running?.hasStartedWork) this.#session.emit({ type: "activity", activity: "cancelling" });
       input.abort.abort();
     },
   };
 
-  async #run(input: Input): Promise<void> {
+  async #run(input: SubmittedInput): Promise<void> {
     const session = this.#session;
     const { signal } = input.abort;
     const ending = await runInput(session, { ...input, signal }, () =>
-      dispatch(input.line, this.#builtIn, session, signal),
+      dispatchLine(input.line, this.#builtInCommands, session, signal),
     );
     this.#end(input, ending, session);
-    session.spent = session.spentSoFar;
+    session.settledUsage = session.totalUsage;
     session.running = undefined;
     const { paused, cancelling, waiting, leaving } = this.#queue;
     if (paused && cancelling && waiting.length && leaving === "no") {
       session.emit({ type: "notice", level: "info", message: m.queuePaused(waiting.length) });
     }
-    this.#act({ type: "finished" });
+    this.#updateQueue({ type: "finished" });
   }
 
-  #end(input: Input, ending: Ending, session = this.#session): void {
+  #end(input: SubmittedInput, ending: InputOutcome, session = this.#session): void {
     const event = { type: "ended", input: input.number, ...ending } as const;
     session.emit(event);
-    input.resolve(published(event, session.project) as Ended);
+    input.resolve(toPublicEvent(event, session.project) as EndedEvent);
     input.release();
   }
 
@@ -204,7 +207,7 @@ export class Conversation {
     // What waits was written for the other project.
     const left = this.#queue.waiting.length;
     if (left) earlier.emit({ type: "notice", level: "info", message: m.queueLeftBehind(left) });
-    this.#act({ type: "drop" });
+    this.#updateQueue({ type: "drop" });
     this.#session = openSession(project, this.#observers.notify, this.#options);
     this.#session.emit({ type: "project", dir: project.dir });
     this.announce();

@@ -9,9 +9,9 @@ import type { FinishedCall } from "../runtime/toolbox.ts";
 export class Execution {
   readonly id = createId();
   readonly #began = performance.now();
-  readonly #onEngaged: () => void;
+  readonly #onWorkStarted: () => void;
   /** It has reached a model, a tool or the user, so it may take long. Until then it is only a local command. */
-  engaged = false;
+  hasStartedWork = false;
   activity: Activity = "idle";
   calls = 0;
   usage: Usage = NO_USAGE;
@@ -20,26 +20,26 @@ export class Execution {
   stoppedBy: Failure | undefined;
   unsettled: ToolResult["unsettled"];
   /** What calls did whose results the model has not heard of: a sub-agent's, a feature's, or one that the user typed. */
-  readonly unreported = new Set<string>();
+  readonly unreportedEffects = new Set<string>();
 
-  constructor(onEngaged: () => void) {
-    this.#onEngaged = onEngaged;
+  constructor(onWorkStarted: () => void) {
+    this.#onWorkStarted = onWorkStarted;
   }
 
   get elapsedMs(): number {
     return Math.round(performance.now() - this.#began);
   }
 
-  engage(): void {
-    this.engaged = true;
-    this.#onEngaged();
+  markWorkStarted(): void {
+    this.hasStartedWork = true;
+    this.#onWorkStarted();
   }
 
-  spend(usage: Usage): void {
+  addUsage(usage: Usage): void {
     this.usage = addUsage(this.usage, usage);
   }
 
-  noteCall({ tool, caller, outcome }: FinishedCall): void {
+  recordCall({ tool, caller, outcome }: FinishedCall): void {
     const { unsettled, changed = [], call } = outcome;
     if (unsettled && tool.effect !== "read") this.unknownWrites++;
     if (unsettled && this.unsettled !== "cleanup_incomplete") this.unsettled = unsettled;
@@ -47,11 +47,11 @@ export class Execution {
     const isInHistory = caller.origin === "model" && caller.agent === undefined;
     if (isInHistory) return;
     const described = `${tool.name} ${call?.subject?.slice(0, 200) ?? ""}`.trim();
-    for (const path of changed) this.unreported.add(`changed ${path}`);
-    if (unsettled) this.unreported.add(`result unknown, check before repeating it: ${described}`);
+    for (const path of changed) this.unreportedEffects.add(`changed ${path}`);
+    if (unsettled) this.unreportedEffects.add(`result unknown, check before repeating it: ${described}`);
   }
 
-  facts(ledger: string): ExecutionFacts {
+  toFacts(ledger: string): ExecutionFacts {
     const { id, elapsedMs, calls, usage, unknownWrites } = this;
     return { id, elapsedMs, calls, usage, unknownWrites, ledger };
   }

@@ -4,11 +4,11 @@ import { kingdee } from "../kingdee/index.ts";
 import { supervisor } from "../supervisor/index.ts";
 import { createFileTools } from "../tools/index.ts";
 import { workflow } from "../workflow/index.ts";
-import { userHooks } from "./hooks/index.ts";
-import { inputHistory } from "./input-history/index.ts";
-import { instructionFiles } from "./instructions/index.ts";
-import { questions } from "./questions.ts";
-import { todoList } from "./todos.ts";
+import { createAskUserFeature } from "./ask-user.ts";
+import { createHooksFeature } from "./hooks/index.ts";
+import { createInputHistoryFeature } from "./input-history/index.ts";
+import { createInstructionsFeature } from "./instructions/index.ts";
+import { createTodoFeature } from "./todos.ts";
 
 /**
  * Wires the features together. Guards wrap in this order, the first outermost: the project's boundary, then the
@@ -26,7 +26,7 @@ export function createFeatures(host: Host): Feature[] {
   const runs = workflow({ ...host, products });
   const tools = createFileTools({ ...host, readRoots: products.readRoots });
   const isInRun = async () => (await runs.tools?.("model"))?.some(({ name }) => name === "kd_ask_user") ?? false;
-  const instructions = instructionFiles(host);
+  const instructions = createInstructionsFeature(host);
   return [
     { ...instructions, guards: [tools.boundary, ...(instructions.guards ?? [])] },
     tools.undo,
@@ -36,9 +36,9 @@ export function createFeatures(host: Host): Feature[] {
     products,
     promptCommands(host),
     supervision,
-    questions(host, isInRun),
-    inputHistory(host),
-    todoList(host, isInRun),
-    userHooks({ ...host, watchForRewrite: tools.watchForRewrite }),
+    createAskUserFeature(host, isInRun),
+    createInputHistoryFeature(host),
+    createTodoFeature(host, isInRun),
+    createHooksFeature({ ...host, watchForRewrite: tools.watchForRewrite }),
   ];
 }

@@ -4,13 +4,13 @@ import { toFailure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { REASONS } from "../core/reasons.ts";
-import { type Line, wholeText } from "./dispatch.ts";
+import { getWholeText, type InputLine } from "./dispatch.ts";
 import { Execution } from "./execution.ts";
 import { adviseOnRecovery } from "./recovery.ts";
 import type { ProjectSession } from "./session.ts";
 
-export type Ended = Extract<Event, { type: "ended" }>;
-export type Ending = Omit<Extract<Event<Phrase>, { type: "ended" }>, "type" | "input">;
+export type EndedEvent = Extract<Event, { type: "ended" }>;
+export type InputOutcome = Omit<Extract<Event<Phrase>, { type: "ended" }>, "type" | "input">;
 
 /** The log has the whole text in the prompt, so its copy of the line is only for showing. */
 const MAX_SHOWN_LINE = 20_000;
@@ -18,19 +18,19 @@ const MAX_SHOWN_LINE = 20_000;
 /** `release` is called once the input has reached a model, a tool or the user. */
 export async function runInput(
   session: ProjectSession,
-  { number, line, signal, release }: { number: number; line: Line; signal: AbortSignal; release(): void },
+  { number, line, signal, release }: { number: number; line: InputLine; signal: AbortSignal; release(): void },
   work: () => Promise<void>,
-): Promise<Ending> {
+): Promise<InputOutcome> {
   const { project } = session;
   const execution = new Execution(release);
   // The mask sees well past the cut, since half a secret would not be recognised.
-  const text = project.redactor.mask(wholeText(line).slice(0, 2 * MAX_SHOWN_LINE)).slice(0, MAX_SHOWN_LINE);
+  const text = project.redactor.mask(getWholeText(line).slice(0, 2 * MAX_SHOWN_LINE)).slice(0, MAX_SHOWN_LINE);
   session.running = execution;
   session.log.beginInput(execution.id, text);
   session.emit({ type: "started", input: number, ...(session.callDetails && { text }) });
 
-  const ending = await awaitEnding(work(), signal, project);
-  const { unsettled, unreported, stoppedBy } = execution;
+  const ending = await awaitOutcome(work(), signal, project);
+  const { unsettled, unreportedEffects: unreported, stoppedBy } = execution;
   if (unreported.size > 0) {
     const list = [...unreported].map((effect) => `- ${effect}`).join("\n");
     session.log.add({ type: "note", text: `This happened outside your own calls, and was not undone:\n${list}` });
@@ -39,13 +39,13 @@ export async function runInput(
     Object.assign(ending, { reason: unsettled, message: REASONS[unsettled] });
   if (stoppedBy && ending.message && ending.reason === stoppedBy.reason)
     ending.message = adviseOnRecovery(session, stoppedBy, ending.message);
-  const facts = execution.engaged ? execution.facts(session.ledger.path) : undefined;
-  if (facts) session.last = { ...facts, status: ending.status, reason: ending.reason };
+  const facts = execution.hasStartedWork ? execution.toFacts(session.ledger.path) : undefined;
+  if (facts) session.lastExecution = { ...facts, status: ending.status, reason: ending.reason };
   return { ...ending, facts };
 }
 
 /** Work that finished counts as done, even where a cancellation came too late to stop it. */
-export async function awaitEnding(work: Promise<void>, signal: AbortSignal, { env }: Project): Promise<Ending> {
+export async function awaitOutcome(work: Promise<void>, signal: AbortSignal, { env }: Project): Promise<InputOutcome> {
   try {
     await work;
     return { status: "ok" };

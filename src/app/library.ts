@@ -42,32 +42,32 @@ export class Runtime {
   readonly #open: () => Promise<Conversation>;
   #conversation: Promise<Conversation> | undefined;
   readonly #queue = pLimit(1);
-  #closings = 0;
+  #closeCount = 0;
   readonly #details: boolean;
 
   constructor(projectDir: string, settings: Settings = {}, options: RuntimeOptions = {}) {
     const { tools = [], authorize, ask, details = false, allow, env = process.env } = options;
-    const own = tools.map(needingYes);
-    const extra = { tools: () => own, guards: authorize ? [createGuard(authorize)] : [] };
+    const own = tools.map(requireApproval);
+    const extra = { tools: () => own, guards: authorize ? [createAuthorizeGuard(authorize)] : [] };
     this.#details = details;
     this.#open = async () => {
       const project = await openProject(projectDir, { ...env }, settings);
       const askHost: Ask | undefined =
         ask &&
         ((question, signal) => unlessAborted(ask(translateQuestion(question, project.language), signal), signal));
-      return new Conversation(project, { allowed: allow, extra, ask: askHost, callDetails: details });
+      return new Conversation(project, { allowed: allow, extraFeature: extra, ask: askHost, callDetails: details });
     };
   }
 
   /** Runs a prompt or a slash command. It rejects only where the project or its settings cannot be opened. */
   run(text: string, options: RunOptions = {}): Promise<RunResult> {
-    const closings = this.#closings;
-    return this.#queue(() => (closings === this.#closings ? this.#run(text, options) : cancelled()));
+    const closings = this.#closeCount;
+    return this.#queue(() => (closings === this.#closeCount ? this.#run(text, options) : createCancelledResult()));
   }
 
   /** Cancels what is running or waiting, and ends any MCP servers and background work. */
   async close(): Promise<void> {
-    this.#closings++;
+    this.#closeCount++;
     const [opened] = await Promise.allSettled([this.#conversation]);
     this.#conversation = undefined;
     if (opened.status === "rejected") return;
@@ -83,7 +83,7 @@ export class Runtime {
       this.#conversation = undefined;
       throw error;
     });
-    if (signal?.aborted) return cancelled();
+    if (signal?.aborted) return createCancelledResult();
     const result: Pick<RunResult, "text" | "data"> = { text: "" };
     const stops = [
       conversation.subscribe((event) => {
@@ -94,7 +94,7 @@ export class Runtime {
       }),
       conversation.subscribe((event) => {
         if (this.#details) onEvent?.(event);
-        else if (!ONLY_CONTENT.includes(event.type)) onEvent?.(withoutContent(event));
+        else if (!CONTENT_EVENTS.includes(event.type)) onEvent?.(removeContent(event));
       }),
     ];
     signal?.addEventListener("abort", conversation.cancel);
@@ -106,12 +106,12 @@ export class Runtime {
   }
 }
 
-const cancelled = (): RunResult => ({ status: "cancelled", text: "" });
+const createCancelledResult = (): RunResult => ({ status: "cancelled", text: "" });
 
-const needingYes = (tool: Tool): Tool =>
+const requireApproval = (tool: Tool): Tool =>
   tool.effect === "read" || tool.needs ? tool : { ...tool, needs: () => [{ kind: "external", tool: tool.name }] };
 
-const createGuard =
+const createAuthorizeGuard =
   (authorize: NonNullable<RuntimeOptions["authorize"]>): Guard =>
   async (call, next) => {
     const { name: tool, effect } = call.tool;
@@ -132,10 +132,10 @@ function unlessAborted<T>(answer: T | Promise<T>, signal: AbortSignal): Promise<
   });
 }
 
-const ONLY_CONTENT = ["output", "todos", "steered", "resumed"];
+const CONTENT_EVENTS = ["output", "todos", "steered", "resumed"];
 
 /** Observers often log. They learn that a tool ran and how it ended, not its arguments or result. */
-function withoutContent(event: ObservedEvent): ObservedEvent {
+function removeContent(event: ObservedEvent): ObservedEvent {
   if (event.type !== "tool") return event;
   const { subject: _subject, message: _message, diff: _diff, ...metadata } = event;
   return metadata;

@@ -29,13 +29,13 @@ export function openSession(
 export function announceOpening(session: ProjectSession, resume: ResumedConversation | undefined): void {
   for (const message of session.project.notices) session.emit({ type: "notice", level: "warning", message });
   if (resume) announceResumed(session, resume);
-  if (existsSync(conversationsFolder(session.project))) session.expiring = eraseExpired(session);
+  if (existsSync(conversationsFolder(session.project))) session.expiredLogsErased = eraseExpired(session);
   if (session.ask) void welcome(session);
 }
 
 /** A feature whose state is damaged says so when it is used. */
-async function welcome({ workbench, emit }: ProjectSession): Promise<void> {
-  for (const greeting of await Promise.allSettled(workbench.features.map((feature) => feature.welcome?.()))) {
+async function welcome({ registry, emit }: ProjectSession): Promise<void> {
+  for (const greeting of await Promise.allSettled(registry.features.map((feature) => feature.welcome?.()))) {
     if (greeting.status === "fulfilled" && greeting.value)
       emit({ type: "notice", level: "info", message: greeting.value });
   }
@@ -43,7 +43,7 @@ async function welcome({ workbench, emit }: ProjectSession): Promise<void> {
 
 /** Takes over a resumed conversation's usage, and lets the views redraw it. */
 export function announceResumed(session: ProjectSession, { log, entries, copied }: ResumedConversation): void {
-  session.spent = log.usage;
+  session.settledUsage = log.usage;
   session.justResumed = true;
   const events = replay(entries, session.project.language, session.callDetails);
   session.emit({

@@ -23,7 +23,7 @@ const EFFECTS: Record<Effect, BilingualText> = {
 
 const UPDATES_RUN = say("更新需求", "updates the run");
 /** They declare a write, so that no read-only agent gets them, but change none of the user's files. */
-const OF_THE_RUN = new Map([
+const EFFECTS_BY_TOOL = new Map([
   ["kd_doc", UPDATES_RUN],
   ["kd_advance", UPDATES_RUN],
   ["kd_answer_user", UPDATES_RUN],
@@ -33,9 +33,9 @@ const OF_THE_RUN = new Map([
 ]);
 
 export const describeEffect = ({ name, effect }: { name: string; effect: Effect }): BilingualText =>
-  OF_THE_RUN.get(name) ?? EFFECTS[effect];
+  EFFECTS_BY_TOOL.get(name) ?? EFFECTS[effect];
 
-export const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+export const formatSeconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
 export function describeTokenUsage({
   input,
@@ -64,7 +64,7 @@ const atLeast = (amount: Phrase) => joinPhrases([say("至少", "at least"), amou
 export const describeExecutionFacts = ({ id, elapsedMs, usage, unknownWrites }: ExecutionFacts): BilingualText =>
   joinPhrases(
     [
-      seconds(elapsedMs),
+      formatSeconds(elapsedMs),
       usage.calls > 0 && describeTokenUsage(usage),
       unknownWrites > 0 && say(`${unknownWrites} 个写操作结果未知`, `${unknownWrites} with an unknown result`),
       `#${id}`,

@@ -7,7 +7,7 @@ import { maskData } from "../core/redact.ts";
 import { maskArguments } from "../runtime/log/file.ts";
 
 /** An event as people may see it: in their language, and with no secret. `withDetails` keeps a call's contents. */
-export function published(event: Event<Phrase>, { language, redactor }: Project, withDetails = false): Event {
+export function toPublicEvent(event: Event<Phrase>, { language, redactor }: Project, withDetails = false): Event {
   const { args, output, ...rest } = event as Event<Phrase> & { args?: unknown; output?: Phrase };
   const shown: Record<string, unknown> = rest;
   if (withDetails && args !== undefined) shown.args = maskArguments(args, redactor);
@@ -41,7 +41,7 @@ export function createObservers() {
 }
 
 /** Asks one question at a time, since parallel sub-agents may each need a yes. Secrets in it are masked. */
-export function askInTurn(ask: Ask, { redactor }: Project): Ask {
+export function askOneAtATime(ask: Ask, { redactor }: Project): Ask {
   const queue = pLimit(1);
   const masked = ({ title, body, ...rest }: Question): Question => {
     // A command to approve is shown exactly: a guess at a password in it could hide what it does.

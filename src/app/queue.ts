@@ -1,5 +1,5 @@
 /** What runs and what waits. `step` is the whole of the rules for stopping and queueing. */
-export interface Queue<Input> {
+export interface InputQueue<Input> {
   running: Input | undefined;
   cancelling: boolean;
   waiting: readonly Input[];
@@ -15,9 +15,9 @@ export type QueueAction<Input> =
 
 export type QueueEffect<Input> = { type: "start" | "queued" | "abort" | "discard"; input: Input } | { type: "exit" };
 
-type Change<Input> = { queue: Queue<Input>; effects: QueueEffect<Input>[] };
+type Change<Input> = { queue: InputQueue<Input>; effects: QueueEffect<Input>[] };
 
-export const EMPTY_QUEUE: Queue<never> = {
+export const EMPTY_QUEUE: InputQueue<never> = {
   running: undefined,
   cancelling: false,
   waiting: [],
@@ -25,15 +25,15 @@ export const EMPTY_QUEUE: Queue<never> = {
   leaving: "no",
 };
 
-export function step<Input>(queue: Queue<Input>, action: QueueAction<Input>): Change<Input> {
-  const changed = apply(queue, action);
-  const settled = settle(changed.queue);
+export function advanceQueue<Input>(queue: InputQueue<Input>, action: QueueAction<Input>): Change<Input> {
+  const changed = applyAction(queue, action);
+  const settled = startNextOrExit(changed.queue);
   return { queue: settled.queue, effects: [...changed.effects, ...settled.effects] };
 }
 
-function apply<Input>(queue: Queue<Input>, action: QueueAction<Input>): Change<Input> {
+function applyAction<Input>(queue: InputQueue<Input>, action: QueueAction<Input>): Change<Input> {
   const { running, cancelling, waiting, leaving } = queue;
-  const to = (fields: Partial<Queue<Input>>, ...effects: QueueEffect<Input>[]) => ({
+  const to = (fields: Partial<InputQueue<Input>>, ...effects: QueueEffect<Input>[]) => ({
     queue: { ...queue, ...fields },
     effects,
   });
@@ -52,27 +52,27 @@ function apply<Input>(queue: Queue<Input>, action: QueueAction<Input>): Change<I
       if (running === undefined || cancelling) return to({});
       return to({ cancelling: true, paused: true }, { type: "abort", input: running });
     case "interrupt":
-      return apply(queue, { type: running === undefined || cancelling ? "quit" : "cancel" });
+      return applyAction(queue, { type: running === undefined || cancelling ? "quit" : "cancel" });
     case "quit":
-      return leaving === "gone" ? to({}) : apply({ ...queue, leaving: "quitting" }, { type: "cancel" });
+      return leaving === "gone" ? to({}) : applyAction({ ...queue, leaving: "quitting" }, { type: "cancel" });
     case "drain":
       return to({ leaving: leaving === "no" ? "draining" : leaving });
     case "next":
       return to({ paused: cancelling });
     case "drop":
-      return to({ waiting: [], paused: cancelling }, ...discarded(waiting));
+      return to({ waiting: [], paused: cancelling }, ...discardAll(waiting));
   }
 }
 
 /** Once nothing runs, starts what waits or leaves. */
-function settle<Input>(queue: Queue<Input>): Change<Input> {
+function startNextOrExit<Input>(queue: InputQueue<Input>): Change<Input> {
   const [input, ...waiting] = queue.waiting;
   if (queue.running !== undefined || queue.leaving === "gone") return { queue, effects: [] };
   if (input !== undefined && !queue.paused && queue.leaving !== "quitting") {
     return { queue: { ...queue, running: input, waiting }, effects: [{ type: "start", input }] };
   }
   if (queue.leaving === "no") return { queue, effects: [] };
-  return { queue: { ...EMPTY_QUEUE, leaving: "gone" }, effects: [...discarded(queue.waiting), { type: "exit" }] };
+  return { queue: { ...EMPTY_QUEUE, leaving: "gone" }, effects: [...discardAll(queue.waiting), { type: "exit" }] };
 }
 
-const discarded = <Input>(inputs: readonly Input[]) => inputs.map((input) => ({ type: "discard" as const, input }));
+const discardAll = <Input>(inputs: readonly Input[]) => inputs.map((input) => ({ type: "discard" as const, input }));

@@ -10,16 +10,16 @@ import { type ModelChoice, type ModelEndpoint, openEndpoint } from "../runtime/m
 import { addKeptKey } from "../runtime/model/kept-keys.ts";
 import { systemPrompt } from "../runtime/system-prompt.ts";
 import type { Execution } from "./execution.ts";
+import { createFeatureRegistry, type FeatureRegistry } from "./feature-registry.ts";
 import { m } from "./messages.ts";
-import { askInTurn, createObservers, published } from "./publish.ts";
-import { consult, delegate } from "./work/aside.ts";
-import { openWorkbench, type Workbench } from "./workbench.ts";
+import { askOneAtATime, createObservers, toPublicEvent } from "./publish.ts";
+import { consultModel, delegateToSubagent } from "./work/side-requests.ts";
 
 export interface SessionOptions {
   allowed?: readonly Allowance[];
   /** Absent where there is nobody to ask. */
   ask?: Ask;
-  extra?: Feature;
+  extraFeature?: Feature;
   readBuffer?: ReadBuffer;
   /** Tool events carry each call's arguments and output. */
   callDetails?: boolean;
@@ -32,7 +32,7 @@ export class ProjectSession {
   readonly project: Project;
   /** The open conversation. /clear and /resume open another. */
   log = new ConversationLog();
-  readonly workbench: Workbench;
+  readonly registry: FeatureRegistry;
   readonly ledger: Ledger;
   readonly ask: Ask | undefined;
   readonly allowed: ReadonlySet<Allowance>;
@@ -41,9 +41,9 @@ export class ProjectSession {
   /** The model in use, and the environment that its key is in. */
   model: { choice: ModelChoice; env: NodeJS.ProcessEnv };
   /** Of finished executions only. */
-  spent: Usage = NO_USAGE;
+  settledUsage: Usage = NO_USAGE;
   /** How many have been started. Each is numbered, so that none passes for having read what another read. */
-  subagents = 0;
+  subagentCount = 0;
   running: Execution | undefined;
   /** Present while the model works: what the user has said that it has yet to hear. */
   steering: Prompt[] | undefined;
@@ -54,21 +54,21 @@ export class ProjectSession {
   /** A failure has told the user of `limits.retries`. */
   retriesMentioned = false;
   /** Settles once the conversations that were past their time at the start are erased. */
-  expiring: Promise<void> | undefined;
-  last: (ExecutionFacts & Pick<Extract<Event, { type: "ended" }>, "status" | "reason">) | undefined;
+  expiredLogsErased: Promise<void> | undefined;
+  lastExecution: (ExecutionFacts & Pick<Extract<Event, { type: "ended" }>, "status" | "reason">) | undefined;
   lastRequest: Extract<Event, { type: "request" }> | undefined;
   readonly #observers = createObservers();
-  #system: Promise<string> | undefined;
+  #systemPrompt: Promise<string> | undefined;
 
   constructor(project: Project, observer: Observer, options: SessionOptions = {}) {
-    const { allowed = [], ask, extra, callDetails = false, singleInput = false } = options;
+    const { allowed = [], ask, extraFeature: extra, callDetails = false, singleInput = false } = options;
     this.callDetails = callDetails;
     this.singleInput = singleInput;
     this.project = project;
     this.allowed = new Set(allowed);
     this.model = { choice: project.settings, env: project.env };
     this.ledger = openLedger(project.stateDir);
-    this.ask = ask && this.#asking(askInTurn(ask, project));
+    this.ask = ask && this.#trackAsking(askOneAtATime(ask, project));
     const host = {
       project,
       emit: this.emit,
@@ -78,13 +78,17 @@ export class ProjectSession {
       model: () => this.model,
       conversation: () => this.log,
     };
-    this.workbench = openWorkbench(
-      { ...host, delegate: (...args) => delegate(this, ...args), consult: (...args) => consult(this, ...args) },
-      (call) => this.running?.noteCall(call),
+    this.registry = createFeatureRegistry(
+      {
+        ...host,
+        delegate: (...args) => delegateToSubagent(this, ...args),
+        consult: (...args) => consultModel(this, ...args),
+      },
+      (call) => this.running?.recordCall(call),
       extra,
     );
     this.#observers.add(observer);
-    for (const feature of this.workbench.features) if (feature.observer) this.#observers.add(feature.observer);
+    for (const feature of this.registry.features) if (feature.observer) this.#observers.add(feature.observer);
   }
 
   readonly emit: Emit = (event) => {
@@ -93,38 +97,38 @@ export class ProjectSession {
       if (!running || [event.activity, "cancelling"].includes(running.activity)) return;
       running.activity = event.activity;
     }
-    if (event.type === "tool" && event.state === "started") this.#engage("tool");
-    const shown = published(event, this.project, this.callDetails);
+    if (event.type === "tool" && event.state === "started") this.#startActivity("tool");
+    const shown = toPublicEvent(event, this.project, this.callDetails);
     const stamped = running ? { ...shown, execution: running.id, elapsedMs: running.elapsedMs } : shown;
-    if (running?.engaged && (event.type !== "ended" || event.facts)) this.ledger.record(stamped);
+    if (running?.hasStartedWork && (event.type !== "ended" || event.facts)) this.ledger.record(stamped);
     this.#observers.notify(stamped);
   };
 
-  async endpoint(name?: string): Promise<ModelEndpoint> {
+  async openEndpoint(name?: string): Promise<ModelEndpoint> {
     const { choice, env } = this.model;
     return openEndpoint(choice, await addKeptKey(this.project, choice, env, name), name);
   }
 
   /** Changes the model, where the new one can be used. */
   async useModel(name: string): Promise<void> {
-    const { name: model, key } = await this.endpoint(name);
+    const { name: model, key } = await this.openEndpoint(name);
     const { choice, env } = this.model;
     // The key is pinned, or the one set for the first provider would be taken for the second's.
     this.model = { choice: { ...choice, model, apiKeyEnv: undefined }, env: { ...env, KCODE_API_KEY: key } };
   }
 
   /** Read once, so that every request starts the same and providers' caches hit. */
-  system(): Promise<string> {
-    this.#system ??= Promise.all([
+  getSystemPrompt(): Promise<string> {
+    this.#systemPrompt ??= Promise.all([
       systemPrompt(this.project),
-      ...this.workbench.features.map((feature) => feature.instructions?.()),
+      ...this.registry.features.map((feature) => feature.instructions?.()),
     ]).then((parts) => parts.filter(Boolean).join("\n\n"));
-    return this.#system;
+    return this.#systemPrompt;
   }
 
   /** After the history was replaced, caches are cold anyway, so the instructions are read anew. */
   refreshContext(): void {
-    this.#system = undefined;
+    this.#systemPrompt = undefined;
     this.lastRequest = undefined;
   }
 
@@ -140,41 +144,41 @@ export class ProjectSession {
 
   /** Hands text to the running execution, for its next step. */
   steer(prompt: Prompt): void {
-    const checks = this.workbench.features.flatMap((feature) => feature.checkSteer?.(prompt.text) ?? []);
-    if (checks.length === 0) this.#deliver(prompt);
+    const checks = this.registry.features.flatMap((feature) => feature.checkSteer?.(prompt.text) ?? []);
+    if (checks.length === 0) this.#deliverSteering(prompt);
     else {
       Promise.all(checks).then(
-        () => this.#deliver(prompt),
+        () => this.#deliverSteering(prompt),
         (error) => this.emit({ type: "notice", level: "warning", message: toFailure(error).text }),
       );
     }
   }
 
-  #deliver(prompt: Prompt): void {
+  #deliverSteering(prompt: Prompt): void {
     // Where the execution has ended meanwhile, the words are there for the next.
     if (this.steering) this.steering.push(prompt);
     else this.log.add({ type: "steer", text: prompt.text, images: prompt.images });
-    for (const feature of this.workbench.features) feature.onSteer?.(prompt.text);
+    for (const feature of this.registry.features) feature.onSteer?.(prompt.text);
     this.emit({ type: "steered", text: prompt.text, message: m.steered });
   }
 
   /** Lets the features erase what they keep for a conversation. */
   readonly announceErased = async (id: string): Promise<void> => {
-    await Promise.all(this.workbench.features.map((feature) => feature.onConversationErased?.(id)));
+    await Promise.all(this.registry.features.map((feature) => feature.onConversationErased?.(id)));
   };
 
   async close(): Promise<void> {
     try {
-      await this.expiring;
+      await this.expiredLogsErased;
       await this.#closeLog(this.log);
     } finally {
-      await this.workbench.close();
+      await this.registry.close();
     }
   }
 
   /** The session's usage with the running execution's. */
-  get spentSoFar(): Usage {
-    return addUsage(this.spent, this.running?.usage ?? NO_USAGE);
+  get totalUsage(): Usage {
+    return addUsage(this.settledUsage, this.running?.usage ?? NO_USAGE);
   }
 
   async #closeLog(log: ConversationLog): Promise<void> {
@@ -182,16 +186,16 @@ export class ProjectSession {
     if (!log.kept) await this.announceErased(log.id);
   }
 
-  #engage(activity: Activity) {
-    this.running?.engage();
+  #startActivity(activity: Activity) {
+    this.running?.markWorkStarted();
     this.emit({ type: "activity", activity });
   }
 
-  #asking(ask: Ask): Ask {
+  #trackAsking(ask: Ask): Ask {
     return async (question, signal) => {
       // A background job's question may come between executions.
       const { running } = this;
-      if (running) this.#engage("asking");
+      if (running) this.#startActivity("asking");
       const answer = await ask(question, signal);
       if (running && running === this.running) this.emit({ type: "activity", activity: "tool" });
       return answer;

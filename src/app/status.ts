@@ -24,7 +24,7 @@ export interface ConversationStatus {
 }
 
 export function readStatus(
-  { running, lastRequest, project, model, workbench, log }: ProjectSession,
+  { running, lastRequest, project, model, registry, log }: ProjectSession,
   queue: { cancelling: boolean; paused: boolean; waiting: readonly string[] },
 ): ConversationStatus {
   return {
@@ -35,11 +35,11 @@ export function readStatus(
     limit: project.settings.limits?.maxModelCalls ?? DEFAULTS.maxModelCalls,
     context: lastRequest && { estimate: lastRequest.estimate, window: lastRequest.window },
     model: model.choice.model,
-    badges: workbench.features
+    badges: registry.features
       .flatMap((feature) => feature.badge?.() ?? [])
       .map((badge) => localize(badge, project.language)),
     todos: readTodos(log),
-    phases: workbench.features.flatMap((feature) => feature.phases?.() ?? []),
+    phases: registry.features.flatMap((feature) => feature.phases?.() ?? []),
     queue: { paused: queue.paused, items: queue.waiting },
   };
 }

@@ -15,7 +15,7 @@ export function readTodos(log: FeatureLog): readonly Todo[] {
 }
 
 /** The model's to-do list, which the user sees. A run has its plan instead. */
-export function todoList({ project, conversation, emit }: Host, isInRun: () => Promise<boolean>): Feature {
+export function createTodoFeature({ project, conversation, emit }: Host, isInRun: () => Promise<boolean>): Feature {
   const tool = defineTool({
     name: "todo",
     description: "Show the user your whole to-do list. Only for long tasks; send it along with other calls.",

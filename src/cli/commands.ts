@@ -6,7 +6,7 @@ import { describeProblem, shownPath } from "../commands/sources/layers.ts";
 import { Failure } from "../core/failure.ts";
 import { joinPhrases, localize } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
-import { shortPath } from "../terminal/describe.ts";
+import { abbreviateHome } from "../terminal/draw-event.ts";
 import { JSON_OPTION } from "./options.ts";
 import { CANCELLED, onSignals } from "./signals.ts";
 import { defineSubcommand } from "./subcommand.ts";
@@ -23,7 +23,7 @@ export default defineSubcommand({
     // Leaving through `exit` is what ends the MCP servers.
     const leave = () => process.exit(CANCELLED);
     onSignals({ interrupt: leave, quit: leave });
-    const reserved = new Conversation(project).controlCommands().map(({ name }) => name);
+    const reserved = new Conversation(project).listControlCommands().map(({ name }) => name);
     const found = await surveyCommands(project, reserved);
     const problems = [...project.notices.map((message) => ({ path: "kcode.jsonc", message })), ...found.problems];
     const commands = found.commands.map((command) => ({
@@ -47,7 +47,7 @@ export default defineSubcommand({
     const width = Math.min(MAX_COLUMN, Math.max(...usages.map((usage) => usage.length)));
     const rows = commands.map(
       ({ description, source }, index) =>
-        `${usages[index]?.padEnd(width)}  ${shortenToLine(description, 100)}  (${shortPath(source)})`,
+        `${usages[index]?.padEnd(width)}  ${shortenToLine(description, 100)}  (${abbreviateHome(source)})`,
     );
     print(rows.join("\n"));
     for (const problem of problems) print(joinPhrases(["!", describeProblem(problem, dir)], " "), "error");

@@ -1,4 +1,4 @@
-import { examine } from "../app/doctor/index.ts";
+import { examineSetup } from "../app/doctor/index.ts";
 import { joinPhrases, localize } from "../core/language.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -13,7 +13,7 @@ export default defineSubcommand({
   async run({ options, project, places, language, print, printJson }) {
     const signal = cancelledBySignals();
     const checks = [];
-    for await (const check of examine(await places(), project, signal)) {
+    for await (const check of examineSetup(await places(), project, signal)) {
       if (signal.aborted) return CANCELLED;
       checks.push({ ...check, message: localize(check.message, language()) });
       if (!options.json)

@@ -6,24 +6,24 @@ import { createMemory } from "../supervisor/memory.ts";
 import { JSON_OPTION } from "./options.ts";
 import { defineSubcommand } from "./subcommand.ts";
 
-const text = (zh: string, en: string, value = "TEXT") => ({ value, help: say(zh, en) });
+const defineTextOption = (zh: string, en: string, value = "TEXT") => ({ value, help: say(zh, en) });
 
 export default defineSubcommand({
   usage: Object.entries(ACTIONS)
     .map(([name, { usage }]) => `${name} ${usage}`.trim())
     .join("\n"),
   options: {
-    title: text("标题", "The title"),
-    problem: text("问题，最好带上错误原文", "The problem, best with the error's own words"),
-    wrong: text("行不通的做法", "The approach that did not work"),
-    fix: text("正确的做法", "The approach that did"),
-    kind: text(
+    title: defineTextOption("标题", "The title"),
+    problem: defineTextOption("问题，最好带上错误原文", "The problem, best with the error's own words"),
+    wrong: defineTextOption("行不通的做法", "The approach that did not work"),
+    fix: defineTextOption("正确的做法", "The approach that did"),
+    kind: defineTextOption(
       "pitfall（默认）、success、workflow、config、api 或 debug",
       "pitfall (the default), success, workflow, config, api or debug",
       "KIND",
     ),
-    tags: text("标签，用逗号分隔", "Tags, with commas between them", "LIST"),
-    confidence: text("置信度，0 到 1", "From 0 to 1", "N"),
+    tags: defineTextOption("标签，用逗号分隔", "Tags, with commas between them", "LIST"),
+    confidence: defineTextOption("置信度，0 到 1", "From 0 to 1", "N"),
     shared: { help: say("所有项目都可使用", "Let every project use it") },
     here: {
       help: say(
@@ -34,7 +34,7 @@ export default defineSubcommand({
     confirm: {
       help: say("确认导入的全部经验，使其可被自动召回", "Confirm all that is imported, so that it may be recalled"),
     },
-    limit: text("最多显示几条", "Show at most this many", "N"),
+    limit: defineTextOption("最多显示几条", "Show at most this many", "N"),
     ...JSON_OPTION,
   },
   async run({ options: { json, ...options }, words: [name = "", ...words], project: open, print, printJson }) {

@@ -5,11 +5,11 @@ import { openProject, type Project } from "../core/project.ts";
 import { findProjectFolders } from "../core/project-folders.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { createRedactor, maskData } from "../core/redact.ts";
-import { harmless, jsonLine } from "../terminal/harmless.ts";
+import { escapeControls, toJsonLine } from "../terminal/escape.ts";
 import { m } from "./messages.ts";
-import { firstWordAt, parseCall } from "./options.ts";
+import { findFirstWord, parseCall } from "./options.ts";
 import type { Subcommand, SubcommandCall } from "./subcommand.ts";
-import { SUBCOMMANDS } from "./subcommands.ts";
+import { CLI_SUBCOMMANDS } from "./subcommands.ts";
 
 /** Runs one call of the program, and ends the process. */
 export async function main(given: string[]): Promise<never> {
@@ -21,8 +21,8 @@ export async function main(given: string[]): Promise<never> {
   const output = {
     language,
     print: (text: Phrase, to?: "error") =>
-      void process[to ? "stderr" : "stdout"].write(`${harmless(redactor().mask(localize(text, language())))}\n`),
-    printJson: (value: unknown) => void process.stdout.write(jsonLine(maskData(redactor(), value))),
+      void process[to ? "stderr" : "stdout"].write(`${escapeControls(redactor().mask(localize(text, language())))}\n`),
+    printJson: (value: unknown) => void process.stdout.write(toJsonLine(maskData(redactor(), value))),
   };
   const report = (error: unknown) => {
     const failure = toFailure(error);
@@ -38,20 +38,20 @@ export async function main(given: string[]): Promise<never> {
 
   async function run(): Promise<number> {
     const args = given[0] === "help" && !existsSync("help") ? [...given.slice(1, 2), "--help"] : given;
-    if (["-v", "--version"].includes(args[0] ?? "")) return show((await import("./help.ts")).versions());
-    const at = firstWordAt(args) ?? args.length;
+    if (["-v", "--version"].includes(args[0] ?? "")) return show((await import("./help.ts")).describeVersions());
+    const at = findFirstWord(args) ?? args.length;
     const first = args[at] ?? "";
-    const named = Object.hasOwn(SUBCOMMANDS, first);
+    const named = Object.hasOwn(CLI_SUBCOMMANDS, first);
     const name = named ? first : "start";
-    const entry = SUBCOMMANDS[name];
+    const entry = CLI_SUBCOMMANDS[name];
     if (!entry || (!named && at === 0 && /^[^-]/.test(first) && !existsSync(first))) {
-      throw new Failure("invalid_call", m.unknownSubcommand(first, Object.keys(SUBCOMMANDS).join(", ")));
+      throw new Failure("invalid_call", m.unknownSubcommand(first, Object.keys(CLI_SUBCOMMANDS).join(", ")));
     }
     const subcommand = (await entry.load()).default;
     const { options, words } = parseCall(named ? args.toSpliced(at, 1) : args, subcommand);
     if (options.help) {
-      const { subcommandHelp, programHelp } = await import("./help.ts");
-      return show(named ? subcommandHelp(name, subcommand) : programHelp(subcommand));
+      const { describeSubcommand, describeProgram } = await import("./help.ts");
+      return show(named ? describeSubcommand(name, subcommand) : describeProgram(subcommand));
     }
     if (options.json) jsonError = subcommand.jsonError ?? ((error) => ({ error }));
     const { project: chosen, model } = options as Record<string, string | undefined>;

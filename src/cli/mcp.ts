@@ -19,11 +19,11 @@ export default defineSubcommand({
     const session = new ProjectSession(project, (event) => {
       if (event.type === "notice") print(event.message, "error");
     });
-    const { workbench } = session;
+    const { registry } = session;
     try {
       await serveTools(
-        (await workbench.tools("anyone")).filter(isServed),
-        (name, args, signal) => workbench.callTool(name, args, { origin: "model", signal }),
+        (await registry.tools("anyone")).filter(isServed),
+        (name, args, signal) => registry.callTool(name, args, { origin: "model", signal }),
         cancelledBySignals(),
       );
       return 0;

@@ -7,7 +7,7 @@ import { m } from "./messages.ts";
 import type { Subcommand, SubcommandOptions } from "./subcommand.ts";
 
 /** Every subcommand takes these. */
-export const COMMON = {
+export const COMMON_OPTIONS = {
   project: {
     value: "DIR",
     short: "C",
@@ -21,7 +21,7 @@ export const JSON_OPTION = {
 } satisfies SubcommandOptions;
 
 /** For the subcommands that hold a conversation. */
-export const CONVERSATION = {
+export const CONVERSATION_OPTIONS = {
   ...JSON_OPTION,
   continue: { short: "c", help: say("继续本项目上一次保留的对话", "Go on with this project's last kept conversation") },
   model: { value: "NAME", short: "m", help: say("使用这个模型", "Use this model") },
@@ -32,11 +32,11 @@ export const CONVERSATION = {
 } satisfies SubcommandOptions;
 
 /** Where the first word is, after any options such as `-C DIR`. It may name a subcommand. */
-export const firstWordAt = (args: string[]): number | undefined =>
-  tokenize(args, { ...CONVERSATION, ...COMMON }).find(({ kind }) => kind !== "option")?.index;
+export const findFirstWord = (args: string[]): number | undefined =>
+  tokenize(args, { ...CONVERSATION_OPTIONS, ...COMMON_OPTIONS }).find(({ kind }) => kind !== "option")?.index;
 
 export function parseCall(args: string[], { options: own, freeText }: Pick<Subcommand, "options" | "freeText">) {
-  const declared: SubcommandOptions = { ...own, ...COMMON };
+  const declared: SubcommandOptions = { ...own, ...COMMON_OPTIONS };
   const options: Record<string, string | boolean> = {};
   const words = new Map<number, string>();
   for (const token of tokenize(args, declared)) {

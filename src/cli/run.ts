@@ -1,48 +1,48 @@
-import { Conversation, type Ended } from "../app/conversation.ts";
+import { Conversation, type EndedEvent } from "../app/conversation.ts";
 import { Failure } from "../core/failure.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { decodeText, MAX_FILE_BYTES } from "../core/text.ts";
-import { showLines } from "../terminal/lines.ts";
+import { printEvents } from "../terminal/print-events.ts";
 import { keepHeapSmall } from "./memory.ts";
 import { m } from "./messages.ts";
-import { CONVERSATION, openContinued, parseAllowances } from "./options.ts";
+import { CONVERSATION_OPTIONS, openContinued, parseAllowances } from "./options.ts";
 import { CANCELLED, onSignals } from "./signals.ts";
 import { defineSubcommand } from "./subcommand.ts";
 
 export default defineSubcommand({
   usage: "[OPTIONS] TEXT…\n[OPTIONS] -",
-  options: CONVERSATION,
+  options: CONVERSATION_OPTIONS,
   freeText: true,
   jsonError: (error) => ({ type: "ended", input: 1, status: "failed", ...error }),
   async run({ options, words, project }) {
     const allowed = parseAllowances(options.allow);
     const [text, ...rest] = await Promise.all(
-      words.map((word, index) => (word === "-" && readsInput(words, index) ? readInput() : word)),
+      words.map((word, index) => (word === "-" && readsInput(words, index) ? readStandardInput() : word)),
     );
     if (!text?.trim()) throw new Failure("invalid_call", m.nothingToRun);
     const opened = await project();
     const resume = await openContinued(opened, options.continue);
     const conversation = new Conversation(opened, { allowed, resume, singleInput: true });
-    showLines(conversation, { json: options.json, answerOnly: true });
+    printEvents(conversation, { json: options.json, answerOnly: true });
     onSignals(conversation);
     keepHeapSmall(conversation);
     conversation.announce();
     const ended = await conversation.submit({ text, words: rest });
     conversation.quit();
     await conversation.closed;
-    return exitCodeFor(ended);
+    return toExitCode(ended);
   },
 });
 
 /** A dash within a sentence is only a dash. */
 const readsInput = (words: string[], index: number) => index === words.length - 1;
 
-export function exitCodeFor({ status, reason = "internal_error" }: Ended): number {
+export function toExitCode({ status, reason = "internal_error" }: EndedEvent): number {
   if (status === "failed") return getExitCode(reason);
   return status === "cancelled" ? CANCELLED : 0;
 }
 
-async function readInput(): Promise<string> {
+async function readStandardInput(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {

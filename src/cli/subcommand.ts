@@ -12,12 +12,12 @@ export interface Option {
 
 export type SubcommandOptions = Record<string, Option>;
 
-export type Values<Declared extends SubcommandOptions> = {
+export type OptionValues<Declared extends SubcommandOptions> = {
   [Name in keyof Declared]?: Declared[Name] extends { value: string } ? string : boolean;
 };
 
 export interface SubcommandCall<Declared extends SubcommandOptions = SubcommandOptions> {
-  options: Values<Declared>;
+  options: OptionValues<Declared>;
   words: string[];
   /** Opens the project in `--project`, the given folder or the current one, and reads its settings. */
   project(folder?: string): Promise<Project>;

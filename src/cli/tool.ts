@@ -18,14 +18,14 @@ export default defineSubcommand({
     const session = new ProjectSession(project, (event) => {
       if (event.type === "notice" || event.type === "progress") print(event.message, "error");
     });
-    const { workbench } = session;
+    const { registry } = session;
     try {
       if (!name.startsWith("kd_")) {
-        const tools = (await workbench.tools("anyone")).filter((tool) => tool.name.startsWith("kd_"));
-        throw new Failure("invalid_call", joinPhrases([m.nameATool, ...tools.map(usageOf)]));
+        const tools = (await registry.tools("anyone")).filter((tool) => tool.name.startsWith("kd_"));
+        throw new Failure("invalid_call", joinPhrases([m.nameATool, ...tools.map(describeToolUsage)]));
       }
       const caller = { origin: "user", signal: cancelledBySignals() } as const;
-      const { state, reason, text, data } = await workbench.callTool(name, argumentsOf(pairs), caller);
+      const { state, reason, text, data } = await registry.callTool(name, parseArguments(pairs), caller);
       const message = localize(text, project.language);
       if (options.json) printJson(data ?? (reason ? { error: { reason, message } } : { text: message }));
       else if (!reason) print(text);
@@ -38,13 +38,13 @@ export default defineSubcommand({
   },
 });
 
-function usageOf({ name, parameters }: Tool): string {
+function describeToolUsage({ name, parameters }: Tool): string {
   const required = (parameters.required ?? []) as string[];
   const keys = Object.keys(getProperties(parameters)).map((key) => (required.includes(key) ? `${key}=` : `[${key}=]`));
   return `  ${[name, ...keys].join(" ")}`;
 }
 
-function argumentsOf(pairs: string[]): Record<string, string> {
+function parseArguments(pairs: string[]): Record<string, string> {
   return Object.fromEntries(
     pairs.map((pair) => {
       const [, key, value = ""] = pair.match(/^(\w+)=(.*)$/s) ?? [];

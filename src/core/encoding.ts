@@ -20,8 +20,8 @@ export interface DecodedText extends TextFormat {
 
 // Loading the detector takes longer than a whole turn, so text that is already UTF-8 never loads it.
 const load = createRequire(import.meta.url);
-const iconv = () => load("iconv-lite") as typeof import("iconv-lite");
-const detector = () => (load("jschardet") as typeof import("jschardet")).chardet;
+const loadConverter = () => load("iconv-lite") as typeof import("iconv-lite");
+const loadDetector = () => (load("jschardet") as typeof import("jschardet")).chardet;
 
 const DETECTED: Record<string, Encoding> = { GB18030: "gb18030", "Windows-1252": "windows-1252", "UTF-16": "utf-16le" };
 const HEAD_BYTES = 64 * 1024;
@@ -74,40 +74,40 @@ function decodeByWords(bytes: Buffer, legacy: LegacyEncoding | undefined): Decod
   const firstUtf8 = utf8Words.find(({ text }) => surelyUtf8.test(text));
   if (!firstUtf8 || !isLegacy(encoding)) return decodeAs(bytes, encoding);
 
-  const text = raw.replace(FOREIGN_WORD, (word) => readAsUtf8(word) ?? decodeAs(fromRaw(word), encoding).text);
+  const text = raw.replace(FOREIGN_WORD, (word) => readAsUtf8(word) ?? decodeAs(toBytes(word), encoding).text);
   const lineAt = (index: number) => raw.slice(0, index).split("\n").length;
   const mixed = { utf8Line: lineAt(firstUtf8.index), legacyLine: lineAt(firstLegacy) };
-  return { ...withoutBom(text), encoding, mixed };
+  return { ...splitBom(text), encoding, mixed };
 }
 
 /** One broken character rules GBK out for the detector. So where most of the text is whole, that part decides. */
 function detectFromWords(words: string[]): Encoding | undefined {
-  const toSample = (chosen: string[]) => fromRaw(` ${chosen.join(" ")}`);
+  const toSample = (chosen: string[]) => toBytes(` ${chosen.join(" ")}`);
   const encoding = detect(toSample(words));
   if (encoding !== "windows-1252") return encoding;
-  const whole = words.filter((word) => !decodeAs(fromRaw(`${word} `), "gb18030").text.includes("\ufffd"));
+  const whole = words.filter((word) => !decodeAs(toBytes(`${word} `), "gb18030").text.includes("\ufffd"));
   const isMostlyWhole = whole.length < words.length && toSample(whole).length > 0.7 * toSample(words).length;
   return isMostlyWhole ? detect(toSample(whole)) : encoding;
 }
 
-const fromRaw = (raw: string) => Buffer.from(raw, "latin1");
+const toBytes = (raw: string) => Buffer.from(raw, "latin1");
 
 function readAsUtf8(raw: string): string | undefined {
-  const bytes = fromRaw(raw);
+  const bytes = toBytes(raw);
   return isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
 function detect(sample: Buffer): Encoding | undefined {
-  const { encoding } = detector().detect(sample, { includeEncodings: ["utf-8", "utf-16", "gb18030", "cp1252"] });
+  const { encoding } = loadDetector().detect(sample, { includeEncodings: ["utf-8", "utf-16", "gb18030", "cp1252"] });
   return encoding ? (DETECTED[encoding] ?? "utf-8") : undefined;
 }
 
 export function decodeAs(bytes: Buffer, encoding: Encoding): DecodedText {
-  const text = encoding === "utf-8" ? bytes.toString() : iconv().decode(bytes, encoding, { stripBOM: false });
-  return { ...withoutBom(text), encoding };
+  const text = encoding === "utf-8" ? bytes.toString() : loadConverter().decode(bytes, encoding, { stripBOM: false });
+  return { ...splitBom(text), encoding };
 }
 
-function withoutBom(text: string) {
+function splitBom(text: string) {
   const bom = text.startsWith("\ufeff");
   return { text: bom ? text.slice(1) : text, bom };
 }
@@ -118,7 +118,7 @@ export const fitsUtf8AndGbk = (bytes: Buffer): boolean =>
 
 export function encodeText(text: string, { encoding, bom }: TextFormat): Buffer {
   const whole = bom ? `\ufeff${text}` : text;
-  return encoding === "utf-8" ? Buffer.from(whole) : Buffer.from(iconv().encode(whole, encoding));
+  return encoding === "utf-8" ? Buffer.from(whole) : Buffer.from(loadConverter().encode(whole, encoding));
 }
 
 /** The first character that an encoding has no bytes for. The converter would write a question mark in its place. */

@@ -44,10 +44,14 @@ export function toSarif(report: SarifReport, language: Language): object {
     ruleId: found.rule,
     level: found.severity,
     message: message(found.message),
-    locations: [location(found.path, { startLine: found.line, startColumn: found.column })],
+    locations: [toLocation(found.path, { startLine: found.line, startColumn: found.column })],
   }));
   const toolExecutionNotifications = [
-    ...unchecked.map(({ path, reason }) => ({ level: "error", message: message(reason), locations: [location(path)] })),
+    ...unchecked.map(({ path, reason }) => ({
+      level: "error",
+      message: message(reason),
+      locations: [toLocation(path)],
+    })),
     ...uncheckedRules.map(({ rule, reason }) => ({
       level: "note",
       message: message(reason),
@@ -62,7 +66,7 @@ export function toSarif(report: SarifReport, language: Language): object {
   };
 }
 
-const location = (path: string, region?: { startLine: number; startColumn: number }) => ({
+const toLocation = (path: string, region?: { startLine: number; startColumn: number }) => ({
   physicalLocation: {
     artifactLocation: isAbsolute(path)
       ? { uri: pathToFileURL(path).href }

@@ -14,7 +14,7 @@ export async function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Promis
   const info = statSync(path);
   if (!info.isFile()) throw new Failure("invalid_input", info.isDirectory() ? m.isAFolder(path) : m.notAFile(path));
   if (info.size > maxBytes) {
-    throw new Failure("invalid_input", m.tooLarge(path, megabytes(info.size), megabytes(maxBytes)));
+    throw new Failure("invalid_input", m.tooLarge(path, formatMegabytes(info.size), formatMegabytes(maxBytes)));
   }
   // For a source file, four trips to the thread pool cost more than the read.
   return info.size < MEGABYTE ? readFileSync(path) : readFile(path);
@@ -30,4 +30,4 @@ export async function readText(path: string, maxBytes = MAX_FILE_BYTES, legacy?:
   return { ...decoded, bytes };
 }
 
-const megabytes = (bytes: number) => String(Math.round((bytes / MEGABYTE) * 10) / 10);
+const formatMegabytes = (bytes: number) => String(Math.round((bytes / MEGABYTE) * 10) / 10);

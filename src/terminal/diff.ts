@@ -1,7 +1,7 @@
-import { oneLine } from "./harmless.ts";
-import type { Look } from "./look.ts";
+import { toSafeLine } from "./escape.ts";
 import { m } from "./messages.ts";
-import { abridged, clipped, marked, type ScreenRow, splitHarmless } from "./rows.ts";
+import { limitRows, markRows, type ScreenRow, shortenLongLines, splitEscapedLines } from "./rows.ts";
+import type { Theme } from "./theme.ts";
 
 const DIFF_LINES = 60;
 const LEAST_LINES_A_FILE = 8;
@@ -18,32 +18,33 @@ interface FileDiff {
   lines: DiffLine[];
 }
 
-export const holdsDiff = (text: string): boolean => /^--- .*\n\+\+\+ /m.test(text);
+export const containsDiff = (text: string): boolean => /^--- .*\n\+\+\+ /m.test(text);
 
 /** A unified diff of any number of files, whole, with any text around it. */
-export const diffRows = (diff: string, look: Look): ScreenRow[] => parseLines(diff).map((line) => drawLine(line, look));
+export const drawDiff = (diff: string, theme: Theme): ScreenRow[] =>
+  parseLines(diff).map((line) => drawLine(line, theme));
 
 /** One line of a diff, taken by its first character alone. */
-export const diffLineRow = (line: string, look: Look): ScreenRow => drawLine(parseChange(line), look);
+export const drawDiffLine = (line: string, theme: Theme): ScreenRow => drawLine(parseChange(line), theme);
 
 /** The start of each file's changes. A file is named unless it is the only one and `subject` names it already. */
-export function changeRows(diff: string, subject: string | undefined, look: Look): ScreenRow[] {
-  const files = splitFiles(parseLines(abridged(diff)));
+export function drawDiffPreview(diff: string, subject: string | undefined, theme: Theme): ScreenRow[] {
+  const files = splitFiles(parseLines(shortenLongLines(diff)));
   const shown = files.slice(0, FILES_SHOWN);
   const limit = Math.max(LEAST_LINES_A_FILE, Math.floor(DIFF_LINES / shown.length));
   const rows = shown.flatMap((file) => {
     const isNamed = files.length === 1 && [subject, ""].includes(findPath(file));
-    const body = file.lines.map((line) => drawLine(line, look));
-    return [...(isNamed ? [] : [drawTitle(file, look)]), ...clipped(body, limit, look)];
+    const body = file.lines.map((line) => drawLine(line, theme));
+    return [...(isNamed ? [] : [drawTitle(file, theme)]), ...limitRows(body, limit, theme)];
   });
   const more = files.length - shown.length;
-  return more ? [...rows, ...marked("…", look.t(m.moreFiles(more)), look.muted)] : rows;
+  return more ? [...rows, ...markRows("…", theme.t(m.moreFiles(more)), theme.muted)] : rows;
 }
 
 /** A hunk says how many lines it has. Only that tells a file's name from a removed SQL comment, "-- x". */
 function parseLines(diff: string): DiffLine[] {
   let [oldLeft, newLeft] = [0, 0];
-  return splitHarmless(diff).map((text) => {
+  return splitEscapedLines(diff).map((text) => {
     const hunk = text.match(/^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/);
     if (hunk) [oldLeft, newLeft] = [Number(hunk[1] ?? 1), Number(hunk[2] ?? 1)];
     if (oldLeft > 0 || newLeft > 0) {
@@ -79,16 +80,16 @@ function splitFiles(lines: readonly DiffLine[]): FileDiff[] {
 const findPath = ({ oldName, newName }: FileDiff) =>
   (newName === "/dev/null" ? oldName : newName).replace(/^[ab]\//, "");
 
-function drawTitle(file: FileDiff, { t, bold, muted }: Look): ScreenRow {
+function drawTitle(file: FileDiff, { t, bold, muted }: Theme): ScreenRow {
   const count = (sign: string) => `${sign}${file.lines.filter(({ kind }) => kind === sign).length}`;
   const hasLines = file.lines.some(({ kind }) => kind !== "other");
   const facts = hasLines ? [`${count("+")} ${count("-")}`] : [];
   if (file.oldName === "/dev/null") facts.unshift(t(m.newFile));
   if (file.newName === "/dev/null") facts.unshift(t(m.deletedFile));
-  return { mark: "", text: bold(oneLine(findPath(file))) + muted(["", ...facts].join(" · ")) };
+  return { mark: "", text: bold(toSafeLine(findPath(file))) + muted(["", ...facts].join(" · ")) };
 }
 
-function drawLine({ kind, text }: DiffLine, { good, bad, bold, muted }: Look): ScreenRow {
+function drawLine({ kind, text }: DiffLine, { good, bad, bold, muted }: Theme): ScreenRow {
   if (kind === "+") return { mark: good("+ "), text: good(text) };
   if (kind === "-") return { mark: bad("- "), text: bad(text) };
   if (kind === " ") return { mark: "  ", text };

@@ -2,26 +2,26 @@
 
 import { joinPatterns } from "../core/patterns.ts";
 import { shorten } from "../core/shorten.ts";
-import { harmless } from "./harmless.ts";
-import type { Look } from "./look.ts";
+import { escapeControls } from "./escape.ts";
 import type { ScreenRow } from "./rows.ts";
+import type { Theme } from "./theme.ts";
 
 /** Stands in an excerpt for lines that are left out. */
 export const GAP = "…";
 
-const TELLING_LINES = 10;
+const ERROR_LINES = 10;
 /** Runners and compilers end with their totals. */
 const CLOSING_LINES = 4;
 /** The source line, or the values that differed, usually follow the line that names an error. */
 const FOLLOWING_LINES = 2;
 const LINE_LENGTH = 300;
 
-const NAMES_A_FAULT = joinPatterns([
+const MENTIONS_AN_ERROR = joinPatterns([
   /\b(?:[Ee]rror|ERROR|ERR!|FAIL|FAILED|FAILURE|[Ff]ailed|[Ff]atal|FATAL|panic|panicked|not ok)\b/,
   /\w(?:Error|Exception)\b|[✗✖]|^\s*×|^E {3}|错误|失败|异常/,
 ]);
 /** A test that passed, or a frame of a stack, may have "error" in its name. */
-const NAMES_NO_FAULT = /^\s*(?:ok \d|[✓✔√]|PASS\b|at |# Subtest)|\bPASSED\b|\bErrors: 0\b/;
+const NOT_AN_ERROR = /^\s*(?:ok \d|[✓✔√]|PASS\b|at |# Subtest)|\bPASSED\b|\bErrors: 0\b/;
 
 const splitLines = (output: string) => output.split("\n").filter((line) => line.trim());
 
@@ -32,24 +32,24 @@ export function pickLastLines(output: string, count: number): string[] {
 }
 
 /** The first lines that name a fault, each with what follows it, and then the last lines. */
-export function pickTellingLines(output: string): string[] {
+export function pickErrorLines(output: string): string[] {
   const lines = splitLines(output);
   const chosen = new Set<number>();
   // A runner repeats each failure in its summary.
-  const told = new Set<string>();
+  const seen = new Set<string>();
   for (const [index, line] of lines.entries()) {
-    if (chosen.size >= TELLING_LINES) break;
+    if (chosen.size >= ERROR_LINES) break;
     const start = line.slice(0, LINE_LENGTH);
-    if (!NAMES_A_FAULT.test(start) || NAMES_NO_FAULT.test(start) || told.has(start)) continue;
-    told.add(start);
+    if (!MENTIONS_AN_ERROR.test(start) || NOT_AN_ERROR.test(start) || seen.has(start)) continue;
+    seen.add(start);
     chosen.add(index);
     for (let next = index + 1; next <= index + FOLLOWING_LINES; next++) {
-      if (NAMES_NO_FAULT.test(lines[next - 1] ?? "")) break;
+      if (NOT_AN_ERROR.test(lines[next - 1] ?? "")) break;
       chosen.add(next);
     }
   }
-  if (lines.length <= TELLING_LINES + CLOSING_LINES) return lines;
-  const closing = lines.length - (chosen.size ? CLOSING_LINES : TELLING_LINES);
+  if (lines.length <= ERROR_LINES + CLOSING_LINES) return lines;
+  const closing = lines.length - (chosen.size ? CLOSING_LINES : ERROR_LINES);
   const isShown = (index: number) => index < 0 || index >= closing || chosen.has(index);
   return lines.flatMap((line, index) => {
     if (isShown(index)) return line;
@@ -59,9 +59,9 @@ export function pickTellingLines(output: string): string[] {
 }
 
 /** With `cut`, a line that is wider than the screen is cut off instead of wrapped. */
-export function outputRows(lines: readonly string[], { muted }: Look, { cut }: { cut: boolean }): ScreenRow[] {
+export function drawOutput(lines: readonly string[], { muted }: Theme, { cut }: { cut: boolean }): ScreenRow[] {
   return lines.map((line) => {
-    const text = harmless(shorten(line, LINE_LENGTH));
+    const text = escapeControls(shorten(line, LINE_LENGTH));
     return { mark: `  ${muted("│")} `, text: cut || line === GAP ? muted(text) : text, cut };
   });
 }

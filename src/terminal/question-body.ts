@@ -1,13 +1,13 @@
 import type { Question } from "../core/ask.ts";
-import { diffRows } from "./diff.ts";
-import type { Look } from "./look.ts";
-import { marked, type ScreenRow, splitHarmless } from "./rows.ts";
+import { drawDiff } from "./diff.ts";
+import { markRows, type ScreenRow, splitEscapedLines } from "./rows.ts";
+import type { Theme } from "./theme.ts";
 
 /** What a question is about, whole. */
-export function bodyRows({ body }: Question, look: Look): ScreenRow[] {
+export function drawQuestionBody({ body }: Question, theme: Theme): ScreenRow[] {
   if (!body) return [];
-  const text = look.t(body.text);
-  if (body.format === "diff") return diffRows(text, look);
-  if (body.format === "command") return marked(look.muted("$"), text, look.bold);
-  return splitHarmless(text).map((line) => ({ mark: "", text: line }));
+  const text = theme.t(body.text);
+  if (body.format === "diff") return drawDiff(text, theme);
+  if (body.format === "command") return markRows(theme.muted("$"), text, theme.bold);
+  return splitEscapedLines(text).map((line) => ({ mark: "", text: line }));
 }

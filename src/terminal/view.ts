@@ -1,10 +1,10 @@
 import type { Conversation, ConversationOptions } from "../app/conversation.ts";
 import type { Allowance, Question } from "../core/ask.ts";
 import { readPackageManifest } from "../core/package.ts";
-import { shortPath } from "./describe.ts";
-import { oneLine } from "./harmless.ts";
-import type { Look } from "./look.ts";
+import { abbreviateHome } from "./draw-event.ts";
+import { toSafeLine } from "./escape.ts";
 import type { ScreenRow } from "./rows.ts";
+import type { Theme } from "./theme.ts";
 
 export interface ViewOptions {
   allowed: Allowance[];
@@ -18,14 +18,18 @@ export interface View {
   closed: Promise<void>;
 }
 
-export const banner = (dir: string, tips: string, { accent, bold, muted }: Look): ScreenRow[] => [
-  { mark: "", text: `${bold(accent("kcode"))} ${muted(readPackageManifest().version)}  ${oneLine(shortPath(dir))}` },
+export const drawBanner = (dir: string, tips: string, { accent, bold, muted }: Theme): ScreenRow[] => [
+  {
+    mark: "",
+    text: `${bold(accent("kcode"))} ${muted(readPackageManifest().version)}  ${toSafeLine(abbreviateHome(dir))}`,
+  },
   { mark: "", text: muted(tips) },
 ];
 
 /** What a person's first start types for them, where no model is set. */
-export const firstInput = (conversation: Conversation): string | undefined =>
+export const chooseFirstInput = (conversation: Conversation): string | undefined =>
   conversation.status().model ? undefined : "/model setup";
 
 /** Whether a line typed at a question is a command such as /status, and not an answer such as /opt/sdk. */
-export const isCommand = (line: string, { secret }: Question): boolean => !secret && /^\/[a-z-]+(\s|$)/.test(line);
+export const isCommandNotAnswer = (line: string, { secret }: Question): boolean =>
+  !secret && /^\/[a-z-]+(\s|$)/.test(line);

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { diffContent, fence, toMarkdown } from "../../src/acp/content.ts";
-import { toLine } from "../../src/acp/prompt.ts";
+import { toCodeBlock, toDiffContent, toMarkdown } from "../../src/acp/content.ts";
+import { toInputLine } from "../../src/acp/prompt.ts";
 import { findSandboxObstacle } from "../../src/workspace/sandbox/index.ts";
 import { API_KEY, eventually, sandbox } from "../support/kcode.ts";
 import { editOf, use } from "../support/model.ts";
@@ -206,16 +206,16 @@ test("bad input and failures are explained, and the session goes on", async () =
 });
 
 test("text that is not the model's answer stays text", () => {
-  expect(fence("a\n```\n\x1b[2J")).toBe("````\na\n```\n␛[2J\n````");
+  expect(toCodeBlock("a\n```\n\x1b[2J")).toBe("````\na\n```\n␛[2J\n````");
   expect(toMarkdown("![x](y) <b> kd_plan _a_")).toBe("!\\[x](y) \\<b> kd_plan \\_a_");
   const cutShort = "--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n-a\n";
-  expect(diffContent(cutShort, ".")).toMatchObject([{ content: { text: fence(cutShort, "diff") } }]);
+  expect(toDiffContent(cutShort, ".")).toMatchObject([{ content: { text: toCodeBlock(cutShort, "diff") } }]);
 });
 
 test("only an attachment that the user placed in the text is named there", () => {
   const link = { type: "resource_link", name: "spec", uri: pathToFileURL("需求 1.docx").href };
   const read = (...parts) =>
-    toLine(
+    toInputLine(
       parts.map((part) => (part === link ? link : { type: "text", text: part })),
       resolve("."),
     ).text;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { EMPTY_QUEUE, step } from "../../src/app/queue.ts";
+import { advanceQueue, EMPTY_QUEUE } from "../../src/app/queue.ts";
 
 /** Plays actions, numbering the inputs, and gives every state with the effects that led to it. */
 function play(types) {
@@ -8,7 +8,7 @@ function play(types) {
   let inputs = 0;
   return types.map((type) => {
     const before = queue;
-    const change = step(queue, { type, input: type === "submit" ? ++inputs : undefined });
+    const change = advanceQueue(queue, { type, input: type === "submit" ? ++inputs : undefined });
     queue = change.queue;
     return { type, before, inputs, ...change };
   });

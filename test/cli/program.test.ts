@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { SUBCOMMANDS } from "../../src/cli/subcommands.ts";
+import { CLI_SUBCOMMANDS } from "../../src/cli/subcommands.ts";
 import { scratch } from "../support/folder.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 
@@ -15,7 +15,7 @@ test("the versions of kcode, Pi and Node", async () => {
 test("help names every subcommand, and each has its own, even with broken settings", async () => {
   const { kcode } = await sandbox({ "kcode.jsonc": "{ broken" });
   const { stdout } = await kcode("--help");
-  for (const name of Object.keys(SUBCOMMANDS)) {
+  for (const name of Object.keys(CLI_SUBCOMMANDS)) {
     expect(stdout).toContain(`kcode ${name} `);
     expect(await kcode(name, "--help")).toMatchObject({ code: 0, stdout: expect.stringMatching(`^kcode ${name} `) });
   }

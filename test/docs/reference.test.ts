@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
 import { ProjectSession } from "../../src/app/session.ts";
-import { subcommandHelp } from "../../src/cli/help.ts";
-import { SUBCOMMANDS } from "../../src/cli/subcommands.ts";
+import { describeSubcommand } from "../../src/cli/help.ts";
+import { CLI_SUBCOMMANDS } from "../../src/cli/subcommands.ts";
 import { localize } from "../../src/core/language.ts";
 import { PROVIDERS } from "../../src/core/providers.ts";
 import { getExitCode, isDenial, REASONS } from "../../src/core/reasons.ts";
@@ -66,14 +66,14 @@ test("settings", async () => {
 });
 
 test("subcommands and slash commands", async () => {
-  const helps = Object.entries(SUBCOMMANDS).map(async ([name, { load }]) => {
-    const help = localize(subcommandHelp(name, (await load()).default), "en");
+  const helps = Object.entries(CLI_SUBCOMMANDS).map(async ([name, { load }]) => {
+    const help = localize(describeSubcommand(name, (await load()).default), "en");
     return `### kcode ${name}\n\n\`\`\`text\n${help.replace(/ +$/gm, "")}\n\`\`\``;
   });
   const busy = ({ whileBusy }) =>
     whileBusy?.("") === "now" ? (whileBusy("x") === "now" ? "yes" : "with no argument") : "";
   const slash = new Conversation(await scratch().open())
-    .controlCommands()
+    .listControlCommands()
     .map((command) => [code(`/${command.name} ${command.hint ?? ""}`.trim()), command.description, busy(command)]);
   await page(
     "commands",
@@ -87,7 +87,7 @@ test("subcommands and slash commands", async () => {
 });
 
 test("tools", async () => {
-  const tools = await new ProjectSession(await scratch().open(), () => {}).workbench.tools("anyone");
+  const tools = await new ProjectSession(await scratch().open(), () => {}).registry.tools("anyone");
   const sections = tools.flatMap(({ name, effect, description, parameters: { properties = {}, required = [] } }) => {
     const rows = Object.entries(properties).map(([key, schema]) => [
       code(key),

@@ -12,9 +12,9 @@ const rewriteProperty = (value, root = {}) =>
   toPortableSchema({ type: "object", properties: { value }, ...root }).properties.value;
 
 test("every tool of kcode goes out in a form that all providers take, with all its arguments", async () => {
-  const { workbench } = new ProjectSession(await scratch().open(), () => {});
-  const tools = [...(await workbench.tools("anyone")), ...(await workbench.tools("model"))];
-  await workbench.close();
+  const { registry } = new ProjectSession(await scratch().open(), () => {});
+  const tools = [...(await registry.tools("anyone")), ...(await registry.tools("model"))];
+  await registry.close();
   expect(tools.length).toBeGreaterThan(20);
   for (const { name, parameters } of tools) {
     const portable = toPortableSchema(parameters);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readAnswer } from "../../src/app/hooks/answer.ts";
+import { readHookAnswer } from "../../src/app/hooks/answer.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { editOf, use } from "../support/model.ts";
 
@@ -20,7 +20,7 @@ test.each([
   ["Stop", 0, '{"continue":false,"stopReason":"enough"}', { halt: "enough" }],
   ["SessionStart", 0, "{text", { context: "{text" }],
 ])("%s with exit code %i and %s", (event, code, stdout, answer) => {
-  expect(readAnswer(event, { code, stdout, stderr: "why" })).toMatchObject(answer);
+  expect(readHookAnswer(event, { code, stdout, stderr: "why" })).toMatchObject(answer);
 });
 
 test("each event gets its JSON, and can refuse or add to what the model sees", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { changeRows } from "../../src/terminal/diff.ts";
-import { createLook } from "../../src/terminal/look.ts";
+import { drawDiffPreview } from "../../src/terminal/diff.ts";
 import { joinRows } from "../../src/terminal/rows.ts";
+import { createTheme } from "../../src/terminal/theme.ts";
 
-const look = createLook(() => ({ env: {}, language: "en" }), { isTTY: false });
-const draw = (diff, subject) => joinRows(changeRows(diff, subject, look));
+const look = createTheme(() => ({ env: {}, language: "en" }), { isTTY: false });
+const draw = (diff, subject) => joinRows(drawDiffPreview(diff, subject, look));
 
 const SQL = "--- a/up.sql\n+++ b/up.sql\n@@ -1,2 +1,2 @@\n--- old comment\n+++ new\n select 1\n";
 const created = (path, count) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,${count} @@\n${"+x\n".repeat(count)}`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pickLastLines, pickTellingLines } from "../../src/terminal/excerpt.ts";
+import { pickErrorLines, pickLastLines } from "../../src/terminal/excerpt.ts";
 
 const repeat = (line, count = 30) => Array.from({ length: count }, (_, index) => `${line} ${index}`);
 
@@ -13,16 +13,16 @@ test.each([
   ["a Java trace", "java.lang.NullPointerException: bill", "\tat com.acme.Order.total(Order.java:12)"],
 ])("of a long failure from %s, the fault and the totals are told", (_, fault, next) => {
   const passing = [...repeat("ok 1 - reports an error"), ...repeat("✔ throws a TypeError")];
-  const lines = pickTellingLines([...passing, fault, next, ...repeat("cleaning up"), "1 of 61"].join("\n"));
+  const lines = pickErrorLines([...passing, fault, next, ...repeat("cleaning up"), "1 of 61"].join("\n"));
   expect(lines.slice(0, 3)).toEqual(["…", fault, next]);
   expect(lines.at(-1)).toBe("1 of 61");
   expect(lines.length).toBeLessThan(12);
 });
 
 test("a short failure is told whole, one with no telling line by its end, and a flood of faults by its first", () => {
-  expect(pickTellingLines(repeat("line", 14).join("\n"))).toEqual(repeat("line", 14));
-  expect(pickTellingLines(repeat("line").join("\n"))).toEqual(["…", ...repeat("line").slice(-10)]);
-  const flood = pickTellingLines(repeat("error:", 500).join("\n"));
+  expect(pickErrorLines(repeat("line", 14).join("\n"))).toEqual(repeat("line", 14));
+  expect(pickErrorLines(repeat("line").join("\n"))).toEqual(["…", ...repeat("line").slice(-10)]);
+  const flood = pickErrorLines(repeat("error:", 500).join("\n"));
   expect([flood[0], flood.length]).toEqual(["error: 0", 15]);
 });
 

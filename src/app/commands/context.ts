@@ -5,19 +5,19 @@ import { COMPACT_AT, estimateMessages, estimateText, estimateTools } from "../..
 import { SUMMARY_KEY } from "../../runtime/log/history.ts";
 import { resolveWindow } from "../../runtime/model/endpoint.ts";
 import type { ProjectSession } from "../session.ts";
-import { offeredTools } from "../work/ports.ts";
+import { listToolDeclarations } from "../work/ports.ts";
 import { m } from "./messages.ts";
 
 /** /context: what fills the context, estimated afresh. It works with no model set, on the default window. */
 export async function showContext(session: ProjectSession, turn: Turn): Promise<void> {
-  const { window, reserve, problem } = await session.endpoint().then(
+  const { window, reserve, problem } = await session.openEndpoint().then(
     (endpoint) => ({ ...endpoint, problem: undefined }),
     (error) => ({ ...resolveWindow(session.model.choice), problem: toFailure(error).text }),
   );
   const { messages, unfinished: sinceSuccess } = session.log.history;
   const committed = messages.filter((message) => !sinceSuccess.includes(message));
-  const instructions = estimateText(await session.system());
-  const tools = estimateTools(await offeredTools(session));
+  const instructions = estimateText(await session.getSystemPrompt());
+  const tools = estimateTools(await listToolDeclarations(session));
   const summary = estimateMessages(committed.filter(({ note }) => note === SUMMARY_KEY));
   const history = estimateMessages(committed) - summary;
   const unfinished = estimateMessages(sinceSuccess);
@@ -26,7 +26,7 @@ export async function showContext(session: ProjectSession, turn: Turn): Promise<
   const sizes = { instructions, tools, summary, history, unfinished, reserve, window, remaining: room - used };
   const compact = used > room * COMPACT_AT;
   const lastRequest = session.lastRequest?.estimate;
-  const files = await session.workbench.gather((feature) => feature.listInstructionFiles?.());
+  const files = await session.registry.gather((feature) => feature.listInstructionFiles?.());
   const message = joinPhrases([
     m.context(sizes),
     files.length > 0 && m.instructionFiles(files),

@@ -4,12 +4,18 @@ import type { SlashCommand } from "../../core/feature.ts";
 import { joinPhrases, say } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import { openProject } from "../../core/project.ts";
-import { retry } from "../work/execute.ts";
-import type { Controls } from "./index.ts";
+import { retryUnfinishedWork } from "../work/execute.ts";
+import type { ConversationControls } from "./index.ts";
 import { m } from "./messages.ts";
 
 /** Commands that decide what runs next. */
-export function flowCommands({ session, status, act, switchTo, sendQueuedNow }: Controls): SlashCommand[] {
+export function createFlowCommands({
+  session,
+  status,
+  act,
+  switchTo,
+  sendQueuedNow,
+}: ConversationControls): SlashCommand[] {
   const waiting = () => status().queue.items.length;
   // When idle, the command is itself the running input; leaving takes effect as soon as it has ended.
   const quit: Omit<SlashCommand, "name"> = {
@@ -65,7 +71,7 @@ export function flowCommands({ session, status, act, switchTo, sendQueuedNow }: 
       name: "stop",
       description: say("取消当前执行，并暂停队列", "Cancel the execution and pause the queue"),
       whileBusy: () => "now",
-      run: async (_, turn) => (session().running?.engaged ? act("cancel") : turn.report(m.nothingRunning)),
+      run: async (_, turn) => (session().running?.hasStartedWork ? act("cancel") : turn.report(m.nothingRunning)),
     },
     {
       name: "retry",
@@ -75,7 +81,7 @@ export function flowCommands({ session, status, act, switchTo, sendQueuedNow }: 
       ),
       async run(_, { signal }) {
         if (!session().log.history.hasUnfinishedWork) throw new Failure("invalid_input", m.nothingToRetry);
-        await retry(session(), signal);
+        await retryUnfinishedWork(session(), signal);
       },
     },
     {

@@ -3,14 +3,14 @@ import { say } from "../../core/language.ts";
 import type { LogEntry } from "../../runtime/log/entries.ts";
 import { createLog } from "../../runtime/log/file.ts";
 import { m as runtime } from "../../runtime/messages.ts";
-import { summariseHistory } from "../work/aside.ts";
-import type { Controls } from "./index.ts";
+import { summariseHistory } from "../work/side-requests.ts";
+import type { ConversationControls } from "./index.ts";
 import { m } from "./messages.ts";
 
-const resuming = () => import("./resume.ts");
+const loadResume = () => import("./resume.ts");
 
 /** Commands that replace or store the context. */
-export function historyCommands({ session }: Controls): SlashCommand[] {
+export function createHistoryCommands({ session }: ConversationControls): SlashCommand[] {
   const commit = (summary: LogEntry) => {
     session().log.add(summary);
     session().refreshContext();
@@ -35,7 +35,7 @@ export function historyCommands({ session }: Controls): SlashCommand[] {
         const summary = await summariseHistory(session(), turn.signal, { hint, whole: true });
         const id = await saveSummary(session().project.stateDir, {
           summary: summary.text,
-          usage: session().spentSoFar,
+          usage: session().totalUsage,
         });
         commit(summary);
         turn.report(m.saved(id), { id });
@@ -47,7 +47,7 @@ export function historyCommands({ session }: Controls): SlashCommand[] {
         "列出本项目保留的对话和保存的摘要",
         "List this project's kept conversations and saved summaries",
       ),
-      run: async (_, turn) => (await resuming()).showStored(session(), turn),
+      run: async (_, turn) => (await loadResume()).showStored(session(), turn),
     },
     {
       name: "resume",
@@ -57,7 +57,7 @@ export function historyCommands({ session }: Controls): SlashCommand[] {
         "查找并继续一个对话或摘要，或删除它",
         "Find a conversation or summary and go on with it, or erase it",
       ),
-      run: async (args, turn) => (await resuming()).resume(session(), args, turn),
+      run: async (args, turn) => (await loadResume()).runResumeCommand(session(), args, turn),
     },
     {
       name: "clear",

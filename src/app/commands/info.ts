@@ -5,35 +5,45 @@ import type { Execution } from "../execution.ts";
 import { describeEffect, describeExecutionFacts, describeTokenUsage } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
 import { showContext } from "./context.ts";
-import type { Controls } from "./index.ts";
+import type { ConversationControls } from "./index.ts";
 import { m } from "./messages.ts";
 
 /** Commands that only look, and so answer at once while an execution runs. */
-export function infoCommands({ session, status, commands }: Controls): SlashCommand[] {
-  const looking = (name: string, description: Phrase, show: (turn: Turn) => unknown): SlashCommand => ({
+export function createInfoCommands({ session, status, listCommands: commands }: ConversationControls): SlashCommand[] {
+  const defineInfoCommand = (name: string, description: Phrase, show: (turn: Turn) => unknown): SlashCommand => ({
     name,
     description,
     whileBusy: () => "now",
     run: async (_, turn) => void (await show(turn)),
   });
   return [
-    looking("help", say("列出内置命令和项目命令", "List the built-in and the project's commands"), async (turn) =>
-      showHelp(await commands(), session(), turn),
+    defineInfoCommand(
+      "help",
+      say("列出内置命令和项目命令", "List the built-in and the project's commands"),
+      async (turn) => showHelp(await commands(), session(), turn),
     ),
-    looking("tools", say("工具、读写声明和授权方式", "Tools, their effects and how they are authorised"), (turn) =>
-      showTools(session(), turn),
+    defineInfoCommand(
+      "tools",
+      say("工具、读写声明和授权方式", "Tools, their effects and how they are authorised"),
+      (turn) => showTools(session(), turn),
     ),
-    looking("status", say("当前阶段、耗时、调用次数和队列", "Activity, time, calls and the queue"), (turn) => {
-      // When idle, this command is itself the running input.
-      const now = session().running?.engaged ? status() : { ...status(), busy: false, elapsedMs: 0 };
-      turn.report(m.status(now), now);
-    }),
-    looking("context", say("上下文的组成和剩余空间", "What fills the context, and what is left"), (turn) =>
+    defineInfoCommand(
+      "status",
+      say("当前阶段、耗时、调用次数和队列", "Activity, time, calls and the queue"),
+      (turn) => {
+        // When idle, this command is itself the running input.
+        const now = session().running?.hasStartedWork ? status() : { ...status(), busy: false, elapsedMs: 0 };
+        turn.report(m.status(now), now);
+      },
+    ),
+    defineInfoCommand("context", say("上下文的组成和剩余空间", "What fills the context, and what is left"), (turn) =>
       showContext(session(), turn),
     ),
-    looking("usage", say("已用的 token 和费用", "Tokens and cost so far"), (turn) => showUsage(session(), turn)),
-    looking("details", say("上一次执行的元数据", "Metadata of the last finished execution"), (turn) => {
-      const { last } = session();
+    defineInfoCommand("usage", say("已用的 token 和费用", "Tokens and cost so far"), (turn) =>
+      showUsage(session(), turn),
+    ),
+    defineInfoCommand("details", say("上一次执行的元数据", "Metadata of the last finished execution"), (turn) => {
+      const { lastExecution: last } = session();
       if (!last) return turn.report(m.noExecution);
       const ending = joinPhrases([m.endings[last.status], last.reason], ": ");
       turn.report(joinPhrases([ending, describeExecutionFacts(last), m.ledger(last.ledger)]), last);
@@ -57,9 +67,9 @@ function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: T
   turn.report(joinPhrases([...rows, "", m.keys]), { commands: listed });
 }
 
-async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn) {
-  const offered = new Set((await workbench.tools("model")).map(({ name }) => name));
-  const tools = (await workbench.tools("anyone")).map(({ name, effect }) => ({
+async function showTools({ registry, allowed, ask }: ProjectSession, turn: Turn) {
+  const offered = new Set((await registry.tools("model")).map(({ name }) => name));
+  const tools = (await registry.tools("anyone")).map(({ name, effect }) => ({
     name,
     effect,
     offered: offered.has(name),
@@ -80,12 +90,12 @@ async function showTools({ workbench, allowed, ask }: ProjectSession, turn: Turn
   turn.report(joinPhrases([...rows, "", m.authorisation(authorisation)]), { tools, ...authorisation });
 }
 
-function showUsage({ spent, running, project, workbench }: ProjectSession, turn: Turn) {
+function showUsage({ settledUsage: spent, running, project, registry }: ProjectSession, turn: Turn) {
   const { maxTokens } = project.settings.limits ?? {};
-  const others = workbench.features.flatMap((feature) => feature.usage?.() ?? []);
+  const others = registry.features.flatMap((feature) => feature.usage?.() ?? []);
   const message = joinPhrases([
     m.settled(describeTokenUsage(spent)),
-    running?.engaged && m.unsettled(describeTokenUsage(withCallsInFlight(running))),
+    running?.hasStartedWork && m.unsettled(describeTokenUsage(withCallsInFlight(running))),
     maxTokens !== undefined && m.tokenLimit(maxTokens),
     ...others.map((other) => other.message),
   ]);

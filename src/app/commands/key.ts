@@ -8,7 +8,7 @@ import type { ProjectSession } from "../session.ts";
 import { m } from "./messages.ts";
 
 /** Where the model is chosen and only its key is missing, asks for that. Else `failure` stands. */
-export async function endpointWithTypedKey(
+export async function openEndpointWithTypedKey(
   session: ProjectSession,
   failure: unknown,
   signal: AbortSignal,
@@ -21,7 +21,7 @@ export async function endpointWithTypedKey(
   if (!key) throw failure;
   const before = session.model;
   session.model = { choice, env: { ...env, [variable]: key } };
-  const endpoint = await session.endpoint().catch((error) => {
+  const endpoint = await session.openEndpoint().catch((error) => {
     session.model = before;
     throw error;
   });

@@ -1,5 +1,5 @@
 import { composeText, joinPhrases, type Phrase, say } from "../../core/language.ts";
-import { ACTIVITIES, seconds } from "../messages.ts";
+import { ACTIVITIES, formatSeconds } from "../messages.ts";
 import type { ConversationStatus } from "../status.ts";
 
 type Sizes = Record<
@@ -69,7 +69,7 @@ export const m = {
     joinPhrases(
       [
         ACTIVITIES[activity],
-        busy && seconds(elapsedMs),
+        busy && formatSeconds(elapsedMs),
         busy && say(`调用 ${calls}/${limit}`, `calls ${calls}/${limit}`),
         say(`队列 ${queue.items.length}`, `${queue.items.length} queued`),
         queue.paused && say("已暂停", "paused"),

@@ -4,10 +4,10 @@ import { say } from "../../core/language.ts";
 import { findTerms } from "../../runtime/model/endpoint.ts";
 import { forgetKeys } from "../../runtime/model/kept-keys.ts";
 import type { ProjectSession } from "../session.ts";
-import type { Controls } from "./index.ts";
+import type { ConversationControls } from "./index.ts";
 import { m } from "./messages.ts";
 
-export const modelCommand = ({ session }: Controls): SlashCommand => ({
+export const createModelCommand = ({ session }: ConversationControls): SlashCommand => ({
   name: "model",
   hint: "[NAME|setup|forget]",
   subcommands: ["setup", "forget"],
@@ -32,7 +32,7 @@ async function switchModel(session: ProjectSession, name: string) {
 
 async function showModel(session: ProjectSession, turn: Turn) {
   try {
-    const { name, model, window, reserve } = await session.endpoint();
+    const { name, model, window, reserve } = await session.openEndpoint();
     const data = { model: name, baseUrl: model.baseUrl, api: model.api, contextWindow: window, outputReserve: reserve };
     turn.report(m.model(data), { ...data, vision: model.input.includes("image") });
   } catch (error) {

@@ -36,11 +36,11 @@ export async function showStored(session: ProjectSession, turn: Turn, words: str
   turn.report(message, { conversations, sessions });
 }
 
-export async function resume(session: ProjectSession, args: string, turn: Turn): Promise<void> {
+export async function runResumeCommand(session: ProjectSession, args: string, turn: Turn): Promise<void> {
   const words = args.split(/\s+/).filter(Boolean);
   const [first, ...ids] = words;
-  if (first === DELETE && ids.length > 0 && ids.every((id) => ID.test(id))) return erase(session, ids, turn);
-  if (ID.test(args)) return open(session, args, turn);
+  if (first === DELETE && ids.length > 0 && ids.every((id) => ID.test(id))) return eraseResumables(session, ids, turn);
+  if (ID.test(args)) return openResumable(session, args, turn);
 
   const isSearch = args !== "latest" && args !== DELETE;
   const { found } = await findResumable(session, isSearch ? words : []);
@@ -48,7 +48,7 @@ export async function resume(session: ProjectSession, args: string, turn: Turn):
   const others = found.filter(({ id }) => id !== session.log.id);
   const [latest] = others;
   if (!latest) throw new Failure("invalid_summary_id", args && isSearch ? undefined : m.nothingToResume);
-  if (args === "latest") return open(session, latest.id, turn);
+  if (args === "latest") return openResumable(session, latest.id, turn);
   if (!session.ask) {
     await showStored(session, turn, isSearch ? words : []);
     throw new Failure("invalid_summary_id", m.nameOne);
@@ -58,11 +58,11 @@ export async function resume(session: ProjectSession, args: string, turn: Turn):
   const [chosen] = (await session.ask({ title: m.askResume, options, searchable: true }, turn.signal)) ?? [];
   turn.signal.throwIfAborted();
   if (chosen === DELETE) await pickAndErase(session, found, turn);
-  else if (chosen) await open(session, chosen, turn);
+  else if (chosen) await openResumable(session, chosen, turn);
 }
 
 /** Newest first. With `words`, only those that mention them all. */
-async function findResumable({ project, expiring }: ProjectSession, words: readonly string[]) {
+async function findResumable({ project, expiredLogsErased: expiring }: ProjectSession, words: readonly string[]) {
   await expiring;
   const [kept, saved] = await Promise.all([searchStored(project, words), listSummaries(project.stateDir)]);
   const conversations = kept.conversations.map(
@@ -86,7 +86,7 @@ async function findResumable({ project, expiring }: ProjectSession, words: reado
 const isConversation = async ({ project }: ProjectSession, id: string) =>
   (await listStored(project)).some((stored) => stored.id === id);
 
-async function open(session: ProjectSession, id: string, turn: Turn): Promise<void> {
+async function openResumable(session: ProjectSession, id: string, turn: Turn): Promise<void> {
   const { project } = session;
   if (id === session.log.id) return turn.report(m.alreadyOpen, { id });
   if (await isConversation(session, id)) {
@@ -100,7 +100,7 @@ async function open(session: ProjectSession, id: string, turn: Turn): Promise<vo
   log.add({ type: "summary", text: summary, kept: [] });
   log.add({ type: "usage", usage });
   await session.openLog(log);
-  session.spent = usage;
+  session.settledUsage = usage;
   session.emit({ type: "cleared" });
   turn.report(m.restored(id), { id });
 }
@@ -112,10 +112,10 @@ async function pickAndErase(session: ProjectSession, found: readonly Resumable[]
     turn.signal,
   );
   turn.signal.throwIfAborted();
-  if (ids?.length) await erase(session, ids, turn);
+  if (ids?.length) await eraseResumables(session, ids, turn);
 }
 
-async function erase(session: ProjectSession, ids: readonly string[], turn: Turn): Promise<void> {
+async function eraseResumables(session: ProjectSession, ids: readonly string[], turn: Turn): Promise<void> {
   const { project } = session;
   const erased: string[] = [];
   try {

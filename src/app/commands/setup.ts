@@ -19,7 +19,7 @@ const LOCAL_SERVERS = { Ollama: "11434", vLLM: "8000", "llama.cpp": "8080", "LM 
 const USUAL_WINDOWS = [32_768, 65_536, 131_072, 262_144];
 const OFFERED_RETRIES = 5;
 
-type Change = [path: string[], value: unknown];
+type SettingChange = [path: string[], value: unknown];
 type AskOne = (question: Question) => Promise<string | undefined>;
 
 /** Helps the user choose a model. The choice is stored in their settings; a typed key never is. */
@@ -28,7 +28,7 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
   if (!ask) throw new Failure("model_and_credential_required");
   const askOne: AskOne = async (question) => (await ask(question, turn.signal))?.[0]?.trim() || undefined;
   const isFirstTime = !session.model.choice.model;
-  const chosen = await choose(askOne, project.env);
+  const chosen = await chooseModel(askOne, project.env);
   if (!chosen) return;
 
   const { keyVariable, ...picked } = chosen;
@@ -47,7 +47,7 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
   const endpoint = await openEndpoint(choice, await addKeptKey(project, choice, env));
 
   const limits = { ...project.settings.limits };
-  const changes: Change[] = Object.entries(stored).map(([name, value]) => [[name], value]);
+  const changes: SettingChange[] = Object.entries(stored).map(([name, value]) => [[name], value]);
   const contextWindow = await askWindow(askOne, endpoint);
   // A window that was set for a local server does not follow the user to another.
   const { baseUrl: earlier } = session.model.choice;
@@ -70,7 +70,7 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
 
   session.model = { choice: { ...project.settings, ...stored, limits }, env };
   project.settings.limits = limits;
-  await store(getUserSettingsPath(project), changes);
+  await storeSettings(getUserSettingsPath(project), changes);
   turn.report(m.modelStored(getUserSettingsPath(project)));
   if (key && !project.env[keyVariable]) turn.report(await offerToKeepKey(session, key, keyVariable, turn.signal));
 }
@@ -101,7 +101,7 @@ async function askAboutRecovery(ask: AskOne, { history, limits }: Settings) {
   };
 }
 
-async function choose(ask: AskOne, env: NodeJS.ProcessEnv) {
+async function chooseModel(ask: AskOne, env: NodeJS.ProcessEnv) {
   const providers = Object.entries(PROVIDERS).map(([value, { title, keyVariable }]) => ({
     value,
     label: title,
@@ -142,7 +142,7 @@ async function listLocalModels(baseUrl: string, env: NodeJS.ProcessEnv): Promise
 }
 
 /** Changes only these keys, and keeps the file's comments and encoding. */
-async function store(path: string, changes: Change[]) {
+async function storeSettings(path: string, changes: SettingChange[]) {
   const { applyEdits, modify } = await import("jsonc-parser");
   const file = (await readText(path).catch(ifMissing)) ?? { text: "{}\n", encoding: "utf-8" as const, bom: false };
   const formattingOptions = { insertSpaces: true, tabSize: 2 };

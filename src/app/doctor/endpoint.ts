@@ -7,9 +7,9 @@ import { addUsage } from "../../core/usage.ts";
 import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { type ModelReply, startRequest } from "../../runtime/model/request.ts";
 import type { WireFault } from "../../runtime/model/transport.ts";
-import { describeTokenUsage, seconds } from "../messages.ts";
+import { describeTokenUsage, formatSeconds } from "../messages.ts";
 import { ProjectSession } from "../session.ts";
-import { offeredTools } from "../work/ports.ts";
+import { listToolDeclarations } from "../work/ports.ts";
 import { m, WIRE_ADVICE } from "./messages.ts";
 
 const MAX_STALL_MS = 30_000;
@@ -21,10 +21,10 @@ const EXPECTED_CALL: ToolCall = { type: "toolCall", id: "doctor001", name: "read
 export async function collectTools(project: Project, signal: AbortSignal): Promise<Tool[]> {
   const session = new ProjectSession(project, () => {});
   try {
-    await Promise.all(session.workbench.features.map((feature) => feature.prepare?.(signal)));
-    return await offeredTools(session);
+    await Promise.all(session.registry.features.map((feature) => feature.prepare?.(signal)));
+    return await listToolDeclarations(session);
   } finally {
-    await session.workbench.close();
+    await session.registry.close();
   }
 }
 
@@ -58,7 +58,7 @@ export async function tryRoundTrip(endpoint: ModelEndpoint, tools: Tool[], signa
 
   const usage = addUsage(first.usage, second.usage);
   const facts = joinPhrases(
-    [m.roundTrip(tools.length), seconds(performance.now() - began), describeTokenUsage(usage)],
+    [m.roundTrip(tools.length), formatSeconds(performance.now() - began), describeTokenUsage(usage)],
     " · ",
   );
   return { calledTool, facts };

@@ -19,7 +19,7 @@ import { collectTools, describeProxy, explainFailure, tryRoundTrip } from "./end
 import { m } from "./messages.ts";
 import { listUnused } from "./unused.ts";
 
-export interface Check {
+export interface DoctorCheck {
   name: string;
   state: "ok" | "warning" | "failed";
   message: Phrase;
@@ -29,24 +29,24 @@ export interface Check {
 const OLDEST_NODE = "20.20";
 
 /** What is set up, what is missing and the fix for each. A check that an earlier failure makes pointless is left out. */
-export async function* examine(
+export async function* examineSetup(
   places: ProjectFolders,
   open: () => Promise<Project>,
   signal: AbortSignal,
-): AsyncGenerator<Check> {
+): AsyncGenerator<DoctorCheck> {
   const { node } = process.versions;
-  yield await attempt("node", async () => {
+  yield await runCheck("node", async () => {
     if (node.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 0)
       throw new Failure("not_found", m.oldNode(node, OLDEST_NODE));
     return node;
   });
-  yield await attempt("home", async () => {
+  yield await runCheck("home", async () => {
     const probe = join(places.home, createId());
     await writeAtomic(probe, "probe");
     await rm(probe);
     return places.home;
   });
-  yield await attempt("native", async () => {
+  yield await runCheck("native", async () => {
     await Promise.all([
       ripgrep(["--version"], places.dir, signal),
       import("../../workspace/syntax.ts"),
@@ -58,7 +58,7 @@ export async function* examine(
   yield { name: "git", state: git ? "ok" : "warning", message: git ?? m.noGit };
 
   const opening = open();
-  const settings = await attempt("settings", () => opening.then(({ dir }) => dir));
+  const settings = await runCheck("settings", () => opening.then(({ dir }) => dir));
   yield settings;
   if (settings.reason) return;
   const project = await opening;
@@ -68,14 +68,14 @@ export async function* examine(
   yield { name: "sandbox", state: obstacle ? "warning" : "ok", message: obstacle ? m.noSandbox(obstacle) : m.sandbox };
 
   yield* examineModel(project, signal);
-  if (project.settings.supervisor?.model) yield await attempt("side", () => examineSideModel(project, signal));
+  if (project.settings.supervisor?.model) yield await runCheck("side", () => examineSideModel(project, signal));
 }
 
-async function* examineModel(project: Project, signal: AbortSignal): AsyncGenerator<Check> {
+async function* examineModel(project: Project, signal: AbortSignal): AsyncGenerator<DoctorCheck> {
   const resolving = addKeptKey(project, project.settings, project.env).then((env) =>
     openEndpoint(project.settings, env),
   );
-  const model = await attempt("model", () => resolving.then(({ name, model }) => `${name} · ${model.baseUrl}`));
+  const model = await runCheck("model", () => resolving.then(({ name, model }) => `${name} · ${model.baseUrl}`));
   yield model;
   if (model.reason) return;
   const endpoint = await resolving;
@@ -84,14 +84,14 @@ async function* examineModel(project: Project, signal: AbortSignal): AsyncGenera
   if (terms) yield { name: "plan", state: "warning", message: terms };
 
   const trying = collectTools(project, signal).then((tools) => tryRoundTrip(endpoint, tools, signal));
-  const roundTrip = await attempt("endpoint", async () => (await trying).facts);
+  const roundTrip = await runCheck("endpoint", async () => (await trying).facts);
   yield roundTrip;
   if (roundTrip.reason) return;
   if (!(await trying).calledTool) yield { name: "tools", state: "warning", message: m.noCall };
   yield examineWindow(endpoint);
 }
 
-function examineWindow({ model, server, window, serverWindow, limits }: ModelEndpoint): Check {
+function examineWindow({ model, server, window, serverWindow, limits }: ModelEndpoint): DoctorCheck {
   const name = "window";
   if (isLocal(model.baseUrl) && !serverWindow && !limits.contextWindow)
     return { name, state: "warning", message: m.windowAssumed(window) };
@@ -106,7 +106,7 @@ async function examineSideModel(project: Project, signal: AbortSignal): Promise<
   return `${endpoint.name} · ${endpoint.model.baseUrl}`;
 }
 
-const attempt = (name: string, check: () => Promise<Phrase>): Promise<Check> =>
+const runCheck = (name: string, check: () => Promise<Phrase>): Promise<DoctorCheck> =>
   check().then(
     (message) => ({ name, state: "ok", message }),
     (error) => {

@@ -23,7 +23,7 @@ const MAX_CHARS = 10_000;
 /** For these, plain output is context for the model. */
 const TAKES_PLAIN_TEXT: HookEvent[] = ["UserPromptSubmit", "SessionStart"];
 
-export function readAnswer(
+export function readHookAnswer(
   event: HookEvent,
   ended: { code: number | null; stdout: string; stderr: string },
 ): HookAnswer {

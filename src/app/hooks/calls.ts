@@ -67,7 +67,7 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
     const ruling = permission && { action: permission.action, reason: m.asks(permission.reason) };
     const result = await next({ ...passed, tool: { ...passed.tool, run }, ruling });
     const subject = passed.tool.subject?.(passed.args) ?? "";
-    return withRemarks(result, [updatedInput && `A hook changed this call's arguments. ${subject}`.trim(), context]);
+    return appendRemarks(result, [updatedInput && `A hook changed this call's arguments. ${subject}`.trim(), context]);
   };
 
   async function runThenFire(call: ToolCall, work: () => Promise<ToolResult>): Promise<ToolResult> {
@@ -82,7 +82,7 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
     });
     if (call.signal.aborted) return result;
     const text = localize(result.text, "en");
-    if (result.failed) return withRemarks(result, await reportFailure(text));
+    if (result.failed) return appendRemarks(result, await reportFailure(text));
 
     const hooks = await select("PostToolUse", call);
     if (hooks.length === 0) return result;
@@ -95,12 +95,12 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
       throw error;
     });
     const rewrites = await Promise.all(watches.map((describe) => describe()));
-    return withRemarks(result, [...rewrites, block && `A hook says: ${block}`, context]);
+    return appendRemarks(result, [...rewrites, block && `A hook says: ${block}`, context]);
   }
 
   return guard;
 }
 
-function withRemarks(result: ToolResult, remarks: (string | undefined)[]): ToolResult {
+function appendRemarks(result: ToolResult, remarks: (string | undefined)[]): ToolResult {
   return remarks.some(Boolean) ? { ...result, text: joinPhrases([result.text, ...remarks.filter(Boolean)]) } : result;
 }

@@ -4,7 +4,7 @@ import { localize, type Phrase } from "../../core/language.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
 import { isTrusted } from "../../core/settings/trust.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
-import { combineAnswers, type HookAnswer, readAnswer } from "./answer.ts";
+import { combineAnswers, type HookAnswer, readHookAnswer } from "./answer.ts";
 import { m } from "./messages.ts";
 import { runHookProcess } from "./process.ts";
 
@@ -54,7 +54,7 @@ async function runHook(host: Host, hook: Hook, fields: object, signal: AbortSign
     if (ended.ending === "cancelled") return {};
     if (ended.ending === "timeout") return warn(m.timedOut(event, command, seconds));
     const mask = (text: string) => project.redactor.mask(text);
-    const answer = readAnswer(event, ended);
+    const answer = readHookAnswer(event, ended);
     if (answer.error) return warn(m.failed(event, command, answer.error));
     if (answer.message) warn(answer.message);
     return { ...answer, block: answer.block && mask(answer.block), context: answer.context && mask(answer.context) };

@@ -1,16 +1,16 @@
 import type { Feature } from "../../core/feature.ts";
 import type { HookHost } from "./calls.ts";
-import type { openHooks, Pending } from "./session.ts";
+import type { createHookRunner, PendingHookEvents } from "./runner.ts";
 
 /** Hooks in Claude Code's form. Where there is none, nothing of this is loaded. */
-export function userHooks(host: HookHost): Feature {
+export function createHooksFeature(host: HookHost): Feature {
   if (!host.project.setup?.hooks.length) return {};
-  const pending: Pending = { start: "startup" };
-  let opening: Promise<ReturnType<typeof openHooks>> | undefined;
-  let opened: ReturnType<typeof openHooks> | undefined;
+  const pending: PendingHookEvents = { start: "startup" };
+  let opening: Promise<ReturnType<typeof createHookRunner>> | undefined;
+  let opened: ReturnType<typeof createHookRunner> | undefined;
 
   async function open() {
-    opening ??= import("./session.ts").then(({ openHooks }) => openHooks(host, pending));
+    opening ??= import("./runner.ts").then(({ createHookRunner }) => createHookRunner(host, pending));
     opened = await opening;
     return opened;
   }

@@ -3,7 +3,7 @@ import type { Project } from "../../core/project.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { arr, obj, str } from "../../core/schema.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
-import { inputHistoryPath } from "./index.ts";
+import { getInputHistoryPath } from "./index.ts";
 
 const MAX_INPUTS = 100;
 /** A longer input is mostly a paste, which nobody wants back in the editor. */
@@ -20,7 +20,7 @@ interface StoredInput {
 
 /** The oldest first, without those that have expired. */
 export async function readInputs(project: Project): Promise<StoredInput[]> {
-  const { inputs = [] } = (await readRecord(inputHistoryPath(project), FORMAT)) ?? {};
+  const { inputs = [] } = (await readRecord(getInputHistoryPath(project), FORMAT)) ?? {};
   const oldest = Date.now() - (project.settings.history?.days ?? DEFAULTS.historyDays) * DAY_MS;
   return inputs.filter(({ at }) => Date.parse(at) >= oldest);
 }
@@ -39,6 +39,6 @@ export async function eraseInputs(project: Project, conversation: string): Promi
 }
 
 function writeInputs(project: Project, inputs: StoredInput[]): Promise<void> {
-  const path = inputHistoryPath(project);
+  const path = getInputHistoryPath(project);
   return inputs.length ? writeRecord(path, FORMAT, { inputs }) : rm(path, { force: true });
 }

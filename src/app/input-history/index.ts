@@ -5,7 +5,7 @@ import { toFailure } from "../../core/failure.ts";
 import type { Feature, Host } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
 
-export const inputHistoryPath = ({ stateDir }: Project): string => join(stateDir, "input-history.json");
+export const getInputHistoryPath = ({ stateDir }: Project): string => join(stateDir, "input-history.json");
 
 /** What was typed in this project before, the oldest first. Where it cannot be read, the next input says why. */
 export async function loadInputHistory(project: Project): Promise<string[]> {
@@ -16,7 +16,7 @@ export async function loadInputHistory(project: Project): Promise<string[]> {
 }
 
 /** Keeps what a person types, for the up key, where conversations are kept. It goes when its conversation does. */
-export function inputHistory({ project, ask, emit, conversation }: Host): Feature {
+export function createInputHistoryFeature({ project, ask, emit, conversation }: Host): Feature {
   const queue = pLimit(1);
   const waitForWrites = () => queue(() => {});
   let warned = false;
@@ -40,7 +40,7 @@ export function inputHistory({ project, ask, emit, conversation }: Host): Featur
     onSteer: remember,
     async onConversationErased(id) {
       await waitForWrites();
-      if (existsSync(inputHistoryPath(project))) await change((file) => file.eraseInputs(project, id));
+      if (existsSync(getInputHistoryPath(project))) await change((file) => file.eraseInputs(project, id));
     },
     close: waitForWrites,
   };

@@ -8,7 +8,7 @@ const formatFile = ({ name, text }: InstructionFile) => `# ${name}\n\n${text}`;
 const formatLater = (file: InstructionFile) => `Instructions for the files that you now work on:\n${formatFile(file)}`;
 
 /** AGENTS.md and its kin. Those of the project are in the system prompt; a subfolder's follow when the model works there. */
-export function instructionFiles({ project, emit }: Host): Feature {
+export function createInstructionsFeature({ project, emit }: Host): Feature {
   let reader: InstructionReader | undefined;
   let later: InstructionFile[] = [];
   /** What the main agent has worked on in this conversation. */

@@ -23,7 +23,7 @@ export interface InstructionFile {
 
 type Owner = SetupFile["owner"];
 
-const NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+const INSTRUCTION_FILE_NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_TOTAL_CHARS = 1024 * 1024;
 /** As in Claude Code. */
@@ -40,7 +40,7 @@ export class InstructionReader {
   /** Folders that were looked in, and the real paths of files that were read. */
   readonly #seen = new Set<string>();
   /** Rules for certain files, which wait until the model works on one. */
-  readonly #waiting = new Set<{ isFor(path: string): boolean; add(): Promise<void> }>();
+  readonly #pathRules = new Set<{ isFor(path: string): boolean; add(): Promise<void> }>();
 
   constructor(project: Project, emit: Emit) {
     this.#project = project;
@@ -63,7 +63,7 @@ export class InstructionReader {
     await this.#readRules(join(claude, "rules"), dir, "user");
     for (const folder of this.#folders) await this.#readFolder(folder);
     for (const { pattern, file } of setup?.instructions ?? []) {
-      await this.#attempt(async () => {
+      await this.#warnOnError(async () => {
         const paths = await (await import("./patterns.ts")).findListedFiles(file.base, pattern);
         for (const path of paths) await this.#readImport(path, file.owner, 1);
       });
@@ -83,20 +83,20 @@ export class InstructionReader {
       folder = join(folder, name);
       await this.#readFolder(folder);
     }
-    for (const rule of this.#waiting) if (rule.isFor(path) && this.#waiting.delete(rule)) await rule.add();
+    for (const rule of this.#pathRules) if (rule.isFor(path) && this.#pathRules.delete(rule)) await rule.add();
     return this.files.slice(known);
   }
 
   async #readFolder(folder: string): Promise<void> {
     if (this.#seen.has(`${folder}/`)) return;
     this.#seen.add(`${folder}/`);
-    for (const name of NAMES) await this.#readFile(join(folder, name), "project");
+    for (const name of INSTRUCTION_FILE_NAMES) await this.#readFile(join(folder, name), "project");
     await this.#readRules(join(folder, ".claude/rules"), folder, "project");
   }
 
   async #readRules(folder: string, base: string, owner: Owner): Promise<void> {
     if (!existsSync(folder)) return;
-    await this.#attempt(async () => {
+    await this.#warnOnError(async () => {
       if (!this.#mayReach(realpathSync.native(folder), owner)) return this.#warn(m.linksOut(folder));
       const { listRuleFiles, parseRuleFile } = await import("./patterns.ts");
       for (const path of await listRuleFiles(folder)) {
@@ -104,7 +104,7 @@ export class InstructionReader {
         if (source === undefined) continue;
         const { body, isFor } = await parseRuleFile(source, base);
         const add = () => this.#add(path, body, owner, 0);
-        if (isFor) this.#waiting.add({ isFor, add });
+        if (isFor) this.#pathRules.add({ isFor, add });
         else await add();
       }
     });
@@ -129,7 +129,7 @@ export class InstructionReader {
 
   async #open(path: string, owner: Owner): Promise<string | undefined> {
     if (!existsSync(path)) return undefined;
-    return this.#attempt(async () => {
+    return this.#warnOnError(async () => {
       const real = realpathSync.native(path);
       if (this.#seen.has(real)) return undefined;
       this.#seen.add(real);
@@ -151,8 +151,8 @@ export class InstructionReader {
     // CLAUDE.md is often a copy of the AGENTS.md beside it.
     const isCopy = this.files.some((file) => file.text === text && dirname(file.name) === dirname(name));
     if (text && !isCopy) this.files.push({ name, text });
-    for (const spelt of hops < MAX_IMPORT_HOPS ? imports : [])
-      await this.#readImport(resolve(dirname(path), expandHome(spelt)), owner, hops + 1);
+    for (const imported of hops < MAX_IMPORT_HOPS ? imports : [])
+      await this.#readImport(resolve(dirname(path), expandHome(imported)), owner, hops + 1);
   }
 
   /** A rule that only switches the `read` tool off is not about instructions. */
@@ -174,7 +174,7 @@ export class InstructionReader {
     return roots.some((root) => existsSync(root) && isInside(realpathSync.native(root), real));
   }
 
-  #attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+  #warnOnError<T>(work: () => Promise<T>): Promise<T | undefined> {
     return work().catch((error) => void this.#warn(toFailure(error).text));
   }
 

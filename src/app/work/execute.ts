@@ -8,17 +8,17 @@ import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { m as provider } from "../../runtime/model/messages.ts";
 import { m } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
-import { askHooks, createToolCaller, preparePorts } from "./ports.ts";
+import { createToolCaller, preparePorts, runStepHooks } from "./ports.ts";
 
 const RESUMED_NOTE =
   "The conversation goes on after a break. Files may have changed: read a file again before you edit it.";
 
 /** Runs a prompt in the conversation. */
-export const execute = (session: ProjectSession, prompt: Prompt, signal: AbortSignal): Promise<string> =>
+export const executePrompt = (session: ProjectSession, prompt: Prompt, signal: AbortSignal): Promise<string> =>
   runExecution(session, prompt, prompt.agent, signal);
 
 /** Goes on with the unfinished work, with no new words. */
-export const retry = (session: ProjectSession, signal: AbortSignal): Promise<string> =>
+export const retryUnfinishedWork = (session: ProjectSession, signal: AbortSignal): Promise<string> =>
   runExecution(session, undefined, session.lastAgent, signal);
 
 async function runExecution(
@@ -27,18 +27,18 @@ async function runExecution(
   named: Agent | undefined,
   signal: AbortSignal,
 ) {
-  const { log, workbench, project } = session;
+  const { log, registry, project } = session;
   const steering: Prompt[] = [];
   session.steering = steering;
-  session.running?.engage();
+  session.running?.markWorkStarted();
   try {
-    const chosen = await workbench.gather(async (feature) => [await feature.agent?.()]);
+    const chosen = await registry.gather(async (feature) => [await feature.agent?.()]);
     const agent = named ?? chosen.find(Boolean);
     const [ports, { runSteps }] = await Promise.all([
       preparePorts(session, { images: prompt?.images, agent }, signal),
       import("../../runtime/steps.ts"),
     ]);
-    const hooks = workbench.features.flatMap((feature) => feature.afterStep?.bind(feature) ?? []);
+    const hooks = registry.features.flatMap((feature) => feature.afterStep?.bind(feature) ?? []);
     session.lastAgent = named;
     logStart(session, prompt);
     const answer = await runSteps(log, {
@@ -46,8 +46,8 @@ async function runExecution(
       steering,
       redactor: project.redactor,
       callTool: createToolCaller(session, { origin: "model", signal }, agent),
-      notes: () => workbench.gather((feature) => feature.notes?.()),
-      afterStep: (step) => askHooks(hooks, step, signal),
+      notes: () => registry.gather((feature) => feature.notes?.()),
+      afterStep: (step) => runStepHooks(hooks, step, signal),
     }).catch((error) => {
       if (signal.aborted) log.add({ type: "ended", status: "cancelled" });
       else logFailure(session, toFailure(error), ports.endpoint);
@@ -75,7 +75,7 @@ function logSuccess({ log, emit, running }: ProjectSession): void {
   const summarised = log.history.unfinished.some(({ note }) => note === SUMMARY_KEY);
   log.add({ type: "ended", status: "ok" });
   if (summarised) emit({ type: "summary", state: "committed", message: runtime.summaryCommitted });
-  running?.unreported.clear();
+  running?.unreportedEffects.clear();
 }
 
 function logFailure({ log, emit, running }: ProjectSession, failure: Failure, endpoint: ModelEndpoint): void {

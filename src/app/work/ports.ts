@@ -20,9 +20,9 @@ export function createToolCaller(
   caller: Caller,
   agent: Agent | undefined,
 ): CallPorts["callTool"] {
-  const { workbench, log, project } = session;
+  const { registry, log, project } = session;
   return async (name, args, maxResultBytes) => {
-    const outcome = await workbench.callTool(name, args, { ...caller, maxResultBytes }, agent);
+    const outcome = await registry.callTool(name, args, { ...caller, maxResultBytes }, agent);
     const { call, summary, diff } = outcome;
     const shown = call && {
       ...call,
@@ -33,10 +33,10 @@ export function createToolCaller(
   };
 }
 
-export const offeredTools = async ({ workbench }: ProjectSession): Promise<ToolDeclaration[]> =>
-  (await workbench.offered()).map(declare);
+export const listToolDeclarations = async ({ registry }: ProjectSession): Promise<ToolDeclaration[]> =>
+  (await registry.offered()).map(toDeclaration);
 
-const declare = ({ name, description, parameters }: Tool): ToolDeclaration => ({
+const toDeclaration = ({ name, description, parameters }: Tool): ToolDeclaration => ({
   name,
   description,
   parameters: forModel(parameters),
@@ -48,10 +48,13 @@ export async function preparePorts(
   signal: AbortSignal,
 ) {
   const meter = createMeter(session, agent);
-  const [endpoint, system] = await Promise.all([openEndpointOrAskKey(session, agent?.model, signal), session.system()]);
+  const [endpoint, system] = await Promise.all([
+    openEndpointOrAskKey(session, agent?.model, signal),
+    session.getSystemPrompt(),
+  ]);
   if (images.length && !endpoint.model.input.includes("image"))
     throw new Failure("invalid_input", m.noVision(endpoint.name));
-  await Promise.all(session.workbench.features.map((feature) => feature.prepare?.(signal)));
+  await Promise.all(session.registry.features.map((feature) => feature.prepare?.(signal)));
   return {
     endpoint,
     meter,
@@ -59,20 +62,20 @@ export async function preparePorts(
     emit: session.emit,
     system: [system, agent?.instructions].filter(Boolean).join("\n\n"),
     async tools() {
-      const offered = await session.workbench.offered(agent);
-      const all = [...(await session.workbench.tools("anyone")), ...offered];
+      const offered = await session.registry.offered(agent);
+      const all = [...(await session.registry.tools("anyone")), ...offered];
       // Of two tools with one name, the first is the one that runs.
       const effects = new Map(all.toReversed().map(({ name, effect }) => [name, effect]));
       const callable = [...effects].map(([name, effect]) => ({ name, readOnly: effect === "read" }));
-      return { offered: offered.map(declare), callable };
+      return { offered: offered.map(toDeclaration), callable };
     },
   };
 }
 
 export function openEndpointOrAskKey(session: ProjectSession, name: string | undefined, signal: AbortSignal) {
-  return session.endpoint(name).catch(async (error) => {
+  return session.openEndpoint(name).catch(async (error) => {
     if (name || !session.ask || toFailure(error).reason !== "model_and_credential_required") throw error;
-    return (await import("../commands/key.ts")).endpointWithTypedKey(session, error, signal);
+    return (await import("../commands/key.ts")).openEndpointWithTypedKey(session, error, signal);
   });
 }
 
@@ -80,13 +83,13 @@ export function openEndpointOrAskKey(session: ProjectSession, name: string | und
 export function createMeter(session: ProjectSession, agent?: Agent, ownContext = true): Meter {
   const execution = session.running;
   if (!execution) throw new Failure("invalid_call", m.needsConversation);
-  execution.engage();
+  execution.markWorkStarted();
   const { maxModelCalls = DEFAULTS.maxModelCalls, maxTokens } = session.project.settings.limits ?? {};
   let agentCalls = 0;
   return {
     async admit(estimate, window) {
       if (agentCalls++ === agent?.maxModelCalls) throw new Failure("model_call_budget_exceeded");
-      checkBudget({ calls: execution.calls, maxModelCalls, spent: session.spentSoFar, maxTokens });
+      checkBudget({ calls: execution.calls, maxModelCalls, spent: session.totalUsage, maxTokens });
       const request = { type: "request", call: execution.calls + 1, limit: maxModelCalls, estimate, window } as const;
       session.emit(request);
       const unrecorded = session.ledger.failure() ?? session.log.file?.flush();
@@ -96,24 +99,24 @@ export function createMeter(session: ProjectSession, agent?: Agent, ownContext =
       session.emit({ type: "activity", activity: "waiting" });
     },
     settle(usage) {
-      execution.spend(usage);
+      execution.addUsage(usage);
       session.log.add({ type: "usage", usage });
     },
   };
 }
 
 /** Every hook sees every step. A failure wins, then going on with text, then ending. */
-export async function askHooks(
+export async function runStepHooks(
   hooks: readonly StepHook[],
   step: ModelStep,
   signal: AbortSignal,
 ): Promise<StepDecision | undefined> {
-  const verdicts: StepDecision[] = [];
+  const decisions: StepDecision[] = [];
   for (const hook of hooks) {
-    const verdict = await hook(step, signal);
-    if (verdict?.action === "fail") return verdict;
-    if (verdict) verdicts.push(verdict);
+    const decision = await hook(step, signal);
+    if (decision?.action === "fail") return decision;
+    if (decision) decisions.push(decision);
   }
-  const texts = verdicts.flatMap((verdict) => (verdict.action === "continue" ? verdict.text : []));
-  return texts.length ? { action: "continue", text: texts.join("\n\n") } : verdicts[0];
+  const texts = decisions.flatMap((decision) => (decision.action === "continue" ? decision.text : []));
+  return texts.length ? { action: "continue", text: texts.join("\n\n") } : decisions[0];
 }

@@ -35,16 +35,17 @@ export async function readSettingsFile<T>(
 
   async function visit(value: unknown, at: Schema | undefined, keys: string[], depth = 0): Promise<unknown> {
     const key = keys.join(".");
-    if (depth > MAX_DEPTH) throw tooDeep(path);
+    if (depth > MAX_DEPTH) throw createTooDeepFailure(path);
     const texts = [value].flat().filter((item) => typeof item === "string");
-    if (!trusted && (at?.["x-needs-trust"] || (await reachesOut(places, path, texts)))) return void withheld.push(key);
-    if (typeof value === "string") return fill(places, path, key, value);
+    if (!trusted && (at?.["x-needs-trust"] || (await readsOutsideProject(places, path, texts))))
+      return void withheld.push(key);
+    if (typeof value === "string") return fillReferences(places, path, key, value);
     if (Array.isArray(value))
       return Promise.all(value.map((item) => visit(item, at?.items as Schema, keys, depth + 1)));
     if (!isRecord(value)) return value;
     const entries: [string, unknown][] = [];
     for (const [name, item] of Object.entries(value)) {
-      const child = childOf(at, name);
+      const child = findChildSchema(at, name);
       // An open object is another program's, and its other keys are none of kcode's business.
       if (!child && at?.properties && at.additionalProperties !== false) continue;
       const filled = await visit(item, child, [...keys, name], depth + 1);
@@ -62,7 +63,7 @@ export function validateSettings<T>(source: string, schema: Schema<T>, value: un
   if (result.ok) return result.value;
   const faults = result.errors.map((error) => {
     if (error.keyword !== "additionalProperties") return error;
-    const parent = error.path.split("/").slice(1, -1).reduce<Schema | undefined>(childOf, schema);
+    const parent = error.path.split("/").slice(1, -1).reduce<Schema | undefined>(findChildSchema, schema);
     return { ...error, message: `unknown key, expected one of ${Object.keys(getProperties(parent ?? {})).join(", ")}` };
   });
   throw new Failure("invalid_project_config", m.invalid(source, describeValidationErrors(faults)));
@@ -75,9 +76,9 @@ function narrowToKeys<T>(schema: Schema<T>, value: unknown): Schema<T> {
   return { ...schema, properties: Object.fromEntries(given) };
 }
 
-const tooDeep = (path: string) => new Failure("invalid_project_config", m.tooDeep(path, MAX_DEPTH));
+const createTooDeepFailure = (path: string) => new Failure("invalid_project_config", m.tooDeep(path, MAX_DEPTH));
 
-function childOf(schema: Schema | undefined, name: string): Schema | undefined {
+function findChildSchema(schema: Schema | undefined, name: string): Schema | undefined {
   const child = schema && (getProperties(schema)[name] ?? schema.additionalProperties);
   return isRecord(child) ? child : undefined;
 }
@@ -91,7 +92,7 @@ export async function parseJsonc(path: string, text: string): Promise<unknown> {
   try {
     value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (cause) {
-    throw cause instanceof RangeError ? tooDeep(path) : cause;
+    throw cause instanceof RangeError ? createTooDeepFailure(path) : cause;
   }
   const [error] = errors;
   if (!error) return value ?? {};
@@ -100,28 +101,33 @@ export async function parseJsonc(path: string, text: string): Promise<unknown> {
 }
 
 /** Splitting on a captured pattern puts the references at the odd places. */
-const partsOf = (text: string) =>
+const splitReferences = (text: string) =>
   text.split(REFERENCE).map((part, index) => {
     const [, kind, name = ""] = (index % 2 && part.match(/^\{(env|file):(.*)\}$/s)) || [];
     return { part, kind, name };
   });
 
-const fileOf = (path: string, name: string) => resolve(dirname(path), expandHome(name));
+const resolveReference = (path: string, name: string) => resolve(dirname(path), expandHome(name));
 
 /** Whether any of the texts reads the environment, a secrets file or a file outside the project. */
-async function reachesOut({ dir }: ProjectFolders, path: string, texts: string[]): Promise<boolean> {
-  for (const { kind, name } of texts.flatMap(partsOf)) {
+async function readsOutsideProject({ dir }: ProjectFolders, path: string, texts: string[]): Promise<boolean> {
+  for (const { kind, name } of texts.flatMap(splitReferences)) {
     if (kind === "env") return true;
     if (kind !== "file") continue;
-    const target = fileOf(path, name);
+    const target = resolveReference(path, name);
     const real = (isInside(dir, target) && (await realpath(target).catch(ifMissing))) || target;
     if (!isInside(dir, real) || isSecretsFile(real)) return true;
   }
   return false;
 }
 
-async function fill({ env, redactor }: ProjectFolders, path: string, key: string, text: string): Promise<string> {
-  const parts = partsOf(text).map(async ({ part, kind, name }) => {
+async function fillReferences(
+  { env, redactor }: ProjectFolders,
+  path: string,
+  key: string,
+  text: string,
+): Promise<string> {
+  const parts = splitReferences(text).map(async ({ part, kind, name }) => {
     if (!kind) return part;
     const value = kind === "env" ? (env[name] ?? "") : await readReference(path, key, name);
     if (SECRET_NAME.test(kind === "env" ? name : (key.split(".").at(-1) ?? ""))) redactor.add(value);
@@ -131,7 +137,7 @@ async function fill({ env, redactor }: ProjectFolders, path: string, key: string
 }
 
 const readReference = (path: string, key: string, name: string) =>
-  readText(fileOf(path, name), MAX_SETTINGS_BYTES).then(
+  readText(resolveReference(path, name), MAX_SETTINGS_BYTES).then(
     ({ text }) => text.trim(),
     (cause) => Promise.reject(new Failure("invalid_project_config", m.unreadable(path, key, name), { cause })),
   );

@@ -21,7 +21,7 @@ export async function loadSettings(
   const layers = [
     user?.value,
     project?.value,
-    ...fromEnvironment(places.env),
+    ...readEnvironmentSettings(places.env),
     validateSettings("options", SETTINGS, overrides),
   ];
   const settings = layers.reduce<unknown>(mergeSettings, {}) as Settings;
@@ -33,7 +33,7 @@ export async function loadSettings(
   return { settings, notices: project?.notices ?? [] };
 }
 
-const fromEnvironment = (env: NodeJS.ProcessEnv): Settings[] =>
+const readEnvironmentSettings = (env: NodeJS.ProcessEnv): Settings[] =>
   Object.entries(SETTING_VARIABLES)
     .filter(([name]) => env[name])
     .map(([name, key]) => {

@@ -27,7 +27,7 @@ const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|hooks\/[^./]+
 
 /** Both give a digest for each file. A yes from before kcode read permission rules and hooks is only in `files`. */
 const TRUST = { version: 1, schema: obj({ files: map(str()), rules: opt(map(str())) }) };
-const trustPath = ({ stateDir }: ProjectFolders) => join(stateDir, "trust.json");
+const getTrustPath = ({ stateDir }: ProjectFolders) => join(stateDir, "trust.json");
 
 /** Whether the user has trusted this file as it is now. `rules` asks whether that yes covered its allowances and hooks. */
 export async function isTrusted(
@@ -35,19 +35,19 @@ export async function isTrusted(
   path: string,
   scope: "files" | "rules" = "files",
 ): Promise<boolean> {
-  const trusted = (await readRecord(trustPath(places), TRUST))?.[scope]?.[toProjectPath(places.dir, path)];
-  return trusted !== undefined && trusted === (await digest(places, path));
+  const trusted = (await readRecord(getTrustPath(places), TRUST))?.[scope]?.[toProjectPath(places.dir, path)];
+  return trusted !== undefined && trusted === (await digestFile(places, path));
 }
 
 /** Trusts those of the files that exist, as they are now, and names them. */
 export async function trustFiles(places: ProjectFolders, paths: readonly string[]): Promise<string[]> {
   const added: Record<string, string> = {};
   for (const path of paths) {
-    const hash = await digest(places, path);
+    const hash = await digestFile(places, path);
     if (hash) added[toProjectPath(places.dir, path)] = hash;
   }
-  const earlier = await readRecord(trustPath(places), TRUST);
-  await writeRecord(trustPath(places), TRUST, {
+  const earlier = await readRecord(getTrustPath(places), TRUST);
+  await writeRecord(getTrustPath(places), TRUST, {
     files: { ...earlier?.files, ...added },
     rules: { ...earlier?.rules, ...added },
   });
@@ -55,7 +55,7 @@ export async function trustFiles(places: ProjectFolders, paths: readonly string[
 }
 
 /** Covers the project's files that a setting pulls in or a hook runs, since changing one changes the setting. */
-async function digest({ dir }: ProjectFolders, name: string): Promise<string | undefined> {
+async function digestFile({ dir }: ProjectFolders, name: string): Promise<string | undefined> {
   const path = resolve(dir, name);
   const file = await readText(path).catch(ifMissing);
   if (!file) return undefined;

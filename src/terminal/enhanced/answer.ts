@@ -1,12 +1,12 @@
 import { Markdown, type MarkdownTheme } from "@earendil-works/pi-tui/dist/components/markdown.js";
-import { diffLineRow } from "../diff.ts";
-import { harmlessStream } from "../harmless.ts";
-import type { Look } from "../look.ts";
-import { asIs, indented, marked } from "../rows.ts";
-import { type AnswerBlock, Blocks } from "./blocks.ts";
-import { Syntax } from "./syntax.ts";
+import { drawDiffLine } from "../diff.ts";
+import { createControlEscaper } from "../escape.ts";
+import { indentRows, markRows, noPaint } from "../rows.ts";
+import type { Theme } from "../theme.ts";
+import { type AnswerBlock, BlockSplitter } from "./blocks.ts";
+import { CodeHighlighter } from "./syntax.ts";
 import type { Transcript } from "./transcript.ts";
-import { wrap } from "./wrap.ts";
+import { wrapRows } from "./wrap.ts";
 
 /** Dollar signs are far more often a shell's than a formula's, and a backslash a Windows path's than an escape. */
 const OPTIONS = { renderLatex: false, preserveOrderedListMarkers: true, preserveBackslashEscapes: true };
@@ -15,48 +15,48 @@ const MARGIN = "  ";
 const UNSUITED = /^(?:[ \t]{0,9}(?:>|[-+*] |\d{1,9}[.)] )){20}|[*_[~]{40}|<!--|^ {0,3}\[[^\]\n]{1,200}\]:/m;
 
 /** One reply of the model, as Markdown. Finished blocks go to the transcript; the rest is drawn for each frame. */
-export class Answer {
+export class MarkdownAnswer {
   readonly #transcript: Transcript;
-  readonly #look: Look;
-  readonly #blocks = new Blocks();
-  readonly #clean = harmlessStream();
+  readonly #theme: Theme;
+  readonly #blocks = new BlockSplitter();
+  readonly #escape = createControlEscaper();
   #begun = false;
-  #syntax: Syntax | undefined;
+  #syntax: CodeHighlighter | undefined;
 
-  constructor(transcript: Transcript, look: Look) {
+  constructor(transcript: Transcript, theme: Theme) {
     this.#transcript = transcript;
-    this.#look = look;
+    this.#theme = theme;
   }
 
   push(piece: string): void {
-    const text = this.#begun ? this.#clean(piece) : this.#clean(piece).trimStart();
+    const text = this.#begun ? this.#escape(piece) : this.#escape(piece).trimStart();
     if (!text) return;
     this.#begun = true;
     this.#transcript.open("answer");
-    this.#keep(this.#blocks.push(text));
+    this.#moveToTranscript(this.#blocks.push(text));
   }
 
   /** Moves the rest to the transcript, so that something can follow it. */
   flush(): void {
-    this.#keep(this.#blocks.flush());
+    this.#moveToTranscript(this.#blocks.flush());
   }
 
   render(width: number): string[] {
-    return this.#blocks.rest.flatMap((block) => draw(this.#coloured(block, "preview"), width, this.#look));
+    return this.#blocks.rest.flatMap((block) => drawBlock(this.#highlight(block, "preview"), width, this.#theme));
   }
 
-  #keep(blocks: AnswerBlock[]): void {
-    const look = this.#look;
+  #moveToTranscript(blocks: AnswerBlock[]): void {
+    const theme = this.#theme;
     for (const block of blocks) {
       if (block.kind !== "code") this.#syntax = undefined;
-      const coloured = this.#coloured(block, "line");
-      this.#transcript.add("answer", (width) => draw(coloured, width, look));
+      const coloured = this.#highlight(block, "line");
+      this.#transcript.add("answer", (width) => drawBlock(coloured, width, theme));
     }
   }
 
-  #coloured(block: AnswerBlock, as: "line" | "preview"): AnswerBlock {
+  #highlight(block: AnswerBlock, as: "line" | "preview"): AnswerBlock {
     if (block.kind !== "code" || isDiff(block)) return block;
-    this.#syntax ??= new Syntax(this.#look);
+    this.#syntax ??= new CodeHighlighter(this.#theme);
     return { ...block, text: this.#syntax[as](block.text, block.language) };
   }
 }
@@ -64,22 +64,24 @@ export class Answer {
 const isDiff = ({ language, text }: Extract<AnswerBlock, { kind: "code" }>) =>
   language === "diff" && /^[-+ ]/.test(text);
 
-function draw(block: AnswerBlock, width: number, look: Look): string[] {
+function drawBlock(block: AnswerBlock, width: number, theme: Theme): string[] {
   if (block.kind === "code") {
-    const rows = isDiff(block) ? [diffLineRow(block.text, look)] : [{ mark: "", text: block.text }];
-    return wrap(indented(indented(rows)), width);
+    const rows = isDiff(block) ? [drawDiffLine(block.text, theme)] : [{ mark: "", text: block.text }];
+    return wrapRows(indentRows(indentRows(rows)), width);
   }
-  if (block.kind === "markup") return wrap([{ mark: MARGIN, text: look.muted(block.text) }], width);
-  if (UNSUITED.test(block.text)) return wrap(marked(" ", block.text), width);
-  const lines = new Markdown(block.text, 0, 0, themeOf(look), undefined, OPTIONS).render(width - MARGIN.length);
+  if (block.kind === "markup") return wrapRows([{ mark: MARGIN, text: theme.muted(block.text) }], width);
+  if (UNSUITED.test(block.text)) return wrapRows(markRows(" ", block.text), width);
+  const lines = new Markdown(block.text, 0, 0, toMarkdownTheme(theme), undefined, OPTIONS).render(
+    width - MARGIN.length,
+  );
   return lines.map((line) => (MARGIN + line).trimEnd());
 }
 
-function themeOf(look: Look): MarkdownTheme {
-  const { accent, muted, bold, italic, strikethrough, underline } = look;
+function toMarkdownTheme(theme: Theme): MarkdownTheme {
+  const { accent, muted, bold, italic, strikethrough, underline } = theme;
   return {
     heading: accent,
-    link: asIs,
+    link: noPaint,
     linkUrl: muted,
     code: accent,
     codeBlock: accent,
@@ -94,7 +96,7 @@ function themeOf(look: Look): MarkdownTheme {
     underline,
     // For code within a list or a quotation.
     highlightCode(code, language = "") {
-      const syntax = new Syntax(look);
+      const syntax = new CodeHighlighter(theme);
       return code.split("\n").map((line) => syntax.line(line, language));
     },
   };

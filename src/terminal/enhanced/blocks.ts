@@ -2,12 +2,12 @@
 export type AnswerBlock = { kind: "prose" | "markup"; text: string } | { kind: "code"; text: string; language: string };
 
 /** Past this many characters a block is ended at the next place that will do. */
-const LONG = 3000;
+const LONG_BLOCK = 3000;
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
-const GAP: AnswerBlock = { kind: "markup", text: "" };
+const BLANK_LINE: AnswerBlock = { kind: "markup", text: "" };
 
 /** Cuts streamed Markdown into finished blocks and a short rest, so that only the rest is parsed for each frame. */
-export class Blocks {
+export class BlockSplitter {
   #prose: string[] = [];
   #size = 0;
   #line = "";
@@ -17,13 +17,13 @@ export class Blocks {
   push(text: string): AnswerBlock[] {
     const finished: AnswerBlock[] = [];
     for (const [index, part] of text.split("\n").entries()) {
-      if (index > 0) finished.push(...this.#take(this.#line));
+      if (index > 0) finished.push(...this.#addLine(this.#line));
       this.#line = (index > 0 ? "" : this.#line) + part;
-      while (this.#line.length > LONG) {
-        const start = this.#line.slice(0, LONG).replace(/[\ud800-\udbff]$/, "");
+      while (this.#line.length > LONG_BLOCK) {
+        const start = this.#line.slice(0, LONG_BLOCK).replace(/[\ud800-\udbff]$/, "");
         const cut = Math.max(start.lastIndexOf(" "), start.lastIndexOf("。")) + 1;
-        const end = cut > LONG / 2 ? cut : start.length;
-        finished.push(...this.#take(start.slice(0, end)), ...this.#endProse());
+        const end = cut > LONG_BLOCK / 2 ? cut : start.length;
+        finished.push(...this.#addLine(start.slice(0, end)), ...this.#endProse());
         this.#line = this.#line.slice(end);
       }
     }
@@ -39,14 +39,14 @@ export class Blocks {
 
   /** What is not finished yet. */
   get rest(): AnswerBlock[] {
-    if (this.#fence) return this.#line ? [this.#inFence(this.#line, this.#fence)] : [];
+    if (this.#fence) return this.#line ? [this.#readFencedLine(this.#line, this.#fence)] : [];
     const text = [...this.#prose, this.#line].join("\n").trimEnd();
     return text ? [{ kind: "prose", text }] : [];
   }
 
-  #take(line: string): AnswerBlock[] {
+  #addLine(line: string): AnswerBlock[] {
     if (this.#fence) {
-      const block = this.#inFence(line, this.#fence);
+      const block = this.#readFencedLine(line, this.#fence);
       if (block.kind === "markup") this.#fence = undefined;
       return [block];
     }
@@ -55,17 +55,17 @@ export class Blocks {
       this.#fence = { marks, language };
       return [...this.#endProse(), { kind: "markup", text: line }];
     }
-    const finished = this.#endsBefore(line);
+    const finished = this.#endProseBefore(line);
     this.#prose.push(line);
     this.#size += line.length + 1;
     return finished;
   }
 
-  #endsBefore(line: string): AnswerBlock[] {
+  #endProseBefore(line: string): AnswerBlock[] {
     const last = this.#prose.at(-1);
     const outermost = /^\S/.test(line);
     if (outermost && last?.trim() === "") return this.#endProse();
-    if (this.#size < (outermost ? LONG : 4 * LONG)) return [];
+    if (this.#size < (outermost ? LONG_BLOCK : 4 * LONG_BLOCK)) return [];
     // A long table goes on as another with the same head.
     const rule = this.#prose.findIndex((earlier) => /^\|?\s*:?-+:?\s*\|/.test(earlier));
     const head = rule > 0 && line.includes("|") ? this.#prose.slice(rule - 1, rule + 1) : [];
@@ -78,10 +78,10 @@ export class Blocks {
     const text = this.#prose.join("\n").trimEnd();
     const gap = this.#prose.at(-1)?.trim() === "";
     [this.#prose, this.#size] = [[], 0];
-    return [...(text ? [{ kind: "prose", text } as const] : []), ...(gap ? [GAP] : [])];
+    return [...(text ? [{ kind: "prose", text } as const] : []), ...(gap ? [BLANK_LINE] : [])];
   }
 
-  #inFence(text: string, { marks, language }: { marks: string; language: string }): AnswerBlock {
+  #readFencedLine(text: string, { marks, language }: { marks: string; language: string }): AnswerBlock {
     const closes = /^ {0,3}(`+|~+)\s*$/.test(text) && text.trim().startsWith(marks);
     return closes ? { kind: "markup", text } : { kind: "code", text, language };
   }

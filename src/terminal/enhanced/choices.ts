@@ -2,46 +2,46 @@ import { Input } from "@earendil-works/pi-tui/dist/components/input.js";
 import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import { CURSOR_MARKER } from "@earendil-works/pi-tui/dist/tui.js";
 import type { Question } from "../../core/ask.ts";
-import { oneLine } from "../harmless.ts";
-import type { Look } from "../look.ts";
+import { toSafeLine } from "../escape.ts";
 import { m } from "../messages.ts";
-import { asIs } from "../rows.ts";
+import { noPaint } from "../rows.ts";
 import { isSearched, SHORT_LIST, searchOptions } from "../search.ts";
-import { pastedText, typedText, wrapAsPaste } from "./keys.ts";
-import { fit, wrap } from "./wrap.ts";
+import type { Theme } from "../theme.ts";
+import { getPastedText, getTypedText, wrapAsPaste } from "./keys.ts";
+import { fitToWidth, wrapRows } from "./wrap.ts";
 
 type Option = Question["options"][number];
 
 /** A question's options, and below them the line for an answer of the user's own, or for words to search by. */
 export class Choices {
   readonly #question: Question;
-  readonly #look: Look;
+  readonly #theme: Theme;
   readonly #input: Input;
   readonly #ticked = new Set<Option>();
   #index = 0;
   /** The number that the last key chose. If more is typed, it was the start of an answer such as "30 days". */
-  #digit = "";
+  #lastDigit = "";
 
-  constructor(question: Question, look: Look) {
+  constructor(question: Question, theme: Theme) {
     this.#question = question;
-    this.#look = look;
+    this.#theme = theme;
     const forOwnAnswer = question.options.length ? m.ownAnswer : m.typeAnswer;
-    const placeholder = look.t(question.custom ? forOwnAnswer : m.typeToSearch);
-    this.#input = new Input({ prompt: "", placeholder, placeholderStyle: look.muted });
+    const placeholder = theme.t(question.custom ? forOwnAnswer : m.typeToSearch);
+    this.#input = new Input({ prompt: "", placeholder, placeholderStyle: theme.muted });
   }
 
   get text(): string {
     return this.#input.getValue();
   }
 
-  get writing(): boolean {
+  get isWriting(): boolean {
     return Boolean(this.#question.custom) && this.#index === this.#options.length;
   }
 
   /** What Enter would answer. Where nothing is ticked or typed, that is the highlighted option. */
   get values(): string[] {
     const { options, multiple } = this.#question;
-    const own = this.text.trim() && (multiple || this.writing) ? [this.text.trim()] : [];
+    const own = this.text.trim() && (multiple || this.isWriting) ? [this.text.trim()] : [];
     const given = [...options.filter((option) => this.#ticked.has(option)).map(({ value }) => value), ...own];
     const highlighted = this.#options[this.#index];
     return given.length || !highlighted ? given : [highlighted.value];
@@ -50,13 +50,13 @@ export class Choices {
   /** False for text that is of no use here. No key but Enter answers, so a stray one does no harm. */
   handleInput(data: string): boolean {
     const { multiple, custom } = this.#question;
-    const typed = typedText(data);
+    const typed = getTypedText(data);
     const rows = Math.max(1, this.#options.length + (custom ? 1 : 0));
-    const digit = this.#digit;
-    this.#digit = "";
+    const digit = this.#lastDigit;
+    this.#lastDigit = "";
     if (matchesKey(data, "up")) this.#index = (this.#index + rows - 1) % rows;
     else if (matchesKey(data, "down") || matchesKey(data, "tab")) this.#index = (this.#index + 1) % rows;
-    else if (this.writing || this.#onlySearches) this.#write(data);
+    else if (this.isWriting || this.#onlySearches) this.#write(data);
     else if (typed === undefined) return true;
     else if (typed === " " && multiple) this.#tick();
     else if (this.#isNumber(typed) && !(custom && digit)) this.#goTo(typed);
@@ -77,18 +77,18 @@ export class Choices {
     const first = Math.max(0, Math.min(this.#index - (count >> 1), options.length - count));
     const lines = options.slice(first, first + count).flatMap((option, offset) => {
       const highlighted = focused && first + offset === this.#index;
-      const row = this.#rowOf(option, first + offset, highlighted);
-      return highlighted ? wrap([row], width).slice(0, height) : fit(row.mark + row.text, width);
+      const row = this.#drawOption(option, first + offset, highlighted);
+      return highlighted ? wrapRows([row], width).slice(0, height) : fitToWidth(row.mark + row.text, width);
     });
     const position = `  (${Math.min(this.#index + 1, options.length)}/${options.length})`;
-    if (options.length > count) lines.push(this.#look.muted(position));
-    if (this.#onlySearches) return [...this.#keepHeight(lines, count), this.#searchLine(width, focused)];
-    return this.#question.custom ? [...lines, this.#inputLine(width, focused && this.writing)] : lines;
+    if (options.length > count) lines.push(this.#theme.muted(position));
+    if (this.#onlySearches) return [...this.#keepHeight(lines, count), this.#drawSearchLine(width, focused)];
+    return this.#question.custom ? [...lines, this.#drawInputLine(width, focused && this.isWriting)] : lines;
   }
 
   get #options(): readonly Option[] {
     const { options } = this.#question;
-    return isSearched(this.#question) ? searchOptions(options, this.text, this.#look) : options;
+    return isSearched(this.#question) ? searchOptions(options, this.text, this.#theme) : options;
   }
 
   /** What is typed is no answer, so the highlight stays among the options. */
@@ -107,7 +107,7 @@ export class Choices {
   #goTo(digit: string): void {
     this.#index = Number(digit) - 1;
     if (this.#question.multiple) this.#tick();
-    else this.#digit = digit;
+    else this.#lastDigit = digit;
   }
 
   #tick(): void {
@@ -116,7 +116,7 @@ export class Choices {
   }
 
   #write(data: string): void {
-    const pasted = pastedText(data);
+    const pasted = getPastedText(data);
     const before = this.text;
     this.#input.handleInput(pasted === undefined ? data : wrapAsPaste(pasted.replace(/[\r\n]+/g, " ")));
     if (!this.#onlySearches) this.#index = this.#options.length;
@@ -126,28 +126,28 @@ export class Choices {
   /** The line that is being typed in must not jump as the list narrows. */
   #keepHeight(lines: string[], count: number): string[] {
     const all = this.#question.options.length;
-    const shown = lines.length ? lines : [this.#look.muted(`  ${this.#look.t(m.noMatch)}`)];
+    const shown = lines.length ? lines : [this.#theme.muted(`  ${this.#theme.t(m.noMatch)}`)];
     const missing = Math.min(all, count + 1) - shown.length;
     return [...shown, ...Array<string>(Math.max(0, missing)).fill("")];
   }
 
-  #searchLine(width: number, focused: boolean): string {
+  #drawSearchLine(width: number, focused: boolean): string {
     this.#input.focused = focused;
-    return `${this.#look.accent("/")} ${this.#input.render(width - 2)[0]}`;
+    return `${this.#theme.accent("/")} ${this.#input.render(width - 2)[0]}`;
   }
 
-  #rowOf(option: Option, index: number, highlighted: boolean) {
-    const { t, accent, muted, good } = this.#look;
+  #drawOption(option: Option, index: number, highlighted: boolean) {
+    const { t, accent, muted, good } = this.#theme;
     const number = this.#numbered ? muted(`${index + 1}. `) : "";
     const box = this.#question.multiple ? (this.#ticked.has(option) ? good("[x] ") : "[ ] ") : "";
-    const description = option.description ? muted(`  ${oneLine(t(option.description), Infinity)}`) : "";
-    const label = (highlighted ? accent : asIs)(oneLine(t(option.label), Infinity));
+    const description = option.description ? muted(`  ${toSafeLine(t(option.description), Infinity)}`) : "";
+    const label = (highlighted ? accent : noPaint)(toSafeLine(t(option.label), Infinity));
     return { mark: `${highlighted ? accent("›") : " "} ${number}${box}`, text: label + description };
   }
 
-  #inputLine(width: number, active: boolean): string {
-    const { t, accent, muted } = this.#look;
-    if (!active) return `  ${this.#question.secret || !this.text ? muted(t(m.ownAnswer)) : oneLine(this.text)}`;
+  #drawInputLine(width: number, active: boolean): string {
+    const { t, accent, muted } = this.#theme;
+    if (!active) return `  ${this.#question.secret || !this.text ? muted(t(m.ownAnswer)) : toSafeLine(this.text)}`;
     if (this.#question.secret)
       return `${accent("›")} ${"*".repeat(Math.min(this.text.length, width - 3))}${CURSOR_MARKER}`;
     this.#input.focused = true;

@@ -2,27 +2,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { AutocompleteItem, AutocompleteProvider } from "@earendil-works/pi-tui/dist/autocomplete.js";
 import type { Conversation } from "../../app/conversation.ts";
 import type { SlashCommand } from "../../core/feature.ts";
-import { oneLine } from "../harmless.ts";
-import type { Look } from "../look.ts";
-import { pathCompleter } from "./paths.ts";
+import { toSafeLine } from "../escape.ts";
+import type { Theme } from "../theme.ts";
+import { createPathCompleter } from "./paths.ts";
 
 /** How long a list waits for slow sources, such as MCP servers. What they give later shows at the next key. */
-const PATIENCE_MS = 80;
+const MAX_WAIT_MS = 80;
 const OPEN_MENTION = /(?<![\w@`])@(?:"([^"]*)|([^\s"，。；：！？、]*))$/;
 
 /** Completes commands, their subcommands and `@` paths. */
-export function completion(conversation: Conversation, { t }: Look): AutocompleteProvider {
-  const commands = commandLister(conversation);
-  const paths = pathCompleter(conversation.project.dir);
+export function createCompletion(conversation: Conversation, { t }: Theme): AutocompleteProvider {
+  const commands = createCommandLister(conversation);
+  const paths = createPathCompleter(conversation.project.dir);
 
-  async function commandItems(typed: string): Promise<AutocompleteItem[]> {
+  async function suggestCommands(typed: string): Promise<AutocompleteItem[]> {
     const all = await commands(typed === "");
     const starting = all.filter(({ name }) => name.startsWith(typed));
     const others = all.filter(({ name }) => name.indexOf(typed) > 0);
     return [...starting, ...others].map(({ name, hint, description }) => ({
-      value: `/${oneLine(name)} `,
-      label: oneLine(`/${name} ${hint ?? ""}`),
-      description: oneLine(t(description)),
+      value: `/${toSafeLine(name)} `,
+      label: toSafeLine(`/${name} ${hint ?? ""}`),
+      description: toSafeLine(t(description)),
     }));
   }
 
@@ -31,7 +31,7 @@ export function completion(conversation: Conversation, { t }: Look): Autocomplet
     if (mention) return { prefix: mention, items: await paths(quoted ?? bare, signal) };
     const [command, name = "", word] = (first && before.match(/^\/(\S*)(?: +(\S*))?$/)) || [];
     if (!command) return null;
-    if (word === undefined) return { prefix: command, items: await commandItems(name) };
+    if (word === undefined) return { prefix: command, items: await suggestCommands(name) };
     const { subcommands = [] } = (await commands(false)).find((known) => known.name === name) ?? {};
     const items = subcommands.filter((sub) => sub.startsWith(word)).map((sub) => ({ value: `${sub} `, label: sub }));
     return { prefix: word, items };
@@ -47,7 +47,7 @@ export function completion(conversation: Conversation, { t }: Look): Autocomplet
   };
 }
 
-function commandLister(conversation: Conversation): (refresh: boolean) => Promise<SlashCommand[]> {
+function createCommandLister(conversation: Conversation): (refresh: boolean) => Promise<SlashCommand[]> {
   let known: SlashCommand[] | undefined;
   let listing: Promise<unknown> | undefined;
   return async (refresh) => {
@@ -57,8 +57,8 @@ function commandLister(conversation: Conversation): (refresh: boolean) => Promis
         if (result.status === "fulfilled") known = result.value;
         listing = undefined;
       });
-      await Promise.race([listing, sleep(PATIENCE_MS)]);
+      await Promise.race([listing, sleep(MAX_WAIT_MS)]);
     }
-    return known ?? conversation.controlCommands();
+    return known ?? conversation.listControlCommands();
   };
 }

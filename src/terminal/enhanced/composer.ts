@@ -1,68 +1,68 @@
 import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { Conversation } from "../../app/conversation.ts";
-import type { Line } from "../../app/dispatch.ts";
+import type { InputLine } from "../../app/dispatch.ts";
 import { loadInputHistory } from "../../app/input-history/index.ts";
 import { toFailure } from "../../core/failure.ts";
 import type { Image } from "../../core/tool.ts";
-import { harmless } from "../harmless.ts";
-import type { Look } from "../look.ts";
-import { marked } from "../rows.ts";
+import { escapeControls } from "../escape.ts";
+import { markRows } from "../rows.ts";
+import type { Theme } from "../theme.ts";
 import { PromptEditor } from "./editor.ts";
-import type { Feed } from "./feed.ts";
-import { draggedImage, fromClipboard } from "./images.ts";
-import { pastedText, typedText } from "./keys.ts";
+import type { EventRenderer } from "./event-renderer.ts";
+import { mentionDraggedImage, readClipboard } from "./images.ts";
+import { getPastedText, getTypedText } from "./keys.ts";
 import type { Screen } from "./screen.ts";
 
-export interface Parts {
+export interface ViewParts {
   conversation: Conversation;
   screen: Screen;
-  feed: Feed;
-  look: Look;
-  send(line: Line): void;
+  renderer: EventRenderer;
+  theme: Theme;
+  send(line: InputLine): void;
 }
 
 /** What the user is writing in one project: its text, its screenshots, and the history of what they sent. */
 export class Composer {
   readonly editor: PromptEditor;
-  readonly #parts: Parts;
+  readonly #parts: ViewParts;
   /** By the marker that stands for each in the text. They are kept, so that an input from the history has them too. */
   readonly #images = new Map<string, Image>();
 
-  constructor(parts: Parts) {
-    const { screen, look, conversation, send } = parts;
+  constructor(parts: ViewParts) {
+    const { screen, theme, conversation, send } = parts;
     this.#parts = parts;
-    this.editor = new PromptEditor(screen, look, (text) => {
+    this.editor = new PromptEditor(screen, theme, (text) => {
       const images = [...this.#images].flatMap(([marker, image]) => (text.includes(marker) ? image : []));
       send({ text, images });
     });
     void loadInputHistory(conversation.project).then((inputs) => this.editor.loadHistory(inputs));
-    void import("./completion.ts").then(({ completion }) =>
-      this.editor.setAutocompleteProvider(completion(conversation, look)),
+    void import("./completion.ts").then(({ createCompletion }) =>
+      this.editor.setAutocompleteProvider(createCompletion(conversation, theme)),
     );
   }
 
-  get empty(): boolean {
+  get isEmpty(): boolean {
     return this.editor.getText() === "";
   }
 
   handleInput(data: string): void {
-    const pasted = pastedText(data);
+    const pasted = getPastedText(data);
     // Some terminals keep Ctrl+V for themselves, and paste nothing when the clipboard holds an image.
     if (pasted === "" || matchesKey(data, "ctrl+v") || matchesKey(data, "alt+v")) void this.#pasteClipboard();
     else if (pasted) this.#paste(pasted);
-    else this.editor.handleInput(typedText(data) === data ? harmless(data) : data);
+    else this.editor.handleInput(getTypedText(data) === data ? escapeControls(data) : data);
   }
 
   #paste(text: string): void {
     // After a command, a path is its argument.
-    const mention = !this.editor.getText().startsWith("/") && draggedImage(text);
+    const mention = !this.editor.getText().startsWith("/") && mentionDraggedImage(text);
     this.editor.paste(mention ? `${/\S$/.test(this.editor.getText()) ? " " : ""}${mention} ` : text);
   }
 
   async #pasteClipboard(): Promise<void> {
-    const { screen, feed, look } = this.#parts;
+    const { screen, renderer, theme } = this.#parts;
     try {
-      const content = await fromClipboard();
+      const content = await readClipboard();
       if (typeof content === "string") this.#paste(content);
       else {
         const marker = `[image #${this.#images.size + 1}]`;
@@ -70,8 +70,8 @@ export class Composer {
         this.editor.insertTextAtCursor(`${marker} `);
       }
     } catch (error) {
-      const { t, warning } = look;
-      feed.show(marked(warning("!"), t(toFailure(error).text), warning));
+      const { t, warning } = theme;
+      renderer.show(markRows(warning("!"), t(toFailure(error).text), warning));
     }
     screen.requestRender();
   }

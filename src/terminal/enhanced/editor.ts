@@ -2,8 +2,8 @@ import type { AutocompleteProvider } from "@earendil-works/pi-tui/dist/autocompl
 import { Editor } from "@earendil-works/pi-tui/dist/components/editor.js";
 import { matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { TUI } from "@earendil-works/pi-tui/dist/tui.js";
-import type { Look } from "../look.ts";
 import { countLines } from "../rows.ts";
+import type { Theme } from "../theme.ts";
 import { cleanPaste, wrapAsPaste } from "./keys.ts";
 
 const PADDING = 2;
@@ -18,7 +18,7 @@ const DELETE = "\x1b[3~";
 
 /** pi-tui's editor, with our rules for Enter. */
 export class PromptEditor extends Editor {
-  readonly #look: Look;
+  readonly #theme: Theme;
   /** The text for which Enter takes the highlighted completion. For any other, the list is stale or only a hint. */
   #completable: string | undefined;
   /**
@@ -27,12 +27,12 @@ export class PromptEditor extends Editor {
    */
   readonly #pastes = new Map<string, string>();
 
-  constructor(tui: TUI, look: Look, send: (text: string) => void) {
-    const { accent, muted } = look;
+  constructor(tui: TUI, theme: Theme, send: (text: string) => void) {
+    const { accent, muted } = theme;
     const selectList = { selectedPrefix: accent, selectedText: accent, description: muted, scrollInfo: muted };
-    const theme = { borderColor: muted, selectList: { ...selectList, noMatch: muted } };
-    super(tui, theme, { paddingX: PADDING, autocompleteMaxVisible: 8 });
-    this.#look = look;
+    const editorTheme = { borderColor: muted, selectList: { ...selectList, noMatch: muted } };
+    super(tui, editorTheme, { paddingX: PADDING, autocompleteMaxVisible: 8 });
+    this.#theme = theme;
     this.onSubmit = send;
     // So that the cursor steps over a marker as over one character.
     Object.assign(this, { validPasteIds: () => new Set([...this.#pastes.keys()].map((_, index) => index + 1)) });
@@ -96,7 +96,7 @@ export class PromptEditor extends Editor {
 
   override render(width: number): string[] {
     const [border = "", first = "", ...rest] = super.render(width);
-    return [border, `${this.#look.accent("›")} ${first.slice(PADDING)}`, ...rest];
+    return [border, `${this.#theme.accent("›")} ${first.slice(PADDING)}`, ...rest];
   }
 
   /** Completing never sends: "/u" must not run /undo. A folder opens at once. */

@@ -8,7 +8,7 @@ import { IMAGE_NAME } from "../../tools/files/image.ts";
 import { m } from "../messages.ts";
 
 /** The `@` mention for pasted text that is the path of an image, as terminals write it when a file is dragged in. */
-export function draggedImage(pasted: string): string | undefined {
+export function mentionDraggedImage(pasted: string): string | undefined {
   const text = pasted.trim().replace(/^(["'])(.*)\1$/, "$2");
   if (!/^[^\n"]{1,1000}$/.test(text) || !IMAGE_NAME.test(text)) return undefined;
   // fileURLToPath throws on a malformed address; this decoding leaves it as it is.
@@ -19,7 +19,7 @@ export function draggedImage(pasted: string): string | undefined {
 }
 
 /** The clipboard's image, or else its text. */
-export async function fromClipboard(): Promise<Image | string> {
+export async function readClipboard(): Promise<Image | string> {
   const clipboard = getNativeClipboard();
   const bytes = await clipboard?.getImage();
   if (bytes === undefined) throw new Failure("invalid_input", m.noClipboard);

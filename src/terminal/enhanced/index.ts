@@ -1,52 +1,52 @@
 import { setImmediate } from "node:timers/promises";
 import { Conversation } from "../../app/conversation.ts";
-import type { Line } from "../../app/dispatch.ts";
+import type { InputLine } from "../../app/dispatch.ts";
 import type { Project } from "../../core/project.ts";
-import { createLook } from "../look.ts";
 import { m } from "../messages.ts";
-import { banner, firstInput, type View, type ViewOptions } from "../view.ts";
-import { Dock } from "./dock.ts";
-import { Feed } from "./feed.ts";
+import { createTheme } from "../theme.ts";
+import { chooseFirstInput, drawBanner, type View, type ViewOptions } from "../view.ts";
+import { BottomPane } from "./bottom-pane.ts";
+import { EventRenderer } from "./event-renderer.ts";
 import { Screen } from "./screen.ts";
 import { SPIN_MS } from "./status.ts";
 
 /** The interactive terminal. */
-export function start(project: Project, { allowed, resume }: ViewOptions): View {
+export function startEnhancedView(project: Project, { allowed, resume }: ViewOptions): View {
   const conversation: Conversation = new Conversation(project, {
     allowed,
     resume,
-    ask: (...args) => dock.ask(...args),
+    ask: (...args) => pane.ask(...args),
   });
-  const look = createLook(() => conversation.project, process.stdout);
+  const theme = createTheme(() => conversation.project, process.stdout);
   const screen = new Screen();
-  const feed = new Feed(screen.transcript, look);
-  const dock = new Dock({ conversation, screen, feed, look, send });
+  const renderer = new EventRenderer(screen.transcript, theme);
+  const pane = new BottomPane({ conversation, screen, renderer, theme, send });
   let clock: NodeJS.Timeout | undefined;
 
   conversation.subscribe((event) => {
-    feed.take(event);
-    if (event.type === "project") dock.reset();
+    renderer.handleEvent(event);
+    if (event.type === "project") pane.reset();
     if (event.type === "started") clock ??= setInterval(tick, SPIN_MS);
     screen.requestRender();
   });
-  feed.show(banner(project.dir, look.t(m.tips), look), "banner");
+  renderer.show(drawBanner(project.dir, theme.t(m.tips), theme), "banner");
   if (!resume) conversation.announce();
   // Once the window is closed, both reading the terminal and restoring it fail.
   process.stdin.on("error", conversation.quit);
-  screen.open(dock);
+  screen.open(pane);
 
   // The Markdown parser loads after the first frame, while the user types.
   const loaded = setImmediate().then(async () => {
-    const { Answer } = await import("./answer.ts");
-    feed.newAnswer = () => new Answer(screen.transcript, look);
+    const { MarkdownAnswer } = await import("./answer.ts");
+    renderer.createAnswer = () => new MarkdownAnswer(screen.transcript, theme);
     // Its answers are Markdown too.
     if (resume) conversation.announce();
   });
-  const first = firstInput(conversation);
+  const first = chooseFirstInput(conversation);
   if (first) send({ text: first });
 
-  function send(line: Line): void {
-    feed.typed(conversation.project.redactor.maskCredentials(line.text));
+  function send(line: InputLine): void {
+    renderer.noteTypedLine(conversation.project.redactor.maskCredentials(line.text));
     void loaded.then(() => conversation.submit(line));
   }
 

@@ -1,28 +1,28 @@
 import { decodePrintableKey } from "@earendil-works/pi-tui/dist/keys.js";
-import { harmless } from "../harmless.ts";
+import { escapeControls } from "../escape.ts";
 
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 
 /** The text of a bracketed paste; undefined for a key. */
-export const pastedText = (data: string): string | undefined =>
+export const getPastedText = (data: string): string | undefined =>
   data.startsWith(PASTE_START) ? data.slice(PASTE_START.length, -PASTE_END.length) : undefined;
 
 /** Pasted text made harmless. Terminals paste a line's end as CR, and tmux as the code for Ctrl+J. */
 export const cleanPaste = (text: string): string =>
-  harmless(text.replaceAll("\x1b[106;5u", "\n").replace(/\r\n?/g, "\n"));
+  escapeControls(text.replaceAll("\x1b[106;5u", "\n").replace(/\r\n?/g, "\n"));
 
 /** Text as a harmless paste. */
 export const wrapAsPaste = (text: string): string => PASTE_START + cleanPaste(text) + PASTE_END;
 
 /** What a key or a paste would write; undefined for any other key. */
-export const typedText = (data: string): string | undefined =>
-  pastedText(data) ?? decodePrintableKey(data) ?? (/^\P{Cc}/u.test(data) ? data : undefined);
+export const getTypedText = (data: string): string | undefined =>
+  getPastedText(data) ?? decodePrintableKey(data) ?? (/^\P{Cc}/u.test(data) ? data : undefined);
 
 /**
  * Tells, chunk by chunk, which input is a paste that the terminal did not mark as one. The console of Windows 10 marks
  * none, and each pasted line would be sent by itself. Nobody types text after Enter within one chunk.
  */
-export function unmarkedPastes(): (chunk: string) => boolean {
+export function createPasteDetector(): (chunk: string) => boolean {
   let marked = false;
   return (chunk) => {
     const [start, end] = [chunk.lastIndexOf(PASTE_START), chunk.lastIndexOf(PASTE_END)];

@@ -3,17 +3,17 @@ import { posix, resolve } from "node:path";
 import type { AutocompleteItem } from "@earendil-works/pi-tui/dist/autocomplete.js";
 import { MENTION } from "../../core/mentions.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
-import { harmless } from "../harmless.ts";
+import { escapeControls } from "../escape.ts";
 
 const MAX_ITEMS = 50;
 /** How long a listing of the project is used before it is made again. */
 const FRESH_MS = 10_000;
 
 /** Offers the entries of the folder that is typed, then any file of the project whose path contains the text. */
-export function pathCompleter(dir: string): (typed: string, signal: AbortSignal) => Promise<AutocompleteItem[]> {
+export function createPathCompleter(dir: string): (typed: string, signal: AbortSignal) => Promise<AutocompleteItem[]> {
   let listing: { files: Promise<string[]>; at: number } | undefined;
 
-  async function containing(text: string, signal: AbortSignal): Promise<string[]> {
+  async function findPathsContaining(text: string, signal: AbortSignal): Promise<string[]> {
     if (!listing || performance.now() - listing.at > FRESH_MS) {
       listing = { files: orNone(listFiles(dir, { signal: AbortSignal.timeout(FRESH_MS) })), at: performance.now() };
     }
@@ -30,18 +30,18 @@ export function pathCompleter(dir: string): (typed: string, signal: AbortSignal)
     const entries = (await orNone(readdir(resolve(dir, folder), { withFileTypes: true })))
       .filter(({ name }) => name.toLowerCase().startsWith(start) && (start || !name.startsWith(".")))
       .map((entry) => folder + entry.name + (entry.isDirectory() ? "/" : ""));
-    const paths = new Set([...entries, ...(start ? await containing(text.toLowerCase(), signal) : [])]);
-    return [...paths].slice(0, MAX_ITEMS).filter(canBeMentioned).map(itemOf);
+    const paths = new Set([...entries, ...(start ? await findPathsContaining(text.toLowerCase(), signal) : [])]);
+    return [...paths].slice(0, MAX_ITEMS).filter(canBeMentioned).map(toCompletionItem);
   };
 }
 
 /** A folder that is half typed, or cannot be read, has nothing to offer. */
 const orNone = <T>(items: Promise<T[]>): Promise<T[]> => items.catch(() => []);
 
-const canBeMentioned = (path: string) => harmless(path) === path && !/["\n\t]/.test(path);
+const canBeMentioned = (path: string) => escapeControls(path) === path && !/["\n\t]/.test(path);
 
 /** A folder's mention stays open, to go on inside it. */
-function itemOf(path: string): AutocompleteItem {
+function toCompletionItem(path: string): AutocompleteItem {
   const quote = `@${path}`.match(MENTION)?.[0] === `@${path}` ? "" : '"';
   const isFolder = path.endsWith("/");
   return {

@@ -1,11 +1,11 @@
 import { type KeyId, matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { Question } from "../../core/ask.ts";
-import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
-import { bodyRows } from "../question-body.ts";
-import { indented, marked, type ScreenRow } from "../rows.ts";
+import { drawQuestionBody } from "../question-body.ts";
+import { indentRows, markRows, type ScreenRow } from "../rows.ts";
+import type { Theme } from "../theme.ts";
 import { Choices } from "./choices.ts";
-import { wrap } from "./wrap.ts";
+import { wrapRows } from "./wrap.ts";
 
 /** Enter answers only after this long without one, so that a key meant for something else cannot. */
 const GUARD_MS = 400;
@@ -15,88 +15,93 @@ const TITLE_LINES = 4;
 export class QuestionBox {
   readonly choices: Choices;
   readonly question: Question;
-  readonly #look: Look;
+  readonly #theme: Theme;
   readonly #finish: (values?: string[]) => void;
   readonly #guard: NodeJS.Timeout;
-  #armed = false;
+  #acceptsEnter = false;
   #layout: { width: number; title: string[]; body: string[] } | undefined;
   #top = 0;
   #page = 1;
 
-  constructor(question: Question, look: Look, finish: (values?: string[]) => void, onArmed: () => void) {
+  constructor(question: Question, theme: Theme, finish: (values?: string[]) => void, onEnterAccepted: () => void) {
     this.question = question;
-    this.#look = look;
+    this.#theme = theme;
     this.#finish = finish;
-    this.choices = new Choices(question, look);
+    this.choices = new Choices(question, theme);
     this.#guard = setTimeout(() => {
-      this.#armed = true;
-      onArmed();
+      this.#acceptsEnter = true;
+      onEnterAccepted();
     }, GUARD_MS);
   }
 
   /** Starts the time in which Enter does not answer. */
-  disarm(): void {
-    this.#armed = false;
+  restartEnterGuard(): void {
+    this.#acceptsEnter = false;
     this.#guard.refresh();
   }
 
   /** False for text that is not meant for the question. */
   handleInput(data: string): boolean {
     const is = (page: KeyId, arrow: KeyId) =>
-      matchesKey(data, page) || (!this.choices.writing && matchesKey(data, arrow));
+      matchesKey(data, page) || (!this.choices.isWriting && matchesKey(data, arrow));
     if (is("pageDown", "right")) this.#top += this.#page;
     else if (is("pageUp", "left")) this.#top = Math.max(0, this.#top - this.#page);
     else if (!matchesKey(data, "enter")) return this.choices.handleInput(data);
     // Nothing can be chosen by accident where there are no options.
     else if (this.question.options.length === 0)
       this.#finish(this.choices.text.trim() ? this.choices.values : undefined);
-    else if (!this.#armed) this.disarm();
+    else if (!this.#acceptsEnter) this.restartEnterGuard();
     else if (this.choices.values.length) this.#finish(this.choices.values);
     return true;
   }
 
   render(width: number, height: number, focused: boolean): string[] {
-    const { accent, muted } = this.#look;
-    const { title, body } = this.#laidOut(width);
+    const { accent, muted } = this.#theme;
+    const { title, body } = this.#layOut(width);
     const choices = this.choices.render(width, Math.max(2, (height >> 1) - 3), focused);
-    const hint = wrap(marked(" ", this.#hint(focused), muted), width);
+    const hint = wrapRows(markRows(" ", this.#describeKeys(focused), muted), width);
     const room = height - title.length - choices.length - hint.length - 3;
     const rule = accent("─".repeat(width));
-    return [rule, ...title, ...this.#paged(body, room, width), ...choices, ...hint, rule];
+    return [rule, ...title, ...this.#drawPage(body, room, width), ...choices, ...hint, rule];
   }
 
   /** What stays in the transcript. An approved change or command shows there anyway, as a tool's line. */
-  record(values: string[] | undefined): ScreenRow[] {
-    const { t, accent, muted } = this.#look;
+  drawRecord(values: string[] | undefined): ScreenRow[] {
+    const { t, accent, muted } = this.#theme;
     const { title, options, secret, body } = this.question;
     const labels = values?.map((value) => t(options.find((option) => option.value === value)?.label ?? value));
     const answer = labels ? (secret ? "********" : labels.join(", ")) : t(m.declined);
-    const about = body?.format === "text" ? bodyRows(this.question, this.#look) : [];
-    return [...marked(accent("?"), t(title)), ...indented([...about, ...marked(muted("└"), answer, muted)])];
+    const about = body?.format === "text" ? drawQuestionBody(this.question, this.#theme) : [];
+    return [...markRows(accent("?"), t(title)), ...indentRows([...about, ...markRows(muted("└"), answer, muted)])];
   }
 
-  #laidOut(width: number) {
+  #layOut(width: number) {
     if (this.#layout?.width === width) return this.#layout;
-    const { t, accent, bold } = this.#look;
-    const title = wrap(marked(accent("?"), t(this.question.title), bold), width);
-    const body = wrap(indented(bodyRows(this.question, this.#look)), width);
+    const { t, accent, bold } = this.#theme;
+    const title = wrapRows(markRows(accent("?"), t(this.question.title), bold), width);
+    const body = wrapRows(indentRows(drawQuestionBody(this.question, this.#theme)), width);
     this.#layout = { width, title: title.slice(0, TITLE_LINES), body: [...title.slice(TITLE_LINES), ...body] };
     return this.#layout;
   }
 
-  #paged(body: string[], room: number, width: number): string[] {
+  #drawPage(body: string[], room: number, width: number): string[] {
     if (body.length <= Math.max(room, 1)) return body.length ? [...body, ""] : [];
-    const { t, warning } = this.#look;
-    const where = (from: number, to: number) => wrap(marked(" ", t(m.page(from, to, body.length)), warning), width);
+    const { t, warning } = this.#theme;
+    const where = (from: number, to: number) =>
+      wrapRows(markRows(" ", t(m.page(from, to, body.length)), warning), width);
     this.#page = Math.max(1, room + 1 - where(body.length, body.length).length);
     this.#top = Math.min(this.#top, body.length - this.#page);
     return [...body.slice(this.#top, this.#top + this.#page), ...where(this.#top + 1, this.#top + this.#page)];
   }
 
-  #hint(focused: boolean): string {
+  #describeKeys(focused: boolean): string {
     const { options, multiple } = this.question;
-    if (!focused) return this.#look.t(m.toQuestion);
-    const parts = [options.length > 0 && m.choose, multiple && m.tick, (this.#armed || !options.length) && m.confirm];
-    return parts.flatMap((part) => (part ? this.#look.t(part) : [])).join(" · ");
+    if (!focused) return this.#theme.t(m.toQuestion);
+    const parts = [
+      options.length > 0 && m.choose,
+      multiple && m.tick,
+      (this.#acceptsEnter || !options.length) && m.confirm,
+    ];
+    return parts.flatMap((part) => (part ? this.#theme.t(part) : [])).join(" · ");
   }
 }

@@ -4,21 +4,21 @@ import { setCapabilities } from "@earendil-works/pi-tui/dist/terminal-image.js";
 import { TuiMainScreen } from "@earendil-works/pi-tui/dist/tui-main-screen.js";
 import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import { suspendJob } from "../suspend.ts";
-import { unmarkedPastes, wrapAsPaste } from "./keys.ts";
+import { createPasteDetector, wrapAsPaste } from "./keys.ts";
 import { Transcript } from "./transcript.ts";
-import { fit } from "./wrap.ts";
+import { fitToWidth } from "./wrap.ts";
 
 /** Narrower than this, the layout stays as it is and is cut off. */
 const MIN_WIDTH = 12;
 /** How many lines may have scrolled away before frames leave them out. */
-const SLACK = 100;
+const MAX_SCROLLED_LINES = 100;
 /** tmux tells of a size up to 250 ms late while a window is dragged, and a frame for the wrong size garbles the text. */
 const SETTLE_MS = 350;
 /** In two steps, since tmux copies the screen to its history when it is erased from its first cell. */
 const ERASE_FROM_ROW = "\r\x1b[2K\x1b[C\x1b[J\r";
 
 /** The part below the transcript, which changes from frame to frame and takes the keys. */
-export interface Live {
+export interface LivePane {
   render(width: number): readonly string[];
   handleInput(data: string): void;
 }
@@ -26,7 +26,7 @@ export interface Live {
 /** The terminal's main screen, with its own scrollback, and its real cursor at the caret for input methods. */
 export class Screen extends TuiMainScreen {
   readonly transcript = new Transcript();
-  #live: Live | undefined;
+  #live: LivePane | undefined;
   /** The input that pi-tui is now splitting into keys has already been taken as a paste. */
   #pasted = false;
   /** Of the last frame. With none, the next is drawn from the cursor down. */
@@ -43,7 +43,7 @@ export class Screen extends TuiMainScreen {
     super(new ProcessTerminal(), true);
   }
 
-  open(live: Live): void {
+  open(live: LivePane): void {
     this.#live = live;
     this.setFocus({ render: () => [], invalidate() {}, handleInput: (data) => this.#pasted || live.handleInput(data) });
     // Before the error is printed, so that it lands on a terminal that is itself again.
@@ -78,7 +78,7 @@ export class Screen extends TuiMainScreen {
     const room = Math.max(width, MIN_WIDTH);
     // Terminals differ on whether blanks at a line's end wrap when the window narrows.
     const live = this.#live?.render(room).map((line) => line.trimEnd()) ?? [];
-    return [...this.transcript.render(room), ...live.slice(-this.terminal.rows)].map((line) => fit(line, width));
+    return [...this.transcript.render(room), ...live.slice(-this.terminal.rows)].map((line) => fitToWidth(line, width));
   }
 
   override renderNow(): void {
@@ -107,8 +107,8 @@ export class Screen extends TuiMainScreen {
   #startAfresh(): void {
     const { previousLines, hardwareCursorRow } = this.captureRenderState();
     const aboveCursor = previousLines.slice(this.transcript.release(Infinity), hardwareCursorRow);
-    const rowsOf = (line: string) => Math.ceil(visibleWidth(line) / this.terminal.columns) || 1;
-    this.terminal.moveBy(-aboveCursor.reduce((rows, line) => rows + rowsOf(line), 0));
+    const countRows = (line: string) => Math.ceil(visibleWidth(line) / this.terminal.columns) || 1;
+    this.terminal.moveBy(-aboveCursor.reduce((rows, line) => rows + countRows(line), 0));
     this.terminal.write(ERASE_FROM_ROW);
     this.resetRenderState();
     this.restoreRenderState({ ...this.captureRenderState(), previousWidth: 0, previousHeight: 0 });
@@ -125,7 +125,7 @@ export class Screen extends TuiMainScreen {
   #releaseScrolled(): void {
     const state = this.captureRenderState();
     const spare = state.previousViewportTop - this.terminal.rows;
-    if (spare < SLACK) return;
+    if (spare < MAX_SCROLLED_LINES) return;
     const count = this.transcript.release(spare);
     this.restoreRenderState({
       ...state,
@@ -137,8 +137,8 @@ export class Screen extends TuiMainScreen {
     });
   }
 
-  #catchPastes(live: Live): void {
-    const isPaste = unmarkedPastes();
+  #catchPastes(live: LivePane): void {
+    const isPaste = createPasteDetector();
     process.stdin.prependListener("data", (chunk) => {
       this.#pasted = isPaste(String(chunk));
       if (this.#pasted) live.handleInput(wrapAsPaste(String(chunk)));

@@ -6,7 +6,7 @@ import { m } from "../messages.ts";
 
 /** The clipboard's image as models take it. Many Windows programs copy only a bitmap, which none takes. */
 export function convertScreenshot(copied: Buffer): Image {
-  const bytes = copied.toString("latin1", 0, 2) === "BM" ? pngOf(copied) : copied;
+  const bytes = copied.toString("latin1", 0, 2) === "BM" ? convertBitmapToPng(copied) : copied;
   if (bytes.length > MAX_IMAGE_BYTES) throw new Failure("invalid_input", m.imageTooLarge(MAX_IMAGE_BYTES / 2 ** 20));
   const [image] = toImageResult("clipboard", bytes).images ?? [];
   if (!image) throw new Failure("invalid_input", m.unusableImage);
@@ -14,7 +14,7 @@ export function convertScreenshot(copied: Buffer): Image {
 }
 
 /** Only what a screen gives: 24 or 32 bits, uncompressed, blue first. Alpha is dropped, since it is often left 0. */
-function pngOf(bitmap: Buffer): Buffer {
+function convertBitmapToPng(bitmap: Buffer): Buffer {
   if (bitmap.length < 54) throw new Failure("invalid_input", m.unusableImage);
   const [start, width, rows] = [bitmap.readUInt32LE(10), bitmap.readUInt32LE(18), bitmap.readInt32LE(22)];
   const [step, height] = [bitmap.readUInt16LE(28) / 8, Math.abs(rows)];

@@ -1,13 +1,13 @@
 import type { ConversationStatus } from "../../app/status.ts";
-import { describeProgress, toolTitle } from "../describe.ts";
-import { GAP, outputRows, pickLastLines } from "../excerpt.ts";
-import { oneLine } from "../harmless.ts";
-import type { Look } from "../look.ts";
+import { describeProgress, drawToolTitle } from "../draw-event.ts";
+import { toSafeLine } from "../escape.ts";
+import { drawOutput, GAP, pickLastLines } from "../excerpt.ts";
 import { m } from "../messages.ts";
 import type { ScreenRow } from "../rows.ts";
-import { todoRows } from "../todos.ts";
-import type { Feed } from "./feed.ts";
-import { wrap } from "./wrap.ts";
+import type { Theme } from "../theme.ts";
+import { drawTodos } from "../todos.ts";
+import type { EventRenderer } from "./event-renderer.ts";
+import { wrapRows } from "./wrap.ts";
 
 export const SPIN_MS = 100;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -18,40 +18,48 @@ const LIVE_LINES = 6;
 const TODOS_SHOWN = 5;
 
 /** Above the editor: the to-do list, the tools that run, what the execution is doing, and what waits. */
-export function activityLines(status: ConversationStatus, feed: Feed, look: Look, width: number): string[] {
+export function drawActivity(
+  status: ConversationStatus,
+  renderer: EventRenderer,
+  theme: Theme,
+  width: number,
+): string[] {
   const isInstant = status.activity === "idle" && status.elapsedMs < INSTANT_MS;
-  if (!status.busy || isInstant) return wrap(queueRows(status, look), width);
+  if (!status.busy || isInstant) return wrapRows(drawQueue(status, theme), width);
   const isPlanned = status.calls > 0 && status.todos.some((item) => item.status !== "done");
-  const todos = isPlanned ? todoRows(status.todos, look, TODOS_SHOWN) : [];
-  return wrap([...todos, ...workRows(feed, look), spinnerRow(status, look), ...queueRows(status, look)], width);
+  const todos = isPlanned ? drawTodos(status.todos, theme, TODOS_SHOWN) : [];
+  return wrapRows(
+    [...todos, ...drawRunningTools(renderer, theme), drawSpinner(status, theme), ...drawQueue(status, theme)],
+    width,
+  );
 }
 
-function workRows({ tools, output, progress }: Feed, look: Look): ScreenRow[] {
-  const { t, accent, muted } = look;
+function drawRunningTools({ tools, output, progress }: EventRenderer, theme: Theme): ScreenRow[] {
+  const { t, accent, muted } = theme;
   const running = [...tools.values()].slice(-SHOWN_AT_MOST);
   const rows = running.flatMap((tool) => {
     const lines = pickLastLines(output.get(tool.id), Math.floor(LIVE_LINES / running.length));
     const explained = lines.map((line) => (line === GAP ? `${GAP} ${t(m.keyShowsOutput)}` : line));
-    const title = { mark: `${accent("▸")} `, text: toolTitle(tool, look), cut: true };
-    return [title, ...outputRows(explained, look, { cut: true })];
+    const title = { mark: `${accent("▸")} `, text: drawToolTitle(tool, theme), cut: true };
+    return [title, ...drawOutput(explained, theme, { cut: true })];
   });
-  return progress ? [...rows, { mark: muted(tools.size ? "  └ " : "· "), text: muted(oneLine(progress)) }] : rows;
+  return progress ? [...rows, { mark: muted(tools.size ? "  └ " : "· "), text: muted(toSafeLine(progress)) }] : rows;
 }
 
-function spinnerRow(status: ConversationStatus, look: Look): ScreenRow {
-  const { t, accent, muted, warning } = look;
+function drawSpinner(status: ConversationStatus, theme: Theme): ScreenRow {
+  const { t, accent, muted, warning } = theme;
   const cancelling = status.activity === "cancelling";
   const paint = cancelling ? warning : accent;
-  const [activity = "", ...facts] = describeProgress(status, look);
+  const [activity = "", ...facts] = describeProgress(status, theme);
   const spinner = SPINNER[Math.floor(status.elapsedMs / SPIN_MS) % SPINNER.length];
   const hint = t(cancelling ? m.leavesAfterCleanup : m.escCancels);
   return { mark: paint(`${spinner} `), text: paint(activity) + muted(["", ...facts, hint].join(" · ")), cut: true };
 }
 
-function queueRows({ queue, busy, calls }: ConversationStatus, { t, muted }: Look): ScreenRow[] {
+function drawQueue({ queue, busy, calls }: ConversationStatus, { t, muted }: Theme): ScreenRow[] {
   const rows = queue.items
     .slice(-SHOWN_AT_MOST)
-    .map((item) => ({ mark: muted("↳ "), text: muted(t(m.queued) + oneLine(item)), cut: true }));
+    .map((item) => ({ mark: muted("↳ "), text: muted(t(m.queued) + toSafeLine(item)), cut: true }));
   if (rows.length > 0 && !busy) return [...rows, { mark: "  ", text: muted(t(m.sendsPaused)) }];
   // Only prompts can be handed to an execution, and only to one that has a model.
   const canSteer = !queue.paused && calls > 0 && queue.items.some((item) => !/^[/!]/.test(item));
@@ -59,16 +67,16 @@ function queueRows({ queue, busy, calls }: ConversationStatus, { t, muted }: Loo
 }
 
 /** The last line. What matters most comes first, since a narrow screen cuts off the end. */
-export function statusLine(
+export function drawStatusLine(
   { badges, queue, context, model }: ConversationStatus,
-  { t, accent, muted, warning }: Look,
+  { t, accent, muted, warning }: Theme,
 ): string {
   const queued = queue.items.length;
   const parts = [
-    ...badges.map((badge) => accent(oneLine(badge))),
+    ...badges.map((badge) => accent(toSafeLine(badge))),
     queued > 0 && warning(t(queue.paused ? m.queuePaused(queued) : m.queue(queued))),
     context && (context.estimate > 0.7 * context.window ? warning : muted)(t(m.context(context))),
-    model ? muted(oneLine(model)) : warning(t(m.noModel)),
+    model ? muted(toSafeLine(model)) : warning(t(m.noModel)),
   ];
   return `  ${parts.filter(Boolean).join(muted(" · "))}`;
 }

@@ -1,8 +1,8 @@
-import type { Look, Paint } from "../look.ts";
-import { asIs } from "../rows.ts";
+import { noPaint } from "../rows.ts";
+import type { Paint, Theme } from "../theme.ts";
 import { highlighter } from "./highlighter.js";
 
-const COLOURS: Record<string, Exclude<keyof Look, "t">> = {
+const COLOURS: Record<string, Exclude<keyof Theme, "t">> = {
   keyword: "notable",
   meta: "notable",
   name: "notable",
@@ -23,13 +23,13 @@ const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">
 const MAX_PARSED = 2000;
 
 /** Colours one block of code line by line, as it streams. */
-export class Syntax {
-  readonly #look: Look;
+export class CodeHighlighter {
+  readonly #theme: Theme;
   /** The lines since a comment or string began that has not ended. */
   #open = "";
 
-  constructor(look: Look) {
-    this.#look = look;
+  constructor(theme: Theme) {
+    this.#theme = theme;
   }
 
   /** A whole line, which the next one follows. */
@@ -47,14 +47,14 @@ export class Syntax {
   #parse(text: string, language: string): { coloured: string; open: boolean } {
     const code = `${this.#open}${text}\n`;
     if (code.length > MAX_PARSED || !highlighter.getLanguage(language))
-      return { coloured: this.#look.accent(text), open: false };
+      return { coloured: this.#theme.accent(text), open: false };
     const { value: html } = highlighter.highlight(code, { language, ignoreIllegals: true });
     const paints: Paint[] = [];
     let [coloured, line, open] = ["", "", false];
     for (const [piece, scope] of html.matchAll(/<span class="(?:hljs-)?([^" ]*)[^>]*>|<\/span>|\n|[^<\n]+/g)) {
-      const paint = paints.at(-1) ?? asIs;
+      const paint = paints.at(-1) ?? noPaint;
       const colour = scope && COLOURS[scope];
-      if (scope !== undefined) paints.push(colour ? this.#look[colour] : paint);
+      if (scope !== undefined) paints.push(colour ? this.#theme[colour] : paint);
       else if (piece === "</span>") paints.pop();
       else if (piece === "\n") [coloured, line, open] = [line, "", paints.length > 0];
       else line += paint(piece.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity));

@@ -1,14 +1,14 @@
 import { Conversation } from "../../app/conversation.ts";
 import type { Project } from "../../core/project.ts";
-import { showLines } from "../lines.ts";
+import { printEvents } from "../print-events.ts";
 import type { View, ViewOptions } from "../view.ts";
-import { pipedLines } from "./pipe.ts";
+import { readPipedLines } from "./pipe.ts";
 
 /** Line mode. A person at a keyboard is asked questions; a pipe is not. */
-export async function start(project: Project, options: ViewOptions): Promise<View> {
-  if (process.stdin.isTTY) return (await import("./interactive.ts")).converse(project, options);
+export async function startPlainView(project: Project, options: ViewOptions): Promise<View> {
+  if (process.stdin.isTTY) return (await import("./interactive.ts")).startInteractivePlainView(project, options);
   const conversation = new Conversation(project, { allowed: options.allowed, resume: options.resume });
-  showLines(conversation, { json: options.json });
+  printEvents(conversation, { json: options.json });
   conversation.announce();
 
   // Input that cannot be read ends the program with an error, but only after the lines before it are dealt with.
@@ -25,5 +25,5 @@ export async function start(project: Project, options: ViewOptions): Promise<Vie
 }
 
 async function submitAll(conversation: Conversation): Promise<void> {
-  for await (const text of pipedLines(process.stdin)) if (text.trim()) void conversation.submit({ text });
+  for await (const text of readPipedLines(process.stdin)) if (text.trim()) void conversation.submit({ text });
 }

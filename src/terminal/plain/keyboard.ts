@@ -1,6 +1,6 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from "node:readline";
 import { Writable } from "node:stream";
-import { harmless } from "../harmless.ts";
+import { escapeControls } from "../escape.ts";
 import { suspendJob } from "../suspend.ts";
 
 interface Handlers {
@@ -11,7 +11,7 @@ interface Handlers {
   showOutput(): void;
   sendQueuedNow(): void;
   /** Whether to show the prompt though nothing is typed yet. */
-  wanted(): boolean;
+  wantsPrompt(): boolean;
 }
 
 /** A line editor that shares the screen with output: what is being typed stays whole, below what is printed. */
@@ -79,24 +79,24 @@ export class Keyboard {
     this.#hidePrompt();
     stream.write(all.slice(0, end));
     this.#midLine = all[end - 1] !== "\n";
-    this.offer();
+    this.showPromptIfWanted();
   }
 
   /** Shows the prompt where it is wanted. */
-  offer(): void {
-    if (this.#editor.line || this.#handlers.wanted()) this.#showPrompt();
+  showPromptIfWanted(): void {
+    if (this.#editor.line || this.#handlers.wantsPrompt()) this.#showPrompt();
   }
 
   /** Sets a half-typed line aside, so that it cannot answer a question. What is returned brings it back. */
-  borrow(prompt: string, secret = false): () => void {
+  suspendDraft(prompt: string, secret = false): () => void {
     const draft = this.#editor.line;
-    this.#switch(prompt, secret, "");
-    return () => this.#switch("> ", false, draft);
+    this.#replacePrompt(prompt, secret, "");
+    return () => this.#replacePrompt("> ", false, draft);
   }
 
   /** `inputs` are the oldest first. Those of several lines are left out, since only one can be edited here. */
   replaceHistory(inputs: readonly string[]): void {
-    const lines = inputs.filter((input) => !input.includes("\n")).map(harmless);
+    const lines = inputs.filter((input) => !input.includes("\n")).map(escapeControls);
     this.#history.splice(0, Infinity, ...lines.reverse());
   }
 
@@ -122,8 +122,8 @@ export class Keyboard {
       return;
     }
     this.#history.unshift(line);
-    this.#switch("> ", false, "");
-    this.offer();
+    this.#replacePrompt("> ", false, "");
+    this.showPromptIfWanted();
   }
 
   /** Left to itself, readline reads no more after `fg`. */
@@ -132,10 +132,10 @@ export class Keyboard {
     process.stdin.setRawMode(false);
     suspendJob();
     process.stdin.setRawMode(true);
-    this.offer();
+    this.showPromptIfWanted();
   }
 
-  #switch(prompt: string, secret: boolean, line: string): void {
+  #replacePrompt(prompt: string, secret: boolean, line: string): void {
     if (this.#closed) return;
     if (this.#editor.line) {
       this.#editor.write(null, { ctrl: true, name: "e" });
@@ -167,12 +167,12 @@ export class Keyboard {
       this.#screen.write("\n");
       return;
     }
-    moveCursor(this.#screen, 0, -this.#rowsAbove());
+    moveCursor(this.#screen, 0, -this.#countRowsAbove());
     cursorTo(this.#screen, 0);
     clearScreenDown(this.#screen);
   }
 
-  #rowsAbove(): number {
+  #countRowsAbove(): number {
     return this.#secret ? 0 : this.#editor.getCursorPos().rows;
   }
 }

@@ -5,7 +5,7 @@ import { m } from "../messages.ts";
 const NEWLINE = 0x0a;
 
 /** The lines of a pipe as they arrive, in whatever encoding they were sent. */
-export async function* pipedLines(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
+export async function* readPipedLines(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let held: Buffer[] = [];
   let size = 0;
   for await (const chunk of input) {
@@ -13,17 +13,17 @@ export async function* pipedLines(input: AsyncIterable<Buffer>): AsyncGenerator<
     const wide = ((held[0] ?? chunk)[0] ?? 0) >= 0xfe;
     const end = wide ? 0 : chunk.lastIndexOf(NEWLINE) + 1;
     if (end) {
-      yield* decodedLines([...held, chunk.subarray(0, end)]);
+      yield* decodeLines([...held, chunk.subarray(0, end)]);
       [held, size] = [[], 0];
     }
     if (end < chunk.length) held.push(chunk.subarray(end));
     size += chunk.length - end;
     if (size > MAX_FILE_BYTES) throw new Failure("invalid_call", m.lineTooLong(MAX_FILE_BYTES / 2 ** 20));
   }
-  yield* decodedLines(held);
+  yield* decodeLines(held);
 }
 
-function decodedLines(chunks: Buffer[]): string[] {
+function decodeLines(chunks: Buffer[]): string[] {
   const decoded = decodeText(Buffer.concat(chunks));
   if (!decoded) throw new Failure("invalid_call", m.binaryInput);
   return decoded.text.split(/\r?\n/);

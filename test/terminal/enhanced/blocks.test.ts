@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Blocks } from "../../../src/terminal/enhanced/blocks.ts";
+import { BlockSplitter } from "../../../src/terminal/enhanced/blocks.ts";
 
 function blocksOf(pieces) {
-  const blocks = new Blocks();
+  const blocks = new BlockSplitter();
   return [...pieces.flatMap((piece) => blocks.push(piece)), ...blocks.rest];
 }
 
@@ -27,7 +27,7 @@ test.each([
   ["a table", "| a |\n|---|\n", "| 1 |\n"],
   ["one line", "", "很长的一行"],
 ])("however long the answer is of %s, what each frame parses stays short", (_, start, unit) => {
-  const blocks = new Blocks();
+  const blocks = new BlockSplitter();
   blocks.push(start);
   let longest = 0;
   for (let count = 0; count < 5000; count++) {

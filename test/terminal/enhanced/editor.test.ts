@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { decode, encode } from "fast-png";
 import { expect, test } from "vitest";
-import { draggedImage } from "../../../src/terminal/enhanced/images.ts";
-import { unmarkedPastes } from "../../../src/terminal/enhanced/keys.ts";
+import { mentionDraggedImage } from "../../../src/terminal/enhanced/images.ts";
+import { createPasteDetector } from "../../../src/terminal/enhanced/keys.ts";
 import { convertScreenshot } from "../../../src/terminal/enhanced/screenshot.ts";
 import { scratch } from "../../support/folder.ts";
 import { eventually, sandbox } from "../../support/kcode.ts";
@@ -109,8 +109,9 @@ test("Ctrl+V with no clipboard says what to do instead", async () => {
 test("a dragged path is known in each terminal's spelling, and other text is not", () => {
   const path = scratch({ "a b.png": PNG }).at("a b.png");
   const spellings = [path, `"${path}"`, path.replaceAll(" ", "\\ "), pathToFileURL(path).href];
-  expect(spellings.map(draggedImage)).toEqual(spellings.map(() => `@"${path}"`));
-  for (const text of [`see ${path}`, `${path}.png`, "file:///%zz.png"]) expect(draggedImage(text)).toBeUndefined();
+  expect(spellings.map(mentionDraggedImage)).toEqual(spellings.map(() => `@"${path}"`));
+  for (const text of [`see ${path}`, `${path}.png`, "file:///%zz.png"])
+    expect(mentionDraggedImage(text)).toBeUndefined();
 });
 
 test.each([24, 32])("a %i-bit bitmap from the clipboard becomes a PNG", (bits) => {
@@ -126,5 +127,5 @@ test.each([24, 32])("a %i-bit bitmap from the clipboard becomes a PNG", (bits) =
 
 test("several lines in one chunk are a paste, unless the terminal marks its pastes", () => {
   const chunks = ["a\r", "a\rb", "\x1b[200~a\rb", "c\rd", "e\x1b[201~", "a\r\nb\r\n"];
-  expect(chunks.map(unmarkedPastes())).toEqual([false, true, false, false, false, true]);
+  expect(chunks.map(createPasteDetector())).toEqual([false, true, false, false, false, true]);
 });

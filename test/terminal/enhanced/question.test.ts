@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { Choices } from "../../../src/terminal/enhanced/choices.ts";
-import { createLook } from "../../../src/terminal/look.ts";
+import { createTheme } from "../../../src/terminal/theme.ts";
 import { eventually, sandbox } from "../../support/kcode.ts";
 import { use } from "../../support/model.ts";
 import { KEY, openTerminal } from "../../support/terminal.ts";
 
-const look = createLook(() => ({ env: {}, language: "en" }), {});
+const look = createTheme(() => ({ env: {}, language: "en" }), {});
 const optionsOf = (...values) => values.map((value) => ({ value, label: value }));
 const MANY = optionsOf(...Array.from({ length: 300 }, (_, index) => `model-${index}`));
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createLook } from "../../../src/terminal/look.ts";
-import { readAnswer, unansweredRows } from "../../../src/terminal/plain/question.ts";
+import { drawUnanswered, parseTypedAnswer } from "../../../src/terminal/plain/question.ts";
 import { joinRows } from "../../../src/terminal/rows.ts";
+import { createTheme } from "../../../src/terminal/theme.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { use } from "../../support/model.ts";
 import { KEY, openTerminal } from "../../support/terminal.ts";
@@ -20,12 +20,12 @@ test.each([
   [{ custom: true }, " 2", ["2"]],
   [{ multiple: true, custom: true }, "1, 2, 审核后, too", ["a", "b", "审核后, too"]],
 ])("%j reads %j as %j", (kind, line, values) => {
-  expect(readAnswer({ title: "", options, ...kind }, line)).toEqual(values);
+  expect(parseTypedAnswer({ title: "", options, ...kind }, line)).toEqual(values);
 });
 
 test("words search a list, and what they find keeps its number", () => {
-  const look = createLook(() => ({ env: {}, language: "en" }), {});
-  const search = (words) => joinRows(unansweredRows({ title: "", options, searchable: true }, words, look));
+  const look = createTheme(() => ({ env: {}, language: "en" }), {});
+  const search = (words) => joinRows(drawUnanswered({ title: "", options, searchable: true }, words, look));
   expect(search("B")).toMatch(/^ {2}2\. b\n {2}Type a number/);
   expect(search("z")).toMatch(/^ {2}Nothing matches/);
 });

@@ -1,58 +1,58 @@
 import type { Event, PastEvent } from "../../core/events.ts";
-import { describer, type ToolEvent } from "../describe.ts";
-import { diffRows, holdsDiff } from "../diff.ts";
+import { containsDiff, drawDiff } from "../diff.ts";
+import { createEventDrawer, type ToolEvent } from "../draw-event.ts";
 import { RunningOutput } from "../excerpt.ts";
-import type { Look } from "../look.ts";
 import { m } from "../messages.ts";
-import { promptRows, splitPast } from "../past.ts";
-import { indented, marked, type ScreenRow } from "../rows.ts";
-import type { Answer } from "./answer.ts";
+import { drawPrompt, splitPastEvents } from "../past.ts";
+import { indentRows, markRows, type ScreenRow } from "../rows.ts";
+import type { Theme } from "../theme.ts";
+import type { MarkdownAnswer } from "./answer.ts";
 import type { Transcript } from "./transcript.ts";
-import { wrap } from "./wrap.ts";
+import { wrapRows } from "./wrap.ts";
 
 /** Turns events into the transcript, and holds what is still going on. */
-export class Feed {
+export class EventRenderer {
   /** The calls that have started and not ended. */
   readonly tools = new Map<string, ToolEvent>();
   readonly output = new RunningOutput();
   /** The latest word of progress, until the work moves on. */
   progress: string | undefined;
-  answer: Answer | undefined;
+  answer: MarkdownAnswer | undefined;
   /** Set once the Markdown parser is loaded, which is before any input is sent. */
-  newAnswer: (() => Answer) | undefined;
+  createAnswer: (() => MarkdownAnswer) | undefined;
   readonly #transcript: Transcript;
-  readonly #look: Look;
-  readonly #describe: ReturnType<typeof describer>;
+  readonly #theme: Theme;
+  readonly #drawEvent: ReturnType<typeof createEventDrawer>;
   readonly #unechoed = new Map<number, string>();
   /** The to-do list is above the editor while it changes, and goes to the transcript when the execution ends. */
   #todos: ScreenRow[] = [];
   #lastTyped = "";
-  #typed = 0;
-  #running = 0;
+  #inputCount = 0;
+  #runningInput = 0;
 
-  constructor(transcript: Transcript, look: Look) {
+  constructor(transcript: Transcript, theme: Theme) {
     this.#transcript = transcript;
-    this.#look = look;
-    this.#describe = describer(look, { output: this.output, wholeOutput: m.keyShowsOutput });
+    this.#theme = theme;
+    this.#drawEvent = createEventDrawer(theme, { output: this.output, wholeOutput: m.keyShowsOutput });
   }
 
   /** A command shows at once, since it may be answered at once. A prompt shows when its turn comes. */
-  typed(text: string): void {
-    const input = ++this.#typed;
+  noteTypedLine(text: string): void {
+    const input = ++this.#inputCount;
     this.#lastTyped = text;
     if (text.startsWith("/")) this.#echo(input, text);
     else this.#unechoed.set(input, text);
   }
 
-  take(event: Event): void {
-    const rows = this.#describe(event);
+  handleEvent(event: Event): void {
+    const rows = this.#drawEvent(event);
     switch (event.type) {
       case "started":
-        this.#running = event.input;
+        this.#runningInput = event.input;
         this.#echo(event.input, this.#unechoed.get(event.input));
         return;
       case "text":
-        this.answer ??= this.newAnswer?.();
+        this.answer ??= this.createAnswer?.();
         this.answer?.push(event.text);
         return;
       case "queued":
@@ -75,20 +75,20 @@ export class Feed {
         this.show(rows, "resumed");
         return;
       case "request":
-        this.#moveOn();
+        this.#finishAnswer();
         return;
       case "tool":
-        this.#moveOn();
+        this.#finishAnswer();
         if (event.state === "started") return void this.tools.set(event.id, event);
         this.tools.delete(event.id);
         break;
       case "command":
-        if (event.message) this.show(resultRows(event.message, this.#look), `result ${this.#typed}`);
+        if (event.message) this.show(drawCommandResult(event.message, this.#theme), `result ${this.#inputCount}`);
         return;
       case "ended":
         this.#unechoed.delete(event.input);
-        if (event.input === this.#running) {
-          this.#moveOn();
+        if (event.input === this.#runningInput) {
+          this.#finishAnswer();
           this.tools.clear();
           this.show(this.#todos.splice(0), "todos");
         }
@@ -102,36 +102,36 @@ export class Feed {
   show(rows: readonly ScreenRow[], group = "work"): void {
     if (rows.length === 0) return;
     this.answer?.flush();
-    this.#transcript.add(group, (width) => wrap(rows, width));
+    this.#transcript.add(group, (width) => wrapRows(rows, width));
   }
 
   #redraw(events: readonly PastEvent[]): void {
-    const { earlier, recent } = splitPast(events, this.#look);
+    const { earlier, recent } = splitPastEvents(events, this.#theme);
     this.show(earlier, "earlier");
     for (const [index, event] of recent.entries()) {
-      if (event.type === "prompt") this.show(promptRows(event.text, this.#look), `past input ${index}`);
-      else this.take(event);
-      this.#moveOn();
+      if (event.type === "prompt") this.show(drawPrompt(event.text, this.#theme), `past input ${index}`);
+      else this.handleEvent(event);
+      this.#finishAnswer();
     }
   }
 
-  #moveOn(): void {
+  #finishAnswer(): void {
     this.answer?.flush();
     this.answer = undefined;
     this.progress = undefined;
   }
 
   #echo(input: number, text: string | undefined): void {
-    if (text !== undefined) this.show(promptRows(text, this.#look), `input ${input}`);
+    if (text !== undefined) this.show(drawPrompt(text, this.#theme), `input ${input}`);
   }
 }
 
-function resultRows(message: string, look: Look): ScreenRow[] {
-  return holdsDiff(message) ? indented(diffRows(message, look)) : marked(" ", message).map(inColumns);
+function drawCommandResult(message: string, theme: Theme): ScreenRow[] {
+  return containsDiff(message) ? indentRows(drawDiff(message, theme)) : markRows(" ", message).map(hangBelowLastColumn);
 }
 
 /** In a table such as /help's, a long line goes on below its last column. */
-function inColumns({ mark, text }: ScreenRow): ScreenRow {
+function hangBelowLastColumn({ mark, text }: ScreenRow): ScreenRow {
   const [head = ""] = text.match(/^[^\t]{0,36}\S {2,40}(?=\S)/) ?? text.match(/^ */) ?? [];
   return { mark: mark + head, text: text.slice(head.length) };
 }

@@ -12,14 +12,14 @@ import { m } from "./messages.ts";
 const MAX_STOPS_REFUSED = 8;
 
 /** What has happened since the hooks last ran. It is noted before this file is loaded. */
-export interface Pending {
+export interface PendingHookEvents {
   /** Why a session starts, in Claude Code's words. Absent once its hooks have run. */
   start?: "startup" | "resume" | "clear" | "compact";
   /** The line that the user typed. */
   prompt?: string;
 }
 
-export function openHooks(host: HookHost, pending: Pending) {
+export function createHookRunner(host: HookHost, pending: PendingHookEvents) {
   const notes: { start?: Note; prompt?: Note } = {};
   let startedSession: string | undefined;
   let halt: string | undefined;

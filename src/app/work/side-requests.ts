@@ -6,39 +6,42 @@ import type { Tool } from "../../core/tool.ts";
 import type { SummaryWish } from "../../runtime/compact.ts";
 import { m } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
-import { askHooks, createMeter, createToolCaller, openEndpointOrAskKey, preparePorts } from "./ports.ts";
+import { createMeter, createToolCaller, openEndpointOrAskKey, preparePorts, runStepHooks } from "./ports.ts";
 
-export async function delegate(
+export async function delegateToSubagent(
   session: ProjectSession,
   prompt: Prompt & { agent: Agent },
   signal: AbortSignal,
 ): Promise<string> {
-  const { workbench, project } = session;
+  const { registry, project } = session;
   const permits = (tool: Tool) => !tool.mainAgentOnly && (prompt.agent.permits?.(tool) ?? true);
   const agent = { ...prompt.agent, permits };
   const [ports, { runSubagent }] = await Promise.all([
     preparePorts(session, { ...prompt, agent }, signal),
     import("../../runtime/subagent/parent.ts"),
   ]);
-  const caller = { origin: "model", signal, agent: `${agent.name}#${++session.subagents}` } as const;
+  const caller = { origin: "model", signal, agent: `${agent.name}#${++session.subagentCount}` } as const;
   const callTool = createToolCaller(session, caller, agent);
   const emit: typeof ports.emit = (event) => {
     if (event.type === "tool") session.emit({ ...event, agent: caller.agent });
     else if (event.type === "notice" || event.type === "progress") session.emit(event);
   };
   const meter = createMeter(session, agent, false);
-  const hooks = await Promise.all(workbench.features.flatMap((feature) => feature.watchSubagent?.() ?? []));
-  const afterStep = (step: ModelStep) => askHooks(hooks, step, signal);
+  const hooks = await Promise.all(registry.features.flatMap((feature) => feature.watchSubagent?.() ?? []));
+  const afterStep = (step: ModelStep) => runStepHooks(hooks, step, signal);
   const answer = await runSubagent(prompt, { ...ports, meter, emit, callTool, afterStep }, buildCommandEnv(project));
   return project.redactor.mask(answer);
 }
 
-export async function consult(
+export async function consultModel(
   session: ProjectSession,
   consultation: Consultation,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const [endpoint, { askForToolCall }] = await Promise.all([session.endpoint(), import("../../runtime/consult.ts")]);
+  const [endpoint, { askForToolCall }] = await Promise.all([
+    session.openEndpoint(),
+    import("../../runtime/consult.ts"),
+  ]);
   const meter = createMeter(session, undefined, false);
   return askForToolCall(consultation, { endpoint, meter, emit: session.emit, signal });
 }

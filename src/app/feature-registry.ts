@@ -10,10 +10,10 @@ import { createFeatures } from "./features.ts";
 /** OpenAI's limit for one request, which other providers follow. */
 const MAX_TOOLS = 128;
 
-export type Workbench = ReturnType<typeof openWorkbench>;
+export type FeatureRegistry = ReturnType<typeof createFeatureRegistry>;
 
 /** The features of one project, and the one guarded way to their tools. `extra` is a library user's own feature. */
-export function openWorkbench(
+export function createFeatureRegistry(
   host: Omit<Host, "callTool">,
   onFinished: (call: FinishedCall) => void,
   extra: Feature = {},
@@ -52,7 +52,7 @@ export function openWorkbench(
 
   async function callTool(name: string, args: unknown, caller: Caller, agent?: Agent): Promise<ToolOutcome> {
     const tool = await findTool(name);
-    if (tool) return toolbox.call(tool, args, caller, agent && createGuard(agent));
+    if (tool) return toolbox.call(tool, args, caller, agent && createAgentGuard(agent));
     // The tools that load, find and page belong to no feature, and reach only what the agent permits.
     const own = (await offered(agent)).find((other) => other.name === name);
     if (own) return toolbox.call(own, args, caller);
@@ -71,7 +71,7 @@ export function openWorkbench(
   };
 }
 
-const createGuard =
+const createAgentGuard =
   ({ name, permits, guard }: Agent): Guard =>
   (call, next) => {
     if (permits && !permits(call.tool)) throw new Failure("not_allowed", m.notPermitted(call.tool.name, name));

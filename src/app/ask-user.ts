@@ -5,7 +5,7 @@ import { defineTool } from "../core/tool.ts";
 import { m } from "./messages.ts";
 
 /** Lets the model ask the user outside a run. A run's own tool also records the answer as a fact. */
-export function questions({ ask }: Host, isInRun: () => Promise<boolean>): Feature {
+export function createAskUserFeature({ ask }: Host, isInRun: () => Promise<boolean>): Feature {
   const tool = defineTool({
     name: "ask_user",
     description: "Ask the user what only they can decide.",

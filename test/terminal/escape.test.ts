@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { harmless, harmlessStream, jsonLine } from "../../src/terminal/harmless.ts";
+import { createControlEscaper, escapeControls, toJsonLine } from "../../src/terminal/escape.ts";
 import { sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
 import { openTerminal } from "../support/terminal.ts";
@@ -11,8 +11,8 @@ const CONTROL = /(?![\n\t])[\p{Cc}\u202e]/u;
 test("no control survives, however the text is split", () => {
   fc.assert(
     fc.property(pieces, (parts) => {
-      const shown = [...parts, "."].map(harmlessStream()).join("");
-      expect(shown).toBe(harmless(`${parts.join("")}.`));
+      const shown = [...parts, "."].map(createControlEscaper()).join("");
+      expect(shown).toBe(escapeControls(`${parts.join("")}.`));
       expect(shown).not.toMatch(CONTROL);
     }),
   );
@@ -21,8 +21,8 @@ test("no control survives, however the text is split", () => {
 test("a JSON line holds no control and parses back", () => {
   fc.assert(
     fc.property(pieces, (parts) => {
-      expect(jsonLine(parts)).not.toMatch(CONTROL);
-      expect(JSON.parse(jsonLine(parts))).toEqual(parts);
+      expect(toJsonLine(parts)).not.toMatch(CONTROL);
+      expect(JSON.parse(toJsonLine(parts))).toEqual(parts);
     }),
   );
 });

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
-import { harmless } from "./harmless.ts";
+import { escapeControls } from "./escape.ts";
 
 /** Only the terminal's own palette, so that it suits both light and dark themes. */
 const FORMATS = {
@@ -20,15 +20,15 @@ const FORMATS = {
 export type Paint = (text: string) => string;
 
 /** How a view words and colours things. `t` gives harmless text in the user's language. */
-export type Look = Record<keyof typeof FORMATS, Paint> & { t(phrase: Phrase): string };
+export type Theme = Record<keyof typeof FORMATS, Paint> & { t(phrase: Phrase): string };
 
 /** `project` is a function, since /project may change the language. */
-export function createLook(project: () => Project, stream: NodeJS.WriteStream): Look {
+export function createTheme(project: () => Project, stream: NodeJS.WriteStream): Theme {
   const { NO_COLOR, TERM } = project().env;
   const coloured = stream.isTTY && !NO_COLOR && TERM !== "dumb";
   const paints = Object.entries(FORMATS).map(([name, format]) => [
     name,
     (text: string) => (coloured && text ? styleText(format, text, { validateStream: false }) : text),
   ]);
-  return { ...Object.fromEntries(paints), t: (phrase: Phrase) => harmless(localize(phrase, project().language)) };
+  return { ...Object.fromEntries(paints), t: (phrase: Phrase) => escapeControls(localize(phrase, project().language)) };
 }

@@ -1,7 +1,7 @@
 import type * as acp from "@agentclientprotocol/sdk";
 
 /** What one session can ask of the editor. A request that fails or is cancelled gives undefined, which is never a yes. */
-export class Editor {
+export class EditorClient {
   readonly hasForms: boolean;
   readonly #client: acp.AgentContext;
   readonly #sessionId: string;

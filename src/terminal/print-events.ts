@@ -1,13 +1,13 @@
 import type { Conversation } from "../app/conversation.ts";
 import { ACTIVITIES } from "../app/messages.ts";
 import type { Event, PastEvent } from "../core/events.ts";
-import { describeProgress, describer } from "./describe.ts";
-import { outputRows, pickLastLines, RunningOutput } from "./excerpt.ts";
-import { harmless, harmlessStream, jsonLine } from "./harmless.ts";
-import { createLook } from "./look.ts";
+import { createEventDrawer, describeProgress } from "./draw-event.ts";
+import { createControlEscaper, escapeControls, toJsonLine } from "./escape.ts";
+import { drawOutput, pickLastLines, RunningOutput } from "./excerpt.ts";
 import { m } from "./messages.ts";
-import { promptRows, splitPast } from "./past.ts";
-import { joinRows, marked, type ScreenRow } from "./rows.ts";
+import { drawPrompt, splitPastEvents } from "./past.ts";
+import { joinRows, markRows, type ScreenRow } from "./rows.ts";
+import { createTheme } from "./theme.ts";
 
 const REPORT_MS = 5000;
 /** Lines cannot be taken back, so a running command gets only a few of them this often. */
@@ -23,21 +23,24 @@ interface Options {
 }
 
 /** Prints a conversation's events as lines, or as JSON Lines. */
-export function showLines(conversation: Conversation, options: Options): void {
+export function printEvents(conversation: Conversation, options: Options): void {
   const { json, answerOnly, write = (text) => process.stdout.write(text) } = options;
   if (json) {
-    conversation.subscribe((event) => write(jsonLine(event)));
+    conversation.subscribe((event) => write(toJsonLine(event)));
     return;
   }
-  const look = createLook(() => conversation.project, answerOnly ? process.stderr : process.stdout);
+  const theme = createTheme(() => conversation.project, answerOnly ? process.stderr : process.stdout);
   const forExcerpt = new RunningOutput();
-  const describe = describer(look, { output: forExcerpt, wholeOutput: answerOnly ? undefined : m.commandShowsOutput });
+  const describe = createEventDrawer(theme, {
+    output: forExcerpt,
+    wholeOutput: answerOnly ? undefined : m.commandShowsOutput,
+  });
   const output = lineOutput(write, answerOnly);
-  const stage = (parts: string[]) => marked(look.muted("·"), parts.join(" · "), look.muted);
+  const stage = (parts: string[]) => markRows(theme.muted("·"), parts.join(" · "), theme.muted);
   const stageOf = (event: Event): ScreenRow[] => {
-    if (event.type === "request") return stage([m.call(event.call, event.limit), m.context(event)].map(look.t));
+    if (event.type === "request") return stage([m.call(event.call, event.limit), m.context(event)].map(theme.t));
     const told = event.type === "activity" && ["waiting", "reasoning", "cancelling"].includes(event.activity);
-    return told ? stage([look.t(ACTIVITIES[event.activity])]) : [];
+    return told ? stage([theme.t(ACTIVITIES[event.activity])]) : [];
   };
 
   /** Progress that changes too often for a line of its own, such as a countdown. The next report tells the latest. */
@@ -45,7 +48,7 @@ export function showLines(conversation: Conversation, options: Options): void {
   const report = setInterval(() => {
     const status = conversation.status();
     if (status.busy && status.activity !== "asking")
-      output.aside(stage([...passing, ...describeProgress(status, look)]));
+      output.aside(stage([...passing, ...describeProgress(status, theme)]));
   }, REPORT_MS).unref();
 
   const unshown = new RunningOutput();
@@ -54,15 +57,15 @@ export function showLines(conversation: Conversation, options: Options): void {
   const showOutput = (id: string) => {
     streamed.add(id);
     timers.delete(id);
-    output.aside(outputRows(pickLastLines(unshown.take(id), OUTPUT_LINES), look, { cut: true }));
+    output.aside(drawOutput(pickLastLines(unshown.take(id), OUTPUT_LINES), theme, { cut: true }));
   };
 
   function redraw(events: readonly PastEvent[]): void {
-    const { earlier, recent } = splitPast(events, look);
+    const { earlier, recent } = splitPastEvents(events, theme);
     output.aside(earlier);
     for (const event of recent) {
       if (event.type === "text") output.answer(event.text);
-      else output.aside(event.type === "prompt" ? promptRows(event.text, look) : describe(event));
+      else output.aside(event.type === "prompt" ? drawPrompt(event.text, theme) : describe(event));
       output.endAnswer();
     }
   }
@@ -89,7 +92,7 @@ export function showLines(conversation: Conversation, options: Options): void {
     if (event.type === "resumed" && !answerOnly) redraw(event.events);
     if (event.type === "text") return output.answer(event.text);
     if (["request", "tool", "command", "ended"].includes(event.type)) output.endAnswer();
-    if (event.type === "command" && event.message) write(`${harmless(event.message)}\n`);
+    if (event.type === "command" && event.message) write(`${escapeControls(event.message)}\n`);
     output.aside([...stageOf(event), ...describe(event)]);
   });
 }
@@ -97,7 +100,7 @@ export function showLines(conversation: Conversation, options: Options): void {
 /** Keeps other lines from starting in the middle of an answer's line, and out of an answer that a script reads. */
 function lineOutput(write: (text: string) => void, apart = false) {
   const sameScreen = process.stdout.isTTY && process.stderr.isTTY;
-  const clean = harmlessStream();
+  const clean = createControlEscaper();
   let midLine = false;
   const endAnswer = () => {
     if (midLine) write("\n");

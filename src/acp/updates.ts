@@ -1,25 +1,25 @@
 import type { Conversation } from "../app/conversation.ts";
 import type { Event, PastEvent } from "../core/events.ts";
 import type { Todo } from "../core/feature-log.ts";
-import { ToolCalls } from "./calls.ts";
+import { ToolCallCards } from "./calls.ts";
 import { toMarkdown } from "./content.ts";
-import type { Editor } from "./editor.ts";
+import type { EditorClient } from "./editor-client.ts";
 
 const PLAN_STATUS = { pending: "pending", doing: "in_progress", done: "completed" } as const;
 
 /** Turns a conversation's events into the editor's session updates. */
 export class SessionUpdates {
-  readonly calls: ToolCalls;
+  readonly calls: ToolCallCards;
   readonly #conversation: Conversation;
-  readonly #editor: Editor;
+  readonly #editor: EditorClient;
   /** What the chat ends with. Chunks run together, so kcode's own words need a blank line round them. */
   #last: "nothing" | "answer" | "paragraph" = "nothing";
   #phases: readonly Todo[] = [];
 
-  constructor(conversation: Conversation, editor: Editor) {
+  constructor(conversation: Conversation, editor: EditorClient) {
     this.#conversation = conversation;
     this.#editor = editor;
-    this.calls = new ToolCalls(editor, () => this.dir);
+    this.calls = new ToolCallCards(editor, () => this.dir);
   }
 
   get dir(): string {
