@@ -17,7 +17,7 @@ const external = Object.keys(manifest.dependencies).filter((name) => !BUNDLED_DE
 // A module goes into the first file that needs it.
 const TOGETHER = {
   project:
-    /src[\\/](?:core[\\/](?:project|records|http|nearest|package)|cli[\\/]signals|supervisor[\\/](?:messages|requests)|workspace[\\/](?:messages|platform))\.ts$/,
+    /src[\\/](?:core[\\/](?:project|records|proxies|nearest|package)|cli[\\/]signals|supervisor[\\/](?:messages|requests)|workspace[\\/](?:messages|platform))\.ts$/,
   app: /src[\\/](?:cli[\\/](?:main|run|start|tool)|app[\\/]conversation)\.ts$/,
   supervision: /src[\\/]supervisor[\\/]supervision\.ts$/,
   turn: /src[\\/](?:runtime[\\/]steps|commands[\\/](?:context|offers)|supervisor[\\/]own)\.ts$/,
@@ -26,7 +26,7 @@ const TOGETHER = {
   process: /src[\\/]workspace[\\/](?:process|programs)\.ts$/,
   terms: /src[\\/]store[\\/]terms\.ts$/,
   lessons: /src[\\/]lessons[\\/]store\.ts$/,
-  chat: /api[\\/]openai-completions\.js$|model[\\/]direct\.ts$/,
+  chat: /api[\\/]openai-completions\.js$|core[\\/]http\.ts$/,
 };
 
 rmSync("dist", { recursive: true, force: true });

@@ -7,18 +7,16 @@ const UNUSED = {
 };
 
 // Touching one of these globals loads all of Node's own fetch, which runtime/model/direct.ts exists to avoid.
-const FETCH_CLASSES = 'import { FormData, Headers, Response } from "node-fetch";\n';
+const FETCH_CLASSES = 'import { FormData, Headers, Response } from "@whatwg-node/node-fetch";\n';
 // The SDK asks whether a request's body is a web stream, which loads those. It never is.
 const WEB_STREAM = /globalThis\.ReadableStream/g;
 
 export const leanOpenAi = {
   name: "lean-openai",
   transform: {
-    filter: { id: /node_modules[\\/](?:openai|fetch-blob|node-domexception)[\\/]/ },
+    filter: { id: /node_modules[\\/]openai[\\/]/ },
     handler(original, id) {
       const [, file] = id.replaceAll("\\", "/").split("node_modules/openai/");
-      // node-fetch's helpers would set up polyfills for Node 12.
-      if (!file) return { code: id.endsWith("streams.cjs") ? "" : original, moduleSideEffects: false };
       const code = (UNUSED[file] ?? []).reduce((source, unused) => {
         if (!source.match(unused))
           throw new Error(`openai/${file} no longer has ${unused}; update scripts/lean-openai.mjs`);

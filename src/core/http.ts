@@ -1,49 +1,148 @@
-import type { LookupFunction } from "node:net";
-import { Failure } from "./failure.ts";
-import { m } from "./messages.ts";
+// The one HTTP client, which every request of kcode and of its providers' SDKs goes through.
+// It is built on node:http. Node's own fetch knows no proxies, and loading it would add a quarter to a turn's time.
+import type { LookupAddress } from "node:dns";
+import { setMaxListeners } from "node:events";
+import http from "node:http";
+import https from "node:https";
+import type { LookupFunction, Socket } from "node:net";
+import type { Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { Request as ClientRequest, fetch as clientFetch } from "@whatwg-node/node-fetch";
+import { chooseProxy, type Proxies } from "./proxies.ts";
 
-export interface Proxies {
-  httpProxy: string;
-  httpsProxy: string;
-  noProxy: string;
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** Gives a host name's addresses. */
+export type ResolveName = (hostname: string) => Promise<LookupAddress[]>;
+
+/** A firewall often drops packets in silence, and the system would then try to connect for minutes. */
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** Many servers close a connection after five idle seconds, so kcode gives it up before they do. */
+const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
+
+const sharedAgents = createDirectAgents();
+
+/**
+ * A `fetch` that never follows a redirect: the caller gets the 3xx response, and decides where its keys may go.
+ * With `resolve`, a direct connection goes to the addresses that it gives, and is shared with no other `fetch`.
+ */
+export function createFetch(proxies: Proxies | undefined, resolve?: ResolveName): Fetch {
+  const directAgents = resolve ? createDirectAgents(toLookup(resolve)) : sharedAgents;
+
+  return async (address, init = {}) => {
+    const url = new URL(address);
+    // The library would also read file: and data: addresses.
+    if (url.protocol !== "http:" && url.protocol !== "https:") {
+      throw Object.assign(new TypeError("Not an HTTP address"), { code: "ERR_INVALID_PROTOCOL" });
+    }
+    const proxy = chooseProxy(url, proxies);
+    const agent = proxy ? await openProxyAgent(proxy, url) : directAgents[url.protocol];
+
+    await noticeClosedConnections();
+    return send(url, init, agent);
+  };
 }
 
-/** HTTP_PROXY, HTTPS_PROXY and NO_PROXY, in either case; undefined where no proxy is set. */
-export function readProxies(env: NodeJS.ProcessEnv): Proxies | undefined {
-  const read = (name: string) => env[name] || env[name.toUpperCase()] || "";
-  // curl's "socks5h" leaves names to the proxy, which undici's "socks5" does anyway.
-  const address = (name: string) =>
-    read(name)
-      .replace(/^(?=.)(?!\w+:\/\/)/, "http://")
-      .replace(/^socks5h:/, "socks5:");
-  const proxies = { httpProxy: address("http_proxy"), httpsProxy: address("https_proxy"), noProxy: read("no_proxy") };
-  return proxies.httpProxy || proxies.httpsProxy ? proxies : undefined;
+async function openProxyAgent(proxy: string, url: URL): Promise<http.Agent> {
+  const { findProxyAgent } = await import("./proxy-agents.ts");
+  return findProxyAgent(proxy, url, CONNECT_TIMEOUT_MS);
 }
 
-// Kept, so that the requests of one execution share a tunnel.
-const clients = new WeakMap<Proxies, Promise<typeof fetch>>();
-
-/** `fetch` for every request that kcode makes. Node's own ignores proxies. */
-export async function fetchThrough(proxies: Proxies | undefined): Promise<typeof fetch> {
-  if (!proxies) return fetch;
-  const client = clients.get(proxies) ?? openHttpClient(proxies).then((opened) => opened.fetch);
-  clients.set(proxies, client);
-  return client;
+/** Some servers hang up after an answer without having said so. Node polls its sockets between these two waits. */
+async function noticeClosedConnections(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
 }
 
-const NO_PROXIES: Proxies = { httpProxy: "", httpsProxy: "", noProxy: "" };
+function send(url: URL, { method, headers, body, signal }: RequestInit, agent: http.Agent): Promise<Response> {
+  signal?.throwIfAborted();
+  // An MCP connection gives all its requests one signal, and Node would warn of a leak at the eleventh listener.
+  if (signal) setMaxListeners(Infinity, signal);
 
-/** A `fetch` with connections of its own. `lookup` resolves the names that are reached with no proxy. */
-export async function openHttpClient(proxies = NO_PROXIES, lookup?: LookupFunction) {
-  // Bundled CommonJS has only a default export.
-  const undici = (await import("undici")).default as unknown as typeof import("undici");
-  try {
-    // Corporate proxies commonly refuse a tunnel to any port but 443, so plain HTTP is forwarded instead.
-    const dispatcher = new undici.EnvHttpProxyAgent({ ...proxies, proxyTunnel: false, connect: lookup && { lookup } });
-    const send = (url: string, init: object) => undici.fetch(url, { ...init, dispatcher });
-    return { fetch: send as unknown as typeof fetch, dispatcher: dispatcher as { destroy(): Promise<void> } };
-  } catch {
-    // The error quotes the address, password and all.
-    throw new Failure("invalid_project_config", m.badProxy);
+  const isForm = body instanceof URLSearchParams;
+  const request = new ClientRequest(url.href, {
+    method,
+    // The library adds the body's length to the headers that it is given, so it gets a copy.
+    headers: copyHeaders(headers),
+    body: isForm ? String(body) : (body as string | undefined),
+    signal: signal ?? undefined,
+    redirect: "manual",
+  });
+  // As an option, a proxy's agent would be dropped in silence, because it does not extend https.Agent.
+  request.agent = agent;
+
+  return new Promise((resolve, reject) => {
+    // Node reports an abort only once the request has a socket, which a silent proxy would delay.
+    const onAbort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", onAbort);
+    clientFetch(request)
+      .then((response) => resolve(response as unknown as Response), reject)
+      .finally(() => signal?.removeEventListener("abort", onAbort));
+  });
+}
+
+function copyHeaders(headers: RequestInit["headers"] = {}): Record<string, string> {
+  const entries = Symbol.iterator in headers ? headers : Object.entries(headers);
+  return Object.fromEntries(entries as Iterable<[string, string]>);
+}
+
+/** The Node stream behind a response's body. */
+export const getBodyStream = (response: Response): Readable =>
+  (response.body as unknown as { readable: Readable }).readable;
+
+/** The whole body after decompression, or undefined as soon as it exceeds `maxBytes`. */
+export async function readBody(response: Response, maxBytes: number): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of getBodyStream(response)) {
+    size += chunk.length;
+    if (size > maxBytes) return undefined;
+    chunks.push(chunk);
   }
+  return Buffer.concat(chunks);
+}
+
+/** Frees the connection of a response that nobody will read. */
+export function discardBody(response: Response): void {
+  getBodyStream(response).destroy();
+}
+
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+
+/** Where a redirect leads, as the server wrote it. Undefined for any other response. */
+export function readRedirect({ status, headers }: Response): string | undefined {
+  const location = headers.get("location");
+  if (!location || !REDIRECT_STATUSES.includes(status)) return undefined;
+  // Headers arrive as Latin-1, and some servers put Chinese into this one as UTF-8.
+  return Buffer.from(location, "latin1").toString();
+}
+
+function createDirectAgents(lookup?: LookupFunction) {
+  const options = { ...KEEP_ALIVE, lookup };
+  return {
+    "http:": limitConnectTime(new http.Agent(options), "connect"),
+    "https:": limitConnectTime(new https.Agent(options), "secureConnect"),
+  };
+}
+
+function limitConnectTime(agent: http.Agent, connectedEvent: string): http.Agent {
+  const createConnection = agent.createConnection.bind(agent);
+  agent.createConnection = (...args) => {
+    const socket = createConnection(...args) as Socket;
+    const giveUp = () => socket.destroy(Object.assign(new Error("Connect timeout"), { code: "CONNECT_TIMEOUT" }));
+    const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
+    for (const event of [connectedEvent, "close"]) socket.once(event, () => clearTimeout(timer));
+    return socket;
+  };
+  return agent;
+}
+
+function toLookup(resolve: ResolveName): LookupFunction {
+  return (hostname, { all }, done) => {
+    resolve(hostname).then(
+      (found) => done(null, all ? found : (found[0]?.address ?? ""), found[0]?.family),
+      (error) => done(error, ""),
+    );
+  };
 }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, getErrorCode, ifMissing } from "../core/failure.ts";
 import { sha256 } from "../core/hash.ts";
-import { fetchThrough, readProxies } from "../core/http.ts";
+import { createFetch, readBody } from "../core/http.ts";
 import type { Project } from "../core/project.ts";
+import { readProxies } from "../core/proxies.ts";
 import { parseJson, type RecordFormat, readRecord, writeRecord } from "../core/records.ts";
 import { isRecord, obj, unknown } from "../core/schema.ts";
 import { type Lesson, validateRecord } from "./lesson.ts";
@@ -90,26 +91,20 @@ async function post({ env }: Project, url: string, body: unknown, signal?: Abort
   const { host } = new URL(url);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await (await fetchThrough(readProxies(env)))(url, {
+    const response = await createFetch(readProxies(env))(url, {
       method: "POST",
       headers: { "content-type": "application/json" },
       body: JSON.stringify(body),
-      redirect: "manual",
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > LONGEST_ANSWER) throw new Failure("invalid_input", m.endpointAnswer(host));
-      chunks.push(chunk);
-    }
-    if (response.ok) return Buffer.concat(chunks).toString();
+    const answer = await readBody(response, LONGEST_ANSWER);
+    if (!answer) throw new Failure("invalid_input", m.endpointAnswer(host));
+    if (response.ok) return answer.toString();
     const reason = REFUSALS.includes(response.status) ? "invalid_input" : "storage_failed";
     throw new Failure(reason, m.endpointFailed(host, `HTTP ${response.status}`));
   } catch (cause) {
     if (cause instanceof Failure) throw cause;
-    const code = getErrorCode((cause as Error).cause) ?? (timeout.aborted ? "ETIMEDOUT" : (cause as Error).name);
+    const code = timeout.aborted ? "ETIMEDOUT" : (getErrorCode(cause) ?? (cause as Error).name);
     throw new Failure("storage_failed", m.endpointFailed(host, code), { cause });
   }
 }

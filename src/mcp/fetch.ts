@@ -1,45 +1,87 @@
+// The `fetch` for a remote MCP server and for the login service that it names.
+import { Readable } from "node:stream";
 import { Failure } from "../core/failure.ts";
-import { fetchThrough, readProxies } from "../core/http.ts";
+import { createFetch, discardBody, type Fetch, getBodyStream, type ResolveName, readRedirect } from "../core/http.ts";
 import type { Project } from "../core/project.ts";
+import { readProxies } from "../core/proxies.ts";
+import { isPrivateHost, isPublicAddress } from "../workspace/web/address.ts";
+import { fetchPublic, leadsToPrivate, resolveBySystem } from "../workspace/web/public-fetch.ts";
 import type { RemoteConfig } from "./config.ts";
 import { m } from "./messages.ts";
 
 const MAX_REDIRECTS = 10;
-const KEEPS_METHOD = [307, 308];
-const REDIRECTS = [301, 302, 303, ...KEEPS_METHOD];
+const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
+const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
 /**
- * `fetch` for a server and the login service that it names. The settings' headers go to the server alone, and a public
- * server cannot send kcode to a private address. Redirects are followed here, so that both rules hold for each step.
+ * The settings' headers go to the server alone, and a public server cannot send kcode to a private address.
+ * Redirects are followed here, so that both rules hold for each step.
  */
-export async function createFetch({ name, url, headers }: RemoteConfig, { env }: Project) {
-  const send = await fetchThrough(readProxies(env));
-  const server = new URL(url);
-
-  async function checkAddress(target: URL): Promise<void> {
-    if (target.host === server.host) return;
-    const { leadsToPrivate } = await import("../workspace/web/download.ts");
-    if ((await leadsToPrivate(target)) && !(await leadsToPrivate(server))) {
-      throw new Failure("not_allowed", m.namesPrivateAddress(name, target.origin));
-    }
-  }
+export function createServerFetch(config: RemoteConfig, project: Project, resolve = resolveBySystem): Fetch {
+  const server = new URL(config.url);
+  const send = guardAddresses(config, project, resolve);
 
   async function request(target: URL, init: RequestInit, redirects: number): Promise<Response> {
-    await checkAddress(target);
-    const given = new Headers(init.headers);
-    const all = new Headers(target.host === server.host ? headers : {});
-    for (const [header, value] of given) all.set(header, value);
-    const response = await send(target, { ...init, redirect: "manual", headers: Object.fromEntries(all) });
+    const givenHeaders = new Headers(init.headers);
+    const headers = new Headers(target.host === server.host ? config.headers : {});
+    for (const [name, value] of givenHeaders) headers.set(name, value);
+    const response = await send(target, { ...init, headers });
 
-    const location = REDIRECTS.includes(response.status) && response.headers.get("location");
+    const location = readRedirect(response);
     const mayFollow = (init.redirect ?? "follow") === "follow" && redirects < MAX_REDIRECTS;
-    if (!location || !mayFollow) return response;
-    await response.body?.cancel();
+    if (!location || !mayFollow) return toStandardResponse(response);
+
+    discardBody(response);
     const next = new URL(location, target);
-    if (next.origin !== target.origin) given.delete("authorization");
-    const method = KEEPS_METHOD.includes(response.status) ? {} : { method: "GET", body: undefined };
-    return request(next, { ...init, ...method, headers: given }, redirects + 1);
+    if (next.origin !== target.origin) givenHeaders.delete("authorization");
+    const nextInit = { ...init, headers: givenHeaders };
+    if (REDIRECTS_THAT_KEEP_THE_METHOD.includes(response.status)) return request(next, nextInit, redirects + 1);
+    return request(next, { ...nextInit, method: "GET", body: undefined }, redirects + 1);
   }
 
-  return (target: string | URL, init: RequestInit = {}) => request(new URL(target), init, 0);
+  return (target, init = {}) => request(new URL(target), init, 0);
+}
+
+/**
+ * Only a private server may lead to private addresses. Whether it is private is decided once, by the first address of
+ * its name, and kcode then connects only to addresses of that kind. Otherwise a public server could change its DNS
+ * record, either to pass for a private one or to aim its own name at the user's network.
+ */
+function guardAddresses({ name, url }: RemoteConfig, { env }: Project, resolve: ResolveName) {
+  const server = new URL(url);
+  const proxies = readProxies(env);
+  const refuse = ({ origin }: URL) => new Failure("not_allowed", m.namesPrivateAddress(name, origin));
+  let isServerPrivate: boolean | undefined;
+
+  async function resolveServer(hostname: string) {
+    const found = await resolve(hostname);
+    if (isPrivateHost(server) || !found[0]) return found;
+    isServerPrivate ??= !isPublicAddress(found[0].address);
+    const sameKind = found.filter(({ address }) => isPublicAddress(address) !== isServerPrivate);
+    if (sameKind.length > 0) return sameKind;
+    // A laptop that leaves the company's network sees this too. Connecting anew decides again.
+    throw isServerPrivate ? Object.assign(new Error("The address changed"), { code: "ENOTFOUND" }) : refuse(server);
+  }
+
+  const fetchServer = createFetch(proxies, resolveServer);
+  const fetchAnywhere = createFetch(proxies, resolve);
+
+  return async (target: URL, init: RequestInit): Promise<Response> => {
+    if (target.host === server.host) return fetchServer(target, init);
+    if (isServerPrivate === undefined) {
+      const seemsPrivate = await leadsToPrivate(server, resolve);
+      isServerPrivate ??= seemsPrivate;
+    }
+    if (isServerPrivate) return fetchAnywhere(target, init);
+    return fetchPublic(target, init, { proxies, resolve, refusal: refuse(target) });
+  };
+}
+
+/** The MCP SDK tests a response with `instanceof`, and pipes its body through web streams. */
+function toStandardResponse(response: Response): Response {
+  const { status, statusText, headers } = response;
+  const init = { status, statusText, headers: [...headers] };
+  if (!STATUSES_WITHOUT_BODY.includes(status)) return new Response(Readable.toWeb(getBodyStream(response)), init);
+  discardBody(response);
+  return new Response(null, init);
 }

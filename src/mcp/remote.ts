@@ -17,7 +17,7 @@ import type { Project } from "../core/project.ts";
 import type { RemoteConfig } from "./config.ts";
 import type { Link } from "./connection.ts";
 import { SessionExpired } from "./errors.ts";
-import { createFetch } from "./fetch.ts";
+import { createServerFetch } from "./fetch.ts";
 import { m } from "./messages.ts";
 import { typableName } from "./names.ts";
 import { createProvider } from "./oauth/provider.ts";
@@ -32,7 +32,7 @@ export async function remoteLink(config: RemoteConfig, project: Project, login?:
   const address = new URL(config.url);
   const saved = await login?.read();
   const options = {
-    fetch: await createFetch(config, project),
+    fetch: createServerFetch(config, project),
     authProvider: login && saved?.tokens && createProvider(config, login, saved.redirectUrl),
   };
   let streamable: StreamableHTTPClientTransport | undefined;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createFetch } from "../../src/mcp/fetch.ts";
+import { createServerFetch } from "../../src/mcp/fetch.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { canStartKeychain, startKeychain } from "../support/keychain.ts";
 import { use } from "../support/model.ts";
@@ -104,10 +104,10 @@ test("a public server names no private address, and a redirect takes no header a
     return new Response("arrived");
   });
   const server = await listen(async () => Response.redirect(other, 307));
-  const open = (url) => createFetch({ name: "wiki", url, headers: { "x-key": "key" } }, { env: {} });
+  const open = (url) => createServerFetch({ name: "wiki", url, headers: { "x-key": "key" } }, { env: {} });
   // The public address is only the server's name here. Nothing is sent to it.
-  await expect((await open("https://198.18.0.1/mcp"))(other)).rejects.toThrow(/private address/);
+  await expect(open("https://198.18.0.1/mcp")(other)).rejects.toThrow(/private address/);
   const init = { method: "POST", body: "ping", headers: { authorization: "Bearer token" } };
-  expect(await (await (await open(server))(server, init)).text()).toBe("arrived");
+  expect(await (await open(server)(server, init)).text()).toBe("arrived");
   expect(seen).toEqual([[null, null, "ping"]]);
 });

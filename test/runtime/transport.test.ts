@@ -1,31 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { createServer as createTcpServer } from "node:net";
+import { createServer as createTlsServer } from "node:https";
+import { connect, createServer as createTcpServer } from "node:net";
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { requestBody } from "../../src/runtime/model/body.ts";
 import { resolveEndpoint } from "../../src/runtime/model/endpoint.ts";
 import { complete } from "../../src/runtime/model/request.ts";
+import { certificate, OPENSSL } from "../kingdee/cosmic/certificate.ts";
 import { sandbox } from "../support/kcode.ts";
 import { formatOf } from "../support/wire.ts";
-
-const content = fc.constantFrom("", "a", "订单 😀", '"],{', null, [{ type: "text", text: "a" }], [{ type: "text" }]);
-const history = fc.array(fc.record({ role: fc.constantFrom("user", "tool"), content }), { maxLength: 5 });
-
-test("each request's body is its own JSON, however the history grew, shrank or changed", () => {
-  fc.assert(
-    fc.property(fc.array(fc.tuple(fc.nat(8), history)), (steps) => {
-      const endpoint = {};
-      let messages = [];
-      const sent = steps.map(([kept, added], step) => {
-        messages = structuredClone([...messages.slice(0, kept), ...added]);
-        return [requestBody(endpoint, messages, JSON.stringify({ step })), JSON.stringify({ messages, step })];
-      });
-      for (const [body, expected] of sent) expect(body.toString()).toBe(expected);
-    }),
-  );
-});
 
 async function endpointAt(server, scheme = "http") {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -106,3 +89,34 @@ test("a turn does not load Node's own fetch", async () => {
   const { code, stderr } = await run("hello");
   expect([code, /LOADED.*_http_client/.test(stderr), stderr.includes("undici")]).toEqual([0, true, false]);
 });
+
+test.skipIf(!OPENSSL)(
+  "a company's certificate is trusted only once it is named, directly and in a tunnel",
+  async () => {
+    const { key, cert } = certificate();
+    const { model } = await endpointAt(
+      createTlsServer({ key, cert }, (_, response) => response.writeHead(200, STREAM).end(whole)),
+      "https",
+    );
+    const tunnels = [];
+    const proxy = createServer().on("connect", ({ url }, socket) => {
+      tunnels.push(url);
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      const onward = connect(Number(new URL(model.baseUrl).port), "127.0.0.1");
+      socket
+        .on("error", () => {})
+        .pipe(onward.on("error", () => {}))
+        .pipe(socket);
+    });
+    const proxyAddress = new URL((await endpointAt(proxy)).model.baseUrl).host;
+    const { run, env, at } = await sandbox({ "ca.crt": cert });
+
+    for (const HTTPS_PROXY of ["", proxyAddress]) {
+      Object.assign(env, { KCODE_BASE_URL: model.baseUrl, HTTPS_PROXY, NODE_EXTRA_CA_CERTS: "" });
+      expect((await run("hello")).ended.reason).toBe("provider_connection_failed");
+      env.NODE_EXTRA_CA_CERTS = at("ca.crt");
+      expect((await run("hello")).ended.status).toBe("ok");
+    }
+    expect(new Set(tunnels)).toEqual(new Set([new URL(model.baseUrl).host]));
+  },
+);

@@ -1,8 +1,8 @@
 import type { AssistantMessage, Message, Tool, ToolCall } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
-import type { Proxies } from "../../core/http.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
+import type { Proxies } from "../../core/proxies.ts";
 import { addUsage } from "../../core/usage.ts";
 import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { type ModelReply, startRequest } from "../../runtime/model/request.ts";

@@ -11,7 +11,7 @@ import type { Phrase } from "../../core/language.ts";
 import { buildCommandEnv, type Project } from "../../core/project.ts";
 import { findProgram, withSafePath } from "../../workspace/programs.ts";
 import type { RemoteConfig } from "../config.ts";
-import { createFetch } from "../fetch.ts";
+import { createServerFetch } from "../fetch.ts";
 import { m } from "../messages.ts";
 import { cancellable } from "../waiting.ts";
 import { listenForCallback } from "./callback.ts";
@@ -49,7 +49,7 @@ export async function logIn(config: RemoteConfig, project: Project, store: Login
 
 async function authorise(config: RemoteConfig, project: Project, wantedScope: string | undefined, view: LoginView) {
   const { callbackPort = 0, scope } = config.oauth || {};
-  const send = await createFetch(config, project);
+  const send = createServerFetch(config, project);
   const fetchFn: typeof send = (url, init) => send(url, { ...init, signal: view.signal });
   const challenge = await fetchChallenge(config.url, fetchFn);
   const options = {

@@ -12,7 +12,7 @@ import type { ModelEndpoint } from "./endpoint.ts";
 import { classifyRequestFailure } from "./faults.ts";
 import { deriveCacheKey, shapeMessages, shapePayload } from "./shape.ts";
 import { createSignatureCollector } from "./signatures.ts";
-import { openTransport, type WireFault } from "./transport.ts";
+import { createWatchedFetch, type WireFault } from "./transport.ts";
 
 const WIRE_FORMATS: Record<string, () => Promise<{ streamSimple: unknown }>> = {
   "openai-completions": () => import("@earendil-works/pi-ai/api/openai-completions"),
@@ -60,7 +60,7 @@ export async function sendAttempt(
   let isFromOllama = false;
   let mayLackParser = false;
   const signatures = createSignatureCollector();
-  const transport = await openTransport(endpoint, wire, () => {
+  const watchedFetch = createWatchedFetch(endpoint.proxies, wire, () => {
     if (performance.now() - lastEventAt < MAX_KEEP_ALIVE_MS) silence.refresh();
   });
 
@@ -78,8 +78,8 @@ export async function sendAttempt(
     identity: IDENTITY,
     maxRetries: 0,
     signal: abort.signal,
-    fetch: transport.fetch,
-    onPayload: (payload: unknown) => transport.take(shapePayload(payload as Record<string, unknown>, model, messages)),
+    fetch: watchedFetch,
+    onPayload: (payload: unknown) => shapePayload(payload as Record<string, unknown>, model, messages),
     onProviderStreamEvent(chunk: unknown) {
       lastEventAt = performance.now();
       silence.refresh();

@@ -1,8 +1,8 @@
 import type { Api, Model } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
-import { type Proxies, readProxies } from "../../core/http.ts";
 import type { Phrase } from "../../core/language.ts";
 import { isProvider, PROVIDERS, type ProviderName } from "../../core/providers.ts";
+import { type Proxies, readProxies } from "../../core/proxies.ts";
 import { DEFAULTS, type Settings } from "../../core/settings/schema.ts";
 import { listModels, UNLISTED_SIZES } from "./catalogue.ts";
 import { inspectServer, type LocalServer } from "./local.ts";

@@ -1,6 +1,5 @@
 // A local server often runs a model with a far smaller window than the model has. Each says so in its own place.
 import type { ModelEndpoint } from "./endpoint.ts";
-import { chooseFetch } from "./transport.ts";
 
 export interface LocalServer {
   kind: "ollama" | "llama.cpp" | "vllm" | "lm-studio";
@@ -58,11 +57,10 @@ export async function listServedModels(address: Address): Promise<string[]> {
 /** The JSON at a path, or undefined. A server that is down or has no such path is left for the request to report. */
 async function askServer<T>(address: Address, path: string, init: RequestInit = {}): Promise<T | undefined> {
   const url = address.model.baseUrl.replace(/\/v1$/, "") + path;
-  const send = await chooseFetch(address);
+  const { createFetch } = await import("../../core/http.ts");
   try {
-    const response = await send(url, {
+    const response = await createFetch(address.proxies)(url, {
       headers: { authorization: `Bearer ${address.key}`, "user-agent": "kcode" },
-      redirect: "error",
       signal: AbortSignal.timeout(PATIENCE_MS),
       ...init,
     });

@@ -1,5 +1,6 @@
 import { Failure, getErrorCode } from "../../../core/failure.ts";
-import { fetchThrough, readProxies } from "../../../core/http.ts";
+import { createFetch, discardBody, readBody } from "../../../core/http.ts";
+import { readProxies } from "../../../core/proxies.ts";
 import { decodeText, MAX_FILE_BYTES } from "../../../core/text.ts";
 
 export interface PostRequest {
@@ -23,30 +24,23 @@ export async function post(request: PostRequest): Promise<{ text: string; cookie
   const { url, headers, body, env, signal } = request;
   const timeout = AbortSignal.timeout(Math.ceil(request.timeoutSeconds * 1000));
   try {
-    const response = await (await fetchThrough(readProxies(env)))(url, {
+    const response = await createFetch(readProxies(env))(url, {
       method: "POST",
       headers,
       body,
-      // A redirect would take the credentials somewhere that the user never trusted.
-      redirect: "manual",
       signal: AbortSignal.any([signal, timeout]),
     });
     if (!response.ok) {
-      await response.body?.cancel();
+      discardBody(response);
       return { problem: "status", status: response.status };
     }
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > MAX_FILE_BYTES) return { problem: "tooLarge" };
-      chunks.push(chunk);
-    }
+    const bytes = await readBody(response, MAX_FILE_BYTES);
+    if (!bytes) return { problem: "tooLarge" };
     const cookies = response.headers.getSetCookie().map((cookie) => cookie.replace(/;.*/, ""));
-    return { text: decodeText(Buffer.concat(chunks))?.text ?? "", cookies };
+    return { text: decodeText(bytes)?.text ?? "", cookies };
   } catch (error) {
     if (error instanceof Failure || signal.aborted) throw error;
     if (timeout.aborted) return { problem: "timeout" };
-    return { problem: "unreachable", code: getErrorCode((error as Error).cause) ?? getErrorCode(error) ?? "?" };
+    return { problem: "unreachable", code: getErrorCode(error) ?? "?" };
   }
 }
