@@ -30,17 +30,17 @@ const TOGETHER = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-// Most of another agent's hooks need only this file, so it shares none with the rest of the program.
-const quickHookApart = {
-  name: "quick-hook-apart",
-  resolveId: (source) => (source === "./quick-hook.ts" ? { id: "./quick-hook.js", external: true } : null),
+// A hook that finds the hook server needs only this file, so it shares none with the rest of the program.
+const hookClientApart = {
+  name: "hook-client-apart",
+  resolveId: (source) => (source === "./hook-client.ts" ? { id: "./hook-client.js", external: true } : null),
 };
 await build({
-  input: "src/cli/quick-hook.ts",
+  input: "src/cli/hook-client.ts",
   platform: "node",
   transform: { target: "node20" },
   treeshake: { moduleSideEffects: false },
-  output: { file: "dist/lib/quick-hook.js", format: "cjs", strict: true, minify: true },
+  output: { file: "dist/lib/hook-client.js", format: "cjs", strict: true, minify: true },
 });
 const { output } = await build({
   input: {
@@ -59,7 +59,7 @@ const { output } = await build({
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
   // unpdf asks `import.meta.resolve` for optional font files, and does without them where it is missing.
   checks: { emptyImportMeta: false },
-  plugins: [lazyTui, leanAcp, leanLibsql, leanOpenAi, leanPi, quickHookApart],
+  plugins: [lazyTui, leanAcp, leanLibsql, leanOpenAi, leanPi, hookClientApart],
   output: {
     dir: "dist/lib",
     // Node starts CommonJS sooner: it needs no module loader, and does not touch every export of a built-in module.

@@ -6,6 +6,7 @@ import { type HookCheck, listChecks, removeChecks, saveCheck } from "../supervis
 import { DIALECTS, type HookDialect } from "../supervisor/hooks/dialects.ts";
 import { HOOK_ACTIONS, setUpHooks } from "../supervisor/hooks/install.ts";
 import { m } from "../supervisor/hooks/messages.ts";
+import { stopHookServers } from "../supervisor/hooks/server/address.ts";
 import { JSON_OPTION } from "./options.ts";
 import { defineSubcommand } from "./subcommand.ts";
 
@@ -64,6 +65,7 @@ export default defineSubcommand({
         code = 1;
       }
     }
+    if (action === "uninstall") stopHookServers(home);
     if (prove?.trim() && !allowsShell) {
       const { findSandboxObstacle } = await import("../workspace/sandbox/index.ts");
       const obstacle = await findSandboxObstacle(await call.project());

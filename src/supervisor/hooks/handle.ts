@@ -26,6 +26,8 @@ export interface HookCall {
   payload: Fields;
   /** Gives a signal that is aborted when the agent ends the hook. */
   listenForEnd(): AbortSignal;
+  /** Closing a database waits for the disk, and the agent need not. The last one given runs first. */
+  afterReply(cleanUp: () => unknown): void;
 }
 
 type Words = Pick<Letter, "message" | "advice">;
@@ -37,16 +39,15 @@ export async function handleHook(call: HookCall): Promise<object | undefined> {
   if (!conversation) return undefined;
   const { openMailbox } = await import("./mailbox.ts");
   const mailbox = openMailbox(project, conversation.id);
-  try {
-    const words = await supervise(call, conversation.id, mailbox);
-    if (!conversation.isSubagent) words.push(...(await proveChange(call, mailbox)));
-    if (words.length === 0) return undefined;
-    const notice = joinNotices(project, words);
-    const headlines = joinNotices(project, words.map(shortenToHeadline));
-    return dialect.reply(payload)?.({ advice: joinAdvice(words), notice, headlines });
-  } finally {
-    mailbox.close();
-  }
+  call.afterReply(mailbox.close);
+
+  const words = await supervise(call, conversation.id, mailbox);
+  if (!conversation.isSubagent) words.push(...(await proveChange(call, mailbox)));
+  if (words.length === 0) return undefined;
+
+  const notice = joinNotices(project, words);
+  const headlines = joinNotices(project, words.map(shortenToHeadline));
+  return dialect.reply(payload)?.({ advice: joinAdvice(words), notice, headlines });
 }
 
 /** Shows the event to the supervisor, and gives what is to be said now. */
@@ -71,27 +72,20 @@ async function supervise(call: HookCall, conversation: string, mailbox: Mailbox)
     onFinding: mailbox.post,
     onNotice,
   });
-  try {
-    mailbox.collectTrail();
-    const added = raw && focus === undefined ? mailbox.add(raw) : undefined;
-    supervision.restore(added?.earlier ?? mailbox.history());
-    if (added) await supervision.see(added.happening);
-    if (focus !== undefined) {
-      const { message, finding } = await supervision
-        .review(focus, AbortSignal.timeout(REVIEW_MS))
-        .catch((error) => ({ message: toFailure(error, "provider_timeout").text, finding: undefined }));
-      if (!finding) words.push({ message });
-    }
-    words.push(...takeDueLetters(call, mailbox, supervision));
-    // Advice that is held back is due again only after a failure, which always comes this far.
-    mailbox.updateFlag((letter) => Boolean(letter.advice) && supervision.isCurrent(letter));
-    // A side model reads the steps' text, which the trail does not keep.
-    if (!project.settings.supervisor?.model) mailbox.startTrail();
-    return words;
-  } finally {
-    await supervision.close({ wait: false });
-    await memory.close();
+  call.afterReply(memory.close);
+  call.afterReply(() => supervision.close({ wait: false }));
+
+  const added = raw && focus === undefined ? mailbox.add(raw) : undefined;
+  supervision.restore(added?.earlier ?? mailbox.history());
+  if (added) await supervision.see(added.happening);
+
+  if (focus !== undefined) {
+    const { message, finding } = await supervision
+      .review(focus, AbortSignal.timeout(REVIEW_MS))
+      .catch((error) => ({ message: toFailure(error, "provider_timeout").text, finding: undefined }));
+    if (!finding) words.push({ message });
   }
+  return [...words, ...takeDueLetters(call, mailbox, supervision)];
 }
 
 function takeDueLetters({ dialect, payload }: HookCall, mailbox: Mailbox, supervision: Supervision): Words[] {

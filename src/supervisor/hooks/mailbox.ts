@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Phrase } from "../../core/language.ts";
+import type { Project } from "../../core/project.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import { openDatabase } from "../../store/database.ts";
 import type { Digested } from "../detect/detector.ts";
@@ -9,7 +10,6 @@ import type { SupervisorFinding } from "../finding.ts";
 import type { AgentStep, Happening } from "../happening.ts";
 import { maskedEnds } from "../masked.ts";
 import type { Scratchpad } from "../memory.ts";
-import { openShortcuts, removeOldShortcuts } from "./shortcuts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE happenings (id INTEGER PRIMARY KEY, conversation TEXT NOT NULL, at INTEGER NOT NULL, happening TEXT NOT NULL);
@@ -42,10 +42,9 @@ const pathOf = (home: string) => join(home, "hooks.db");
 export const hasMailbox = ({ home }: ProjectFolders): boolean => existsSync(pathOf(home));
 
 /** What one hook's process leaves for the next: the latest steps, and the advice that has not reached the agent yet. */
-export function openMailbox({ home, redactor }: ProjectFolders, conversation: string) {
+export function openMailbox({ home, redactor, settings }: Project, conversation: string) {
   const database = openDatabase(pathOf(home), MIGRATIONS);
   database.exec("PRAGMA busy_timeout = 1000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
-  const shortcuts = openShortcuts(home, conversation);
   const run = (sql: string, ...values: unknown[]) => void database.prepare(sql).run(values);
   const column = <T>(sql: string, ...values: unknown[]) =>
     (database.prepare(sql).all(values) as { json: string }[]).map(({ json }) => JSON.parse(json) as T);
@@ -65,8 +64,16 @@ export function openMailbox({ home, redactor }: ProjectFolders, conversation: st
     return { type: "step", step: mask(raw.step), outcome: readOutcome(raw.step) };
   }
 
-  const insertHappening = (happening: Digested) =>
-    run("INSERT INTO happenings VALUES (NULL, ?, ?, ?)", conversation, Date.now(), JSON.stringify(happening));
+  /** Only a side model reads the text of a call that worked. With none, the hashes in its outcome are all that is kept. */
+  function dropUnreadText(happening: Digested): Digested {
+    if (happening.type !== "step" || happening.outcome?.failure || settings.supervisor?.model) return happening;
+    return { ...happening, step: { ...happening.step, input: "", output: "" } };
+  }
+
+  function insertHappening(happening: Digested): void {
+    const stored = JSON.stringify(dropUnreadText(happening));
+    run("INSERT INTO happenings VALUES (NULL, ?, ?, ?)", conversation, Date.now(), stored);
+  }
 
   const listWaiting = (): Letter[] =>
     column<Letter>(
@@ -83,38 +90,11 @@ export function openMailbox({ home, redactor }: ProjectFolders, conversation: st
     );
     const values = [conversation, Date.now(), subject ?? null, JSON.stringify({ ...letter, after })];
     run("INSERT OR IGNORE INTO advice VALUES (NULL, ?, ?, ?, ?)", ...values);
-    shortcuts.raiseFlag();
   }
 
   return {
     history,
-    /** Stores the steps that the quick hooks have noted meanwhile. They have no text. */
-    collectTrail(): void {
-      removeOldShortcuts(home, Date.now() - KEPT_MS);
-      const collect = () => {
-        for (const outcome of shortcuts.takeTrail())
-          insertHappening({
-            type: "step",
-            step: { tool: outcome.tool, input: "", output: "", failed: false },
-            outcome,
-          });
-      };
-      database.transaction(collect).immediate();
-    },
-    /** Lets the quick hooks note steps again. */
-    startTrail: (): void =>
-      shortcuts.startTrail(
-        column<string>(
-          "SELECT json_quote(json_extract(happening, '$.outcome.result')) AS json FROM happenings WHERE conversation = ?",
-          conversation,
-        ),
-      ),
-    /** It is lowered first, so that a letter which another process posts meanwhile is never left without a flag. */
-    updateFlag(isDue: (letter: Letter) => boolean): void {
-      shortcuts.lowerFlag();
-      if (listWaiting().some(isDue)) shortcuts.raiseFlag();
-    },
-    /** Stores a happening, short and masked. Gives it as stored, and those before it. */
+    /** Stores a happening, short and masked. Gives it in that form, and those before it. */
     add(raw: Happening): { earlier: Digested[]; happening: Digested } {
       const happening = digest(raw);
       const add = () => {

@@ -47,15 +47,11 @@ test.each([
   expect(contextOf(await ran("c", fails)) ?? "").toMatch(advice);
 });
 
-test("new calls that work need neither settings nor database, and still count towards a loop", async () => {
+test("of calls that work only hashes are kept, and those count towards a loop", async () => {
   const box = await hooked("claude");
   const read = (file_path) => box.fire("PostToolUse", { tool_name: "Read", tool_input: { file_path } });
   await box.fire("UserPromptSubmit", { prompt: "go" });
-  const database = box.bytes("../home/hooks.db");
-  box.write("kcode.jsonc", "{");
   expect([await read("FIRST-FILE"), await read("b")]).toEqual([undefined, undefined]);
-  expect(box.bytes("../home/hooks.db").equals(database)).toBe(true);
-  box.write("kcode.jsonc", "{}");
   expect(box.everything()).not.toContain("FIRST-FILE");
   expect([await read("FIRST-FILE"), await read("b")]).toEqual([undefined, undefined]);
   expect(contextOf(await read("FIRST-FILE"))).toContain("the same results 3 times");
