@@ -38,7 +38,7 @@ export function createFeatureRegistry(
   async function offered(agent?: Agent): Promise<Tool[]> {
     const log = host.conversation();
     const all = [...withRareToolsDeferred(await permitted(agent), log), ...(hasPagedResults(log) ? [readMore] : [])];
-    return all.length > MAX_TOOLS ? (await import("../mcp/shelf.ts")).shelved(all, found) : all;
+    return all.length > MAX_TOOLS ? (await import("../mcp/tool-search.ts")).replaceWithSearch(all, found) : all;
   }
 
   /** Asks one feature after another, so that a built-in tool never waits for an MCP server's list. */

@@ -7,7 +7,7 @@ import { composeText, localize, type Phrase, say } from "../core/language.ts";
 import { expandHome, isInside } from "../core/paths.ts";
 import { ADAPTERS } from "../supervisor/agents/index.ts";
 import { type AgentSession, createSessionList } from "../supervisor/agents/sessions.ts";
-import { collectorSettings, createCollector } from "../supervisor/collect/collector.ts";
+import { createCollector, readCollectorSettings } from "../supervisor/collect/collector.ts";
 import { m } from "../supervisor/collect/messages.ts";
 import { m as supervisor } from "../supervisor/messages.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -72,7 +72,7 @@ export default defineSubcommand({
         else print(line, result === "failed" ? "error" : undefined);
       }
       if (once) break;
-      await Promise.allSettled([sleep(collectorSettings(project).pollSeconds * 1000, undefined, { signal })]);
+      await Promise.allSettled([sleep(readCollectorSettings(project).pollSeconds * 1000, undefined, { signal })]);
       sessions = await list();
     }
     if (!once) return 0;

@@ -6,7 +6,7 @@ import { findKcodeHome } from "../core/paths.ts";
 import { asFields, asString, type Fields } from "../supervisor/agents/adapter.ts";
 import { locateAddressFile } from "../supervisor/hooks/server/address.ts";
 import { connectToServer, startServer } from "../supervisor/hooks/server/client.ts";
-import type { AnswerHook, Channel, HookOutput, HookRequest } from "../supervisor/hooks/server/protocol.ts";
+import type { AnswerHook, HookChannel, HookOutput, HookRequest } from "../supervisor/hooks/server/protocol.ts";
 
 /** A prompt or a stop may run the proof, which must end with the hook and so stays in the hook's own process. */
 const TOOL_EVENTS: unknown[] = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
@@ -50,7 +50,7 @@ function readEvent(): Fields | undefined {
 }
 
 /** Where there is none, one is started for the next hooks. A home that cannot hold one only costs time. */
-async function findServer(home: string, program: string): Promise<Channel | undefined> {
+async function findServer(home: string, program: string): Promise<HookChannel | undefined> {
   try {
     const addressFile = locateAddressFile(home, program, process.env);
     const server = await connectToServer(addressFile);
@@ -62,7 +62,7 @@ async function findServer(home: string, program: string): Promise<Channel | unde
 }
 
 /** A server that dies meanwhile may have stored the step. To store it again could make a loop of it, so nobody does. */
-async function askServer(server: Channel, request: HookRequest): Promise<HookOutput> {
+async function askServer(server: HookChannel, request: HookRequest): Promise<HookOutput> {
   server.send(request);
   return (await server.receive()) as HookOutput;
 }

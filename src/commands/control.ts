@@ -2,7 +2,7 @@ import { Failure, toFailure } from "../core/failure.ts";
 import type { Turn } from "../core/feature.ts";
 import { composeText, joinPhrases, localize, type Phrase } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
-import type { Server } from "../mcp/server.ts";
+import type { McpServer } from "../mcp/server.ts";
 import { agentNamed } from "./agents/load.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
@@ -51,7 +51,7 @@ export async function manageServers(context: CommandsContext, args: string, turn
 }
 
 /** Waits for each server, and starts again any that has ended. */
-async function showServers({ setup }: CommandsContext, shown: readonly Server[], turn: Turn): Promise<void> {
+async function showServers({ setup }: CommandsContext, shown: readonly McpServer[], turn: Turn): Promise<void> {
   const states = await Promise.all(shown.map((server) => stateOf(server, turn.signal)));
   turn.signal.throwIfAborted();
   const rows = states.map(({ name, fault, tools, prompts }) => fault ?? m.serverReady(name, tools, prompts));
@@ -62,7 +62,7 @@ async function showServers({ setup }: CommandsContext, shown: readonly Server[],
   turn.report(rows.length ? joinPhrases(rows) : m.noServers, { servers });
 }
 
-async function stateOf(server: Server, signal: AbortSignal) {
+async function stateOf(server: McpServer, signal: AbortSignal) {
   const fault = await server.connect(signal).then(
     () => undefined,
     (error) => toFailure(error).text,

@@ -10,7 +10,7 @@ import type { Project } from "../core/project.ts";
 import { obj, opt, str } from "../core/schema.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
-import type { Server } from "../mcp/server.ts";
+import type { McpServer } from "../mcp/server.ts";
 import { m as rules } from "../tools/rules/messages.ts";
 import { type Agents, agentNamed } from "./agents/load.ts";
 import { PROJECT_DIR } from "./command.ts";
@@ -41,7 +41,7 @@ export async function awaitServers(
   isCommand: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const isAwaited = ({ known, tools }: Server) => (host.allowed.has("mcp") ? !tools.length : !known && !isCommand);
+  const isAwaited = ({ known, tools }: McpServer) => (host.allowed.has("mcp") ? !tools.length : !known && !isCommand);
   const progress = (message: Phrase) => host.emit({ type: "progress", message });
   await Promise.all(setup.servers.filter(isAwaited).map((server) => server.settle(PATIENCE_MS, signal, progress)));
 }

@@ -1,4 +1,4 @@
-import type { Server } from "../mcp/server.ts";
+import type { McpServer } from "../mcp/server.ts";
 import { builtInCommands } from "./builtin/index.ts";
 import type { LocalCommand, PromptCommand, Properties, ServerCommand } from "./command.ts";
 import { m } from "./messages.ts";
@@ -45,7 +45,7 @@ export async function findCommand(
   return found ?? (name.includes(":") ? findCommand(setup, name.replaceAll(":", "/"), signal) : undefined);
 }
 
-export const findPromptServer = ({ servers }: Setup, command: string): Server | undefined =>
+export const findPromptServer = ({ servers }: Setup, command: string): McpServer | undefined =>
   servers.find(({ name }) => command.startsWith(`${name}:`));
 
 const isWhole = (entry: CommandDefinition | PromptCommand): entry is PromptCommand =>
@@ -56,7 +56,7 @@ function adjusted(earlier: PromptCommand | undefined, entry: Properties, { repor
   return earlier && { ...earlier, ...entry };
 }
 
-const serverCommands = (server: Server): ServerCommand[] =>
+const serverCommands = (server: McpServer): ServerCommand[] =>
   server.prompts.map((prompt) => ({
     name: prompt.name,
     source: `mcp:${server.name}`,

@@ -1,5 +1,5 @@
 import type { Project } from "../core/project.ts";
-import type { Server } from "../mcp/server.ts";
+import type { McpServer } from "../mcp/server.ts";
 import { type Agents, loadAgents } from "./agents/load.ts";
 import type { ReportProblem } from "./sources/layers.ts";
 import { configuredServers } from "./sources/servers.ts";
@@ -12,7 +12,7 @@ export interface Setup {
   report: ReportProblem;
   sources: readonly CommandSource[];
   /** None is started until it is needed. */
-  servers: readonly Server[];
+  servers: readonly McpServer[];
   agents(): Promise<Agents>;
   skills(): Promise<Skill[]>;
   close(): Promise<void>;
@@ -22,8 +22,8 @@ export async function openSetup(project: Project, report: ReportProblem): Promis
   const sources = await loadSources(project, report);
   const servers = await Promise.all(
     configuredServers(project, sources, report).map(async (config) => {
-      const { Server } = await import("../mcp/server.ts");
-      return Server.open(config, project, (message) => report({ path: config.source, message }));
+      const { McpServer } = await import("../mcp/server.ts");
+      return McpServer.open(config, project, (message) => report({ path: config.source, message }));
     }),
   );
   let agents: Promise<Agents> | undefined;

@@ -1,6 +1,6 @@
 import type { Lesson } from "./lesson.ts";
-import { areNear, likenessKeys, type Outline, outlineOf } from "./likeness.ts";
-import { likeliest, likenessTerm, type Writer } from "./shelf.ts";
+import { areNearDuplicates, computeLikenessKeys, type NormalisedLesson, normaliseLesson } from "./likeness.ts";
+import { type LessonWriter, pickLikeliest, toLikenessTerm } from "./terms.ts";
 
 const PLACES_A_KEY = 200;
 const CANDIDATES = 32;
@@ -9,12 +9,12 @@ const PAGE = 5000;
 type Owned = Pick<Lesson, "id" | "project" | "shared" | "twinOf">;
 
 /** The stored lessons, of any project, that this one nearly repeats. It reads only a few likely ones. */
-export async function lessonsNear(lesson: Lesson, shelf: Writer): Promise<Lesson[]> {
-  const outline = outlineOf(lesson);
-  const groups = likenessKeys(outline).map((key) => [likenessTerm(key)]);
-  const candidates = await shelf.at(likeliest(await shelf.places(groups, PLACES_A_KEY), CANDIDATES));
+export async function findNearDuplicates(lesson: Lesson, shelf: LessonWriter): Promise<Lesson[]> {
+  const outline = normaliseLesson(lesson);
+  const groups = computeLikenessKeys(outline).map((key) => [toLikenessTerm(key)]);
+  const candidates = await shelf.readRows(pickLikeliest(await shelf.findRowIds(groups, PLACES_A_KEY), CANDIDATES));
   return candidates.flatMap(({ lesson: other }) =>
-    other.id !== lesson.id && areNear(outline, outlineOf(other)) ? other : [],
+    other.id !== lesson.id && areNearDuplicates(outline, normaliseLesson(other)) ? other : [],
   );
 }
 
@@ -22,7 +22,7 @@ export async function lessonsNear(lesson: Lesson, shelf: Writer): Promise<Lesson
  * A near-duplicate that the lesson's project can reach is in its way. Another project's must not be shown to it, so
  * the lesson becomes that one's twin. `names` all stand for the current project.
  */
-export function placeAmong<Near extends Owned>(lesson: Owned, near: readonly Near[], names: readonly string[]) {
+export function classifyDuplicates<Near extends Owned>(lesson: Owned, near: readonly Near[], names: readonly string[]) {
   const own = names.includes(lesson.project) ? names : [lesson.project];
   const duplicate = near.find(({ shared, project }) => shared || lesson.shared || own.includes(project));
   return { duplicate, twinOf: near[0]?.twinOf ?? near[0]?.id };
@@ -38,24 +38,28 @@ export function withoutTwins(lessons: readonly Lesson[], preferred: (lesson: Les
     const twin = chosen[place];
     places.set(key, place);
     // An edit may have made them two lessons again.
-    if (!twin || !areNear(outlineOf(twin), outlineOf(lesson))) chosen.push(lesson);
+    if (!twin || !areNearDuplicates(normaliseLesson(twin), normaliseLesson(lesson))) chosen.push(lesson);
     else if (preferred(lesson) && !preferred(twin)) chosen[place] = lesson;
   }
   return chosen;
 }
 
-const joinTexts = ({ title, problem, fix }: Outline) => `${title} ${problem} ${fix}`;
+const joinTexts = ({ title, problem, fix }: NormalisedLesson) => `${title} ${problem} ${fix}`;
 
 /** The same check for an import, in memory: reading the store once costs less than asking it about every line. */
-export function createSieve(names: readonly string[]) {
-  const known: (Owned & { outline: Outline })[] = [];
+export function createImportFilter(names: readonly string[]) {
+  const known: (Owned & { outline: NormalisedLesson })[] = [];
   const holders = new Map<number, number[]>();
   /** Many lessons may share a title, and so all their keys; this finds the very same one among them. */
   const byText = new Map<string, number[]>();
   const ids = new Set<string>();
   let lastPlace = 0;
 
-  function remember({ id, project, shared, twinOf }: Owned, outline: Outline, keys = likenessKeys(outline)) {
+  function remember(
+    { id, project, shared, twinOf }: Owned,
+    outline: NormalisedLesson,
+    keys = computeLikenessKeys(outline),
+  ) {
     const index = known.push({ id, project, shared, twinOf, outline }) - 1;
     ids.add(id);
     byText.set(joinTexts(outline), [...(byText.get(joinTexts(outline)) ?? []), index]);
@@ -78,10 +82,14 @@ export function createSieve(names: readonly string[]) {
 
   return {
     /** Reads what has been stored since the last time. */
-    async catchUp(shelf: Pick<Writer, "after">) {
-      for (let page = await shelf.after(lastPlace, PAGE); page.length; page = await shelf.after(lastPlace, PAGE)) {
+    async catchUp(shelf: Pick<LessonWriter, "readRowsAfter">) {
+      for (
+        let page = await shelf.readRowsAfter(lastPlace, PAGE);
+        page.length;
+        page = await shelf.readRowsAfter(lastPlace, PAGE)
+      ) {
         for (const { place, lesson } of page) {
-          remember(lesson, outlineOf(lesson));
+          remember(lesson, normaliseLesson(lesson));
           lastPlace = place;
         }
       }
@@ -93,12 +101,12 @@ export function createSieve(names: readonly string[]) {
     hasId: (id: string) => ids.has(id),
     /** The lesson as it is to be stored, which is then remembered, or nothing for a duplicate. */
     admit(lesson: Lesson): Lesson | undefined {
-      const outline = outlineOf(lesson);
-      const keys = likenessKeys(outline);
-      const likely = [...(byText.get(joinTexts(outline)) ?? []), ...likeliest(telling(keys), CANDIDATES / 4)];
+      const outline = normaliseLesson(lesson);
+      const keys = computeLikenessKeys(outline);
+      const likely = [...(byText.get(joinTexts(outline)) ?? []), ...pickLikeliest(telling(keys), CANDIDATES / 4)];
       const candidates = likely.flatMap((index) => known[index] ?? []);
-      const near = candidates.filter((other) => areNear(outline, other.outline));
-      const { duplicate, twinOf } = placeAmong(lesson, near, names);
+      const near = candidates.filter((other) => areNearDuplicates(outline, other.outline));
+      const { duplicate, twinOf } = classifyDuplicates(lesson, near, names);
       if (duplicate) return undefined;
       const admitted = { ...lesson, twinOf };
       remember(admitted, outline, keys);

@@ -32,7 +32,7 @@ export async function readLessonFile(path: string, redactor: Redactor) {
 }
 
 /** One line of such a file. Whether it was confirmed is for each store's own people to say. */
-export const exported = ({
+export const toExportRecord = ({
   imported: _imported,
   confirmed: _confirmed,
   twinOf: _twinOf,

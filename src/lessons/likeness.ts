@@ -2,9 +2,9 @@ import { distance } from "fastest-levenshtein";
 import { ANY_MASK } from "../core/redact.ts";
 import type { LessonDraft } from "./lesson.ts";
 
-const NEAR = 0.75;
+const LEAST_LIKENESS = 0.75;
 const RUN_BYTES = 5;
-const KEYS_A_TEXT = 16;
+const KEYS_PER_TEXT = 16;
 
 /** A word with the signs that join the parts of a name, a path or a flag. */
 const WORD = /-{0,2}\w+(?:[./\\:=-]\w+)*/g;
@@ -15,36 +15,45 @@ const DECIDING_WORDS =
   /\b(?:true|false|not|never|off|(?:en|dis)able|before|after)\b|不[要能用]|[开启禁停][启用]|关闭|之[前后]/gi;
 
 /** A lesson as it is compared. Its texts have only letters and digits, in lower case. */
-export interface Outline {
+export interface NormalisedLesson {
   title: string;
   problem: string;
   fix: string;
   exactWords: string[];
 }
 
-export function outlineOf({ title, problem, fix }: Pick<LessonDraft, "title" | "problem" | "fix">): Outline {
+export function normaliseLesson({
+  title,
+  problem,
+  fix,
+}: Pick<LessonDraft, "title" | "problem" | "fix">): NormalisedLesson {
   const unmasked = fix.replaceAll(ANY_MASK, " ");
   const code = (unmasked.match(WORD) ?? []).filter((word) => EXACT_WORD.test(word));
-  const exactWords = [...code, ...(unmasked.match(DECIDING_WORDS) ?? [])].map(plain);
-  return { title: plain(title), problem: plain(problem), fix: plain(unmasked), exactWords };
+  const exactWords = [...code, ...(unmasked.match(DECIDING_WORDS) ?? [])].map(keepLettersAndDigits);
+  return {
+    title: keepLettersAndDigits(title),
+    problem: keepLettersAndDigits(problem),
+    fix: keepLettersAndDigits(unmasked),
+    exactWords,
+  };
 }
 
 /** The titles or the problems are at least 75% alike, and the fixes are alike too. */
-export const areNear = (a: Outline, b: Outline): boolean =>
+export const areNearDuplicates = (a: NormalisedLesson, b: NormalisedLesson): boolean =>
   (areAlike(a.title, b.title) || areAlike(a.problem, b.problem)) && haveAlikeFixes(a, b);
 
 /** The fixes are at least 75% alike, and have the same exact words. */
-export const haveAlikeFixes = (a: Outline, b: Outline): boolean =>
+export const haveAlikeFixes = (a: NormalisedLesson, b: NormalisedLesson): boolean =>
   a.exactWords.every((word) => b.fix.includes(word)) &&
   b.exactWords.every((word) => a.fix.includes(word)) &&
   areAlike(a.fix, b.fix);
 
 function areAlike(a: string, b: string): boolean {
-  const allowed = Math.max(a.length, b.length) * (1 - NEAR);
+  const allowed = Math.max(a.length, b.length) * (1 - LEAST_LIKENESS);
   return Math.abs(a.length - b.length) <= allowed && distance(a, b) <= allowed;
 }
 
-const plain = (text: string): string =>
+const keepLettersAndDigits = (text: string): string =>
   text
     .normalize("NFKC")
     .toLowerCase()
@@ -54,9 +63,10 @@ const plain = (text: string): string =>
  * The smallest hashes of each text's runs of bytes (MinHash). Near-duplicates almost surely share one, so an index
  * of these finds them with no scan. They are stored: changing them needs a new format version.
  */
-export const likenessKeys = ({ title, problem }: Outline): number[] => [title, problem].flatMap(smallestHashes);
+export const computeLikenessKeys = ({ title, problem }: NormalisedLesson): number[] =>
+  [title, problem].flatMap(listSmallestHashes);
 
-function smallestHashes(text: string, field: number): number[] {
+function listSmallestHashes(text: string, field: number): number[] {
   const bytes = Buffer.from(`^^${text}$$`);
   const hashes = new Uint32Array(bytes.length - RUN_BYTES + 1);
   for (let start = 0; start < hashes.length; start++) {
@@ -69,7 +79,7 @@ function smallestHashes(text: string, field: number): number[] {
   }
   const smallest: number[] = [];
   for (const hash of hashes.sort()) {
-    if (hash !== smallest.at(-1) && smallest.push(hash) === KEYS_A_TEXT) break;
+    if (hash !== smallest.at(-1) && smallest.push(hash) === KEYS_PER_TEXT) break;
   }
   return smallest;
 }

@@ -1,9 +1,9 @@
 import pg from "pg";
 import { Failure, getErrorCode } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
-import { readPostgresUrl } from "./address.ts";
 import { m } from "./messages.ts";
-import { type LessonDatabase, listLessonTerms, shelved, type Writer } from "./shelf.ts";
+import { readPostgresUrl } from "./postgres-url.ts";
+import { type LessonDatabase, type LessonWriter, listLessonTerms, parseLessonRow } from "./terms.ts";
 
 /** `MIGRATIONS[n]` takes the format from version n to n + 1. */
 const MIGRATIONS = [
@@ -18,7 +18,7 @@ const MIGRATIONS = [
 // Any number that no other program on the server locks.
 const WRITE_LOCK = 0x6b636f6465;
 
-type Row = Parameters<typeof shelved>[0];
+type Row = Parameters<typeof parseLessonRow>[0];
 type Query = <Result extends object>(text: string, values?: unknown[]) => Promise<Result[]>;
 
 const WRONG_PASSWORD = "28P01";
@@ -89,7 +89,7 @@ async function openAt(url: string): Promise<LessonDatabase> {
   return {
     ...writerOn(query),
     count: async () => Number((await query<{ count: string }>("SELECT count(*) FROM kcode_lessons"))[0]?.count),
-    async termsContaining(part, most) {
+    async findTermsContaining(part, most) {
       const rows = await query<{ term: string }>(
         `SELECT term FROM kcode_lessons, unnest(terms) AS term
          WHERE lesson ILIKE $1 AND term LIKE $1 AND left(term, 1) <> '_'
@@ -98,7 +98,7 @@ async function openAt(url: string): Promise<LessonDatabase> {
       );
       return rows.map(({ term }) => term);
     },
-    async projects() {
+    async listProjects() {
       // Not the server's JSON, which refuses a lesson that holds a NUL.
       const rows = await query<{ project: string }>(
         "SELECT DISTINCT substring(lesson FROM $1) AS project FROM kcode_lessons",
@@ -134,11 +134,11 @@ async function migrate(query: Query, host: string): Promise<void> {
   await query("UPDATE kcode_lessons_format SET version = $1", [MIGRATIONS.length]);
 }
 
-function writerOn(query: Query): Writer {
+function writerOn(query: Query): LessonWriter {
   const select = async (where: string, ...values: unknown[]) =>
-    (await query<Row>(`SELECT place, lesson FROM kcode_lessons WHERE ${where}`, values)).map(shelved);
+    (await query<Row>(`SELECT place, lesson FROM kcode_lessons WHERE ${where}`, values)).map(parseLessonRow);
   return {
-    async places(groups, most) {
+    async findRowIds(groups, most) {
       // Ordering by `place + 0` keeps the planner on the index of terms: by `place` it would walk the whole table.
       const rows = await query<{ places: string[] }>(
         `SELECT ARRAY(
@@ -150,9 +150,9 @@ function writerOn(query: Query): Writer {
       );
       return rows.map(({ places }) => places.map(Number));
     },
-    at: (places) => select("place = ANY($1)", places),
-    withId: async (id) => (await select("id = $1", id))[0],
-    after: (place, most) => select("place > $1 ORDER BY place LIMIT $2", place, most),
+    readRows: (places) => select("place = ANY($1)", places),
+    findById: async (id) => (await select("id = $1", id))[0],
+    readRowsAfter: (place, most) => select("place > $1 ORDER BY place LIMIT $2", place, most),
     async insert(lessons) {
       const rows = await query<{ place: string }>(
         `INSERT INTO kcode_lessons (id, lesson, terms)

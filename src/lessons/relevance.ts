@@ -1,5 +1,5 @@
 import type { Lesson } from "./lesson.ts";
-import { splitIntoWords } from "./shelf.ts";
+import { splitIntoWords } from "./terms.ts";
 
 const ENOUGH_COVER = 0.6;
 /** In ordinary words, which weigh 1, as does a pair of Chinese characters. */
@@ -28,8 +28,8 @@ const NAME =
  * enough where the text has most of the title, most of the problem or all the names in it, or where the lesson has
  * most of one of the text's `lines`.
  */
-export function relevance(lesson: Lesson, text: ReadonlySet<string>, lines: readonly string[][]): number {
-  const [title, problem] = [contentWords(lesson.title), contentWords(lesson.problem)];
+export function scoreRelevance(lesson: Lesson, text: ReadonlySet<string>, lines: readonly string[][]): number {
+  const [title, problem] = [listContentWords(lesson.title), listContentWords(lesson.problem)];
   const own = new Set([...title, ...problem, ...splitIntoWords(lesson.tags.join(" "))]);
   const names = lesson.problem.match(NAME)?.map((name) => name.toLowerCase()) ?? [];
   const weightOf = (words: readonly string[]) =>
@@ -54,4 +54,4 @@ export function relevance(lesson: Lesson, text: ReadonlySet<string>, lines: read
   );
 }
 
-export const contentWords = (text: string): string[] => splitIntoWords(text).filter((word) => !isFiller(word));
+export const listContentWords = (text: string): string[] => splitIntoWords(text).filter((word) => !isFiller(word));

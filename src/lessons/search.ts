@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import type { Lesson } from "./lesson.ts";
 import { isFiller } from "./relevance.ts";
-import { type LessonDatabase, likeliest, placesWithin, splitIntoWords } from "./shelf.ts";
+import { findRowIdsWithin, type LessonDatabase, pickLikeliest, splitIntoWords } from "./terms.ts";
 
 const MOST_WORDS = 32;
 
@@ -19,7 +19,7 @@ const ENOUGH_WORDS = 1 / 4;
  * A person's or a model's search. A word may be part of an identifier: `onPrep` finds `onPreparePropertys`.
  * An identifier counts only as a whole, so `getText` does not find every lesson that has a `get`.
  */
-export async function searchShelf(
+export async function searchLessons(
   shelf: LessonDatabase,
   query: string,
   prefixes: readonly string[],
@@ -49,7 +49,7 @@ export async function rankLessons(
 ): Promise<Lesson[]> {
   if (words.length === 0) return [];
   const most = Math.max(PLACES_A_WORD, limit);
-  const lists = await placesWithin(
+  const lists = await findRowIdsWithin(
     shelf,
     prefixes,
     words.map((word) => [word]),
@@ -61,8 +61,10 @@ export async function rankLessons(
   // An older lesson is beyond a common word's list, but not beyond that of several such words together.
   const common = found.filter(({ count }) => count === most).map(({ word }) => word);
   const together =
-    common.length > 1 ? await placesWithin(shelf, prefixes, groupsOf(common, found.length - common.length), most) : [];
-  const candidates = await shelf.at(likeliest([...together, ...lists], limit + SPARE));
+    common.length > 1
+      ? await findRowIdsWithin(shelf, prefixes, groupsOf(common, found.length - common.length), most)
+      : [];
+  const candidates = await shelf.readRows(pickLikeliest([...together, ...lists], limit + SPARE));
 
   function score(lesson: Lesson): number {
     const fields = listFields(lesson);
@@ -89,12 +91,12 @@ function listWanted(query: string): string[] {
 /** The index's longer words that hold a word which it does not have itself, or which is all that was searched for. */
 async function completeWords(shelf: LessonDatabase, words: readonly string[]): Promise<string[]> {
   const latin = words.filter((word) => /^[a-z\d]{3,}$/.test(word));
-  const places = await shelf.places(
+  const places = await shelf.findRowIds(
     latin.map((word) => [word]),
     1,
   );
   const parts = latin.filter((_, index) => words.length === 1 || !places[index]?.length).slice(0, MOST_PARTS);
-  const longer = await Promise.all(parts.map((part) => shelf.termsContaining(trimEnding(part), TERMS_A_PART)));
+  const longer = await Promise.all(parts.map((part) => shelf.findTermsContaining(trimEnding(part), TERMS_A_PART)));
   return [...new Set(longer.flat())].filter((term) => !words.includes(term));
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { getErrorCode } from "../core/failure.ts";
-import { databaseFailure, openDatabase } from "../store/database.ts";
-import { type LessonDatabase, listLessonTerms, shelved, type Writer } from "./shelf.ts";
+import { openDatabase, toDatabaseFailure } from "../store/database.ts";
+import { type LessonDatabase, type LessonWriter, listLessonTerms, parseLessonRow } from "./terms.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE lessons (place INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, lesson TEXT NOT NULL);
@@ -12,7 +12,7 @@ const MIGRATIONS = [
 
 const LOCK_WAIT_MS = 30_000;
 
-type Row = Parameters<typeof shelved>[0];
+type Row = Parameters<typeof parseLessonRow>[0];
 
 export function openSqlite(path: string): LessonDatabase {
   const database = openDatabase(path, MIGRATIONS);
@@ -20,7 +20,7 @@ export function openSqlite(path: string): LessonDatabase {
   database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL");
   const select = (where: string) => {
     const statement = database.prepare(`SELECT place, lesson FROM lessons WHERE ${where}`);
-    return (...values: unknown[]) => (statement.all(values) as Row[]).map(shelved);
+    return (...values: unknown[]) => (statement.all(values) as Row[]).map(parseLessonRow);
   };
   const at = select("place IN (SELECT value FROM json_each(?))");
   const withId = select("id = ?");
@@ -31,15 +31,15 @@ export function openSqlite(path: string): LessonDatabase {
   const insertLesson = database.prepare("INSERT INTO lessons (id, lesson) VALUES (?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, words) VALUES (?, ?)");
 
-  const writer: Writer = {
-    places: async (groups, most) =>
+  const writer: LessonWriter = {
+    findRowIds: async (groups, most) =>
       groups.map((group) => {
         const query = group.map((term) => `"${term}"`).join(" AND ");
         return JSON.parse((matching.get([query, most]) as { places: string }).places);
       }),
-    at: async (places) => at(JSON.stringify(places)),
-    withId: async (id) => withId(id)[0],
-    after: async (place, most) => after(place, most),
+    readRows: async (places) => at(JSON.stringify(places)),
+    findById: async (id) => withId(id)[0],
+    readRowsAfter: async (place, most) => after(place, most),
     async insert(lessons) {
       const places = lessons.map((lesson) => insertLesson.run([lesson.id, JSON.stringify(lesson)]).lastInsertRowid);
       for (const [index, lesson] of lessons.entries())
@@ -68,7 +68,7 @@ export function openSqlite(path: string): LessonDatabase {
   return {
     ...writer,
     count: async () => (database.prepare("SELECT count(*) AS count FROM lessons").get() as { count: number }).count,
-    async termsContaining(part, most) {
+    async findTermsContaining(part, most) {
       database.exec("CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, terms, row)");
       // The range holds the words that start with a Latin letter, and leaves out the prefixed ones.
       const statement = database.prepare(
@@ -76,7 +76,7 @@ export function openSqlite(path: string): LessonDatabase {
       );
       return (statement.all([part, most]) as { term: string }[]).map(({ term }) => term);
     },
-    async projects() {
+    async listProjects() {
       const rows = database.prepare("SELECT DISTINCT lesson ->> 'project' AS project FROM lessons").all([]);
       return (rows as { project: string }[]).map(({ project }) => project);
     },
@@ -88,7 +88,7 @@ export function openSqlite(path: string): LessonDatabase {
         return result;
       } catch (error) {
         if (database.inTransaction) database.exec("ROLLBACK");
-        throw databaseFailure(error, path);
+        throw toDatabaseFailure(error, path);
       }
     },
     async close({ erase }) {

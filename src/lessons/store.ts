@@ -5,23 +5,23 @@ import { createId } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { ANY_MASK } from "../core/redact.ts";
-import { connect, type LessonConnection } from "./connect.ts";
-import { createSieve, lessonsNear, placeAmong } from "./duplicates.ts";
+import { connectToLessons, type LessonConnection } from "./connect.ts";
+import { classifyDuplicates, createImportFilter, findNearDuplicates } from "./duplicates.ts";
 import { openOutbox, queryEndpoint } from "./endpoints.ts";
 import { type Lesson, type LessonDraft, TEXT_FIELDS, validateContent, type validateRecord } from "./lesson.ts";
 import { m } from "./messages.ts";
-import { contentWords, relevance } from "./relevance.ts";
-import { listTellingWords, rankLessons, searchShelf } from "./search.ts";
+import { listContentWords, scoreRelevance } from "./relevance.ts";
+import { listTellingWords, rankLessons, searchLessons } from "./search.ts";
 import {
-  ANY_PROJECT,
   choosePrefix,
   EVERY_LESSON,
-  placesWithin,
-  projectPrefix,
-  SHARED,
+  findRowIdsWithin,
+  type LessonWriter,
+  NO_PREFIX,
+  SHARED_PREFIX,
   splitIntoWords,
-  type Writer,
-} from "./shelf.ts";
+  toProjectPrefix,
+} from "./terms.ts";
 import { listRelatedTerms, matchTopic, readTopic } from "./topic.ts";
 
 /** `project` is this project's lessons and the shared ones: all that may reach a model. The others are for people. */
@@ -37,7 +37,7 @@ const LONGEST_QUERY = 8000;
 
 /** `warn` hears of an HTTP endpoint that is down, which never fails a call. */
 export async function openLessons(project: Project, warn: (problem: Phrase) => void): Promise<LessonStore> {
-  return new LessonStore(project, await connect(project), warn);
+  return new LessonStore(project, await connectToLessons(project), warn);
 }
 
 /** The lessons, in SQLite or in a team's PostgreSQL. A method that takes an id fails with `not_found` on a wrong one. */
@@ -77,8 +77,8 @@ export class LessonStore {
     records: readonly ReturnType<typeof validateRecord>[],
     { here = false, confirmed = false } = {},
   ): Promise<Lesson[]> {
-    const sieve = createSieve(this.#connection.projects);
-    await sieve.catchUp(this.#connection.shelf);
+    const sieve = createImportFilter(this.#connection.projects);
+    await sieve.catchUp(this.#connection.database);
     const added: Lesson[] = [];
     for (let start = 0; start < records.length; start += IMPORT_BATCH) {
       await this.#write(async (writer) => {
@@ -105,11 +105,11 @@ export class LessonStore {
 
   /** `words` may also be a lesson's id. */
   async searchStored(words: string, scope: LessonScope, limit: number): Promise<Lesson[]> {
-    const { shelf } = this.#connection;
+    const { database: shelf } = this.#connection;
     const query = this.#withoutSecrets(words).trim();
-    const named = /^[\w.:-]{1,64}$/.test(query) ? (await shelf.withId(query))?.lesson : undefined;
+    const named = /^[\w.:-]{1,64}$/.test(query) ? (await shelf.findById(query))?.lesson : undefined;
     const prefixes = this.#prefixesOf(scope);
-    const found = await searchShelf(shelf, query, prefixes, limit);
+    const found = await searchLessons(shelf, query, prefixes, limit);
     if (!named || !(scope === "all" || prefixes.includes(choosePrefix(named)))) return found;
     return [named, ...found.filter(({ id }) => id !== named.id)].slice(0, limit);
   }
@@ -133,11 +133,11 @@ export class LessonStore {
     const topic = source === "prompt" ? readTopic(lines.map((line) => this.#withoutSecrets(line))) : [];
     const own = listTellingWords(this.#withoutSecrets([...lines, text].join("\n")));
     const terms = [...new Set([...own, ...listRelatedTerms(topic)])];
-    const found = await rankLessons(this.#connection.shelf, terms, this.#prefixesOf("project"), RECALL_CANDIDATES);
-    const [words, linesWords] = [new Set(splitIntoWords(text)), lines.map(contentWords)];
+    const found = await rankLessons(this.#connection.database, terms, this.#prefixesOf("project"), RECALL_CANDIDATES);
+    const [words, linesWords] = [new Set(splitIntoWords(text)), lines.map(listContentWords)];
     return found
       .filter((lesson) => this.isTrusted(lesson))
-      .map((lesson) => ({ lesson, score: relevance(lesson, words, linesWords) + matchTopic(lesson, topic) }))
+      .map((lesson) => ({ lesson, score: scoreRelevance(lesson, words, linesWords) + matchTopic(lesson, topic) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_RECALLED)
@@ -146,18 +146,18 @@ export class LessonStore {
 
   /** The last added or changed first. */
   async list({ scope, limit = 2 ** 31 - 1 }: { scope: LessonScope; limit?: number }): Promise<Lesson[]> {
-    const { shelf } = this.#connection;
-    const [places = []] = await placesWithin(shelf, this.#prefixesOf(scope), [[EVERY_LESSON]], limit);
-    return (await shelf.at(places)).sort((a, b) => b.place - a.place).map(({ lesson }) => lesson);
+    const { database: shelf } = this.#connection;
+    const [places = []] = await findRowIdsWithin(shelf, this.#prefixesOf(scope), [[EVERY_LESSON]], limit);
+    return (await shelf.readRows(places)).sort((a, b) => b.place - a.place).map(({ lesson }) => lesson);
   }
 
   /** Of all projects. */
-  count = (): Promise<number> => this.#connection.shelf.count();
+  count = (): Promise<number> => this.#connection.database.count();
 
-  get = async (id: string): Promise<Lesson> => (await existing(this.#connection.shelf, id)).lesson;
+  get = async (id: string): Promise<Lesson> => (await existing(this.#connection.database, id)).lesson;
 
   /** Every project that has a lesson. */
-  projects = (): Promise<string[]> => this.#connection.shelf.projects();
+  projects = (): Promise<string[]> => this.#connection.database.listProjects();
 
   /** The name that this project's new lessons take. */
   get projectName(): string {
@@ -220,7 +220,7 @@ export class LessonStore {
 
   /** Whether it is the user's own or has been confirmed. Only such a lesson is recalled unasked. */
   isTrusted({ confirmed, imported, author }: Lesson): boolean {
-    return confirmed || (!imported && (!this.#connection.team || author === this.#connection.author));
+    return confirmed || (!imported && (!this.#connection.isTeamStore || author === this.#connection.author));
   }
 
   isInProject = ({ shared, project }: Lesson): boolean => shared || this.#connection.projects.includes(project);
@@ -234,7 +234,7 @@ export class LessonStore {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#writeQueue(() => this.#connection.shelf.close({ erase: this.#erase }));
+    await this.#writeQueue(() => this.#connection.database.close({ erase: this.#erase }));
   }
 
   /** The words may go to a team's server, and into its logs. */
@@ -242,12 +242,12 @@ export class LessonStore {
     return this.#project.redactor.mask(text.slice(0, LONGEST_QUERY)).replaceAll(ANY_MASK, " ");
   }
 
-  async #place(lesson: Lesson, writer: Writer) {
-    return placeAmong(lesson, await lessonsNear(lesson, writer), this.#connection.projects);
+  async #place(lesson: Lesson, writer: LessonWriter) {
+    return classifyDuplicates(lesson, await findNearDuplicates(lesson, writer), this.#connection.projects);
   }
 
   /** Refuses a change that makes a lesson repeat another. One that did so before, as a shared twin does, may go on. */
-  async #placeAgain(changed: Lesson, old: Lesson, writer: Writer): Promise<Lesson> {
+  async #placeAgain(changed: Lesson, old: Lesson, writer: LessonWriter): Promise<Lesson> {
     const { duplicate, twinOf } = await this.#place(changed, writer);
     if (!duplicate) return { ...changed, twinOf };
     if ((await this.#place(old, writer)).duplicate) return changed;
@@ -274,13 +274,13 @@ export class LessonStore {
   }
 
   #prefixesOf(scope: LessonScope) {
-    if (scope === "all") return [ANY_PROJECT];
-    if (scope === "shared") return [SHARED];
-    if (scope === "project") return [SHARED, ...this.#connection.projects.map(projectPrefix)];
-    return [projectPrefix(scope.only)];
+    if (scope === "all") return [NO_PREFIX];
+    if (scope === "shared") return [SHARED_PREFIX];
+    if (scope === "project") return [SHARED_PREFIX, ...this.#connection.projects.map(toProjectPrefix)];
+    return [toProjectPrefix(scope.only)];
   }
 
-  #replace(id: string, change: (old: Lesson, writer: Writer) => Lesson | Promise<Lesson>): Promise<Lesson> {
+  #replace(id: string, change: (old: Lesson, writer: LessonWriter) => Lesson | Promise<Lesson>): Promise<Lesson> {
     return this.#write(async (writer) => {
       const { place, lesson } = await existing(writer, id);
       const changed = await change(lesson, writer);
@@ -292,8 +292,8 @@ export class LessonStore {
   }
 
   /** One after another, since a connection holds one transaction at a time. */
-  #write<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    return this.#writeQueue(() => this.#connection.shelf.write(work));
+  #write<T>(work: (writer: LessonWriter) => Promise<T>): Promise<T> {
+    return this.#writeQueue(() => this.#connection.database.write(work));
   }
 }
 
@@ -308,8 +308,8 @@ function requireUnchanged(stored: Lesson, seen: Partial<LessonDraft> | undefined
   if (changed.length) throw new Failure("stale_read", m.changedMeanwhile(changed));
 }
 
-async function existing(shelf: Pick<Writer, "withId">, id: string) {
-  const found = await shelf.withId(id);
+async function existing(shelf: Pick<LessonWriter, "findById">, id: string) {
+  const found = await shelf.findById(id);
   if (!found) throw new Failure("not_found", m.noSuchLesson(id));
   return found;
 }

@@ -1,7 +1,7 @@
 // Recall by topic: whether a prompt asks, in its own words, about what a lesson holds.
 import { type Idea, listSynonyms, readIdeas } from "./ideas.ts";
 import type { Lesson } from "./lesson.ts";
-import { splitIntoWords } from "./shelf.ts";
+import { splitIntoWords } from "./terms.ts";
 
 /**
  * What a sentence and a lesson must share: its weight in ordinary words, and the part of the sentence that this is.

@@ -6,14 +6,14 @@ import { readPackageManifest } from "../core/package.ts";
 import type { Project } from "../core/project.ts";
 import type { ServerConfig } from "./config.ts";
 import { SessionExpired, Unanswered } from "./errors.ts";
-import type { Lists } from "./lists.ts";
+import type { ServerLists } from "./lists.ts";
 import { m } from "./messages.ts";
 import type { LoginStore } from "./oauth/store.ts";
-import { listPrompts, listTools, type Page } from "./requests.ts";
-import { cancellable } from "./waiting.ts";
+import { type ListPage, listPrompts, listTools } from "./requests.ts";
+import { waitUnlessAborted } from "./waiting.ts";
 
 /** How a client reaches its server. */
-export interface Link {
+export interface ServerLink {
   /** Agrees on the current revision of the protocol, or else on an older one. */
   connect(client: Client, options: RequestOptions): Promise<void>;
   /** The failure, where the error shows that the server turned the request away before running it. */
@@ -24,21 +24,21 @@ export interface Link {
 }
 
 /** One request, with the server's time-outs. Whatever goes wrong is a Failure, and `Unanswered` where no reply came. */
-export type Send = <T>(
+export type SendRequest = <T>(
   request: (client: Client, options: RequestOptions) => Promise<T>,
   signal?: AbortSignal,
 ) => Promise<T>;
 
 export interface McpConnection {
-  send: Send;
+  send: SendRequest;
   close(): Promise<void>;
 }
 
-interface Owner {
+interface ConnectionOwner {
   /** Aborts when the owner closes. */
   signal: AbortSignal;
   login?: LoginStore;
-  onListed(lists: Lists): void;
+  onListed(lists: ServerLists): void;
   onRelisting(work: Promise<void>): void;
   /** With no reason where the session only expired. */
   onEnded(why?: Phrase): void;
@@ -49,12 +49,16 @@ const DEFAULT_MAX_TIME_MS = 30 * 60_000;
 /** Some older local servers never answer a request that they do not know. */
 const LOCAL_PROBE_MS = 3000;
 
-export async function openConnection(config: ServerConfig, project: Project, owner: Owner): Promise<McpConnection> {
+export async function openConnection(
+  config: ServerConfig,
+  project: Project,
+  owner: ConnectionOwner,
+): Promise<McpConnection> {
   const { name, timeoutMs, maxTimeMs = Math.max(DEFAULT_MAX_TIME_MS, timeoutMs) } = config;
   const link =
     config.type === "local"
-      ? await (await import("./local.ts")).localLink(config, project)
-      : await (await import("./remote.ts")).remoteLink(config, project, owner.login);
+      ? await (await import("./local.ts")).createLocalLink(config, project)
+      : await (await import("./remote.ts")).createRemoteLink(config, project, owner.login);
   const onListChanged = { autoRefresh: false, debounceMs: 0, onChanged: () => owner.onRelisting(relist()) };
   const probe = { timeoutMs: config.type === "local" ? Math.min(LOCAL_PROBE_MS, timeoutMs) : timeoutMs };
   const client = new Client(
@@ -67,7 +71,7 @@ export async function openConnection(config: ServerConfig, project: Project, own
     },
   );
 
-  const send: Send = async (request, signal) => {
+  const send: SendRequest = async (request, signal) => {
     // A signal of the request's own, so that nothing later cancels a request that is long done.
     const own = new AbortController();
     const cancel = () => own.abort();
@@ -76,7 +80,7 @@ export async function openConnection(config: ServerConfig, project: Project, own
     const overtime = setTimeout(() => own.abort(new Unanswered("tool_failed", m.overtime(name, maxTimeMs))), maxTimeMs);
     try {
       const options = { signal: own.signal, timeout: timeoutMs, resetTimeoutOnProgress: true };
-      return await cancellable(request(client, options), own.signal);
+      return await waitUnlessAborted(request(client, options), own.signal);
     } catch (error) {
       throw own.signal.reason instanceof Failure ? own.signal.reason : describeError(error, config, link);
     } finally {
@@ -86,9 +90,9 @@ export async function openConnection(config: ServerConfig, project: Project, own
   };
 
   async function listAll<Item>(
-    listPage: (client: Client, cursor: string | undefined, options: RequestOptions) => Promise<Page<Item>>,
+    listPage: (client: Client, cursor: string | undefined, options: RequestOptions) => Promise<ListPage<Item>>,
   ): Promise<Item[]> {
-    const pages: Page<Item>[] = [];
+    const pages: ListPage<Item>[] = [];
     do {
       if (pages.length === MAX_PAGES) throw new Failure("tool_failed", m.endlessList(name, MAX_PAGES));
       pages.push(await send((_, options) => listPage(client, pages.at(-1)?.nextCursor, options), owner.signal));
@@ -134,7 +138,7 @@ export async function openConnection(config: ServerConfig, project: Project, own
   };
 }
 
-function describeError(error: unknown, { name, timeoutMs }: ServerConfig, link: Link): Failure {
+function describeError(error: unknown, { name, timeoutMs }: ServerConfig, link: ServerLink): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
     return new Unanswered("tool_failed", m.timedOut(name, timeoutMs));

@@ -9,7 +9,7 @@ import { arr, obj, opt, str } from "../core/schema.ts";
 import type { ServerConfig } from "./config.ts";
 
 /** What a server offers, in its own words. The last lists are kept, so that a later start need not wait for them. */
-export interface Lists {
+export interface ServerLists {
   tools: Tool[];
   prompts: Prompt[];
   instructions?: string;
@@ -26,18 +26,18 @@ const LISTS = {
 };
 
 /** It is only a cache: one that cannot be read counts as none, and the server's next answer replaces it. */
-export async function lastLists(config: ServerConfig, project: Project): Promise<Lists | undefined> {
-  const [stored] = await Promise.allSettled([readRecord(pathOf(config, project), LISTS)]);
-  return stored.status === "fulfilled" ? (stored.value as Lists | undefined) : undefined;
+export async function readCachedLists(config: ServerConfig, project: Project): Promise<ServerLists | undefined> {
+  const [stored] = await Promise.allSettled([readRecord(locateCacheFile(config, project), LISTS)]);
+  return stored.status === "fulfilled" ? (stored.value as ServerLists | undefined) : undefined;
 }
 
 /** Lists with a secret in them are not kept. Masked, they could name a tool or a value that the server does not have. */
-export function keepLists(config: ServerConfig, project: Project, lists: Lists): Promise<void> {
-  const path = pathOf(config, project);
+export function cacheLists(config: ServerConfig, project: Project, lists: ServerLists): Promise<void> {
+  const path = locateCacheFile(config, project);
   const harmless = JSON.stringify(maskData(project.redactor, lists)) === JSON.stringify(lists);
   return harmless ? writeRecord(path, LISTS, lists) : rm(path, { force: true });
 }
 
 /** With any other settings, it may be another server. */
-const pathOf = (config: ServerConfig, { stateDir }: Project) =>
+const locateCacheFile = (config: ServerConfig, { stateDir }: Project) =>
   join(stateDir, "mcp", `${sha256(JSON.stringify(config)).slice(0, 16)}.json`);

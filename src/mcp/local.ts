@@ -11,16 +11,16 @@ import { listProgramEndings, pathOnlyLookup } from "../workspace/platform.ts";
 import { startProcess } from "../workspace/process.ts";
 import { findProgram, withSafePath } from "../workspace/programs.ts";
 import type { LocalConfig } from "./config.ts";
-import type { Link } from "./connection.ts";
+import type { ServerLink } from "./connection.ts";
 import { m } from "./messages.ts";
 import { MAX_MESSAGE_MB, type Pipes, PipeTransport } from "./pipes.ts";
-import { within } from "./waiting.ts";
+import { waitAtMost } from "./waiting.ts";
 
 const GRACE_MS = 200;
 const QUOTED_BYTES = 1200;
 
 /** A server as a child process. The SDK's own client transport would end the program, but not what that started. */
-export async function localLink(config: LocalConfig, project: Project): Promise<Link> {
+export async function createLocalLink(config: LocalConfig, project: Project): Promise<ServerLink> {
   let server = await runServer(config, project);
   let isClosed = false;
   return {
@@ -47,7 +47,7 @@ export async function localLink(config: LocalConfig, project: Project): Promise<
 }
 
 async function runServer(config: LocalConfig, project: Project) {
-  const { child, end } = await start(config, project);
+  const { child, end } = await startProgram(config, project);
   const pipes = child as ChildProcess & Pipes;
   const errors = createBoundedOutput(QUOTED_BYTES);
   pipes.stderr.on("data", errors.push);
@@ -61,7 +61,7 @@ async function runServer(config: LocalConfig, project: Project) {
   const drained = once(child, "close");
   const exited = once(child, "exit").then(async () => {
     await end();
-    await within(GRACE_MS, drained);
+    await waitAtMost(GRACE_MS, drained);
     await transport.close();
   });
   const readStatus = () => child.exitCode ?? child.signalCode;
@@ -76,25 +76,25 @@ async function runServer(config: LocalConfig, project: Project) {
     },
     async close() {
       pipes.stdin.end();
-      await within(GRACE_MS, exited);
+      await waitAtMost(GRACE_MS, exited);
       await end();
     },
   };
 }
 
-async function start({ name, command, environment, base }: LocalConfig, project: Project) {
+async function startProgram({ name, command, environment, base }: LocalConfig, project: Project) {
   const [program = "", ...args] = command;
   const env = { ...withSafePath(buildCommandEnv(project)), ...pathOnlyLookup(), ...environment };
   const path = /[\\/]/.test(program) ? resolve(base, expandHome(program)) : undefined;
   // A path is the settings' own word. A bare name never resolves from the project.
-  const file = path ? programAt(path) : await findProgram(program, { dir: project.dir, env });
+  const file = path ? findProgramAt(path) : await findProgram(program, { dir: project.dir, env });
   if (!file) throw new Failure("not_found", m.noProgram(name, program));
   return startProcess({ file, args, cwd: project.dir, env }).catch((error) => {
     throw new Failure("tool_failed", m.failed(name, toFailure(error, "tool_failed").text), { cause: error });
   });
 }
 
-const programAt = (path: string) =>
+const findProgramAt = (path: string) =>
   listProgramEndings(path)
     .map((ending) => path + ending)
     .find(existsSync);

@@ -3,10 +3,10 @@ import { sha256 } from "../core/hash.ts";
 const MAX_TOOL_NAME = 64;
 
 /** For a slash command. Chinese stays, since it can be typed. */
-export const typableName = (name: string): string => name.replace(/[^\p{L}\p{N}_-]/gu, "_");
+export const toCommandName = (name: string): string => name.replace(/[^\p{L}\p{N}_-]/gu, "_");
 
 /** `server_tool`, in the characters and the length that every provider takes. `kd_` is kcode's own. */
-export function toolName(server: string, tool: string): string {
+export function toToolName(server: string, tool: string): string {
   const whole = `${server}_${tool}`;
   const safe = whole.replace(/[^\w-]/g, "_").replace(/^(?=kd_|[^a-zA-Z_])/, "mcp_");
   // Chinese names would all come out as underscores.

@@ -1,8 +1,8 @@
 import type { Prompt } from "@modelcontextprotocol/client";
 import type { Image } from "../core/tool.ts";
-import type { Send } from "./connection.ts";
+import type { SendRequest } from "./connection.ts";
 import { convertContent } from "./content.ts";
-import { typableName } from "./names.ts";
+import { toCommandName } from "./names.ts";
 
 export interface ServerPrompt {
   /** `server:prompt`. */
@@ -15,9 +15,9 @@ export interface ServerPrompt {
 export const toServerPrompt = (
   server: string,
   { name, title, description = title, arguments: parameters = [] }: Prompt,
-  send: Send,
+  send: SendRequest,
 ): ServerPrompt => ({
-  name: `${typableName(server)}:${typableName(name)}`,
+  name: `${toCommandName(server)}:${toCommandName(name)}`,
   description,
   parameters,
   async get(values, signal) {

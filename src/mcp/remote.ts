@@ -15,20 +15,24 @@ import { Failure, getErrorCode } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { RemoteConfig } from "./config.ts";
-import type { Link } from "./connection.ts";
+import type { ServerLink } from "./connection.ts";
 import { SessionExpired } from "./errors.ts";
 import { createServerFetch } from "./fetch.ts";
 import { m } from "./messages.ts";
-import { typableName } from "./names.ts";
+import { toCommandName } from "./names.ts";
 import { createProvider } from "./oauth/provider.ts";
 import type { LoginStore } from "./oauth/store.ts";
-import { within } from "./waiting.ts";
+import { waitAtMost } from "./waiting.ts";
 
 const GOODBYE_MS = 500;
 const NOT_STREAMABLE = [400, 404, 405];
 
 /** Streamable HTTP, or for a server that does not know it the older SSE. */
-export async function remoteLink(config: RemoteConfig, project: Project, login?: LoginStore): Promise<Link> {
+export async function createRemoteLink(
+  config: RemoteConfig,
+  project: Project,
+  login?: LoginStore,
+): Promise<ServerLink> {
   const address = new URL(config.url);
   const saved = await login?.read();
   const options = {
@@ -71,7 +75,7 @@ export async function remoteLink(config: RemoteConfig, project: Project, login?:
     const fault = !error || isOnlyClosed ? lastError : error;
     const status = findStatus(fault);
     if (status === 401 || status === 403) {
-      return m.unauthorised(address.host, status, login && typableName(config.name));
+      return m.unauthorised(address.host, status, login && toCommandName(config.name));
     }
     return m.unreachable(address.host, status ? `HTTP ${status}` : (findInnermostCode(fault) ?? "-"));
   }
@@ -83,7 +87,7 @@ export async function remoteLink(config: RemoteConfig, project: Project, login?:
         older = new SSEClientTransport(address, options);
         const connecting = client.connect(older, { ...request, prior: { kind: "legacy" } }).then(() => true);
         // The SDK waits without limit for the stream's first event.
-        if (!(await within(config.timeoutMs, connecting))) throw error;
+        if (!(await waitAtMost(config.timeoutMs, connecting))) throw error;
       });
       watch(client);
     },
@@ -96,7 +100,7 @@ export async function remoteLink(config: RemoteConfig, project: Project, login?:
     },
     async close() {
       // A server that misses the goodbye ends the session by itself.
-      if (!hasExpired(lastError)) await within(GOODBYE_MS, Promise.allSettled([streamable?.terminateSession()]));
+      if (!hasExpired(lastError)) await waitAtMost(GOODBYE_MS, Promise.allSettled([streamable?.terminateSession()]));
       await Promise.all([streamable?.close(), older?.close()]);
     },
   };

@@ -15,7 +15,7 @@ export interface CallResult {
   isError: boolean;
 }
 
-export interface Page<Item> {
+export interface ListPage<Item> {
   items: Item[];
   nextCursor?: string;
 }

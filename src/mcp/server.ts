@@ -4,16 +4,16 @@ import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Tool } from "../core/tool.ts";
 import type { ServerConfig } from "./config.ts";
-import type { McpConnection, Send } from "./connection.ts";
+import type { McpConnection, SendRequest } from "./connection.ts";
 import { SessionExpired } from "./errors.ts";
-import { keepLists, type Lists, lastLists } from "./lists.ts";
+import { cacheLists, readCachedLists, type ServerLists } from "./lists.ts";
 import { m } from "./messages.ts";
-import { typableName } from "./names.ts";
+import { toCommandName } from "./names.ts";
 import type { LoginView } from "./oauth/login.ts";
 import type { LoginStore } from "./oauth/store.ts";
 import { type ServerPrompt, toServerPrompt } from "./prompts.ts";
 import { createTool } from "./tools.ts";
-import { cancellable, within } from "./waiting.ts";
+import { waitAtMost, waitUnlessAborted } from "./waiting.ts";
 
 /** Loading the SDK takes as long as a whole turn, so what the user asked for goes first. */
 const START_DELAY_MS = 200;
@@ -22,7 +22,7 @@ const RELISTING_MS = 1500;
 const MAX_INSTRUCTIONS = 4000;
 
 /** One MCP server. It starts when first needed, and again when needed after it has ended. No call runs twice. */
-export class Server {
+export class McpServer {
   readonly name: string;
   /** As last listed, also by an earlier kcode. They are there while the server is not, since using one starts it. */
   tools: readonly Tool[] = [];
@@ -45,15 +45,15 @@ export class Server {
   #relisting: Promise<unknown> = Promise.resolve();
   readonly #saveQueue = pLimit(1);
 
-  static async open(config: ServerConfig, project: Project, warn: (message: Phrase) => void): Promise<Server> {
-    const server = new Server(config, project, warn);
-    const lists = await lastLists(config, project);
+  static async open(config: ServerConfig, project: Project, warn: (message: Phrase) => void): Promise<McpServer> {
+    const server = new McpServer(config, project, warn);
+    const lists = await readCachedLists(config, project);
     if (lists) server.#offer(lists);
     return server;
   }
 
   private constructor(config: ServerConfig, project: Project, warn: (message: Phrase) => void) {
-    this.name = typableName(config.name);
+    this.name = toCommandName(config.name);
     this.#config = config;
     this.#project = project;
     this.#warn = (message) => this.#closing.signal.aborted || warn(message);
@@ -73,14 +73,14 @@ export class Server {
   /** Waits for its first start, once and for at most `patienceMs`. `progress` hears of a wait long enough to notice. */
   async settle(patienceMs: number, signal?: AbortSignal, progress?: (message: Phrase) => void): Promise<void> {
     this.#settled ??= this.#awaitStart(patienceMs, (message) => signal?.aborted || progress?.(message));
-    await cancellable(this.#settled, signal);
+    await waitUnlessAborted(this.#settled, signal);
   }
 
   /** Cancelling ends the wait, and leaves the server starting. */
   async connect(signal?: AbortSignal): Promise<McpConnection> {
     signal?.throwIfAborted();
     this.#connection ??= this.#open();
-    return cancellable(this.#connection, signal);
+    return waitUnlessAborted(this.#connection, signal);
   }
 
   async close(): Promise<void> {
@@ -121,7 +121,7 @@ export class Server {
   }
 
   /** A request that met an expired session did not run, and is sent once more in a new one. */
-  readonly #send: Send = async (request, signal) => {
+  readonly #send: SendRequest = async (request, signal) => {
     const { send } = await this.#connectForRequest(signal);
     const used = this.#connection;
     try {
@@ -141,9 +141,9 @@ export class Server {
   }
 
   async #awaitStart(patienceMs: number, progress: (message: Phrase) => void): Promise<void> {
-    if (await within(UNNOTICED_MS, this.#start())) return;
+    if (await waitAtMost(UNNOTICED_MS, this.#start())) return;
     progress(m.waiting(this.name, patienceMs / 1000));
-    if (!(await within(patienceMs - UNNOTICED_MS, this.#start()))) this.#warn(m.stillStarting(this.name));
+    if (!(await waitAtMost(patienceMs - UNNOTICED_MS, this.#start()))) this.#warn(m.stillStarting(this.name));
     // One that is slow to fail, as npx is with no network, must not hold up every later start.
     if (!this.known && !this.#closing.signal.aborted) this.#listed({ tools: [], prompts: [] });
   }
@@ -158,14 +158,14 @@ export class Server {
 
   readonly #report = (error: unknown) => void this.#warn(toFailure(error).text);
 
-  #listed(lists: Lists): void {
+  #listed(lists: ServerLists): void {
     this.#offer(lists);
-    this.#saveQueue(() => keepLists(this.#config, this.#project, lists)).catch(this.#report);
+    this.#saveQueue(() => cacheLists(this.#config, this.#project, lists)).catch(this.#report);
   }
 
-  #offer({ tools, prompts, instructions }: Lists): void {
+  #offer({ tools, prompts, instructions }: ServerLists): void {
     // A tool that changes the lists says so before it answers, and the next request should have the new tools.
-    const relisted = () => within(RELISTING_MS, this.#relisting);
+    const relisted = () => waitAtMost(RELISTING_MS, this.#relisting);
     this.tools = tools
       .map((tool) => createTool(this.#config.name, tool, this.#send))
       .map((tool) => ({ ...tool, run: (args, context) => tool.run(args, context).finally(relisted) }));

@@ -6,32 +6,32 @@ import { parseJson } from "../core/records.ts";
 import { compile, type Schema } from "../core/schema.ts";
 import type { Tool, ToolContext, ToolResult } from "../core/tool.ts";
 import { createBoundedOutput } from "../workspace/output.ts";
-import type { Send } from "./connection.ts";
+import type { SendRequest } from "./connection.ts";
 import { convertContent } from "./content.ts";
 import { Unanswered } from "./errors.ts";
-import { toolName } from "./names.ts";
+import { toToolName } from "./names.ts";
 import type { CallResult } from "./requests.ts";
 
 const MAX_RESULT_BYTES = 40_000;
 const MAX_DESCRIPTION = 2048;
 
 /** A server's word that a tool only reads is not believed. */
-export function createTool(server: string, listed: Listed, send: Send): Tool {
-  const name = toolName(server, listed.name);
+export function createTool(server: string, listed: Listed, send: SendRequest): Tool {
+  const name = toToolName(server, listed.name);
   return {
     name,
     description: (listed.description ?? listed.name).slice(0, MAX_DESCRIPTION),
-    parameters: usableSchema(listed.inputSchema),
+    parameters: toUsableSchema(listed.inputSchema),
     effect: "execute",
     server,
     needs: () => [{ kind: "external", tool: name }],
     subject: (args) => JSON.stringify(args),
-    run: (args, context) => call(send, listed, args as Record<string, unknown>, context),
+    run: (args, context) => runTool(send, listed, args as Record<string, unknown>, context),
   };
 }
 
-async function call(
-  send: Send,
+async function runTool(
+  send: SendRequest,
   tool: Listed,
   args: Record<string, unknown>,
   context: ToolContext,
@@ -66,7 +66,7 @@ function describeData({ content, structuredContent }: CallResult): string | unde
 }
 
 /** Servers in other languages write patterns that JavaScript rejects. They check their own input anyway. */
-function usableSchema({ $schema: _, ...given }: Listed["inputSchema"]): Schema {
+function toUsableSchema({ $schema: _, ...given }: Listed["inputSchema"]): Schema {
   const schema = { properties: {}, ...given } as Schema;
   try {
     compile(schema, { unresolvedRefs: "reject" });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Ends the wait when the signal aborts. The work goes on. */
-export async function cancellable<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+export async function waitUnlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return work;
   const done = new AbortController();
   const aborted = signal.aborted ? Promise.resolve() : once(signal, "abort", done);
@@ -10,7 +10,7 @@ export async function cancellable<T>(work: Promise<T>, signal?: AbortSignal): Pr
 }
 
 /** Undefined where the work takes longer. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+export function waitAtMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   const done = new AbortController();
   return Promise.race([work, sleep(ms, undefined, done)]).finally(() => done.abort());
 }

@@ -18,16 +18,16 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   try {
     database.exec("PRAGMA busy_timeout = 30000");
     useWriteAheadLog(database);
-    if (versionOf(database) !== migrations.length) migrate(database, path, migrations);
+    if (readVersion(database) !== migrations.length) migrate(database, path, migrations);
     return tidyOnClose(database);
   } catch (error) {
     database.close();
-    throw databaseFailure(error, path);
+    throw toDatabaseFailure(error, path);
   }
 }
 
 /** An error of SQLite's that the user can act on, as a Failure. Any other stays as it is. */
-export function databaseFailure(error: unknown, path: string): unknown {
+export function toDatabaseFailure(error: unknown, path: string): unknown {
   const code = getErrorCode(error) ?? "";
   if (/NOTADB|CORRUPT/.test(code)) return new Failure("damaged_state", m.damaged(path, code));
   // On a full disk SQLite rolls back by itself, and libsql reports only that its own ROLLBACK then failed.
@@ -65,14 +65,14 @@ function useWriteAheadLog(database: Database): void {
   }
 }
 
-const versionOf = (database: Database) =>
+const readVersion = (database: Database) =>
   (database.prepare("PRAGMA user_version").get() as { user_version: number }).user_version;
 
 const migrate = (database: Database, path: string, migrations: readonly string[]) =>
   database
     .transaction(() => {
       // Read again under the lock: another process may have just done this.
-      const version = versionOf(database);
+      const version = readVersion(database);
       if (version > migrations.length) throw new Failure("damaged_state", m.newerFormat(path));
       for (const migration of migrations.slice(version)) database.exec(migration);
       database.exec(`PRAGMA user_version = ${migrations.length}`);

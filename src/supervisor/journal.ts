@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { ProjectFolders } from "../core/project-folders.ts";
 import { maskData } from "../core/redact.ts";
-import { databaseFailure, openDatabase } from "../store/database.ts";
+import { openDatabase, toDatabaseFailure } from "../store/database.ts";
 import type { SupervisorFinding } from "./finding.ts";
 
 const MIGRATIONS = [
@@ -96,7 +96,7 @@ export function openJournal({ home, dir, redactor }: ProjectFolders) {
       try {
         insert.immediate(key, maskData(redactor, finding));
       } catch (error) {
-        throw databaseFailure(error, path);
+        throw toDatabaseFailure(error, path);
       }
     },
     /** The most recently active first. */

@@ -4,7 +4,7 @@ import { sha256 } from "../core/hash.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Lesson } from "../lessons/lesson.ts";
-import { mayHaveLessons } from "../lessons/place.ts";
+import { mayHaveLessons } from "../lessons/location.ts";
 import type { LessonStore } from "../lessons/store.ts";
 import { m } from "./messages.ts";
 

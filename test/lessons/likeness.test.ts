@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { areNear, likenessKeys, outlineOf } from "../../src/lessons/likeness.ts";
+import { areNearDuplicates, computeLikenessKeys, normaliseLesson } from "../../src/lessons/likeness.ts";
 
 test("a title with up to a fifth of it rewritten is near, and shares a key of the index", () => {
   const text = fc.stringMatching(/^[a-z]{20,120}$/);
@@ -10,11 +10,11 @@ test("a title with up to a fifth of it rewritten is near, and shares a key of th
       const start = at % (title.length - length);
       const changed = title.slice(0, start) + other.slice(0, length) + title.slice(start + length);
       const [a, b] = [
-        outlineOf({ title, problem: "甲", fix: "f" }),
-        outlineOf({ title: changed, problem: "乙", fix: "f" }),
+        normaliseLesson({ title, problem: "甲", fix: "f" }),
+        normaliseLesson({ title: changed, problem: "乙", fix: "f" }),
       ];
-      expect(areNear(a, b)).toBe(true);
-      expect(likenessKeys(a).some((key) => likenessKeys(b).includes(key))).toBe(true);
+      expect(areNearDuplicates(a, b)).toBe(true);
+      expect(computeLikenessKeys(a).some((key) => computeLikenessKeys(b).includes(key))).toBe(true);
     }),
   );
 });
@@ -25,7 +25,10 @@ test.each([
   ["???", "!!!", false],
 ])("%s and %s are near: %s", (a, b, near) => {
   expect(
-    areNear(outlineOf({ title: a, problem: "甲", fix: "f" }), outlineOf({ title: b, problem: "乙", fix: "f" })),
+    areNearDuplicates(
+      normaliseLesson({ title: a, problem: "甲", fix: "f" }),
+      normaliseLesson({ title: b, problem: "乙", fix: "f" }),
+    ),
   ).toBe(near);
 });
 
@@ -42,12 +45,12 @@ test.each([
   ["在单据的参数配置里开启缓存", "在单据的参数配置里关闭缓存", false],
   ["Copy the jar to lib/cus, and restart.", "Copy this jar to lib\\cus and re-start", true],
 ])("one problem with the fixes %s and %s is one lesson: %s", (a, b, near) => {
-  const [first, second] = [a, b].map((fix) => outlineOf({ title: "t", problem: "p", fix }));
-  expect(areNear(first, second)).toBe(near);
+  const [first, second] = [a, b].map((fix) => normaliseLesson({ title: "t", problem: "p", fix }));
+  expect(areNearDuplicates(first, second)).toBe(near);
 });
 
 test("the keys stay as they were stored", () => {
-  expect(likenessKeys(outlineOf({ title: "Proxy", problem: "校验", fix: "f" }))).toMatchInlineSnapshot(`
+  expect(computeLikenessKeys(normaliseLesson({ title: "Proxy", problem: "校验", fix: "f" }))).toMatchInlineSnapshot(`
     [
       236203969,
       535731333,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { contentWords, relevance } from "../../src/lessons/relevance.ts";
-import { splitIntoWords } from "../../src/lessons/shelf.ts";
+import { listContentWords, scoreRelevance } from "../../src/lessons/relevance.ts";
+import { splitIntoWords } from "../../src/lessons/terms.ts";
 import { FIELD, PROXY, SYMBOL } from "./samples.ts";
 
 const UPGRADE = {
@@ -36,6 +36,6 @@ test.each([
   [PROXY, "go on", false],
 ])("only the same error or topic recalls a lesson: %#", (lesson, text, wanted) => {
   expect(
-    relevance({ tags: [], ...lesson }, new Set(splitIntoWords(text)), text.split("\n").map(contentWords)) > 0,
+    scoreRelevance({ tags: [], ...lesson }, new Set(splitIntoWords(text)), text.split("\n").map(listContentWords)) > 0,
   ).toBe(wanted);
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { toolName } from "../../src/mcp/names.ts";
+import { toToolName } from "../../src/mcp/names.ts";
 import { API_KEY, eventually, sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
 import { connected, notices, offered, SERVER, withServer } from "./support.ts";
@@ -135,7 +135,7 @@ describe("tools", () => {
     ["db", "查询", /^db____[\da-f]{8}$/],
     ["db", "x".repeat(80), /^db_x{52}_[\da-f]{8}$/],
   ])("%s and %s make a name that providers take", ([server, tool, expected]) => {
-    expect(toolName(server, tool)).toMatch(expected);
+    expect(toToolName(server, tool)).toMatch(expected);
   });
 });
 

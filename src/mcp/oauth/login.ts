@@ -13,7 +13,7 @@ import { findProgram, withSafePath } from "../../workspace/programs.ts";
 import type { RemoteConfig } from "../config.ts";
 import { createServerFetch } from "../fetch.ts";
 import { m } from "../messages.ts";
-import { cancellable } from "../waiting.ts";
+import { waitUnlessAborted } from "../waiting.ts";
 import { listenForCallback } from "./callback.ts";
 import { createProvider } from "./provider.ts";
 import type { Login, LoginStore } from "./store.ts";
@@ -86,7 +86,7 @@ async function authorise(config: RemoteConfig, project: Project, wantedScope: st
   };
   try {
     await auth(provider, options);
-    const answer = await cancellable(callback.answer, view.signal);
+    const answer = await waitUnlessAborted(callback.answer, view.signal);
     const authorizationCode = answer.get("code");
     if (!authorizationCode) throw new Failure("tool_failed", m.loginDeclined(config.name));
     await auth(provider, { ...options, authorizationCode, iss: answer.get("iss") ?? undefined });

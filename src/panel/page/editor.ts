@@ -4,7 +4,7 @@ import { api, lessonPath } from "./api.ts";
 import { openDialog } from "./dialogs.ts";
 import { button, h } from "./dom.ts";
 import { type Draft, discardDraft, keepDraft, type LessonField, readDraft } from "./drafts.ts";
-import { LESSON_KINDS, m } from "./messages.ts";
+import { LESSON_KIND_NAMES, m } from "./messages.ts";
 
 export const beginDraft = ({ id, kind, title, problem, wrong, fix, tags, confidence }: LessonView): Draft =>
   readDraft(id) ?? { id, seen: { kind, title, problem, wrong, fix, tags, confidence }, typed: {}, isOpen: true };
@@ -69,7 +69,7 @@ export async function openEditor(draft: Draft): Promise<LessonView | undefined> 
 
 function createInputs() {
   const area = (required: boolean) => h("textarea", { required, rows: 3 });
-  const kinds = Object.entries(LESSON_KINDS).map(([value, name]) => h("option", { value }, name));
+  const kinds = Object.entries(LESSON_KIND_NAMES).map(([value, name]) => h("option", { value }, name));
   return {
     title: h("input", { required: true }),
     problem: area(true),

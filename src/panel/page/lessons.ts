@@ -4,7 +4,7 @@ import { openDialog } from "./dialogs.ts";
 import { button, copyButton, empty, h, moreButton, type Page, type PageQuery, time } from "./dom.ts";
 import { discardDraft, readDraft } from "./drafts.ts";
 import { beginDraft, openEditor } from "./editor.ts";
-import { LESSON_KINDS, m } from "./messages.ts";
+import { LESSON_KIND_NAMES, m } from "./messages.ts";
 import { nameProject, SHARED } from "./projects.ts";
 import { withCode } from "./text.ts";
 
@@ -90,7 +90,7 @@ function drawCard(slot: Slot, { here, projects }: LessonsView, act: PageQuery["a
   const isOthers = standing === "confirmed" || standing === "unconfirmed";
   const tone = standing === "confirmed" && inProject ? "caution settled" : "caution";
   card.append(
-    h("header", {}, h("span", `badge ${kind}`, LESSON_KINDS[kind]), h("h3", {}, ...withCode(title))),
+    h("header", {}, h("span", `badge ${kind}`, LESSON_KIND_NAMES[kind]), h("h3", {}, ...withCode(title))),
     h("dl", {}, ...parts),
     h(
       "p",

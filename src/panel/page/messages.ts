@@ -152,7 +152,7 @@ export const FINDING_KINDS: Record<FindingKind, BilingualText> = {
   doubt: say("没把握", "Doubt"),
 };
 
-export const LESSON_KINDS: Record<Lesson["kind"], BilingualText> = {
+export const LESSON_KIND_NAMES: Record<Lesson["kind"], BilingualText> = {
   pitfall: say("踩坑", "Pitfall"),
   success: say("成功经验", "Success"),
   workflow: say("流程", "Workflow"),

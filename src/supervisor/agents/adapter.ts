@@ -6,33 +6,33 @@ import { createStepEvent, type Happening } from "../happening.ts";
 export type Fields = Record<string, unknown>;
 
 /** A pattern for the names on each level of folders. A string is the rest of the path. */
-export type Levels = (RegExp | string)[];
+export type FolderPatterns = (RegExp | string)[];
 
 /** All that kcode knows of another agent. */
-export interface Adapter {
+export interface AgentAdapter {
   name: string;
   /** Matches its program's or its package's name. */
   program: RegExp;
   /** Where its transcripts are. */
-  transcripts(env: NodeJS.ProcessEnv): { root: string; levels: Levels };
-  sessionId(transcript: string): string;
+  locateTranscripts(env: NodeJS.ProcessEnv): { root: string; levels: FolderPatterns };
+  readSessionId(transcript: string): string;
   /** What its hooks call the session, where several transcripts can be one conversation. */
-  threadId?(sessionId: string): string;
+  toThreadId?(sessionId: string): string;
   /** The file that names a session's `cwd`, where the transcript does not. */
-  cwdFile?(transcript: string): string;
+  locateCwdFile?(transcript: string): string;
   /** Whether only this agent writes such a record. */
-  wrote(record: Fields): boolean;
+  isOwnRecord(record: Fields): boolean;
   /** Reads one transcript's records in order. One that it does not know gives nothing. */
-  reader(): Reader;
+  createReader(): TranscriptReader;
 }
 
-export type Reader = (record: Fields) => Happening[];
+export type TranscriptReader = (record: Fields) => Happening[];
 
 /** On Windows the agents use the user's profile, even where Git Bash or a company's policy has set HOME elsewhere. */
 export const findUserHome = (env: NodeJS.ProcessEnv, platform = process.platform): string =>
   (platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 
-export const homeFolder = (env: NodeJS.ProcessEnv, ...path: string[]): string => join(findUserHome(env), ...path);
+export const joinUserHome = (env: NodeJS.ProcessEnv, ...path: string[]): string => join(findUserHome(env), ...path);
 
 // No agent publishes a schema, so every field is read as if it might be missing or of another type.
 export const asFields = (value: unknown): Fields => (isRecord(value) ? value : {});
@@ -46,10 +46,11 @@ export const readContentText = (content: unknown): string =>
     .flatMap(({ type, text }) => (asString(type).toLowerCase() === "text" ? asString(text) : []))
     .join("\n");
 
-export const said = (type: "user" | "answer", text: string): Happening[] => (text.trim() ? [{ type, text }] : []);
+export const toSpeechEvents = (type: "user" | "answer", text: string): Happening[] =>
+  text.trim() ? [{ type, text }] : [];
 
 /** Joins each result to the call that an earlier record made. */
-export function createCalls() {
+export function createCallTracker() {
   const open = new Map<unknown, { name: string; args: unknown }>();
   return {
     made: (id: unknown, name: unknown, args: unknown) => void open.set(id, { name: asString(name), args }),

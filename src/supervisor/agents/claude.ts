@@ -1,17 +1,17 @@
 import { basename, join } from "node:path";
 import type { Happening } from "../happening.ts";
 import {
-  type Adapter,
+  type AgentAdapter,
   asFields,
   asFieldsList,
-  createCalls,
+  createCallTracker,
   type Fields,
-  homeFolder,
+  joinUserHome,
   readContentText,
-  said,
+  toSpeechEvents,
 } from "./adapter.ts";
 
-export const claudeHome = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR || homeFolder(env, ".claude");
+export const findClaudeHome = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR || joinUserHome(env, ".claude");
 
 /** What Claude Code itself says in the user's name. */
 const NOT_TYPED =
@@ -22,8 +22,8 @@ const COMMAND =
   /^<command-message>.*\s*<command-name>(.*)<\/command-name>(?:\s*<command-args>([\s\S]*)<\/command-args>)?/;
 
 /** The part of a prompt that a person typed. */
-export const typedIn = (content: unknown): Happening[] =>
-  said(
+export const readTypedPrompt = (content: unknown): Happening[] =>
+  toSpeechEvents(
     "user",
     (typeof content === "string" ? [content] : asFieldsList(content).map((block) => readContentText([block])))
       .map((text) => text.replace(COMMAND, "$1 $2"))
@@ -34,14 +34,14 @@ export const typedIn = (content: unknown): Happening[] =>
 /** Other sessions and background tasks send prompts too. */
 const isHuman = ({ origin, isMeta }: Fields) => !isMeta && (asFields(origin).kind ?? "human") === "human";
 
-export const claude: Adapter = {
+export const claude: AgentAdapter = {
   name: "claude",
   program: /^claude(?:-code)?$/,
-  transcripts: (env) => ({ root: join(claudeHome(env), "projects"), levels: [/./, /^(?!agent-).*\.jsonl$/] }),
-  sessionId: (transcript) => basename(transcript, ".jsonl"),
-  wrote: ({ type, message }) => (type === "user" || type === "assistant") && asFields(message).role === type,
-  reader() {
-    const calls = createCalls();
+  locateTranscripts: (env) => ({ root: join(findClaudeHome(env), "projects"), levels: [/./, /^(?!agent-).*\.jsonl$/] }),
+  readSessionId: (transcript) => basename(transcript, ".jsonl"),
+  isOwnRecord: ({ type, message }) => (type === "user" || type === "assistant") && asFields(message).role === type,
+  createReader() {
+    const calls = createCallTracker();
     return (record) => {
       if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return [];
       const { content, stop_reason } = asFields(record.message);
@@ -49,15 +49,15 @@ export const claude: Adapter = {
         for (const { type, id, name, input } of asFieldsList(content))
           if (type === "tool_use") calls.made(id, name, input);
         // Each block of a reply is a record of its own, and its reasoning has the same stop_reason.
-        const answer = said("answer", readContentText(content));
+        const answer = toSpeechEvents("answer", readContentText(content));
         return answer.length && stop_reason === "end_turn" ? [...answer, { type: "end" }] : answer;
       }
       // What is typed while the agent works.
       const queued = asFields(record.attachment);
-      if (queued.type === "queued_command") return isHuman(queued) ? typedIn(queued.prompt) : [];
+      if (queued.type === "queued_command") return isHuman(queued) ? readTypedPrompt(queued.prompt) : [];
       if (record.type !== "user") return [];
       const results = asFieldsList(content).filter(({ type }) => type === "tool_result");
-      if (results.length === 0) return isHuman(record) ? typedIn(content) : [];
+      if (results.length === 0) return isHuman(record) ? readTypedPrompt(content) : [];
       return results.flatMap((each): Happening[] => calls.answered(each.tool_use_id, each.content, each.is_error));
     };
   },

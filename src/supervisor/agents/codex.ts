@@ -1,26 +1,34 @@
 import { basename, join } from "node:path";
 import { parseJson } from "../../core/records.ts";
 import { createStepEvent, type Happening } from "../happening.ts";
-import { type Adapter, asFields, asString, type Fields, homeFolder, readContentText, said } from "./adapter.ts";
+import {
+  type AgentAdapter,
+  asFields,
+  asString,
+  type Fields,
+  joinUserHome,
+  readContentText,
+  toSpeechEvents,
+} from "./adapter.ts";
 
-export const codexHome = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || homeFolder(env, ".codex");
+export const findCodexHome = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || joinUserHome(env, ".codex");
 
-export const codex: Adapter = {
+export const codex: AgentAdapter = {
   name: "codex",
   program: /^codex$/,
-  transcripts: (env) => ({
-    root: join(codexHome(env), "sessions"),
+  locateTranscripts: (env) => ({
+    root: join(findCodexHome(env), "sessions"),
     levels: [/^\d+$/, /^\d+$/, /^\d+$/, /^rollout-.*\.jsonl$/],
   }),
-  sessionId: (transcript) => basename(transcript, ".jsonl").replace(/^rollout-[\d-]{10}T[\d-]{8}-/, ""),
+  readSessionId: (transcript) => basename(transcript, ".jsonl").replace(/^rollout-[\d-]{10}T[\d-]{8}-/, ""),
   // A thread that was reverted goes on in a new file, named THREAD_ROLLOUT.
-  threadId: (sessionId) => sessionId.replace(/_.*/, ""),
-  wrote: ({ type }) => type === "session_meta" || type === "event_msg",
+  toThreadId: (sessionId) => sessionId.replace(/_.*/, ""),
+  isOwnRecord: ({ type }) => type === "session_meta" || type === "event_msg",
   /**
    * A paginated history tells each step twice: as an item, which is read, and as the model saw it. A legacy history
    * has no items, and neither has a patch that does not apply.
    */
-  reader() {
+  createReader() {
     const untold = new Map<unknown, Fields>();
     let legacy = false;
     return (record) => {
@@ -28,8 +36,8 @@ export const codex: Adapter = {
       const { type, item, name, call_id: id } = payload;
       if (record.type === "event_msg") {
         legacy ||= type === "user_message" || type === "agent_message" || type === "agent_reasoning";
-        if (type === "user_message") return said("user", asString(payload.message));
-        if (type === "agent_message") return said("answer", asString(payload.message));
+        if (type === "user_message") return toSpeechEvents("user", asString(payload.message));
+        if (type === "agent_message") return toSpeechEvents("answer", asString(payload.message));
         if (type === "task_complete") return [{ type: "end" }];
         if (type !== "item_completed") return [];
         untold.delete(asFields(item).id);
@@ -40,20 +48,20 @@ export const codex: Adapter = {
       const call = asString(type).endsWith("_output") && untold.get(id);
       if (!call) return [];
       untold.delete(id);
-      return [asModelSawIt(asString(call.name), parseJson(asString(call.arguments)) ?? call.input, payload.output)];
+      return [readToolResult(asString(call.name), parseJson(asString(call.arguments)) ?? call.input, payload.output)];
     };
   },
 };
 
 /** A result has no flag for an error, only a heading. The rest of that heading differs at every call. */
-export function asModelSawIt(name: string, args: unknown, result: unknown): Happening {
+export function readToolResult(name: string, args: unknown, result: unknown): Happening {
   const text = readContentText(result) || JSON.stringify(result ?? "");
   const [heading = ""] = /^(?:Chunk ID|Exit code|Wall time):(?:.*\n){1,6}?Output:\n/.exec(text) ?? [];
   const failed = /code:? -?[1-9]/.test(heading) || text.startsWith("apply_patch verification failed");
   const { cmd, command = cmd } = asFields(args);
   const output = text.slice(heading.length);
   return /^(?:Bash|exec_command|shell(?:_command)?)$/.test(name)
-    ? createStepEvent("bash", { command: commandLine(command) }, output, failed)
+    ? createStepEvent("bash", { command: toCommandLine(command) }, output, failed)
     : createStepEvent(name, args, output, failed);
 }
 
@@ -61,11 +69,11 @@ export function readItem(item: Fields): Happening[] {
   const failed = item.status === "failed";
   switch (item.type) {
     case "UserMessage":
-      return said("user", readContentText(item.content));
+      return toSpeechEvents("user", readContentText(item.content));
     case "AgentMessage":
-      return said("answer", readContentText(item.content));
+      return toSpeechEvents("answer", readContentText(item.content));
     case "CommandExecution": {
-      const command = commandLine(item.command);
+      const command = toCommandLine(item.command);
       return [
         createStepEvent("bash", { command }, asString(item.aggregated_output), failed || Boolean(item.exit_code)),
       ];
@@ -82,7 +90,7 @@ export function readItem(item: Fields): Happening[] {
 }
 
 /** Without the shell that was started for it. */
-function commandLine(command: unknown): string | undefined {
+function toCommandLine(command: unknown): string | undefined {
   const words = [command].flat().map(asString);
   return /^-(?:l?c|Command)$/.test(words.at(-2) ?? "") ? words.at(-1) : words.join(" ");
 }

@@ -1,31 +1,39 @@
 import { basename, join } from "node:path";
 import { expandHome } from "../../core/paths.ts";
-import { type Adapter, asFields, asFieldsList, createCalls, homeFolder, readContentText, said } from "./adapter.ts";
+import {
+  type AgentAdapter,
+  asFields,
+  asFieldsList,
+  createCallTracker,
+  joinUserHome,
+  readContentText,
+  toSpeechEvents,
+} from "./adapter.ts";
 
 /** Pi puts a skill's whole text in the place of the command that was typed. */
 const SKILL = /^<skill name="([^"]+)"[\s\S]*?\n<\/skill>\s*/;
 
-export const pi: Adapter = {
+export const pi: AgentAdapter = {
   name: "pi",
   program: /^pi(?:-coding-agent)?$/,
-  transcripts(env) {
+  locateTranscripts(env) {
     const flat = env.PI_CODING_AGENT_SESSION_DIR;
     if (flat) return { root: expandHome(flat), levels: [/\.jsonl$/] };
-    const folder = expandHome(env.PI_CODING_AGENT_DIR || homeFolder(env, ".pi", "agent"));
+    const folder = expandHome(env.PI_CODING_AGENT_DIR || joinUserHome(env, ".pi", "agent"));
     return { root: join(folder, "sessions"), levels: [/^--/, /\.jsonl$/] };
   },
-  sessionId: (transcript) => basename(transcript, ".jsonl").replace(/^[^_]*_/, ""),
-  wrote: ({ type, cwd }) => type === "session" && typeof cwd === "string",
-  reader() {
-    const calls = createCalls();
+  readSessionId: (transcript) => basename(transcript, ".jsonl").replace(/^[^_]*_/, ""),
+  isOwnRecord: ({ type, cwd }) => type === "session" && typeof cwd === "string",
+  createReader() {
+    const calls = createCallTracker();
     return (record) => {
       const { role, content, toolCallId, isError, stopReason } = asFields(record.type === "message" && record.message);
-      if (role === "user") return said("user", readContentText(content).replace(SKILL, "/skill:$1 "));
+      if (role === "user") return toSpeechEvents("user", readContentText(content).replace(SKILL, "/skill:$1 "));
       if (role === "toolResult") return calls.answered(toolCallId, content, isError);
       if (role !== "assistant") return [];
       for (const call of asFieldsList(content))
         if (call.type === "toolCall") calls.made(call.id, call.name, call.arguments);
-      const answer = said("answer", readContentText(content));
+      const answer = toSpeechEvents("answer", readContentText(content));
       return stopReason === "stop" ? [...answer, { type: "end" }] : answer;
     };
   },

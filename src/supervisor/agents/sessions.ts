@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { getErrorCode, ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
-import { type Adapter, asString, type Levels } from "./adapter.ts";
+import { type AgentAdapter, asString, type FolderPatterns } from "./adapter.ts";
 
 const HEAD_BYTES = [2 ** 12, 2 ** 17, 2 ** 22];
 
 export interface AgentSession {
-  adapter: Adapter;
+  adapter: AgentAdapter;
   id: string;
   path: string;
   /** The real path of the folder that the agent worked in. */
@@ -22,15 +22,15 @@ export interface AgentSession {
 export const formatConversationId = (agent: string, id: string): string => `${agent}:${id}`;
 
 /** Lists an agent's sessions as they are now. Asked again, it opens only the files that are new. */
-export function createSessionList(adapter: Adapter, env: NodeJS.ProcessEnv) {
-  const { root, levels } = adapter.transcripts(env);
+export function createSessionList(adapter: AgentAdapter, env: NodeJS.ProcessEnv) {
+  const { root, levels } = adapter.locateTranscripts(env);
   const cwds = new Map<string, string>();
   const realPaths = new Map<string, string>();
 
   // Thousands of small reads are far quicker synchronously, and the pause lets keystrokes through between them.
-  async function cwdOf(path: string) {
+  async function findRealCwd(path: string) {
     await breathe();
-    const cwd = cwdIn(adapter.cwdFile?.(path) ?? path);
+    const cwd = readCwd(adapter.locateCwdFile?.(path) ?? path);
     if (!cwd) return undefined;
     const real = realPaths.get(cwd) ?? (await realpath(cwd).catch(() => cwd));
     realPaths.set(cwd, real);
@@ -40,10 +40,10 @@ export function createSessionList(adapter: Adapter, env: NodeJS.ProcessEnv) {
 
   return async (wanted: (session: Pick<AgentSession, "id" | "cwd">) => boolean): Promise<AgentSession[]> => {
     const sessions: AgentSession[] = [];
-    for (const path of await below(root, levels)) {
-      const cwd = cwds.get(path) ?? (await cwdOf(path).catch(ifUnreadable));
+    for (const path of await listMatchingPaths(root, levels)) {
+      const cwd = cwds.get(path) ?? (await findRealCwd(path).catch(ifUnreadable));
       if (!cwd) continue;
-      const id = adapter.sessionId(path);
+      const id = adapter.readSessionId(path);
       const info = wanted({ id, cwd }) && (await stat(path).catch(ifUnreadable));
       if (info) sessions.push({ adapter, id, path, cwd, size: info.size, changedAt: info.mtimeMs });
     }
@@ -52,26 +52,26 @@ export function createSessionList(adapter: Adapter, env: NodeJS.ProcessEnv) {
 }
 
 /** Every transcript's size. It opens none of them, so thousands do not hold up an agent's start. */
-export async function transcriptSizes(
-  adapter: Adapter,
+export async function readTranscriptSizes(
+  adapter: AgentAdapter,
   env: NodeJS.ProcessEnv,
 ): Promise<Map<string, number | undefined>> {
-  const { root, levels } = adapter.transcripts(env);
-  const paths = await below(root, levels);
+  const { root, levels } = adapter.locateTranscripts(env);
+  const paths = await listMatchingPaths(root, levels);
   return new Map(paths.map((path) => [path, statSync(path, { throwIfNoEntry: false })?.size]));
 }
 
-async function below(folder: string, [level, ...deeper]: Levels): Promise<string[]> {
+async function listMatchingPaths(folder: string, [level, ...deeper]: FolderPatterns): Promise<string[]> {
   if (level === undefined) return [folder];
   if (typeof level === "string") return [join(folder, level)];
   const all = (await readdir(folder).catch(ifUnreadable)) ?? [];
   // Finder leaves a .DS_Store in any folder.
   const names = all.filter((name) => level.test(name) && !name.startsWith("."));
-  return (await Promise.all(names.map((name) => below(join(folder, name), deeper)))).flat();
+  return (await Promise.all(names.map((name) => listMatchingPaths(join(folder, name), deeper)))).flat();
 }
 
 /** Folder names are lossy or missing, but each agent writes a `cwd` near the top. Inside a string, its quotes are escaped. */
-function cwdIn(path: string): string | undefined {
+function readCwd(path: string): string | undefined {
   const file = openSync(path, "r");
   try {
     for (const size of HEAD_BYTES) {

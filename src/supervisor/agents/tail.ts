@@ -3,17 +3,17 @@ import { stat } from "node:fs/promises";
 import { ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
 import type { Happening } from "../happening.ts";
-import { asFields, type Reader } from "./adapter.ts";
+import { asFields, type TranscriptReader } from "./adapter.ts";
 
 /** A longer record is an image or a dump, and is skipped. */
 const LONGEST_LINE = 16 * 1024 * 1024;
 const EARLIER_BYTES = 1024 * 1024;
 const NEWLINE = 10;
 
-export type Tail = ReturnType<typeof createTail>;
+export type TranscriptTail = ReturnType<typeof createTail>;
 
 /** Follows a transcript from a byte on, reading each byte once. A start inside a line skips that line. */
-export function createTail(read: Reader, path: string, from = 0) {
+export function createTail(read: TranscriptReader, path: string, from = 0) {
   let position = from;
   let lineStart = from;
   let pieces: Buffer[] = [];
@@ -45,7 +45,7 @@ export function createTail(read: Reader, path: string, from = 0) {
 }
 
 /** Follows a transcript from `from` on. `earlier` is what came just before, where a result may have its call. */
-export async function resumeTail(read: Reader, path: string, from: number) {
+export async function resumeTail(read: TranscriptReader, path: string, from: number) {
   const tail = createTail(read, path, Math.max(0, from - EARLIER_BYTES));
   const earlier: Happening[] = [];
   for await (const happening of tail.news(from)) earlier.push(happening);

@@ -8,7 +8,7 @@ import { readRecord, writeRecord } from "../../core/records.ts";
 import { int, obj, type Static } from "../../core/schema.ts";
 import { COLLECTOR_DEFAULTS } from "../../core/settings/supervisor.ts";
 import type { LessonDraft } from "../../lessons/lesson.ts";
-import { claim } from "../agents/claims.ts";
+import { lockConversation } from "../agents/locks.ts";
 import { type AgentSession, formatConversationId } from "../agents/sessions.ts";
 import { resumeTail } from "../agents/tail.ts";
 import { createMemory } from "../memory.ts";
@@ -41,7 +41,7 @@ interface Progress {
   cursor?: Cursor;
 }
 
-export const collectorSettings = ({ settings }: Project) => ({
+export const readCollectorSettings = ({ settings }: Project) => ({
   ...COLLECTOR_DEFAULTS,
   ...settings.supervisor?.collector,
 });
@@ -49,14 +49,14 @@ export const collectorSettings = ({ settings }: Project) => ({
 /** Turns the stretches of other agents' sessions that have not been judged yet into lessons. */
 export function createCollector(project: Project, dryRun: boolean, warn: (problem: Phrase) => void) {
   const { silenceSeconds, cooldownSeconds, maxTurns, timeoutSeconds, maxOutputTokens, judgePrompt } =
-    collectorSettings(project);
+    readCollectorSettings(project);
   const progress = new Map<string, Progress>();
 
   /** Only the last turns are judged, so a transcript is read from its end, and further back until it has given them. */
-  async function stretchOf({ adapter, path, size }: AgentSession, from: number) {
+  async function readLastTurns({ adapter, path, size }: AgentSession, from: number) {
     for (let bytes = FIRST_BYTES; ; bytes *= 8) {
       const start = Math.max(from, size - bytes);
-      const { tail } = await resumeTail(adapter.reader(), path, start);
+      const { tail } = await resumeTail(adapter.createReader(), path, start);
       const recent = createRecent();
       for await (const happening of tail.news()) recent.add(happening);
       if (start === from || recent.covers(maxTurns))
@@ -65,20 +65,20 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
   }
 
   async function collectNew(session: AgentSession, state: Progress, signal: AbortSignal): Promise<Collected> {
-    const file = join(project.home, "collected", `${sha256(keyOf(session)).slice(0, 24)}.json`);
+    const file = join(project.home, "collected", `${sha256(identifyConversation(session)).slice(0, 24)}.json`);
     const { judged, learnt } = state.cursor ?? (await readRecord(file, CURSOR)) ?? { judged: 0, learnt: 0 };
     const advance = async (cursor: Cursor) => {
       if (dryRun) state.cursor = cursor;
       else await writeRecord(file, CURSOR, cursor);
     };
-    const fresh = await stretchOf(session, judged);
+    const fresh = await readLastTurns(session, judged);
     // A transcript that was rewritten shorter goes on from its new end.
     if (fresh.end < judged) await advance({ judged: fresh.end, learnt: fresh.end });
     const requested = fresh.happenings.some((each) => each.type === "user" && asksToKeep(each.text));
     if (!requested && fresh.happenings.every(({ type }) => type === "user"))
       return { result: "unchanged", message: m.nothingNew };
     // "Keep this" may come after a pause, and mean what was judged too ordinary before it.
-    const { happenings, end } = requested && learnt < judged ? await stretchOf(session, learnt) : fresh;
+    const { happenings, end } = requested && learnt < judged ? await readLastTurns(session, learnt) : fresh;
     state.askedAt = Date.now();
     const draft = await judge(prepareForJudge(happenings, project), { project, model: state.model, signal, requested });
     const collected = draft ? await keep(session, draft) : ({ result: "nothing", message: m.notWorth } as const);
@@ -88,10 +88,10 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
 
   async function keep(session: AgentSession, draft: Required<LessonDraft>): Promise<Collected> {
     if (dryRun) return { result: "draft", message: m.wouldStore(draft), lesson: draft };
-    const owner = await ownerOf(session, project);
+    const owner = await openSessionProject(session, project);
     const agent = session.adapter.name;
     const memory = createMemory(owner, warn);
-    const recorder = createRecorder(owner, { conversation: keyOf(session), agent }, warn);
+    const recorder = createRecorder(owner, { conversation: identifyConversation(session), agent }, warn);
     try {
       const store = await memory.store();
       const { added, lesson } = await store.add(draft, { origin: `${agent}:collector:${session.id}` });
@@ -115,7 +115,9 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
       const side = { timeoutSeconds, maxOutputTokens, prompts: { judge: judgePrompt } };
       const state = progress.get(session.path) ?? { model: openSideModel(project, side), askedAt: 0 };
       progress.set(session.path, state);
-      const release = dryRun ? undefined : await claim(project.home, "collect", keyOf(session));
+      const release = dryRun
+        ? undefined
+        : await lockConversation(project.home, "collect", identifyConversation(session));
       if (!dryRun && !release) return { result: "busy", message: m.busy };
       try {
         const collected = await collectNew(session, state, signal);
@@ -131,10 +133,10 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
   };
 }
 
-const keyOf = ({ adapter, id }: AgentSession) => formatConversationId(adapter.name, id);
+const identifyConversation = ({ adapter, id }: AgentSession) => formatConversationId(adapter.name, id);
 
 /** A lesson belongs to the folder that its session worked in, even one that is gone. */
-async function ownerOf({ cwd }: AgentSession, project: Project): Promise<Project> {
+async function openSessionProject({ cwd }: AgentSession, project: Project): Promise<Project> {
   if (cwd === project.dir) return project;
   if (existsSync(cwd)) return openProject(cwd, project.env);
   const lessons = { ...project.settings.lessons, project: cwd };

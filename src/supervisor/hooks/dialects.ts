@@ -2,10 +2,10 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Phrase, say } from "../../core/language.ts";
-import { asFields, asString, type Fields, type Reader, said } from "../agents/adapter.ts";
-import { claudeHome, typedIn } from "../agents/claude.ts";
-import { asModelSawIt, codexHome, readItem } from "../agents/codex.ts";
-import { kimiHome } from "../agents/kimi.ts";
+import { asFields, asString, type Fields, type TranscriptReader, toSpeechEvents } from "../agents/adapter.ts";
+import { findClaudeHome, readTypedPrompt } from "../agents/claude.ts";
+import { findCodexHome, readItem, readToolResult } from "../agents/codex.ts";
+import { findKimiHome } from "../agents/kimi.ts";
 import { formatConversationId } from "../agents/sessions.ts";
 import { createTail } from "../agents/tail.ts";
 import { createStepEvent, type Happening } from "../happening.ts";
@@ -50,7 +50,7 @@ const KIMI_SHOWS = 2000;
 
 export const DIALECTS: Record<string, HookDialect> = {
   kimi: {
-    file: (env) => join(kimiHome(env), "config.toml"),
+    file: (env) => join(findKimiHome(env), "config.toml"),
     events: [...EVENTS, "PreToolUse"],
     needsRefusals: true,
     continuesOnce: true,
@@ -73,7 +73,7 @@ export const DIALECTS: Record<string, HookDialect> = {
     },
   },
   claude: {
-    file: (env) => join(claudeHome(env), "settings.json"),
+    file: (env) => join(findClaudeHome(env), "settings.json"),
     events: EVENTS,
     step({ tool_name, tool_input, tool_response, error, is_interrupt }) {
       const { stdout, stderr } = asFields(tool_response);
@@ -89,14 +89,14 @@ export const DIALECTS: Record<string, HookDialect> = {
     showsStopNotice: true,
   },
   codex: {
-    file: (env) => join(codexHome(env), "hooks.json"),
+    file: (env) => join(findCodexHome(env), "hooks.json"),
     events: EVENTS.filter((event) => event !== "PostToolUseFailure"),
     afterInstall: say(
       "Codex 只运行你信任过的钩子：请在 Codex 中输入 /hooks 并信任它们。",
       "Codex runs only the hooks that you have trusted: type /hooks in Codex and trust these.",
     ),
     async step({ tool_name, tool_input, tool_response, tool_use_id, transcript_path }) {
-      const told = asModelSawIt(asString(tool_name), tool_input, tool_response);
+      const told = readToolResult(asString(tool_name), tool_input, tool_response);
       return (tool_name === "Bash" && (await codexCommand(asString(transcript_path), tool_use_id))) || told;
     },
     reply: replyInContext,
@@ -113,15 +113,15 @@ export function findConversation(agent: string, payload: Fields): { id: string; 
 export async function readHookEvents(payload: Fields, dialect: HookDialect): Promise<Happening[]> {
   const { hook_event_name: event, prompt, last_assistant_message, response_text } = payload;
   // Claude Code also calls this hook when a background task ends.
-  if (event === "UserPromptSubmit") return typedIn(prompt);
-  if (event === "Stop") return said("answer", asString(last_assistant_message ?? response_text));
+  if (event === "UserPromptSubmit") return readTypedPrompt(prompt);
+  if (event === "Stop") return toSpeechEvents("answer", asString(last_assistant_message ?? response_text));
   return asString(event).startsWith("PostToolUse") ? [await dialect.step(payload)] : [];
 }
 
 /** Codex does not tell a hook how a command exited. Its transcript does, at most a moment later. */
 async function codexCommand(transcript: string, id: unknown): Promise<Happening | undefined> {
   const { size } = await stat(transcript).catch(() => ({ size: 0 }));
-  const thisCall: Reader = ({ payload }) => {
+  const thisCall: TranscriptReader = ({ payload }) => {
     const { type, item } = asFields(payload);
     return type === "item_completed" && asFields(item).id === id ? readItem(asFields(item)) : [];
   };

@@ -3,15 +3,15 @@ import { localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { openProject, type Project } from "../../core/project.ts";
 import { isRefusal, refusalAdvice } from "../advice.ts";
 import { asString, type Fields } from "../agents/adapter.ts";
-import { isWatched } from "../agents/claims.ts";
+import { isWatched } from "../agents/locks.ts";
 import { readOutcome } from "../detect/outcome.ts";
 import { createStepEvent } from "../happening.ts";
 import { createMemory } from "../memory.ts";
 import { reviewFocus } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
 import { findConversation, type HookDialect, readHookEvents } from "./dialects.ts";
-import type { Letter, Mailbox } from "./mailbox.ts";
 import type { TurnState } from "./prove.ts";
+import type { HookStore, PendingMessage } from "./store.ts";
 
 /** Within the time that the agents give a prompt's hook. */
 const REVIEW_MS = 25_000;
@@ -30,15 +30,15 @@ export interface HookCall {
   afterReply(cleanUp: () => unknown): void;
 }
 
-type Words = Pick<Letter, "message" | "advice">;
+type Words = Pick<PendingMessage, "message" | "advice">;
 
 /** Supervises one event of another agent, and gives what the hook prints. */
 export async function handleHook(call: HookCall): Promise<object | undefined> {
   const { project, agent, dialect, payload } = call;
   const conversation = findConversation(agent, payload);
   if (!conversation) return undefined;
-  const { openMailbox } = await import("./mailbox.ts");
-  const mailbox = openMailbox(project, conversation.id);
+  const { openHookStore } = await import("./store.ts");
+  const mailbox = openHookStore(project, conversation.id);
   call.afterReply(mailbox.close);
 
   const words = await supervise(call, conversation.id, mailbox);
@@ -51,7 +51,7 @@ export async function handleHook(call: HookCall): Promise<object | undefined> {
 }
 
 /** Shows the event to the supervisor, and gives what is to be said now. */
-async function supervise(call: HookCall, conversation: string, mailbox: Mailbox): Promise<Words[]> {
+async function supervise(call: HookCall, conversation: string, mailbox: HookStore): Promise<Words[]> {
   const { project, agent, dialect, payload } = call;
   const [raw] = await readHookEvents(payload, dialect);
   if (raw?.type === "step" && isRefusal(raw.step.output)) return [];
@@ -88,7 +88,7 @@ async function supervise(call: HookCall, conversation: string, mailbox: Mailbox)
   return [...words, ...takeDueLetters(call, mailbox, supervision)];
 }
 
-function takeDueLetters({ dialect, payload }: HookCall, mailbox: Mailbox, supervision: Supervision): Words[] {
+function takeDueLetters({ dialect, payload }: HookCall, mailbox: HookStore, supervision: Supervision): Words[] {
   if (!dialect.reply(payload)) return [];
   const current = mailbox.listWaiting().filter(supervision.isCurrent);
   // A notice with no advice is for the user, who is shown it with the next prompt.
@@ -112,7 +112,7 @@ function takeDueLetters({ dialect, payload }: HookCall, mailbox: Mailbox, superv
 }
 
 /** The proof's part of a prompt or a stop, in a project that has a check. */
-async function proveChange(call: HookCall, mailbox: Mailbox): Promise<Words[]> {
+async function proveChange(call: HookCall, mailbox: HookStore): Promise<Words[]> {
   const { agent, dialect, payload } = call;
   const event = payload.hook_event_name;
   if (event !== "UserPromptSubmit" && event !== "Stop") return [];

@@ -24,7 +24,7 @@ export async function setUpHooks(
   const stored = await readText(target).catch(ifMissing);
   const format = file.endsWith(".toml") ? TOML_FORMAT : JSON_FORMAT;
   const text = stored?.text ?? "";
-  const command = hookCommand(agent);
+  const command = buildHookCommand(agent);
   const wanted =
     action === "uninstall" ? [] : dialect.events.map((event) => `${event} ${chooseTimeout(event)} ${command}`);
   const isAsWanted = (source: string) => format.installed(source).sort().join() === wanted.sort().join();
@@ -54,7 +54,7 @@ export async function setUpHooks(
 }
 
 /** Windows' agents use cmd, PowerShell or Git Bash, and a quoted program is not a command in all three. */
-export function hookCommand(
+export function buildHookCommand(
   agent: string,
   program = resolvePackageFile("dist/lib/kcode.js"),
   windows = WINDOWS,

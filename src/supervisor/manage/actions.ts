@@ -4,7 +4,7 @@ import { Failure } from "../../core/failure.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { withoutTwins } from "../../lessons/duplicates.ts";
-import { exported, readLessonFile } from "../../lessons/file.ts";
+import { readLessonFile, toExportRecord } from "../../lessons/file.ts";
 import { type Lesson, type LessonDraft, listMaskedFields } from "../../lessons/lesson.ts";
 import { m as lessonMessages } from "../../lessons/messages.ts";
 import type { LessonStore } from "../../lessons/store.ts";
@@ -134,7 +134,7 @@ export const ACTIONS: Record<string, Action> = {
     options: ["here"],
     words: [0, 1],
     async run({ store, options, words: [path] }) {
-      const lessons = (await store.list(rangeOf(options))).reverse().map(exported);
+      const lessons = (await store.list(rangeOf(options))).reverse().map(toExportRecord);
       if (!path) return { lines: lessons, data: { lessons } };
       await writeAtomic(path, lessons.map((lesson) => `${JSON.stringify(lesson)}\n`).join(""));
       return { message: m.exported(lessons.length, path), data: { lessons } };

@@ -2,7 +2,7 @@ import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { arr, bool, num, obj, opt, str } from "../../core/schema.ts";
 import { LESSON_KINDS, type Lesson, type LessonDraft, validateContent } from "../../lessons/lesson.ts";
-import { haveAlikeFixes, outlineOf } from "../../lessons/likeness.ts";
+import { haveAlikeFixes, normaliseLesson } from "../../lessons/likeness.ts";
 import type { Happening } from "../happening.ts";
 import { m } from "../messages.ts";
 import type { SideModel } from "./model.ts";
@@ -75,7 +75,7 @@ export async function judge(
       { ...text, kind: LESSON_KINDS.find((known) => known === kind), confidence: sure },
       project.redactor,
     );
-    return recalled.some((known) => haveAlikeFixes(outlineOf(known), outlineOf(draft))) ? undefined : draft;
+    return recalled.some((known) => haveAlikeFixes(normaliseLesson(known), normaliseLesson(draft))) ? undefined : draft;
   } catch (cause) {
     throw new Failure("provider_invalid_response", m.sideNonsense, { cause });
   }

@@ -3,7 +3,7 @@ import { type IPty, spawn } from "@lydell/node-pty";
 import { WINDOWS } from "../../workspace/platform.ts";
 import { createForceQuit } from "./force-quit.ts";
 import { prepareLaunch, type WatchedCommand } from "./launch.ts";
-import { createTypist, isSuspendKey, setRaw, signalJob, suspend } from "./terminal.ts";
+import { createInputWriter, isSuspendKey, setRaw, signalJob, suspend } from "./terminal.ts";
 
 export interface ChildRequest extends WatchedCommand {
   cwd: string;
@@ -38,7 +38,7 @@ export async function runChild(request: ChildRequest): Promise<number> {
   child.onData((data) => onOutput(Buffer.from(data), "stdout"));
   pipes?.errors?.on("data", (bytes: Buffer) => onOutput(bytes, "stderr"));
 
-  const type = WINDOWS ? (bytes: Buffer) => child.write(bytes as never) : createTypist(child.fd, () => running);
+  const type = WINDOWS ? (bytes: Buffer) => child.write(bytes as never) : createInputWriter(child.fd, () => running);
   const input = pipes?.input?.();
   // A program may stop reading when it likes, and a terminal that has gone also sends SIGHUP.
   for (const stream of [stdin, input]) stream?.on("error", () => stdin.pause());

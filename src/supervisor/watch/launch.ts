@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { PassThrough, pipeline, type Readable, type Writable } from "node:stream";
 import { getErrorCode } from "../../core/failure.ts";
 import { isBatchFile, WINDOWS } from "../../workspace/platform.ts";
-import { system } from "./terminal.ts";
+import { runSystemProgram } from "./terminal.ts";
 
 export interface WatchedCommand {
   file: string;
@@ -23,7 +23,7 @@ interface Launch {
 /** What to start in the pseudo-terminal, so that the command finds there what it would have found here. */
 export async function prepareLaunch(command: WatchedCommand): Promise<Launch> {
   const { file, args } = command;
-  if (!WINDOWS) return throughShell(command);
+  if (!WINDOWS) return launchThroughShell(command);
   if (!isBatchFile(file)) return { file, args };
   // npm installs an agent as a batch file, which only cmd.exe runs, with quoting of its own.
   const { _parse } = (await import("cross-spawn")).default as unknown as {
@@ -34,9 +34,9 @@ export async function prepareLaunch(command: WatchedCommand): Promise<Launch> {
 }
 
 /** A shell gives the new terminal the user's settings, keeps a redirected stream a pipe, and becomes the program. */
-function throughShell({ file, args, env }: WatchedCommand): Launch {
+function launchThroughShell({ file, args, env }: WatchedCommand): Launch {
   const { stdin, stdout, stderr } = process;
-  const settings = [stdin.isTTY ? system("stty", ["-g"], env, 0) : "-echo", stdout.isTTY ? "" : "-opost"];
+  const settings = [stdin.isTTY ? runSystemProgram("stty", ["-g"], env, 0) : "-echo", stdout.isTTY ? "" : "-opost"];
   const input = stdin.isTTY ? "" : makePipe(env);
   const errors = stderr.isTTY && stdout.isTTY ? "" : makePipe(env);
   const script = [
@@ -48,7 +48,7 @@ function throughShell({ file, args, env }: WatchedCommand): Launch {
     file: "/bin/sh",
     args: ["-c", script.join("\n"), "kcode", settings.join(" "), input, errors, file, ...args],
     pipes: {
-      input: input ? () => writerOf(input) : undefined,
+      input: input ? () => openPipeWriter(input) : undefined,
       errors: errors ? new Socket({ fd: openSync(errors, constants.O_RDWR), writable: false }) : undefined,
     },
   };
@@ -57,12 +57,12 @@ function throughShell({ file, args, env }: WatchedCommand): Launch {
 function makePipe(env: NodeJS.ProcessEnv): string {
   const folder = mkdtempSync(join(tmpdir(), "kcode-watch-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  system("mkfifo", [join(folder, "pipe")], env);
+  runSystemProgram("mkfifo", [join(folder, "pipe")], env);
   return join(folder, "pipe");
 }
 
 /** A named pipe opens for writing only once it has a reader. A blocking open could keep kcode from ever exiting. */
-function writerOf(path: string): Writable {
+function openPipeWriter(path: string): Writable {
   const waiting = new PassThrough();
   const attempt = () => {
     try {

@@ -2,13 +2,13 @@ import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { withoutInjected } from "../advice.ts";
-import { claim } from "../agents/claims.ts";
+import { lockConversation } from "../agents/locks.ts";
 import { isQuiet, type SupervisorFinding } from "../finding.ts";
 import type { Happening } from "../happening.ts";
-import { hasMailbox, openMailbox } from "../hooks/mailbox.ts";
+import { hasHookStore, openHookStore } from "../hooks/store.ts";
 import { reviewFocus } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
-import type { Listener } from "./source.ts";
+import type { ConversationListener } from "./source.ts";
 
 /** A review that the user asked for is worth this much of a wait on leaving. */
 const REVIEW_GRACE_MS = 10_000;
@@ -24,9 +24,9 @@ export function createListener(project: Project, agent: string, tell: (message: 
   /** The agent is answering `@check`, which is no part of the work. */
   let aside = false;
 
-  function withMailbox<T>(conversation: string, work: (mailbox: ReturnType<typeof openMailbox>) => T): T | undefined {
-    if (!hasMailbox(project)) return undefined;
-    const mailbox = openMailbox(project, conversation);
+  function withMailbox<T>(conversation: string, work: (mailbox: ReturnType<typeof openHookStore>) => T): T | undefined {
+    if (!hasHookStore(project)) return undefined;
+    const mailbox = openHookStore(project, conversation);
     try {
       return work(mailbox);
     } finally {
@@ -47,9 +47,9 @@ export function createListener(project: Project, agent: string, tell: (message: 
     await current?.release();
   }
 
-  const listener: Listener = {
+  const listener: ConversationListener = {
     async begin(conversation, earlier) {
-      const release = await claim(project.home, "watch", conversation);
+      const release = await lockConversation(project.home, "watch", conversation);
       if (!release) return false;
       await end(true);
       const ports = { onNotice: tell, onFinding: (finding: SupervisorFinding) => onFinding(conversation, finding) };

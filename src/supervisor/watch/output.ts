@@ -6,7 +6,7 @@ import { looksFailed } from "../detect/errors.ts";
 import type { Happening } from "../happening.ts";
 import { reviewFocus } from "../requests.ts";
 import type { WatchedScreen } from "./screen.ts";
-import type { ConversationSource, Listener } from "./source.ts";
+import type { ConversationListener, ConversationSource } from "./source.ts";
 
 const EXITED =
   /\b(?:failed|exited) with (?:exit )?(?:code|status):? *[1-9]|\bexit (?:code|status):? *[1-9]|退出码[:： ]*[1-9]/i;
@@ -20,7 +20,7 @@ const QUIET_MS = 1500;
 export async function followOutput(
   name: string,
   screen: WatchedScreen,
-  listener: Listener,
+  listener: ConversationListener,
 ): Promise<ConversationSource> {
   await listener.begin(formatConversationId(name, createId()), []);
   const events: Happening[] = [];

@@ -9,7 +9,7 @@ export interface ConversationSource {
 }
 
 /** Takes what a source reads. */
-export interface Listener {
+export interface ConversationListener {
   /** A conversation begins, or is resumed after `earlier`. False where another `kcode watch` has it. */
   begin(conversation: string, earlier: Happening[]): Promise<boolean>;
   hear(happening: Happening): Promise<void>;

@@ -10,7 +10,12 @@ const SUSPEND_KEYS = ["\x1a", "\x1b[122;5u", "\x1b[122;5:1u", "\x1b[27;5;122~"];
 
 export const isSuspendKey = (bytes: Buffer): boolean => SUSPEND_KEYS.includes(bytes.toString("latin1", 0, 16));
 
-export const system = (program: string, args: string[], env: NodeJS.ProcessEnv, input: number | "ignore" = "ignore") =>
+export const runSystemProgram = (
+  program: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  input: number | "ignore" = "ignore",
+) =>
   execFileSync(program, args, {
     env: { PATH: `/usr/bin:/bin:${withSafePath(env).PATH}` },
     stdio: [input, "pipe", "pipe"],
@@ -22,11 +27,11 @@ export function setRaw(raw: boolean, env: NodeJS.ProcessEnv): void {
   if (!stdin.isTTY) return;
   stdin.setRawMode(raw);
   // Node's raw mode still turns LF into CRLF, which moves a full-screen program's cursor. Leaving it undoes this too.
-  if (raw && stdout.isTTY && !WINDOWS) system("stty", ["-opost"], env, 0);
+  if (raw && stdout.isTTY && !WINDOWS) runSystemProgram("stty", ["-opost"], env, 0);
 }
 
 /** node-pty's own write spins while the program is not reading, so a long paste that is echoed would hang both. */
-export function createTypist(fd: number, isRunning: () => boolean): (bytes: Buffer) => void {
+export function createInputWriter(fd: number, isRunning: () => boolean): (bytes: Buffer) => void {
   const waiting: Buffer[] = [];
   function flush() {
     for (let next = waiting[0]; next && isRunning(); next = waiting[0]) {
@@ -60,7 +65,7 @@ export function signalJob(pid: number, signal: string | 0): boolean {
  * takes Ctrl+Z as a signal, by default or because the program has just let go of it, kcode suspends both.
  */
 export function suspend(pid: number, terminal: number, env: NodeJS.ProcessEnv): void {
-  if (!signalJob(pid, 0) || /-isig/.test(system("stty", ["-a"], env, terminal))) return;
+  if (!signalJob(pid, 0) || /-isig/.test(runSystemProgram("stty", ["-a"], env, terminal))) return;
   signalJob(pid, "SIGSTOP");
   setRaw(false, env);
   process.kill(0, "SIGTSTP");

@@ -1,11 +1,11 @@
 import { isInside } from "../../core/paths.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
-import type { Adapter } from "../agents/adapter.ts";
-import { type AgentSession, createSessionList, formatConversationId, transcriptSizes } from "../agents/sessions.ts";
-import { resumeTail, type Tail } from "../agents/tail.ts";
+import type { AgentAdapter } from "../agents/adapter.ts";
+import { type AgentSession, createSessionList, formatConversationId, readTranscriptSizes } from "../agents/sessions.ts";
+import { resumeTail, type TranscriptTail } from "../agents/tail.ts";
 import type { Happening } from "../happening.ts";
-import type { ConversationSource, Listener } from "./source.ts";
-import { createWitness } from "./witness.ts";
+import { trackSentPrompts } from "./sent-prompts.ts";
+import type { ConversationListener, ConversationSource } from "./source.ts";
 
 const MOST_HELD = 300;
 const LOOK_MS = 1000;
@@ -16,7 +16,7 @@ const SOON_MS = 10_000;
 /** A transcript that has grown since the program started. It may be another agent's in the same folder. */
 interface Candidate {
   session: AgentSession;
-  tail: Tail;
+  tail: TranscriptTail;
   /** From before this run. */
   earlier: Happening[];
   /** Read, but not passed on. */
@@ -27,15 +27,15 @@ interface Candidate {
 
 /** Follows the transcript in which the prompts of this terminal appear. Call it before the program starts. */
 export async function followTranscripts(
-  adapter: Adapter,
+  adapter: AgentAdapter,
   { dir, env }: ProjectFolders,
   args: string[],
-  listener: Listener,
+  listener: ConversationListener,
 ): Promise<ConversationSource> {
   const list = createSessionList(adapter, env);
-  const sizes = await transcriptSizes(adapter, env);
+  const sizes = await readTranscriptSizes(adapter, env);
   const candidates = new Map<string, Candidate>();
-  const witness = createWitness(args);
+  const witness = trackSentPrompts(args);
   let followed: Candidate | undefined;
   let lookedAt = 0;
 
@@ -45,7 +45,7 @@ export async function followTranscripts(
       const { path, size } = session;
       const before = sizes.get(path);
       if (candidates.has(path) || size === before) continue;
-      const { tail, earlier } = await resumeTail(adapter.reader(), path, before ?? 0);
+      const { tail, earlier } = await resumeTail(adapter.createReader(), path, before ?? 0);
       candidates.set(path, { session, tail, earlier, held: [], bornAt: before === undefined ? lookedAt : undefined });
     }
   }
@@ -53,7 +53,7 @@ export async function followTranscripts(
   /** The first `past` of its held happenings came before this terminal had anything to do with it. */
   async function follow(candidate: Candidate, past: number) {
     const { session, earlier, held } = candidate;
-    const conversation = formatConversationId(adapter.name, adapter.threadId?.(session.id) ?? session.id);
+    const conversation = formatConversationId(adapter.name, adapter.toThreadId?.(session.id) ?? session.id);
     if (!(await listener.begin(conversation, [...earlier, ...held.slice(0, past)].slice(-MOST_HELD)))) return;
     followed = candidate;
     earlier.length = 0;

@@ -30,7 +30,7 @@ describe.each(ADAPTERS)("$name", (adapter) => {
     const cuts = fc.array(fc.nat(bytes.length), { maxLength: 6 });
     const property = fc.asyncProperty(cuts, async (points) => {
       box.write("growing", "");
-      const tail = createTail(adapter.reader(), box.at("growing"));
+      const tail = createTail(adapter.createReader(), box.at("growing"));
       const heard = [];
       let from = 0;
       for (const to of [...points.sort((a, b) => a - b), bytes.length]) {
@@ -59,7 +59,7 @@ describe.each(ADAPTERS)("$name", (adapter) => {
       const changed = JSON.parse(JSON.stringify(records), (key, value) =>
         /\D/.test(key) && seen++ === place ? odd : value,
       );
-      for (const { text = "", step = { output: "" } } of changed.flatMap(adapter.reader()))
+      for (const { text = "", step = { output: "" } } of changed.flatMap(adapter.createReader()))
         expect([typeof text, typeof step.output]).toEqual(["string", "string"]);
     });
     fc.assert(property);
@@ -149,11 +149,13 @@ test.each([
     [PATCH, event({ type: "item_completed", item: { type: "FileChange", id: "p" } }), patched("Success.")],
     [{ step: { tool: "edit", failed: false } }],
   ],
-])("%s: %s", (name, _, records, told) => expect(records.flatMap(findAdapter([name]).reader())).toMatchObject(told));
+])("%s: %s", (name, _, records, told) =>
+  expect(records.flatMap(findAdapter([name]).createReader())).toMatchObject(told),
+);
 
 test("a transcript that is rewritten is followed from its new end", async () => {
   const made = converse("pi", scratch());
-  const tail = createTail(findAdapter(["pi"]).reader(), made.path);
+  const tail = createTail(findAdapter(["pi"]).createReader(), made.path);
   await drain(tail);
   writeFileSync(made.path, "{}\n");
   expect(await drain(tail)).toEqual([]);

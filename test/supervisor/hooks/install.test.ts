@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { findUserHome } from "../../../src/supervisor/agents/adapter.ts";
-import { hookCommand } from "../../../src/supervisor/hooks/install.ts";
+import { buildHookCommand } from "../../../src/supervisor/hooks/install.ts";
 import { sandbox } from "../../support/kcode.ts";
 
 const FILES = {
@@ -90,5 +90,5 @@ test("on Windows the agents' home is the user's profile, whatever HOME says", ()
 });
 
 test("on Windows the command suits cmd, PowerShell and Git Bash alike", () => {
-  expect(hookCommand("kimi", "C:\\My Tools\\kcode.js", true)).toBe('node "C:/My Tools/kcode.js" hooks run kimi');
+  expect(buildHookCommand("kimi", "C:\\My Tools\\kcode.js", true)).toBe('node "C:/My Tools/kcode.js" hooks run kimi');
 });

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sha256 } from "../../../src/core/hash.ts";
 import { createForceQuit } from "../../../src/supervisor/watch/force-quit.ts";
-import { createTypist } from "../../../src/supervisor/watch/terminal.ts";
+import { createInputWriter } from "../../../src/supervisor/watch/terminal.ts";
 import { eventually, PROGRAM, sandbox } from "../../support/kcode.ts";
 import { KEY, openTerminal } from "../../support/terminal.ts";
 
@@ -56,7 +56,7 @@ describe("in a terminal", () => {
     const keys = `${KEY.ctrlC}${KEY.ctrlD}${KEY.up}中\r${"x".repeat(200_000)}`;
     const script = `stty raw -echo; printf "ready\\n"; head -c ${Buffer.byteLength(keys)} | tee keys`;
     const terminal = await inTerminal(box, script);
-    createTypist(terminal.child.fd, () => terminal.code === undefined)(Buffer.from(keys));
+    createInputWriter(terminal.child.fd, () => terminal.code === undefined)(Buffer.from(keys));
     expect(await terminal.exited()).toBe(0);
     expect([box.read("keys") === keys, terminal.raw.slice(0, 6)]).toEqual([true, "ready\n"]);
   });

@@ -3,7 +3,7 @@ import { Failure, toFailure } from "../../../core/failure.ts";
 import { groupBy } from "../../../core/groups.ts";
 import { isInside, toProjectPath } from "../../../core/paths.ts";
 import { readText } from "../../../core/text.ts";
-import { type Database, databaseFailure, openDatabase } from "../../../store/database.ts";
+import { type Database, openDatabase, toDatabaseFailure } from "../../../store/database.ts";
 import { matchQuery, searchTerms } from "../../../store/terms.ts";
 import { m } from "../messages.ts";
 import type { KnowledgeQuery } from "../query.ts";
@@ -49,7 +49,7 @@ export async function searchNotes({ terms }: KnowledgeQuery, inquiry: SearchCont
       return { title, text: text.trim(), source: m.note(`${shown}:${line}`) };
     });
   } catch (error) {
-    const failure = databaseFailure(error, index);
+    const failure = toDatabaseFailure(error, index);
     if (!(failure instanceof Failure) || call.signal.aborted) throw error;
     remarks.push(m.notesLeftOut(failure.text));
     return [];

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs
 import { connect, type Socket } from "node:net";
 import { dirname, join } from "node:path";
 import { nameSocket, pickProcessVariables, readServerName } from "./address.ts";
-import { type Channel, openChannel, verifyServer } from "./protocol.ts";
+import { type HookChannel, openHookChannel, verifyServer } from "./protocol.ts";
 
 /** A server that has not greeted a hook by then is taken for hung. */
 const GREETING_MS = 3000;
@@ -12,14 +12,14 @@ const START_MS = 10_000;
 const LEFTOVER_MS = 24 * 3600 * 1000;
 
 /** Undefined where no server answers. */
-export async function connectToServer(addressFile: string): Promise<Channel | undefined> {
+export async function connectToServer(addressFile: string): Promise<HookChannel | undefined> {
   const serverName = readServerName(addressFile);
   if (!serverName) return undefined;
 
   const folder = dirname(addressFile);
   const socket = connectWithin(folder, nameSocket(serverName));
   const deadline = setTimeout(() => socket.destroy(), GREETING_MS);
-  const channel = openChannel(socket);
+  const channel = openHookChannel(socket);
   try {
     await verifyServer(channel, folder);
     return channel;

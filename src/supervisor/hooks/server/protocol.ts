@@ -26,14 +26,14 @@ export interface HookOutput {
 /** It never throws. It calls `print` once, and may then still be closing the databases. */
 export type AnswerHook = (request: HookRequest, print: (output: HookOutput) => void) => Promise<void>;
 
-export interface Channel {
+export interface HookChannel {
   send(message: unknown): void;
   /** Throws where the other side has gone. */
   receive(): Promise<unknown>;
 }
 
 /** The two sides take turns, so a message is whole when the text ends with a newline. */
-export function openChannel(socket: Socket): Channel {
+export function openHookChannel(socket: Socket): HookChannel {
   const chunks = socket.setEncoding("utf8")[Symbol.asyncIterator]();
   // An error also ends the chunks, where `receive` meets it.
   socket.on("error", () => {});
@@ -55,7 +55,7 @@ const locateProofFile = (folder: string, challenge: unknown) =>
   join(folder, `${String(challenge).replace(/\W/g, "")}.proof`);
 
 /** The server's side. It throws where the hook has not created the file. */
-export async function verifyHook(channel: Channel, folder: string, challenge: string): Promise<void> {
+export async function verifyHook(channel: HookChannel, folder: string, challenge: string): Promise<void> {
   channel.send(challenge);
   await channel.receive();
   unlinkSync(locateProofFile(folder, challenge));
@@ -63,7 +63,7 @@ export async function verifyHook(channel: Channel, folder: string, challenge: st
 }
 
 /** The hook's side. It throws where the server has not deleted the file. */
-export async function verifyServer(channel: Channel, folder: string): Promise<void> {
+export async function verifyServer(channel: HookChannel, folder: string): Promise<void> {
   const proofFile = locateProofFile(folder, await channel.receive());
   writeFileSync(proofFile, "");
   try {

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
 import { findConversation } from "../dialects.ts";
 import { nameSocket, readProgramStamp, readServerName } from "./address.ts";
-import { type AnswerHook, type HookRequest, openChannel, verifyHook } from "./protocol.ts";
+import { type AnswerHook, type HookRequest, openHookChannel, verifyHook } from "./protocol.ts";
 
 const IDLE_MS = 5 * 60_000;
 const CHECK_MS = 500;
@@ -34,7 +34,7 @@ export async function serveHooks({ program, addressFile, serverName }: ServerIde
 
   async function serveConnection(socket: Socket): Promise<void> {
     socket.setTimeout(CONNECTION_MS, () => socket.destroy());
-    const channel = openChannel(socket);
+    const channel = openHookChannel(socket);
     await verifyHook(channel, folder, randomUUID());
     await answerInOrder((await channel.receive()) as HookRequest, channel.send);
   }

@@ -9,13 +9,13 @@ const FOUND_KEPT = 40;
 const SUMMARY_CHARS = 150;
 
 /** `found` holds the names that searches have given, the latest last. */
-export const shelved = (tools: readonly Tool[], found: Set<string>): Tool[] => [
+export const replaceWithSearch = (tools: readonly Tool[], found: Set<string>): Tool[] => [
   ...tools.filter(({ server }) => !server),
-  toolSearch(tools, found),
+  createSearchTool(tools, found),
   ...tools.filter(({ server, name }) => server && found.has(name)),
 ];
 
-function toolSearch(tools: readonly Tool[], found: Set<string>): Tool {
+function createSearchTool(tools: readonly Tool[], found: Set<string>): Tool {
   const served = tools.filter(({ server }) => server);
   const servers = [...new Set(served.map(({ server }) => server))].join(", ");
   return defineTool({
@@ -25,7 +25,7 @@ function toolSearch(tools: readonly Tool[], found: Set<string>): Tool {
     effect: "read",
     subject: ({ words }) => words,
     async run({ words }) {
-      const best = ranked(served, words).slice(0, FOUND_AT_ONCE);
+      const best = rankTools(served, words).slice(0, FOUND_AT_ONCE);
       for (const { name } of best) {
         found.delete(name);
         found.add(name);
@@ -34,13 +34,13 @@ function toolSearch(tools: readonly Tool[], found: Set<string>): Tool {
       const rows = best.map(
         ({ name, description }) => `${name}: ${description.replace(/\s+/g, " ").slice(0, SUMMARY_CHARS)}`,
       );
-      return { text: rows.join("\n") || m.noTools(sampleOf(served)), summary: m.toolsFound(best.length) };
+      return { text: rows.join("\n") || m.noTools(sampleNames(served)), summary: m.toolsFound(best.length) };
     },
   });
 }
 
 /** A rare word counts for more than a common one, and a word of the name for more than one of the description. */
-function ranked(tools: readonly Tool[], words: string): Tool[] {
+function rankTools(tools: readonly Tool[], words: string): Tool[] {
   const entries = tools.map((tool) => ({
     tool,
     inName: new Set(searchTerms(tool.name)),
@@ -58,7 +58,7 @@ function ranked(tools: readonly Tool[], words: string): Tool[] {
 }
 
 /** Names from all through the list, to show which words and which language it uses. */
-const sampleOf = (tools: readonly Tool[]) =>
+const sampleNames = (tools: readonly Tool[]) =>
   tools
     .filter((_, index) => index % Math.ceil(tools.length / FOUND_KEPT) === 0)
     .map(({ name }) => name)

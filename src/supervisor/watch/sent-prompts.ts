@@ -6,7 +6,7 @@ const PROBE = 24;
 const letters = (text: string) => stripVTControlCharacters(text).replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** Knows which prompts were sent in this terminal, and so which of a folder's transcripts is this agent's. */
-export function createWitness(args: readonly string[]) {
+export function trackSentPrompts(args: readonly string[]) {
   /** What was typed or on the screen around each Enter that no prompt accounts for yet. Editing shows only there. */
   let sent = [args.join(" ")];
   let typed = "";

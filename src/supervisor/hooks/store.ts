@@ -28,22 +28,22 @@ const KEPT_MS = 24 * 3600 * 1000;
 const FRESH_MS = 30 * 60 * 1000;
 
 /** Advice or a notice that waits for a hook that can carry it. */
-export interface Letter extends Pick<SupervisorFinding, "message" | "advice" | "signature"> {
+export interface PendingMessage extends Pick<SupervisorFinding, "message" | "advice" | "signature"> {
   id: number;
   kind?: SupervisorFinding["kind"];
   /** The id of the conversation's last happening when it was posted. */
   after?: number;
 }
 
-export type Mailbox = ReturnType<typeof openMailbox>;
+export type HookStore = ReturnType<typeof openHookStore>;
 
-const pathOf = (home: string) => join(home, "hooks.db");
+const locateDatabase = (home: string) => join(home, "hooks.db");
 
-export const hasMailbox = ({ home }: ProjectFolders): boolean => existsSync(pathOf(home));
+export const hasHookStore = ({ home }: ProjectFolders): boolean => existsSync(locateDatabase(home));
 
 /** What one hook's process leaves for the next: the latest steps, and the advice that has not reached the agent yet. */
-export function openMailbox({ home, redactor, settings }: Project, conversation: string) {
-  const database = openDatabase(pathOf(home), MIGRATIONS);
+export function openHookStore({ home, redactor, settings }: Project, conversation: string) {
+  const database = openDatabase(locateDatabase(home), MIGRATIONS);
   database.exec("PRAGMA busy_timeout = 1000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
   const run = (sql: string, ...values: unknown[]) => void database.prepare(sql).run(values);
   const column = <T>(sql: string, ...values: unknown[]) =>
@@ -75,15 +75,15 @@ export function openMailbox({ home, redactor, settings }: Project, conversation:
     run("INSERT INTO happenings VALUES (NULL, ?, ?, ?)", conversation, Date.now(), stored);
   }
 
-  const listWaiting = (): Letter[] =>
-    column<Letter>(
+  const listWaiting = (): PendingMessage[] =>
+    column<PendingMessage>(
       `SELECT json_set(finding, '$.id', id) AS json FROM advice
        WHERE conversation = ? AND finding IS NOT NULL AND at > ? ORDER BY id`,
       conversation,
       Date.now() - FRESH_MS,
     );
 
-  function insertLetter(letter: Omit<Letter, "id">, subject?: string): void {
+  function insertLetter(letter: Omit<PendingMessage, "id">, subject?: string): void {
     const [after] = column<number>(
       "SELECT coalesce(max(id), 0) AS json FROM happenings WHERE conversation = ?",
       conversation,
@@ -118,15 +118,15 @@ export function openMailbox({ home, redactor, settings }: Project, conversation:
     postNotice: (message: Phrase): void => insertLetter({ message }),
     listWaiting,
     /** Whether the letter's failure has come again since it was posted. */
-    hasRecurred: ({ after = 0, signature }: Letter): boolean =>
+    hasRecurred: ({ after = 0, signature }: PendingMessage): boolean =>
       column<Digested>(
         "SELECT happening AS json FROM happenings WHERE conversation = ? AND id > ?",
         conversation,
         after,
       ).some(({ outcome }) => outcome?.failure?.signature === signature),
     /** Gives those that no other hook has taken meanwhile. Of several on loops, only the latest is worth saying. */
-    take(letters: readonly Letter[]): Letter[] {
-      const markTaken = ({ id }: Letter) =>
+    take(letters: readonly PendingMessage[]): PendingMessage[] {
+      const markTaken = ({ id }: PendingMessage) =>
         database.prepare("UPDATE advice SET finding = NULL WHERE id = ? AND finding IS NOT NULL").run([id]).changes > 0;
       const taken = letters.filter(markTaken);
       const latestLoop = taken.findLast(({ kind }) => kind === "loop");
