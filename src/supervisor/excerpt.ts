@@ -2,7 +2,7 @@
 
 import type { Redactor } from "../core/redact.ts";
 import { shortenMiddle } from "../core/shorten.ts";
-import { errorLines } from "./detect/errors.ts";
+import { listErrorLines } from "./detect/output.ts";
 import type { AgentStep } from "./happening.ts";
 import { maskedEnds } from "./masked.ts";
 
@@ -10,11 +10,11 @@ const LONGEST_LINE = 200;
 
 /** The call and its last errors. It is not masked yet. */
 export const quoteStep = ({ input, output, failed }: AgentStep): string =>
-  [shortenMiddle(input, 2300, 2500), ...(failed ? errorLines(output).slice(-4) : [])].join("\n");
+  [shortenMiddle(input, 2300, 2500), ...(failed ? listErrorLines(output).slice(-4) : [])].join("\n");
 
 /** Two masked lines: the start of the call and, if it failed, its first error. */
 export function summariseStep(redactor: Redactor, step: AgentStep, failed: boolean): string {
   const call = maskedEnds(redactor, step.label ?? step.input, LONGEST_LINE, 0, step.input);
-  const [error = ""] = failed ? errorLines(maskedEnds(redactor, step.output, 1500, 2500, step.input)) : [];
+  const [error = ""] = failed ? listErrorLines(maskedEnds(redactor, step.output, 1500, 2500, step.input)) : [];
   return [call.split("\n")[0], error.slice(0, LONGEST_LINE)].filter(Boolean).join("\n");
 }

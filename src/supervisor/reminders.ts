@@ -1,13 +1,14 @@
 import { shortenMiddle } from "../core/shorten.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import { lessonsText, withoutInjected } from "./advice.ts";
-import { errorLines, sampleOutput } from "./detect/errors.ts";
+import { listErrorLines, sampleOutput } from "./detect/output.ts";
 import type { SupervisorFinding } from "./finding.ts";
 import type { Memory } from "./memory.ts";
 import { m } from "./messages.ts";
 import type { FindingRecorder } from "./recorder.ts";
 
 const MOST_LINES = 10;
+const SENTENCE_END = /(?<=[\n。！？]|[.!?]\s)/;
 
 /** `lessons` are all that apply; `news` is there only where the agent has not been told yet. */
 export interface Reminder {
@@ -18,56 +19,63 @@ export interface Reminder {
 /** What is already known about a prompt or an error: lessons, and else the advice of earlier conversations. */
 export function createReminders(memory: Memory, recorder: FindingRecorder | undefined) {
   const recalled = new Map<string, Lesson>();
-  /** Lessons' ids and errors' signatures. */
+  /** What the agent has been told of: lessons by their ids, and errors by their signatures. */
   const told = new Set<string>();
-  let needsJournal = false;
+  let mustReadJournal = false;
 
-  async function readJournal() {
-    if (!needsJournal) return;
-    needsJournal = false;
-    for (const { kind, lessons = [], signature = "" } of (await recorder?.recorded()) ?? []) {
-      for (const each of kind === "pitfall" ? [...lessons, signature] : lessons) told.add(each);
+  /** The journal says what an earlier process has told the agent. It is read only once that matters. */
+  async function catchUpWithJournal() {
+    if (!mustReadJournal || !recorder) return;
+    mustReadJournal = false;
+    for (const { kind, lessons = [], signature } of await recorder.recorded()) {
+      for (const id of lessons) told.add(id);
+      if (kind === "pitfall" && signature) told.add(signature);
     }
   }
 
   async function recall(text: string, lines: string[], source: "prompt" | "failure"): Promise<Reminder> {
     const lessons = await memory.recall(text, lines.slice(0, MOST_LINES), source);
-    if (lessons.length > 0) await readJournal();
-    const fresh = lessons.filter(({ id }) => !told.has(id));
+    if (lessons.length > 0) await catchUpWithJournal();
+
+    const untold = lessons.filter(({ id }) => !told.has(id));
     for (const lesson of lessons) {
       told.add(lesson.id);
       recalled.set(lesson.id, lesson);
     }
-    if (fresh.length === 0) return { lessons };
-    const titles = fresh.map(({ title }) => title).join("; ");
-    const message = source === "prompt" ? m.recall : m.pitfall;
-    return {
-      lessons,
-      news: { message: message(titles), advice: lessonsText(fresh), lessons: fresh.map(({ id }) => id) },
-    };
+    if (untold.length === 0) return { lessons };
+
+    const titles = untold.map(({ title }) => title).join("; ");
+    const message = source === "prompt" ? m.recall(titles) : m.pitfall(titles);
+    return { lessons, news: { message, advice: lessonsText(untold), lessons: untold.map(({ id }) => id) } };
+  }
+
+  async function recallEarlierAdvice(signature: string): Promise<Reminder["news"]> {
+    const earlier = (await recorder?.earlier(signature)) ?? [];
+    const [latest] = earlier;
+    if (!latest) return undefined;
+
+    await catchUpWithJournal();
+    if (told.has(signature)) return undefined;
+    told.add(signature);
+    return { message: m.metBefore(earlier.length), advice: latest.advice };
   }
 
   return {
-    recalled: () => [...recalled.values()],
+    listRecalled: () => [...recalled.values()],
     forget: () => told.clear(),
-    ofPrompt(prompt: string): Promise<Reminder> {
-      const text = shortenMiddle(withoutInjected(prompt), 1500, 1500);
-      return recall(text, text.split(/(?<=[\n。！？]|[.!?]\s)/), "prompt");
-    },
-    async ofFailure(output: string, signature: string): Promise<Reminder> {
-      const text = withoutInjected(sampleOutput(output));
-      const reminder = await recall(text, errorLines(text), "failure");
-      if (reminder.lessons.length) return reminder;
-      const earlier = (await recorder?.earlier(signature)) ?? [];
-      if (!earlier[0]) return reminder;
-      await readJournal();
-      if (told.has(signature)) return reminder;
-      told.add(signature);
-      return { lessons: [], news: { message: m.metBefore(earlier.length), advice: earlier[0].advice } };
-    },
-    /** Has the journal asked what an earlier process told the agent, once that matters. */
+    /** Says that an earlier process has supervised this conversation. */
     restore() {
-      needsJournal = true;
+      mustReadJournal = true;
+    },
+    recallForPrompt(prompt: string): Promise<Reminder> {
+      const text = shortenMiddle(withoutInjected(prompt), 1500, 1500);
+      return recall(text, text.split(SENTENCE_END), "prompt");
+    },
+    async recallForFailure(output: string, signature: string): Promise<Reminder> {
+      const text = withoutInjected(sampleOutput(output));
+      const reminder = await recall(text, listErrorLines(text), "failure");
+      if (reminder.lessons.length > 0) return reminder;
+      return { lessons: [], news: await recallEarlierAdvice(signature) };
     },
   };
 }

@@ -1,14 +1,20 @@
 import { Failure } from "../core/failure.ts";
-import { localize, type Phrase } from "../core/language.ts";
+import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Lesson } from "../lessons/lesson.ts";
-import { loopAdvice, returnedAdvice, withoutInjected } from "./advice.ts";
-import { createDetector, type Detection, type Digested, type Loop, type LoopAlarm } from "./detect/detector.ts";
-import { errorLines } from "./detect/errors.ts";
-import type { StepOutcome } from "./detect/outcome.ts";
-import { quoteStep, summariseStep } from "./excerpt.ts";
+import { returnedAdvice, withoutInjected } from "./advice.ts";
+import {
+  createDetector,
+  type Detector,
+  type Digested,
+  type FailureDetection,
+  type StepDetection,
+} from "./detect/detector.ts";
+import type { StepOutcome } from "./detect/rule.ts";
+import { quoteStep } from "./excerpt.ts";
 import type { SupervisorFinding } from "./finding.ts";
 import type { AgentStep } from "./happening.ts";
+import { createLoopReporter } from "./loop-reporter.ts";
 import { maskedEnds } from "./masked.ts";
 import { createMemory, type Memory, type Scratchpad } from "./memory.ts";
 import { m } from "./messages.ts";
@@ -32,9 +38,9 @@ export interface SupervisionOptions {
   takesOverFrom?: Date;
   /** What a side model, where one is set, is asked unprompted: by default everything, or only to confirm a loop. */
   sideModel?: "all" | "loops" | "none";
-  /** Whether the side model has dismissed a loop, by the loop's key. */
+  /** Where the side model's verdicts on loops are kept, if they must outlive this supervision. */
   dismissals?: Scratchpad<boolean>;
-  /** One to share between supervisions; whoever made it closes it. */
+  /** Lets several supervisions share the lesson store. Whoever made it closes it. */
   memory?: Memory;
   /** Hears every finding: those that `see` gives, and the side model's whenever they come. */
   onFinding?(finding: SupervisorFinding): void;
@@ -57,50 +63,54 @@ export class Supervision {
   readonly #recorder: FindingRecorder | undefined;
   readonly #recent = createRecent();
   readonly #reminders: ReturnType<typeof createReminders>;
-  readonly #dismissals: Scratchpad<boolean>;
-  #detector: ReturnType<typeof createDetector>;
+  readonly #loops: ReturnType<typeof createLoopReporter>;
+  #detector: Detector;
   #advisor: Advisor | undefined;
-  #keepRequested = false;
+  /** The user has asked for a lesson in this turn. It is written when the turn ends. */
+  #isLessonRequested = false;
 
   constructor(options: SupervisionOptions) {
     const { project, agent, conversation, onNotice, takesOverFrom } = options;
     this.#options = options;
-    this.#dismissals = options.dismissals ?? new Map();
     this.#memory = options.memory ?? createMemory(project, onNotice);
-    this.#recorder = conversation
-      ? createRecorder(project, { conversation, agent }, onNotice, takesOverFrom)
-      : undefined;
+    if (conversation) this.#recorder = createRecorder(project, { conversation, agent }, onNotice, takesOverFrom);
     this.#reminders = createReminders(this.#memory, this.#recorder);
     this.#detector = createDetector(project.settings.supervisor?.loops);
+    this.#loops = createLoopReporter({
+      redactor: project.redactor,
+      dismissals: options.dismissals ?? new Map(),
+      recorder: this.#recorder,
+      loadAdvisor: () => this.#loadAdvisor(),
+      report: (found) => this.#report(found),
+      record: (found) => this.#record({ ...found, step: this.#detector.step() }),
+    });
   }
 
   /**
    * Await each call before the next. It waits for the side model only to have a loop confirmed, which `signal` cuts
    * short. It never throws for a store that is down.
    */
-  async see(happening: Digested, signal?: AbortSignal): Promise<Seen> {
-    const detections = this.#detector.see(happening);
+  async see(event: Digested, signal?: AbortSignal): Promise<Seen> {
+    const detections = this.#detector.see(event);
     const seen: Seen = { findings: [], lessons: [], stop: false };
-    if (this.#hasSideModel) this.#recent.add(happening);
-    if (happening.type === "user") await this.#seePrompt(withoutInjected(happening.text), seen);
-    if (happening.type === "end") await this.#seeEnd();
+    if (this.#hasSideModel) this.#recent.add(event);
+    if (event.type === "user") await this.#seePrompt(withoutInjected(event.text), seen);
+    if (event.type === "end") await this.#seeEnd();
+
     for (const detection of detections) {
       if (detection.kind === "doubt") await this.#seeDoubt(detection.sentence, seen);
-      else if (happening.type !== "step") continue;
-      else if (detection.kind === "loop") await this.#seeLoop(detection, happening.step, seen, signal);
-      else if (detection.kind === "repeat") await this.#countRepeat(detection, happening.step);
-      else await this.#seeFailure(detection, happening.step, seen);
+      else if (event.type === "step") await this.#seeStepDetection(detection, event.step, seen, signal);
     }
     return seen;
   }
 
   /** Catches up with what an earlier process has already dealt with: no finding, no recall and no model call. */
-  restore(happenings: Iterable<Digested>): void {
-    for (const happening of happenings) {
-      if (happening.type !== "answer") this.#detector.see(happening);
-      if (this.#hasSideModel) this.#recent.add(happening);
-      if (happening.type === "user") this.#keepRequested = this.#asksFreely && asksToKeep(happening.text);
-      if (happening.type === "end") this.#keepRequested = false;
+  restore(events: Iterable<Digested>): void {
+    for (const event of events) {
+      if (event.type !== "answer") this.#detector.see(event);
+      if (this.#hasSideModel) this.#recent.add(event);
+      if (event.type === "user") this.#isLessonRequested = this.#reviewsUnasked && asksToKeep(event.text);
+      if (event.type === "end") this.#isLessonRequested = false;
     }
     this.#reminders.restore();
   }
@@ -114,7 +124,7 @@ export class Supervision {
 
   /** `@check` and `@review`. It waits for the side model, and throws a Failure where that cannot answer. */
   async review(focus: string, signal: AbortSignal): Promise<{ message: Phrase; finding?: SupervisorFinding }> {
-    const advisor = await this.#side();
+    const advisor = await this.#loadAdvisor();
     if (!advisor) throw new Failure("model_and_credential_required", m.noSideModel);
     return advisor.review(focus, signal);
   }
@@ -132,91 +142,75 @@ export class Supervision {
   /** Ends the side model's work: after a short grace, or with `wait: false` at once. A lesson is always waited for. */
   async close(options?: { wait: boolean }): Promise<void> {
     // The user asked for a lesson, and left before the turn had ended.
-    if (this.#keepRequested) await (await this.#reviewer())?.keep();
+    if (this.#isLessonRequested) {
+      const advisor = await this.#loadReviewer();
+      await advisor?.writeRequestedLesson();
+    }
     await this.#advisor?.close(options);
-    await Promise.all([this.#recorder?.close(), this.#options.memory ? undefined : this.#memory.close()]);
+
+    const ownMemory = this.#options.memory ? undefined : this.#memory;
+    await Promise.all([this.#recorder?.close(), ownMemory?.close()]);
   }
 
   async #seePrompt(prompt: string, seen: Seen) {
-    this.#keepRequested = asksToKeep(prompt);
-    const { lessons, news } = await this.#reminders.ofPrompt(prompt);
+    this.#isLessonRequested = asksToKeep(prompt);
+    const { lessons, news } = await this.#reminders.recallForPrompt(prompt);
     seen.lessons = lessons;
     if (news) seen.findings.push(await this.#report({ kind: "recall", ...news }));
   }
 
   async #seeEnd() {
-    const advisor = await this.#reviewer();
-    if (advisor) await advisor.turnEnded(this.#keepRequested);
-    else if (this.#keepRequested && this.#asksFreely) this.#options.onNotice(m.cannotKeep);
-    this.#keepRequested = false;
+    const advisor = await this.#loadReviewer();
+    if (advisor) await advisor.endTurn(this.#isLessonRequested);
+    else if (this.#isLessonRequested && this.#reviewsUnasked) this.#options.onNotice(m.cannotKeep);
+    this.#isLessonRequested = false;
   }
 
   async #seeDoubt(excerpt: string, seen: Seen) {
     seen.findings.push(await this.#report({ kind: "doubt", message: m.doubt, excerpt }));
-    (await this.#reviewer())?.trouble("The agent expressed doubt.");
+    const advisor = await this.#loadReviewer();
+    advisor?.reviewTrouble("The agent expressed doubt.");
   }
 
-  async #seeFailure(
-    { kind, signature }: Extract<Detection, { kind: "failure" | "pitfall" }>,
-    step: AgentStep,
-    seen: Seen,
-  ) {
+  async #seeStepDetection(detection: StepDetection, step: AgentStep, seen: Seen, signal?: AbortSignal) {
+    if (!("rule" in detection)) return this.#seeFailure(detection, step, seen);
+    const loop = await this.#loops.see(detection, step, signal);
+    if (loop) seen.findings.push(loop.finding);
+    if (loop?.mustStop) seen.stop = true;
+  }
+
+  async #seeFailure({ kind, signature }: FailureDetection, step: AgentStep, seen: Seen) {
     const about = { signature, excerpt: quoteStep(step) };
     seen.findings.push(await this.#report({ kind: "failure", message: m.failure, ...about }));
-    const { lessons, news } = await this.#reminders.ofFailure(step.output, signature);
+
+    const { lessons, news } = await this.#reminders.recallForFailure(step.output, signature);
     seen.lessons = lessons;
-    const pitfall = news ?? (kind === "pitfall" && { message: m.returned, advice: returnedAdvice() });
+    const solvedEarlier = kind === "pitfall" ? { message: m.returned, advice: returnedAdvice() } : undefined;
+    const pitfall = news ?? solvedEarlier;
     if (pitfall) seen.findings.push(await this.#report({ kind: "pitfall", ...pitfall, ...about }));
-    (await this.#reviewer())?.trouble("A call failed.", signature);
+
+    const advisor = await this.#loadReviewer();
+    advisor?.reviewTrouble("A call failed.", signature);
   }
 
-  /** The rules have proposed a loop. A side model may dismiss it, but not a second time if the repeats are exact. */
-  async #seeLoop(alarm: LoopAlarm, step: AgentStep, seen: Seen, signal?: AbortSignal) {
-    const { key, signature, isExact } = alarm;
-    const wasDismissed = this.#dismissals.get(key) ?? false;
-    const response = wasDismissed ? "advise" : alarm.response;
-    const found = this.#describeLoop(alarm, step);
-    const advisor = response === "advise" ? await this.#side() : undefined;
-    const earlier = (advisor && signature && (await this.#recorder?.earlier(signature))) || [];
-    const opinion = await advisor?.confirmLoop({
-      errors: signature ? errorLines(step.output).slice(0, 3).join("\n") : "",
-      history: earlier.map(({ message }) => localize(message, "en")),
-      signal,
-    });
-    const isDismissed = opinion?.isLoop === false && !(wasDismissed && isExact);
-    if (isDismissed !== wasDismissed) this.#dismissals.set(key, isDismissed);
-    if (isDismissed) return;
-    seen.findings.push(await this.#report({ ...found, advice: loopAdvice({ ...alarm, response }) }));
-    seen.stop = response === "stop";
-    await opinion?.reportCause({ loop: key, signature, excerpt: found.excerpt });
-  }
-
-  async #countRepeat(loop: Loop, step: AgentStep) {
-    if (this.#dismissals.get(loop.key)) return;
-    await this.#record({ ...this.#describeLoop(loop, step), step: this.#detector.step() });
-  }
-
-  #describeLoop({ rule, key, repeats, signature }: Loop, step: AgentStep) {
-    const excerpt = summariseStep(this.#options.project.redactor, step, signature !== undefined);
-    return { kind: "loop", message: rule.describe(repeats), loop: key, repeats, signature, excerpt } as const;
-  }
-
+  /** `shown` is the conversation that a side model's finding may quote. */
   async #report(found: Omit<SupervisorFinding, "step">, shown?: string): Promise<SupervisorFinding> {
     const { project, onFinding } = this.#options;
-    // An excerpt begins with its call.
+    // An excerpt begins with its call, so it serves as that too.
     const excerpt = found.excerpt && maskedEnds(project.redactor, found.excerpt, 300, 500, found.excerpt);
     const finding = { ...found, excerpt, step: this.#detector.step() };
     onFinding?.(finding);
-    await this.#record(this.#storable(finding, shown));
+    await this.#record(this.#removeConversationText(finding, shown));
     return finding;
   }
 
   async #record(finding: SupervisorFinding) {
-    if (!(await this.#options.isRecordedElsewhere?.())) await this.#recorder?.record(finding);
+    if (await this.#options.isRecordedElsewhere?.()) return;
+    await this.#recorder?.record(finding);
   }
 
   /** Other agents keep their conversations on disk anyway. Of kcode's own, only a loop's two lines are stored. */
-  #storable(finding: SupervisorFinding, shown = ""): SupervisorFinding {
+  #removeConversationText(finding: SupervisorFinding, shown = ""): SupervisorFinding {
     if (this.#options.agent !== "kcode") return finding;
     return withoutQuotes({ ...finding, excerpt: finding.loop ? finding.excerpt : undefined }, shown);
   }
@@ -225,24 +219,27 @@ export class Supervision {
     return this.#options.sideModel !== "none" && Boolean(this.#options.project.settings.supervisor?.model);
   }
 
-  get #asksFreely(): boolean {
+  get #reviewsUnasked(): boolean {
     return (this.#options.sideModel ?? "all") === "all";
   }
 
-  /** The side model, where it may be asked about more than loops. */
-  async #reviewer(): Promise<Advisor | undefined> {
-    return this.#asksFreely ? this.#side() : undefined;
+  /** The advisor, where the side model may be asked about more than loops. */
+  async #loadReviewer(): Promise<Advisor | undefined> {
+    return this.#reviewsUnasked ? this.#loadAdvisor() : undefined;
   }
 
-  async #side(): Promise<Advisor | undefined> {
+  async #loadAdvisor(): Promise<Advisor | undefined> {
     if (!this.#hasSideModel) return undefined;
     const { createAdvisor } = await import("./side/advisor.ts");
-    const { project, agent, onNotice: notice } = this.#options;
-    const ports = { project, agent, notice, memory: this.#memory, recent: this.#recent };
+    const { project, agent, onNotice } = this.#options;
     this.#advisor ??= createAdvisor({
-      ...ports,
-      recalled: this.#reminders.recalled,
+      project,
+      agent,
+      memory: this.#memory,
+      recent: this.#recent,
+      listRecalledLessons: this.#reminders.listRecalled,
       report: (found, shown) => this.#report(found, shown),
+      notify: onNotice,
     });
     return this.#advisor;
   }

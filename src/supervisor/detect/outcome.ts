@@ -1,105 +1,133 @@
+// Turns a step into the hashes and flags that the loop rules compare.
 import { sha256 } from "../../core/hash.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import type { AgentStep } from "../happening.ts";
 import {
+  findLastProgram,
+  hasPrintStatement,
+  isInstalling,
+  isOnlyReading,
+  isRunningScript,
+  isUndoing,
+  isWaiting,
+  isWritingFiles,
+} from "./command.ts";
+import {
+  findThrowingFunction,
+  hasCodeError,
   hasStackTrace,
-  isBrokenCode,
   listMessageLines,
   looksFailed,
-  looksFine,
-  namingErrors,
+  looksSuccessful,
+  maskVolatile,
+  measureRoughly,
   normaliseErrorLine,
-  roughSize,
   sampleOutput,
-  steadied,
-  throwerIn,
-} from "./errors.ts";
+  selectErrorLines,
+} from "./output.ts";
+import type { StepFailure, StepOutcome } from "./rule.ts";
+import { LOOP_RULES } from "./rules/index.ts";
 
-/** A step as the rules compare it. */
-export interface StepOutcome {
-  tool: AgentStep["tool"];
-  /** Hashes: of the call, and of the call with its output. */
-  call: string;
-  result: string;
-  /** `signature` stands for the error and `context` for the output around it. A `silent` one printed nothing. */
-  failure?: { signature: string; context: string; silent: boolean };
-  /** It ran a program. Any other call that fails was refused. */
-  runs: boolean;
-  /** It runs a script, which prints something that is neither an error nor a success. */
-  probes: boolean;
-  /** It only reads or searches. */
-  looks: boolean;
-  /** It sleeps, or says that something is still under way. */
-  waits: boolean;
-  /** It changes files or the environment, as the disk shows or else its text. */
-  changes: boolean;
-  /** It takes changes back, as one does to see whether a failure was there before them. */
-  undoes: boolean;
-  /** It has code that prints, as debugging does. */
-  prints: boolean;
-}
-
-const SLEEPS =
-  /(?:^|[;&|(\n"'] ?|\bdo |\bthen )(?:sleep|wait|watch|start-sleep|wait-\w+|timeout \/t)\b|\btime\.sleep\(|^\s*$|^(?:wait\w*|\w*output|write_stdin) /i;
+/** A status such as "build in_progress". "2 pending" is a test runner's count, and no status. */
 const UNDER_WAY =
   /\b(?:still (?:running|waiting|building)|in.progress|(?<!\d )pending|not (?:yet )?ready|queued|status\W{1,4}running)\b|进行中|运行中|排队|等待中/i;
-const CHANGES =
-  /\bsed -\w*i|(?<![\d&=-])>>? ?(?!\/dev\/null|&)[\w"'./~$]|\b(?:tee|patch|apply_patch|mv|cp|rm|set-content|out-file)\b|\bgit apply\b|\.write(?:lines|_text)?\(/i;
-/** These change the environment, which no snapshot of the project shows. */
-const INSTALLS = /\b(?:un)?install\b/i;
-const UNDOES = /\b(?:git (?:checkout|restore|stash|reset)|svn revert)\b/;
-const ONLY_LOOKS =
-  /^(?:cd [^&;\n]{1,200}(?:&&|;) ?|sleep [\d.]+ ?(?:&&|;) ?)*(?:cat(?! ?[<>])|head|tail|less|nl|sed -n|grep|rg|find|ls|type|get-content|select-string|git (?:log|show|diff|grep)|\w+ logs)\b/i;
-const RUNS_SCRIPT = /\b(?:python[\d.]*|py|node|tsx|ruby|php|java|bash|sh|pwsh)(?: -\w+)* [^\s;&|]{1,200}\.\w{2,4}\b/;
-const PRINTS = /\bprint(?:f|ln)?!? ?\(|console\.(?:log|error|write)|\blog(?:ger|ging)?\.(?:debug|info)\b/i;
 
-export function readOutcome({ tool, input, output, failed, changedFiles }: AgentStep): StepOutcome {
-  const command = shortenMiddle(input, 1000, 1000);
-  const sample = sampleOutput(output);
+const TIMED_OUT = /timed out/i;
+
+/** A step with only as much of its text as is ever read. */
+interface SampledStep extends AgentStep {
+  command: string;
+  sample: string;
+}
+
+export function readOutcome(step: AgentStep): StepOutcome {
+  const outcome = readCommonFacts({
+    ...step,
+    command: shortenMiddle(step.input, 1000, 1000),
+    sample: sampleOutput(step.output),
+  });
+
+  const clues: Record<string, string[]> = {};
+  for (const { name, findClues } of LOOP_RULES) {
+    if (findClues) clues[name] = [...new Set(findClues(step, outcome))].map(hashBriefly);
+  }
+  return { ...outcome, clues };
+}
+
+function readCommonFacts(step: SampledStep): StepOutcome {
+  const { tool, input, output, command, sample } = step;
+  const isShell = tool === "bash";
   const call = sha256(`${tool} ${input.length} ${shortenMiddle(input, 8000, 8000)}`);
-  const writes = tool === "edit" || tool === "write";
-  const looks = tool === "read" || (tool === "bash" && ONLY_LOOKS.test(command));
-  const hidden = !failed && tool === "bash" && !looks && looksFailed(sample);
-  const lines =
-    failed || hidden
-      ? listMessageLines(steadied(withoutEcho(sample, command, writes))).map(normaliseErrorLine)
-      : undefined;
-  const errors = [...new Set(namingErrors(lines ?? []))];
-  const undoes = tool === "bash" && UNDOES.test(command);
-  const seemsToWrite = writes ? !failed : undoes || (tool === "bash" && CHANGES.test(command));
-  const installs = tool === "bash" && !failed && INSTALLS.test(command);
-  const changes = (changedFiles ?? seemsToWrite) || installs;
-  const waits = !writes && !isBrokenCode(errors) && (SLEEPS.test(command) || UNDER_WAY.test(sample.slice(-200)));
-  const script = tool === "bash" && !looks && !changes && !waits && RUNS_SCRIPT.test(command);
+  const looks = tool === "read" || (isShell && isOnlyReading(command));
+
+  // A log that the agent reads may hold errors, and reading it has not failed.
+  const hasFailed = step.failed || (isShell && !looks && looksFailed(sample));
+  const failureLines = hasFailed ? listMessageLines(maskVolatile(removeEcho(step))).map(normaliseErrorLine) : [];
+  const errors = [...new Set(selectErrorLines(failureLines))];
+  const failure = hasFailed ? identifyFailure(step, call, failureLines, errors) : undefined;
+
+  const changes = hasChangedSomething(step);
+  const seemsToWait = isWaiting(command) || UNDER_WAY.test(sample.slice(-200));
+  const waits = seemsToWait && !isEditingTool(step) && !hasCodeError(errors);
+  const onlyRunsScript = isShell && !looks && !changes && !waits && isRunningScript(command);
+
+  let comparedOutput = sample;
+  if (hasFailed) comparedOutput = failureLines.join("\n");
+  else if (tool !== "read") comparedOutput = maskVolatile(sample);
 
   return {
     tool,
     call,
-    result: sha256(
-      `${call} ${roughSize(output)} ${lines?.join("\n") ?? (tool === "read" ? sample : steadied(sample))}`,
-    ),
-    failure: lines && {
-      // One search that finds nothing is told from another only by its call.
-      signature: sha256(throwerIn(sample) + errors.join("\n") || call).slice(0, 16),
-      context: sha256(lines.join("\n")),
-      silent: errors.length === 0,
-    },
-    runs: tool === "bash" || hasStackTrace(sample),
-    probes: script && !lines && listMessageLines(sample).length > 0 && !looksFine(sample),
+    result: sha256(`${call} ${measureRoughly(output)} ${comparedOutput}`),
+    failure,
+    runs: isShell || hasStackTrace(sample),
+    probes: onlyRunsScript && !hasFailed && listMessageLines(sample).length > 0 && !looksSuccessful(sample),
     looks,
     waits,
     changes,
-    undoes,
-    prints: PRINTS.test(command),
+    undoes: isShell && isUndoing(command),
+    prints: hasPrintStatement(command),
   };
 }
 
-/** A refusal that quotes the attempt would otherwise look new each time. */
-function withoutEcho(output: string, command: string, writes: boolean): string {
-  if (writes) return output.replace(/`[^`]{20,}`/g, "#");
-  if (command.length <= 20) return output;
+function identifyFailure(
+  { command, sample }: SampledStep,
+  call: string,
+  lines: string[],
+  errors: string[],
+): StepFailure {
+  // A time limit reads the same whatever ran into it, so a slow download and a slow build are told apart by the program.
+  const tellingErrors = errors.map((line) => (TIMED_OUT.test(line) ? `${findLastProgram(command)} timed out` : line));
+  const error = findThrowingFunction(sample) + tellingErrors.join("\n");
+  return {
+    // One search that finds nothing is told from another only by its call.
+    signature: hashBriefly(error || call),
+    context: sha256(lines.join("\n")),
+    silent: errors.length === 0,
+  };
+}
+
+function hasChangedSomething(step: SampledStep): boolean {
+  const { tool, command, failed, changedFiles } = step;
+  // An installation changes the environment, which no snapshot of the project shows.
+  if (tool === "bash" && !failed && isInstalling(command)) return true;
+  if (changedFiles !== undefined) return changedFiles;
+  if (isEditingTool(step)) return !failed;
+  return tool === "bash" && (isUndoing(command) || isWritingFiles(command));
+}
+
+/** An error that quotes the attempt would otherwise look new each time. */
+function removeEcho(step: SampledStep): string {
+  const { sample, command } = step;
+  if (isEditingTool(step)) return sample.replace(/`[^`]{20,}`/g, "#");
+  if (command.length <= 20) return sample;
+
   // A terminal echoes a command of several lines, sometimes only in part.
-  const typed = new Set(command.split("\n"));
-  const lines = output.split("\n").filter((line) => !typed.has(line));
+  const typedLines = new Set(command.split("\n"));
+  const lines = sample.split("\n").filter((line) => !typedLines.has(line));
   return lines.join("\n").replaceAll(command, "#");
 }
+
+const isEditingTool = ({ tool }: AgentStep): boolean => tool === "edit" || tool === "write";
+
+const hashBriefly = (text: string): string => sha256(text).slice(0, 16);

@@ -1,3 +1,4 @@
+// Asks the side model whether a stretch of conversation is worth a lesson, and has it write one.
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { arr, bool, num, obj, opt, str } from "../../core/schema.ts";
@@ -9,6 +10,7 @@ import type { SideModel } from "./model.ts";
 import { conversationText } from "./stretch.ts";
 
 const LEAST_CONFIDENCE = 0.5;
+const DEFAULT_CONFIDENCE = 0.7;
 
 const VERDICT = obj({
   worth: bool(),
@@ -41,41 +43,38 @@ export function prepareForJudge(stretch: readonly Happening[], { redactor }: Pro
 function nameLanguage(stretch: readonly Happening[]): string {
   const firstLines = stretch.flatMap((each) => (each.type === "user" ? each.text.trim().split("\n", 1) : []));
   const count = (pattern: RegExp) => firstLines.join(" ").match(pattern)?.length ?? 0;
-  const [chinese, english] = [count(/\p{Script=Han}/gu), count(/[a-z]+/gi)];
+  const chineseCharacters = count(/\p{Script=Han}/gu);
+  const englishWords = count(/[a-z]+/gi);
   const hasOtherLetters = count(/(?![a-z\p{Script=Han}])\p{L}/giu) > 0;
-  if (hasOtherLetters || chinese + english === 0) return "the language of the conversation";
-  return chinese * 2 >= english ? "Chinese" : "English";
+  if (hasOtherLetters || chineseCharacters + englishWords === 0) return "the language of the conversation";
+  // Chinese prompts are full of English names, so a character weighs as much as two words.
+  return chineseCharacters * 2 >= englishWords ? "Chinese" : "English";
 }
 
-/** Is this conversation worth a lesson? Nothing is stored. Throws as `ask` does. */
+/** Is this conversation worth a lesson? Nothing is stored. It throws a Failure where the side model cannot answer. */
 export async function judge(
   { conversation, language }: ReturnType<typeof prepareForJudge>,
   judging: Judging,
 ): Promise<Required<LessonDraft> | undefined> {
   const { project, model, signal, requested, prompt = "judge", recalled = [] } = judging;
-  const question = [
-    conversation,
-    recalled.length > 0 &&
-      `Lessons that are already known: ${recalled
-        .slice(-5)
-        .map(({ title }) => title)
-        .join("; ")}`,
-    requested && "The user asked for this to be kept.",
-  ];
-  const {
-    worth,
-    kind,
-    confidence = 0.7,
-    ...text
-  } = await model.ask(prompt, question.filter(Boolean).join("\n\n"), VERDICT, signal, language);
-  const sure = Math.min(1, Math.max(0, confidence));
-  if (requested ? !worth && !text.fix : !worth || sure < LEAST_CONFIDENCE) return undefined;
+  const question = [conversation];
+  const knownTitles = recalled.slice(-5).map(({ title }) => title);
+  if (knownTitles.length > 0) question.push(`Lessons that are already known: ${knownTitles.join("; ")}`);
+  if (requested) question.push("The user asked for this to be kept.");
+
+  const verdict = await model.ask(prompt, question.join("\n\n"), VERDICT, signal, language);
+  const { worth, kind, confidence: stated = DEFAULT_CONFIDENCE, ...text } = verdict;
+  const confidence = Math.min(1, Math.max(0, stated));
+
+  // What the user asked for is kept whenever the model has written it.
+  const isKept = requested ? worth || Boolean(text.fix) : worth && confidence >= LEAST_CONFIDENCE;
+  if (!isKept) return undefined;
+
   try {
-    const draft = validateContent(
-      { ...text, kind: LESSON_KINDS.find((known) => known === kind), confidence: sure },
-      project.redactor,
-    );
-    return recalled.some((known) => haveAlikeFixes(normaliseLesson(known), normaliseLesson(draft))) ? undefined : draft;
+    const knownKind = LESSON_KINDS.find((known) => known === kind);
+    const draft = validateContent({ ...text, kind: knownKind, confidence }, project.redactor);
+    const repeatsALesson = recalled.some((known) => haveAlikeFixes(normaliseLesson(known), normaliseLesson(draft)));
+    return repeatsALesson ? undefined : draft;
   } catch (cause) {
     throw new Failure("provider_invalid_response", m.sideNonsense, { cause });
   }

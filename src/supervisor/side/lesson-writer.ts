@@ -1,15 +1,15 @@
 import { toFailure } from "../../core/failure.ts";
 import type { Happening } from "../happening.ts";
 import { describeDuplicate, m } from "../messages.ts";
-import type { AdvisorPorts } from "./advisor.ts";
+import type { SideContext } from "./context.ts";
 import { judge, prepareForJudge } from "./judge.ts";
 import type { SideModel } from "./model.ts";
 import { adoptPendingLessons, type PendingLesson, removePendingLesson, savePendingLesson } from "./pending.ts";
 import type { WorkQueue } from "./queue.ts";
 
 /** Has the side model write lessons in the background, and stores them. */
-export function createLessonWriter(ports: AdvisorPorts, model: SideModel, queue: WorkQueue) {
-  const { project, agent, memory, recent, recalled, report, notice } = ports;
+export function createLessonWriter(context: SideContext, model: SideModel, queue: WorkQueue) {
+  const { project, agent, memory, recent, listRecalledLessons, report, notify } = context;
   const isEnabled = project.settings.supervisor?.writeLessons ?? true;
   /** The files of the promised lessons that this process has not finished. */
   const unfinished = new Set<string>();
@@ -18,23 +18,27 @@ export function createLessonWriter(ports: AdvisorPorts, model: SideModel, queue:
   async function write(pending: PendingLesson, signal: AbortSignal) {
     const requested = pending.origin === "request";
     const prompt = pending.origin === "frustration" ? "frustration" : "judge";
-    const known = [...memory.searched(), ...recalled()];
+    const known = [...memory.searched(), ...listRecalledLessons()];
     const draft = await judge(pending, { project, model, signal, requested, prompt, recalled: known });
-    if (!draft) return requested ? notice(m.nothingToKeep) : undefined;
+    if (!draft) {
+      if (requested) notify(m.nothingToKeep);
+      return;
+    }
+
     const store = await memory.store();
     const { added, lesson } = await store.add(draft, { origin: `${pending.agent}:${pending.origin}` });
     if (added) await report({ kind: "lesson", message: m.stored(lesson.id, lesson.title), lessons: [lesson.id] });
-    else if (requested) notice(describeDuplicate(lesson, store));
+    else if (requested) notify(describeDuplicate(lesson, store));
   }
 
-  function keepPromise(path: string, pending: PendingLesson) {
+  function queuePromisedLesson(path: string, pending: PendingLesson) {
     const work = async (signal: AbortSignal) => {
       try {
         await write(pending, signal);
       } catch (error) {
         if (signal.aborted) return;
         const failure = toFailure(error);
-        notice(m.notKept(failure.text));
+        notify(m.notKept(failure.text));
         // A model or a store that is down may be back next time. A model that talks nonsense would do so again.
         if (failure.reason !== "provider_invalid_response") return;
       }
@@ -42,24 +46,30 @@ export function createLessonWriter(ports: AdvisorPorts, model: SideModel, queue:
       unfinished.delete(path);
     };
     unfinished.add(path);
-    queue.add(path, work, { precious: true });
+    queue.add(path, work, { isForLesson: true });
   }
 
   return {
     isEnabled,
     async learn(stretch: readonly Happening[], origin: PendingLesson["origin"]): Promise<void> {
-      if (!isEnabled) return origin === "request" ? notice(m.writingIsOff) : undefined;
+      if (!isEnabled) {
+        if (origin === "request") notify(m.writingIsOff);
+        return;
+      }
+
       const pending = { agent, origin, ...prepareForJudge(stretch, project) };
-      // Nobody was promised a lesson from a review.
-      if (origin === "review")
-        queue.add(`review ${recent.turn()}`, (signal) => write(pending, signal), { precious: true });
-      else keepPromise(await savePendingLesson(project, pending), pending);
+      if (origin === "review") {
+        // Nobody was promised a lesson from a review, so it is not saved first.
+        queue.add(`review ${recent.turn()}`, (signal) => write(pending, signal), { isForLesson: true });
+      } else {
+        queuePromisedLesson(await savePendingLesson(project, pending), pending);
+      }
     },
     /** Finishes the lessons that an earlier process promised. */
     async resume(): Promise<void> {
       if (hasAdopted || !isEnabled) return;
       hasAdopted = true;
-      for (const { path, lesson } of await adoptPendingLessons(project)) keepPromise(path, lesson);
+      for (const { path, lesson } of await adoptPendingLessons(project)) queuePromisedLesson(path, lesson);
     },
     hasUnfinished: () => unfinished.size > 0,
   };

@@ -1,9 +1,11 @@
+// The questions that the side model is asked about a conversation, and the shapes of its answers.
 import type { Redactor } from "../../core/redact.ts";
 import { bool, num, obj, opt, str } from "../../core/schema.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
 import { lessonsText } from "../advice.ts";
 import type { Happening } from "../happening.ts";
+import { describeLoopEvidence } from "./loop-evidence.ts";
 import type { SideModel } from "./model.ts";
 import { conversationText, STRETCH_SIZE } from "./stretch.ts";
 
@@ -14,42 +16,49 @@ const SCAN = obj({
   keep: opt(bool()),
 });
 const REVIEW = obj({ problem: bool(), summary: opt(str()), advice: opt(str()), worth: opt(bool()) });
-const STUCK = obj({ loop: opt(bool()), problem: opt(str()), cause: opt(str()), advice: opt(str()) });
+const DIAGNOSIS = obj({ loop: opt(bool()), problem: opt(str()), cause: opt(str()), advice: opt(str()) });
 
-/** What the side model is asked about a stretch of conversation. Its words come back short and redacted. */
-export function questionsFor(model: SideModel, redactor: Redactor) {
+const MOST_LESSONS_SHOWN = 4;
+
+interface LoopQuestion {
+  stretch: readonly Happening[];
+  stepsAgo: readonly number[];
+  lessons: readonly Lesson[];
+  /** What was said about the same error in earlier conversations. */
+  earlierRemarks: readonly string[];
+}
+
+/** The model's words come back short and masked. `shown` is the part of the conversation that they may quote. */
+export function createQuestions(model: SideModel, redactor: Redactor) {
   const tidy = (text = "") => shortenMiddle(redactor.mask(text.slice(0, 4000)).trim(), 1500, 0);
 
   return {
-    /** It runs after every turn, so it reads half as much as the others. */
+    /** It runs after every turn, so it reads half as much as a review. */
     scan: (stretch: readonly Happening[], signal: AbortSignal) =>
       model.ask("scan", conversationText(stretch, redactor, STRETCH_SIZE / 2), SCAN, signal),
+
     async review(stretch: readonly Happening[], why: string, signal: AbortSignal) {
       const shown = `${conversationText(stretch, redactor)}\n\nWhy you are asked: ${tidy(why)}`;
       const answer = await model.ask("review", shown, REVIEW, signal);
-      const [summary, advice] = [tidy(answer.summary), tidy(answer.advice)];
-      return { problem: answer.problem && Boolean(summary || advice), summary, advice, worth: answer.worth, shown };
+      const summary = tidy(answer.summary);
+      const advice = tidy(answer.advice);
+      const hasProblem = answer.problem && Boolean(summary || advice);
+      return { hasProblem, summary, advice, isWorthALesson: answer.worth, shown };
     },
-    async rootCause(
-      stretch: readonly Happening[],
-      lessons: readonly Lesson[],
-      history: readonly string[],
-      signal: AbortSignal,
-    ) {
-      const shown = conversationText(stretch, redactor);
-      const question = [
-        shown,
-        lessons.length > 0 && lessonsText(lessons.slice(0, 4)),
-        history.length > 0 && `Said about this error in earlier conversations:\n${tidy(history.join("\n"))}`,
-      ];
-      const answer = await model.ask("stuck", question.filter(Boolean).join("\n\n"), STUCK, signal);
-      return {
-        isLoop: answer.loop ?? true,
-        problem: tidy(answer.problem),
-        cause: tidy(answer.cause),
-        advice: tidy(answer.advice),
-        shown,
-      };
+
+    /** `isLoop` is undefined where a user's own prompt asks only for the cause. */
+    async diagnoseLoop({ stretch, stepsAgo, lessons, earlierRemarks }: LoopQuestion, signal: AbortSignal) {
+      const shown = describeLoopEvidence(stretch, stepsAgo, redactor);
+      const parts = [shown];
+      if (lessons.length > 0) parts.push(lessonsText(lessons.slice(0, MOST_LESSONS_SHOWN)));
+      if (earlierRemarks.length > 0) {
+        parts.push(`Said about this error in earlier conversations:\n${tidy(earlierRemarks.join("\n"))}`);
+      }
+
+      const { loop, problem, cause, advice } = await model.ask("stuck", parts.join("\n\n"), DIAGNOSIS, signal);
+      return { isLoop: loop, problem: tidy(problem), cause: tidy(cause), advice: tidy(advice), shown };
     },
   };
 }
+
+export type SideQuestions = ReturnType<typeof createQuestions>;

@@ -2,18 +2,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** On leaving, an answer that is nearly there is waited for, and a lesson somewhat longer. */
 const GRACE_MS = 1500;
-const PRECIOUS_GRACE_MS = 20_000;
+const LESSON_GRACE_MS = 20_000;
 
 interface Job {
   run(signal: AbortSignal): Promise<unknown>;
-  precious: boolean;
+  /** It may end in a lesson, so it is worth waiting for when kcode leaves. */
+  isForLesson: boolean;
 }
 
 export interface WorkQueue {
   /** Aborted once the queue has closed. */
   signal: AbortSignal;
-  add(name: string, run: Job["run"], options?: { precious: boolean }): void;
-  /** With `wait: false`, only precious jobs are waited for. `onLongWait` hears when they outlast the short grace. */
+  add(name: string, run: Job["run"], options?: { isForLesson: boolean }): void;
+  /** With `wait: false`, only jobs for lessons are waited for. `onLongWait` hears when they outlast the short grace. */
   close(options: { wait: boolean; onLongWait(): void }): Promise<void>;
 }
 
@@ -28,30 +29,38 @@ export function createWorkQueue(onError: (error: unknown) => void): WorkQueue {
     for (const [name, job] of waiting) {
       waiting.delete(name);
       running = job;
-      await job.run(abort.signal).catch((error) => abort.signal.aborted || onError(error));
+      try {
+        await job.run(abort.signal);
+      } catch (error) {
+        if (!abort.signal.aborted) onError(error);
+      }
     }
     running = undefined;
   }
 
-  const within = (ms: number) => Promise.race([idle, sleep(ms, undefined, { ref: false })]);
+  const waitUntilIdle = (ms: number) => Promise.race([idle, sleep(ms, undefined, { ref: false })]);
 
   return {
     signal: abort.signal,
-    add(name, run, { precious } = { precious: false }) {
+    add(name, run, { isForLesson } = { isForLesson: false }) {
       if (abort.signal.aborted) return;
-      waiting.set(name, { run, precious });
+      waiting.set(name, { run, isForLesson });
       if (!running) idle = drain();
     },
     async close({ wait, onLongWait }) {
-      const hasPreciousWork = () => running?.precious || [...waiting.values()].some(({ precious }) => precious);
-      if (wait || hasPreciousWork()) await within(GRACE_MS);
-      for (const [name, { precious }] of waiting) if (!precious) waiting.delete(name);
-      if (hasPreciousWork()) {
-        onLongWait();
-        await within(PRECIOUS_GRACE_MS);
+      const hasLessonWork = () => running?.isForLesson || [...waiting.values()].some(({ isForLesson }) => isForLesson);
+      if (wait || hasLessonWork()) await waitUntilIdle(GRACE_MS);
+
+      for (const [name, job] of waiting) {
+        if (!job.isForLesson) waiting.delete(name);
       }
+      if (hasLessonWork()) {
+        onLongWait();
+        await waitUntilIdle(LESSON_GRACE_MS);
+      }
+
       abort.abort();
-      await within(GRACE_MS);
+      await waitUntilIdle(GRACE_MS);
     },
   };
 }

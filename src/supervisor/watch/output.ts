@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { createId } from "../../core/hash.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import { formatConversationId } from "../agents/sessions.ts";
-import { looksFailed } from "../detect/errors.ts";
+import { looksFailed } from "../detect/output.ts";
 import type { Happening } from "../happening.ts";
 import { reviewFocus } from "../requests.ts";
 import type { WatchedScreen } from "./screen.ts";

@@ -182,6 +182,38 @@ describe("no loop", () => {
   ])("%s", (_, happenings) => expect(loops(happenings)).toEqual([]));
 });
 
+describe("a suspicion, for the side model to judge", () => {
+  const suspicions = (happenings) => detect(happenings).filter(({ kind }) => kind === "suspicion");
+
+  test.each([
+    [
+      "a wrong result from one new call after another",
+      times(3, (n) => runs(`load ${n}`, `try ${n}\nHALT at address 2`)),
+    ],
+    ["one error among others that change", times(3, (n) => fails("make", `${MISSING}\nerror: name${n}`))],
+  ])("is raised by %s", (_, happenings) => {
+    expect(loops(happenings)).toEqual([]);
+    expect(suspicions(happenings)).toMatchObject([{ step: 2, repeats: 3, stepsAgo: [2, 1, 0] }]);
+  });
+
+  test.each([
+    ["polling", times(9, () => runs("sleep 60; ./status", "the job is at step 4 of 9"))],
+    ["a build that keeps passing", times(9, (n) => [edits(n), runs("make", "[INFO] BUILD SUCCESS")])],
+    ["reading a file again after each edit", times(9, (n) => [edits(n), reads("a")])],
+  ])("is not raised by %s", (_, happenings) => expect(suspicions(happenings)).toEqual([]));
+
+  test("comes ever more rarely for a banner that every output has", () => {
+    const banners = times(100, (n) => runs(`tool ${n}`, `The simulator, version 3.8\n${n}`));
+    expect(suspicions(banners).map(({ step }) => step)).toEqual([2, 4, 7, 12, 20, 32, 50, 77]);
+  });
+});
+
+test("time limits that different programs run into are different failures", () => {
+  const timedOut = (command) => fails(command, "The command timed out after 120 s.");
+  expect(loops(["npm install", "mvn test", "cd web && vite build"].map(timedOut))).toEqual([]);
+  expect(loops(["mvn test", "mvn -o test", "cd erp && CI=1 mvn -q test"].map(timedOut))).toHaveLength(1);
+});
+
 const ladder = (...args) =>
   loops(...args)
     .map(({ response, repeats }) => `${response} ${repeats}`)
@@ -232,7 +264,7 @@ test("after the user has spoken, a loop gets advice again before it is stopped",
 
 test("a failure that was solved and is back is a pitfall", () => {
   const kinds = detect([BUILD, edits(1), runs("mvn -q compile"), edits(2), BUILD, BUILD]).map(({ kind }) => kind);
-  expect(kinds).toEqual(["failure", "pitfall", "failure"]);
+  expect(kinds.filter((kind) => kind !== "suspicion")).toEqual(["failure", "pitfall", "failure"]);
 });
 
 test.each([

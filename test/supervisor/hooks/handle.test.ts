@@ -119,7 +119,7 @@ test("a hook has the side model confirm a loop, and remembers that it was dismis
   Object.assign(box.env, { KCODE_SIDE_MODEL: "side", KCODE_SIDE_BASE_URL: box.model.url });
   box.model.reply('{"loop": false}', '{"loop": true, "cause": "A stale jar", "advice": "Delete it"}');
   const fail = () => box.fire("PostToolUseFailure", { ...MAKE, error: ERROR });
-  for (const _ of [1, 2, 3, 4, 5]) expect(await fail()).toBeUndefined();
+  for (const _ of [1, 2, 3, 4]) expect(await fail()).toBeUndefined();
   const advice = contextOf(await fail());
   expect(advice).toMatch(/in a loop[\s\S]*A stale jar/);
   expect(advice).not.toContain("You were told this before");

@@ -145,9 +145,10 @@ test("a loop's root cause reaches the model, and a later conversation that meets
 });
 
 test.each([
-  ["is dismissed, gets no advice", 5, [{ loop: false }], [], "ok"],
+  ["is dismissed, gets no advice", 5, [{ loop: false }, { loop: false }], [], "ok"],
+  ["is dismissed and then confirmed, gets it late", 5, [{ loop: false }, { loop: true }], [5], "ok"],
   ["is confirmed, gets it with the cause", 3, [{ loop: true, cause: "A jar", advice: "x" }], [3], "ok"],
-  ["is dismissed twice but is exact, is advised and stopped", 9, [{ loop: false }, { loop: false }], [6, 7], "failed"],
+  ["is dismissed twice but is exact, is advised and stopped", 9, times(3, () => ({ loop: false })), [6, 7], "failed"],
 ])("a proposed loop that %s", async (_, count, stuck, advisedRequests, status) => {
   const box = await withSide({ stuck }, QUIET);
   box.model.reply(...times(count, () => FAILING));
@@ -155,6 +156,30 @@ test.each([
   const advised = box.model.requests.flatMap((request, n) => (shown(request).includes("in a loop") ? n : []));
   expect([advised, run.ended.status, stuck]).toEqual([advisedRequests, status, []]);
   expect(box.model.shown().includes("Root cause: A jar")).toBe(count === 3);
+});
+
+test.each([
+  ["confirms", { loop: true, cause: "A wrong format", advice: "x" }, ["loop", "intervention"], 1],
+  ["dismisses", { loop: false }, [], 2],
+  ["cannot judge", "nonsense", [], 2],
+])("a suspected loop that the side model %s", async (_, answer, kinds, questions) => {
+  const box = await withSide({ stuck: [answer, answer] }, QUIET);
+  const attempts = times(5, (n) => use("bash", { command: `echo try ${n}; echo HALT at address 2` }));
+  box.model.reply(...attempts);
+  const run = await box.run("--allow", "shell", "load the program");
+  expect(run.events("finding").map(({ kind }) => kind)).toEqual(kinds);
+  expect(box.model.shown().includes("in a loop")).toBe(kinds.length > 0);
+  expect(box.asked("stuck")).toHaveLength(questions);
+  expect(box.asked("stuck")[0].match(/\[user\] load the program|REPEAT \[bash\]/g)).toHaveLength(4);
+});
+
+test("the side model sees a loop's first round behind many long steps", async () => {
+  const box = await withSide({ stuck: [{ loop: false }] }, QUIET);
+  const writes = (round) => times(6, (n) => use("write", { path: `${round}${n}.js`, content: "x".repeat(5000) }));
+  box.model.reply(FAILING, ...writes("a"), FAILING, ...writes("b"), FAILING);
+  await box.run("--allow", "write,shell", "go");
+  expect(box.asked("stuck")[0].match(/REPEAT \[bash, FAILED\]/g)).toHaveLength(3);
+  expect(box.asked("stuck")[0].length).toBeLessThan(STRETCH_SIZE);
 });
 
 test("advice on a failure that has been mended since does not reach the model", async () => {

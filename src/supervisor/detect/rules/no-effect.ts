@@ -1,11 +1,12 @@
 import { say } from "../../../core/language.ts";
 import { type LoopRule, type RepeatCounter, remember } from "../rule.ts";
 
-/** Runs further apart than this are a check that is repeated now and then, not attempts at one thing. */
-const SAME_EFFORT = 8;
+/** Runs that are more steps apart than this are a check that is repeated now and then, not attempts at one thing. */
+const LONGEST_GAP = 8;
 
 /** A script exits with 0 and prints the same, whatever is changed: a wrong result that no error marks. */
 export const noEffect: LoopRule = {
+  name: "no-effect",
   describe: (repeats) =>
     say(
       `可能陷入循环：改动之后，脚本已 ${repeats} 次输出相同的结果。`,
@@ -18,19 +19,24 @@ export const noEffect: LoopRule = {
 };
 
 function createCounter(): RepeatCounter {
-  const runs = new Map<string, { result: string; repeats: number; lastSeen: number }>();
+  /** Each script's latest run, by its call. */
+  const lastRuns = new Map<string, { result: string; repeats: number; step: number }>();
   let lastChange = -1;
+
   return {
-    userSpoke: () => runs.clear(),
+    seeUserMessage: () => lastRuns.clear(),
     see({ call, result, changes, probes, failure }, step) {
       if (changes) lastChange = step;
-      const found = runs.get(call);
-      const before = found?.result === result && step - found.lastSeen <= SAME_EFFORT ? found : undefined;
-      const counts = before !== undefined && lastChange > before.lastSeen;
-      const repeats = (before?.repeats ?? 1) + Number(counts);
-      if (probes) remember(runs, call, { result, repeats, lastSeen: step });
-      else if (!failure) runs.delete(call);
-      return counts ? { key: result, repeats } : undefined;
+
+      const lastRun = lastRuns.get(call);
+      const printsTheSame = lastRun?.result === result && step - lastRun.step <= LONGEST_GAP;
+      const ignoresAChange = printsTheSame && lastChange > lastRun.step;
+      let repeats = printsTheSame ? lastRun.repeats : 1;
+      if (ignoresAChange) repeats++;
+
+      if (probes) remember(lastRuns, call, { result, repeats, step });
+      else if (!failure) lastRuns.delete(call);
+      return ignoresAChange ? { key: result, repeats } : undefined;
     },
   };
 }

@@ -1,12 +1,22 @@
 import { say } from "../../../core/language.ts";
 import { type LoopRule, type RepeatCounter, remember } from "../rule.ts";
 
-/** Cycles up to this long are seen. */
-const MEMORY = 60;
-const STALE_RUN = 4;
+const LONGEST_CYCLE = 60;
+
+/** After this many steps in a row with nothing new, a cycle is recognised without waiting for its whole round. */
+const STALE_STEPS_IN_A_CYCLE = 4;
+
+/** The latest time that a call gave a certain result. */
+interface Sighting {
+  step: number;
+  repeats: number;
+  /** Nothing new had come since the time before. */
+  wasPureRepeat: boolean;
+}
 
 /** Calls give only what they gave before: one call over and over, or a cycle of any length. */
 export const noProgress: LoopRule = {
+  name: "no-progress",
   describe: (repeats) =>
     say(
       `陷入循环：相同的调用已 ${repeats} 次得到相同结果。`,
@@ -18,42 +28,55 @@ export const noProgress: LoopRule = {
 };
 
 function createCounter(): RepeatCounter {
-  const seen = new Map<string, { repeats: number; lastSeen: number; fruitless: boolean }>();
+  const sightings = new Map<string, Sighting>();
   /** How many steps in a row have brought nothing new. */
-  let stale = 0;
+  let staleSteps = 0;
   let lastWait = -1;
   let lastChange = -1;
   let lastNewChange = -1;
+
+  /** The agent has waited since it saw this result, and has changed nothing new. */
+  const isPolling = ({ step }: Sighting) => lastWait > step && lastNewChange <= step;
+
+  /**
+   * New work in between makes another look reasonable. So a repeat is useless only where the steps before it brought
+   * nothing new either, or where a single other call has interrupted the repeating, as in A A B A.
+   */
+  function isUseless(earlier: Sighting, step: number): boolean {
+    const distance = step - earlier.step;
+    return staleSteps >= Math.min(STALE_STEPS_IN_A_CYCLE, distance) || (earlier.wasPureRepeat && distance === 2);
+  }
+
   return {
-    userSpoke() {
-      seen.clear();
-      stale = 0;
+    seeUserMessage() {
+      sightings.clear();
+      staleSteps = 0;
     },
     see({ result, waits, changes }, step) {
-      const found = seen.get(result);
+      const earlier = sightings.get(result);
+      const note = (repeats: number, wasPureRepeat = false) =>
+        remember(sightings, result, { repeats, step, wasPureRepeat }, LONGEST_CYCLE);
+
       if (waits) lastWait = step;
       if (changes) lastChange = step;
-      if (changes && !found) lastNewChange = step;
-      const polling = found && lastWait > found.lastSeen && lastNewChange <= found.lastSeen;
-      const before = polling ? undefined : found;
-      stale = before ? stale + 1 : 0;
-      const checksAChange = before && !changes && lastChange > before.lastSeen;
-      // New work in between makes another look reasonable, so the count passes two only while nothing is new,
-      // or where a single other call has interrupted the repeating.
-      const fruitless =
-        before !== undefined &&
-        !checksAChange &&
-        (stale >= Math.min(STALE_RUN, step - before.lastSeen) || (before.fruitless && step - before.lastSeen === 2));
-      let repeats = 1;
-      if (fruitless) repeats = before.repeats + 1;
-      else if (before && !checksAChange) repeats = 2;
-      remember(
-        seen,
-        result,
-        { repeats, lastSeen: step, fruitless: fruitless && stale >= step - before.lastSeen },
-        MEMORY,
-      );
-      return fruitless ? { key: result, repeats } : undefined;
+      if (changes && !earlier) lastNewChange = step;
+
+      if (!earlier || isPolling(earlier)) {
+        staleSteps = 0;
+        note(1);
+        return undefined;
+      }
+
+      staleSteps++;
+      const checksAChange = !changes && lastChange > earlier.step;
+      if (checksAChange || !isUseless(earlier, step)) {
+        note(checksAChange ? 1 : 2);
+        return undefined;
+      }
+
+      const repeats = earlier.repeats + 1;
+      note(repeats, staleSteps >= step - earlier.step);
+      return { key: result, repeats };
     },
   };
 }

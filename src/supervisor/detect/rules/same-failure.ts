@@ -1,28 +1,37 @@
 import { say } from "../../../core/language.ts";
-import type { StepOutcome } from "../outcome.ts";
-import type { LoopRule, RepeatCounter } from "../rule.ts";
+import type { LoopRule, RepeatCounter, StepOutcome } from "../rule.ts";
 
 /** A failure that has not shown for this many steps is over. */
-const MEMORY = 40;
-/** After this many, the same words from another call are another failure. */
-const SAME_EFFORT = 15;
+const FORGOTTEN_AFTER = 40;
 
-interface Unsolved {
+/** After this many steps, the same words from another call are another failure. */
+const LONGEST_GAP = 15;
+
+interface UnsolvedFailure {
   repeats: number;
   lastSeen: number;
   /** The tool that refused the call. A program's failure has none. */
   refusedBy?: StepOutcome["tool"];
   /** It was last seen in a mere rerun that the user asked for. */
-  rerun: boolean;
+  wasRequested: boolean;
   context: string;
-  /** The last few calls that showed it. One of them succeeding solves it. */
+  /** The last few calls that showed it. It is solved once one of them succeeds. */
   calls: string[];
-  /** What the agent has done since. */
-  since: Partial<Record<"changed" | "undone" | "waited" | "asked" | "printed" | "corrected", boolean>>;
+  /** What has happened since it was last seen. */
+  since: {
+    changed?: boolean;
+    /** The latest change took earlier ones back. */
+    undone?: boolean;
+    addedPrints?: boolean;
+    waited?: boolean;
+    correctedSlip?: boolean;
+    userSpoke?: boolean;
+  };
 }
 
 /** The same failure comes back, whatever was tried in between and whichever call shows it. */
 export const sameFailure: LoopRule = {
+  name: "same-failure",
   describe: (repeats) =>
     say(`陷入循环：同一个错误已出现 ${repeats} 次。`, `A loop: the same failure has appeared ${repeats} times.`),
   advise: (repeats) =>
@@ -31,60 +40,74 @@ export const sameFailure: LoopRule = {
 };
 
 function createCounter(): RepeatCounter {
-  const unsolved = new Map<string, Unsolved>();
-
-  function note(outcome: StepOutcome, step: number) {
-    for (const [signature, { calls, lastSeen, refusedBy, since }] of unsolved) {
-      const again = calls.includes(outcome.call);
-      if ((again && !outcome.failure) || step - lastSeen > MEMORY) unsolved.delete(signature);
-      since.changed ||= outcome.changes && !again;
-      if (outcome.changes && !again) since.undone = outcome.undoes;
-      since.waited ||= outcome.waits;
-      since.printed ||= outcome.prints && outcome.changes && !again;
-      since.corrected ||= !outcome.failure && corrects(outcome, refusedBy);
-    }
-  }
+  const unsolved = new Map<string, UnsolvedFailure>();
 
   return {
-    // "It is still broken" goes on with the same effort, but a mere rerun that the user asks for is not the agent's.
-    userSpoke() {
-      for (const { since } of unsolved.values()) since.asked = true;
+    // "It is still broken" goes on with the same effort, so the counts stay.
+    seeUserMessage() {
+      for (const { since } of unsolved.values()) since.userSpoke = true;
     },
     see(outcome, step) {
-      note(outcome, step);
+      for (const [signature, earlier] of unsolved) {
+        const isSolved = earlier.calls.includes(outcome.call) && !outcome.failure;
+        if (isSolved || step - earlier.lastSeen > FORGOTTEN_AFTER) unsolved.delete(signature);
+        else noteActivity(earlier, outcome);
+      }
+
       const { failure, call, tool, runs } = outcome;
       if (!failure) return undefined;
-      const { signature, context } = failure;
-      const found = unsolved.get(signature);
-      const unrelated =
-        found &&
-        !found.calls.includes(call) &&
-        ((found.since.corrected && found.refusedBy === tool) || step - found.lastSeen > SAME_EFFORT);
-      const before = unrelated ? undefined : found;
-      const { changed, undone, waited, asked, printed } = before?.since ?? {};
-      const polling = waited && !changed;
-      const rerun = Boolean(asked && !changed && !waited);
-      const debugging = printed && before?.calls.includes(call) && context !== before.context;
-      const counts = !polling && !rerun && !debugging && !undone;
-      // The rerun counts after all once the agent goes on repeating it unasked.
-      const repeats = (before?.repeats ?? 0) + (counts ? 1 + Number(before?.rerun ?? false) : 0);
-      const calls = [...(before?.calls.slice(-4) ?? []), call];
-      unsolved.set(signature, {
+
+      const found = unsolved.get(failure.signature);
+      const earlier = found && isSameEffort(found, outcome, step) ? found : undefined;
+      const excuse = earlier && findExcuse(earlier, outcome);
+
+      let repeats = earlier?.repeats ?? 0;
+      // A rerun that the user asked for counts after all once the agent goes on repeating it unasked.
+      if (!excuse) repeats += earlier?.wasRequested ? 2 : 1;
+
+      unsolved.set(failure.signature, {
         repeats,
         lastSeen: step,
         refusedBy: runs ? undefined : tool,
-        rerun,
-        context,
-        calls,
+        wasRequested: excuse === "requested",
+        context: failure.context,
+        calls: [...(earlier?.calls.slice(-4) ?? []), call],
         since: {},
       });
-      return counts ? { key: signature, repeats } : undefined;
+      return excuse ? undefined : { key: failure.signature, repeats };
     },
   };
 }
 
+function noteActivity({ since, calls, refusedBy }: UnsolvedFailure, outcome: StepOutcome): void {
+  if (outcome.changes && !calls.includes(outcome.call)) {
+    since.changed = true;
+    since.undone = outcome.undoes;
+    since.addedPrints ||= outcome.prints;
+  }
+  since.waited ||= outcome.waits;
+  since.correctedSlip ||= correctsSlip(outcome, refusedBy);
+}
+
 /** A refused edit or a malformed call is a slip where the next one works. A failing command is not mended so easily. */
-function corrects(worked: StepOutcome, refused: Unsolved["refusedBy"]): boolean {
-  if (refused === "edit" || refused === "write") return worked.changes;
-  return refused !== undefined;
+function correctsSlip(outcome: StepOutcome, refusedBy: UnsolvedFailure["refusedBy"]): boolean {
+  if (outcome.failure || refusedBy === undefined) return false;
+  const wasEdit = refusedBy === "edit" || refusedBy === "write";
+  return wasEdit ? outcome.changes : true;
+}
+
+/** The same words from another call are a new failure where they come much later, or after the slip was corrected. */
+function isSameEffort(earlier: UnsolvedFailure, { call, tool }: StepOutcome, step: number): boolean {
+  if (earlier.calls.includes(call)) return true;
+  const isNewSlip = earlier.since.correctedSlip && earlier.refusedBy === tool;
+  return !isNewSlip && step - earlier.lastSeen <= LONGEST_GAP;
+}
+
+/** Why meeting the failure again was no failed attempt, if there is such a reason. */
+function findExcuse({ since, calls, context }: UnsolvedFailure, { call, failure }: StepOutcome) {
+  if (!since.changed && since.waited) return "polling";
+  if (!since.changed && since.userSpoke) return "requested";
+  if (since.undone) return "comparing with the old code";
+  if (since.addedPrints && calls.includes(call) && failure?.context !== context) return "debugging";
+  return undefined;
 }
