@@ -1,5 +1,5 @@
 import { Conversation } from "./app/conversation.ts";
-import { getCommand, type PublicCommand, published, surveyCommands } from "./commands/library.ts";
+import { getCommand, type PublicCommand, surveyCommands, toPublicCommand } from "./commands/library.ts";
 import { openProject, type Project } from "./core/project.ts";
 
 export * as schema from "@earendil-works/pi-schema";
@@ -24,7 +24,7 @@ export const Command = {
   async list(projectDir = ".", env = process.env): Promise<Command[]> {
     const project = await openProject(projectDir, { ...env });
     const { commands } = await surveyCommands(project, controlNames(project));
-    return commands.map((command) => published(command, project));
+    return commands.map((command) => toPublicCommand(command, project));
   },
 };
 

@@ -1,8 +1,8 @@
 import { Conversation } from "../app/conversation.ts";
 import { describeUsage, summariseCommand } from "../commands/command.ts";
-import { published, surveyCommands } from "../commands/library.ts";
+import { surveyCommands, toPublicCommand } from "../commands/library.ts";
 import { m } from "../commands/messages.ts";
-import { describeProblem, shownPath } from "../commands/sources/layers.ts";
+import { describeProblem, formatSourcePath } from "../commands/sources/layers.ts";
 import { Failure } from "../core/failure.ts";
 import { joinPhrases, localize } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
@@ -27,7 +27,7 @@ export default defineSubcommand({
     const found = await surveyCommands(project, reserved);
     const problems = [...project.notices.map((message) => ({ path: "kcode.jsonc", message })), ...found.problems];
     const commands = found.commands.map((command) => ({
-      ...published(command, project),
+      ...toPublicCommand(command, project),
       template: undefined,
       description: localize(summariseCommand(command), language),
     }));
@@ -35,7 +35,7 @@ export default defineSubcommand({
       printJson({
         commands,
         problems: problems.map(({ path, message }) => ({
-          path: shownPath(dir, path),
+          path: formatSourcePath(dir, path),
           message: localize(message, language),
         })),
       });

@@ -2,7 +2,7 @@ import { Failure } from "../core/failure.ts";
 import { say } from "../core/language.ts";
 import { ACTIONS } from "../supervisor/manage/actions.ts";
 import { m } from "../supervisor/manage/messages.ts";
-import { createMemory } from "../supervisor/memory.ts";
+import { createLessonMemory } from "../supervisor/memory.ts";
 import { JSON_OPTION } from "./options.ts";
 import { defineSubcommand } from "./subcommand.ts";
 
@@ -47,7 +47,7 @@ export default defineSubcommand({
       throw new Failure("invalid_call", m.usage(`${name} ${action.usage}`));
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
-    const memory = createMemory(project, (problem) => print(problem, "error"));
+    const memory = createLessonMemory(project, (problem) => print(problem, "error"));
     try {
       const {
         message,

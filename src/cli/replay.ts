@@ -2,7 +2,7 @@ import { Failure } from "../core/failure.ts";
 import { composeText, localize, type Phrase, say } from "../core/language.ts";
 import { readText } from "../core/text.ts";
 import { readTranscript } from "../supervisor/agents/index.ts";
-import { createMemory } from "../supervisor/memory.ts";
+import { createLessonMemory } from "../supervisor/memory.ts";
 import { Supervision } from "../supervisor/supervision.ts";
 import { readTrajectories, type Trajectory, type TrajectoryReader } from "../supervisor/trajectories.ts";
 import { JSON_OPTION } from "./options.ts";
@@ -33,10 +33,10 @@ export default defineSubcommand({
     const trajectories = await read(path);
     const onNotice = (message: Phrase) => print(message, "error");
     for (const notice of project.notices) onNotice(notice);
-    const memory = createMemory(project, onNotice);
+    const memory = createLessonMemory(project, onNotice);
     const looping = new Set<Trajectory>();
     for (const trajectory of trajectories) {
-      const { id, happenings } = trajectory;
+      const { id, events: happenings } = trajectory;
       const supervision = new Supervision({ project, agent: "replay", sideModel: "none", memory, onNotice });
       for (const happening of happenings) {
         for (const { kind, step, message } of (await supervision.see(happening)).findings) {

@@ -13,7 +13,7 @@ export interface WantedModel {
 }
 
 /** What any source says about a command. */
-export interface Properties {
+export interface CommandProperties {
   name: string;
   /** `builtin`, `mcp:<server>` or a file's path. */
   source: string;
@@ -28,7 +28,7 @@ export interface Properties {
   argumentHint?: string;
 }
 
-export interface LocalCommand extends Properties {
+export interface LocalCommand extends CommandProperties {
   template: string;
   /** Whichever agent runs it can change nothing. */
   readOnly?: boolean;
@@ -36,7 +36,7 @@ export interface LocalCommand extends Properties {
   gather?(args: CommandArguments, host: Host, signal: AbortSignal): Promise<string>;
 }
 
-export interface ServerCommand extends Properties {
+export interface ServerCommand extends CommandProperties {
   prompt: ServerPrompt;
 }
 
@@ -46,16 +46,16 @@ export type PromptCommand = LocalCommand | ServerCommand;
 export const PROJECT_DIR = /\$\{CLAUDE_PROJECT_DIR\}/g;
 
 /** Claude Code writes `inherit` for the model in use. */
-export const wantedModel = (name: string | undefined, setBy: string | undefined): WantedModel | undefined =>
+export const toWantedModel = (name: string | undefined, setBy: string | undefined): WantedModel | undefined =>
   name && name !== "inherit" ? { name, setBy } : undefined;
 
-export const hintsFor = (command: PromptCommand): string[] =>
+export const listHints = (command: PromptCommand): string[] =>
   command.hints ??
   ("prompt" in command
     ? command.prompt.parameters.map((_, index) => `$${index + 1}`)
     : listPlaceholders(command.template));
 
-export const describeUsage = (command: PromptCommand): string => command.argumentHint ?? hintsFor(command).join(" ");
+export const describeUsage = (command: PromptCommand): string => command.argumentHint ?? listHints(command).join(" ");
 
 /** A command with no description goes by its first line. */
 export const summariseCommand = (command: PromptCommand): Phrase =>

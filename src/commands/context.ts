@@ -16,7 +16,7 @@ export interface CommandsContext {
 
 const MAX_PROBLEMS = 10;
 
-export async function openContext(host: Host): Promise<CommandsContext> {
+export async function openCommandsContext(host: Host): Promise<CommandsContext> {
   const told = new Set<string>();
   const paths = new Set<string>();
   const emit: Emit = (event) => {

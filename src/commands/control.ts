@@ -3,7 +3,7 @@ import type { Turn } from "../core/feature.ts";
 import { composeText, joinPhrases, localize, type Phrase } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import type { McpServer } from "../mcp/server.ts";
-import { agentNamed } from "./agents/load.ts";
+import { requireAgent } from "./agents/load.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
 
@@ -11,12 +11,12 @@ import { m } from "./messages.ts";
 export async function chooseAgent(context: CommandsContext, name: string, turn: Turn): Promise<void> {
   const agents = await context.setup.agents();
   if (name) {
-    const chosen = agentNamed(agents, name);
+    const chosen = requireAgent(agents, name);
     if (chosen.mode === "subagent") throw new Failure("invalid_call", m.onlySubagent(chosen.name));
     context.agent = chosen.name;
     return turn.report(m.agentChosen(chosen.name), { agent: chosen.name });
   }
-  const current = agentNamed(agents, context.agent).name;
+  const current = requireAgent(agents, context.agent).name;
   const all = [...agents.values()];
   const width = Math.max(...all.map((agent) => agent.name.length));
   const rows = all.map(({ name, mode, description }) =>
@@ -52,7 +52,7 @@ export async function manageServers(context: CommandsContext, args: string, turn
 
 /** Waits for each server, and starts again any that has ended. */
 async function showServers({ setup }: CommandsContext, shown: readonly McpServer[], turn: Turn): Promise<void> {
-  const states = await Promise.all(shown.map((server) => stateOf(server, turn.signal)));
+  const states = await Promise.all(shown.map((server) => connectAndDescribe(server, turn.signal)));
   turn.signal.throwIfAborted();
   const rows = states.map(({ name, fault, tools, prompts }) => fault ?? m.serverReady(name, tools, prompts));
   const servers = states.map(({ fault, ...state }) => ({
@@ -62,7 +62,7 @@ async function showServers({ setup }: CommandsContext, shown: readonly McpServer
   turn.report(rows.length ? joinPhrases(rows) : m.noServers, { servers });
 }
 
-async function stateOf(server: McpServer, signal: AbortSignal) {
+async function connectAndDescribe(server: McpServer, signal: AbortSignal) {
   const fault = await server.connect(signal).then(
     () => undefined,
     (error) => toFailure(error).text,

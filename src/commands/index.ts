@@ -6,16 +6,16 @@ const WARM_UP_MS = 100;
 
 export function promptCommands(host: Host): Feature {
   let opened: Promise<CommandsContext> | undefined;
-  let offers: Promise<typeof import("./offers.ts")> | undefined;
+  let offers: Promise<typeof import("./extensions.ts")> | undefined;
   let isCommand = false;
   let current: CommandsContext | undefined;
   const context = async () => {
-    opened ??= import("./context.ts").then(({ openContext }) => openContext(host));
+    opened ??= import("./context.ts").then(({ openCommandsContext }) => openCommandsContext(host));
     current = await opened;
     return current;
   };
   const offering = () => {
-    offers ??= import("./offers.ts");
+    offers ??= import("./extensions.ts");
     return offers;
   };
   const running = () => import("./run.ts");
@@ -30,15 +30,15 @@ export function promptCommands(host: Host): Feature {
       isCommand = line.startsWith("/");
     },
     prepare: async (signal) => (await offering()).awaitServers(await context(), isCommand, signal),
-    instructions: async () => (await offering()).instructionsFor(await context()),
+    instructions: async () => (await offering()).writeInstructions(await context()),
     notes: async () => (await offering()).listServerNotes(await context()),
     async tools(audience) {
       if (audience === "anyone" && !opened) return [];
-      return (await offering()).toolsFor(await context(), audience);
+      return (await offering()).listExtensionTools(await context(), audience);
     },
-    agent: async () => (await offering()).primaryAgent(await context()),
+    agent: async () => (await offering()).loadPrimaryAgent(await context()),
     moreCommands: {
-      list: async () => (await running()).slashCommands(await context()),
+      list: async () => (await running()).listSlashCommands(await context()),
       find: async (name) => (await running()).findSlashCommand(await context(), name),
     },
     commands: [
@@ -54,7 +54,7 @@ export function promptCommands(host: Host): Feature {
         name: "preview",
         hint: "COMMAND [ARGUMENTS]",
         description: say("显示命令展开后的提示词，不调用模型", "Show a command's expanded prompt, with no model"),
-        run: async (...given) => (await running()).preview(await context(), ...given),
+        run: async (...given) => (await running()).previewCommand(await context(), ...given),
       },
       {
         name: "mcp",

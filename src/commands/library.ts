@@ -3,11 +3,11 @@ import { Failure } from "../core/failure.ts";
 import { localize } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import { findAgent } from "./agents/load.ts";
-import { hintsFor, type PromptCommand } from "./command.ts";
+import { listHints, type PromptCommand } from "./command.ts";
 import { m } from "./messages.ts";
 import { findCommand, listCommands } from "./registry.ts";
 import { openSetup, type Setup } from "./setup.ts";
-import { type LoadProblem, shownPath } from "./sources/layers.ts";
+import { formatSourcePath, type LoadProblem } from "./sources/layers.ts";
 
 /** A prompt command, as programs see it. */
 export interface PublicCommand {
@@ -45,10 +45,10 @@ export function surveyCommands(project: Project, reserved: readonly string[]) {
 
 export async function getCommand(project: Project, name: string): Promise<PublicCommand | undefined> {
   const command = await withSetup(project, (setup) => findCommand(setup, name));
-  return command && published(command, project);
+  return command && toPublicCommand(command, project);
 }
 
-export function published(command: PromptCommand, project: Project): PublicCommand {
+export function toPublicCommand(command: PromptCommand, project: Project): PublicCommand {
   const { name, description, agent, model, subtask, argumentHint, source } = command;
   const properties = {
     name,
@@ -57,21 +57,21 @@ export function published(command: PromptCommand, project: Project): PublicComma
     model: model?.name,
     mcp: "prompt" in command || undefined,
     subtask,
-    hints: hintsFor(command),
+    hints: listHints(command),
     argumentHint,
-    source: isAbsolute(source) ? shownPath(project.dir, source) : source,
+    source: isAbsolute(source) ? formatSourcePath(project.dir, source) : source,
   };
   if ("template" in command) return { ...properties, template: command.template };
   let asked: Promise<string> | undefined;
   const get = () => {
-    asked ??= serverTemplate(project, name);
+    asked ??= fetchServerTemplate(project, name);
     return asked;
   };
   // Not enumerable, or copying or printing the command would start its server.
   return Object.defineProperty(properties, "template", { get }) as PublicCommand;
 }
 
-const serverTemplate = (project: Project, name: string) =>
+const fetchServerTemplate = (project: Project, name: string) =>
   withSetup(project, async (setup) => {
     const command = await findCommand(setup, name);
     if (!command || !("prompt" in command)) throw new Failure("unknown_command");

@@ -10,14 +10,14 @@ import type { WantedModel } from "./command.ts";
 import { m } from "./messages.ts";
 
 /** The model to ask for, or undefined for the one in use. One that cannot be used never stops a command. */
-export async function usableModel(wanted: WantedModel | undefined, host: Host): Promise<string | undefined> {
-  const obstacle = wanted && (await obstacleTo(wanted, host));
+export async function chooseUsableModel(wanted: WantedModel | undefined, host: Host): Promise<string | undefined> {
+  const obstacle = wanted && (await explainWhyUnusable(wanted, host));
   if (!obstacle) return wanted?.name;
   host.emit({ type: "notice", level: "warning", message: m.modelNotUsed(wanted.name, obstacle) });
   return undefined;
 }
 
-async function obstacleTo({ name, setBy }: WantedModel, { project, model }: Host): Promise<Phrase | undefined> {
+async function explainWhyUnusable({ name, setBy }: WantedModel, { project, model }: Host): Promise<Phrase | undefined> {
   const { choice, env } = model();
   if (choice.baseUrl) return undefined;
   const current = parseProviderName(choice.model ?? "");

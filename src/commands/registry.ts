@@ -1,20 +1,25 @@
 import type { McpServer } from "../mcp/server.ts";
-import { builtInCommands } from "./builtin/index.ts";
-import type { LocalCommand, PromptCommand, Properties, ServerCommand } from "./command.ts";
+import { listBuiltInCommands } from "./builtin/index.ts";
+import type { CommandProperties, LocalCommand, PromptCommand, ServerCommand } from "./command.ts";
 import { m } from "./messages.ts";
 import type { Setup } from "./setup.ts";
-import { type CommandDefinition, commandsIn, findIn } from "./sources/commands.ts";
+import { type CommandDefinition, findCommandIn, listCommandsIn } from "./sources/commands.ts";
 
 /** Every command, by name. Later wins: skills, those built in, MCP prompts, then each source in its order. */
 export async function listCommands(setup: Setup): Promise<PromptCommand[]> {
   const { project, sources, servers, report } = setup;
   const [skills, local] = await Promise.all([
-    skillCommands(setup),
-    Promise.all(sources.map((source) => commandsIn(source, report))),
+    listSkillCommands(setup),
+    Promise.all(sources.map((source) => listCommandsIn(source, report))),
   ]);
   const commands = new Map<string, PromptCommand>();
-  for (const entry of [...skills, ...builtInCommands(project), ...servers.flatMap(serverCommands), ...local.flat()]) {
-    const command = isWhole(entry) ? entry : adjusted(commands.get(entry.name), entry, setup);
+  for (const entry of [
+    ...skills,
+    ...listBuiltInCommands(project),
+    ...servers.flatMap(listServerCommands),
+    ...local.flat(),
+  ]) {
+    const command = isCompleteCommand(entry) ? entry : applyAdjustment(commands.get(entry.name), entry, setup);
     if (command) commands.set(command.name, command);
   }
   return [...commands.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -33,11 +38,14 @@ export async function findCommand(
       const server = findPromptServer(setup, name);
       await server?.connect(signal);
       const named = (commands: PromptCommand[]) => commands.find((command) => command.name === name);
-      return named(server ? serverCommands(server) : builtInCommands(project)) ?? named(await skillCommands(setup));
+      return (
+        named(server ? listServerCommands(server) : listBuiltInCommands(project)) ??
+        named(await listSkillCommands(setup))
+      );
     }
-    const entry = await findIn(source, name, report);
+    const entry = await findCommandIn(source, name, report);
     if (!entry) return below(earlier);
-    return isWhole(entry) ? entry : adjusted(await below(earlier), entry, setup);
+    return isCompleteCommand(entry) ? entry : applyAdjustment(await below(earlier), entry, setup);
   }
 
   const found = await below(sources.toReversed());
@@ -48,15 +56,15 @@ export async function findCommand(
 export const findPromptServer = ({ servers }: Setup, command: string): McpServer | undefined =>
   servers.find(({ name }) => command.startsWith(`${name}:`));
 
-const isWhole = (entry: CommandDefinition | PromptCommand): entry is PromptCommand =>
+const isCompleteCommand = (entry: CommandDefinition | PromptCommand): entry is PromptCommand =>
   "prompt" in entry || entry.template !== undefined;
 
-function adjusted(earlier: PromptCommand | undefined, entry: Properties, { report }: Setup) {
+function applyAdjustment(earlier: PromptCommand | undefined, entry: CommandProperties, { report }: Setup) {
   if (!earlier) report({ path: entry.source, message: m.noTemplate(entry.name) });
   return earlier && { ...earlier, ...entry };
 }
 
-const serverCommands = (server: McpServer): ServerCommand[] =>
+const listServerCommands = (server: McpServer): ServerCommand[] =>
   server.prompts.map((prompt) => ({
     name: prompt.name,
     source: `mcp:${server.name}`,
@@ -65,5 +73,5 @@ const serverCommands = (server: McpServer): ServerCommand[] =>
     prompt,
   }));
 
-const skillCommands = async ({ skills }: Setup): Promise<LocalCommand[]> =>
+const listSkillCommands = async ({ skills }: Setup): Promise<LocalCommand[]> =>
   (await skills()).flatMap(({ command }) => command ?? []);

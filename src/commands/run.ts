@@ -3,21 +3,21 @@ import type { SlashCommand, Turn } from "../core/feature.ts";
 import { mapPhrase } from "../core/language.ts";
 import { findNearest } from "../core/nearest.ts";
 import { shortenToLine } from "../core/shorten.ts";
-import { agentFor } from "./agents/agent.ts";
-import { agentNamed } from "./agents/load.ts";
+import { createExecutionAgent } from "./agents/agent.ts";
+import { requireAgent } from "./agents/load.ts";
 import { describeUsage, type PromptCommand, summariseCommand } from "./command.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
-import { promptFor } from "./prompt.ts";
+import { buildCommandPrompt } from "./prompt.ts";
 import { findCommand, findPromptServer, listCommands } from "./registry.ts";
 import { type CommandArguments, parseArguments, skipArguments } from "./template/arguments.ts";
 
-type Split = Parameters<SlashCommand["run"]>[2];
+type SplitArguments = Parameters<SlashCommand["run"]>[2];
 
-export async function slashCommands(context: CommandsContext): Promise<SlashCommand[]> {
+export async function listSlashCommands(context: CommandsContext): Promise<SlashCommand[]> {
   for (const server of context.setup.servers) server.passOver();
   return (await listCommands(context.setup)).map((command) => ({
-    ...slashCommand(context, command.name, async () => command),
+    ...createSlashCommand(context, command.name, async () => command),
     hint: shortenToLine(describeUsage(command), 100) || undefined,
     description: mapPhrase(summariseCommand(command), (text) => shortenToLine(text, 160)),
   }));
@@ -26,52 +26,57 @@ export async function slashCommands(context: CommandsContext): Promise<SlashComm
 export async function findSlashCommand(context: CommandsContext, name: string): Promise<SlashCommand | undefined> {
   // A server is waited for only while the command runs, where the user can cancel.
   if (findPromptServer(context.setup, name))
-    return slashCommand(context, name, (signal) => required(context, name, signal));
+    return createSlashCommand(context, name, (signal) => requireCommand(context, name, signal));
   const command = await findCommand(context.setup, name);
-  return command && slashCommand(context, name, async () => command);
+  return command && createSlashCommand(context, name, async () => command);
 }
 
 /** `/preview NAME ARGUMENTS`. */
-export async function preview(context: CommandsContext, typed: string, turn: Turn, split: Split): Promise<void> {
-  const all = argumentsOf(typed, split);
+export async function previewCommand(
+  context: CommandsContext,
+  typed: string,
+  turn: Turn,
+  split: SplitArguments,
+): Promise<void> {
+  const all = readArguments(typed, split);
   const name = all.words[0]?.value.replace(/^\//, "");
   if (!name) throw new Failure("invalid_call", m.previewUsage);
-  const command = await required(context, name, turn.signal);
-  const { prompt } = await prepare(context, command, skipArguments(all, 1), turn.signal);
+  const command = await requireCommand(context, name, turn.signal);
+  const { prompt } = await preparePrompt(context, command, skipArguments(all, 1), turn.signal);
   const { text, images = [] } = prompt;
   const { agent, model, subtask } = command;
   turn.report(text, { name: command.name, prompt: text, images: images.length, agent, model: model?.name, subtask });
 }
 
-const slashCommand = (
+const createSlashCommand = (
   context: CommandsContext,
   name: string,
   find: (signal: AbortSignal) => Promise<PromptCommand>,
 ): SlashCommand => ({
   name,
   description: "",
-  run: async (typed, turn, split) => run(context, await find(turn.signal), argumentsOf(typed, split), turn),
+  run: async (typed, turn, split) => run(context, await find(turn.signal), readArguments(typed, split), turn),
 });
 
-const argumentsOf = (typed: string, split: Split) => parseArguments(split?.typed ?? typed, split?.words);
+const readArguments = (typed: string, split: SplitArguments) => parseArguments(split?.typed ?? typed, split?.words);
 
-async function required({ setup }: CommandsContext, name: string, signal: AbortSignal): Promise<PromptCommand> {
+async function requireCommand({ setup }: CommandsContext, name: string, signal: AbortSignal): Promise<PromptCommand> {
   const command = await findCommand(setup, name, signal);
   if (command) return command;
   const names = (await listCommands(setup)).map((other) => other.name);
   throw new Failure("unknown_command", m.unknownCommand(name, findNearest(name, names)));
 }
 
-async function prepare(
+async function preparePrompt(
   { host, setup, agent: chosen }: CommandsContext,
   command: PromptCommand,
   args: CommandArguments,
   signal: AbortSignal,
 ) {
-  const definition = agentNamed(await setup.agents(), command.agent ?? chosen);
+  const definition = requireAgent(await setup.agents(), command.agent ?? chosen);
   const readOnly = definition.readOnly || ("template" in command && command.readOnly);
-  const agent = await agentFor({ ...definition, readOnly, model: command.model ?? definition.model }, host);
-  const prompt = { ...(await promptFor(command, args, host, signal, agent)), agent };
+  const agent = await createExecutionAgent({ ...definition, readOnly, model: command.model ?? definition.model }, host);
+  const prompt = { ...(await buildCommandPrompt(command, args, host, signal, agent)), agent };
   return { prompt, subtask: command.subtask ?? definition.mode === "subagent" };
 }
 
@@ -82,7 +87,7 @@ async function run(
   turn: Turn,
 ): Promise<void> {
   const { host } = context;
-  const { prompt, subtask } = await prepare(context, command, args, turn.signal);
+  const { prompt, subtask } = await preparePrompt(context, command, args, turn.signal);
   if (!subtask) return void (await turn.execute(prompt));
   const answer = await host.delegate(prompt, turn.signal);
   host.emit({ type: "text", text: answer });

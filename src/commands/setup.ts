@@ -2,7 +2,7 @@ import type { Project } from "../core/project.ts";
 import type { McpServer } from "../mcp/server.ts";
 import { type Agents, loadAgents } from "./agents/load.ts";
 import type { ReportProblem } from "./sources/layers.ts";
-import { configuredServers } from "./sources/servers.ts";
+import { listConfiguredServers } from "./sources/servers.ts";
 import { type CommandSource, loadSources } from "./sources/settings.ts";
 import { loadSkills, type Skill } from "./sources/skills.ts";
 
@@ -21,7 +21,7 @@ export interface Setup {
 export async function openSetup(project: Project, report: ReportProblem): Promise<Setup> {
   const sources = await loadSources(project, report);
   const servers = await Promise.all(
-    configuredServers(project, sources, report).map(async (config) => {
+    listConfiguredServers(project, sources, report).map(async (config) => {
       const { McpServer } = await import("../mcp/server.ts");
       return McpServer.open(config, project, (message) => report({ path: config.source, message }));
     }),

@@ -8,7 +8,7 @@ import { m } from "./messages.ts";
  * Lets in only the panel's own page. The Host check stops DNS rebinding. The token is the path's first part, because
  * a cookie would also go to every other port of this machine.
  */
-export const guard =
+export const createAccessGuard =
   (token: string): MiddlewareHandler<{ Bindings: HttpBindings }> =>
   async (c, next) => {
     const { host = "", origin } = c.env.incoming.headers;

@@ -15,7 +15,7 @@ import { parseJson } from "../core/records.ts";
 import { isRecord } from "../core/schema.ts";
 import type { Lesson } from "../lessons/lesson.ts";
 import type { LessonScope, LessonStore } from "../lessons/store.ts";
-import { guard } from "./guard.ts";
+import { createAccessGuard } from "./guard.ts";
 import { m } from "./messages.ts";
 import { openViews } from "./views/index.ts";
 import type { LessonEdit } from "./views/lessons.ts";
@@ -42,7 +42,7 @@ export async function startPanel(project: Project, port: number, warn: (problem:
   const change = async (c: Context, work: (store: LessonStore, id: string) => Promise<Lesson>) =>
     c.json(await lessons.change((store) => work(store, c.req.param("id") ?? "")));
   const app = new Hono()
-    .use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }), guard(token))
+    .use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false }), createAccessGuard(token))
     .use(bodyLimit({ maxSize: 256 * 1024 }))
     .onError((error, c) => {
       // Only the limit on a request's size throws an error with a status.

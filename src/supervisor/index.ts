@@ -6,7 +6,7 @@ import { defineTool } from "../core/tool.ts";
 import { NO_USAGE } from "../core/usage.ts";
 import { m } from "./messages.ts";
 import type { OwnSupervision } from "./own.ts";
-import { reviewFocus } from "./requests.ts";
+import { parseReviewRequest } from "./requests.ts";
 
 export interface Supervisor extends Feature {
   searchLessons(words: string, limit: number): Promise<{ title: string; text: string; source: string }[]>;
@@ -32,13 +32,13 @@ export function supervisor(host: Host): Supervisor {
     parameters: obj({ query: str({ minLength: 1 }) }),
     effect: "read",
     subject: ({ query }) => query,
-    run: async ({ query }) => (await import("./search.ts")).searchTool((await load()).memory, query),
+    run: async ({ query }) => (await import("./search.ts")).runLessonSearch((await load()).memory, query),
   });
 
   return {
     tools: (audience) => (audience === "anyone" ? [lessonSearch] : []),
     searchLessons: async (words, limit) =>
-      (await import("./search.ts")).searchResults((await load()).memory, words, limit, emit),
+      (await import("./search.ts")).findLessonResults((await load()).memory, words, limit, emit),
     onInput(line) {
       typed = line;
     },
@@ -46,7 +46,7 @@ export function supervisor(host: Host): Supervisor {
       typed = text;
     },
     async takePrompt(line, turn) {
-      const focus = reviewFocus(line);
+      const focus = parseReviewRequest(line);
       if (focus !== undefined) await (await load()).review(focus, turn);
       return focus !== undefined;
     },

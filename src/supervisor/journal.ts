@@ -14,7 +14,7 @@ const MIGRATIONS = [
 ];
 
 export const MOST_FINDINGS = 5000;
-export const MOST_A_CONVERSATION = 300;
+export const MOST_FINDINGS_PER_CONVERSATION = 300;
 
 export interface ConversationKey {
   /** Unique among all agents' conversations. */
@@ -23,7 +23,7 @@ export interface ConversationKey {
   agent: string;
 }
 
-export interface Recorded extends SupervisorFinding, ConversationKey {
+export interface RecordedFinding extends SupervisorFinding, ConversationKey {
   id: number;
   /** ISO 8601. */
   at: string;
@@ -39,7 +39,7 @@ export interface ConversationSummary extends ConversationKey {
   loopedAt: string | null;
 }
 
-type Row = Omit<Recorded, keyof SupervisorFinding> & { finding: string };
+type Row = Omit<RecordedFinding, keyof SupervisorFinding> & { finding: string };
 
 export type Journal = ReturnType<typeof openJournal>;
 
@@ -50,7 +50,7 @@ export function openJournal({ home, dir, redactor }: ProjectFolders) {
   // A finding is not worth a pause in the user's work, or a wait for the disk.
   database.exec("PRAGMA busy_timeout = 1000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
 
-  function select(where: string, ...values: unknown[]): Recorded[] {
+  function select(where: string, ...values: unknown[]): RecordedFinding[] {
     const query = database.prepare(`SELECT id, at, conversation, agent, project, finding FROM findings ${where}`);
     return (query.all(values) as Row[]).map(({ finding, ...row }) => ({ ...JSON.parse(finding), ...row }));
   }
@@ -85,7 +85,7 @@ export function openJournal({ home, dir, redactor }: ProjectFolders) {
       .prepare(
         `DELETE FROM findings WHERE id IN (
            SELECT id FROM findings WHERE conversation = ?
-           ORDER BY kind IN ('failure', 'doubt'), id DESC LIMIT -1 OFFSET ${MOST_A_CONVERSATION})`,
+           ORDER BY kind IN ('failure', 'doubt'), id DESC LIMIT -1 OFFSET ${MOST_FINDINGS_PER_CONVERSATION})`,
       )
       .run([conversation]);
   });

@@ -1,12 +1,12 @@
 // Turns what the loop rules propose into findings, after asking the side model where there is one.
 import { localize } from "../core/language.ts";
 import type { Redactor } from "../core/redact.ts";
-import { loopAdvice } from "./advice.ts";
+import { formatLoopAdvice } from "./advice.ts";
 import type { Loop, LoopAlarm, LoopDetection, LoopSuspicion } from "./detect/loops.ts";
 import { listErrorLines } from "./detect/output.ts";
+import type { AgentStep } from "./event.ts";
 import { summariseStep } from "./excerpt.ts";
 import type { SupervisorFinding } from "./finding.ts";
-import type { AgentStep } from "./happening.ts";
 import type { Scratchpad } from "./memory.ts";
 import type { FindingRecorder } from "./recorder.ts";
 import type { Advisor } from "./side/advisor.ts";
@@ -49,7 +49,7 @@ export function createLoopReporter(options: LoopReporterOptions) {
   async function advise(loop: Loop, response: LoopAlarm["response"], step: AgentStep, opinion?: LoopOpinion) {
     if (opinion) dismissals.set(loop.key, false);
     const found = describeLoop(loop, step);
-    const finding = await report({ ...found, advice: loopAdvice(loop, response) });
+    const finding = await report({ ...found, advice: formatLoopAdvice(loop, response) });
     await opinion?.reportCause({ loop: loop.key, signature: loop.signature, excerpt: found.excerpt });
     return { finding, mustStop: response === "stop" };
   }

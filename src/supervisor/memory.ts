@@ -19,13 +19,13 @@ export interface Scratchpad<Value> {
   set(key: string, value: Value): void;
 }
 
-export type Memory = ReturnType<typeof createMemory>;
+export type LessonMemory = ReturnType<typeof createLessonMemory>;
 
 /**
  * The lesson store, opened on first use. Several supervisions of one project may share it.
  * `outages` has, for a store that was down, the time until which it is left alone.
  */
-export function createMemory(
+export function createLessonMemory(
   project: Project,
   warn: (problem: Phrase) => void,
   outages: Scratchpad<number> = new Map(),

@@ -4,18 +4,18 @@ import { Failure } from "../core/failure.ts";
 import type { Host, ModelStep, Note, StepDecision, StepHook, Turn } from "../core/feature.ts";
 import { createId } from "../core/hash.ts";
 import { localize, type Phrase } from "../core/language.ts";
-import { lessonsText } from "./advice.ts";
+import { formatLessons } from "./advice.ts";
+import { createStepEvent, type SupervisedEvent } from "./event.ts";
 import { isQuiet, type SupervisorFinding } from "./finding.ts";
-import { createStepEvent, type Happening } from "./happening.ts";
-import { createMemory } from "./memory.ts";
+import { createLessonMemory } from "./memory.ts";
 import { m } from "./messages.ts";
-import { type Seen, Supervision } from "./supervision.ts";
+import { Supervision, type SupervisionResult } from "./supervision.ts";
 
 export type OwnSupervision = ReturnType<typeof superviseOwn>;
 
 export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) {
   const onNotice = (message: Phrase) => emit({ type: "notice", level: "warning", message });
-  const memory = createMemory(project, onNotice);
+  const memory = createLessonMemory(project, onNotice);
   const supervision = new Supervision({
     project,
     agent: "kcode",
@@ -44,11 +44,11 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   }
 
   /** A turn's end is not waited for, but must be seen before the next prompt. */
-  function see(happening: Happening, signal?: AbortSignal) {
+  function see(happening: SupervisedEvent, signal?: AbortSignal) {
     const seen = queue(() => supervision.see(happening, signal));
     return seen.then((result) => {
       for (const lesson of result.lessons)
-        lessons.set(lesson.id, { key: `lesson ${lesson.id}`, text: lessonsText([lesson]) });
+        lessons.set(lesson.id, { key: `lesson ${lesson.id}`, text: formatLessons([lesson]) });
       return result;
     });
   }
@@ -109,8 +109,8 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   };
 }
 
-function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): Happening[] {
-  const steps = calls.map(({ name, args, outcome }): Happening => {
+function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): SupervisedEvent[] {
+  const steps = calls.map(({ name, args, outcome }): SupervisedEvent => {
     const { step } = createStepEvent(name, args, localize(outcome.text, "en"), outcome.state !== "done");
     const label = step.tool === "bash" ? undefined : `${name} ${outcome.call?.subject ?? ""}`;
     // `changed` is absent where no snapshot could be taken.
@@ -121,8 +121,8 @@ function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): 
 }
 
 async function decideVerdict(
-  happenings: Happening[],
-  see: (happening: Happening) => Promise<Seen>,
+  happenings: SupervisedEvent[],
+  see: (happening: SupervisedEvent) => Promise<SupervisionResult>,
   isDue: (finding: SupervisorFinding) => boolean = () => true,
 ): Promise<StepDecision | undefined> {
   const advised = new Map<SupervisorFinding["kind"], string>();

@@ -8,7 +8,7 @@ const QUOTE = 24;
  * The side model's finding as it may be stored: each passage that it copied from what it was `shown` is left out,
  * unless the finding's excerpt has it anyway.
  */
-export function withoutQuotes(finding: SupervisorFinding, shown: string): SupervisorFinding {
+export function removeQuotations(finding: SupervisorFinding, shown: string): SupervisorFinding {
   const passages = new Set(startsIn(shown).map((start) => shown.slice(start, start + QUOTE)));
   const { excerpt = "" } = finding;
 

@@ -2,7 +2,7 @@ import { toFailure } from "../core/failure.ts";
 import { localize, type Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { SupervisorFinding } from "./finding.ts";
-import type { ConversationKey, Journal, Recorded } from "./journal.ts";
+import type { ConversationKey, Journal, RecordedFinding } from "./journal.ts";
 import { m } from "./messages.ts";
 
 export type FindingRecorder = ReturnType<typeof createRecorder>;
@@ -44,9 +44,9 @@ export function createRecorder(
 
   return {
     record: (finding: SupervisorFinding) => use((opened) => record(opened, finding)),
-    earlier: async (signature: string): Promise<Recorded[]> =>
+    earlier: async (signature: string): Promise<RecordedFinding[]> =>
       (await use((opened) => opened.earlier(signature, key.conversation))) ?? [],
-    recorded: async (): Promise<Recorded[]> => (await use((opened) => opened.findings(key.conversation))) ?? [],
+    recorded: async (): Promise<RecordedFinding[]> => (await use((opened) => opened.findings(key.conversation))) ?? [],
     close: async () => void (journal && (await use((opened) => opened.close()))),
   };
 }

@@ -1,9 +1,9 @@
 import { shortenMiddle } from "../core/shorten.ts";
 import type { Lesson } from "../lessons/lesson.ts";
-import { lessonsText, withoutInjected } from "./advice.ts";
+import { formatLessons, removeInjectedText } from "./advice.ts";
 import { listErrorLines, sampleOutput } from "./detect/output.ts";
 import type { SupervisorFinding } from "./finding.ts";
-import type { Memory } from "./memory.ts";
+import type { LessonMemory } from "./memory.ts";
 import { m } from "./messages.ts";
 import type { FindingRecorder } from "./recorder.ts";
 
@@ -17,7 +17,7 @@ export interface Reminder {
 }
 
 /** What is already known about a prompt or an error: lessons, and else the advice of earlier conversations. */
-export function createReminders(memory: Memory, recorder: FindingRecorder | undefined) {
+export function createReminders(memory: LessonMemory, recorder: FindingRecorder | undefined) {
   const recalled = new Map<string, Lesson>();
   /** What the agent has been told of: lessons by their ids, and errors by their signatures. */
   const told = new Set<string>();
@@ -46,7 +46,7 @@ export function createReminders(memory: Memory, recorder: FindingRecorder | unde
 
     const titles = untold.map(({ title }) => title).join("; ");
     const message = source === "prompt" ? m.recall(titles) : m.pitfall(titles);
-    return { lessons, news: { message, advice: lessonsText(untold), lessons: untold.map(({ id }) => id) } };
+    return { lessons, news: { message, advice: formatLessons(untold), lessons: untold.map(({ id }) => id) } };
   }
 
   async function recallEarlierAdvice(signature: string): Promise<Reminder["news"]> {
@@ -68,11 +68,11 @@ export function createReminders(memory: Memory, recorder: FindingRecorder | unde
       mustReadJournal = true;
     },
     recallForPrompt(prompt: string): Promise<Reminder> {
-      const text = shortenMiddle(withoutInjected(prompt), 1500, 1500);
+      const text = shortenMiddle(removeInjectedText(prompt), 1500, 1500);
       return recall(text, text.split(SENTENCE_END), "prompt");
     },
     async recallForFailure(output: string, signature: string): Promise<Reminder> {
-      const text = withoutInjected(sampleOutput(output));
+      const text = removeInjectedText(sampleOutput(output));
       const reminder = await recall(text, listErrorLines(text), "failure");
       if (reminder.lessons.length > 0) return reminder;
       return { lessons: [], news: await recallEarlierAdvice(signature) };

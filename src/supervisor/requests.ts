@@ -1,7 +1,7 @@
 // What a user says to the supervisor rather than to the agent.
 
 /** `@check` or `@review` at the start of a line, with what to look at, if anything. Undefined for any other line. */
-export const reviewFocus = (line: string): string | undefined =>
+export const parseReviewRequest = (line: string): string | undefined =>
   line.trim().match(/^[@＠](?:check|review)(?![\w./\\-])[\s:：,，]*(.*)$/is)?.[1];
 
 const KEEP = new RegExp(
@@ -16,7 +16,7 @@ const KEEP = new RegExp(
 const DENIED = /(?:不要|不用|不必|无需|别|don['’]t|do not|never|no need to|do you|can['’]t|cannot)[^，。,.]{0,12}$/i;
 
 /** Whether the user asks for a lesson in so many words. The side model also understands other ways of asking. */
-export function asksToKeep(line: string): boolean {
+export function isAskingForLesson(line: string): boolean {
   const ends = line.length > 1000 ? `${line.slice(0, 200)}\n${line.slice(-400)}` : line;
   return [...ends.matchAll(KEEP)].some(({ index }) => !DENIED.test(ends.slice(Math.max(0, index - 24), index)));
 }

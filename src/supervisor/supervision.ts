@@ -2,27 +2,27 @@ import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { Lesson } from "../lessons/lesson.ts";
-import { returnedAdvice, withoutInjected } from "./advice.ts";
+import { formatRelapseAdvice, removeInjectedText } from "./advice.ts";
 import {
+  type AnalysedEvent,
   createDetector,
   type Detector,
-  type Digested,
   type FailureDetection,
   type StepDetection,
 } from "./detect/detector.ts";
 import type { StepOutcome } from "./detect/rule.ts";
+import type { AgentStep } from "./event.ts";
 import { quoteStep } from "./excerpt.ts";
 import type { SupervisorFinding } from "./finding.ts";
-import type { AgentStep } from "./happening.ts";
 import { createLoopReporter } from "./loop-reporter.ts";
-import { maskedEnds } from "./masked.ts";
-import { createMemory, type Memory, type Scratchpad } from "./memory.ts";
+import { shortenAndMask } from "./mask.ts";
+import { createLessonMemory, type LessonMemory, type Scratchpad } from "./memory.ts";
 import { m } from "./messages.ts";
-import { withoutQuotes } from "./quotes.ts";
-import { createRecent } from "./recent.ts";
+import { removeQuotations } from "./quotes.ts";
+import { createRecentEvents } from "./recent.ts";
 import { createRecorder, type FindingRecorder } from "./recorder.ts";
 import { createReminders } from "./reminders.ts";
-import { asksToKeep } from "./requests.ts";
+import { isAskingForLesson } from "./requests.ts";
 import type { Advisor } from "./side/advisor.ts";
 import type { SideUsage } from "./side/model.ts";
 
@@ -41,13 +41,13 @@ export interface SupervisionOptions {
   /** Where the side model's verdicts on loops are kept, if they must outlive this supervision. */
   dismissals?: Scratchpad<boolean>;
   /** Lets several supervisions share the lesson store. Whoever made it closes it. */
-  memory?: Memory;
+  memory?: LessonMemory;
   /** Hears every finding: those that `see` gives, and the side model's whenever they come. */
   onFinding?(finding: SupervisorFinding): void;
   onNotice(message: Phrase): void;
 }
 
-export interface Seen {
+export interface SupervisionResult {
   /** A finding's `advice` is for the agent's next request. */
   findings: SupervisorFinding[];
   /** The lessons that apply here, also those that an earlier finding has already brought. */
@@ -59,9 +59,9 @@ export interface Seen {
 /** Supervises one conversation of any agent. It does no I/O until something is found, or a lesson store exists. */
 export class Supervision {
   readonly #options: SupervisionOptions;
-  readonly #memory: Memory;
+  readonly #memory: LessonMemory;
   readonly #recorder: FindingRecorder | undefined;
-  readonly #recent = createRecent();
+  readonly #recent = createRecentEvents();
   readonly #reminders: ReturnType<typeof createReminders>;
   readonly #loops: ReturnType<typeof createLoopReporter>;
   #detector: Detector;
@@ -72,7 +72,7 @@ export class Supervision {
   constructor(options: SupervisionOptions) {
     const { project, agent, conversation, onNotice, takesOverFrom } = options;
     this.#options = options;
-    this.#memory = options.memory ?? createMemory(project, onNotice);
+    this.#memory = options.memory ?? createLessonMemory(project, onNotice);
     if (conversation) this.#recorder = createRecorder(project, { conversation, agent }, onNotice, takesOverFrom);
     this.#reminders = createReminders(this.#memory, this.#recorder);
     this.#detector = createDetector(project.settings.supervisor?.loops);
@@ -90,11 +90,11 @@ export class Supervision {
    * Await each call before the next. It waits for the side model only to have a loop confirmed, which `signal` cuts
    * short. It never throws for a store that is down.
    */
-  async see(event: Digested, signal?: AbortSignal): Promise<Seen> {
+  async see(event: AnalysedEvent, signal?: AbortSignal): Promise<SupervisionResult> {
     const detections = this.#detector.see(event);
-    const seen: Seen = { findings: [], lessons: [], stop: false };
+    const seen: SupervisionResult = { findings: [], lessons: [], stop: false };
     if (this.#hasSideModel) this.#recent.add(event);
-    if (event.type === "user") await this.#seePrompt(withoutInjected(event.text), seen);
+    if (event.type === "user") await this.#seePrompt(removeInjectedText(event.text), seen);
     if (event.type === "end") await this.#seeEnd();
 
     for (const detection of detections) {
@@ -105,11 +105,11 @@ export class Supervision {
   }
 
   /** Catches up with what an earlier process has already dealt with: no finding, no recall and no model call. */
-  restore(events: Iterable<Digested>): void {
+  restore(events: Iterable<AnalysedEvent>): void {
     for (const event of events) {
       if (event.type !== "answer") this.#detector.see(event);
       if (this.#hasSideModel) this.#recent.add(event);
-      if (event.type === "user") this.#isLessonRequested = this.#reviewsUnasked && asksToKeep(event.text);
+      if (event.type === "user") this.#isLessonRequested = this.#reviewsUnasked && isAskingForLesson(event.text);
       if (event.type === "end") this.#isLessonRequested = false;
     }
     this.#reminders.restore();
@@ -152,8 +152,8 @@ export class Supervision {
     await Promise.all([this.#recorder?.close(), ownMemory?.close()]);
   }
 
-  async #seePrompt(prompt: string, seen: Seen) {
-    this.#isLessonRequested = asksToKeep(prompt);
+  async #seePrompt(prompt: string, seen: SupervisionResult) {
+    this.#isLessonRequested = isAskingForLesson(prompt);
     const { lessons, news } = await this.#reminders.recallForPrompt(prompt);
     seen.lessons = lessons;
     if (news) seen.findings.push(await this.#report({ kind: "recall", ...news }));
@@ -166,26 +166,26 @@ export class Supervision {
     this.#isLessonRequested = false;
   }
 
-  async #seeDoubt(excerpt: string, seen: Seen) {
+  async #seeDoubt(excerpt: string, seen: SupervisionResult) {
     seen.findings.push(await this.#report({ kind: "doubt", message: m.doubt, excerpt }));
     const advisor = await this.#loadReviewer();
     advisor?.reviewTrouble("The agent expressed doubt.");
   }
 
-  async #seeStepDetection(detection: StepDetection, step: AgentStep, seen: Seen, signal?: AbortSignal) {
+  async #seeStepDetection(detection: StepDetection, step: AgentStep, seen: SupervisionResult, signal?: AbortSignal) {
     if (!("rule" in detection)) return this.#seeFailure(detection, step, seen);
     const loop = await this.#loops.see(detection, step, signal);
     if (loop) seen.findings.push(loop.finding);
     if (loop?.mustStop) seen.stop = true;
   }
 
-  async #seeFailure({ kind, signature }: FailureDetection, step: AgentStep, seen: Seen) {
+  async #seeFailure({ kind, signature }: FailureDetection, step: AgentStep, seen: SupervisionResult) {
     const about = { signature, excerpt: quoteStep(step) };
     seen.findings.push(await this.#report({ kind: "failure", message: m.failure, ...about }));
 
     const { lessons, news } = await this.#reminders.recallForFailure(step.output, signature);
     seen.lessons = lessons;
-    const solvedEarlier = kind === "pitfall" ? { message: m.returned, advice: returnedAdvice() } : undefined;
+    const solvedEarlier = kind === "pitfall" ? { message: m.returned, advice: formatRelapseAdvice() } : undefined;
     const pitfall = news ?? solvedEarlier;
     if (pitfall) seen.findings.push(await this.#report({ kind: "pitfall", ...pitfall, ...about }));
 
@@ -197,7 +197,7 @@ export class Supervision {
   async #report(found: Omit<SupervisorFinding, "step">, shown?: string): Promise<SupervisorFinding> {
     const { project, onFinding } = this.#options;
     // An excerpt begins with its call, so it serves as that too.
-    const excerpt = found.excerpt && maskedEnds(project.redactor, found.excerpt, 300, 500, found.excerpt);
+    const excerpt = found.excerpt && shortenAndMask(project.redactor, found.excerpt, 300, 500, found.excerpt);
     const finding = { ...found, excerpt, step: this.#detector.step() };
     onFinding?.(finding);
     await this.#record(this.#removeConversationText(finding, shown));
@@ -212,7 +212,7 @@ export class Supervision {
   /** Other agents keep their conversations on disk anyway. Of kcode's own, only a loop's two lines are stored. */
   #removeConversationText(finding: SupervisorFinding, shown = ""): SupervisorFinding {
     if (this.#options.agent !== "kcode") return finding;
-    return withoutQuotes({ ...finding, excerpt: finding.loop ? finding.excerpt : undefined }, shown);
+    return removeQuotations({ ...finding, excerpt: finding.loop ? finding.excerpt : undefined }, shown);
   }
 
   get #hasSideModel(): boolean {

@@ -1,13 +1,13 @@
 import { Failure } from "../core/failure.ts";
 import { parseJson } from "../core/records.ts";
 import { isRecord } from "../core/schema.ts";
-import { type Happening, TOOL_KINDS } from "./happening.ts";
+import { type SupervisedEvent, TOOL_KINDS } from "./event.ts";
 import { m } from "./messages.ts";
 
 /** One conversation to replay. */
 export interface Trajectory {
   id: string;
-  happenings: Iterable<Happening>;
+  events: Iterable<SupervisedEvent>;
 }
 
 /** Reads one kind of file for `kcode replay`. It gives undefined for a file of another kind. */
@@ -16,23 +16,23 @@ export type TrajectoryReader = (path: string, text: string) => Trajectory[] | un
 /** JSON Lines of `{id, steps: [{tool, input, output, failed}]}`. Other fields are not read. */
 export const readTrajectories: TrajectoryReader = (path, text) => {
   const lines = text.split("\n").flatMap((line, index) => (line.trim() ? { line, number: index + 1 } : []));
-  if (!stepsOf(parseJson(lines[0]?.line ?? ""))) return undefined;
+  if (!getSteps(parseJson(lines[0]?.line ?? ""))) return undefined;
   return lines.map(({ line, number }) => {
     const record = parseJson(line);
-    const steps = stepsOf(record);
+    const steps = getSteps(record);
     if (!isRecord(record) || !steps?.every(isRecord)) throw new Failure("invalid_input", m.badTrajectory(path, number));
-    const happenings = steps.map(({ tool, input, output, failed }): Happening => {
+    const events = steps.map(({ tool, input, output, failed }): SupervisedEvent => {
       const kind = TOOL_KINDS.find((known) => known === tool) ?? "other";
       return {
         type: "step",
-        step: { tool: kind, input: textOf(input), output: textOf(output), failed: failed === true },
+        step: { tool: kind, input: toText(input), output: toText(output), failed: failed === true },
       };
     });
-    return { id: textOf(record.id ?? number), happenings };
+    return { id: toText(record.id ?? number), events };
   });
 };
 
-const stepsOf = (record: unknown): unknown[] | undefined =>
+const getSteps = (record: unknown): unknown[] | undefined =>
   isRecord(record) && Array.isArray(record.steps) ? record.steps : undefined;
 
-const textOf = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value ?? undefined) ?? ""));
+const toText = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value ?? undefined) ?? ""));

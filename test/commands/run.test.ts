@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { usableModel } from "../../src/commands/model.ts";
+import { chooseUsableModel } from "../../src/commands/model.ts";
 import { trustFiles } from "../../src/core/settings/trust.ts";
 import { scratch } from "../support/folder.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
@@ -151,7 +151,7 @@ describe("with a provider's own endpoint", () => {
       emit: (event) => said.push(event.message.en),
       model: () => ({ choice: project.settings, env: project.env }),
     };
-    const model = await usableModel({ name, setBy: owner === "user" ? undefined : folder.at("a.md") }, host);
+    const model = await chooseUsableModel({ name, setBy: owner === "user" ? undefined : folder.at("a.md") }, host);
     expect([model, said]).toEqual(
       typeof expected === "string" ? [expected, []] : [undefined, [expect.stringMatching(expected)]],
     );

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { MOST_A_CONVERSATION, MOST_FINDINGS, openJournal } from "../../src/supervisor/journal.ts";
-import { createMemory } from "../../src/supervisor/memory.ts";
+import { MOST_FINDINGS, MOST_FINDINGS_PER_CONVERSATION, openJournal } from "../../src/supervisor/journal.ts";
+import { createLessonMemory } from "../../src/supervisor/memory.ts";
 import { Supervision } from "../../src/supervisor/supervision.ts";
 import { SYMBOL } from "../lessons/samples.ts";
 import { scratch } from "../support/folder.ts";
@@ -23,8 +23,8 @@ test("it is bounded, and a conversation's quiet findings go before its intervent
   const record = (conversation, kind) =>
     journal.record({ conversation, agent: "kimi" }, { kind, step: 0, message: "m" });
   record("long", "intervention");
-  times(MOST_A_CONVERSATION + 5, () => record("long", "failure"));
-  expect(journal.findings("long")).toHaveLength(MOST_A_CONVERSATION);
+  times(MOST_FINDINGS_PER_CONVERSATION + 5, () => record("long", "failure"));
+  expect(journal.findings("long")).toHaveLength(MOST_FINDINGS_PER_CONVERSATION);
   expect(journal.findings("long").at(-1)).toMatchObject({ kind: "intervention", agent: "kimi" });
   times(MOST_FINDINGS, (n) => record(`c${n % 50}`, "loop"));
   expect(journal.findings("long")).toEqual([]);
@@ -42,7 +42,7 @@ test.each([
 
 test("a new process that is shown the past goes on where the last one was", async () => {
   const { project, supervise } = await setUp();
-  const memory = createMemory(project, expect.unreachable);
+  const memory = createLessonMemory(project, expect.unreachable);
   await (await memory.store()).add(SYMBOL, { origin: "manual" });
   await memory.close();
   const happenings = [user("go"), ...times(3, () => fails("make", SYMBOL.problem))];

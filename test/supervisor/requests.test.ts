@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asksToKeep, reviewFocus } from "../../src/supervisor/requests.ts";
+import { isAskingForLesson, parseReviewRequest } from "../../src/supervisor/requests.ts";
 
 test.each([
   ["@check", ""],
@@ -9,7 +9,7 @@ test.each([
   ["@checklist", undefined],
   ["@review/notes.txt", undefined],
   ["what does @check do?", undefined],
-])("the review that %j asks for", (line, focus) => expect(reviewFocus(line)).toBe(focus));
+])("the review that %j asks for", (line, focus) => expect(parseReviewRequest(line)).toBe(focus));
 
 test.each([
   ...[
@@ -24,4 +24,4 @@ test.each([
   ...["不用记下来", "don't remember this.", "remember that the API is async", "save this file", "总结一下这个类"].map(
     (line) => [line, false],
   ),
-])("%s asks for a lesson: %s", (line, wanted) => expect(asksToKeep(line)).toBe(wanted));
+])("%s asks for a lesson: %s", (line, wanted) => expect(isAskingForLesson(line)).toBe(wanted));

@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadAgents } from "../../commands/agents/load.ts";
-import { commandsIn } from "../../commands/sources/commands.ts";
-import { markdownFiles, readMarkdown } from "../../commands/sources/files.ts";
+import { listCommandsIn } from "../../commands/sources/commands.ts";
+import { listMarkdownFiles, readMarkdown } from "../../commands/sources/files.ts";
 import { parseDocument } from "../../commands/sources/header.ts";
 import { describeProblem, type ReportProblem } from "../../commands/sources/layers.ts";
 import { loadSources } from "../../commands/sources/settings.ts";
@@ -50,13 +50,13 @@ async function listUnusedInMarkdown(project: Project): Promise<Phrase[]> {
   await Promise.all([
     loadAgents(sources, report),
     loadSkills(sources, report),
-    ...sources.map((source) => commandsIn(source, report)),
+    ...sources.map((source) => listCommandsIn(source, report)),
   ]);
 
   // The loaders above have reported each file that cannot be listed or read.
   const kinds = ["command", "agent", "skill"] as const;
   const files = await Promise.all(
-    sources.flatMap((source) => kinds.map((kind) => markdownFiles(source, kind, () => {}))),
+    sources.flatMap((source) => kinds.map((kind) => listMarkdownFiles(source, kind, () => {}))),
   );
   const found: { key: string; path: string }[] = [];
   for (const { path } of files.flat()) {

@@ -4,9 +4,9 @@ import type { Project } from "../../core/project.ts";
 import { type Guard, onlyLooks, type Tool, type ToolCall } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
-import { usableModel } from "../model.ts";
+import { chooseUsableModel } from "../model.ts";
 import type { AgentDefinition } from "./load.ts";
-import { type AgentRule, type AgentRuleAction, decide, leavesRoom } from "./rules.ts";
+import { type AgentRule, type AgentRuleAction, allowsAnyCall, decideAgentAction } from "./rules.ts";
 
 /** They would hand the work to something that has none of this agent's limits. */
 const WAYS_ROUND = ["task", "kd_subagent", "kd_advance"];
@@ -14,25 +14,25 @@ const WAYS_ROUND = ["task", "kd_subagent", "kd_advance"];
 const OUTSIDE = "external_directory";
 
 /** The agent for one execution. Its limits come before kcode's own guards, and never stand in for them. */
-export async function agentFor(definition: AgentDefinition, host: Host): Promise<Agent> {
+export async function createExecutionAgent(definition: AgentDefinition, host: Host): Promise<Agent> {
   const { name, prompt, model, steps, readOnly, limits } = definition;
   const agent = {
     name,
     instructions: prompt && host.project.redactor.mask(prompt.trim()),
-    model: await usableModel(model, host),
+    model: await chooseUsableModel(model, host),
     maxModelCalls: steps,
   };
   if (!readOnly && limits.length === 0) return agent;
   const permits = (tool: Tool) =>
     !WAYS_ROUND.includes(tool.name) &&
     (!readOnly || tool.effect === "read" || tool.name === "bash") &&
-    limits.every((rules) => leavesRoom(rules, nameInRules(tool)));
-  return { ...agent, permits, guard: guardFor(definition, host) };
+    limits.every((rules) => allowsAnyCall(rules, getNameInRules(tool)));
+  return { ...agent, permits, guard: createAgentGuard(definition, host) };
 }
 
-const nameInRules = ({ name }: Tool) => (name === "kd_anchor_read" ? "read" : name);
+const getNameInRules = ({ name }: Tool) => (name === "kd_anchor_read" ? "read" : name);
 
-const guardFor =
+const createAgentGuard =
   ({ name, readOnly, limits }: AgentDefinition, { project, ask }: Host): Guard =>
   async (call, next) => {
     const what = [call.tool.name, call.tool.subject?.(call.args)].filter(Boolean).join(" ");
@@ -68,17 +68,19 @@ async function onlyReads(call: ToolCall, project: Project): Promise<boolean> {
 
 /** What each list of rules says of each path and command in a call. */
 async function actionsFor(call: ToolCall, limits: AgentRule[][], project: Project): Promise<AgentRuleAction[]> {
-  const tool = nameInRules(call.tool);
+  const tool = getNameInRules(call.tool);
   // A tool that touches nothing, such as `skill`, is judged by the name that it is given.
   const { name = "" } = call.args as { name?: unknown };
-  const actions: AgentRuleAction[] = call.needs.length ? [] : limits.map((rules) => decide(rules, tool, String(name)));
+  const actions: AgentRuleAction[] = call.needs.length
+    ? []
+    : limits.map((rules) => decideAgentAction(rules, tool, String(name)));
   for (const need of call.needs) {
     if (!("command" in need)) {
       const { path = "", real = "", inside = true } = "path" in need ? await locate(project.dir, need.path) : {};
       for (const rules of limits) {
-        actions.push(decide(rules, tool, path, real));
+        actions.push(decideAgentAction(rules, tool, path, real));
         const outer = rules.filter((rule) => !inside && rule.tool === OUTSIDE);
-        actions.push(decide(outer, OUTSIDE, path, real));
+        actions.push(decideAgentAction(outer, OUTSIDE, path, real));
       }
       continue;
     }
@@ -88,7 +90,7 @@ async function actionsFor(call: ToolCall, limits: AgentRule[][], project: Projec
       const rules = tool === "bash" ? all : all.filter((rule) => rule.tool === "bash");
       // A line that cannot be taken apart could hold any command.
       const subjects = commands?.map((words) => words.join(" ")) ?? ["", ...rules.map(({ subject }) => subject)];
-      actions.push(...subjects.map((subject) => decide(rules, "bash", subject)));
+      actions.push(...subjects.map((subject) => decideAgentAction(rules, "bash", subject)));
     }
   }
   return actions;

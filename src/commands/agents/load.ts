@@ -2,9 +2,9 @@ import { Failure } from "../../core/failure.ts";
 import { type Phrase, say } from "../../core/language.ts";
 import { getProperties, isRecord } from "../../core/schema.ts";
 import { AGENT_ENTRY, type AgentEntry } from "../../core/settings/extensions.ts";
-import { type WantedModel, wantedModel } from "../command.ts";
+import { toWantedModel, type WantedModel } from "../command.ts";
 import { m } from "../messages.ts";
-import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "../sources/files.ts";
+import { createErrorReporter, listMarkdownFiles, type MarkdownFile, readMarkdown } from "../sources/files.ts";
 import { parseDocument, parseFlag, parseList, parseText } from "../sources/header.ts";
 import type { ReportProblem } from "../sources/layers.ts";
 import { type CommandSource, checkEntry } from "../sources/settings.ts";
@@ -49,7 +49,7 @@ const BUILT_IN: Omit<AgentDefinition, "source" | "limits">[] = [
 
 const KEYS = [...Object.keys(getProperties(AGENT_ENTRY)), "name", "permissionMode", "maxSteps", "maxTurns"];
 
-type Found = { name: string; path: string; entry: AgentEntry | undefined };
+type FoundAgent = { name: string; path: string; entry: AgentEntry | undefined };
 
 /** A later definition changes the fields that it gives. Limits add up, so that none is ever lifted. */
 export async function loadAgents(sources: readonly CommandSource[], report: ReportProblem): Promise<Agents> {
@@ -58,7 +58,7 @@ export async function loadAgents(sources: readonly CommandSource[], report: Repo
   );
   const disabled = new Set<string>();
   for (const source of sources) {
-    for (const { name, path, entry } of await agentsIn(source, report)) {
+    for (const { name, path, entry } of await listAgentsIn(source, report)) {
       // One whose limits cannot be read must not run without them.
       if (!entry || entry.disable) disabled.add(name);
       if (!entry) continue;
@@ -69,7 +69,7 @@ export async function loadAgents(sources: readonly CommandSource[], report: Repo
         description: entry.description ?? earlier?.description ?? "",
         mode: entry.mode ?? earlier?.mode ?? "all",
         prompt: entry.prompt ?? earlier?.prompt,
-        model: wantedModel(entry.model, source.boundary && path) ?? earlier?.model,
+        model: toWantedModel(entry.model, source.boundary && path) ?? earlier?.model,
         steps: entry.steps ?? earlier?.steps,
         readOnly: earlier?.readOnly || ("permissionMode" in entry && entry.permissionMode === "plan"),
         limits: [...(earlier?.limits ?? []), ...readAgentRules(entry)],
@@ -84,25 +84,28 @@ export const findAgent = (agents: Agents, name: string): AgentDefinition | undef
   agents.get(name) ?? agents.get(name.toLowerCase().replace(/^general-purpose$/, "general"));
 
 /** With no name, the default: `build`, or where that is switched off the first other primary agent. */
-export function agentNamed(agents: Agents, name: string | undefined): AgentDefinition {
+export function requireAgent(agents: Agents, name: string | undefined): AgentDefinition {
   const agent = name ? findAgent(agents, name) : [...agents.values()].find(({ mode }) => mode !== "subagent");
   if (!agent) throw new Failure("invalid_call", m.unknownAgent(name ?? "build", [...agents.keys()].join(", ")));
   return agent;
 }
 
-async function agentsIn(source: CommandSource, report: ReportProblem): Promise<Found[]> {
+async function listAgentsIn(source: CommandSource, report: ReportProblem): Promise<FoundAgent[]> {
   const { path, settings } = source;
-  const files = await markdownFiles(source, "agent", report);
-  const unread = (file: MarkdownFile) => (error: unknown) => ({ ...file, entry: reporting(file.path, report)(error) });
+  const files = await listMarkdownFiles(source, "agent", report);
+  const unread = (file: MarkdownFile) => (error: unknown) => ({
+    ...file,
+    entry: createErrorReporter(file.path, report)(error),
+  });
   return [
-    ...(await Promise.all(files.map((file) => fromFile(file, report).catch(unread(file))))),
+    ...(await Promise.all(files.map((file) => readAgentFile(file, report).catch(unread(file))))),
     ...Object.entries(settings.agent ?? {}).map(([name, raw]) => {
       return { name, path, entry: checkEntry(AGENT_ENTRY, raw, `agent.${name}`, path, report) };
     }),
   ];
 }
 
-async function fromFile({ path, ...file }: MarkdownFile, report: ReportProblem): Promise<Found> {
+async function readAgentFile({ path, ...file }: MarkdownFile, report: ReportProblem): Promise<FoundAgent> {
   const { header, body, unreadable } = await parseDocument(await readMarkdown(path), KEYS);
   const name = parseText(header.name) ?? file.name;
   // Claude Code writes descriptions of many lines, with examples and no quotes. Only the limits must be exact.

@@ -47,7 +47,12 @@ export function readAgentRules({ tools = {}, disallowedTools = [], permission = 
  * A rule gives way to a narrower one, wherever that stands. Of the rest the stricter holds of the longest and the last,
  * which is OpenCode's choice. With none, the answer is `allow`. An absolute pattern is held against `real`.
  */
-export function decide(rules: readonly AgentRule[], tool: string, subject: string, real = subject): AgentRuleAction {
+export function decideAgentAction(
+  rules: readonly AgentRule[],
+  tool: string,
+  subject: string,
+  real = subject,
+): AgentRuleAction {
   const matching = rules.filter(
     (rule) =>
       matchesWildcard(rule.tool, tool.toLowerCase()) &&
@@ -65,8 +70,8 @@ export function decide(rules: readonly AgentRule[], tool: string, subject: strin
 }
 
 /** Whether any call of the tool could pass. */
-export const leavesRoom = (rules: readonly AgentRule[], tool: string): boolean =>
-  ["", ...rules.map(({ subject }) => subject)].some((subject) => decide(rules, tool, subject) !== "deny");
+export const allowsAnyCall = (rules: readonly AgentRule[], tool: string): boolean =>
+  ["", ...rules.map(({ subject }) => subject)].some((subject) => decideAgentAction(rules, tool, subject) !== "deny");
 
 const withTwin = (name: string) => (WRITERS.includes(name.toLowerCase()) ? WRITERS : [name]);
 

@@ -3,7 +3,7 @@ import type { Host } from "../../core/feature.ts";
 import { m } from "../messages.ts";
 import { runSpan } from "../prompt.ts";
 import type { CommandArguments } from "../template/arguments.ts";
-import { shown, splitDiff, untrackedFiles } from "./patches.ts";
+import { formatPatches, readUntrackedFiles, splitDiff } from "./patches.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
 const PULL_REQUEST = /^#?(\d{1,6})$|^(https:\/\/[\w.-]+(?:\/[\w.-]+){2}\/pull\/\d+)/;
@@ -14,7 +14,7 @@ const UNVERSIONED =
   "The project is not under version control, so there is no diff. Review what the request names, or else the newest source files.";
 
 /** The changes that `/review` is about. */
-export async function changesToReview(args: CommandArguments, host: Host, signal: AbortSignal): Promise<string> {
+export async function collectChangesToReview(args: CommandArguments, host: Host, signal: AbortSignal): Promise<string> {
   const changes = await changesNamed(args, host, signal);
   if (!changes) throw new Failure("not_found", m.nothingToReview);
   return changes;
@@ -38,12 +38,12 @@ async function changesNamed({ words }: CommandArguments, host: Host, signal: Abo
     const { isInCheckout, listSubversionChanges } = await import("./subversion.ts");
     if (!isInCheckout(host.project.dir)) return UNVERSIONED;
     const patches = await listSubversionChanges(host.project, signal);
-    return shown("Uncommitted changes: svn diff, then unversioned files.", patches, host.project) ?? request;
+    return formatPatches("Uncommitted changes: svn diff, then unversioned files.", patches, host.project) ?? request;
   }
   const named = target ? await repository.resolve(target) : undefined;
   if (kind && target && !named) throw new Failure("not_found", m.noSuchRevision(target));
   if (!kind && /^[^-\s.]\S*\.\.+\S+$/.test(first) && (await repository.read("rev-parse", first, "--"))) {
-    return shown(`${ELSEWHERE} git diff ${first}`, await repository.diff("diff", first), host.project);
+    return formatPatches(`${ELSEWHERE} git diff ${first}`, await repository.diff("diff", first), host.project);
   }
   if (kind === "branch" || (!kind && named?.isBranch)) return ofBranch(repository, named && target, host);
   if (kind || named) return ofCommit(repository, named?.id ?? "HEAD", host);
@@ -56,8 +56,8 @@ async function uncommitted({ diff, list }: Repository, { project }: Host) {
     diff("diff"),
     list("ls-files", "--others", "--exclude-standard"),
   ]);
-  const added = await untrackedFiles(project, untracked);
-  return shown(
+  const added = await readUntrackedFiles(project, untracked);
+  return formatPatches(
     "Uncommitted changes: staged, then unstaged, then untracked.",
     [...staged, ...unstaged, ...added],
     project,
@@ -70,7 +70,7 @@ async function ofCommit({ diff, read }: Repository, id: string, { project }: Hos
     diff("show", "--format=", "-m", "--first-parent", id),
   ]);
   if (about === undefined) throw new Failure("not_found", m.noSuchRevision(id));
-  return shown(`${ELSEWHERE} Commit ${about}`, patches, project);
+  return formatPatches(`${ELSEWHERE} Commit ${about}`, patches, project);
 }
 
 /** On the main branch, the named branch is the work. Anywhere else, the work is here and the named one is its base. */
@@ -84,12 +84,12 @@ async function ofBranch({ diff, read, resolve }: Repository, named: string | und
   if (!base) throw new Failure("not_found", m.noBaseBranch);
   const isWork = other && current === mainName && other.replace(/^origin\//, "") !== mainName;
   const range = isWork ? `HEAD...${other}` : `${base}...HEAD`;
-  return shown(`${ELSEWHERE} git diff ${range}`, await diff("diff", range), project);
+  return formatPatches(`${ELSEWHERE} git diff ${range}`, await diff("diff", range), project);
 }
 
 /** It reaches a server, so it runs under the rules of `bash`. */
 async function fromCommand(command: string, host: Host, signal: AbortSignal) {
   const { output, failed } = await runSpan({ command, env: {} }, host, signal);
   if (failed) throw new Failure("tool_failed", m.noDiffFrom(command, output));
-  return shown(`${ELSEWHERE} ${command}`, splitDiff(output), host.project);
+  return formatPatches(`${ELSEWHERE} ${command}`, splitDiff(output), host.project);
 }

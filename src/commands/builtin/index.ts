@@ -1,12 +1,12 @@
 import { say } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { LocalCommand } from "../command.ts";
-import { escaped } from "../template/placeholders.ts";
+import { escapePlaceholders } from "../template/placeholders.ts";
 import INIT from "./init.md";
 import REVIEW from "./review.md";
 
-export function builtInCommands({ dir }: Project): LocalCommand[] {
-  const located = (template: string) => template.trim().replace("{{project}}", () => escaped(dir));
+export function listBuiltInCommands({ dir }: Project): LocalCommand[] {
+  const located = (template: string) => template.trim().replace("{{project}}", () => escapePlaceholders(dir));
   return [
     {
       name: "init",
@@ -26,7 +26,7 @@ export function builtInCommands({ dir }: Project): LocalCommand[] {
       subtask: true,
       readOnly: true,
       template: located(REVIEW),
-      gather: async (...given) => (await import("./changes.ts")).changesToReview(...given),
+      gather: async (...given) => (await import("./changes.ts")).collectChangesToReview(...given),
     },
   ];
 }

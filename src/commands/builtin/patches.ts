@@ -30,11 +30,11 @@ export const splitDiff = (diff: string): Patch[] =>
     });
 
 /** Only the first are read, and the others named. */
-export const untrackedFiles = (project: Project, paths: readonly string[]): Promise<Patch[]> =>
-  Promise.all(paths.map((path, index) => (index < MAX_UNTRACKED ? untrackedFile(project, path) : { path })));
+export const readUntrackedFiles = (project: Project, paths: readonly string[]): Promise<Patch[]> =>
+  Promise.all(paths.map((path, index) => (index < MAX_UNTRACKED ? readUntrackedFile(project, path) : { path })));
 
 /** A link, or a file that is large or binary, is only named. */
-async function untrackedFile({ dir, settings }: Project, path: string): Promise<Patch> {
+async function readUntrackedFile({ dir, settings }: Project, path: string): Promise<Patch> {
   const whole = join(dir, path);
   const reading = async () =>
     !isSecretsFile(path) && (await lstat(whole)).isFile()
@@ -46,7 +46,7 @@ async function untrackedFile({ dir, settings }: Project, path: string): Promise<
 }
 
 /** As many whole patches as fit. The others are named, so that nothing passes for reviewed unseen. */
-export function shown(title: string, patches: readonly Patch[], project: Project): string | undefined {
+export function formatPatches(title: string, patches: readonly Patch[], project: Project): string | undefined {
   const { redactor } = project;
   if (patches.length === 0) return undefined;
   const texts: string[] = [];

@@ -10,7 +10,7 @@ import { runProcess } from "../../workspace/process.ts";
 import { findProgram } from "../../workspace/programs.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
-import { type Patch, splitDiff, untrackedFiles } from "./patches.ts";
+import { type Patch, readUntrackedFiles, splitDiff } from "./patches.ts";
 
 /** Subversion keeps its folder only at the top of a checkout. */
 export const isInCheckout = (dir: string): boolean =>
@@ -29,7 +29,7 @@ export async function listSubversionChanges(project: Project, signal: AbortSigna
     const inside = lstatSync(place).isDirectory() ? await listFiles(place, { signal }) : undefined;
     paths.push(inside?.map((file) => `${path}/${file}`) ?? [path]);
   }
-  return [...splitDiff(diff), ...(await untrackedFiles(project, paths.flat()))];
+  return [...splitDiff(diff), ...(await readUntrackedFiles(project, paths.flat()))];
 }
 
 async function runSvn(project: Project, args: string[], signal: AbortSignal): Promise<string> {

@@ -22,7 +22,7 @@ export const CLAUDE_SERVER = obj(
 );
 
 /** Claude Code has other names for the same things, and writes `${NAME}` or `${NAME:-default}` for a variable. */
-export function fromClaudeCode(entry: Static<typeof CLAUDE_SERVER>, { env, redactor }: Project): ServerEntry {
+export function convertClaudeServer(entry: Static<typeof CLAUDE_SERVER>, { env, redactor }: Project): ServerEntry {
   const fill = (text: string) =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, otherwise = "") => {
       if (SECRET_NAME.test(name)) redactor.add(env[name] ?? "");
@@ -40,15 +40,15 @@ export function fromClaudeCode(entry: Static<typeof CLAUDE_SERVER>, { env, redac
 }
 
 /** From `~/.claude.json`: the servers for every project and those for this one, less those switched off here. */
-export async function claudeServers(path: string, folders: readonly string[]): Promise<Record<string, unknown>> {
+export async function readClaudeServers(path: string, folders: readonly string[]): Promise<Record<string, unknown>> {
   const state = parseJson((await readText(path)).text);
   if (!isRecord(state)) throw new Failure("invalid_project_config", m.notJson);
-  const projects = Object.entries(recordOf(state.projects));
+  const projects = Object.entries(toRecord(state.projects));
   const here = folders.flatMap((folder) => projects.filter(([dir]) => resolve(dir) === folder));
-  const scopes = [state, ...here.map(([, scope]) => recordOf(scope))];
+  const scopes = [state, ...here.map(([, scope]) => toRecord(scope))];
   const off = scopes.flatMap((scope) => scope.disabledMcpServers);
-  const servers = scopes.flatMap((scope) => Object.entries(recordOf(scope.mcpServers)));
+  const servers = scopes.flatMap((scope) => Object.entries(toRecord(scope.mcpServers)));
   return Object.fromEntries(servers.filter(([name]) => !off.includes(name)));
 }
 
-const recordOf = (value: unknown) => (isRecord(value) ? value : {});
+const toRecord = (value: unknown) => (isRecord(value) ? value : {});

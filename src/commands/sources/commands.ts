@@ -1,14 +1,14 @@
 import { Failure } from "../../core/failure.ts";
 import { COMMAND_ENTRY } from "../../core/settings/extensions.ts";
-import { type LocalCommand, type Properties, wantedModel } from "../command.ts";
+import { type CommandProperties, type LocalCommand, toWantedModel } from "../command.ts";
 import { m } from "../messages.ts";
-import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "./files.ts";
-import { type Document, parseDocument, parseFlag, parseList, parseText } from "./header.ts";
+import { createErrorReporter, listMarkdownFiles, type MarkdownFile, readMarkdown } from "./files.ts";
+import { type MarkdownDocument, parseDocument, parseFlag, parseList, parseText } from "./header.ts";
 import type { ReportProblem } from "./layers.ts";
 import { type CommandSource, checkEntry } from "./settings.ts";
 
 /** With no template, it adjusts an earlier command. */
-export type CommandDefinition = Properties & { template?: string };
+export type CommandDefinition = CommandProperties & { template?: string };
 
 export const COMMAND_KEYS = [
   "name",
@@ -21,14 +21,18 @@ export const COMMAND_KEYS = [
   "context",
 ];
 
-export async function commandsIn(source: CommandSource, report: ReportProblem): Promise<CommandDefinition[]> {
+export async function listCommandsIn(source: CommandSource, report: ReportProblem): Promise<CommandDefinition[]> {
   if (source.kind === "settings") {
-    return Object.keys(source.settings.command ?? {}).flatMap((name) => fromSettings(source, name, report) ?? []);
+    return Object.keys(source.settings.command ?? {}).flatMap(
+      (name) => readSettingsCommand(source, name, report) ?? [],
+    );
   }
-  const files = await markdownFiles(source, "command", report);
+  const files = await listMarkdownFiles(source, "command", report);
   const loaded = await Promise.all(files.map((file) => load(file, report)));
   const commands = new Map<string, LocalCommand>();
-  const ownName = files.map((file, index) => (loaded[index]?.name === typable(file.name) ? loaded[index] : undefined));
+  const ownName = files.map((file, index) =>
+    loaded[index]?.name === toCommandName(file.name) ? loaded[index] : undefined,
+  );
   for (const command of new Set([...ownName, ...loaded])) {
     const first = command && commands.get(command.name);
     if (first) report({ path: command.source, message: m.sameName(command.name, first.source) });
@@ -38,20 +42,20 @@ export async function commandsIn(source: CommandSource, report: ReportProblem): 
 }
 
 /** The file of that name comes first. Only without one are the others searched, since a header may claim the name. */
-export async function findIn(
+export async function findCommandIn(
   source: CommandSource,
   name: string,
   report: ReportProblem,
 ): Promise<CommandDefinition | undefined> {
   if (source.kind === "settings") {
-    return Object.hasOwn(source.settings.command ?? {}, name) ? fromSettings(source, name, report) : undefined;
+    return Object.hasOwn(source.settings.command ?? {}, name) ? readSettingsCommand(source, name, report) : undefined;
   }
-  const files = await markdownFiles(source, "command", report);
-  for (const file of files.filter((other) => typable(other.name) === name)) {
+  const files = await listMarkdownFiles(source, "command", report);
+  for (const file of files.filter((other) => toCommandName(other.name) === name)) {
     const command = await load(file, report);
     if (command?.name === name) return command;
   }
-  const texts = await Promise.all(files.map(({ path }) => readMarkdown(path).catch(reporting(path, report))));
+  const texts = await Promise.all(files.map(({ path }) => readMarkdown(path).catch(createErrorReporter(path, report))));
   for (const file of files.filter((_, index) => texts[index]?.match(/^name\s*:.*/m)?.[0].includes(name))) {
     const command = await load(file, report);
     if (command?.name === name) return command;
@@ -63,11 +67,11 @@ const load = (file: MarkdownFile, report: ReportProblem): Promise<LocalCommand |
   readMarkdown(file.path)
     .then((text) => parseDocument(text, COMMAND_KEYS))
     .then((document) => readMarkdownCommand(file, document, report))
-    .catch(reporting(file.path, report));
+    .catch(createErrorReporter(file.path, report));
 
 export function readMarkdownCommand(
   { name, path, layer }: MarkdownFile,
-  document: Document,
+  document: MarkdownDocument,
   report: ReportProblem,
 ): LocalCommand {
   const { header, body } = document;
@@ -81,25 +85,25 @@ export function readMarkdownCommand(
   if (unreadable.length) report({ path, message: m.unreadableHeader(unreadable.join("; ")) });
   const named = [parseList(header.arguments)].flat().flatMap((word) => parseText(word) ?? []);
   return {
-    name: parseText(header.name)?.match(/^\/?(\S+)$/)?.[1] ?? typable(name),
+    name: parseText(header.name)?.match(/^\/?(\S+)$/)?.[1] ?? toCommandName(name),
     source: path,
     description: parseText(header.description),
     agent: parseText(header.agent),
-    model: wantedModel(parseText(header.model), layer.boundary && path),
+    model: toWantedModel(parseText(header.model), layer.boundary && path),
     usersOwn: !layer.boundary,
     subtask,
     argumentHint: parseText(header["argument-hint"]) ?? (named.map((word) => `[${word}]`).join(" ") || undefined),
-    template: named.length ? numbered(body, named) : body,
+    template: named.length ? numberNamedArguments(body, named) : body,
   };
 }
 
 /** With `arguments: [issue, branch]` in the header, `$issue` is `$1`. */
-const numbered = (body: string, names: string[]) =>
+const numberNamedArguments = (body: string, names: string[]) =>
   body.replace(/(?<!\\)\$(\w+)/g, (whole, word) => (names.includes(word) ? `$${names.indexOf(word) + 1}` : whole));
 
-const typable = (name: string) => name.replace(/\s+/g, "-");
+const toCommandName = (name: string) => name.replace(/\s+/g, "-");
 
-function fromSettings(
+function readSettingsCommand(
   { settings, path, boundary }: CommandSource,
   name: string,
   report: ReportProblem,
@@ -107,7 +111,7 @@ function fromSettings(
   const entry = checkEntry(COMMAND_ENTRY, settings.command?.[name], `command.${name}`, path, report);
   if (!entry) return undefined;
   const { template, description, agent, subtask, hints } = entry;
-  const given = { template, description, agent, subtask, hints, model: wantedModel(entry.model, boundary && path) };
+  const given = { template, description, agent, subtask, hints, model: toWantedModel(entry.model, boundary && path) };
   return {
     name,
     source: path,

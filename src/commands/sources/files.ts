@@ -18,7 +18,7 @@ const MAX_DEPTH = 8;
 const MAX_BYTES = 1024 * 1024;
 
 /** The Markdown files below a layer's `command/` and `commands/`, or the like. It reads none of them. */
-export async function markdownFiles(
+export async function listMarkdownFiles(
   layer: ConfigLayer,
   kind: "command" | "agent" | "skill",
   report: ReportProblem,
@@ -44,13 +44,14 @@ export async function markdownFiles(
         else if (skill || (kind !== "skill" && /\.md$/i.test(path)))
           files.push({ name: route.join("/").slice(0, -3), path, layer });
       } catch (error) {
-        reporting(path, report)(error);
+        createErrorReporter(path, report)(error);
       }
     }
   }
 
   for (const folder of [join(layer.path, kind), join(layer.path, `${kind}s`)]) {
-    if (layer.kind === "folder" && existsSync(folder)) await walk(folder, []).catch(reporting(folder, report));
+    if (layer.kind === "folder" && existsSync(folder))
+      await walk(folder, []).catch(createErrorReporter(folder, report));
   }
   return files;
 }
@@ -69,5 +70,5 @@ export async function followLink(path: string, { boundary }: Pick<ConfigLayer, "
 }
 
 /** For `.catch`: the error becomes that path's problem. */
-export const reporting = (path: string, report: ReportProblem) => (error: unknown) =>
+export const createErrorReporter = (path: string, report: ReportProblem) => (error: unknown) =>
   void report({ path, message: toFailure(error).text });

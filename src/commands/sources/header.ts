@@ -1,6 +1,6 @@
 import { isRecord } from "../../core/schema.ts";
 
-export interface Document {
+export interface MarkdownDocument {
   /** Every scalar is a string. */
   header: Record<string, unknown>;
   body: string;
@@ -18,12 +18,12 @@ const MAX_HEADER_LENGTH = 64 * 1024;
  * Splits a Markdown file into its header and body. Real headers are often not quite YAML, so each key stands alone.
  * Only the `wanted` keys are parsed: the others are most of a real header, and YAML is slow.
  */
-export async function parseDocument(text: string, wanted: readonly string[]): Promise<Document> {
+export async function parseDocument(text: string, wanted: readonly string[]): Promise<MarkdownDocument> {
   const [whole = "", source = ""] = text.match(HEADER) ?? [];
   const body = text.slice(whole.length).trim();
   if (!whole && /^\s*---[ \t]*\n[\w-]+:/.test(text)) return { header: {}, body, unreadable: ["---"] };
   if (source.length > MAX_HEADER_LENGTH) return { header: {}, body, unreadable: [firstLine(source)] };
-  const header: Document["header"] = {};
+  const header: MarkdownDocument["header"] = {};
   const unreadable: string[] = [];
   for (const entry of source.trim() ? source.split(/\n(?=[\w-]+[ \t]*:)/) : []) {
     const [, key, rest = ""] = entry.match(ENTRY) ?? [];

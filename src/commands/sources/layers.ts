@@ -39,7 +39,7 @@ export async function findLayers(project: Project): Promise<ConfigLayer[]> {
   const layers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
     paths.map((path): ConfigLayer => ({ kind, path, boundary }));
   const all = [
-    ...layers("folder", usersFolders(project)),
+    ...layers("folder", listUserConfigFolders(project)),
     ...layers("settings", [
       resolve(env.CLAUDE_CONFIG_DIR || getUserFolder(env), CLAUDE_STATE),
       ...listOpencodeUserFiles(env),
@@ -56,7 +56,7 @@ export async function findLayers(project: Project): Promise<ConfigLayer[]> {
 }
 
 /** Where the user installs commands, agents and skills. */
-export const usersFolders = ({ home, env }: Project): string[] => [
+export const listUserConfigFolders = ({ home, env }: Project): string[] => [
   join(getUserFolder(env), ".agents"),
   getClaudeFolder(env),
   ...listOpencodeFolders(env),
@@ -66,8 +66,9 @@ export const usersFolders = ({ home, env }: Project): string[] => [
 const below = (folder: string, names: string[]) => names.map((name) => join(folder, name));
 
 /** A path for people: relative within the project, and otherwise whole. */
-export const shownPath = (dir: string, path: string): string => (isInside(dir, path) ? toProjectPath(dir, path) : path);
+export const formatSourcePath = (dir: string, path: string): string =>
+  isInside(dir, path) ? toProjectPath(dir, path) : path;
 
 /** The message, with the path in front unless it names the path itself. */
 export const describeProblem = ({ path, message }: LoadProblem, dir: string): Phrase =>
-  mapPhrase(message, (text) => (text.includes(path) ? text : `${shownPath(dir, path)}: ${text}`));
+  mapPhrase(message, (text) => (text.includes(path) ? text : `${formatSourcePath(dir, path)}: ${text}`));

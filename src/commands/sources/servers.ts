@@ -5,7 +5,7 @@ import { SECRET_NAME } from "../../core/settings/file.ts";
 import { mergeSettings } from "../../core/settings/load.ts";
 import type { ServerConfig } from "../../mcp/config.ts";
 import { m } from "../messages.ts";
-import { CLAUDE_SERVER, fromClaudeCode } from "./claude.ts";
+import { CLAUDE_SERVER, convertClaudeServer } from "./claude.ts";
 import type { ReportProblem } from "./layers.ts";
 import { type CommandSource, checkEntry } from "./settings.ts";
 
@@ -13,37 +13,37 @@ const TIMEOUT_MS = 60_000;
 // Set up for another agent in a file that kcode reads too, it would only offer kcode's own tools a second time.
 const KCODE_ITSELF = /(?:^|[\s\\/])kcode(?:\.cmd|\.js)? mcp$/;
 
-type Merged = ServerEntry & { source: string; base?: string };
+type MergedEntry = ServerEntry & { source: string; base?: string };
 
 /** The servers that are switched on. Entries of one name merge field by field. */
-export function configuredServers(
+export function listConfiguredServers(
   project: Project,
   sources: readonly CommandSource[],
   report: ReportProblem,
 ): ServerConfig[] {
-  const merged = new Map<string, Merged>();
+  const merged = new Map<string, MergedEntry>();
   for (const { settings, path, boundary } of sources) {
     const add = (name: string, entry: ServerEntry | undefined) => {
       if (!entry) return;
       // A server that goes elsewhere is another server, and gets none of the earlier one's secrets.
       const earlier = entry.command || entry.url ? {} : merged.get(name);
       const base = entry.command && (boundary ? project.dir : dirname(path));
-      merged.set(name, mergeSettings(earlier, { ...entry, source: path, base }) as Merged);
+      merged.set(name, mergeSettings(earlier, { ...entry, source: path, base }) as MergedEntry);
     };
     for (const [name, raw] of Object.entries(settings.mcpServers ?? {})) {
       const entry = checkEntry(CLAUDE_SERVER, raw, `mcpServers.${name}`, path, report);
-      add(name, entry && fromClaudeCode(entry, project));
+      add(name, entry && convertClaudeServer(entry, project));
     }
     for (const [name, entry] of Object.entries(settings.mcp ?? {})) {
       add(name, checkEntry(SERVER_ENTRY, entry, `mcp.${name}`, path, report));
     }
   }
-  return [...merged].flatMap(([name, entry]) => configOf(name, entry, project, report) ?? []);
+  return [...merged].flatMap(([name, entry]) => toServerConfig(name, entry, project, report) ?? []);
 }
 
-function configOf(
+function toServerConfig(
   name: string,
-  entry: Merged,
+  entry: MergedEntry,
   { redactor, dir }: Project,
   report: ReportProblem,
 ): ServerConfig | undefined {

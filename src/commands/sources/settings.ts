@@ -15,8 +15,8 @@ import { readSettingsFile } from "../../core/settings/file.ts";
 import { needsTrust } from "../../core/settings/needs-trust.ts";
 import { listFoldersFromRoot } from "../../core/setup/files.ts";
 import { m } from "../messages.ts";
-import { claudeServers } from "./claude.ts";
-import { followLink, reporting } from "./files.ts";
+import { readClaudeServers } from "./claude.ts";
+import { createErrorReporter, followLink } from "./files.ts";
 import { CLAUDE_STATE, type ConfigLayer, findLayers, type ReportProblem } from "./layers.ts";
 
 // Entries are checked one by one later, so that a wrong one does not take the others with it.
@@ -41,7 +41,7 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
   async function read(layer: ConfigLayer): Promise<CommandSource> {
     const { path, boundary } = layer;
     if (basename(path) === CLAUDE_STATE) {
-      return { ...layer, settings: { mcpServers: await claudeServers(path, listFoldersFromRoot(project.dir)) } };
+      return { ...layer, settings: { mcpServers: await readClaudeServers(path, listFoldersFromRoot(project.dir)) } };
     }
     await followLink(path, layer);
     const file = await readSettingsFile(project, path, SHARED, boundary ? "project" : "user");
@@ -53,7 +53,7 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
   const layers = (await findLayers(project)).filter(({ path }) => existsSync(path));
   const sources = await Promise.all(
     layers.map((layer) =>
-      layer.kind === "folder" ? { ...layer, settings: {} } : read(layer).catch(reporting(layer.path, report)),
+      layer.kind === "folder" ? { ...layer, settings: {} } : read(layer).catch(createErrorReporter(layer.path, report)),
     ),
   );
   const given: CommandSource = { kind: "settings", path: "options", settings: project.overrides };

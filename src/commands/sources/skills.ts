@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { LocalCommand } from "../command.ts";
 import { COMMAND_KEYS, readMarkdownCommand } from "./commands.ts";
-import { type MarkdownFile, markdownFiles, readMarkdown, reporting } from "./files.ts";
+import { createErrorReporter, listMarkdownFiles, type MarkdownFile, readMarkdown } from "./files.ts";
 import { parseDocument, parseFlag, parseText } from "./header.ts";
 import type { ConfigLayer, ReportProblem } from "./layers.ts";
 
@@ -20,8 +20,10 @@ const KEYS = [...COMMAND_KEYS, "disable-model-invocation", "user-invocable"];
 
 /** Each folder with a SKILL.md. Of two with one name, the later wins. */
 export async function loadSkills(layers: readonly ConfigLayer[], report: ReportProblem): Promise<Skill[]> {
-  const files = await Promise.all(layers.map((layer) => markdownFiles(layer, "skill", report)));
-  const skills = await Promise.all(files.flat().map((file) => load(file, report).catch(reporting(file.path, report))));
+  const files = await Promise.all(layers.map((layer) => listMarkdownFiles(layer, "skill", report)));
+  const skills = await Promise.all(
+    files.flat().map((file) => load(file, report).catch(createErrorReporter(file.path, report))),
+  );
   return [...new Map(skills.flatMap((skill) => (skill ? [[skill.name, skill]] : []))).values()];
 }
 

@@ -39,12 +39,12 @@ export function skipArguments({ text, words }: CommandArguments, count: number):
 }
 
 /** Several arguments as one value stay as typed, since quotes within SQL or a log are part of it. */
-export const asOneValue = ({ text, words }: CommandArguments): string =>
+export const joinArguments = ({ text, words }: CommandArguments): string =>
   words.length === 1 ? (words[0]?.value ?? "") : text;
 
 /** The value at a position counted from 1, where the last position takes the rest. */
-export const valueAt = (args: CommandArguments, position: number, last: number): string =>
-  position === last ? asOneValue(skipArguments(args, position - 1)) : (args.words[position - 1]?.value ?? "");
+export const getArgument = (args: CommandArguments, position: number, last: number): string =>
+  position === last ? joinArguments(skipArguments(args, position - 1)) : (args.words[position - 1]?.value ?? "");
 
 /** For a prompt that has no place for its arguments. */
-export const appended = ({ text }: CommandArguments): string => (text ? `\n\n${text}` : "");
+export const formatAppendedArguments = ({ text }: CommandArguments): string => (text ? `\n\n${text}` : "");

@@ -1,6 +1,6 @@
 import { MENTION } from "../../core/mentions.ts";
-import { appended, type CommandArguments } from "./arguments.ts";
-import { fill, listPlaceholders, valuesFor } from "./placeholders.ts";
+import { type CommandArguments, formatAppendedArguments } from "./arguments.ts";
+import { assignArguments, fillPlaceholders, listPlaceholders } from "./placeholders.ts";
 import { bindSpan, type Shell, type ShellSpan } from "./span.ts";
 
 /** A prompt is its pieces joined, with each span replaced by its output, and the files attached. */
@@ -17,23 +17,26 @@ const MARKUP = new RegExp(
 );
 
 /** Only the template is ever searched for markup. What fills a placeholder is copied, and never looked at again. */
-export function expand(template: string, args: CommandArguments, shell: Shell): Expansion {
-  const values = valuesFor(template, args);
+export function expandTemplate(template: string, args: CommandArguments, shell: Shell): Expansion {
+  const values = assignArguments(template, args);
   const pieces: Expansion["pieces"] = [];
   const files: string[] = [];
   let copied = 0;
-  for (const { start, end, span, path } of markupIn(template)) {
-    if (path) files.push(fill(path, values));
+  for (const { start, end, span, path } of findMarkup(template)) {
+    if (path) files.push(fillPlaceholders(path, values));
     if (!span) continue;
-    pieces.push(fill(template.slice(copied, start), values), bindSpan(span, values, shell));
+    pieces.push(fillPlaceholders(template.slice(copied, start), values), bindSpan(span, values, shell));
     copied = end;
   }
-  pieces.push(fill(template.slice(copied), values) + (listPlaceholders(template).length ? "" : appended(args)));
+  pieces.push(
+    fillPlaceholders(template.slice(copied), values) +
+      (listPlaceholders(template).length ? "" : formatAppendedArguments(args)),
+  );
   return { pieces, files };
 }
 
 /** A code fence holds none, unless it opens with Claude Code's `!`, which makes the whole of it one span. */
-function* markupIn(template: string): Generator<{ start: number; end: number; span?: string; path?: string }> {
+function* findMarkup(template: string): Generator<{ start: number; end: number; span?: string; path?: string }> {
   let fence: { marks: string; runs: boolean; start: number; body: number } | undefined;
   for (const { 0: line, index: start } of template.matchAll(/.+/g)) {
     const [, marks, after = ""] = line.match(FENCE) ?? [];

@@ -1,4 +1,4 @@
-import { isEscaped, PLACEHOLDER, type Values } from "./placeholders.ts";
+import { isEscaped, PLACEHOLDER, type PlaceholderValues } from "./placeholders.ts";
 
 export type Shell = "bash" | "powershell";
 
@@ -7,7 +7,7 @@ export interface ShellSpan {
   command: string;
   env: Record<string, string>;
   /** Its source, where it may read an argument as code. It then runs only if it is provably read-only. */
-  doubtful?: string;
+  evaluatingSource?: string;
 }
 
 /** Stores a value, and gives the name of its variable. */
@@ -29,25 +29,25 @@ const EVALUATORS = [
 ];
 const PLAIN = /^[\p{L}\p{N}_./:@=+,-]*$/u;
 
-export function bindSpan(source: string, values: Values, shell: Shell): ShellSpan {
+export function bindSpan(source: string, values: PlaceholderValues, shell: Shell): ShellSpan {
   const names = new Map<string, string>();
   const bind: Bind = (value) => {
     const name = names.get(value) ?? `KCODE_ARG_${names.size + 1}`;
     names.set(value, name);
     return name;
   };
-  const command = (shell === "bash" ? forBash : forPowerShell)(source, values, bind);
+  const command = (shell === "bash" ? bindForBash : bindForPowerShell)(source, values, bind);
   const span = { command, env: Object.fromEntries(Array.from(names, ([value, name]) => [name, value])) };
   const plain = [...names.keys()].every((value) => PLAIN.test(value));
   const line = source.replaceAll("\\\n", " ").replaceAll("\n", ";").replace(/\s+/g, " ");
   const evaluates = !plain && EVALUATORS.some((pattern) => pattern.test(line));
-  return evaluates ? { ...span, doubtful: source } : span;
+  return evaluates ? { ...span, evaluatingSource: source } : span;
 }
 
 const BASH_TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[\\"'()]|\$'|\$\(|['"()]`, "g");
 
 /** Follows the quotes, since a variable is written differently in each kind. */
-function forBash(source: string, values: Values, bind: Bind): string {
+function bindForBash(source: string, values: PlaceholderValues, bind: Bind): string {
   const open: string[] = [];
   return source.replace(BASH_TOKEN, (token) => {
     const within = open.at(-1);
@@ -74,7 +74,7 @@ function follow(open: string[], token: string): void {
 const POWERSHELL_TOKEN = /'(?:[^']|'')*'|"(?:[^"]|"")*"|[^\s'"|;&(){},<>]+/g;
 
 /** PowerShell does not join adjacent strings, so a word with a placeholder becomes one double-quoted string. */
-function forPowerShell(source: string, values: Values, bind: Bind): string {
+function bindForPowerShell(source: string, values: PlaceholderValues, bind: Bind): string {
   const variable = (value: string) => `\${env:${bind(value)}}`;
   return source.replace(POWERSHELL_TOKEN, (token) => {
     const found = token.match(PLACEHOLDER) ?? [];

@@ -11,7 +11,7 @@ tabs.onmessage = ({ data: path }) => history.replaceState(null, "", path + locat
 tabs.postMessage(location.pathname);
 
 /** Throws an Error whose message is for the user. */
-export async function api<T>(path: string, method = "GET", body?: object): Promise<T> {
+export async function callApi<T>(path: string, method = "GET", body?: object): Promise<T> {
   const signal = AbortSignal.timeout(path === "overview" ? TIMEOUT_MS.overview : TIMEOUT_MS.other);
   let response: Response;
   let answer: unknown;
@@ -25,4 +25,4 @@ export async function api<T>(path: string, method = "GET", body?: object): Promi
   return answer as T;
 }
 
-export const lessonPath = (id: string): string => `lessons/${encodeURIComponent(id)}`;
+export const getLessonPath = (id: string): string => `lessons/${encodeURIComponent(id)}`;

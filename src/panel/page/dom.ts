@@ -3,8 +3,8 @@ import { m } from "./messages.ts";
 
 type Child = Node | Phrase | false | undefined;
 
-export const language = (): Language => (document.documentElement.lang === "zh" ? "zh" : "en");
-export const t = (phrase: Phrase): string => localize(phrase, language());
+export const getPageLanguage = (): Language => (document.documentElement.lang === "zh" ? "zh" : "en");
+export const t = (phrase: Phrase): string => localize(phrase, getPageLanguage());
 
 /** The only way that the page is built. Text becomes a text node, so nothing stored is ever read as markup. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -18,33 +18,34 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export const button = (id: string, label: Phrase, onclick: (event: Event) => unknown, className = "") =>
+export const drawButton = (id: string, label: Phrase, onclick: (event: Event) => unknown, className = "") =>
   h("button", { id, type: "button", className, onclick }, label);
 
-export function copyButton(id: string, text: string, label = m.copy, className = "") {
+export function drawCopyButton(id: string, text: string, label = m.copy, className = "") {
   async function copy({ currentTarget }: Event) {
     const [copied] = await Promise.allSettled([navigator.clipboard.writeText(text)]);
     const show = (words: Phrase) => (currentTarget as Element).replaceChildren(t(words));
     show(copied.status === "fulfilled" ? m.copied : m.notCopied);
     setTimeout(() => show(label), 1600);
   }
-  return Object.assign(button(`copy-${id}`, label, copy, `copy ${className}`), { ariaLive: "polite" });
+  return Object.assign(drawButton(`copy-${id}`, label, copy, `copy ${className}`), { ariaLive: "polite" });
 }
 
-export const empty = (title: Phrase, hint?: Phrase) => h("div", "empty", h("h2", {}, title), hint && h("p", {}, hint));
+export const drawEmptyState = (title: Phrase, hint?: Phrase) =>
+  h("div", "empty", h("h2", {}, title), hint && h("p", {}, hint));
 
 // Making a format costs more than all else in a row, so each is made once.
-const formatsIn = (locale: Language) => ({
+const createTimeFormats = (locale: Language) => ({
   today: new Intl.DateTimeFormat(locale, { timeStyle: "short" }),
   earlier: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }),
   whole: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" }),
 });
-const FORMATS = { zh: formatsIn("zh"), en: formatsIn("en") };
+const FORMATS = { zh: createTimeFormats("zh"), en: createTimeFormats("en") };
 
-export function time(iso: string) {
+export function drawTime(iso: string) {
   const date = new Date(iso);
   if (Number.isNaN(date.getTime())) return undefined;
-  const { today, earlier, whole } = FORMATS[language()];
+  const { today, earlier, whole } = FORMATS[getPageLanguage()];
   const shown = date.toDateString() === new Date().toDateString() ? today : earlier;
   return h("time", { dateTime: iso, title: whole.format(date) }, shown.format(date));
 }
@@ -71,5 +72,5 @@ export interface Page {
   problem?: Phrase;
 }
 
-export const moreButton = (shown: readonly unknown[], { limit, more }: PageQuery) =>
-  shown.length >= limit && button("more", m.more, more);
+export const drawMoreButton = (shown: readonly unknown[], { limit, more }: PageQuery) =>
+  shown.length >= limit && drawButton("more", m.more, more);

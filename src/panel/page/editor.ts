@@ -1,8 +1,8 @@
 import type { LessonDraft } from "../../lessons/lesson.ts";
 import type { EditOutcome, LessonView } from "../views/lessons.ts";
-import { api, lessonPath } from "./api.ts";
+import { callApi, getLessonPath } from "./api.ts";
 import { openDialog } from "./dialogs.ts";
-import { button, h } from "./dom.ts";
+import { drawButton, h } from "./dom.ts";
 import { type Draft, discardDraft, keepDraft, type LessonField, readDraft } from "./drafts.ts";
 import { LESSON_KIND_NAMES, m } from "./messages.ts";
 
@@ -31,7 +31,11 @@ export async function openEditor(draft: Draft): Promise<LessonView | undefined> 
     const changed = fields.filter((field) => field in draft.typed);
     if (changed.length === 0) return undefined;
     const changes = Object.fromEntries(changed.map((field) => [field, toValue(field, inputs[field].value)]));
-    const outcome = await api<EditOutcome>(lessonPath(draft.id), "PUT", { ...changes, seen: draft.seen, acceptMasks });
+    const outcome = await callApi<EditOutcome>(getLessonPath(draft.id), "PUT", {
+      ...changes,
+      seen: draft.seen,
+      acceptMasks,
+    });
     if (outcome.type === "saved") {
       saved = outcome.lesson;
       discardDraft(draft.id);
@@ -56,7 +60,7 @@ export async function openEditor(draft: Draft): Promise<LessonView | undefined> 
       discardDraft(draft.id);
       close();
     };
-    return [h("span", "meta", m.draftKept), button("cancel", m.cancel, discard), h("button", "primary", m.save)];
+    return [h("span", "meta", m.draftKept), drawButton("cancel", m.cancel, discard), h("button", "primary", m.save)];
   }
 
   draft.isOpen = true;

@@ -1,41 +1,41 @@
 import type { Phrase } from "../../core/language.ts";
 import type { FindingView, HistoryView } from "../views/findings.ts";
-import { api } from "./api.ts";
-import { copyButton, empty, h, moreButton, type Page, type PageQuery, t, time } from "./dom.ts";
+import { callApi } from "./api.ts";
+import { drawCopyButton, drawEmptyState, drawMoreButton, drawTime, h, type Page, type PageQuery, t } from "./dom.ts";
 import { FINDING_KINDS, m } from "./messages.ts";
 import { nameProject } from "./projects.ts";
-import { withCode } from "./text.ts";
+import { drawTextWithCode } from "./text.ts";
 
 const isUrgent = ({ kind }: FindingView) => kind === "loop" || kind === "intervention";
 
-export async function conversationPage(query: PageQuery, conversation = ""): Promise<Page> {
-  const findings = await api<FindingView[]>(`findings?${new URLSearchParams({ conversation })}`);
-  if (!findings[0]) return { content: empty(m.noFindings, m.howToStart) };
+export async function loadConversationPage(query: PageQuery, conversation = ""): Promise<Page> {
+  const findings = await callApi<FindingView[]>(`findings?${new URLSearchParams({ conversation })}`);
+  if (!findings[0]) return { content: drawEmptyState(m.noFindings, m.howToStart) };
   const { agent, project, at } = findings[0];
   const urgent = findings.filter(isUrgent);
   const others = findings.filter((finding) => !isUrgent(finding)).slice(0, query.limit);
-  const facts = h("p", "meta", h("span", "path", project), h("span", {}, m.count(findings.length)), time(at));
+  const facts = h("p", "meta", h("span", "path", project), h("span", {}, m.count(findings.length)), drawTime(at));
   const section = (id: string, ...children: (Node | false)[]) => h("section", { id, className: "stack" }, ...children);
   const content = h(
     "div",
     { id: `conversation-${conversation}` },
     h("div", "heading", h("h1", {}, nameProject(project), h("span", "agent", agent)), facts),
-    urgent.length > 0 && section("urgent", h("h2", "label urgent", m.interventions), ...urgent.map(intervention)),
+    urgent.length > 0 && section("urgent", h("h2", "label urgent", m.interventions), ...urgent.map(drawUrgentCard)),
     others.length > 0 &&
       section(
         "others",
         h("h2", "label", m.findings),
-        h("div", "card rows", ...others.map(row)),
-        moreButton(others, query),
+        h("div", "card rows", ...others.map(drawFindingRow)),
+        drawMoreButton(others, query),
       ),
   );
   return { content };
 }
 
-export async function historyPage(query: PageQuery): Promise<Page> {
+export async function loadHistoryPage(query: PageQuery): Promise<Page> {
   const parameters = new URLSearchParams({ project: query.project, limit: String(query.limit) });
-  const { conversations, projects } = await api<HistoryView>(`history?${parameters}`);
-  if (projects.length === 0) return { content: empty(m.noHistory) };
+  const { conversations, projects } = await callApi<HistoryView>(`history?${parameters}`);
+  if (projects.length === 0) return { content: drawEmptyState(m.noHistory) };
   const links = conversations.map(({ conversation, agent, project, findings, updatedAt, loopedAt }) =>
     h(
       "a",
@@ -52,55 +52,58 @@ export async function historyPage(query: PageQuery): Promise<Page> {
         "meta",
         loopedAt !== null && h("span", "badge loop", FINDING_KINDS.loop),
         h("span", {}, m.count(findings)),
-        time(updatedAt),
+        drawTime(updatedAt),
       ),
     ),
   );
-  return { content: h("div", "stack", h("div", "card rows", ...links), moreButton(conversations, query)), projects };
+  return {
+    content: h("div", "stack", h("div", "card rows", ...links), drawMoreButton(conversations, query)),
+    projects,
+  };
 }
 
 /** A finding that comes again has a new id, and is still the same card. */
 const identify = ({ kind, loop, signature, id }: FindingView) =>
   kind === "loop" || kind === "failure" ? `${kind}-${loop ?? signature ?? id}` : String(id);
 
-const prose = (text: Phrase) => h("p", "text", ...withCode(t(text)));
+const drawProse = (text: Phrase) => h("p", "text", ...drawTextWithCode(t(text)));
 
-const badge = ({ kind }: FindingView) => h("span", `badge ${kind}`, FINDING_KINDS[kind] ?? kind);
+const drawBadge = ({ kind }: FindingView) => h("span", `badge ${kind}`, FINDING_KINDS[kind] ?? kind);
 
 const facts = ({ times, step, at }: FindingView) =>
-  h("p", "meta", times > 1 && h("strong", {}, `×${times}`), h("span", {}, m.step(step)), time(at));
+  h("p", "meta", times > 1 && h("strong", {}, `×${times}`), h("span", {}, m.step(step)), drawTime(at));
 
-function body({ message, excerpt, cause }: FindingView): Node[] {
+function drawBody({ message, excerpt, cause }: FindingView): Node[] {
   const [first = "", ...rest] = t(message).split("\n");
   return [
-    h("h3", {}, ...withCode(first)),
-    rest.length > 0 && prose(rest.join("\n")),
+    h("h3", {}, ...drawTextWithCode(first)),
+    rest.length > 0 && drawProse(rest.join("\n")),
     excerpt && h("pre", {}, excerpt),
-    cause && prose(cause),
+    cause && drawProse(cause),
   ].flatMap((node) => node || []);
 }
 
-function intervention(finding: FindingView) {
+function drawUrgentCard(finding: FindingView) {
   const [id, { prompt }] = [identify(finding), finding];
   return h(
     "article",
     { id, className: "card alert" },
-    h("header", {}, badge(finding), facts(finding)),
-    ...body(finding),
+    h("header", {}, drawBadge(finding), facts(finding)),
+    ...drawBody(finding),
     h(
       "footer",
       {},
-      copyButton(id, prompt, m.copyIntervention, "primary"),
+      drawCopyButton(id, prompt, m.copyIntervention, "primary"),
       h("details", { id: `prompt-${id}` }, h("summary", { id: `show-${id}` }, m.showPrompt), h("pre", {}, prompt)),
     ),
   );
 }
 
-const row = (finding: FindingView) =>
+const drawFindingRow = (finding: FindingView) =>
   h(
     "article",
     { id: identify(finding), className: "row" },
-    h("div", {}, badge(finding)),
-    h("div", "body", ...body(finding), facts(finding)),
-    copyButton(identify(finding), finding.prompt),
+    h("div", {}, drawBadge(finding)),
+    h("div", "body", ...drawBody(finding), facts(finding)),
+    drawCopyButton(identify(finding), finding.prompt),
   );

@@ -1,10 +1,10 @@
 import type { Overview } from "../views/index.ts";
-import { button, h, language, t } from "./dom.ts";
+import { drawButton, getPageLanguage, h, t } from "./dom.ts";
 import { m } from "./messages.ts";
 
 export type Tab = keyof typeof m.tabs;
 
-export function header(shown: Tab, overview: Overview | undefined, online: boolean, changed: () => void): Node[] {
+export function drawHeader(shown: Tab, overview: Overview | undefined, online: boolean, changed: () => void): Node[] {
   const { findings, lessons, runs } = overview ?? {};
   const counts = {
     current: findings?.current?.findings,
@@ -27,7 +27,7 @@ export function header(shown: Tab, overview: Overview | undefined, online: boole
   };
   const isDark = () =>
     (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
-  const theme = button("theme", "", () => choose("theme", isDark() ? "light" : "dark"), "quiet");
+  const theme = drawButton("theme", "", () => choose("theme", isDark() ? "light" : "dark"), "quiet");
   theme.title = theme.ariaLabel = t(m.theme);
   return [
     h("div", "brand", h("img", { src: "icon.svg", alt: "" }), h("strong", {}, "kcode"), h("span", {}, m.title)),
@@ -36,7 +36,12 @@ export function header(shown: Tab, overview: Overview | undefined, online: boole
       "div",
       "controls",
       h("span", online ? "status live" : "status", online ? m.live : m.offline),
-      button("language", m.otherLanguage, () => choose("language", language() === "zh" ? "en" : "zh"), "quiet"),
+      drawButton(
+        "language",
+        m.otherLanguage,
+        () => choose("language", getPageLanguage() === "zh" ? "en" : "zh"),
+        "quiet",
+      ),
       theme,
     ),
   ];

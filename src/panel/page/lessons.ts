@@ -1,12 +1,21 @@
 import type { LessonsView, LessonView } from "../views/lessons.ts";
-import { api, lessonPath } from "./api.ts";
+import { callApi, getLessonPath } from "./api.ts";
 import { openDialog } from "./dialogs.ts";
-import { button, copyButton, empty, h, moreButton, type Page, type PageQuery, time } from "./dom.ts";
+import {
+  drawButton,
+  drawCopyButton,
+  drawEmptyState,
+  drawMoreButton,
+  drawTime,
+  h,
+  type Page,
+  type PageQuery,
+} from "./dom.ts";
 import { discardDraft, readDraft } from "./drafts.ts";
 import { beginDraft, openEditor } from "./editor.ts";
 import { LESSON_KIND_NAMES, m } from "./messages.ts";
 import { nameProject, SHARED } from "./projects.ts";
-import { withCode } from "./text.ts";
+import { drawTextWithCode } from "./text.ts";
 
 /** A card's place in the list. One that the user has acted on stays, though it may no longer match or exist. */
 interface Slot {
@@ -20,20 +29,20 @@ interface Slot {
 /** The store lists the last changed first. The page keeps its own order until the user asks for another list. */
 let shown: { visit: number; slots: Slot[] } = { visit: -1, slots: [] };
 
-export async function lessonsPage(query: PageQuery): Promise<Page> {
+export async function loadLessonsPage(query: PageQuery): Promise<Page> {
   const { words, project, limit, visit } = query;
   const filter: Record<string, string> = project === SHARED ? { shared: "1" } : { project };
-  const view = await api<LessonsView>(`lessons?${new URLSearchParams({ words, limit: String(limit), ...filter })}`);
+  const view = await callApi<LessonsView>(`lessons?${new URLSearchParams({ words, limit: String(limit), ...filter })}`);
   const slots = keepOrder(shown.visit === visit ? shown.slots : [], view.lessons);
   if (visit >= shown.visit) shown = { visit, slots };
   const cards = slots.map((slot) => drawCard(slot, view, query.act));
-  const nothing = words.trim() || project ? empty(m.noMatch) : empty(m.noLessons, m.howToLearn);
+  const nothing = words.trim() || project ? drawEmptyState(m.noMatch) : drawEmptyState(m.noLessons, m.howToLearn);
   const content = h(
     "div",
     "stack",
     ...cards,
     cards.length === 0 && !view.problem && nothing,
-    moreButton(view.lessons, query),
+    drawMoreButton(view.lessons, query),
   );
   return { content, problem: view.problem, projects: [SHARED, view.here, ...view.projects] };
 }
@@ -71,26 +80,26 @@ function drawCard(slot: Slot, { here, projects }: LessonsView, act: PageQuery["a
       const changed = await work();
       if (changed) Object.assign(slot, { lesson: changed, isTouched: true });
     });
-  const post = (action: string, body = {}) => change(() => api(`${lessonPath(id)}/${action}`, "POST", body));
+  const post = (action: string, body = {}) => change(() => callApi(`${getLessonPath(id)}/${action}`, "POST", body));
   const name = (project: string) => nameProject(project, [here, ...projects]);
   const { kind, title, problem, wrong, fix, tags, shared, project, origin, standing, inProject } = lesson;
   const isStored = standing !== "service";
   const parts = (["problem", "wrong", "fix"] as const).flatMap((field) =>
-    lesson[field] ? [h("dt", field, m.fields[field]), h("dd", "text", ...withCode(lesson[field]))] : [],
+    lesson[field] ? [h("dt", field, m.fields[field]), h("dd", "text", ...drawTextWithCode(lesson[field]))] : [],
   );
   const reach = isStored &&
     !inProject && [
-      button(`move-${id}`, m.move(name(here)), post("move"), "quiet"),
-      button(`share-${id}`, m.share, post("share"), "quiet"),
+      drawButton(`move-${id}`, m.move(name(here)), post("move"), "quiet"),
+      drawButton(`share-${id}`, m.share, post("share"), "quiet"),
     ];
   const confirm =
     standing === "confirmed"
-      ? button(`confirm-${id}`, m.unconfirm, post("unconfirm"))
-      : button(`confirm-${id}`, m.confirm, post("confirm", { title, problem, wrong, fix }));
+      ? drawButton(`confirm-${id}`, m.unconfirm, post("unconfirm"))
+      : drawButton(`confirm-${id}`, m.confirm, post("confirm", { title, problem, wrong, fix }));
   const isOthers = standing === "confirmed" || standing === "unconfirmed";
   const tone = standing === "confirmed" && inProject ? "caution settled" : "caution";
   card.append(
-    h("header", {}, h("span", `badge ${kind}`, LESSON_KIND_NAMES[kind]), h("h3", {}, ...withCode(title))),
+    h("header", {}, h("span", `badge ${kind}`, LESSON_KIND_NAMES[kind]), h("h3", {}, ...drawTextWithCode(title))),
     h("dl", {}, ...parts),
     h(
       "p",
@@ -99,7 +108,7 @@ function drawCard(slot: Slot, { here, projects }: LessonsView, act: PageQuery["a
       isStored && h("span", { title: project }, shared ? m.shared : name(project)),
       h("span", { title: origin }, isStored ? m.origin(origin) : m.fromService(origin)),
       h("span", {}, m.fields.confidence, ` ${Math.round(lesson.confidence * 100)}%`),
-      time(lesson.createdAt),
+      drawTime(lesson.createdAt),
     ),
     ...(isOthers
       ? [h("p", tone, h("span", {}, inProject ? m.standings[standing] : m.elsewhere[standing](name(project))), confirm)]
@@ -107,17 +116,17 @@ function drawCard(slot: Slot, { here, projects }: LessonsView, act: PageQuery["a
     h(
       "footer",
       {},
-      copyButton(id, lesson.prompt),
+      drawCopyButton(id, lesson.prompt),
       isStored &&
-        button(
+        drawButton(
           `edit-${id}`,
           readDraft(id) ? m.editDraft : m.edit,
           change(() => openEditor(beginDraft(lesson))),
           "quiet",
         ),
-      isStored && button(`delete-${id}`, m.remove, () => act(() => askToDelete(slot)), "quiet danger"),
+      isStored && drawButton(`delete-${id}`, m.remove, () => act(() => askToDelete(slot)), "quiet danger"),
       ...(reach || []),
-      isStored && shared && button(`share-${id}`, m.unshare, post("unshare"), "quiet"),
+      isStored && shared && drawButton(`share-${id}`, m.unshare, post("unshare"), "quiet"),
     ),
   );
   return card;
@@ -125,13 +134,13 @@ function drawCard(slot: Slot, { here, projects }: LessonsView, act: PageQuery["a
 
 function askToDelete(slot: Slot): Promise<void> {
   const drawButtons = (close: () => void) => [
-    button("cancel", m.cancel, close),
+    drawButton("cancel", m.cancel, close),
     h("button", "primary danger", m.remove),
   ];
   return openDialog(m.removing, [h("p", "text", slot.lesson.title)], drawButtons, async () => {
     const deletedHeight = document.getElementById(`lesson-${slot.id}`)?.getBoundingClientRect().height ?? 0;
     slot.isTouched = true;
-    await api(lessonPath(slot.id), "DELETE");
+    await callApi(getLessonPath(slot.id), "DELETE");
     slot.deletedHeight = deletedHeight;
     discardDraft(slot.id);
     return undefined;

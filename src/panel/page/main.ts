@@ -1,17 +1,17 @@
 // The panel's page. It runs in the browser.
 import type { Phrase } from "../../core/language.ts";
 import type { Overview } from "../views/index.ts";
-import { api } from "./api.ts";
+import { callApi } from "./api.ts";
 import { h, type Page, type PageQuery, t } from "./dom.ts";
 import { findOpenDraft } from "./drafts.ts";
 import { openEditor } from "./editor.ts";
-import { conversationPage, historyPage } from "./findings.ts";
-import { applyChoices, header, type Tab } from "./header.ts";
-import { lessonsPage } from "./lessons.ts";
+import { loadConversationPage, loadHistoryPage } from "./findings.ts";
+import { applyChoices, drawHeader, type Tab } from "./header.ts";
+import { loadLessonsPage } from "./lessons.ts";
 import { m } from "./messages.ts";
-import { fill } from "./patch.ts";
+import { updateChildren } from "./patch.ts";
 import { listFilterOptions } from "./projects.ts";
-import { runPage, runsPage } from "./runs.ts";
+import { loadRunPage, loadRunsPage } from "./runs.ts";
 
 const POLL_MS = 1000;
 const TYPING_MS = 150;
@@ -39,19 +39,19 @@ function start() {
   let typing: ReturnType<typeof setTimeout> | undefined;
 
   function frame(online: boolean, ...problems: (Phrase | undefined)[]) {
-    const { tab } = route();
-    fill(bar, ...header(tab, overview, online, redraw));
+    const { tab } = readRoute();
+    updateChildren(bar, ...drawHeader(tab, overview, online, redraw));
     search.hidden = tab !== "lessons";
     search.placeholder = search.ariaLabel = t(m.search);
     filter.ariaLabel = t(m.project);
     const texts = new Set(problems.flatMap((each) => (each ? t(each) : [])));
-    fill(problem, ...[...texts].map((text) => h("p", {}, text)));
+    updateChildren(problem, ...[...texts].map((text) => h("p", {}, text)));
   }
 
   function draw(page: Page | undefined) {
-    fill(content, page?.content);
+    updateChildren(content, page?.content);
     filter.hidden = !page?.projects;
-    if (page?.projects) fill(filter, ...listFilterOptions(page.projects, filter.value));
+    if (page?.projects) updateChildren(filter, ...listFilterOptions(page.projects, filter.value));
   }
 
   /** Asks for a page again only where its store has changed. */
@@ -60,10 +60,10 @@ function start() {
     busy++;
     let online = false;
     try {
-      overview = await api<Overview>("overview");
+      overview = await callApi<Overview>("overview");
       online = true;
       applyChoices(overview);
-      const status = overview[STORES[route().tab]];
+      const status = overview[STORES[readRoute().tab]];
       const state = JSON.stringify(status);
       if (state !== shown.state) {
         const query = { words: search.value, project: filter.value, limit, visit, more, act };
@@ -153,14 +153,14 @@ function ignoreDoubleClick(event: MouseEvent) {
 }
 
 function loadPage({ findings }: Overview, query: PageQuery): Promise<Page> {
-  const { tab, conversation, run } = route();
-  if (tab === "current") return conversationPage(query, findings.current?.conversation);
-  if (tab === "lessons") return lessonsPage(query);
-  if (tab === "runs") return run ? runPage(run) : runsPage(query);
-  return conversation ? conversationPage(query, conversation) : historyPage(query);
+  const { tab, conversation, run } = readRoute();
+  if (tab === "current") return loadConversationPage(query, findings.current?.conversation);
+  if (tab === "lessons") return loadLessonsPage(query);
+  if (tab === "runs") return run ? loadRunPage(run) : loadRunsPage(query);
+  return conversation ? loadConversationPage(query, conversation) : loadHistoryPage(query);
 }
 
-function route(): { tab: Tab; conversation: string | null; run: string | null } {
+function readRoute(): { tab: Tab; conversation: string | null; run: string | null } {
   const [name = "", rest] = location.hash.slice(1).split("/");
   const tab = Object.hasOwn(m.tabs, name) ? (name as Tab) : "current";
   const parameters = new URLSearchParams(rest);

@@ -2,7 +2,7 @@
  * Makes an element hold these children, and changes only what differs. What stays is the same node as before, so the
  * focus, the scroll, a selection and an unfolded prompt stay too. An element with an `id` is matched by that.
  */
-export function fill(parent: Element, ...children: (Node | false | undefined)[]): void {
+export function updateChildren(parent: Element, ...children: (Node | false | undefined)[]): void {
   const around = listAncestors(document.activeElement);
   patchChildren(
     parent,

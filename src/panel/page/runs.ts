@@ -1,7 +1,7 @@
 import type { DiffRow } from "../views/diff.ts";
 import type { FileView, RunSummary, RunsView, RunView } from "../views/runs.ts";
-import { api } from "./api.ts";
-import { button, empty, h, moreButton, type Page, type PageQuery, time } from "./dom.ts";
+import { callApi } from "./api.ts";
+import { drawButton, drawEmptyState, drawMoreButton, drawTime, h, type Page, type PageQuery } from "./dom.ts";
 import { m, VERDICTS } from "./messages.ts";
 import { nameProject } from "./projects.ts";
 import { drawMarkdown } from "./text.ts";
@@ -10,8 +10,8 @@ const SIGNS: Record<DiffRow["kind"], string> = { same: "", added: "+", removed: 
 /** A file with more rows starts folded, unless the check missed one of them. */
 const MOST_UNFOLDED_ROWS = 400;
 
-export async function runsPage(query: PageQuery): Promise<Page> {
-  const { project, runs } = await api<RunsView>(`runs?limit=${query.limit}`);
+export async function loadRunsPage(query: PageQuery): Promise<Page> {
+  const { project, runs } = await callApi<RunsView>(`runs?limit=${query.limit}`);
   const links = runs.map((run) =>
     h(
       "a",
@@ -21,15 +21,15 @@ export async function runsPage(query: PageQuery): Promise<Page> {
     ),
   );
   const heading = h("div", "heading", h("h1", {}, nameProject(project)), h("p", "meta path", project));
-  const list = runs.length ? h("div", "card rows", ...links) : empty(m.noRuns, m.howToDeliver);
-  return { content: h("div", {}, heading, h("section", "stack", list, moreButton(runs, query))) };
+  const list = runs.length ? h("div", "card rows", ...links) : drawEmptyState(m.noRuns, m.howToDeliver);
+  return { content: h("div", {}, heading, h("section", "stack", list, drawMoreButton(runs, query))) };
 }
 
-export async function runPage(id: string): Promise<Page> {
-  const run = await api<RunView>(`runs/${encodeURIComponent(id)}`);
+export async function loadRunPage(id: string): Promise<Page> {
+  const run = await callApi<RunView>(`runs/${encodeURIComponent(id)}`);
   const { title, headline = m.beforeProofs, unprovedBecause, objection, files, report } = run;
   const jump = (section: string, label: typeof m.diff) =>
-    button(`to-${section}`, label, () => document.getElementById(section)?.scrollIntoView());
+    drawButton(`to-${section}`, label, () => document.getElementById(section)?.scrollIntoView());
   const verdict = h(
     "div",
     "card",
@@ -45,8 +45,12 @@ export async function runPage(id: string): Promise<Page> {
     { id: `delivery-${id}` },
     h("div", "heading", h("h1", {}, title), h("p", "meta", drawVerdict(run), ...listFacts(run))),
     h("section", "stack", verdict),
-    section("diff", m.diff, ...(files.length ? files.map(drawFile) : [empty(m.noChanges)])),
-    section("report", m.report, report.length ? h("div", "card report", ...drawMarkdown(report)) : empty(m.noReport)),
+    section("diff", m.diff, ...(files.length ? files.map(drawFile) : [drawEmptyState(m.noChanges)])),
+    section(
+      "report",
+      m.report,
+      report.length ? h("div", "card report", ...drawMarkdown(report)) : drawEmptyState(m.noReport),
+    ),
   );
   return { content };
 }
@@ -58,7 +62,7 @@ function drawVerdict({ verdict, problem }: RunSummary) {
 
 const listFacts = ({ id, finishedAt }: RunSummary) => [
   h("span", "path", id),
-  finishedAt > 0 && time(new Date(finishedAt).toISOString()),
+  finishedAt > 0 && drawTime(new Date(finishedAt).toISOString()),
 ];
 
 function drawFile({ path, added, removed, rows }: FileView) {

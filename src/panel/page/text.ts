@@ -18,7 +18,7 @@ const CODE = [
 const ANY_CODE = new RegExp(`(${joinPatterns(CODE).source})`, "m");
 
 /** Prose as it was typed, with its code in a fixed-width font. Splitting on a captured pattern puts that at the odd places. */
-export const withCode = (text: string): (Node | string)[] =>
+export const drawTextWithCode = (text: string): (Node | string)[] =>
   text.split(FENCE).flatMap((block, blockAt): (Node | string)[] => {
     if (blockAt % 2) return [h("pre", {}, block)];
     return block.split(ANY_CODE).map((part, at) => (at % 2 ? h("code", {}, part.replace(/^`(.*)`$/, "$1")) : part));

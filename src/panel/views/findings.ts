@@ -1,19 +1,19 @@
 import { localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import { lessonsText } from "../../supervisor/advice.ts";
+import { formatLessons } from "../../supervisor/advice.ts";
 import { isQuiet } from "../../supervisor/finding.ts";
 import {
   type ConversationSummary,
   type Journal,
   MOST_FINDINGS,
   openJournal,
-  type Recorded,
+  type RecordedFinding,
 } from "../../supervisor/journal.ts";
-import type { Memory } from "../../supervisor/memory.ts";
-import { soon, watchStatus } from "./watch.ts";
+import type { LessonMemory } from "../../supervisor/memory.ts";
+import { waitBriefly, watchStatus } from "./status.ts";
 
 /** One card. `cause` is a loop's root cause, and `times` how often a small failure came. */
-type Card = Recorded & { times: number; cause?: Phrase };
+type Card = RecordedFinding & { times: number; cause?: Phrase };
 
 /** `prompt` is what the copy button gives. */
 export type FindingView = Card & { prompt: string };
@@ -26,7 +26,7 @@ export interface HistoryView {
 /** A loop keeps the first tab for this long, whatever other conversations find. */
 const LOOP_STAYS_MS = 30 * 60_000;
 
-export function openFindings(project: Project, memory: Memory) {
+export function openFindings(project: Project, memory: LessonMemory) {
   let opened: Journal | undefined;
   let listed: { lastId: number; current?: ConversationSummary; earlier: ConversationSummary[] } | undefined;
 
@@ -52,8 +52,8 @@ export function openFindings(project: Project, memory: Memory) {
   async function writePrompt({ kind, advice, lessons: ids = [], message, excerpt }: Card): Promise<string> {
     if (ids.length > 0 && (kind === "lesson" || advice)) {
       const reading = memory.store().then((store) => Promise.all(ids.map(store.get)));
-      const [stored] = await Promise.allSettled([soon(reading)]);
-      if (stored.status === "fulfilled" && stored.value) return lessonsText(stored.value, { whole: true });
+      const [stored] = await Promise.allSettled([waitBriefly(reading)]);
+      if (stored.status === "fulfilled" && stored.value) return formatLessons(stored.value, { whole: true });
     }
     return advice ?? ["Look into this before you go on.", localize(message, "en"), excerpt].filter(Boolean).join("\n");
   }
@@ -92,7 +92,7 @@ function chooseCurrent(conversations: readonly ConversationSummary[]): Conversat
  * One loop is one card, with its latest count, its root cause and the failures that it is made of.
  * A small failure that came again is one card too. `findings` come newest first.
  */
-function foldIntoCards(findings: readonly Recorded[]): Card[] {
+function foldIntoCards(findings: readonly RecordedFinding[]): Card[] {
   const loops: Card[] = [];
   const others = new Map<string, Card>();
   for (const finding of findings.filter(({ kind }) => kind === "loop")) {
@@ -114,7 +114,7 @@ function foldIntoCards(findings: readonly Recorded[]): Card[] {
 }
 
 /** A failure has no loop's name, so it is known by its error. */
-function belongsTo(finding: Recorded, loop: Recorded): boolean {
+function belongsTo(finding: RecordedFinding, loop: RecordedFinding): boolean {
   if (finding.loop && loop.loop) return finding.loop === loop.loop;
   const error = finding.signature ?? finding.excerpt;
   return error !== undefined && error === (loop.signature ?? loop.excerpt);

@@ -1,11 +1,11 @@
 import type { Language, Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ConversationSummary } from "../../supervisor/journal.ts";
-import { createMemory } from "../../supervisor/memory.ts";
+import { createLessonMemory } from "../../supervisor/memory.ts";
 import { openFindings } from "./findings.ts";
 import { openLessonViews } from "./lessons.ts";
 import { openRuns } from "./runs.ts";
-import type { StoreStatus } from "./watch.ts";
+import type { StoreStatus } from "./status.ts";
 
 /** What the page asks for every second. The findings' `count` is of the conversations other than the current one. */
 export interface Overview {
@@ -17,7 +17,7 @@ export interface Overview {
 
 /** What the page shows, from three stores. */
 export function openViews(project: Project, warn: (problem: Phrase) => void) {
-  const memory = createMemory(project, warn);
+  const memory = createLessonMemory(project, warn);
   const findings = openFindings(project, memory);
   const lessons = openLessonViews(project, memory);
   const runs = openRuns(project, warn);

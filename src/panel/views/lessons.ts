@@ -7,9 +7,9 @@ import { type Lesson, type LessonDraft, listMaskedFields } from "../../lessons/l
 import { mayHaveLessons } from "../../lessons/location.ts";
 import { m } from "../../lessons/messages.ts";
 import type { LessonScope, LessonStore } from "../../lessons/store.ts";
-import { lessonsText } from "../../supervisor/advice.ts";
-import type { Memory } from "../../supervisor/memory.ts";
-import { watchStatus } from "./watch.ts";
+import { formatLessons } from "../../supervisor/advice.ts";
+import type { LessonMemory } from "../../supervisor/memory.ts";
+import { watchStatus } from "./status.ts";
 
 export interface LessonView extends Lesson {
   /** `service` is a knowledge service's result, which is not in the store and cannot be changed. */
@@ -36,7 +36,7 @@ export type LessonEdit = Partial<LessonDraft> & { seen?: Partial<LessonDraft>; a
 export type EditOutcome =
   { type: "saved"; lesson: LessonView } | { type: "conflict" | "masks"; message: Phrase; texts: Partial<LessonDraft> };
 
-export function openLessonViews(project: Project, memory: Memory) {
+export function openLessonViews(project: Project, memory: LessonMemory) {
   let revision = "";
   let projects: { revision: string; names: string[] } | undefined;
 
@@ -81,24 +81,33 @@ export function openLessonViews(project: Project, memory: Memory) {
     async edit(id: string, { seen, acceptMasks, ...changes }: LessonEdit): Promise<EditOutcome> {
       const masked = acceptMasks ? [] : listMaskedFields(changes, project.redactor);
       if (masked.length) {
-        return { type: "masks", message: m.masked(masked), texts: maskData(project.redactor, keep(changes, masked)) };
+        return {
+          type: "masks",
+          message: m.masked(masked),
+          texts: maskData(project.redactor, pickFields(changes, masked)),
+        };
       }
       try {
         return { type: "saved", lesson: await change((store) => store.update(id, changes, seen)) };
       } catch (error) {
         if (!(error instanceof Failure) || error.reason !== "stale_read") throw error;
         const stored = await (await memory.store()).get(id);
-        return { type: "conflict", message: error.text, texts: keep(stored, Object.keys(changes)) };
+        return { type: "conflict", message: error.text, texts: pickFields(stored, Object.keys(changes)) };
       }
     },
   };
 }
 
-const keep = (lesson: Partial<LessonDraft>, fields: readonly string[]): Partial<LessonDraft> =>
+const pickFields = (lesson: Partial<LessonDraft>, fields: readonly string[]): Partial<LessonDraft> =>
   Object.fromEntries(Object.entries(lesson).filter(([field]) => fields.includes(field)));
 
 function toView(lesson: Lesson, store: LessonStore): LessonView {
   let standing: LessonView["standing"] = store.isTrusted(lesson) ? "own" : "unconfirmed";
   if (lesson.confirmed) standing = "confirmed";
-  return { ...lesson, standing, inProject: store.isInProject(lesson), prompt: lessonsText([lesson], { whole: true }) };
+  return {
+    ...lesson,
+    standing,
+    inProject: store.isInProject(lesson),
+    prompt: formatLessons([lesson], { whole: true }),
+  };
 }

@@ -18,7 +18,7 @@ import { DELIVERY_FILES, DELIVERY_SUMMARY } from "../../workflow/run/summary.ts"
 import { closeSnapshots, openSnapshots } from "../../workspace/snapshots/open.ts";
 import { m } from "../messages.ts";
 import { type DiffRow, readDiffRows } from "./diff.ts";
-import { watchStatus } from "./watch.ts";
+import { watchStatus } from "./status.ts";
 
 export interface RunSummary {
   id: string;

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isRecord } from "../../core/schema.ts";
-import { createStepEvent, type Happening } from "../happening.ts";
+import { createStepEvent, type SupervisedEvent } from "../event.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -26,7 +26,7 @@ export interface AgentAdapter {
   createReader(): TranscriptReader;
 }
 
-export type TranscriptReader = (record: Fields) => Happening[];
+export type TranscriptReader = (record: Fields) => SupervisedEvent[];
 
 /** On Windows the agents use the user's profile, even where Git Bash or a company's policy has set HOME elsewhere. */
 export const findUserHome = (env: NodeJS.ProcessEnv, platform = process.platform): string =>
@@ -46,7 +46,7 @@ export const readContentText = (content: unknown): string =>
     .flatMap(({ type, text }) => (asString(type).toLowerCase() === "text" ? asString(text) : []))
     .join("\n");
 
-export const toSpeechEvents = (type: "user" | "answer", text: string): Happening[] =>
+export const toSpeechEvents = (type: "user" | "answer", text: string): SupervisedEvent[] =>
   text.trim() ? [{ type, text }] : [];
 
 /** Joins each result to the call that an earlier record made. */
@@ -54,7 +54,7 @@ export function createCallTracker() {
   const open = new Map<unknown, { name: string; args: unknown }>();
   return {
     made: (id: unknown, name: unknown, args: unknown) => void open.set(id, { name: asString(name), args }),
-    answered(id: unknown, output: unknown, failed: unknown): Happening[] {
+    answered(id: unknown, output: unknown, failed: unknown): SupervisedEvent[] {
       const call = open.get(id);
       open.delete(id);
       return call ? [createStepEvent(call.name, call.args, readContentText(output), failed === true)] : [];

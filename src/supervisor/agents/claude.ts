@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import {
   type AgentAdapter,
   asFields,
@@ -22,7 +22,7 @@ const COMMAND =
   /^<command-message>.*\s*<command-name>(.*)<\/command-name>(?:\s*<command-args>([\s\S]*)<\/command-args>)?/;
 
 /** The part of a prompt that a person typed. */
-export const readTypedPrompt = (content: unknown): Happening[] =>
+export const readTypedPrompt = (content: unknown): SupervisedEvent[] =>
   toSpeechEvents(
     "user",
     (typeof content === "string" ? [content] : asFieldsList(content).map((block) => readContentText([block])))
@@ -58,7 +58,9 @@ export const claude: AgentAdapter = {
       if (record.type !== "user") return [];
       const results = asFieldsList(content).filter(({ type }) => type === "tool_result");
       if (results.length === 0) return isHuman(record) ? readTypedPrompt(content) : [];
-      return results.flatMap((each): Happening[] => calls.answered(each.tool_use_id, each.content, each.is_error));
+      return results.flatMap((each): SupervisedEvent[] =>
+        calls.answered(each.tool_use_id, each.content, each.is_error),
+      );
     };
   },
 };

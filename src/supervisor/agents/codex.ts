@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { parseJson } from "../../core/records.ts";
-import { createStepEvent, type Happening } from "../happening.ts";
+import { createStepEvent, type SupervisedEvent } from "../event.ts";
 import {
   type AgentAdapter,
   asFields,
@@ -54,7 +54,7 @@ export const codex: AgentAdapter = {
 };
 
 /** A result has no flag for an error, only a heading. The rest of that heading differs at every call. */
-export function readToolResult(name: string, args: unknown, result: unknown): Happening {
+export function readToolResult(name: string, args: unknown, result: unknown): SupervisedEvent {
   const text = readContentText(result) || JSON.stringify(result ?? "");
   const [heading = ""] = /^(?:Chunk ID|Exit code|Wall time):(?:.*\n){1,6}?Output:\n/.exec(text) ?? [];
   const failed = /code:? -?[1-9]/.test(heading) || text.startsWith("apply_patch verification failed");
@@ -65,7 +65,7 @@ export function readToolResult(name: string, args: unknown, result: unknown): Ha
     : createStepEvent(name, args, output, failed);
 }
 
-export function readItem(item: Fields): Happening[] {
+export function readItem(item: Fields): SupervisedEvent[] {
   const failed = item.status === "failed";
   switch (item.type) {
     case "UserMessage":

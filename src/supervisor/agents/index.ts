@@ -24,7 +24,7 @@ export const readTranscript: TrajectoryReader = (path, text) => {
   for (const record of recordsIn(text)) {
     const adapter = ADAPTERS.find(({ isOwnRecord: wrote }) => wrote(record));
     if (adapter)
-      return [{ id: adapter.readSessionId(resolve(path)), happenings: happeningsIn(text, adapter.createReader()) }];
+      return [{ id: adapter.readSessionId(resolve(path)), events: happeningsIn(text, adapter.createReader()) }];
   }
   return undefined;
 };

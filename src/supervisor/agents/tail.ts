@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { asFields, type TranscriptReader } from "./adapter.ts";
 
 /** A longer record is an image or a dump, and is skipped. */
@@ -22,7 +22,7 @@ export function createTail(read: TranscriptReader, path: string, from = 0) {
     /** The first byte that is not part of a whole line yet. */
     offset: () => lineStart,
     /** What was added since the last call, up to the byte `limit`. A half-written line waits for its end. */
-    async *news(limit = Infinity): AsyncGenerator<Happening> {
+    async *news(limit = Infinity): AsyncGenerator<SupervisedEvent> {
       const { size = position } = (await stat(path).catch(ifMissing)) ?? {};
       // A file that has shrunk was rewritten, and what it holds now is not news.
       if (size < position) [position, lineStart, pieces] = [size, size, []];
@@ -47,7 +47,7 @@ export function createTail(read: TranscriptReader, path: string, from = 0) {
 /** Follows a transcript from `from` on. `earlier` is what came just before, where a result may have its call. */
 export async function resumeTail(read: TranscriptReader, path: string, from: number) {
   const tail = createTail(read, path, Math.max(0, from - EARLIER_BYTES));
-  const earlier: Happening[] = [];
+  const earlier: SupervisedEvent[] = [];
   for await (const happening of tail.news(from)) earlier.push(happening);
   return { tail, earlier };
 }

@@ -11,12 +11,12 @@ import type { LessonDraft } from "../../lessons/lesson.ts";
 import { lockConversation } from "../agents/locks.ts";
 import { type AgentSession, formatConversationId } from "../agents/sessions.ts";
 import { resumeTail } from "../agents/tail.ts";
-import { createMemory } from "../memory.ts";
+import { createLessonMemory } from "../memory.ts";
 import { describeDuplicate, m as supervisor } from "../messages.ts";
-import { createRecent } from "../recent.ts";
+import { createRecentEvents } from "../recent.ts";
 import { createRecorder } from "../recorder.ts";
-import { asksToKeep } from "../requests.ts";
-import { judge, prepareForJudge } from "../side/judge.ts";
+import { isAskingForLesson } from "../requests.ts";
+import { judgeForLesson, prepareForJudge } from "../side/judge.ts";
 import { openSideModel, type SideModel } from "../side/model.ts";
 import { m } from "./messages.ts";
 
@@ -57,7 +57,7 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
     for (let bytes = FIRST_BYTES; ; bytes *= 8) {
       const start = Math.max(from, size - bytes);
       const { tail } = await resumeTail(adapter.createReader(), path, start);
-      const recent = createRecent();
+      const recent = createRecentEvents();
       for await (const happening of tail.news()) recent.add(happening);
       if (start === from || recent.covers(maxTurns))
         return { happenings: recent.stretch(maxTurns), end: tail.offset() };
@@ -74,13 +74,18 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
     const fresh = await readLastTurns(session, judged);
     // A transcript that was rewritten shorter goes on from its new end.
     if (fresh.end < judged) await advance({ judged: fresh.end, learnt: fresh.end });
-    const requested = fresh.happenings.some((each) => each.type === "user" && asksToKeep(each.text));
+    const requested = fresh.happenings.some((each) => each.type === "user" && isAskingForLesson(each.text));
     if (!requested && fresh.happenings.every(({ type }) => type === "user"))
       return { result: "unchanged", message: m.nothingNew };
     // "Keep this" may come after a pause, and mean what was judged too ordinary before it.
     const { happenings, end } = requested && learnt < judged ? await readLastTurns(session, learnt) : fresh;
     state.askedAt = Date.now();
-    const draft = await judge(prepareForJudge(happenings, project), { project, model: state.model, signal, requested });
+    const draft = await judgeForLesson(prepareForJudge(happenings, project), {
+      project,
+      model: state.model,
+      signal,
+      requested,
+    });
     const collected = draft ? await keep(session, draft) : ({ result: "nothing", message: m.notWorth } as const);
     await advance({ judged: end, learnt: draft ? end : learnt });
     return collected;
@@ -90,7 +95,7 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
     if (dryRun) return { result: "draft", message: m.wouldStore(draft), lesson: draft };
     const owner = await openSessionProject(session, project);
     const agent = session.adapter.name;
-    const memory = createMemory(owner, warn);
+    const memory = createLessonMemory(owner, warn);
     const recorder = createRecorder(owner, { conversation: identifyConversation(session), agent }, warn);
     try {
       const store = await memory.store();

@@ -1,6 +1,6 @@
 // Finds failures, doubt and loops in one conversation, with no model.
 import type { Settings } from "../../core/settings/schema.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { findDoubt } from "./doubt.ts";
 import { createLoopDetector, type LoopDetection } from "./loops.ts";
 import { readOutcome } from "./outcome.ts";
@@ -17,7 +17,7 @@ export type StepDetection = FailureDetection | LoopDetection;
 export type Detection = { kind: "doubt"; sentence: string } | StepDetection;
 
 /** An event with the outcome that an earlier process worked out, which spares reading its output again. */
-export type Digested = Happening & { outcome?: StepOutcome };
+export type AnalysedEvent = SupervisedEvent & { outcome?: StepOutcome };
 
 export type Detector = ReturnType<typeof createDetector>;
 
@@ -60,7 +60,7 @@ export function createDetector(settings: NonNullable<Settings["supervisor"]>["lo
     step: () => Math.max(0, step),
     /** The last step that failed or did more than look. Advice on any failure but this one's may be out of date. */
     lastAttempt: () => lastAttempt,
-    see(event: Digested): Detection[] {
+    see(event: AnalysedEvent): Detection[] {
       if (event.type === "step") return seeStep(event.outcome ?? readOutcome(event.step));
       if (event.type === "user") loops.seeUserMessage();
       if (event.type !== "answer") return [];

@@ -1,7 +1,7 @@
 // Turns a step into the hashes and flags that the loop rules compare.
 import { sha256 } from "../../core/hash.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
-import type { AgentStep } from "../happening.ts";
+import type { AgentStep } from "../event.ts";
 import {
   findLastProgram,
   hasPrintStatement,

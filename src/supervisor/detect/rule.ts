@@ -1,6 +1,6 @@
 // What a loop rule is given, and what it gives. The rules are listed in `rules/index.ts`.
 import type { Phrase } from "../../core/language.ts";
-import type { AgentStep } from "../happening.ts";
+import type { AgentStep } from "../event.ts";
 
 /** One way of going round in circles, with all that is said about it. */
 export interface LoopRule {

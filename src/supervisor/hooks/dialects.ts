@@ -8,7 +8,7 @@ import { findCodexHome, readItem, readToolResult } from "../agents/codex.ts";
 import { findKimiHome } from "../agents/kimi.ts";
 import { formatConversationId } from "../agents/sessions.ts";
 import { createTail } from "../agents/tail.ts";
-import { createStepEvent, type Happening } from "../happening.ts";
+import { createStepEvent, type SupervisedEvent } from "../event.ts";
 
 /**
  * `advice` is for the model, and may be empty. `notice` is for the user. `headlines` is that notice with only the
@@ -22,7 +22,7 @@ export interface HookDialect {
   events: string[];
   afterInstall?: Phrase;
   /** The step that a tool event tells of. */
-  step(payload: Fields): Happening | Promise<Happening>;
+  step(payload: Fields): SupervisedEvent | Promise<SupervisedEvent>;
   /** Undefined where this event can carry nothing. Advice then waits for one that can. */
   reply(payload: Fields): HookReply | undefined;
   /** Nothing can be added to a failed call's result, so advice on it may have to refuse the next call or the stop. */
@@ -110,7 +110,7 @@ export function findConversation(agent: string, payload: Fields): { id: string; 
   return ids.length > 0 ? { id: formatConversationId(agent, ids.join("/")), isSubagent: ids.length > 1 } : undefined;
 }
 
-export async function readHookEvents(payload: Fields, dialect: HookDialect): Promise<Happening[]> {
+export async function readHookEvents(payload: Fields, dialect: HookDialect): Promise<SupervisedEvent[]> {
   const { hook_event_name: event, prompt, last_assistant_message, response_text } = payload;
   // Claude Code also calls this hook when a background task ends.
   if (event === "UserPromptSubmit") return readTypedPrompt(prompt);
@@ -119,7 +119,7 @@ export async function readHookEvents(payload: Fields, dialect: HookDialect): Pro
 }
 
 /** Codex does not tell a hook how a command exited. Its transcript does, at most a moment later. */
-async function codexCommand(transcript: string, id: unknown): Promise<Happening | undefined> {
+async function codexCommand(transcript: string, id: unknown): Promise<SupervisedEvent | undefined> {
   const { size } = await stat(transcript).catch(() => ({ size: 0 }));
   const thisCall: TranscriptReader = ({ payload }) => {
     const { type, item } = asFields(payload);

@@ -1,13 +1,13 @@
 import { toFailure } from "../../core/failure.ts";
 import { localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { openProject, type Project } from "../../core/project.ts";
-import { isRefusal, refusalAdvice } from "../advice.ts";
+import { formatRefusalAdvice, isRefusal } from "../advice.ts";
 import { asString, type Fields } from "../agents/adapter.ts";
 import { isWatched } from "../agents/locks.ts";
 import { readOutcome } from "../detect/outcome.ts";
-import { createStepEvent } from "../happening.ts";
-import { createMemory } from "../memory.ts";
-import { reviewFocus } from "../requests.ts";
+import { createStepEvent } from "../event.ts";
+import { createLessonMemory } from "../memory.ts";
+import { parseReviewRequest } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
 import { findConversation, type HookDialect, readHookEvents } from "./dialects.ts";
 import type { TurnState } from "./prove.ts";
@@ -55,11 +55,11 @@ async function supervise(call: HookCall, conversation: string, mailbox: HookStor
   const { project, agent, dialect, payload } = call;
   const [raw] = await readHookEvents(payload, dialect);
   if (raw?.type === "step" && isRefusal(raw.step.output)) return [];
-  const focus = raw?.type === "user" ? reviewFocus(raw.text) : undefined;
+  const focus = raw?.type === "user" ? parseReviewRequest(raw.text) : undefined;
   const words: Words[] = [];
   // A store that is down would be reported at every step; `kcode doctor` tells of it.
   const onNotice = (message: Phrase) => void (focus !== undefined && words.push({ message }));
-  const memory = createMemory(project, onNotice, mailbox.openScratchpad("outage", { shared: true }));
+  const memory = createLessonMemory(project, onNotice, mailbox.openScratchpad("outage", { shared: true }));
   const supervision = new Supervision({
     project,
     agent,
@@ -108,7 +108,7 @@ function takeDueLetters({ dialect, payload }: HookCall, mailbox: HookStore, supe
   const isRerun = readOutcome(next).call === lastAttempt?.call;
   const isWorthARefusal = current.some((letter) => letter.signature && (isRerun || mailbox.hasRecurred(letter)));
   const [first, ...rest] = isWorthARefusal ? mailbox.take(advising) : [];
-  return first ? [{ ...first, advice: `${refusalAdvice()}\n\n${first.advice}` }, ...rest] : [];
+  return first ? [{ ...first, advice: `${formatRefusalAdvice()}\n\n${first.advice}` }, ...rest] : [];
 }
 
 /** The proof's part of a prompt or a stop, in a project that has a check. */

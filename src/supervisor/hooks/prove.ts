@@ -13,7 +13,7 @@ import { m as proofMessages } from "../../proof/messages.ts";
 import type { Proof } from "../../proof/proof.ts";
 import { openGit } from "../../workspace/git.ts";
 import { closeSnapshots } from "../../workspace/snapshots/open.ts";
-import { proofAdvice } from "../advice.ts";
+import { formatProofAdvice } from "../advice.ts";
 import type { Scratchpad } from "../memory.ts";
 import type { HookCheck } from "./checks.ts";
 import { m } from "./messages.ts";
@@ -86,7 +86,7 @@ export async function proveAtStop(
     turns.set(TURN, { base: turn.base, stamps, sendBacks: repair ? sendBacks : 0, hasStopped: true });
     if (!repair) return { notice: joinPhrases([describeProof(proof), findNextStep(proof, hook.check)]) };
     const notice = joinPhrases([describeProof(proof), m.sentBack(sendBacks, MOST_SEND_BACKS)]);
-    return { notice, advice: proofAdvice(command, repair) };
+    return { notice, advice: formatProofAdvice(command, repair) };
   } catch (error) {
     return { notice: timeout.aborted ? m.proofTooSlow(PROOF_SECONDS) : m.notProved(toFailure(error).text) };
   } finally {

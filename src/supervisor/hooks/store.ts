@@ -4,11 +4,11 @@ import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import { openDatabase } from "../../store/database.ts";
-import type { Digested } from "../detect/detector.ts";
+import type { AnalysedEvent } from "../detect/detector.ts";
 import { readOutcome } from "../detect/outcome.ts";
+import type { AgentStep, SupervisedEvent } from "../event.ts";
 import type { SupervisorFinding } from "../finding.ts";
-import type { AgentStep, Happening } from "../happening.ts";
-import { maskedEnds } from "../masked.ts";
+import { shortenAndMask } from "../mask.ts";
 import type { Scratchpad } from "../memory.ts";
 
 const MIGRATIONS = [
@@ -49,28 +49,28 @@ export function openHookStore({ home, redactor, settings }: Project, conversatio
   const column = <T>(sql: string, ...values: unknown[]) =>
     (database.prepare(sql).all(values) as { json: string }[]).map(({ json }) => JSON.parse(json) as T);
   const history = () =>
-    column<Digested>("SELECT happening AS json FROM happenings WHERE conversation = ? ORDER BY id", conversation);
+    column<AnalysedEvent>("SELECT happening AS json FROM happenings WHERE conversation = ? ORDER BY id", conversation);
 
   /** A call may hold written code, which `@check` is to see whole. */
   const mask = (step: AgentStep): AgentStep => ({
     ...step,
-    input: maskedEnds(redactor, step.input, 6000, 6000, step.input),
-    output: maskedEnds(redactor, step.output, 1500, 2500, step.input),
+    input: shortenAndMask(redactor, step.input, 6000, 6000, step.input),
+    output: shortenAndMask(redactor, step.output, 1500, 2500, step.input),
   });
 
-  function digest(raw: Happening): Digested {
+  function digest(raw: SupervisedEvent): AnalysedEvent {
     if (raw.type === "end") return raw;
-    if (raw.type !== "step") return { ...raw, text: maskedEnds(redactor, raw.text, 1500, 2500) };
+    if (raw.type !== "step") return { ...raw, text: shortenAndMask(redactor, raw.text, 1500, 2500) };
     return { type: "step", step: mask(raw.step), outcome: readOutcome(raw.step) };
   }
 
   /** Only a side model reads the text of a call that worked. With none, the hashes in its outcome are all that is kept. */
-  function dropUnreadText(happening: Digested): Digested {
+  function dropUnreadText(happening: AnalysedEvent): AnalysedEvent {
     if (happening.type !== "step" || happening.outcome?.failure || settings.supervisor?.model) return happening;
     return { ...happening, step: { ...happening.step, input: "", output: "" } };
   }
 
-  function insertHappening(happening: Digested): void {
+  function insertHappening(happening: AnalysedEvent): void {
     const stored = JSON.stringify(dropUnreadText(happening));
     run("INSERT INTO happenings VALUES (NULL, ?, ?, ?)", conversation, Date.now(), stored);
   }
@@ -95,7 +95,7 @@ export function openHookStore({ home, redactor, settings }: Project, conversatio
   return {
     history,
     /** Stores a happening, short and masked. Gives it in that form, and those before it. */
-    add(raw: Happening): { earlier: Digested[]; happening: Digested } {
+    add(raw: SupervisedEvent): { earlier: AnalysedEvent[]; happening: AnalysedEvent } {
       const happening = digest(raw);
       const add = () => {
         for (const table of ["happenings", "advice", "notes"])
@@ -119,7 +119,7 @@ export function openHookStore({ home, redactor, settings }: Project, conversatio
     listWaiting,
     /** Whether the letter's failure has come again since it was posted. */
     hasRecurred: ({ after = 0, signature }: PendingMessage): boolean =>
-      column<Digested>(
+      column<AnalysedEvent>(
         "SELECT happening AS json FROM happenings WHERE conversation = ? AND id > ?",
         conversation,
         after,

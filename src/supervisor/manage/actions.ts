@@ -31,7 +31,7 @@ interface Action {
 const FIELDS = ["title", "problem", "wrong", "fix", "kind", "tags", "confidence"];
 
 /** Every id is checked before anything changes. */
-const forEach = (
+const defineLessonChange = (
   change: (store: LessonStore, lesson: Lesson) => Promise<Lesson>,
   done: (lesson: Lesson, store: LessonStore) => Phrase,
 ): Action => ({
@@ -53,7 +53,10 @@ export const ACTIONS: Record<string, Action> = {
     required: ["title", "problem", "fix"],
     words: [0, 0],
     async run({ project, store, options }) {
-      const { added, lesson } = await store.add(draftOf(options), { origin: "manual", shared: options.shared });
+      const { added, lesson } = await store.add(readDraftOptions(options), {
+        origin: "manual",
+        shared: options.shared,
+      });
       const message = added ? supervisor.stored(lesson.id, lesson.title) : describeDuplicate(lesson, store);
       const masks = added && announceMasks(options, project);
       return { message: joinPhrases([message, masks]), data: { added, lessons: [lesson] }, code: added ? 0 : 1 };
@@ -64,7 +67,7 @@ export const ACTIONS: Record<string, Action> = {
     options: ["here", "limit"],
     words: [1, Infinity],
     async run({ store, options, words }) {
-      const lessons = withoutTwins(await store.search(words.join(" "), rangeOf(options)), store.isInProject);
+      const lessons = withoutTwins(await store.search(words.join(" "), readRangeOptions(options)), store.isInProject);
       const message = lessons.length
         ? joinPhrases(
             lessons.map((lesson) => describeLesson(lesson, store)),
@@ -79,7 +82,7 @@ export const ACTIONS: Record<string, Action> = {
     options: ["here", "limit"],
     words: [0, 0],
     async run({ store, options }) {
-      const lessons = withoutTwins(await store.list(rangeOf(options)), store.isInProject);
+      const lessons = withoutTwins(await store.list(readRangeOptions(options)), store.isInProject);
       return { message: listLessons(lessons, store), data: { lessons } };
     },
   },
@@ -98,19 +101,19 @@ export const ACTIONS: Record<string, Action> = {
     words: [1, 1],
     async run({ project, store, options, words: [id = ""] }) {
       if (!FIELDS.some((field) => field in options)) throw new Failure("invalid_call", m.usage("edit ID --fix F"));
-      const lesson = await store.update(id, draftOf(options));
+      const lesson = await store.update(id, readDraftOptions(options));
       return {
         message: joinPhrases([describeLesson(lesson, store), announceMasks(options, project)]),
         data: { lessons: [lesson] },
       };
     },
   },
-  rm: forEach((store, { id }) => store.remove(id), m.removed),
-  confirm: forEach((store, { id }) => store.confirm(id), m.confirmed),
-  unconfirm: forEach((store, { id }) => store.unconfirm(id), m.unconfirmed),
-  move: forEach((store, { id }) => store.move(id), m.moved),
-  share: forEach((store, { id }) => store.share(id), m.shared),
-  unshare: forEach((store, { id }) => store.share(id, false), m.unshared),
+  rm: defineLessonChange((store, { id }) => store.remove(id), m.removed),
+  confirm: defineLessonChange((store, { id }) => store.confirm(id), m.confirmed),
+  unconfirm: defineLessonChange((store, { id }) => store.unconfirm(id), m.unconfirmed),
+  move: defineLessonChange((store, { id }) => store.move(id), m.moved),
+  share: defineLessonChange((store, { id }) => store.share(id), m.shared),
+  unshare: defineLessonChange((store, { id }) => store.share(id, false), m.unshared),
   import: {
     usage: "FILE [--here] [--confirm]",
     options: ["here", "confirm"],
@@ -134,7 +137,7 @@ export const ACTIONS: Record<string, Action> = {
     options: ["here"],
     words: [0, 1],
     async run({ store, options, words: [path] }) {
-      const lessons = (await store.list(rangeOf(options))).reverse().map(toExportRecord);
+      const lessons = (await store.list(readRangeOptions(options))).reverse().map(toExportRecord);
       if (!path) return { lines: lessons, data: { lessons } };
       await writeAtomic(path, lessons.map((lesson) => `${JSON.stringify(lesson)}\n`).join(""));
       return { message: m.exported(lessons.length, path), data: { lessons } };
@@ -153,7 +156,7 @@ export const ACTIONS: Record<string, Action> = {
 };
 
 /** The store checks the values. PowerShell turns an unquoted comma into a space. */
-const draftOf = ({ title, problem, wrong, fix, kind, tags, confidence }: Options) =>
+const readDraftOptions = ({ title, problem, wrong, fix, kind, tags, confidence }: Options) =>
   ({
     title,
     problem,
@@ -165,11 +168,11 @@ const draftOf = ({ title, problem, wrong, fix, kind, tags, confidence }: Options
   }) as LessonDraft;
 
 function announceMasks(options: Options, { redactor }: Project): Phrase | false {
-  const fields = listMaskedFields(draftOf(options), redactor);
+  const fields = listMaskedFields(readDraftOptions(options), redactor);
   return fields.length > 0 && lessonMessages.masked(fields);
 }
 
-function rangeOf({ here, limit }: Options) {
+function readRangeOptions({ here, limit }: Options) {
   if (limit !== undefined && !/^[1-9]\d{0,8}$/.test(limit)) throw new Failure("invalid_call", m.badLimit(limit));
   return { scope: here ? "project" : "all", limit: limit ? Number(limit) : undefined } as const;
 }

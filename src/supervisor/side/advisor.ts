@@ -2,11 +2,11 @@
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import { SUPERVISOR_DEFAULTS } from "../../core/settings/supervisor.ts";
-import { sideAdvice } from "../advice.ts";
+import { formatSideAdvice } from "../advice.ts";
+import type { SupervisedEvent } from "../event.ts";
 import type { SupervisorFinding } from "../finding.ts";
-import type { Happening } from "../happening.ts";
 import { m } from "../messages.ts";
-import { lastTurns } from "../recent.ts";
+import { takeLastTurns } from "../recent.ts";
 import type { SideContext } from "./context.ts";
 import { createLessonWriter } from "./lesson-writer.ts";
 import { createLoopConfirmer } from "./loop-confirmer.ts";
@@ -22,7 +22,7 @@ const FRUSTRATION_TURNS = 10;
 
 interface EndedTurn {
   turn: number;
-  stretch: Happening[];
+  stretch: SupervisedEvent[];
   /** A routine review of it is coming anyway. */
   isReviewed: boolean;
   /** The user asked for a lesson in so many words, and it is being written. */
@@ -55,18 +55,21 @@ export function createAdvisor(context: SideContext) {
     notified.add(kind);
   }
 
-  async function reviewStretch(stretch: Happening[], why: string, signal: AbortSignal, signature?: string) {
+  async function reviewStretch(stretch: SupervisedEvent[], why: string, signal: AbortSignal, signature?: string) {
     const { hasProblem, summary, advice, isWorthALesson, shown } = await questions.review(stretch, why, signal);
     if (isWorthALesson) await lessons.learn(stretch, "review");
     if (!hasProblem) return { summary };
 
     const message = m.risk(summary, advice);
-    const finding = await report({ kind: "risk", message, advice: sideAdvice(summary, advice), signature }, shown);
+    const finding = await report(
+      { kind: "risk", message, advice: formatSideAdvice(summary, advice), signature },
+      shown,
+    );
     return { summary, finding };
   }
 
   async function scanTurn({ turn, stretch, isReviewed, isLessonRequested }: EndedTurn, signal: AbortSignal) {
-    const { risk, frustrated, solved, keep } = await questions.scan(lastTurns(stretch, SCAN_TURNS), signal);
+    const { risk, frustrated, solved, keep } = await questions.scan(takeLastTurns(stretch, SCAN_TURNS), signal);
 
     if (frustratedTurn !== undefined && turn - frustratedTurn > FRUSTRATION_TURNS) frustratedTurn = undefined;
     if (scansForFrustration && frustrated && frustratedTurn === undefined) {
@@ -76,7 +79,7 @@ export function createAdvisor(context: SideContext) {
 
     if (solved && frustratedTurn !== undefined) {
       // The trouble began before the user complained of it.
-      const detour = lastTurns(stretch, turn - frustratedTurn + SCAN_TURNS);
+      const detour = takeLastTurns(stretch, turn - frustratedTurn + SCAN_TURNS);
       if (!isLessonRequested) await lessons.learn(detour, "frustration");
       frustratedTurn = undefined;
     } else if (keep && !isLessonRequested) {
@@ -106,7 +109,7 @@ export function createAdvisor(context: SideContext) {
       const stretch = recent.stretch(REVIEW_TURNS + SCAN_TURNS);
       const isReviewed = analyseEveryTurns > 0 && turn % analyseEveryTurns === 0;
 
-      if (isLessonRequested) await lessons.learn(lastTurns(stretch, REVIEW_TURNS), "request");
+      if (isLessonRequested) await lessons.learn(takeLastTurns(stretch, REVIEW_TURNS), "request");
       await lessons.resume().catch(notifyOnce);
 
       if (scansForRisk || scansForFrustration) {

@@ -4,10 +4,10 @@ import type { Project } from "../../core/project.ts";
 import { arr, bool, num, obj, opt, str } from "../../core/schema.ts";
 import { LESSON_KINDS, type Lesson, type LessonDraft, validateContent } from "../../lessons/lesson.ts";
 import { haveAlikeFixes, normaliseLesson } from "../../lessons/likeness.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { m } from "../messages.ts";
 import type { SideModel } from "./model.ts";
-import { conversationText } from "./stretch.ts";
+import { describeConversation } from "./stretch.ts";
 
 const LEAST_CONFIDENCE = 0.5;
 const DEFAULT_CONFIDENCE = 0.7;
@@ -23,7 +23,7 @@ const VERDICT = obj({
   confidence: opt(num()),
 });
 
-export interface Judging {
+export interface JudgeOptions {
   project: Project;
   model: SideModel;
   signal: AbortSignal;
@@ -35,12 +35,12 @@ export interface Judging {
 }
 
 /** A stretch as the judge reads it: bounded and masked, with the language that its lesson is to be written in. */
-export function prepareForJudge(stretch: readonly Happening[], { redactor }: Project) {
-  return { conversation: conversationText(stretch, redactor), language: nameLanguage(stretch) };
+export function prepareForJudge(stretch: readonly SupervisedEvent[], { redactor }: Project) {
+  return { conversation: describeConversation(stretch, redactor), language: nameLanguage(stretch) };
 }
 
 /** Only each prompt's first line counts, since pasted code and errors are English whoever pastes them. */
-function nameLanguage(stretch: readonly Happening[]): string {
+function nameLanguage(stretch: readonly SupervisedEvent[]): string {
   const firstLines = stretch.flatMap((each) => (each.type === "user" ? each.text.trim().split("\n", 1) : []));
   const count = (pattern: RegExp) => firstLines.join(" ").match(pattern)?.length ?? 0;
   const chineseCharacters = count(/\p{Script=Han}/gu);
@@ -52,9 +52,9 @@ function nameLanguage(stretch: readonly Happening[]): string {
 }
 
 /** Is this conversation worth a lesson? Nothing is stored. It throws a Failure where the side model cannot answer. */
-export async function judge(
+export async function judgeForLesson(
   { conversation, language }: ReturnType<typeof prepareForJudge>,
-  judging: Judging,
+  judging: JudgeOptions,
 ): Promise<Required<LessonDraft> | undefined> {
   const { project, model, signal, requested, prompt = "judge", recalled = [] } = judging;
   const question = [conversation];

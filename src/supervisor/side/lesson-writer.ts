@@ -1,8 +1,8 @@
 import { toFailure } from "../../core/failure.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { describeDuplicate, m } from "../messages.ts";
 import type { SideContext } from "./context.ts";
-import { judge, prepareForJudge } from "./judge.ts";
+import { judgeForLesson, prepareForJudge } from "./judge.ts";
 import type { SideModel } from "./model.ts";
 import { adoptPendingLessons, type PendingLesson, removePendingLesson, savePendingLesson } from "./pending.ts";
 import type { WorkQueue } from "./queue.ts";
@@ -19,7 +19,7 @@ export function createLessonWriter(context: SideContext, model: SideModel, queue
     const requested = pending.origin === "request";
     const prompt = pending.origin === "frustration" ? "frustration" : "judge";
     const known = [...memory.searched(), ...listRecalledLessons()];
-    const draft = await judge(pending, { project, model, signal, requested, prompt, recalled: known });
+    const draft = await judgeForLesson(pending, { project, model, signal, requested, prompt, recalled: known });
     if (!draft) {
       if (requested) notify(m.nothingToKeep);
       return;
@@ -51,7 +51,7 @@ export function createLessonWriter(context: SideContext, model: SideModel, queue
 
   return {
     isEnabled,
-    async learn(stretch: readonly Happening[], origin: PendingLesson["origin"]): Promise<void> {
+    async learn(stretch: readonly SupervisedEvent[], origin: PendingLesson["origin"]): Promise<void> {
       if (!isEnabled) {
         if (origin === "request") notify(m.writingIsOff);
         return;

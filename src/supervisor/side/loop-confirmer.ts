@@ -1,6 +1,6 @@
 // Asks the side model whether a proposed loop is one, while the agent waits.
 import { setTimeout as sleep } from "node:timers/promises";
-import { sideAdvice } from "../advice.ts";
+import { formatSideAdvice } from "../advice.ts";
 import type { SupervisorFinding } from "../finding.ts";
 import { m } from "../messages.ts";
 import type { SideContext } from "./context.ts";
@@ -66,7 +66,7 @@ export function createLoopConfirmer(
         const diagnosis = await diagnosing;
         if (!diagnosis?.cause || diagnosis.isLoop === false) return;
         const message = m.intervention(diagnosis.problem, diagnosis.cause);
-        const advice = sideAdvice(`Root cause: ${diagnosis.cause}`, diagnosis.advice);
+        const advice = formatSideAdvice(`Root cause: ${diagnosis.cause}`, diagnosis.advice);
         await report({ kind: "intervention", message, advice, ...loop }, diagnosis.shown);
       };
 

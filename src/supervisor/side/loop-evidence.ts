@@ -1,6 +1,6 @@
 // Writes the evidence for a proposed loop: the steps that repeat, and what the agent tried between them.
 import type { Redactor } from "../../core/redact.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { describeMessage, describeStep, joinShownParts, type StepSizes } from "./stretch.ts";
 
 /** The agent waits for the answer, so this question is shorter than a review. */
@@ -19,7 +19,7 @@ const LENGTHENED_CALL = 1500;
 
 /** `stepsAgo` names the repeated steps by their distance from the last one. They are marked "REPEAT". */
 export function describeLoopEvidence(
-  stretch: readonly Happening[],
+  stretch: readonly SupervisedEvent[],
   stepsAgo: readonly number[],
   redactor: Redactor,
 ): string {

@@ -3,11 +3,11 @@ import type { Redactor } from "../../core/redact.ts";
 import { bool, num, obj, opt, str } from "../../core/schema.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
-import { lessonsText } from "../advice.ts";
-import type { Happening } from "../happening.ts";
+import { formatLessons } from "../advice.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { describeLoopEvidence } from "./loop-evidence.ts";
 import type { SideModel } from "./model.ts";
-import { conversationText, STRETCH_SIZE } from "./stretch.ts";
+import { describeConversation, STRETCH_SIZE } from "./stretch.ts";
 
 const SCAN = obj({
   risk: num({ minimum: 0, maximum: 10 }),
@@ -21,7 +21,7 @@ const DIAGNOSIS = obj({ loop: opt(bool()), problem: opt(str()), cause: opt(str()
 const MOST_LESSONS_SHOWN = 4;
 
 interface LoopQuestion {
-  stretch: readonly Happening[];
+  stretch: readonly SupervisedEvent[];
   stepsAgo: readonly number[];
   lessons: readonly Lesson[];
   /** What was said about the same error in earlier conversations. */
@@ -34,11 +34,11 @@ export function createQuestions(model: SideModel, redactor: Redactor) {
 
   return {
     /** It runs after every turn, so it reads half as much as a review. */
-    scan: (stretch: readonly Happening[], signal: AbortSignal) =>
-      model.ask("scan", conversationText(stretch, redactor, STRETCH_SIZE / 2), SCAN, signal),
+    scan: (stretch: readonly SupervisedEvent[], signal: AbortSignal) =>
+      model.ask("scan", describeConversation(stretch, redactor, STRETCH_SIZE / 2), SCAN, signal),
 
-    async review(stretch: readonly Happening[], why: string, signal: AbortSignal) {
-      const shown = `${conversationText(stretch, redactor)}\n\nWhy you are asked: ${tidy(why)}`;
+    async review(stretch: readonly SupervisedEvent[], why: string, signal: AbortSignal) {
+      const shown = `${describeConversation(stretch, redactor)}\n\nWhy you are asked: ${tidy(why)}`;
       const answer = await model.ask("review", shown, REVIEW, signal);
       const summary = tidy(answer.summary);
       const advice = tidy(answer.advice);
@@ -50,7 +50,7 @@ export function createQuestions(model: SideModel, redactor: Redactor) {
     async diagnoseLoop({ stretch, stepsAgo, lessons, earlierRemarks }: LoopQuestion, signal: AbortSignal) {
       const shown = describeLoopEvidence(stretch, stepsAgo, redactor);
       const parts = [shown];
-      if (lessons.length > 0) parts.push(lessonsText(lessons.slice(0, MOST_LESSONS_SHOWN)));
+      if (lessons.length > 0) parts.push(formatLessons(lessons.slice(0, MOST_LESSONS_SHOWN)));
       if (earlierRemarks.length > 0) {
         parts.push(`Said about this error in earlier conversations:\n${tidy(earlierRemarks.join("\n"))}`);
       }

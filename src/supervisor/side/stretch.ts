@@ -1,7 +1,7 @@
 // Writes a stretch of conversation as the side model reads it: bounded, masked, and without anything that was recalled.
 import type { Redactor } from "../../core/redact.ts";
-import type { AgentStep, Happening } from "../happening.ts";
-import { maskedEnds } from "../masked.ts";
+import type { AgentStep, SupervisedEvent } from "../event.ts";
+import { shortenAndMask } from "../mask.ts";
 
 /** The most of a conversation that one request shows, in characters. */
 export const STRETCH_SIZE = 12_000;
@@ -33,14 +33,18 @@ export interface StepSizes {
 }
 
 /** For a review or a lesson. What does not fit into `size` is left out, the oldest first. */
-export function conversationText(stretch: readonly Happening[], redactor: Redactor, size = STRETCH_SIZE): string {
+export function describeConversation(
+  stretch: readonly SupervisedEvent[],
+  redactor: Redactor,
+  size = STRETCH_SIZE,
+): string {
   const shown = new Map<number, string>();
   const events = stretch.filter(({ type }) => type !== "end");
   const latestFirst = [...events.entries()].reverse();
   let room = size;
 
   /** Shows the wanted events, from the latest back, until only `reserve` characters are left. */
-  function show(isWanted: (event: Happening) => boolean, reserve: number): void {
+  function show(isWanted: (event: SupervisedEvent) => boolean, reserve: number): void {
     for (const [index, event] of latestFirst) {
       if (shown.has(index) || !isWanted(event)) continue;
       let text = describeEvent(event, redactor, SHORT_CALL);
@@ -72,19 +76,19 @@ export function joinShownParts(shown: ReadonlyMap<number, string>): string {
 export function describeStep(step: AgentStep, redactor: Redactor, sizes: StepSizes): string {
   const { tool, input, output, failed } = step;
   const callEnd = Math.floor(sizes.call * 0.375);
-  const call = maskedEnds(redactor, input, sizes.call - callEnd, callEnd, input);
+  const call = shortenAndMask(redactor, input, sizes.call - callEnd, callEnd, input);
   const result = SHOWS_LESSONS.test(input.slice(0, 300))
     ? "(stored lessons, left out)"
-    : maskedEnds(redactor, output, sizes.outputStart, sizes.outputEnd, input);
+    : shortenAndMask(redactor, output, sizes.outputStart, sizes.outputEnd, input);
   return `[${tool}${failed ? ", FAILED" : ""}] ${call}\n${result}`;
 }
 
 export function describeMessage(type: "user" | "answer", text: string, redactor: Redactor, size: number): string {
   const speaker = type === "user" ? "user" : "agent";
-  return `[${speaker}] ${maskedEnds(redactor, text, size * 0.6, size * 0.4)}`;
+  return `[${speaker}] ${shortenAndMask(redactor, text, size * 0.6, size * 0.4)}`;
 }
 
-function describeEvent(event: Happening, redactor: Redactor, callSize: number): string {
+function describeEvent(event: SupervisedEvent, redactor: Redactor, callSize: number): string {
   if (event.type === "end") return "";
   if (event.type !== "step") return describeMessage(event.type, event.text, redactor, 2000);
   const [outputStart, outputEnd] = event.step.failed ? [400, 800] : [200, 200];

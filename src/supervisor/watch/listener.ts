@@ -1,12 +1,12 @@
 import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
-import { withoutInjected } from "../advice.ts";
+import { removeInjectedText } from "../advice.ts";
 import { lockConversation } from "../agents/locks.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { isQuiet, type SupervisorFinding } from "../finding.ts";
-import type { Happening } from "../happening.ts";
 import { hasHookStore, openHookStore } from "../hooks/store.ts";
-import { reviewFocus } from "../requests.ts";
+import { parseReviewRequest } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
 import type { ConversationListener } from "./source.ts";
 
@@ -59,14 +59,14 @@ export function createListener(project: Project, agent: string, tell: (message: 
       if (earlier.length) supervision.restore(earlier);
       return true;
     },
-    async hear(happening: Happening) {
+    async hear(happening: SupervisedEvent) {
       if (!current) return;
       const { conversation, supervision } = current;
-      const focus = happening.type === "user" ? reviewFocus(happening.text) : undefined;
+      const focus = happening.type === "user" ? parseReviewRequest(happening.text) : undefined;
       if (happening.type === "user") aside = focus !== undefined;
       if (focus === undefined) {
         // Advice that was pasted from the panel is not the user's speech.
-        const pasted = happening.type === "user" && !withoutInjected(happening.text).trim();
+        const pasted = happening.type === "user" && !removeInjectedText(happening.text).trim();
         if (!pasted && (!aside || happening.type === "step")) await supervision.see(happening);
         return;
       }

@@ -3,8 +3,8 @@ import { createId } from "../../core/hash.ts";
 import { shortenMiddle } from "../../core/shorten.ts";
 import { formatConversationId } from "../agents/sessions.ts";
 import { looksFailed } from "../detect/output.ts";
-import type { Happening } from "../happening.ts";
-import { reviewFocus } from "../requests.ts";
+import type { SupervisedEvent } from "../event.ts";
+import { parseReviewRequest } from "../requests.ts";
 import type { WatchedScreen } from "./screen.ts";
 import type { ConversationListener, ConversationSource } from "./source.ts";
 
@@ -23,7 +23,7 @@ export async function followOutput(
   listener: ConversationListener,
 ): Promise<ConversationSource> {
   await listener.begin(formatConversationId(name, createId()), []);
-  const events: Happening[] = [];
+  const events: SupervisedEvent[] = [];
   const drawn = new Set<string>();
   const prompts: string[] = [];
   let [typing, unread, command] = ["", "", name];
@@ -72,7 +72,7 @@ export async function followOutput(
       for (const key of stripVTControlCharacters(text.slice(0, 4096))) {
         if (key === "\r" || key === "\n") {
           const line = typing.trim();
-          if (reviewFocus(line) !== undefined || (line && !process.stdin.isTTY)) {
+          if (parseReviewRequest(line) !== undefined || (line && !process.stdin.isTTY)) {
             readLines(true);
             prompted(line);
           } else if (line && prompts.push(line) > 8) prompts.shift();

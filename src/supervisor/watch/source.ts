@@ -1,4 +1,4 @@
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 
 /** Where a watched program's conversation is read from. */
 export interface ConversationSource {
@@ -11,6 +11,6 @@ export interface ConversationSource {
 /** Takes what a source reads. */
 export interface ConversationListener {
   /** A conversation begins, or is resumed after `earlier`. False where another `kcode watch` has it. */
-  begin(conversation: string, earlier: Happening[]): Promise<boolean>;
-  hear(happening: Happening): Promise<void>;
+  begin(conversation: string, earlier: SupervisedEvent[]): Promise<boolean>;
+  hear(happening: SupervisedEvent): Promise<void>;
 }

@@ -3,7 +3,7 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { AgentAdapter } from "../agents/adapter.ts";
 import { type AgentSession, createSessionList, formatConversationId, readTranscriptSizes } from "../agents/sessions.ts";
 import { resumeTail, type TranscriptTail } from "../agents/tail.ts";
-import type { Happening } from "../happening.ts";
+import type { SupervisedEvent } from "../event.ts";
 import { trackSentPrompts } from "./sent-prompts.ts";
 import type { ConversationListener, ConversationSource } from "./source.ts";
 
@@ -18,9 +18,9 @@ interface Candidate {
   session: AgentSession;
   tail: TranscriptTail;
   /** From before this run. */
-  earlier: Happening[];
+  earlier: SupervisedEvent[];
   /** Read, but not passed on. */
-  held: Happening[];
+  held: SupervisedEvent[];
   /** When it was first seen, if it is new in this run. */
   bornAt?: number;
 }

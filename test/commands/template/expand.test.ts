@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseArguments } from "../../../src/commands/template/arguments.ts";
-import { expand } from "../../../src/commands/template/expand.ts";
+import { expandTemplate } from "../../../src/commands/template/expand.ts";
 import { listPlaceholders } from "../../../src/commands/template/placeholders.ts";
 
-const expanded = (template, typed = "", exact = []) => expand(template, parseArguments(typed, exact), "bash");
+const expanded = (template, typed = "", exact = []) => expandTemplate(template, parseArguments(typed, exact), "bash");
 
 test.for([
   ["$& and $$ are inserted unchanged", "[$1] [$2]", "$& $$", "[$&] [$$]"],

@@ -2,12 +2,13 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseArguments } from "../../../src/commands/template/arguments.ts";
-import { expand } from "../../../src/commands/template/expand.ts";
+import { expandTemplate } from "../../../src/commands/template/expand.ts";
 import { scratch } from "../../support/folder.ts";
 import { optionalProgram } from "../../support/programs.ts";
 
 const pwsh = await optionalProgram("pwsh");
-const spanOf = (source, words, shell = "bash") => expand(`!\`${source}\``, parseArguments("", words), shell).pieces[1];
+const spanOf = (source, words, shell = "bash") =>
+  expandTemplate(`!\`${source}\``, parseArguments("", words), shell).pieces[1];
 const HOSTILE = `it's "a" $(touch made) \`touch made\`; * $HOME \\ 中文`;
 
 describe("in Bash", () => {

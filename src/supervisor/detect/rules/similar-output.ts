@@ -1,5 +1,5 @@
 import { say } from "../../../core/language.ts";
-import type { AgentStep } from "../../happening.ts";
+import type { AgentStep } from "../../event.ts";
 import {
   hasErrorWord,
   listMessageLines,

@@ -12,7 +12,7 @@ import { shortenToLine } from "../core/shorten.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
 import type { McpServer } from "../mcp/server.ts";
 import { m as rules } from "../tools/rules/messages.ts";
-import { type Agents, agentNamed } from "./agents/load.ts";
+import { type Agents, requireAgent } from "./agents/load.ts";
 import { PROJECT_DIR } from "./command.ts";
 import type { CommandsContext } from "./context.ts";
 import { m } from "./messages.ts";
@@ -24,10 +24,10 @@ const PATIENCE_MS = 5000;
 const LIST_CHARS = 6000;
 const DESCRIPTION_CHARS = 300;
 
-export async function instructionsFor({ setup }: CommandsContext): Promise<string | undefined> {
+export async function writeInstructions({ setup }: CommandsContext): Promise<string | undefined> {
   const lists = [
-    listing("Skills. When one fits the task, load it with the skill tool first:", await skillsOf(setup)),
-    listing("Sub-agents for the task tool:", customSubagents(await setup.agents())),
+    listing("Skills. When one fits the task, load it with the skill tool first:", await listModelSkills(setup)),
+    listing("Sub-agents for the task tool:", listCustomSubagents(await setup.agents())),
   ];
   return setup.project.redactor.mask(lists.filter(Boolean).join("\n\n")) || undefined;
 }
@@ -56,12 +56,15 @@ export const listServerNotes = ({ setup }: CommandsContext): Note[] =>
     }));
 
 /** It waits for no server. Looking up a tool for `anyone` starts none either. */
-export async function toolsFor({ setup, host }: CommandsContext, audience: "model" | "anyone"): Promise<Tool[]> {
+export async function listExtensionTools(
+  { setup, host }: CommandsContext,
+  audience: "model" | "anyone",
+): Promise<Tool[]> {
   if (audience === "model") for (const server of setup.servers) server.passOver();
-  const [skills, agents] = await Promise.all([skillsOf(setup), setup.agents()]);
+  const [skills, agents] = await Promise.all([listModelSkills(setup), setup.agents()]);
   const own = [
-    ...(skills.length ? [skillTool(skills, host.project)] : []),
-    ...(customSubagents(agents).length ? [taskTool(agents, host)] : []),
+    ...(skills.length ? [createSkillTool(skills, host.project)] : []),
+    ...(listCustomSubagents(agents).length ? [createTaskTool(agents, host)] : []),
   ];
   // Two servers can arrive at one name, as a with b_c and a_b with c do, and providers refuse a name twice.
   const served = new Map(setup.servers.flatMap((server) => server.tools).map((tool) => [tool.name, tool]));
@@ -69,15 +72,15 @@ export async function toolsFor({ setup, host }: CommandsContext, audience: "mode
 }
 
 /** Undefined for a `build` that nobody has changed, which is nearly always. */
-export async function primaryAgent({ setup, host, agent }: CommandsContext): Promise<Agent | undefined> {
-  const definition = agentNamed(await setup.agents(), agent);
+export async function loadPrimaryAgent({ setup, host, agent }: CommandsContext): Promise<Agent | undefined> {
+  const definition = requireAgent(await setup.agents(), agent);
   if (definition.name === "build" && definition.source === "builtin") return undefined;
-  return (await import("./agents/agent.ts")).agentFor(definition, host);
+  return (await import("./agents/agent.ts")).createExecutionAgent(definition, host);
 }
 
-const skillsOf = async ({ skills }: Setup) => (await skills()).filter(({ forModel }) => forModel);
+const listModelSkills = async ({ skills }: Setup) => (await skills()).filter(({ forModel }) => forModel);
 
-const customSubagents = (agents: Agents) =>
+const listCustomSubagents = (agents: Agents) =>
   [...agents.values()].filter(({ name, mode }) => mode !== "primary" && !["general", "explore"].includes(name));
 
 /** The more there are, the shorter each description. Those that still do not fit are counted. */
@@ -93,7 +96,7 @@ function listing(title: string, items: readonly { name: string; description: Phr
   return items.length ? [title, ...rows, ...more].join("\n") : "";
 }
 
-const skillTool = (skills: Skill[], project: Project) =>
+const createSkillTool = (skills: Skill[], project: Project) =>
   defineTool({
     name: "skill",
     description: "Load a skill's instructions, or with file one of the skill's own files.",
@@ -103,12 +106,12 @@ const skillTool = (skills: Skill[], project: Project) =>
     async run({ name, file }) {
       const skill = skills.find((other) => other.name === name);
       if (!skill) throw new Failure("not_found", m.unknownSkill(name, skills.map((other) => other.name).join(", ")));
-      if (file) return { text: await readOwnFile(project, skill.folder, file) };
+      if (file) return { text: await readSkillFile(project, skill.folder, file) };
       return { text: skill.text.replace(PROJECT_DIR, () => project.dir), lasting: `skill ${name}` };
     },
   });
 
-async function readOwnFile(project: Project, folder: string, file: string): Promise<string> {
+async function readSkillFile(project: Project, folder: string, file: string): Promise<string> {
   const boundary = await realpath(folder);
   const real = await followLink(join(folder, toProjectPath(folder, file)), { boundary });
   const rule = project.setup?.rules.decide("read", real);
@@ -116,7 +119,7 @@ async function readOwnFile(project: Project, folder: string, file: string): Prom
   return readMarkdown(real);
 }
 
-const taskTool = (agents: Agents, host: Host) =>
+const createTaskTool = (agents: Agents, host: Host) =>
   defineTool({
     name: "task",
     description: "Hand a task to a sub-agent, which sees nothing but the prompt. Gives its answer.",
@@ -125,9 +128,9 @@ const taskTool = (agents: Agents, host: Host) =>
     subject: ({ agent }) => agent,
     async run({ agent: name, prompt }, caller) {
       if (caller.agent) throw new Failure("not_allowed", m.nestedTask);
-      const { agentFor } = await import("./agents/agent.ts");
+      const { createExecutionAgent } = await import("./agents/agent.ts");
       const subagents = new Map([...agents].filter(([, { mode }]) => mode !== "primary"));
-      const agent = await agentFor(agentNamed(subagents, name), host);
+      const agent = await createExecutionAgent(requireAgent(subagents, name), host);
       return { text: await host.delegate({ text: prompt, agent }, caller.signal) };
     },
   });

@@ -6,7 +6,7 @@ import type { Phrase } from "../../core/language.ts";
 const WAIT_MS = 300;
 
 /** Undefined where the work takes longer than that. */
-export const soon = <T>(work: Promise<T>): Promise<T | undefined> =>
+export const waitBriefly = <T>(work: Promise<T>): Promise<T | undefined> =>
   Promise.race([work, sleep(WAIT_MS, undefined, { ref: false })]);
 
 /** One store's part of the overview. Its `revision` changes whenever any process changes that store. */
@@ -30,7 +30,7 @@ export function watchStatus<Found extends StoreStatus>(
 
   return async () => {
     looking ??= update();
-    await soon(looking);
+    await waitBriefly(looking);
     return status as StoreStatus & Partial<Found>;
   };
 }

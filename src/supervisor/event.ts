@@ -17,7 +17,7 @@ export interface AgentStep {
   label?: string;
 }
 
-export type Happening =
+export type SupervisedEvent =
   /** What a person typed, and never what a program injected. */
   | { type: "user"; text: string }
   /** What the agent said, without its reasoning. */
