@@ -95,7 +95,9 @@ test("a delivery shows in the panel, with its report and its diff", async () => 
 
 test("a conversation goes on with its history, and its masks keep their numbers", async () => {
   const box = await restore();
-  const path = Object.keys(STORED).find((name) => /conversations.*jsonl$/.test(name) && /更新笔记/.test(readStored(name)));
+  const path = Object.keys(STORED).find(
+    (name) => /conversations.*jsonl$/.test(name) && /更新笔记/.test(readStored(name)),
+  );
   const [mask] = readStored(path).match(/\[kcode:masked:\d+\]/);
   const chat = box.converse();
   await chat.send(`/resume ${basename(path, ".jsonl")}`);
