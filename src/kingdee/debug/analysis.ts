@@ -1,3 +1,5 @@
+// Feeds each line of a log to the readers of traces, known errors and compiler messages, and ranks what they found.
+import { joinPatterns } from "../../core/patterns.ts";
 import { type Diagnostic, diagnosticReader } from "../build/diagnostics.ts";
 import type { Family } from "../subject.ts";
 import { createTraceGrouper, type ErrorGroup } from "./groups.ts";
@@ -7,18 +9,27 @@ import { createSignatureMatcher, type SignatureMatch } from "./signatures.ts";
 import { createTraceReader } from "./traces.ts";
 
 export interface Analysis {
-  /** The one most worth reading first. */
+  /** The error most worth reading comes first. */
   groups: ErrorGroup[];
-  /** Those that explain the first group come first. */
+  /** The known errors that were seen. Those that explain the first group come first. */
   matches: (SignatureMatch & { explainsRoot: boolean })[];
-  /** Errors past the limit of distinct ones. */
+  /** How many errors were left out because there were too many distinct ones. */
   ungrouped: number;
   lines: number;
 }
 
-const COMPILER_MESSAGE = /\.java:[[\d]|(?:error|warning|错误|警告) [A-Z]{2,7}\d{3,4}|\t(?:CS|MSB)\d{4}\t|: error :/;
+const COMPILER_MESSAGE = joinPatterns([
+  // javac and Maven: "A.java:12: error" and "A.java:[12,5]".
+  /\.java:[[\d]/,
+  // csc and MSBuild: "error CS0103" and "a.csproj : error : ...".
+  /(?:error|warning|错误|警告) [A-Z]{2,7}\d{3,4}/,
+  /: error :/,
+  // A row copied from Visual Studio's error list, which has tabs around the code.
+  /\t(?:CS|MSB)\d{4}\t/,
+]);
 /** The source line, the caret and the details that javac prints below a message. */
 const COMPILER_LINES = 12;
+/** What a CI server puts before each line, such as "[2025-06-29T23:11:59.898Z] ". */
 const CI_TIMESTAMP = /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*Z?\]? /;
 
 /** Takes a log in pieces of whole lines, and remembers a bounded amount of it. */
@@ -36,7 +47,10 @@ export function createLogAnalysis(code: ProjectCode, family: Family | undefined)
     signatures.push(text, line, isFrame);
     if (isFrame) return;
     if (COMPILER_MESSAGE.test(text)) compilerLines = COMPILER_LINES;
-    if (compilerLines-- > 0) compiler.push(copyShortened(text.replace(CI_TIMESTAMP, ""), 2000));
+    if (compilerLines > 0) {
+      compilerLines--;
+      compiler.push(copyShortened(text.replace(CI_TIMESTAMP, ""), 2000));
+    }
   }
 
   return {
@@ -47,7 +61,9 @@ export function createLogAnalysis(code: ProjectCode, family: Family | undefined)
         for (const part of unfoldLine(text)) read(part);
         line++;
       }
-      if (unfinished) for (const part of unfoldLine(unfinished)) read(part);
+      if (unfinished) {
+        for (const part of unfoldLine(unfinished)) read(part);
+      }
       if (piece) isLineOpen = Boolean(unfinished);
     },
     end(): Analysis {
@@ -57,7 +73,8 @@ export function createLogAnalysis(code: ProjectCode, family: Family | undefined)
       // Maven marks every line of its advice as an error.
       const others = traced.filter(({ kind }) => kind !== "logged" || !errors.length);
       const all = [...groupCompilerErrors(errors, code), ...others];
-      return { ...rankErrors(all, signatures.end()), ungrouped, lines: line - Number(!isLineOpen) };
+      const lines = isLineOpen ? line : line - 1;
+      return { ...rankErrors(all, signatures.end()), ungrouped, lines };
     },
   };
 }
@@ -83,32 +100,41 @@ function groupCompilerErrors(errors: Diagnostic[], code: ProjectCode): ErrorGrou
   return [...alike.values()];
 }
 
-/** Compiler errors keep their order, since the first often causes the rest. */
 function rankErrors(groups: ErrorGroup[], matches: SignatureMatch[]): Pick<Analysis, "groups" | "matches"> {
-  const explains = (texts: string[], { signature }: SignatureMatch) =>
-    new RegExp(signature.pattern).test(texts.join("\n"));
-  const weigh = (group: ErrorGroup) => {
-    if (group.kind === "compiler") return { group, weight: 16, count: 0 };
-    const isKnown = matches.some((match) => explains([group.rootCause, ...group.wrappers], match));
-    const marks = [group.kind === "exception", isKnown, group.firstOwnFrame, group.file];
-    return {
-      group,
-      weight: marks.reduce<number>((sum, mark, at) => sum + (mark ? 2 ** at : 0), 0),
-      count: group.count,
-    };
-  };
-  const sorted = groups
-    .map(weigh)
-    .sort((a, b) => b.weight - a.weight || b.count - a.count)
+  // Compiler errors come first and keep their order, since the first often causes the rest.
+  const compilerErrors = groups.filter(({ kind }) => kind === "compiler");
+  const traced = groups
+    .filter(({ kind }) => kind !== "compiler")
+    .map((group) => ({ group, weight: weighGroup(group, matches) }))
+    .sort((a, b) => b.weight - a.weight || b.group.count - a.group.count)
     .map(({ group }) => group);
-  const { rootCause = "", wrappers = [] } = sorted[0] ?? {};
-  const depth = (match: SignatureMatch) => (explains([rootCause], match) ? 2 : Number(explains(wrappers, match)));
-  return {
-    groups: sorted,
-    matches: matches
-      .toSorted(
-        (a, b) => depth(b) - depth(a) || Number(!a.signature.near) - Number(!b.signature.near) || b.count - a.count,
-      )
-      .map((match) => ({ ...match, explainsRoot: depth(match) > 0 || !sorted.length })),
-  };
+  const ranked = [...compilerErrors, ...traced];
+
+  const [first] = ranked;
+  const rankedMatches = matches
+    .map((match) => ({ match, relevance: rateRelevance(match, first), isSpecific: match.signature.near ? 1 : 0 }))
+    .sort((a, b) => b.relevance - a.relevance || b.isSpecific - a.isSpecific || b.match.count - a.match.count)
+    .map(({ match, relevance }) => ({ ...match, explainsRoot: relevance > 0 || !first }));
+  return { groups: ranked, matches: rankedMatches };
 }
+
+/** Each sign outweighs all the later ones together: a frame in a project file beats a known exception elsewhere. */
+function weighGroup(group: ErrorGroup, matches: SignatureMatch[]): number {
+  const isKnown = matches.some((match) => explains(match, [group.rootCause, ...group.wrappers]));
+  let weight = 0;
+  if (group.file) weight += 8;
+  if (group.firstOwnFrame) weight += 4;
+  if (isKnown) weight += 2;
+  if (group.kind === "exception") weight += 1;
+  return weight;
+}
+
+/** A known error says most where it matches the root cause, and less where it matches an exception around that. */
+function rateRelevance(match: SignatureMatch, group: ErrorGroup | undefined): number {
+  if (!group) return 0;
+  if (explains(match, [group.rootCause])) return 2;
+  return explains(match, group.wrappers) ? 1 : 0;
+}
+
+const explains = ({ signature }: SignatureMatch, texts: string[]) =>
+  new RegExp(signature.pattern).test(texts.join("\n"));

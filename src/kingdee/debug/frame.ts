@@ -9,6 +9,8 @@ export interface Frame {
 }
 
 const MAX_FRAME_LENGTH = 1500;
+/** Every format below has one of these words. Most lines have none, and are ruled out cheaply. */
+const FRAME_WORD = /(?:\bat|在|於) |File "/;
 
 // Whatever a logger puts before a frame is passed over.
 const FORMATS: [Frame["runtime"], RegExp][] = [
@@ -22,13 +24,14 @@ const FORMATS: [Frame["runtime"], RegExp][] = [
     "dotnet",
     /(?<![^\s|\]])(?:at|在|於) (?<text>(?:\(wrapper [\w-]+\) )?(?<method>[\p{L}_<][^\s(]*[.$][^\s(]+) ?\([^()]*\)(?: [[<]0x[\da-fx +]+[\]>])?(?: (?:in|位置|於) (?<file>.+?): ?(?:line |行号 ?|行 )?(?<line>\d+))?)\s*$/u,
   ],
+  // File "plugin.py", line 12, in BeforeSave
   ["python", /(?<text>File "(?<file>[^"]*)", line (?<line>\d+)(?:, in (?<method>\S+))?)/],
-  // IronPython's own frames inside a .NET trace.
+  // IronPython's own frames inside a .NET trace: at BeforeSave in <string>:line 12
   ["python", /(?<![^\s|\]])at (?<text>(?<method>\S+) in (?<file><string>|.+?\.py):line (?<line>\d+))/],
 ];
 
 export function parseFrame(line: string): Frame | undefined {
-  if (line.length > MAX_FRAME_LENGTH || !/(?:\bat|在|於) |File "/.test(line)) return undefined;
+  if (line.length > MAX_FRAME_LENGTH || !FRAME_WORD.test(line)) return undefined;
   for (const [runtime, format] of FORMATS) {
     const { text, method = "", file, line: number } = format.exec(line)?.groups ?? {};
     if (text) return { runtime, text, method, file, line: Number(number) > 0 ? Number(number) : undefined };

@@ -15,7 +15,7 @@ export interface ErrorGroup {
   file?: string;
   line?: number;
   count: number;
-  /** Lines of the log; a compiler's message has none. */
+  /** The lines of the log on which it was first and last seen. A compiler's message has neither. */
   firstSeen?: number;
   lastSeen?: number;
 }
@@ -46,37 +46,53 @@ export function createTraceGrouper(code: ProjectCode) {
 
   return {
     add({ kind, line, causes }: Trace) {
+      // The deepest cause comes first. `concat` is several times as fast as `flatMap`, and this runs for every trace.
       const frames = ([] as Frame[]).concat(...causes.toReversed().map((cause) => cause.frames));
       const rootCause = causes.at(-1)?.text || frames[0]?.text;
       if (!rootCause) return;
+
       const { frame, file } = findOwnFrame(frames);
       const groups = kinds[frame ? "own" : kind];
       const key = [withoutIds(rootCause), frames[0]?.text, frame?.text].join("\n");
       const group = groups.get(key);
-      if (group) Object.assign(group, { count: group.count + 1, lastSeen: line });
-      else if (groups.size === MAX_GROUPS_OF_A_KIND) ungrouped++;
-      else {
-        groups.set(copyShortened(key, Infinity), {
-          kind,
-          rootCause: copyShortened(rootCause),
-          wrappers: causes
-            .slice(0, -1)
-            .slice(0, MAX_WRAPPERS)
-            .map(({ text }) => copyShortened(text, 200)),
-          thrownAt: frames[0] && copyShortened(frames[0].text),
-          firstOwnFrame: frame && copyShortened(frame.text),
-          file,
-          line: file ? frame?.line : undefined,
-          count: 1,
-          firstSeen: line,
-          lastSeen: line,
-        });
+      if (group) {
+        group.count++;
+        // The traces of different threads need not end in the order in which they began.
+        group.firstSeen = Math.min(group.firstSeen ?? line, line);
+        group.lastSeen = Math.max(group.lastSeen ?? line, line);
+        return;
       }
+      if (groups.size === MAX_GROUPS_OF_A_KIND) {
+        ungrouped++;
+        return;
+      }
+
+      const wrappers = causes.slice(0, -1).slice(0, MAX_WRAPPERS);
+      groups.set(copyShortened(key, Infinity), {
+        kind,
+        rootCause: copyShortened(rootCause),
+        wrappers: wrappers.map(({ text }) => copyShortened(text, 200)),
+        thrownAt: frames[0] && copyShortened(frames[0].text),
+        firstOwnFrame: frame && copyShortened(frame.text),
+        file,
+        line: file ? frame?.line : undefined,
+        count: 1,
+        firstSeen: line,
+        lastSeen: line,
+      });
     },
-    end: () => ({ groups: Object.values(kinds).flatMap((groups) => [...groups.values()]), ungrouped }),
+    end() {
+      const groups = Object.values(kinds).flatMap((ofKind) => [...ofKind.values()]);
+      return { groups: groups.sort((a, b) => (a.firstSeen ?? 0) - (b.firstSeen ?? 0)), ungrouped };
+    },
   };
 }
 
-/** A digit at the end of a name, as in `demo_qty2`, is part of it; three or more are a serial number. */
-const withoutIds = (message: string) =>
-  (message.split("\n", 1)[0] ?? "").slice(0, 300).replace(/\b[\da-f][\da-f-]{7,}\b|\d{3,}|\b\d+/gi, "#");
+/** A hexadecimal id, or a number. One or two digits at the end of a name, as in `demo_qty2`, are part of the name. */
+const ID_OR_NUMBER = /\b[\da-f][\da-f-]{7,}\b|\d{3,}|\b\d+/gi;
+
+/** "Bill XS001234 has 2 rows" becomes "Bill XS# has # rows". */
+function withoutIds(message: string): string {
+  const [firstLine = ""] = message.split("\n", 1);
+  return firstLine.slice(0, 300).replace(ID_OR_NUMBER, "#");
+}

@@ -1,14 +1,44 @@
+// Tells the user's own frames from those of Kingdee and of libraries, and finds their files in the project.
+
 import { posix } from "node:path";
 import { groupBy } from "../../core/groups.ts";
+import { joinPatterns } from "../../core/patterns.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
 import type { Frame } from "./frame.ts";
 
-/** Kingdee's code, the runtimes, the application servers, and the libraries that either platform or a build brings along. */
+/** The Java packages of Kingdee, the runtime, the application servers, and the libraries that Cosmic or a build brings. */
+const LIBRARY_PACKAGES = {
+  "": `kd java javax jakarta jdk sun scala kotlin groovy junit worker oracle redis okhttp3 okio feign reactor dm lombok
+    javassist weblogic`,
+  "ch.": "qos",
+  "cn.": "hutool",
+  "net.": "sf bytebuddy",
+  "io.": "netty grpc lettuce undertow micrometer",
+  "com.": `kingdee apusic tongweb bes bea primeton cvicse inforsuite sap mchange p6spy highgo oceanbase sun oracle alibaba
+    google fasterxml mysql microsoft zaxxer rabbitmq intellij netflix ibm kingbase8 caucho squareup aliyun baomidou`,
+  "org.": `apache springframework eclipse gradle codehaus junit opentest4j testng mockito postgresql slf4j hibernate
+    mybatis quartz redisson elasticsearch jboss glassfish wildfly xnio mortbay jvnet opengauss mariadb graalvm mozilla
+    dom4j json yaml bouncycastle aspectj`,
+};
+
+/** Cosmic's monitor prints a request's steps like .NET frames, as in `at FormService.a_form.loadData()`. */
+const LIBRARY_NAMESPACES = `Kingdee kd FormService System Microsoft Mono IronPython Newtonsoft Npgsql MySql log4net NLog
+  NPOI RestSharp ServiceStack Castle Dapper NUnit Xunit DevExpress ASP CallSite`;
+
+/** `matchNamespaces("io.", "netty grpc")` matches what starts with "io.netty." or "io.grpc.". */
+const matchNamespaces = (parent: string, names: string) =>
+  new RegExp(`^${parent.replace(".", "\\.")}(?:${names.split(/\s+/).join("|")})\\.`);
+
+const GENERATED_PROXY = /\$Proxy\d|\$\$/;
+
+/** A Java or .NET frame is judged by its method, and a Python frame by its file. */
 const NOT_OWN = {
-  java: /^(?:kd|java|javax|jakarta|jdk|sun|scala|kotlin|groovy|junit|worker|oracle|redis|okhttp3|okio|feign|reactor|dm|lombok|javassist|ch\.qos|cn\.hutool|net\.(?:sf|bytebuddy)|io\.(?:netty|grpc|lettuce|undertow|micrometer)|weblogic|com\.(?:kingdee|apusic|tongweb|bes|bea|primeton|cvicse|inforsuite|sap|mchange|p6spy|highgo|oceanbase|huawei\.(?:gauss|opengauss)\w*|sun|oracle|alibaba|google|fasterxml|mysql|microsoft|zaxxer|rabbitmq|intellij|netflix|ibm|kingbase8|caucho|squareup|aliyun|baomidou)|org\.(?:apache|springframework|eclipse|gradle|codehaus|junit|opentest4j|testng|mockito|postgresql|slf4j|hibernate|mybatis|quartz|redisson|elasticsearch|jboss|glassfish|wildfly|xnio|mortbay|jvnet|opengauss|mariadb|graalvm|mozilla|dom4j|json|yaml|bouncycastle|aspectj))\.|\$Proxy\d|\$\$/,
-  // Cosmic's monitor prints the request's steps in the shape of .NET frames: `at FormService.a_form.loadData()`.
-  dotnet:
-    /^(?:Kingdee|kd|FormService|System|Microsoft|Mono|IronPython|Newtonsoft|Oracle\w*|Npgsql|MySql|log4net|NLog|NPOI|RestSharp|ServiceStack|Castle|Dapper|NUnit|Xunit|DevExpress|ASP|CallSite)\./,
+  java: joinPatterns([
+    ...Object.entries(LIBRARY_PACKAGES).map(([parent, names]) => matchNamespaces(parent, names)),
+    /^com\.huawei\.(?:open)?gauss\w*\./,
+    GENERATED_PROXY,
+  ]),
+  dotnet: joinPatterns([matchNamespaces("", LIBRARY_NAMESPACES), /^Oracle\w*\./]),
   python: /[\\/](?:Lib|lib[\\/](?:iron)?python[\d.]*|site-packages)[\\/]/,
 };
 
@@ -16,7 +46,7 @@ const NOT_OWN = {
 const LAUNCHER = /\.cosmic\.debug\.(?:\w+\.)?(?:\w*Launcher|DebugApplication)\./;
 
 interface Owner {
-  /** Whether its name is nobody else's. */
+  /** The frame is neither Kingdee's nor a known library's. */
   own: boolean;
   /** The project's file that it is in, where exactly one fits. */
   file?: string;
@@ -35,32 +65,38 @@ export async function indexProjectCode(dir: string, signal: AbortSignal): Promis
   const paths = await listFiles(dir, { signal, extensions: [".java", ".cs", ".py"] });
   const byName = groupBy(paths, (path) => posix.basename(path).toLowerCase());
 
-  /** The one file that shares the most folders with the end of this path, and at least `least` parts. */
-  function findClosest(parts: string[], least: number): string | undefined {
+  /** The one file whose path ends most like this one. It must share at least `minShared` parts, and have no equal. */
+  function findClosest(parts: string[], minShared: number): string | undefined {
     const candidates = byName.get(parts.at(-1)?.toLowerCase() ?? "") ?? [];
     const [best, next] = candidates
       .map((path) => ({ path, shared: countSharedEnd(path.split("/"), parts) }))
       .sort((a, b) => b.shared - a.shared);
-    return best && best.shared >= least && best.shared !== next?.shared ? best.path : undefined;
+    if (!best || best.shared < minShared || best.shared === next?.shared) return undefined;
+    return best.path;
+  }
+
+  /** `demo.scm.Order$1.run(Order.java:5)` must be in a file whose path ends with demo/scm/Order.java. */
+  function findJavaFile({ method, file }: Frame): string | undefined {
+    // Nearly every frame of a log ends here.
+    if (file && !byName.has(file.toLowerCase())) return undefined;
+    const classPath = splitClassName(method);
+    const outerClass = classPath.at(-1)?.split("$")[0];
+    const parts = [...classPath.slice(0, -1), file ?? `${outerClass}.java`];
+    return findClosest(parts, parts.length);
   }
 
   function findFrameFile(frame: Frame): string | undefined {
     const { runtime, method, file } = frame;
-    // Nearly every frame of a log ends here.
-    if (runtime === "java" && file && !byName.has(file.toLowerCase())) return undefined;
-    const owner = method
-      .replace(/\.\.c?ctor$/, ".new")
-      .split(".")
-      .slice(0, -1);
-    if (runtime === "java") {
-      const parts = [...owner.slice(0, -1), file ?? `${owner.at(-1)?.split("$")[0]}.java`];
-      return findClosest(parts, parts.length);
-    }
+    if (runtime === "java") return findJavaFile(frame);
+
     // A project may well have its own DBUtils.cs, so a library's frame needs the folder to agree too.
-    const least = isLibrary(frame) ? 2 : 1;
-    if (file && !file.startsWith("<")) return findClosest(file.split(/[\\/]/), least);
-    const type = owner.findLast((name) => !name.startsWith("<"))?.split(/[+`]/)[0];
-    return runtime === "dotnet" && least === 1 ? findClosest([`${type}.cs`], 1) : undefined;
+    if (file && !file.startsWith("<")) return findClosest(file.split(/[\\/]/), isLibrary(frame) ? 2 : 1);
+    if (runtime !== "dotnet" || isLibrary(frame)) return undefined;
+
+    // With no debug symbols, a frame has no file. Its class is taken to be in a file of the same name.
+    const declared = splitClassName(method).findLast((name) => !name.startsWith("<"));
+    const outerClass = declared?.split(/[+`]/)[0];
+    return findClosest([`${outerClass}.cs`], 1);
   }
 
   return {
@@ -69,6 +105,13 @@ export async function indexProjectCode(dir: string, signal: AbortSignal): Promis
       LAUNCHER.test(frame.method) ? { own: false } : { own: !isLibrary(frame), file: findFrameFile(frame) },
   };
 }
+
+/** "a.B.run" and the .NET constructor "a.B..ctor" both give ["a", "B"]. */
+const splitClassName = (method: string) =>
+  method
+    .replace(/\.\.c?ctor$/, ".new")
+    .split(".")
+    .slice(0, -1);
 
 function countSharedEnd(a: string[], b: string[]): number {
   let shared = 0;

@@ -25,16 +25,15 @@ export function reportAnalysis({ groups, matches, ungrouped, lines: read }: Anal
   };
   if (!rootCause) return { text: m.nothingRecognised(read), summary: m.nothing, data, failed: true };
 
-  const [explaining, unrelated] = [true, false].map((wanted) =>
-    matches.filter(({ explainsRoot }) => explainsRoot === wanted).map(showMatch),
-  );
+  const explaining = matches.filter(({ explainsRoot }) => explainsRoot).map(showMatch);
+  const unrelated = matches.filter(({ explainsRoot }) => !explainsRoot).map(showMatch);
   const hidden = Math.max(0, others.length - MAX_SHOWN);
   const sections = [
     first ? showFirst(first) : m.rootCause(rootCause),
-    ...(explaining?.length ? explaining : [m.noSignature]),
+    ...(explaining.length > 0 ? explaining : [m.noSignature]),
     others.length > 0 &&
       joinPhrases([m.otherErrors, ...others.slice(0, MAX_SHOWN).map(showOther), hidden > 0 && m.more(hidden)]),
-    ...(unrelated?.length ? [m.elsewhere, ...unrelated] : []),
+    ...(unrelated.length > 0 ? [m.elsewhere, ...unrelated] : []),
     joinPhrases([m.read(read), ungrouped > 0 && m.ungrouped(ungrouped)], " "),
   ];
   return { text: joinPhrases(sections, "\n\n"), summary: takeFirstLine(rootCause), data };
@@ -52,17 +51,15 @@ function showFirst(group: ErrorGroup): Phrase {
   ]);
 }
 
-const showOther = (group: ErrorGroup): Phrase =>
-  joinPhrases([
-    joinPhrases(
-      [
-        `  ${group.count} × ${takeFirstLine(group.rootCause)}`,
-        group.firstSeen !== undefined && m.fromLine(group.firstSeen),
-      ],
-      " ",
-    ),
-    group.firstOwnFrame && `      ${group.file ? formatPlace(group) : group.firstOwnFrame}`,
+function showOther(group: ErrorGroup): Phrase {
+  const { count, rootCause, firstSeen, firstOwnFrame, file } = group;
+  const title = `  ${count} × ${takeFirstLine(rootCause)}`;
+  const place = file ? formatPlace(group) : firstOwnFrame;
+  return joinPhrases([
+    joinPhrases([title, firstSeen !== undefined && m.fromLine(firstSeen)], " "),
+    firstOwnFrame && `      ${place}`,
   ]);
+}
 
 const showMatch = ({
   signature: { id, cause, fix, source },

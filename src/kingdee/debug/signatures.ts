@@ -9,7 +9,7 @@ export interface Signature {
   id: string;
   /** A regular expression for one line. */
   pattern: string;
-  /** One that a line close by must match as well. */
+  /** A regular expression that a line close by must match as well. */
   near?: string;
   /** Set where the same words mean something else on the other platform. */
   only?: Family;
@@ -27,8 +27,10 @@ export interface SignatureMatch {
   evidence: string;
 }
 
+/** How many lines before and after a match count as close by. */
 const NEAR = { before: 2, after: 12 };
-const LEAD = 160;
+/** How many characters before a match are quoted with it. */
+const QUOTED_BEFORE = 160;
 
 export const readSignatures = (): Signature[] =>
   JSON.parse(readFileSync(resolvePackageFile("assets/debug/signatures.json"), "utf8"));
@@ -62,7 +64,7 @@ export function createSignatureMatcher(family: Family | undefined) {
     for (const { signature, pattern, near } of signatures) {
       const at = text.search(pattern);
       if (at < 0) continue;
-      const evidence = text.slice(Math.max(0, at - LEAD)).trim();
+      const evidence = text.slice(Math.max(0, at - QUOTED_BEFORE)).trim();
       if (!near || [text, ...recent].some((other) => near.test(other))) record(signature, evidence, line);
       else waiting.set(signature, { near, evidence, line, left: NEAR.after });
     }
@@ -74,10 +76,12 @@ export function createSignatureMatcher(family: Family | undefined) {
       for (const [signature, wait] of waiting) {
         const confirmed = wait.near.test(text);
         if (confirmed) record(signature, wait.evidence, wait.line);
-        if (confirmed || --wait.left === 0) waiting.delete(signature);
+        wait.left--;
+        if (confirmed || wait.left === 0) waiting.delete(signature);
       }
       if (!isFrame && any.test(text)) matchLine(text, line);
-      if (recent.push(text) > NEAR.before) recent.shift();
+      recent.push(text);
+      if (recent.length > NEAR.before) recent.shift();
     },
     end: () => [...matches.values()],
   };

@@ -24,30 +24,34 @@ export async function lookUpCosmicApi(
   const method = args.method?.replace(/\(.*/s, "").trim() || undefined;
   if (!query) throw new Failure("invalid_call", m.emptyQuery);
   if ((await target(args.product)).family === "enterprise") throw new Failure("invalid_call", m.cosmicOnly);
-  const inquiry: SearchContext = { project, family: "cosmic", call, remarks: [] };
+
+  const searchContext: SearchContext = { project, family: "cosmic", call, remarks: [] };
   if (args.dryRun) {
-    const database = await (await import("./api/database.ts")).findApiDatabase(inquiry, config);
-    const text = joinPhrases([m.wouldSearch(mode, query, database), ...inquiry.remarks]);
+    const database = await (await import("./api/database.ts")).findApiDatabase(searchContext, config);
+    const text = joinPhrases([m.wouldSearch(mode, query, database), ...searchContext.remarks]);
     return { text, data: { dryRun: true, mode, query, database: database ?? null } };
   }
 
   async function searchMethods(): Promise<SearchResult[]> {
-    const found = await withApiSources(inquiry, { config, compact }, (api) => api.methods(query, MAX_METHODS));
+    const found = await withApiSources(searchContext, { config, compact }, (api) =>
+      api.searchMethods(query, MAX_METHODS),
+    );
     const parsed = parseQuery(query);
     // Prose may explain a method, but only a source of APIs says that there is one.
     if (compact || (!found.length && parsed.names.length)) return found;
-    return [...found, ...(await searchProse(parsed, inquiry, { limit: ARTICLES_BESIDE, searchLessons }))];
+    return [...found, ...(await searchProse(parsed, searchContext, { limit: ARTICLES_BESIDE, searchLessons }))];
   }
 
-  const results = await {
-    search: () => searchEverySource(query, inquiry, { limit: DEFAULT_LIMIT, config, searchLessons }),
+  const searches = {
+    search: () => searchEverySource(query, searchContext, { limit: DEFAULT_LIMIT, config, searchLessons }),
     "search-method": searchMethods,
-    detail: () => withApiSources(inquiry, { config, compact }, (api) => api.detail(query, method)),
-  }[mode]();
+    detail: () => withApiSources(searchContext, { config, compact }, (api) => api.describeType(query, method)),
+  };
+  const results = await searches[mode]();
   return toToolResult(
     mode === "detail" && method ? `${query}.${method}` : query,
     results,
-    inquiry.remarks,
+    searchContext.remarks,
     project.language,
   );
 }

@@ -11,12 +11,15 @@ import {
 /** One thing to look for. */
 export interface Term {
   /**
-   * A name from code; an English word or a pair of Chinese characters; an idea, in any of its words; what the bill is
-   * about, which is mostly just the occasion for the question; or one character, as speech shortens 审核 to 审.
+   * - `name`: a name from code.
+   * - `word`: an English word, or a pair of Chinese characters.
+   * - `synonyms`: any word of one line of synonyms.txt.
+   * - `business`: what the bill is about, such as 采购, which seldom says what the question is about.
+   * - `character`: one Chinese character, since speech shortens 审核 to 审.
    */
-  kind: "name" | "word" | "idea" | "occasion" | "character";
+  kind: "name" | "word" | "synonyms" | "business" | "character";
   spellings: string[];
-  /** The places in the query that it accounts for. An English word counts as two Chinese characters. */
+  /** The positions in the query that it accounts for. An English word counts as two Chinese characters. */
   covers: number[];
 }
 
@@ -31,43 +34,50 @@ export interface KnowledgeQuery {
 }
 
 const MAX_TERMS_OF_A_KIND = 60;
+/** `loadSingle`, `QFilter` and `t_pm_order` are spelt as only code is. */
 const CODE_NAME = /[a-z\d][A-Z]|^[A-Z]+[A-Z][a-z]{2}|\w_\w/;
+/** A dot beside a capitalised part, as in `Model.get` and `kd.bos.Helper`. */
+const QUALIFIED_NAME = /\.[A-Z]|[A-Z]\w*\./;
+const DOTTED_WORD = /[A-Za-z_][\w$]*(?:\.[A-Za-z_][\w$]*)*/g;
+const ERROR_NUMBER = /\b\d{3,}\b/g;
 
 export function parseQuery(given: string): KnowledgeQuery {
   const text = given.normalize("NFKC").trim();
-  const dotted = text.match(/[A-Za-z_][\w$]*(?:\.[A-Za-z_][\w$]*)*/g) ?? [];
-  const names = dotted.filter((word) => CODE_NAME.test(word) || /\.[A-Z]|[A-Z]\w*\./.test(word) || word === text);
+  const dotted = text.match(DOTTED_WORD) ?? [];
+  const names = dotted.filter((word) => CODE_NAME.test(word) || QUALIFIED_NAME.test(word) || word === text);
+
+  const isFiller = (word: string) => word !== text && ENGLISH_FILLER.has(word.toLowerCase());
   const words = dotted
     .flatMap((word) => withoutPackage(word).split("."))
-    .concat(text.match(/\b\d{3,}\b/g) ?? [])
-    .filter((word) => word.length > 1 && (word === text || !ENGLISH_FILLER.has(word.toLowerCase())));
+    .concat(text.match(ERROR_NUMBER) ?? [])
+    .filter((word) => word.length > 1 && !isFiller(word));
   // The `send` of `MQFactory.send` is no English word.
   const nameParts = new Set(dotted.filter((word) => CODE_NAME.test(word)).flatMap((name) => name.split(".")));
   const plainWords = words.filter((word) => !nameParts.has(word));
-  const runs =
-    text
-      .replace(BUSINESS_WORDS, " ")
-      .replace(CHINESE_FILLER, " ")
-      .match(/\p{Script=Han}+/gu) ?? [];
-  const pairs = runs.filter((run) => run.length > 1).flatMap(searchTerms);
-  const terms = [
+
+  const topicText = text.replace(BUSINESS_WORDS, " ").replace(CHINESE_FILLER, " ");
+  const chineseRuns = topicText.match(/\p{Script=Han}+/gu) ?? [];
+  const pairs = chineseRuns.filter((run) => run.length > 1).flatMap(searchTerms);
+
+  const termsByKind = [
     words.map((word) => toEnglishTerm(text, word, nameParts.has(word))),
     pairs.map((pair): Term => ({ kind: "word", spellings: [pair], covers: listPositions(text, pair) })),
     findSynonymTerms(text, plainWords),
-    (text.match(BUSINESS_WORDS) ?? []).map((word): Term => ({ kind: "occasion", spellings: [word], covers: [] })),
-    [...runs.join("")].map((character): Term => ({ kind: "character", spellings: [character], covers: [] })),
-  ].flatMap((some) => removeRepeats(some).slice(0, MAX_TERMS_OF_A_KIND));
+    (text.match(BUSINESS_WORDS) ?? []).map((word): Term => ({ kind: "business", spellings: [word], covers: [] })),
+    [...chineseRuns.join("")].map((character): Term => ({ kind: "character", spellings: [character], covers: [] })),
+  ];
+  const terms = termsByKind.flatMap((some) => removeRepeats(some).slice(0, MAX_TERMS_OF_A_KIND));
   return {
     text,
     terms,
     names: [...new Set(names)],
     isOneWord: !/\s/.test(text),
-    isAboutKingdee: KINGDEE_WORDS.some((words) => words.test(text)) || terms.some(({ kind }) => kind === "occasion"),
+    isAboutKingdee: KINGDEE_WORDS.some((words) => words.test(text)) || terms.some(({ kind }) => kind === "business"),
   };
 }
 
 function toEnglishTerm(text: string, word: string, isName: boolean): Term {
-  if (!isName && ENGLISH_BUSINESS_WORD.test(word)) return { kind: "occasion", spellings: [word], covers: [] };
+  if (!isName && ENGLISH_BUSINESS_WORD.test(word)) return { kind: "business", spellings: [word], covers: [] };
   return { kind: isName ? "name" : "word", spellings: [word], covers: listPositions(text, word) };
 }
 
@@ -78,7 +88,7 @@ function findSynonymTerms(text: string, english: string[]): Term[] {
       ...spellings.filter((each) => text.includes(each) && isChinese(each)),
       ...words.filter(({ forms }) => forms.some((form) => spellings.includes(form))).map(({ word }) => word),
     ].flatMap((word) => listPositions(text, word));
-    return covers.length ? { kind: "idea", spellings, covers } : [];
+    return covers.length ? { kind: "synonyms", spellings, covers } : [];
   });
 }
 
@@ -98,5 +108,5 @@ const removeRepeats = (terms: Term[]) => [
   ...new Map(terms.map((term) => [term.spellings[0]?.toLowerCase(), term])).values(),
 ];
 
-/** Articles name types as code does after its imports. */
+/** Articles name types as code does after its imports, so `kd.bos.orm.query.QFilter` becomes `QFilter`. */
 const withoutPackage = (name: string) => name.replace(/^(?:kd\.(?:[a-z\d]+\.)+|Kingdee\.(?:\w+\.)+)(?=[A-Z])/, "");

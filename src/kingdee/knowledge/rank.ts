@@ -5,7 +5,7 @@ import type { SearchResult } from "./result.ts";
 /** An article, a section of a note, or a lesson. */
 export interface Passage extends SearchResult {
   keywords?: string;
-  /** How people put it who do not know what the topic is called. */
+  /** How people describe the problem when they do not know what the topic is called. */
   symptoms?: string;
   text: string;
 }
@@ -22,87 +22,108 @@ interface Match {
   strengths: number[];
 }
 
-const FIELD = { title: 4, keywords: 3, symptoms: 2, text: 0.7 };
-const KIND: Record<Term["kind"], number> = { name: 1.5, idea: 1.3, word: 1, occasion: 0.3, character: 0.3 };
-/** BM25's constants. */
+/** A term's pattern, and what finding it is worth. */
+interface WeightedTerm {
+  pattern: RegExp;
+  weight: number;
+}
+
+const FIELD_WEIGHT = { title: 4, keywords: 3, symptoms: 2, text: 0.7 };
+const KIND_WEIGHT: Record<Term["kind"], number> = { name: 1.5, synonyms: 1.3, word: 1, business: 0.3, character: 0.3 };
+/** BM25's k1 and b, and the usual length of an article's text. */
 const SATURATION = 3;
 const LENGTH_EFFECT = 0.5;
 const USUAL_LENGTH = 700;
 /** Terms that meet in one phrase say more than the same terms apart. */
-const TOGETHER = 0.5;
-/** The share of the query that one passage must account for, less if its title names the topic, or all articles. */
-const COVERAGE = { alone: 0.7, titled: 0.5, together: 0.8 };
-/** A business case is mostly words that no passage needs, so a score can stand in for coverage. */
-const SCORE = { convincing: 11, least: 3 };
-/** The worth of a term that is rare enough to say what a title is about. */
-const TOPIC = 2;
+const PHRASE_BONUS = 0.5;
+/** The share of the query that a passage must account for, or else it is a loose match. */
+const MIN_COVERAGE = { usual: 0.7, topicInTitle: 0.5 };
+/** A query is about Kingdee where all articles together account for this share of it. */
+const ON_TOPIC_COVERAGE = 0.8;
+/** A long business case is mostly words that no passage has, so a score this high counts in place of coverage. */
+const CONVINCING_SCORE = 11;
+const MIN_LOOSE_SCORE = 3;
+/** A term of this weight is rare enough to say what a title is about. */
+const TOPIC_WEIGHT = 2;
+/** A passage is dropped where it scores less than this share of the best one. */
 const SHARE_OF_BEST = 0.35;
 
 /**
- * The passages that answer a query, best first, by BM25 over weighted fields. A few short texts are scanned faster
- * than an index of them is loaded.
+ * The passages that answer a query, best first, by BM25 over weighted fields. There is no index, because a few short
+ * texts are scanned faster than one is loaded.
  */
 export function rankPassages(query: KnowledgeQuery, articles: Passage[], others: Passage[]): Ranked[] {
   const patterns = query.terms.map(compileTerm);
-  const match = (passage: Passage) => ({ passage, strengths: patterns.map((pattern) => strength(passage, pattern)) });
-  const bundled = articles.map(match);
-  // How rare a term is comes from the articles alone, since the others were picked for holding it.
-  const sought = patterns.map((pattern, at) => ({
-    pattern,
-    worth: KIND[query.terms[at]?.kind ?? "word"] * rarity(bundled, at),
-  }));
-  const topics = sought.filter(({ worth }) => worth >= TOPIC);
+  const matchPassage = (passage: Passage): Match => ({
+    passage,
+    strengths: patterns.map((pattern) => measureStrength(passage, pattern)),
+  });
+  const articleMatches = articles.map(matchPassage);
 
-  function judge(each: Match, isArticle: boolean): Ranked | [] {
-    if (!isRelevant(each, query)) return [];
-    const covered = coverage([each], query);
+  // How rare a term is comes from the articles alone, since the other passages were picked for holding it.
+  const terms = patterns.map((pattern, at) => ({
+    pattern,
+    weight: KIND_WEIGHT[query.terms[at]?.kind ?? "word"] * measureRarity(articleMatches, at),
+  }));
+  const topics = terms.filter(({ weight }) => weight >= TOPIC_WEIGHT);
+
+  function judge(match: Match, isArticle: boolean): Ranked | [] {
+    if (!isRelevant(match, query)) return [];
+    const coverage = measureCoverage([match], query);
     // Among thousands of notes, one has a few of any question's rare words by chance.
-    const points = score(each, sought) * (isArticle ? 1 : (1 + covered) / 2);
-    const isTitled = topics.some(({ pattern }) => each.passage.title.search(pattern) >= 0);
-    const isLoose = points < SCORE.convincing && covered < (isTitled ? COVERAGE.titled : COVERAGE.alone);
-    return { ...each.passage, points, isLoose };
+    const discount = isArticle ? 1 : (1 + coverage) / 2;
+    const points = scoreMatch(match, terms) * discount;
+
+    const hasTopicInTitle = topics.some(({ pattern }) => match.passage.title.search(pattern) >= 0);
+    const minCoverage = hasTopicInTitle ? MIN_COVERAGE.topicInTitle : MIN_COVERAGE.usual;
+    return { ...match.passage, points, isLoose: points < CONVINCING_SCORE && coverage < minCoverage };
   }
 
-  const isOnTopic = query.isAboutKingdee || coverage(bundled, query) >= COVERAGE.together;
-  const ranked = [
-    ...bundled.flatMap((each) => judge(each, true)),
-    ...others.flatMap((each) => judge(match(each), false)),
-  ]
-    .filter(({ points, isLoose }) => !isLoose || (isOnTopic && points >= SCORE.least))
+  const isOnTopic = query.isAboutKingdee || measureCoverage(articleMatches, query) >= ON_TOPIC_COVERAGE;
+  const judged = [
+    ...articleMatches.flatMap((match) => judge(match, true)),
+    ...others.flatMap((passage) => judge(matchPassage(passage), false)),
+  ];
+  const ranked = judged
+    .filter(({ points, isLoose }) => !isLoose || (isOnTopic && points >= MIN_LOOSE_SCORE))
     .sort((a, b) => b.points - a.points);
-  return ranked.filter(({ points }) => points >= SHARE_OF_BEST * (ranked[0]?.points ?? 0));
+  const bestPoints = ranked[0]?.points ?? 0;
+  return ranked.filter(({ points }) => points >= SHARE_OF_BEST * bestPoints);
 }
 
-function score({ passage, strengths }: Match, sought: { pattern: RegExp; worth: number }[]): number {
-  const held = sought.map((term, at) => ({ ...term, strength: strengths[at] ?? 0 })).filter(({ strength }) => strength);
+function scoreMatch({ passage, strengths }: Match, terms: WeightedTerm[]): number {
+  const found = terms.map((term, at) => ({ ...term, strength: strengths[at] ?? 0 })).filter(({ strength }) => strength);
+  const termScore = sum(found.map(({ weight, strength }) => (weight * strength) / (strength + SATURATION)));
+
   const weighPhrase = (phrase: string) =>
-    sum(held.map(({ pattern, worth }) => (phrase.search(pattern) < 0 ? 0 : worth)));
+    sum(found.map(({ pattern, weight }) => (phrase.search(pattern) < 0 ? 0 : weight)));
   const phrases = [passage.title, ...(passage.symptoms ?? passage.text).split(/[；;。\n]/)];
-  const apart = sum(held.map(({ worth, strength }) => (worth * strength) / (strength + SATURATION)));
-  return apart + TOGETHER * phrases.reduce((most, phrase) => Math.max(most, weighPhrase(phrase)), 0);
+  const bestPhrase = phrases.reduce((best, phrase) => Math.max(best, weighPhrase(phrase)), 0);
+  return termScore + PHRASE_BONUS * bestPhrase;
 }
 
-function strength({ title, keywords = "", symptoms = "", text }: Passage, pattern: RegExp): number {
+function measureStrength({ title, keywords = "", symptoms = "", text }: Passage, pattern: RegExp): number {
   const count = (field: string) => field.match(pattern)?.length ?? 0;
   const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * text.length) / USUAL_LENGTH;
   return (
-    FIELD.title * Math.min(1, count(title)) +
-    FIELD.keywords * Math.min(1, count(keywords)) +
-    FIELD.symptoms * Math.sqrt(count(symptoms)) +
-    (FIELD.text * count(text)) / length
+    FIELD_WEIGHT.title * Math.min(1, count(title)) +
+    FIELD_WEIGHT.keywords * Math.min(1, count(keywords)) +
+    FIELD_WEIGHT.symptoms * Math.sqrt(count(symptoms)) +
+    (FIELD_WEIGHT.text * count(text)) / length
   );
 }
 
-/** A passing mention makes a term only a little commoner. */
-function rarity(articles: Match[], term: number): number {
-  const holders = sum(articles.map(({ strengths }) => Math.min(1, (strengths[term] ?? 0) / FIELD.symptoms)));
+/** BM25's inverse document frequency. An article that mentions the term in passing counts as part of one. */
+function measureRarity(articles: Match[], term: number): number {
+  const holders = sum(articles.map(({ strengths }) => Math.min(1, (strengths[term] ?? 0) / FIELD_WEIGHT.symptoms)));
   return Math.log(1 + (articles.length - holders + 0.5) / (holders + 0.5));
 }
 
-/** How much of the query these passages account for. */
-function coverage(matches: Match[], { terms }: KnowledgeQuery): number {
+/** The share of the query that these passages account for, from 0 to 1. */
+function measureCoverage(matches: Match[], { terms }: KnowledgeQuery): number {
   const found = terms.filter((_, at) => matches.some(({ strengths }) => strengths[at]));
-  return extent(terms) ? extent(found) / extent(terms) : 1;
+  const positions = countPositions(terms);
+  return positions ? countPositions(found) / positions : 1;
 }
 
 function isRelevant({ strengths }: Match, { terms }: KnowledgeQuery): boolean {
@@ -111,6 +132,6 @@ function isRelevant({ strengths }: Match, { terms }: KnowledgeQuery): boolean {
   return terms.some(({ kind }, at) => strengths[at] && (kind !== "character" || terms.length === 1));
 }
 
-const extent = (terms: Term[]) => new Set(terms.flatMap(({ covers }) => covers)).size;
+const countPositions = (terms: Term[]) => new Set(terms.flatMap(({ covers }) => covers)).size;
 
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);

@@ -13,7 +13,7 @@ import { type SearchContext, type SearchResult, toToolResult } from "./result.ts
 export const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 10;
 const MAX_NAMES = 3;
-/** These are spelt like classes. */
+/** These are spelt like classes, so a query that has one would be told that no such class is known. */
 const TECHNOLOGIES = /^(?:IronPython|(?:King|Java|Type)Script|(?:Web|Open)API|K3Cloud|(?:Postgre|My|K)SQL|SQLServer)$/i;
 
 type Options = { limit: number; config?: string } & Pick<SubjectContext, "searchLessons">;
@@ -24,56 +24,65 @@ export async function searchKnowledge(
   call: ToolContext,
 ): Promise<ToolResult> {
   if (!query.trim()) throw new Failure("invalid_call", m.emptyQuery);
-  const inquiry: SearchContext = { project, family: (await target(product)).family, call, remarks: [] };
-  const results = await searchEverySource(query, inquiry, { limit: Math.min(limit, MAX_LIMIT), searchLessons });
-  return toToolResult(query, results, inquiry.remarks, project.language);
+  const context: SearchContext = { project, family: (await target(product)).family, call, remarks: [] };
+  const results = await searchEverySource(query, context, { limit: Math.min(limit, MAX_LIMIT), searchLessons });
+  return toToolResult(query, results, context.remarks, project.language);
 }
 
 /** APIs of exactly the names asked for come first, then prose, then APIs that only resemble the query. */
 export async function searchEverySource(
   text: string,
-  inquiry: SearchContext,
+  context: SearchContext,
   options: Options,
 ): Promise<SearchResult[]> {
   const { limit, config } = options;
   const query = parseQuery(text);
-  const prose = await searchProse(query, inquiry, options);
-  const { named, alike, unknown } = await withApiSources(inquiry, { config, compact: true }, async (api) => {
-    const named: SearchResult[] = [];
-    const unknown: string[] = [];
+  const prose = await searchProse(query, context, options);
+
+  const exact: SearchResult[] = [];
+  const unknownNames: string[] = [];
+  const similar = await withApiSources(context, { config, compact: true }, async (api) => {
     for (const name of query.names.slice(0, MAX_NAMES)) {
-      const found = await api.named(name, limit);
-      named.push(...found);
-      if (!found.length) unknown.push(name);
+      const found = await api.findByName(name, limit);
+      exact.push(...found);
+      if (found.length === 0) unknownNames.push(name);
     }
-    const isWanted = query.isOneWord && named.length + prose.length < limit;
-    return { named, unknown, alike: isWanted ? await api.alike(text.trim(), limit) : [] };
+    const hasRoom = exact.length + prose.length < limit;
+    return query.isOneWord && hasRoom ? api.searchTypes(text.trim(), limit) : [];
   });
-  const mentions = (part: string) => prose.some(({ text }) => contains(String(text), part));
-  const unmentioned = unknown.filter((name) => !TECHNOLOGIES.test(name) && !name.split(".").slice(-2).every(mentions));
-  const isFound = prose.length + named.length + alike.length > 0;
-  if (unmentioned.length && isFound) inquiry.remarks.push(m.unknownNames(unmentioned));
-  // Words miss many a description, and whoever asked can tell from the titles which topic it is.
-  if (!isFound && !query.names.length)
-    inquiry.remarks.push(m.topics(readArticles(inquiry.family).map(({ title }) => title)));
+
+  if (prose.length + exact.length + similar.length > 0) {
+    const unmentioned = unknownNames.filter((name) => !TECHNOLOGIES.test(name) && !isMentioned(name, prose));
+    if (unmentioned.length > 0) context.remarks.push(m.unknownNames(unmentioned));
+  } else if (query.names.length === 0) {
+    // A description often has none of an article's words, but whoever asked can tell the topic from the titles.
+    context.remarks.push(m.topics(readArticles(context.family).map(({ title }) => title)));
+  }
+
   // A common name has many declarations, which must not crowd out the article on how to use it.
-  const room = Math.max(Math.ceil(limit / 3), limit - prose.length);
-  const others = alike.filter(({ title }) => !named.some((result) => result.title === title));
-  return [...named.slice(0, room), ...prose, ...others].slice(0, limit);
+  const roomForExact = Math.max(Math.ceil(limit / 3), limit - prose.length);
+  const others = similar.filter(({ title }) => !exact.some((result) => result.title === title));
+  return [...exact.slice(0, roomForExact), ...prose, ...others].slice(0, limit);
+}
+
+/** For `a.b.Type.member`, the texts must have both `Type` and `member`. */
+function isMentioned(name: string, prose: SearchResult[]): boolean {
+  const parts = name.split(".").slice(-2);
+  return parts.every((part) => prose.some(({ text }) => contains(String(text), part)));
 }
 
 /** The articles, the team's notes and the lessons, ranked on one scale. */
 export async function searchProse(
   query: KnowledgeQuery,
-  inquiry: SearchContext,
+  context: SearchContext,
   { limit, searchLessons }: Options,
 ): Promise<SearchResult[]> {
-  const hasNotes = inquiry.project.settings.kingdee?.notes?.length;
+  const hasNotes = context.project.settings.kingdee?.notes?.length;
   const [notes, lessons] = await Promise.all([
-    hasNotes ? import("./notes/search.ts").then(({ searchNotes }) => searchNotes(query, inquiry)) : [],
+    hasNotes ? import("./notes/search.ts").then(({ searchNotes }) => searchNotes(query, context)) : [],
     searchLessons(query.text, limit),
   ]);
-  const found = rankPassages(query, readArticles(inquiry.family), [...notes, ...lessons]).slice(0, limit);
-  if (found.length && found.every(({ isLoose }) => isLoose)) inquiry.remarks.push(m.looseMatch);
+  const found = rankPassages(query, readArticles(context.family), [...notes, ...lessons]).slice(0, limit);
+  if (found.length && found.every(({ isLoose }) => isLoose)) context.remarks.push(m.looseMatch);
   return found;
 }

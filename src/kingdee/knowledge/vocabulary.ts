@@ -5,7 +5,7 @@ const compileAlternatives = (patterns: string, flags = "") => new RegExp(pattern
 const compileEnglishWords = (patterns: string) =>
   new RegExp(`\\b(?:${compileAlternatives(patterns).source})s?\\b`, "i");
 
-/** Words that make a question of a topic and say nothing of which. */
+/** Words that any question may have, and that say nothing about its topic. */
 export const CHINESE_FILLER = compileAlternatives(
   `各位 老师好? 大佬们? 大神们? 请教 求助 谢谢 为啥 咋 希望 要求 比较好 我们 怎么样 怎么办 怎么 怎样 如何 为什么 什么 哪些 哪个 哪里
   请问 能不能 可不可以 是不是 有没有 可以 应该 需要 我想 一下 一个 一张 时候 以后 金蝶云? 想要 想知道 明明 里面 实现 进行 之后 然后
@@ -26,7 +26,7 @@ export const ENGLISH_BUSINESS_WORD = compileEnglishWords(
   employee quantity quantities price amount tax currency discount delivery shipment`,
 );
 
-/** What shows a question to be about this trade, besides the business words. */
+/** These show that a question is about Kingdee development, as the business words do. */
 export const KINGDEE_WORDS = [
   compileAlternatives(`(?<![简名])单(?![位独纯词车身曲]) 插件 分录 表头 表体 明细 字段 [审过]核 审批 反审 提交 保存 下推 列表 按钮 基础资料
   套打 [报账]表 账套 二开 金蝶 苍穹 星空 星瀚 弹[窗框] 接口 部署 导[入出] 组织 部门 子公司 分公司 流程 附件 权限 界面 页面`),

@@ -218,3 +218,44 @@ test.each([
     { rootCause: "java.sql.SQLException: ORA-01722: 无效数字", firstOwnFrame: "demo.A.query(Unknown Source)" },
   ]);
 });
+
+test("the traces of two threads that write line by line are kept apart", async () => {
+  const lines = [
+    [1, "kd.bos.exception.KDException: save failed"],
+    [2, "java.lang.IllegalStateException: pool closed"],
+    [1, "\tat kd.bos.Save.run(Save.java:1)"],
+    [2, "\tat kd.bos.Pool.take(Pool.java:2)"],
+    [1, "Caused by: java.lang.NullPointerException: no stock"],
+    [2, "\tat kd.bos.Task.run(Task.java:3)"],
+    [1, "\tat demo.Stock.check(Stock.java:31)"],
+  ];
+  const log = lines.map(([thread, text], at) => `12:00:00,00${at} ERROR [stderr] (task-${thread}) ${text}\n`);
+  const { groups } = await analyse(log.join(""));
+  expect(groups).toMatchObject([
+    {
+      rootCause: "java.lang.NullPointerException: no stock",
+      wrappers: ["kd.bos.exception.KDException: save failed"],
+      thrownAt: "demo.Stock.check(Stock.java:31)",
+      firstSeen: 1,
+    },
+    { rootCause: "java.lang.IllegalStateException: pool closed", wrappers: [], firstSeen: 2 },
+  ]);
+  expect(groups[1].firstOwnFrame).toBeUndefined();
+});
+
+test.each([
+  ["in a JSON string", (trace) => JSON.stringify({ stack: trace })],
+  ["flattened", (trace) => trace.replaceAll(/\n\t?/g, " ")],
+])("a trace on a very long line keeps its root cause wherever the line is cut: %s", async (_, toOneLine) => {
+  const frames = (count) => "\n\tat kd.bos.Filter.next(Filter.java:10)".repeat(count);
+  const cause = "\nCaused by: java.lang.IllegalStateException: no stock\n\tat demo.Stock.check(Stock.java:31)";
+  // The first cut falls near 64 KB, so one of these lengths puts the cause across it.
+  const frameLength = toOneLine(frames(2)).length - toOneLine(frames(1)).length;
+  for (let extra = -5; extra <= 1; extra++) {
+    const before = frames(Math.floor(65_536 / frameLength) + extra);
+    const { groups } = await analyse(toOneLine(`kd.bos.exception.KDException: failed${before}${cause}${frames(1500)}`));
+    expect(groups).toMatchObject([
+      { rootCause: "java.lang.IllegalStateException: no stock", firstOwnFrame: "demo.Stock.check(Stock.java:31)" },
+    ]);
+  }
+});

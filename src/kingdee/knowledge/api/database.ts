@@ -1,3 +1,4 @@
+// The SQLite file of Cosmic's classes and methods that ok-cosmic.json names as graph.dbPath.
 import { stat } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { Failure, getErrorCode, ifMissing } from "../../../core/failure.ts";
@@ -20,7 +21,7 @@ const MAX_ANCESTORS = 20;
 const MAX_METHODS = 200;
 const MAX_COMMENT = 300;
 
-/** The API database that ok-cosmic.json names, where it may be read and is there. */
+/** The path of the API database. Undefined, with a remark, where it is missing or may not be read. */
 export async function findApiDatabase(
   { project, remarks }: SearchContext,
   given?: string,
@@ -37,11 +38,11 @@ export async function findApiDatabase(
 }
 
 export async function openApiDatabase(
-  inquiry: SearchContext,
+  context: SearchContext,
   config: string | undefined,
   compact: boolean,
 ): Promise<ApiSource | undefined> {
-  const path = await findApiDatabase(inquiry, config);
+  const path = await findApiDatabase(context, config);
   if (!path) return undefined;
   const { default: Sqlite } = await import("libsql");
   let database: Database | undefined;
@@ -55,30 +56,31 @@ export async function openApiDatabase(
       return database.prepare(sql).all(values) as Row[];
     } catch (error) {
       isBroken = true;
-      inquiry.remarks.push(m.badDatabase(path, getErrorCode(error) || (error as Error).message));
+      context.remarks.push(m.badDatabase(path, getErrorCode(error) || (error as Error).message));
       return [];
     }
   }
 
   const source = m.database(path);
   const showComment = (text: string | null) => (compact ? "" : shortenComment(text));
-  const showMethod = ({ method_name: name, method_signature: signature, return_type, method_comment }: MethodRow) => {
+  function showMethod({ method_name: name, method_signature: signature, return_type, method_comment }: MethodRow) {
+    // Some databases store "load(String)", and others only "(String)".
     const call = String(signature).includes(String(name)) ? signature : `${name}${signature ?? ""}`;
-    return [[return_type, call].filter(Boolean).join(" "), showComment(method_comment)].filter(Boolean).join("  // ");
-  };
-  const showHeading = ({ class_name, super_class_name, class_comment }: ClassRow) =>
-    [[class_name, super_class_name].filter(Boolean).join(" extends "), shortenComment(class_comment)]
-      .filter(Boolean)
-      .join("\n");
+    const declaration = joinPresent([return_type, call], " ");
+    return joinPresent([declaration, showComment(method_comment)], "  // ");
+  }
+
+  function showHeading({ class_name, super_class_name, class_comment }: ClassRow) {
+    const declaration = joinPresent([class_name, super_class_name], " extends ");
+    return joinPresent([declaration, shortenComment(class_comment)], "\n");
+  }
 
   /** A class's methods and its superclasses', each group under its owner's name. */
   function listMethodLines(type: ClassRow, member: string | undefined): string[] {
     const shown: string[] = [];
     const seen = new Set<string>();
-    for (
-      let owner: ClassRow | undefined = type;
-      owner?.class_name && !seen.has(owner.class_name) && seen.size < MAX_ANCESTORS;
-    ) {
+    let owner: ClassRow | undefined = type;
+    while (owner?.class_name && !seen.has(owner.class_name) && seen.size < MAX_ANCESTORS) {
       seen.add(owner.class_name);
       const methods = selectRows<MethodRow>(`${METHODS} WHERE class_name = ?`, owner.class_name).filter(
         ({ method_name }) => !member || method_name === member,
@@ -152,3 +154,5 @@ const shortenComment = (text: string | null) =>
     .replace(/\s+/g, " ")
     .trim()
     .slice(0, MAX_COMMENT);
+
+const joinPresent = (parts: (string | null)[], separator: string) => parts.filter(Boolean).join(separator);

@@ -14,6 +14,7 @@ export interface ApiSource {
   close?(): void;
 }
 
+/** `isNamed("kd.bos.orm.QFilter", "qfilter")` is true, and so is any other ending that starts after a dot. */
 export const isNamed = (fullName: string, name: string): boolean =>
   `.${fullName}`.toLowerCase().endsWith(`.${name.toLowerCase()}`);
 

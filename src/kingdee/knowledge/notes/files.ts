@@ -10,7 +10,7 @@ import { m } from "../messages.ts";
 import type { SearchContext } from "../result.ts";
 
 export interface NoteFile {
-  /** Below its notes folder. */
+  /** Its path below its notes folder. */
   name: string;
   /** Changes with the file, even where a copy keeps its size and date. */
   stamp: string;
@@ -38,8 +38,8 @@ export async function listNoteFiles({
     }
     for (const name of names) {
       const path = join(folder, name);
-      const info =
-        isSecretsFile(path) || isWithheldByRule(project, path) ? undefined : statSync(path, { throwIfNoEntry: false });
+      if (isSecretsFile(path) || isWithheldByRule(project, path)) continue;
+      const info = statSync(path, { throwIfNoEntry: false });
       if (info) files.set(path, { name, stamp: `${info.size} ${info.mtimeMs} ${info.ctimeMs}` });
     }
   }

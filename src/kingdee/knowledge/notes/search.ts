@@ -24,16 +24,16 @@ const MAX_SECTIONS_PER_NOTE = 2;
 const BATCH = 200;
 const MAX_REMARKS = 5;
 
-/** The sections of the team's notes that may answer a query, for `rank` to judge. */
-export async function searchNotes({ terms }: KnowledgeQuery, inquiry: SearchContext): Promise<Passage[]> {
-  const { project, family, call, remarks } = inquiry;
+/** The sections of the team's notes that may answer a query, for `rankPassages` to judge. */
+export async function searchNotes({ terms }: KnowledgeQuery, context: SearchContext): Promise<Passage[]> {
+  const { project, family, call, remarks } = context;
   const words = matchQuery(terms.flatMap(({ kind, spellings }) => (kind === "character" ? [] : spellings)).join(" "));
   if (!words) return [];
   const index = join(project.stateDir, "notes.db");
   let database: Database | undefined;
   try {
     database = openDatabase(index, MIGRATIONS);
-    await refreshIndex(database, await listNoteFiles(inquiry), inquiry);
+    await refreshIndex(database, await listNoteFiles(context), context);
     const found = database
       .prepare(
         `SELECT s.path, s.line, s.title, s.text FROM words JOIN sections s ON s.id = words.rowid JOIN notes n USING (path)

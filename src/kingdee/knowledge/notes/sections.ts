@@ -8,6 +8,7 @@ export interface NoteSection {
 }
 
 const MAX_LENGTH = 1500;
+const HEADING = /^(#{1,6}) +(.{1,200})/;
 
 /** A note in parts short enough to show: one for each Markdown heading, and more where that is too long. */
 export function splitIntoSections(path: string, text: string): NoteSection[] {
@@ -18,13 +19,15 @@ export function splitIntoSections(path: string, text: string): NoteSection[] {
   let inCode = false;
   for (const [at, line] of text.split(/\r\n|[\r\n]/).entries()) {
     if (/^\s*(?:```|~~~)/.test(line)) inCode = !inCode;
-    const [, marks, heading] = (!inCode && /^(#{1,6}) +(.{1,200})/.exec(line)) || [];
-    if (marks && heading) {
+    const [, marks, heading] = HEADING.exec(line) ?? [];
+    if (marks && heading && !inCode) {
       headings.length = marks.length - 1;
       headings.push(heading.trim());
       open = undefined;
       continue;
     }
+
+    // An empty line is one piece too, so that paragraphs stay apart.
     for (let from = 0; from === 0 || from < line.length; from += MAX_LENGTH) {
       const piece = line.slice(from, from + MAX_LENGTH);
       if (open && open.text.length + piece.length < MAX_LENGTH) open.text += `\n${piece}`;
@@ -41,5 +44,6 @@ export function splitIntoSections(path: string, text: string): NoteSection[] {
 export function detectNoteFamily(path: string, text: string): Family | undefined {
   const cosmic = /苍穹|星瀚|旗舰版|cosmic|cangqiong|xinghan/i.test(path) || /\bkd[./]bos[./]/.test(text);
   const enterprise = /企业版|enterprise|k3cloud/i.test(path) || /\bKingdee\.BOS\b/.test(text);
-  return cosmic === enterprise ? undefined : cosmic ? "cosmic" : "enterprise";
+  if (cosmic === enterprise) return undefined;
+  return cosmic ? "cosmic" : "enterprise";
 }
