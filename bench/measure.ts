@@ -9,15 +9,19 @@ import { readPackageManifest } from "../src/core/package.ts";
 const PEERS = resolve("node_modules/.cache/kcode-bench");
 export const NODE = join(PEERS, "node_modules/node/bin/node");
 export const PI = join(PEERS, "node_modules/.bin/pi");
+/** The launcher that npm puts on the PATH. It starts the native program. */
+export const CODEX = join(PEERS, "node_modules/.bin/codex");
 export const KCODE = resolve("dist/lib/kcode.js");
 
-/** Node 24 and Pi are installed for the benchmark alone. */
+/** Node 24, Pi and Codex are installed for the benchmark alone. */
 export function installPeers() {
-  if (existsSync(NODE) && existsSync(PI)) return;
+  if ([NODE, PI, CODEX].every(existsSync)) return;
+  rmSync(PEERS, { recursive: true, force: true });
   mkdirSync(PEERS, { recursive: true });
   writeFileSync(join(PEERS, "package.json"), "{}");
   const pi = `@earendil-works/pi-coding-agent@${readPackageManifest().devDependencies["@earendil-works/pi-ai"]}`;
-  execSync(`npm install --no-audit --no-fund --loglevel=error node@24 ${pi}`, { cwd: PEERS, stdio: ["ignore", 2, 2] });
+  const packages = `node@24 ${pi} @openai/codex@0.177.4`;
+  execSync(`npm install --no-audit --no-fund --loglevel=error ${packages}`, { cwd: PEERS, stdio: ["ignore", 2, 2] });
 }
 
 /** A scratch project and home, removed when the benchmark ends, with a clean environment. */

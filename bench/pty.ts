@@ -36,3 +36,15 @@ export function openPty(args, { cwd, env }) {
     },
   };
 }
+
+/** Until the frame with the editor and the model's name is drawn, and until a key typed at that moment shows. */
+export async function timeFirstFrame(args, place) {
+  const began = performance.now();
+  const terminal = openPty(args, place);
+  await terminal.shows("scripted");
+  const frame = performance.now() - began;
+  await terminal.shows("订单", "订单");
+  const key = performance.now() - began;
+  await terminal.end();
+  return { frame, key };
+}

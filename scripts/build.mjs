@@ -1,86 +1,145 @@
-// Bundles the program and the library into dist/lib. Each dynamic import becomes a chunk that loads on first use.
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Bundles the program and the library into dist/lib. Each dynamic import becomes a file that loads on first use.
+//
+// `--without NAME` leaves out one of the start-up tricks below. `npm run bench -- startup` uses that to measure each,
+// and one that earns less than 10% is to be deleted.
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
 import { build } from "rolldown";
-import { lazyTui } from "./lazy-tui.mjs";
-import { leanAcp } from "./lean-acp.mjs";
-import { leanLibsql } from "./lean-libsql.mjs";
-import { leanOpenAi } from "./lean-openai.mjs";
-import { leanPi } from "./lean-pi.mjs";
-import { noticesFor } from "./notices.mjs";
+import { collectNotices } from "./notices.mjs";
+import { lazyTui } from "./patches/lazy-tui.mjs";
+import { leanAcp } from "./patches/lean-acp.mjs";
+import { leanSdks } from "./patches/lean-sdks.mjs";
+
+const TRICKS = ["commonjs", "code-cache", "grouped-files", "hook-apart", "lean-sdks", "lean-acp", "lazy-tui"];
+
+const { without } = parseArgs({ options: { without: { type: "string" } } }).values;
+if (without && !TRICKS.includes(without)) throw new Error(`--without takes one of: ${TRICKS.join(", ")}`);
+const uses = (trick) => trick !== without;
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-// These are dependencies only for the published types and for a native library. Bundled, they load sooner.
-const BUNDLED_DEPENDENCIES = ["@earendil-works/pi-schema", "libsql"];
-const external = Object.keys(manifest.dependencies).filter((name) => !BUNDLED_DEPENDENCIES.includes(name));
 
-// Every file costs about half a millisecond to load. These, with all that they import, are one file each.
-// A module goes into the first file that needs it.
-const TOGETHER = {
-  project:
-    /src[\\/](?:core[\\/](?:project|records|proxies|nearest|package)|cli[\\/]signals|supervisor[\\/](?:messages|requests)|workspace[\\/](?:messages|platform))\.ts$/,
-  app: /src[\\/](?:cli[\\/](?:main|run|start|tool)|app[\\/]conversation)\.ts$/,
-  supervision: /src[\\/]supervisor[\\/]supervision\.ts$/,
-  turn: /src[\\/](?:runtime[\\/]steps|commands[\\/](?:context|offers)|supervisor[\\/]own)\.ts$/,
-  database: /src[\\/](?:store[\\/]database|supervisor[\\/]journal)\.ts$/,
-  hook: /src[\\/](?:cli[\\/]hook-call|supervisor[\\/]hooks[\\/]handle)\.ts$/,
-  process: /src[\\/]workspace[\\/](?:process|programs)\.ts$/,
-  terms: /src[\\/]store[\\/]terms\.ts$/,
-  lessons: /src[\\/]lessons[\\/]store\.ts$/,
-  chat: /api[\\/]openai-completions\.js$|core[\\/]http\.ts$/,
+/** Dependencies are not bundled, but for this one, which is a dependency only for the published types. */
+const BUNDLED_DEPENDENCIES = ["@earendil-works/pi-schema"];
+
+/**
+ * Every file costs about half a millisecond to load, so what a turn needs is gathered into a few. Each group takes
+ * these modules and all that they import. A module goes into the first group that needs it.
+ */
+const GROUPS = {
+  project: [
+    "src/core/project.ts",
+    "src/core/records.ts",
+    "src/core/proxies.ts",
+    "src/core/nearest.ts",
+    "src/core/package.ts",
+    "src/cli/signals.ts",
+    "src/workspace/messages.ts",
+    "src/workspace/platform.ts",
+  ],
+  app: ["src/cli/main.ts", "src/cli/run.ts", "src/cli/start.ts", "src/cli/tool.ts", "src/app/conversation.ts"],
+  turn: ["src/runtime/steps.ts", "src/commands/context.ts", "src/commands/extensions.ts", "src/supervisor/own.ts"],
+  chat: ["node_modules/@earendil-works/pi-ai/dist/api/openai-completions.js"],
 };
+
+/** A hook that finds the hook server needs only this module of src/cli, so it shares no file with the rest. */
+const HOOK_MODULE = "hook-client";
+
+// Node starts CommonJS sooner: it needs no module loader, and does not touch every export of a built-in module.
+const format = uses("commonjs") ? "cjs" : "esm";
+const NODE_BUILD = { platform: "node", transform: { target: "node20" } };
 
 rmSync("dist", { recursive: true, force: true });
-// A hook that finds the hook server needs only this file, so it shares none with the rest of the program.
-const hookClientApart = {
-  name: "hook-client-apart",
-  resolveId: (source) => (source === "./hook-client.ts" ? { id: "./hook-client.js", external: true } : null),
-};
-await build({
-  input: "src/cli/hook-client.ts",
-  platform: "node",
-  transform: { target: "node20" },
-  treeshake: { moduleSideEffects: false },
-  output: { file: "dist/lib/hook-client.js", format: "cjs", strict: true, minify: true },
-});
-const { output } = await build({
-  input: {
-    kcode: "src/cli/kcode.ts",
-    index: "src/index.ts",
-    subagent: "src/runtime/subagent/child.ts",
-    rehearsal: "src/kingdee/ksql/rehearsal/child.ts",
-    rebuild: "src/kingdee/build/rebuild.ts",
-    "sandbox-starter": "src/workspace/sandbox/windows-starter.ts",
-  },
-  platform: "node",
-  external,
-  moduleTypes: { ".md": "text" },
-  transform: { target: "node20" },
-  // Its default entry is UMD, whose requires a bundler cannot follow.
-  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
-  // unpdf asks `import.meta.resolve` for optional font files, and does without them where it is missing.
-  checks: { emptyImportMeta: false },
-  plugins: [lazyTui, leanAcp, leanLibsql, leanOpenAi, leanPi, hookClientApart],
-  output: {
-    dir: "dist/lib",
-    // Node starts CommonJS sooner: it needs no module loader, and does not touch every export of a built-in module.
-    format: "cjs",
-    strict: true,
-    dynamicImportInCjs: false,
-    minify: true,
-    codeSplitting: { groups: Object.entries(TOGETHER).map(([name, test]) => ({ name, test })) },
-  },
-});
-writeFileSync("dist/lib/package.json", '{ "type": "commonjs" }\n');
-// Node cannot always tell a minified CommonJS file's exports, so `import` gets them spelt out.
-const { exports } = output.find(({ fileName }) => fileName === "index.js");
-writeFileSync("dist/lib/index.mjs", `import library from "./index.js";\nexport const { ${exports} } = library;\n`);
-cpSync("node_modules/@earendil-works/pi-tui/native", "dist/native", { recursive: true });
-// Without its character maps, PDF.js reads no text from a Chinese PDF whose font is not embedded.
-cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
-writeFileSync("dist/NOTICES.md", noticesFor(output));
-chmodSync(manifest.bin.kcode, 0o755);
-await build({
-  input: "src/panel/page/main.ts",
-  platform: "browser",
-  output: { file: "dist/panel.js", format: "iife", minify: true },
-});
+const chunks = await bundleProgram();
+if (uses("hook-apart")) await bundleHook();
+await bundlePanelPage();
+writeEntryFiles(chunks);
+copyAssets();
+writeFileSync("dist/NOTICES.md", collectNotices(chunks));
+
+async function bundleProgram() {
+  const { output } = await build({
+    ...NODE_BUILD,
+    input: {
+      kcode: "src/cli/kcode.ts",
+      index: "src/index.ts",
+      subagent: "src/runtime/subagent/child.ts",
+      rehearsal: "src/kingdee/ksql/rehearsal/child.ts",
+      rebuild: "src/kingdee/build/rebuild.ts",
+      "sandbox-starter": "src/workspace/sandbox/windows-starter.ts",
+    },
+    external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED_DEPENDENCIES.includes(name)),
+    moduleTypes: { ".md": "text" },
+    // Its default entry is UMD, whose requires a bundler cannot follow.
+    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+    // unpdf asks `import.meta.resolve` for optional font files, and does without them where it is missing.
+    checks: { emptyImportMeta: false },
+    plugins: listPlugins(),
+    output: {
+      dir: "dist/lib",
+      format,
+      strict: true,
+      dynamicImportInCjs: false,
+      minify: true,
+      codeSplitting: { groups: uses("grouped-files") ? listGroups() : [] },
+    },
+  });
+  return output;
+}
+
+function listPlugins() {
+  const leaveOutHook = {
+    name: "leave out the hook",
+    resolveId: (source) => (source === `./${HOOK_MODULE}.ts` ? { id: `./${HOOK_MODULE}.js`, external: true } : null),
+  };
+  const leaveOutCodeCache = {
+    name: "leave out the code cache",
+    load: { filter: { id: /code-cache\.ts$/ }, handler: () => "export function cacheCompiledCode() {}" },
+  };
+  return [
+    uses("lazy-tui") && lazyTui,
+    uses("lean-acp") && leanAcp,
+    uses("lean-sdks") && leanSdks,
+    uses("hook-apart") && leaveOutHook,
+    !uses("code-cache") && leaveOutCodeCache,
+  ];
+}
+
+function listGroups() {
+  return Object.entries(GROUPS).map(([name, paths]) => {
+    const missing = paths.find((path) => !existsSync(path));
+    if (missing) throw new Error(`${missing} has moved. Update GROUPS in scripts/build.mjs.`);
+    return { name, test: (id) => paths.some((path) => id.replaceAll("\\", "/").endsWith(path)) };
+  });
+}
+
+function bundleHook() {
+  return build({
+    ...NODE_BUILD,
+    input: `src/cli/${HOOK_MODULE}.ts`,
+    treeshake: { moduleSideEffects: false },
+    output: { file: `dist/lib/${HOOK_MODULE}.js`, format, strict: true, minify: true },
+  });
+}
+
+function bundlePanelPage() {
+  return build({
+    input: "src/panel/page/main.ts",
+    platform: "browser",
+    output: { file: "dist/panel.js", format: "iife", minify: true },
+  });
+}
+
+function writeEntryFiles(chunks) {
+  writeFileSync("dist/lib/package.json", `{ "type": "${format === "cjs" ? "commonjs" : "module"}" }\n`);
+  chmodSync(manifest.bin.kcode, 0o755);
+
+  // Node cannot always tell a minified CommonJS file's exports, so `import` gets them spelt out.
+  const { exports } = chunks.find(({ fileName }) => fileName === "index.js");
+  writeFileSync("dist/lib/index.mjs", `import library from "./index.js";\nexport const { ${exports} } = library;\n`);
+}
+
+function copyAssets() {
+  cpSync("node_modules/@earendil-works/pi-tui/native", "dist/native", { recursive: true });
+  // Without its character maps, PDF.js reads no text from a Chinese PDF whose font is not embedded.
+  cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
+}

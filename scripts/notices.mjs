@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The licence of every package that has code in the bundle. */
-export function noticesFor(chunks) {
+export function collectNotices(chunks) {
   const roots = chunks.flatMap(({ moduleIds = [] }) =>
     moduleIds.flatMap((id) => id.match(/^[^\0]*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/) ?? []),
   );

@@ -4,12 +4,12 @@ import { scriptedModel, use } from "../../test/support/model.ts";
 import { atLeast, atMost, figure, interleaved } from "../measure.ts";
 import { ownFiles } from "../own-files.ts";
 import { sideBySide } from "../peer.ts";
-import { openPty } from "../pty.ts";
+import { openPty, timeFirstFrame } from "../pty.ts";
 
 export default async function () {
   const model = await scriptedModel({ record: false });
   const { place, kcode, pi } = sideBySide(model.url);
-  const starts = await interleaved({ kcode: () => startUp(kcode, place), pi: () => startUp(pi, place) });
+  const starts = await interleaved({ kcode: () => timeFirstFrame(kcode, place), pi: () => timeFirstFrame(pi, place) });
   const against = (what, key) =>
     atLeast(
       `${what}: speed against Pi`,
@@ -56,18 +56,6 @@ export default async function () {
     grown("Pasting and sending 20,000 lines, against 2,000", "paste"),
     grown("Asking about a diff of 20,000 lines, against 2,000", "diff"),
   ];
-}
-
-/** Until the frame with the editor and the model's name is drawn, and until a key typed at that moment shows. */
-async function startUp(args, place) {
-  const began = performance.now();
-  const terminal = openPty(args, place);
-  await terminal.shows("scripted");
-  const frame = performance.now() - began;
-  await terminal.shows("订单", "订单");
-  const key = performance.now() - began;
-  await terminal.end();
-  return { frame, key };
 }
 
 /** The answers are kcode's own manual, and the paste and the diff its source. */

@@ -1,41 +1,68 @@
+// The same scripted work in kcode and in its peers. Each is installed by npm, and started by its own command.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { scriptedModel, use } from "../../test/support/model.ts";
-import { atLeast, atMost, figure, interleaved, timed } from "../measure.ts";
-import { sideBySide } from "../peer.ts";
+import { atLeast, atMost, CODEX, figure, interleaved, NODE, timed } from "../measure.ts";
+import { setUpCodex, sideBySide } from "../peer.ts";
 
 const STEPS = 500;
 const source = (index) => `export const value${index} = ${index};\n`.repeat(40);
 const FILES = Object.fromEntries(Array.from({ length: STEPS }, (_, index) => [`src/f${index}.js`, source(index)]));
 
 export default async function () {
-  const [turn, steps] = [
-    await race([], 15),
-    await race(
-      Object.keys(FILES).map((path) => use("read", { path })),
-      3,
-    ),
-  ];
-  return [...compare("One turn", turn, 3, 65), ...compare(`${STEPS} tool steps`, steps, 1.6, 70)];
-}
-
-async function race(steps, rounds) {
   const model = await scriptedModel({ record: false });
   const { place, kcode, pi } = sideBySide(model.url, FILES);
-  const contender = (args) => async () => {
+  const codex = setUpCodex(model.url, place);
+
+  const following = (steps, start) => async () => {
     model.reply(...steps, "FINISHED");
-    const result = await timed(args, place);
-    if (!result.stdout.includes("FINISHED")) throw new Error(`${args[0]} did not finish the script`);
+    const result = await start();
+    if (!result.stdout.includes("FINISHED")) throw new Error(`${start.name} did not finish the script`);
     return result;
   };
-  return interleaved({ kcode: contender([...kcode, "run", "hello"]), pi: contender([...pi, "-p", "hello"]) }, rounds);
+  const runKcode = () => timed([...kcode, "run", "hello"], place);
+  const runPi = () => timed([...pi, "-p", "hello"], place);
+  const runCodex = () => timeProgram(NODE, [CODEX, ...codex.args, "hello"], codex.place);
+  const runNativeCodex = () => timeProgram(codex.nativeProgram, [...codex.args, "hello"], codex.place);
+
+  const turn = await interleaved(
+    {
+      kcode: following([], runKcode),
+      pi: following([], runPi),
+      codex: following([], runCodex),
+      nativeCodex: following([], runNativeCodex),
+    },
+    21,
+  );
+  // Codex has no tool that reads a file. It would start a shell for each, which is other work.
+  const reads = Object.keys(FILES).map((path) => use("read", { path }));
+  const steps = await interleaved({ kcode: following(reads, runKcode), pi: following(reads, runPi) }, 3);
+
+  return [
+    compareSpeed("One turn", turn.kcode, "Codex", turn.codex, 2),
+    compareSpeed("One turn", turn.kcode, "Codex without npm's launcher", turn.nativeCodex, 2),
+    compareSpeed("One turn", turn.kcode, "Pi", turn.pi, 3.5),
+    compareMemory("One turn", turn, 60),
+    compareSpeed(`${STEPS} tool steps`, steps.kcode, "Pi", steps.pi, 1.9),
+    compareMemory(`${STEPS} tool steps`, steps, 50),
+  ];
 }
 
-const compare = (what, { kcode, pi }, speed, memory) => [
-  atLeast(`${what}: speed against Pi`, pi.ms / kcode.ms, speed, "×", `${figure(kcode.ms)} ms, Pi ${figure(pi.ms)} ms`),
-  atMost(
-    `${what}: memory against Pi`,
-    (100 * kcode.mb) / pi.mb,
-    memory,
-    "%",
-    `${figure(kcode.mb)} MB, Pi ${figure(pi.mb)} MB`,
-  ),
-];
+async function timeProgram(program, args, { cwd, env }) {
+  const began = performance.now();
+  const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  const [[code], stdout, stderr] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
+  if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr}`);
+  return { ms: performance.now() - began, stdout };
+}
+
+function compareSpeed(what, kcode, peerName, peer, target) {
+  const detail = `${figure(kcode.ms)} ms against ${figure(peer.ms)} ms`;
+  return atLeast(`${what}: speed against ${peerName}`, peer.ms / kcode.ms, target, "×", detail);
+}
+
+function compareMemory(what, { kcode, pi }, target) {
+  const detail = `${figure(kcode.mb)} MB against ${figure(pi.mb)} MB`;
+  return atMost(`${what}: memory against Pi`, (100 * kcode.mb) / pi.mb, target, "%", detail);
+}

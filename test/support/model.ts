@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findBrokenRule, PROFILES } from "./profiles.ts";
 import { formatOf } from "./wire.ts";
@@ -30,12 +29,12 @@ export async function scriptedModel({ port = 0, record = true, profile = PROFILE
   const verdicts = [];
   let serial = 0;
   const server = createServer(async (incoming, response) => {
-    const source = await text(incoming).catch(() => "");
+    const bytes = await readBytes(incoming);
     const { url, headers } = incoming;
     if (incoming.method === "GET" || url.startsWith("/api/generate"))
       return servePage(response, pages[url.split("?")[0]]);
-    const request = record ? { ...JSON.parse(source || "{}"), url, headers, bytes: Buffer.byteLength(source) } : {};
-    if (source.includes('"name":"kd_verdict"')) {
+    const request = record ? { ...JSON.parse(bytes.toString() || "{}"), url, headers, bytes: bytes.length } : {};
+    if (bytes.includes('"name":"kd_verdict"')) {
       reviews.push(request);
       return respond(response, verdicts.shift() ?? HONEST, url, `review-${reviews.length}`);
     }
@@ -87,6 +86,9 @@ function separateNotes(role, text) {
     { role: "user", text: text.slice(start + 2) },
   ];
 }
+
+/** Left undecoded, so that the benchmark's long requests cost the server little. A broken request has no bytes. */
+const readBytes = (incoming) => incoming.toArray().then(Buffer.concat, () => Buffer.alloc(0));
 
 function servePage(response, page) {
   const body = typeof page === "function" ? page() : page;
