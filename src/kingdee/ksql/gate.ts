@@ -44,19 +44,11 @@ export async function reportScripts(
   const schema = await openSchema(project, family);
   try {
     const findings = scripts.flatMap(({ path, text }) => lintScript(path, text, schema));
-    const isRehearsed = (path: string) =>
-      run.evidence.some(
-        ({ kind, passed, subjects, at }) =>
-          kind === "rehearsal" &&
-          passed &&
-          subjects.includes(path) &&
-          statSync(join(project.dir, path)).mtimeMs <= at + 1,
-      );
-    const unrehearsed = scripts.map(({ path }) => path).filter((path) => !isRehearsed(path));
-    const gaps = [
-      ...listUncheckedRules(scripts, schema, family).map(({ reason }) => reason),
-      ...(unrehearsed.length > 0 ? [m.notRehearsed(unrehearsed)] : []),
-    ];
+
+    const unrehearsed = scripts.map(({ path }) => path).filter((path) => !isRehearsed(run, project.dir, path));
+    const gaps = listUncheckedRules(scripts, schema, family).map(({ reason }) => reason);
+    if (unrehearsed.length > 0) gaps.push(m.notRehearsed(unrehearsed));
+
     return joinPhrases([
       m.reportTitle(scripts.length, findings.length),
       findings.length > 0 && joinPhrases(["```text", describeFindings(findings, MOST_SHOWN), "```"]),
@@ -65,4 +57,11 @@ export async function reportScripts(
   } finally {
     schema.close();
   }
+}
+
+/** A rehearsal counts only where it passed and the script has not changed since. File times have fractions of a millisecond. */
+function isRehearsed(run: RunUnderCheck, dir: string, path: string): boolean {
+  return run.evidence
+    .filter(({ kind, passed, subjects }) => kind === "rehearsal" && passed && subjects.includes(path))
+    .some(({ at }) => statSync(join(dir, path)).mtimeMs <= at + 1);
 }

@@ -31,7 +31,7 @@ export function ksql(context: SubjectContext): Subject {
   const lintWhatIsWritten: Guard = async (call, next) => {
     const result = await next(call);
     const writes = call.needs.some(({ kind }) => kind === "write");
-    const scripts = (writes && result.changed?.filter(isSqlScript)) || [];
+    const scripts = writes ? (result.changed ?? []).filter(isSqlScript) : [];
     if (scripts.length === 0 || !(await context.target()).family) return result;
     return (await import("./after-write.ts")).addLint(context, scripts, result);
   };

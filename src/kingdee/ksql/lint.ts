@@ -14,26 +14,29 @@ export interface LintOptions {
   embedded?: boolean;
 }
 
-/** The problems of any text, in order of place. */
+/** The problems of any text, in the order in which they stand. */
 export function lintSql(text: string, { schema, embedded = false }: LintOptions = {}): LintProblem[] {
   const script = parseScript(text);
   const { statements } = script;
-  return [
-    ...statements.flatMap((statement) => findSafetyProblems(statement, embedded)),
-    ...(embedded ? [] : [...findMalformedProblems(script), ...findBackupProblems(statements)]),
-    ...statements.flatMap((statement) => (statement.native ? [] : findDialectProblems(statement))),
-    ...(schema ? findNameProblems(statements, schema) : []),
-  ].sort((a, b) => a.offset - b.offset);
+  const safety = statements.flatMap((statement) => findSafetyProblems(statement, embedded));
+  const wholeScript = embedded ? [] : [...findMalformedProblems(script), ...findBackupProblems(statements)];
+  const dialect = statements.filter(({ native }) => !native).flatMap(findDialectProblems);
+  const names = schema ? findNameProblems(statements, schema) : [];
+  return [...safety, ...wholeScript, ...dialect, ...names].sort((a, b) => a.offset - b.offset);
 }
 
 /** A script file's findings, with their lines and columns. */
 export function lintScript(path: string, text: string, schema?: Schema): CheckFinding[] {
   const lineEnds = text.matchAll(/\r\n?|\n/g);
-  let [line, lineStart, lineEnd] = [1, 0, lineEnds.next().value];
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = lineEnds.next().value;
+  // The problems come in order, so the lines are counted once.
   return lintSql(text, { schema }).map(({ rule, offset, message, fix }) => {
-    for (; lineEnd && lineEnd.index < offset; lineEnd = lineEnds.next().value) {
+    while (lineEnd && lineEnd.index < offset) {
       line++;
       lineStart = lineEnd.index + lineEnd[0].length;
+      lineEnd = lineEnds.next().value;
     }
     return { rule, severity: KSQL_RULES[rule].severity, path, line, column: offset - lineStart + 1, message, fix };
   });

@@ -31,8 +31,9 @@ export function listUncheckedRules(
   const unknown = [...used].filter(
     (name) => !created.has(name) && !isTemporary(name) && !SYSTEM_TABLES.test(name) && !schema.table(name)?.isComplete,
   );
-  return [
-    ...(unknown.length > 0 ? [{ rule: "unknown-column", reason: m.unknownStructures(unknown, family) }] : []),
-    ...(withHiddenSql.size > 0 ? [{ rule: "update-without-where", reason: m.hiddenSql([...withHiddenSql]) }] : []),
-  ];
+
+  const unchecked: UncheckedRule[] = [];
+  if (unknown.length > 0) unchecked.push({ rule: "unknown-column", reason: m.unknownStructures(unknown, family) });
+  if (withHiddenSql.size > 0) unchecked.push({ rule: "update-without-where", reason: m.hiddenSql([...withHiddenSql]) });
+  return unchecked;
 }

@@ -134,6 +134,17 @@ test.each([
   ["DELETE FROM t_entry WHERE fqty = '10' OR fqty > 20", ["1 deleted", "2 deleted"]],
   ["UPDATE t_entry SET fqty = 10 / -(fqty - 1) + ISNULL(1 / NULLIF(0, 0), 0) WHERE fentryid = 3", ["3 -2.5"]],
   ["UPDATE o SET fsaler = 1 FROM t_order o JOIN t_entry e ON e.fid = o.fid WHERE o.fbillno = 'X1'", ["1 1"]],
+  ["UPDATE t_order SET fsaler = 1 + fsaler * 3 / 6 / 5 WHERE fbillno = 'X1'", ["1 2"]],
+  [
+    "UPDATE t_order SET fsaler = FLOOR(fsaler * 1.0 / 4) + CAST(fsaler AS DECIMAL(9, 2)) / 4 WHERE fbillno = 'X1'",
+    ["1 4.5"],
+  ],
+  ["DECLARE @rate AS DECIMAL(9, 2) = 13 UPDATE t_entry SET fqty = @rate / 100 WHERE fentryid = 3", ["3 0.13"]],
+  [
+    "UPDATE t_entry SET fqty = x.a / 2 FROM (SELECT fqty AS a FROM t_entry WHERE fentryid = 2) x WHERE fentryid = 3",
+    ["3 50.05"],
+  ],
+  ["UPDATE t_entry SET fqty = (SELECT TOP 1 SUM(fqty) OVER () / 2 FROM t_entry) WHERE fentryid = 3", ["3 57.55"]],
 ])("%s", async (sql, expected) => {
   const { repair, changes } = await run(sql);
   expect([...repair.failures, ...repair.skipped]).toEqual([]);
@@ -184,6 +195,8 @@ test.each([
   ["CREATE PROCEDURE p AS BEGIN SELECT 1; END DELETE FROM t_entry\nGO", "skipped", "not_translated"],
   ["UPDATE t_order SET fdate = fdate + 1 WHERE fbillno = 'X1'", "skipped", "not_translated"],
   ["UPDATE t_order SET fnote = dbo.f_name(fid) WHERE fbillno = 'X1'", "skipped", "not_translated"],
+  ["UPDATE t_order SET fsaler = fsaler / 4 WHERE fbillno = 'X1'", "skipped", "integer_division"],
+  ["UPDATE t_entry SET fqty = fqty * (13 / 100) WHERE fentryid = 3", "skipped", "integer_division"],
 ])("never passes: %s", async (sql, list, cause) => {
   const { repair, failed, changes } = await run(`-- first\n${sql}`);
   expect(repair[list]).toMatchObject([{ line: 2, cause }]);

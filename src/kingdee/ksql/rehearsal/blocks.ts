@@ -1,7 +1,8 @@
 // Nests a script's flat list of statements by IF, BEGIN and TRY.
+
 import type { ParsedStatement } from "../syntax/script.ts";
+import { findRoutineKeyword } from "../syntax/statements.ts";
 import { tokenize } from "../syntax/tokens.ts";
-import { keywords } from "../syntax/tree.ts";
 
 export type ScriptBlock =
   | { kind: "statement"; statement: ParsedStatement }
@@ -10,13 +11,13 @@ export type ScriptBlock =
   /** A loop or a routine's definition, which is left out with its whole body. */
   | { kind: "skipped"; statement: ParsedStatement };
 
-const ROUTINES = keywords("PROCEDURE PROC FUNCTION TRIGGER");
 const MAX_DEPTH = 200;
 
-export const startsTransaction = ({ start, nodes }: ParsedStatement, text: string): boolean =>
-  start.key === "START" ||
-  (start.key === "BEGIN" &&
-    (/^(?:TRAN|WORK)/.test(nodes[1]?.key ?? "") || /^begin\s*;/i.test(text.slice(start.offset, start.offset + 20))));
+/** START TRANSACTION, BEGIN TRAN or PostgreSQL's `BEGIN;`, as against the BEGIN of a block. */
+export function startsTransaction({ start, nodes }: ParsedStatement, text: string): boolean {
+  if (start.key !== "BEGIN") return start.key === "START";
+  return /^(?:TRAN|WORK)/.test(nodes[1]?.key ?? "") || /^begin\s*;/i.test(text.slice(start.offset, start.offset + 20));
+}
 
 export function nestBlocks(statements: readonly ParsedStatement[], text: string): ScriptBlock[] {
   let index = 0;
@@ -44,9 +45,7 @@ export function nestBlocks(statements: readonly ParsedStatement[], text: string)
       // A statement that fails ends the rehearsal, so a handler never runs.
       return nodes[1]?.key === "CATCH" ? [] : [{ kind: "group", body }];
     }
-    const definesRoutine =
-      ["CREATE", "ALTER"].includes(start.key) && nodes.slice(1, 4).some(({ key }) => ROUTINES.has(key));
-    if (!definesRoutine) return [{ kind: "statement", statement }];
+    if (!findRoutineKeyword(statement)) return [{ kind: "statement", statement }];
     const end = findBatchEnd(start.offset);
     while ((statements[index]?.start.offset ?? end) < end) index++;
     return [{ kind: "skipped", statement }];

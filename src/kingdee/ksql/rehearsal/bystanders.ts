@@ -9,17 +9,26 @@ const NUMBERS_NEEDED = 1_000_000;
 
 /** Gives each table two bystanders. The first has a partner in every other table, so that a join finds it. */
 export function addBystanders(tables: readonly SampleTable[], scripts: string): void {
-  const used = scripts + tables.map(({ rows, key }) => rows.map((row) => row[key]).join(" ")).join(" ");
-  const taken = new Set(used.match(/(?<!\d)\d{9}(?!\d)/g)?.map((number) => number.slice(0, 3)));
-  let shared = FIRST_NUMBER;
-  while (taken.has(String(shared).slice(0, 3))) shared -= NUMBERS_NEEDED;
-  let next = shared;
+  const sharedId = findUnusedNumbers(tables, scripts);
+  let last = sharedId;
+  const takeNumber = () => ++last;
+  // One is dated long ago and one far ahead, so that a range of dates that is open at either end meets one.
   for (const table of tables) {
     table.bystanders = [
-      table.columns.map(({ name, kind }) => inventValue(kind, LINKS.test(name) ? shared : ++next, 2001)),
-      table.columns.map(({ kind }) => inventValue(kind, ++next, 2091)),
+      table.columns.map(({ name, kind }) => inventValue(kind, LINKS.test(name) ? sharedId : takeNumber(), 2001)),
+      table.columns.map(({ kind }) => inventValue(kind, takeNumber(), 2091)),
     ];
   }
+}
+
+/** The start of a million nine-digit numbers of which no script and no sample's key has one. */
+function findUnusedNumbers(tables: readonly SampleTable[], scripts: string): number {
+  const keys = tables.map(({ rows, key }) => rows.map((row) => row[key]).join(" ")).join(" ");
+  const nineDigitNumbers = (scripts + keys).match(/(?<!\d)\d{9}(?!\d)/g) ?? [];
+  const takenMillions = new Set(nineDigitNumbers.map((number) => number.slice(0, 3)));
+  let start = FIRST_NUMBER;
+  while (takenMillions.has(String(start).slice(0, 3))) start -= NUMBERS_NEEDED;
+  return start;
 }
 
 function inventValue(kind: ColumnKind, number: number, year: number): Cell {

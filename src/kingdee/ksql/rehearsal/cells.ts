@@ -5,7 +5,7 @@ import { normalizeDate } from "./values.ts";
 /** As SQL Server's, Oracle's and PostgreSQL's tools, Navicat, DBeaver and DataGrip spell it. */
 const NULL = /^(?:null|\(null\)|\[null\]|<null>|\\N)$/i;
 const WHOLE = /^-?(?:0|[1-9]\d{0,18})$/;
-/** A code such as 007 or 01.10 is no number. */
+/** 12.5, 1,200.50, .5, and the 0E-10 that Java prints for zero. A code such as 007 or 01.10 is no number. */
 const DECIMAL = /^-?(?:(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)$|^0E-\d+$/;
 /** Excel saves a number of twelve digits or more as it shows it, such as 1.80012E+18. */
 const ROUNDED_BY_EXCEL = /^\d(?:\.\d+)?E\+[12]\d$/i;

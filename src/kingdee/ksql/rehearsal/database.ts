@@ -1,7 +1,8 @@
 // The scratch database. It lives in memory and is gone with its process.
+
 import Sqlite from "libsql";
 import { type ProblemCause, type Row, type SampleTable, StatementError } from "./types.ts";
-import { MANY_ROWS, NOT_A_DATE, quoteName, quoteText, SQLITE_TYPES, ZERO_DIVISOR } from "./values.ts";
+import { INTEGER_DIVISION, MANY_ROWS, NOT_A_DATE, quoteName, quoteText, SQLITE_TYPES, ZERO_DIVISOR } from "./values.ts";
 
 const MAX_MEMORY_BYTES = 1024 ** 3;
 /** SQLite's functions take at most 127 arguments. */
@@ -16,13 +17,14 @@ const CATALOGUE_VIEWS = `
   CREATE VIEW sysobjects AS SELECT ksql_tabname AS name, 'U' AS xtype, 'U' AS type FROM ksql_usertables;
   CREATE VIEW dual AS SELECT 'X' AS dummy;`;
 
-/** SQLite's errors that a real database would give too. Any other shows only that the translation fell short. */
+/** The errors that say something about the script, each with a group for its detail. Any other is the translation's. */
 const ERRORS: [RegExp, ProblemCause][] = [
   [/no such table: (?:main\.)?(.*)/, "no_table"],
   [/(?:no such column:|has no column named) (.*)/, "no_column"],
   [/table "?(.*?)"? already exists/, "table_exists"],
   [new RegExp(`${MANY_ROWS}()`), "many_rows"],
   [new RegExp(`${ZERO_DIVISOR}()`), "zero_divisor"],
+  [new RegExp(`${INTEGER_DIVISION}()`), "integer_division"],
   [/(ambiguous column name.*|duplicate column name.*|.*\d+ values.*|.*columns assigned.*|integer overflow)/, "refused"],
 ];
 
@@ -116,7 +118,9 @@ export function openScratchDatabase(tables: readonly SampleTable[]) {
   };
 }
 
-/** Kingdee's decimals have ten places at most. Beyond them lies only the noise of binary arithmetic. */
-const cellAsText = (column: string) =>
-  `CASE typeof(${column}) WHEN 'real' THEN rtrim(rtrim(printf('%.*f', max(1, min(10, 14 - length(CAST(abs(${column}) AS INTEGER)))), ${column}), '0'), '.')
-    WHEN 'blob' THEN hex(${column}) ELSE CAST(${column} AS TEXT) END`;
+/** Kingdee's decimals have ten places at most, and a double has 14 good digits. The rest is noise of binary arithmetic. */
+function cellAsText(column: string): string {
+  const places = `max(1, min(10, 14 - length(CAST(abs(${column}) AS INTEGER))))`;
+  const decimal = `rtrim(rtrim(printf('%.*f', ${places}, ${column}), '0'), '.')`;
+  return `CASE typeof(${column}) WHEN 'real' THEN ${decimal} WHEN 'blob' THEN hex(${column}) ELSE CAST(${column} AS TEXT) END`;
+}

@@ -1,5 +1,6 @@
 import { type BilingualText, composeText, say } from "../../../core/language.ts";
 import type { RowChange, StatementProblem } from "./types.ts";
+import { isNotRehearsed } from "./types.ts";
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -28,6 +29,11 @@ function explain({ cause, detail }: StatementProblem, folder: string): Bilingual
       return say(
         "除数为零。请在 WHERE 中排除这些行，或使用 NULLIF。",
         "A divisor is zero. Leave those rows out in the WHERE, or use NULLIF.",
+      );
+    case "integer_division":
+      return say(
+        "两个整数相除有余数：SQL Server 和 PostgreSQL 会舍去小数，Oracle 和 MySQL 会保留。请写明本意：a * 1.0 / b，或 FLOOR(a * 1.0 / b)。",
+        "Two whole numbers are divided with a remainder, which SQL Server and PostgreSQL drop and Oracle and MySQL keep. Write what you mean: a * 1.0 / b, or FLOOR(a * 1.0 / b).",
       );
     case "raised":
       return say(
@@ -102,7 +108,7 @@ export const m = {
   explain,
   problem: (problem: StatementProblem, folder: string) =>
     composeText((t) => {
-      const state = problem.cause === "not_translated" ? say("未演练", "not rehearsed") : say("失败", "failed");
+      const state = isNotRehearsed(problem.cause) ? say("未演练", "not rehearsed") : say("失败", "failed");
       return `${problem.path}:${problem.line}: ${t(state)}: ${problem.statement}\n  ${t(explain(problem, folder))}`;
     }),
   more: (hidden: number) => say(`  另有 ${hidden} 项未列出。`, `  ${hidden} more are not shown.`),

@@ -1,4 +1,5 @@
 // The scratch database's tables: the user's sample rows, completed from the catalogue.
+
 import { basename, extname } from "node:path";
 import { Failure } from "../../../core/failure.ts";
 import type { Project } from "../../../core/project.ts";
@@ -13,7 +14,7 @@ import { parseScript } from "../syntax/script.ts";
 import { addBystanders } from "./bystanders.ts";
 import { inferKind, isRounded, isWholeNumber, listValues, readCell } from "./cells.ts";
 import { m } from "./messages.ts";
-import type { ColumnKind, SampleTable } from "./types.ts";
+import type { ColumnKind, Row, SampleTable } from "./types.ts";
 import { findUsage, type TableUsage } from "./usage.ts";
 import { classifyType, normalizeDate } from "./values.ts";
 
@@ -83,10 +84,8 @@ async function readSheets(files: readonly InputFile[], project: Project): Promis
       throw new Failure("invalid_input", m.tooLarge(label, MAX_CELLS, MAX_COLUMNS));
     const names = header.map((name) => name.toLowerCase());
     if (new Set(names).size < names.length) throw new Failure("invalid_input", m.repeatedColumn(label));
-    // Query tools print a ruler below the header, and a count of the rows below the last.
-    const data = rows.filter(
-      (row) => !row.every((cell) => /^-{2,}$|^$/.test(cell)) && !/^\(\d+ .*\)$/.test(row.join("")),
-    );
+
+    const data = rows.filter((row) => !isRuler(row) && !isRowCount(row));
     const uneven = data.find((row) => row.length < header.length || row.slice(header.length).some(Boolean));
     if (uneven)
       throw new Failure("invalid_input", m.unevenRow(label, rows.indexOf(uneven) + 1, uneven.length, header.length));
@@ -94,6 +93,12 @@ async function readSheets(files: readonly InputFile[], project: Project): Promis
   }
   return sheets;
 }
+
+/** Query tools print dashes below the header. */
+const isRuler = (row: readonly string[]) => row.every((cell) => /^-{2,}$|^$/.test(cell));
+
+/** Such as "(2 rows affected)" or "(2 行受影响)". */
+const isRowCount = (row: readonly string[]) => /^\(\d+ .*\)$/.test(row.join(""));
 
 async function readSheet(bytes: Buffer, label: string, { settings }: Project): Promise<Sheet> {
   const isHeader = (least: number) => (cells: readonly string[]) =>
@@ -116,27 +121,41 @@ function buildTable(
   usage: TableUsage,
 ): SampleTable {
   const types = new Map(known.map(({ column, type }) => [column.toLowerCase(), type]));
-  // A list exported from the product has the fields' keys or Chinese names for a header.
-  const toColumn = (title: string) =>
-    known
-      .find(({ key, name }) => !types.has(title) && [key?.toLowerCase(), name].includes(title))
-      ?.column.toLowerCase() ?? title;
-  const translated = header.map(toColumn);
-  const listed = new Set(translated).size === header.length ? translated : header;
-  const columns = [...new Set([...listed, ...types.keys()])].map((column, at) => {
+  // The sample's columns come first, and then those that only the catalogue knows.
+  const columnNames = new Set([...translateHeader(header, known), ...types.keys()]);
+  const columns = [...columnNames].map((column, at) => {
     const type = types.get(column);
     const values = at < header.length ? listValues(sampled.map((row) => row[at] ?? "")) : [];
     const kind = type ? classifyType(type) : inferKind(values, isUsedAsText(column, usage));
     refuseUnreadable(name, column, kind, values, usage);
     return { name: column, kind };
   });
+
   const rows = sampled.map((row) =>
     columns.map(({ kind }, at) => readCell(at < header.length ? row[at] : undefined, kind)),
   );
-  const isUnique = (at: number) =>
-    at >= 0 && new Set(rows.map((row) => row[at] ?? rows[0]?.[at])).size === rows.length && rows[0]?.[at] !== null;
-  const usual = KEY_COLUMNS.map((key) => columns.findIndex((column) => column.name === key));
-  return { name, columns, rows, key: [...usual, ...columns.keys()].find(isUnique) ?? 0, bystanders: [] };
+  return { name, columns, rows, key: findKeyColumn([...columnNames], rows), bystanders: [] };
+}
+
+/** A list exported from the product has the fields' keys or Chinese names for a header: 单据编号 becomes fbillno. */
+function translateHeader(header: readonly string[], known: readonly TableColumn[]): readonly string[] {
+  const columns = new Set(known.map(({ column }) => column.toLowerCase()));
+  const translated = header.map((title) => {
+    if (columns.has(title)) return title;
+    const match = known.find(({ key, name }) => key?.toLowerCase() === title || name === title);
+    return match?.column.toLowerCase() ?? title;
+  });
+  return new Set(translated).size === header.length ? translated : header;
+}
+
+/** The first of Kingdee's key columns, or else of all columns, that has a different value in every row. */
+function findKeyColumn(columns: readonly string[], rows: readonly Row[]): number {
+  function isKey(at: number): boolean {
+    const values = new Set(rows.map((row) => row[at]));
+    return at >= 0 && values.size === rows.length && !values.has(null);
+  }
+  const usual = KEY_COLUMNS.map((key) => columns.indexOf(key));
+  return [...usual, ...columns.keys()].find(isKey) ?? 0;
 }
 
 /** A column of whole numbers stays one where a script quotes them, as in `fid = '7'`. */

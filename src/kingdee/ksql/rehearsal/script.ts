@@ -1,14 +1,23 @@
 // Runs a script on the scratch database, with its conditions, variables and transactions.
+
 import { findClause, withoutTop } from "../syntax/queries.ts";
 import { type ParsedStatement, parseScript } from "../syntax/script.ts";
 import { collectTerms } from "../syntax/terms.ts";
-import { isBrackets, keywords, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
+import {
+  hasKey,
+  isBrackets,
+  keywords,
+  listNodeSequences,
+  normalizeName,
+  type SqlNode,
+  splitAt,
+} from "../syntax/tree.ts";
 import { nestBlocks, type ScriptBlock, startsTransaction } from "./blocks.ts";
 import type { ScratchDatabase } from "./database.ts";
 import { type ExpressionScope, renderSql } from "./expressions.ts";
 import { translateColumns, translateStatement } from "./translate.ts";
-import { type ColumnKind, type ScriptFile, type ScriptResult, StatementError } from "./types.ts";
-import { quoteName, quoteText } from "./values.ts";
+import { type ColumnKind, isNotRehearsed, type ScriptFile, type ScriptResult, StatementError } from "./types.ts";
+import { classifyType, quoteName, quoteText } from "./values.ts";
 
 export interface ScriptOptions {
   columnKinds: ReadonlyMap<string, ColumnKind>;
@@ -39,15 +48,19 @@ export function runScript(
   // A script may mend its rows one by one, with thousands of statements of one shape.
   const indexed = new Set<string>();
   let stopped = false;
-  let [line, counted] = [1, 0];
+  let line = 1;
+  let counted = 0;
+  const { statements, faults } = parseScript(text);
+  const decimalNames = new Set(statements.flatMap(listDecimalNames));
 
   /** Problems come in the order of the text, so the lines are counted once. */
   function record({ offset }: SqlNode, { code, message }: StatementError): void {
     line += text.slice(counted, offset).match(/\r\n?|\n/g)?.length ?? 0;
     counted = offset;
     const statement = text.slice(offset, offset + MAX_SHOWN_LENGTH).replace(/[\r\n;].*/s, "");
-    const skipped = code === "not_translated";
-    (skipped ? result.skipped : result.failures).push({ path, line, statement, cause: code, detail: message });
+    const skipped = isNotRehearsed(code);
+    const problems = skipped ? result.skipped : result.failures;
+    problems.push({ path, line, statement, cause: code, detail: message });
     if (!skipped && !options.keepGoing) stopped = true;
   }
 
@@ -63,6 +76,7 @@ export function runScript(
       tables: new Set(tables.map(({ at }) => at)),
       columnKinds,
       variables,
+      decimalNames,
       now: quoteText(now),
       isReserved: database.isReserved,
     };
@@ -76,17 +90,17 @@ export function runScript(
     }
   }
 
-  /** Gives the blocks that a condition chose. */
+  /** Runs a statement or tests a condition, and records its problem. It gives the blocks that a condition chose. */
   function attempt(block: Exclude<ScriptBlock, { kind: "group" }>): ScriptBlock[] {
     const { statement } = block;
     try {
       if (block.kind === "skipped") throw new StatementError("not_translated", statement.start.text);
       const scope = createScope(statement);
-      if (block.kind === "statement") runStatement(statement, scope);
-      else
-        return database.selectRows(`SELECT 1 WHERE ${renderSql(statement.nodes.slice(1), scope)}`).length > 0
-          ? block.whenTrue
-          : block.whenFalse;
+      if (block.kind === "if") {
+        const isTrue = database.selectRows(`SELECT 1 WHERE ${renderSql(statement.nodes.slice(1), scope)}`).length > 0;
+        return isTrue ? block.whenTrue : block.whenFalse;
+      }
+      runStatement(statement, scope);
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;
       record(statement.start, error);
@@ -98,21 +112,25 @@ export function runScript(
     const { start, nodes } = statement;
     const [, second, third] = nodes;
     if (start.key === "DROP" || start.key === "ROLLBACK") indexed.clear();
-    const definesIndex = start.key === "CREATE" && nodes.slice(1, 4).some(({ key }) => key === "INDEX");
-    if (WITHOUT_EFFECT.has(start.key) || definesIndex || (start.key === "SET" && SESSION_OPTIONS.has(second?.key)))
-      return;
+    if (hasNoEffect(statement)) return;
+
+    // The savepoint stands for the script's last commit.
     if (start.key === "COMMIT" || startsTransaction(statement, text)) {
       database.execute("RELEASE script");
       database.execute("SAVEPOINT script");
-    } else if (start.key === "ROLLBACK" && second?.key !== "TO") database.execute("ROLLBACK TO script");
-    else if (start.key === "RETURN") stopped = true;
-    else if (start.key === "RAISERROR" || start.key === "THROW") throw new StatementError("raised", "");
-    else if (start.key === "DECLARE" && second && third?.key === "TABLE" && isBrackets(nodes[3])) {
+    } else if (start.key === "ROLLBACK" && second?.key !== "TO") {
+      database.execute("ROLLBACK TO script");
+    } else if (start.key === "RETURN") {
+      stopped = true;
+    } else if (start.key === "RAISERROR" || start.key === "THROW") {
+      throw new StatementError("raised", "");
+    } else if (start.key === "DECLARE" && second && third?.key === "TABLE" && isBrackets(nodes[3])) {
       database.execute(`CREATE TABLE ${quoteName(second.text)} (${translateColumns(nodes[3].nodes, scope)})`);
     } else if (start.key === "DECLARE" || start.key === "SET") {
       for (const item of splitAt(nodes.slice(1), ",")) assignVariables([item], [], scope);
-    } else if (start.key === "SELECT" && selectsIntoVariables(statement)) selectIntoVariables(statement, scope);
-    else {
+    } else if (start.key === "SELECT" && selectsIntoVariables(statement)) {
+      selectIntoVariables(statement, scope);
+    } else {
       const sql = translateStatement(statement, scope);
       indexConditions(statement);
       variables.set("@@rowcount", String(database.execute(sql)));
@@ -126,7 +144,7 @@ export function runScript(
     assignVariables(splitAt(list, ","), statement.nodes.slice(selected.length + 1), scope, top.length > 0);
   }
 
-  /** Each item is `@name [type] [= value]`. As in SQL Server, the last row counts, and none leaves them as they are. */
+  /** Each item is `@name [type] [= value]`. As in SQL Server, the last row counts, and with no row nothing is set. */
   function assignVariables(
     items: readonly SqlNode[][],
     from: readonly SqlNode[],
@@ -146,10 +164,11 @@ export function runScript(
     for (const [at, value] of row?.entries() ?? []) variables.set(items[at]?.[0]?.text.toLowerCase() ?? "", value);
   }
 
+  /** Indexes the columns that the statement's WHERE and ON test. */
   function indexConditions({ queries }: ParsedStatement): void {
     for (const query of queries) {
       const tested = collectTerms(query).columns.filter(({ clause }) => clause === "WHERE" || clause === "ON");
-      const names = new Set(tested.map(({ at }) => unquoteName(at).toLowerCase()));
+      const names = new Set(tested.map(({ at }) => normalizeName(at)));
       for (const use of [query.target, ...query.sources]) {
         const request = `${use?.name} ${[...names]}`;
         if (!use?.name || indexed.has(request) || !database.listTables().includes(use.name)) continue;
@@ -160,7 +179,6 @@ export function runScript(
     }
   }
 
-  const { statements, faults } = parseScript(text);
   const [fault] = faults;
   if (fault) {
     record(fault.at, new StatementError("malformed", ""));
@@ -173,6 +191,21 @@ export function runScript(
   for (const table of database.listTables())
     if (/^[#@]/.test(table)) database.execute(`DROP TABLE ${quoteName(table)}`);
   return result;
+}
+
+function hasNoEffect({ start, nodes }: ParsedStatement): boolean {
+  if (start.key === "CREATE") return hasKey(nodes.slice(1, 4), "INDEX");
+  if (start.key === "SET") return SESSION_OPTIONS.has(nodes[1]?.key);
+  return WITHOUT_EFFECT.has(start.key);
+}
+
+/** `DECLARE @rate DECIMAL(9, 2)` gives `@rate`, and `CREATE TABLE #t (price MONEY)` gives `price`. */
+function listDecimalNames({ start, nodes }: ParsedStatement): string[] {
+  if (!["DECLARE", "CREATE", "ALTER"].includes(start.key)) return [];
+  return listNodeSequences(nodes).flatMap((sequence) => {
+    const withoutAs = sequence.filter(({ key }) => key !== "AS");
+    return withoutAs.filter((_, at) => classifyType(withoutAs[at + 1]?.key ?? "") === "decimal").map(normalizeName);
+  });
 }
 
 const listSelected = ({ queries: [query] }: ParsedStatement) => (query && findClause(query, "SELECT")?.nodes) ?? [];

@@ -9,7 +9,7 @@ import {
 import { shorten } from "../../../core/shorten.ts";
 import { m } from "./messages.ts";
 import type { Samples } from "./samples.ts";
-import type { Cell, Rehearsal, RowChange, ScriptResult, StatementProblem } from "./types.ts";
+import type { Cell, Rehearsal, RowChange, ScriptResult } from "./types.ts";
 
 export interface RehearsalReport {
   rehearsal: Rehearsal;
@@ -24,6 +24,8 @@ export interface RehearsalReport {
 
 const MAX_CELL_LENGTH = 60;
 const MAX_CELLS_SHOWN = 12;
+/** Text that is empty, spells NULL, has a control character, comma or quote, or starts or ends with a space. */
+const NEEDS_QUOTES = /^$|^NULL$|[\p{Cc},`"]|^\s|\s$/u;
 
 const ranCompletely = (result: ScriptResult) => result.failures.length + result.skipped.length === 0;
 
@@ -57,46 +59,68 @@ export function summarizeRehearsal(rehearsal: Rehearsal): BilingualText {
   );
 }
 
-export function describeRehearsal(subject: RehearsalReport, most: number): BilingualText {
-  const { rehearsal, samples, folder } = subject;
-  const { repair, created, lookalikes, secondRun, rollback } = rehearsal;
-  const { changedSamples, bystanders, repeatable, restored } = judgeRehearsal(rehearsal);
-  const listProblems = (problems: readonly StatementProblem[]) => [
-    ...problems.slice(0, most).map((problem) => m.problem(problem, folder)),
-    problems.length > most && m.more(problems.length - most),
-  ];
-  const listRows = (changes: readonly RowChange[]) => [
-    ...changes.slice(0, most).map(describeChange),
-    changes.length > most && m.more(changes.length - most),
-  ];
-  const sampleRows = samples.tables.reduce((sum, { rows }) => sum + rows.length, 0);
-  const added = samples.tables.reduce((sum, table) => sum + table.bystanders.length, 0);
-  const [secondFailure] = secondRun?.failures ?? [];
+/** `most` is how many rows, or problems, each list shows. */
+export function describeRehearsal(report: RehearsalReport, most: number): BilingualText {
+  const { tables } = report.samples;
+  const sampleRows = tables.reduce((sum, { rows }) => sum + rows.length, 0);
+  const bystanderRows = tables.reduce((sum, { bystanders }) => sum + bystanders.length, 0);
   return joinPhrases([
-    m.title(subject.repair, sampleRows, added),
-    ...listProblems([...repair.failures, ...repair.skipped]),
-    ...countChanges(subject).flatMap(({ table, ...counts }) => {
-      const changes = repair.changes.filter((change) => change.table === table && !change.bystander);
-      return changes.length > 0 ? [m.tableChanges(table, counts), ...listRows(changes)] : [];
-    }),
-    changedSamples === 0 && ranCompletely(repair) && m.nothingChanged,
-    ...created.map(({ table, rows }) => m.created(table, rows)),
-    bystanders > 0 ? m.bystandersChanged(bystanders) : ranCompletely(repair) && m.bystandersUntouched,
-    ...listRows(repair.changes.filter(({ bystander }) => bystander)),
-    lookalikes.length > 0 && bystanders === 0 && m.lookalikes(lookalikes),
-    secondFailure && repeatable !== null && m.secondRunFails(secondFailure.line),
-    repeatable === true && m.repeatable,
-    ...(repeatable === false && secondRun
-      ? [m.notRepeatable(secondRun.changes.length), ...listRows(secondRun.changes)]
-      : []),
-    secondRun && secondRun.rewritten.length > 0 && m.backupRewritten(secondRun.rewritten),
-    ...listProblems([...(rollback?.failures ?? []), ...(rollback?.skipped ?? [])]),
-    restored === true && m.restored(subject.rollback ?? ""),
-    ...(restored === false && rollback
-      ? [m.notRestored(subject.rollback ?? "", rollback.changes.length), ...listRows(rollback.changes)]
-      : []),
-    ...listRehearsalGaps(subject),
+    m.title(report.repair, sampleRows, bystanderRows),
+    ...describeFirstRun(report, most),
+    ...describeSecondRun(report.rehearsal, most),
+    ...describeRollback(report, most),
+    ...listRehearsalGaps(report),
   ]);
+}
+
+function describeFirstRun(report: RehearsalReport, most: number): Phrase[] {
+  const { repair, created, lookalikes } = report.rehearsal;
+  const { changedSamples, bystanders } = judgeRehearsal(report.rehearsal);
+  const parts = listProblems(repair, report.folder, most);
+  for (const { table, ...counts } of countChanges(report)) {
+    const changes = repair.changes.filter((change) => change.table === table && !change.bystander);
+    if (changes.length > 0) parts.push(m.tableChanges(table, counts), ...listFirst(changes, most, describeChange));
+  }
+  if (changedSamples === 0 && ranCompletely(repair)) parts.push(m.nothingChanged);
+  for (const { table, rows } of created) parts.push(m.created(table, rows));
+
+  if (bystanders > 0) {
+    const changes = repair.changes.filter(({ bystander }) => bystander);
+    return [...parts, m.bystandersChanged(bystanders), ...listFirst(changes, most, describeChange)];
+  }
+  if (ranCompletely(repair)) parts.push(m.bystandersUntouched);
+  if (lookalikes.length > 0) parts.push(m.lookalikes(lookalikes));
+  return parts;
+}
+
+function describeSecondRun(rehearsal: Rehearsal, most: number): Phrase[] {
+  if (!rehearsal.secondRun) return [];
+  const { failures, changes, rewritten } = rehearsal.secondRun;
+  const { repeatable } = judgeRehearsal(rehearsal);
+  const parts: Phrase[] = [];
+  if (failures[0] && repeatable !== null) parts.push(m.secondRunFails(failures[0].line));
+  if (repeatable === true) parts.push(m.repeatable);
+  if (repeatable === false) parts.push(m.notRepeatable(changes.length), ...listFirst(changes, most, describeChange));
+  if (rewritten.length > 0) parts.push(m.backupRewritten(rewritten));
+  return parts;
+}
+
+function describeRollback({ rehearsal, folder, rollback: path = "" }: RehearsalReport, most: number): Phrase[] {
+  if (!rehearsal.rollback) return [];
+  const { changes } = rehearsal.rollback;
+  const { restored } = judgeRehearsal(rehearsal);
+  const parts = listProblems(rehearsal.rollback, folder, most);
+  if (restored === true) parts.push(m.restored(path));
+  if (restored === false) parts.push(m.notRestored(path, changes.length), ...listFirst(changes, most, describeChange));
+  return parts;
+}
+
+const listProblems = ({ failures, skipped }: ScriptResult, folder: string, most: number) =>
+  listFirst([...failures, ...skipped], most, (problem) => m.problem(problem, folder));
+
+function listFirst<Item>(items: readonly Item[], most: number, describe: (item: Item) => Phrase): Phrase[] {
+  const shown = items.slice(0, most).map(describe);
+  return items.length > most ? [...shown, m.more(items.length - most)] : shown;
 }
 
 /** What this rehearsal leaves open, each with the step that would settle it. */
@@ -130,7 +154,7 @@ function describeChange({ table, change, row, bystander, cells }: RowChange): Ph
 function showCell(cell: Cell): string {
   if (cell === null) return "NULL";
   const text = shorten(cell, MAX_CELL_LENGTH);
-  return /^$|^NULL$|[\p{Cc},`"]|^\s|\s$/u.test(text) ? JSON.stringify(text) : text;
+  return NEEDS_QUOTES.test(text) ? JSON.stringify(text) : text;
 }
 
 /** Sample rows only: bystanders are counted apart. */
@@ -141,16 +165,16 @@ const countChanges = ({ samples, rehearsal }: RehearsalReport) =>
     return { table, updated: count("updated"), inserted: count("inserted"), deleted: count("deleted") };
   });
 
-export function rehearsalToJson(subject: RehearsalReport, language: Language) {
-  const { repair, rollback, secondRun, created, lookalikes } = subject.rehearsal;
-  const { bystanders, repeatable, restored } = judgeRehearsal(subject.rehearsal);
-  const listProblems = (kind: "failures" | "skipped") =>
+export function rehearsalToJson(report: RehearsalReport, language: Language) {
+  const { repair, rollback, secondRun, created, lookalikes } = report.rehearsal;
+  const { bystanders, repeatable, restored } = judgeRehearsal(report.rehearsal);
+  const collectProblems = (kind: "failures" | "skipped") =>
     [...repair[kind], ...(rollback?.[kind] ?? [])].map((problem) => {
       const { path, line, statement } = problem;
-      return { path, line, statement, message: localize(m.explain(problem, subject.folder), language) };
+      return { path, line, statement, message: localize(m.explain(problem, report.folder), language) };
     });
   return {
-    tables: countChanges(subject),
+    tables: countChanges(report),
     bystanders,
     repeatable,
     restored,
@@ -159,8 +183,8 @@ export function rehearsalToJson(subject: RehearsalReport, language: Language) {
     notRestored: rollback?.changes ?? [],
     created,
     lookalikes,
-    failures: listProblems("failures"),
-    notRehearsed: listProblems("skipped"),
-    unchecked: listRehearsalGaps(subject).map((remark) => localize(remark, language)),
+    failures: collectProblems("failures"),
+    notRehearsed: collectProblems("skipped"),
+    unchecked: listRehearsalGaps(report).map((remark) => localize(remark, language)),
   };
 }

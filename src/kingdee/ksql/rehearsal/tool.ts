@@ -37,7 +37,7 @@ export async function tryScript(
 
   const invented = await context.writtenByModel(samples.files.map(({ path }) => path));
   const inventedSamples = samples.files.filter(({ path }) => invented.includes(path)).map(({ label }) => label);
-  const subject = {
+  const report = {
     rehearsal,
     samples,
     inventedSamples,
@@ -47,20 +47,20 @@ export async function tryScript(
   };
   const { failed, changedSamples } = judgeRehearsal(rehearsal);
   return {
-    text: describeRehearsal(subject, origin === "user" ? ROWS_SHOWN.person : ROWS_SHOWN.model),
+    text: describeRehearsal(report, origin === "user" ? ROWS_SHOWN.person : ROWS_SHOWN.model),
     summary: summarizeRehearsal(rehearsal),
-    data: rehearsalToJson(subject, project.language),
+    data: rehearsalToJson(report, project.language),
     failed,
     evidence: {
       kind: "rehearsal",
       file: "ksql-rehearsal.txt",
-      content: describeRehearsal(subject, ROWS_SHOWN.person),
+      content: describeRehearsal(report, ROWS_SHOWN.person),
       // A repair that touches no sample row has shown nothing.
       passed: !failed && changedSamples > 0,
       subjects: rollback ? [repair.path, rollback.path] : [repair.path],
       // The result says so where the model wrote the samples.
       inputs: [],
-      unchecked: listRehearsalGaps(subject),
+      unchecked: listRehearsalGaps(report),
     },
   };
 }

@@ -81,10 +81,14 @@ function translateColumn([name, type, ...rest]: readonly SqlNode[], scope: Expre
   if (!name || !type) throw new StatementError("malformed", "");
   const identity = rest.find(({ key }) => key === "IDENTITY");
   if (identity) throw notTranslated(identity);
+  const definition = `${quoteName(unquoteName(name))} ${SQLITE_TYPES[classifyType(unquoteName(type))]}`;
   const at = rest.findIndex(({ key }) => key === "DEFAULT");
-  const length = rest[at + 1]?.key === "-" || (isName(rest[at + 1]) && isBrackets(rest[at + 2])) ? 2 : 1;
-  const fallback = at < 0 ? "" : ` DEFAULT ${renderSql(rest.slice(at + 1, at + 1 + length), scope)}`;
-  return `${quoteName(unquoteName(name))} ${SQLITE_TYPES[classifyType(unquoteName(type))]}${fallback}`;
+  if (at < 0) return definition;
+
+  // A default is one node, but for a negative number or a call, as in `-1` and `GETDATE()`.
+  const value = rest.slice(at + 1);
+  const hasTwoNodes = value[0]?.key === "-" || (isName(value[0]) && isBrackets(value[1]));
+  return `${definition} DEFAULT ${renderSql(value.slice(0, hasTwoNodes ? 2 : 1), scope)}`;
 }
 
 const flatten = (clauses: readonly Clause[]) => clauses.flatMap(({ keyword, nodes }) => [keyword, ...nodes]);
@@ -152,6 +156,7 @@ function readAssignments(query: SqlQuery, scope: ExpressionScope): Assignment[] 
   });
 }
 
+/** `rows` is a FROM list with its WHERE. The new values are selected by rowid first, and then assigned. */
 function updateByJoin(table: string, alias: string, assignments: readonly Assignment[], rows: string): string {
   const values = assignments.map(({ value }, at) => `${value} AS kcode_${at}`);
   const list = assignments.map(({ column }, at) => `${column} = kcode_new.kcode_${at}`);

@@ -37,9 +37,14 @@ export type ProblemCause =
   | "raised"
   | "malformed"
   | "refused"
+  | "integer_division"
   | "not_translated";
 
-/** A statement that failed, or with `not_translated` one that was not run. */
+/** The statement was left out, since the rehearsal cannot say what it does. Any other cause is the script's failure. */
+export const isNotRehearsed = (cause: ProblemCause): boolean =>
+  cause === "not_translated" || cause === "integer_division";
+
+/** A statement that failed, or that could not be rehearsed. */
 export interface StatementProblem {
   path: string;
   line: number;

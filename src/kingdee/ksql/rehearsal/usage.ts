@@ -1,8 +1,9 @@
 // What the scripts show about the tables and columns that they use.
+
 import { findCreatedTable } from "../rules/tables.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
 import { stringValue } from "../syntax/tokens.ts";
-import { isName, keywords, listNodeSequences, type SqlNode, unquoteName } from "../syntax/tree.ts";
+import { isName, keywords, listNodeSequences, normalizeName, type SqlNode, unquoteName } from "../syntax/tree.ts";
 import { normalizeDate } from "./values.ts";
 
 export interface TableUsage {
@@ -26,6 +27,7 @@ export function findUsage(statements: readonly ParsedStatement[]): TableUsage {
   const truncated = statements.flatMap(({ start, nodes }) =>
     start.key === "TRUNCATE" ? nodes.slice(-1).map(unquoteName) : [],
   );
+
   const usage: TableUsage = {
     tables: used.filter((name) => !created.has(name)),
     changed: new Set([...queries.map(({ target }) => target?.name), ...truncated.map((name) => name.toLowerCase())]),
@@ -33,15 +35,15 @@ export function findUsage(statements: readonly ParsedStatement[]): TableUsage {
     strings: new Map(),
     dates: new Set(),
   };
-  for (const run of statements.flatMap(({ nodes }) => listNodeSequences(nodes))) {
-    for (const [at, node] of run.entries()) {
+  for (const sequence of statements.flatMap(({ nodes }) => listNodeSequences(nodes))) {
+    for (const [at, node] of sequence.entries()) {
       if (!isName(node)) continue;
-      const name = unquoteName(node).toLowerCase();
+      const name = normalizeName(node);
       usage.names.add(name);
-      const next = run[at + 1]?.key === "NOT" ? at + 2 : at + 1;
-      const operator = run[next]?.key;
-      if (ORDERS.has(operator) && listStrings(run[next + 1]).some(normalizeDate)) usage.dates.add(name);
-      for (const text of MATCHES.has(operator) ? listStrings(run[next + 1]) : []) {
+      const next = sequence[at + 1]?.key === "NOT" ? at + 2 : at + 1;
+      const operator = sequence[next]?.key;
+      if (ORDERS.has(operator) && listStrings(sequence[next + 1]).some(normalizeDate)) usage.dates.add(name);
+      for (const text of MATCHES.has(operator) ? listStrings(sequence[next + 1]) : []) {
         usage.strings.set(name, (usage.strings.get(name) ?? new Set<string>()).add(text));
       }
     }

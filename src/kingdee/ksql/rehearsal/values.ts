@@ -4,12 +4,13 @@ export const quoteName = (name: string): string => `"${name.replaceAll('"', '""'
 
 export const quoteText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
-/** An expression that stops its statement with an error which holds this marker. */
+/** An expression that stops its statement. SQLite quotes a bad JSON path in its error, so the marker comes back. */
 export const raiseError = (marker: string): string => `json_extract('{}', '${marker}')`;
 
 export const MANY_ROWS = "kcode_many_rows";
 export const ZERO_DIVISOR = "kcode_zero_divisor";
 export const NOT_A_DATE = "kcode_not_a_date";
+export const INTEGER_DIVISION = "kcode_integer_division";
 
 export const SQLITE_TYPES: Record<ColumnKind, string> = {
   integer: "INTEGER",

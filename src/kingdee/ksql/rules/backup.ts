@@ -1,6 +1,16 @@
+// The no-backup rule: a script should copy the rows of a table before it changes them.
+
 import { findClause, type SqlQuery } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
-import { isBrackets, isName, readDottedName, type SqlNode, splitAt, unquoteName } from "../syntax/tree.ts";
+import {
+  isBrackets,
+  isName,
+  normalizeName,
+  readDottedName,
+  type SqlNode,
+  splitAt,
+  unquoteName,
+} from "../syntax/tree.ts";
 import { evaluateConstantCondition, findPinnedValues } from "../syntax/truth.ts";
 import { m } from "./messages.ts";
 import { createProblem, type LintProblem } from "./rule.ts";
@@ -9,55 +19,71 @@ import { findCreatedTable } from "./tables.ts";
 
 /** What the copies of one table hold between them. */
 interface Copies {
-  /** Absent where one has them all. */
+  /** Absent where one copy has every column. */
   columns?: Set<string>;
   /** For each column that every copy's WHERE ties to literals, those values. */
   values: Map<string, Set<string>>;
 }
 
+/** `t_order_bak` and `backup_20240131`, but not `t_bakery`. */
 const BACKUP_NAME = /(?:^|_)(?:bak|backup)(?![a-z])/;
 const EVERYTHING: Copies = { values: new Map() };
 
-/** Each table is reported once, at its first change that has no copy before it, or provably none of its rows. */
+/** Each table is reported once, at its first change that has no copy before it, or whose copy provably lacks something. */
 export function findBackupProblems(statements: readonly ParsedStatement[]): LintProblem[] {
+  // A target with no name is a subquery, which cannot be judged.
   const copies = new Map<string | undefined, Copies>([[undefined, EVERYTHING]]);
+  const filledTables = new Set<string | undefined>();
   const problems: LintProblem[] = [];
-  const written = new Set<string | undefined>();
-  for (const statement of statements) {
-    const { queries } = statement;
+
+  function recordCopies(statement: ParsedStatement): void {
     const created = findCreatedTable(statement);
-    const copy = created ?? queries.find(({ verb }) => verb.key === "INSERT")?.target?.name;
-    written.add(copy);
+    const filled = created ?? statement.queries.find(({ verb }) => verb.key === "INSERT")?.target?.name;
+    filledTables.add(filled);
+    if (!filled || isTemporary(filled)) return;
+
     // A table that only a subquery reads, to choose the rows, is not copied.
-    const copying = copy && !isTemporary(copy) ? queries.filter(({ outer }) => outer?.verb.key !== "SELECT") : [];
-    for (const query of copying) {
-      if (created && query.sources.length) copies.set(created, EVERYTHING);
+    for (const query of statement.queries.filter(({ outer }) => outer?.verb.key !== "SELECT")) {
+      // A table that is itself a copy needs no backup.
+      if (created && query.sources.length > 0) copies.set(created, EVERYTHING);
       // WHERE 1 = 0 copies the structure alone.
       if (evaluateConstantCondition(readWhere(query)) === false) continue;
-      for (const { name } of query.sources) if (name !== copy) copies.set(name, addCopy(copies.get(name), query));
+      for (const { name } of query.sources) {
+        if (name !== filled) copies.set(name, addCopy(copies.get(name), query));
+      }
     }
-    // A rollback reads the copy that an earlier script made.
-    const sources = queries.flatMap((query) => query.sources);
-    if (sources.some(({ name = "" }) => BACKUP_NAME.test(name) && !written.has(name))) continue;
-    for (const query of queries) {
-      const { verb, target } = query;
-      if (!["UPDATE", "DELETE", "MERGE"].includes(verb.key) || !target || isTemporary(target.name)) continue;
-      const earlier = copies.get(target.name);
-      const lacking = earlier && findGap(earlier, query);
-      if (earlier && !lacking) continue;
-      problems.push(createProblem("no-backup", verb, m.noBackup(unquoteName(target.at), lacking)));
-      copies.set(target.name, EVERYTHING);
-    }
+  }
+
+  /** A rollback reads the copy that an earlier script made. */
+  const isRollback = ({ queries }: ParsedStatement) =>
+    queries.some(({ sources }) => sources.some(({ name = "" }) => BACKUP_NAME.test(name) && !filledTables.has(name)));
+
+  function checkChange(query: SqlQuery): void {
+    const { verb, target } = query;
+    if (!["UPDATE", "DELETE", "MERGE"].includes(verb.key) || !target || isTemporary(target.name)) return;
+    const earlier = copies.get(target.name);
+    const gap = earlier && findGap(earlier, query);
+    if (earlier && !gap) return;
+    problems.push(createProblem("no-backup", verb, m.noBackup(unquoteName(target.at), gap)));
+    copies.set(target.name, EVERYTHING);
+  }
+
+  for (const statement of statements) {
+    recordCopies(statement);
+    if (isRollback(statement)) continue;
+    for (const query of statement.queries) checkChange(query);
   }
   return problems;
 }
 
 const readWhere = (query: SqlQuery) => findClause(query, "WHERE")?.nodes ?? [];
 
-const listNames = (nodes: readonly SqlNode[]): string[] =>
-  nodes.flatMap((node) =>
-    isBrackets(node) ? listNames(node.nodes) : isName(node) ? unquoteName(node).toLowerCase() : [],
-  );
+function listNames(nodes: readonly SqlNode[]): string[] {
+  return nodes.flatMap((node) => {
+    if (isBrackets(node)) return listNames(node.nodes);
+    return isName(node) ? normalizeName(node) : [];
+  });
+}
 
 /** Adds to `earlier` in place, since a script may copy its rows one by one. */
 function addCopy(earlier: Copies | undefined, query: SqlQuery): Copies {

@@ -1,5 +1,6 @@
 import { isSubquery } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
+import { findRoutineKeyword, isDefinition } from "../syntax/statements.ts";
 import {
   isBrackets,
   isName,
@@ -16,29 +17,30 @@ import { m } from "./messages.ts";
 import { createProblem, type LintProblem } from "./rule.ts";
 import { findDefinedTable } from "./tables.ts";
 
-const ROUTINES = keywords("PROCEDURE PROC FUNCTION TRIGGER");
 const NOT_A_COLUMN = keywords("CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK KEY INDEX LIKE DEFAULT DROP RENAME ALTER");
 const NOT_A_TYPE = keywords("SET DROP DEFAULT NOT NULL AS");
 
-/** The dialect rules for CREATE, ALTER and DROP. */
+/** The dialect rules for CREATE, ALTER, DROP and SELECT … INTO. */
 export function findDefinitionProblems(statement: ParsedStatement): LintProblem[] {
   const { start, nodes, queries } = statement;
-  const into = queries.flatMap(({ verb, target }) => (verb.key === "SELECT" && target ? target.at : []));
   if (start.key === "DROP") return checkDrop(start, nodes);
-  if (start.key !== "CREATE" && start.key !== "ALTER") return into.flatMap(checkNameLength);
-  const routine = nodes.slice(1, 4).find(({ key }) => ROUTINES.has(key));
+  if (!isDefinition(statement)) {
+    return queries.flatMap(({ verb, target }) => (verb.key === "SELECT" && target ? checkNameLength(target.at) : []));
+  }
+  const routine = findRoutineKeyword(statement);
   if (routine) return [reportUnsupported("routine", routine)];
+
+  const problems: LintProblem[] = [];
   const condition = nodes.find(({ key }) => key === "IF");
+  if (condition) problems.push(reportUnsupported("ifExists", condition));
+
   const table = findDefinedTable(statement);
-  const named = listNodeSequences(nodes).flatMap((run) =>
-    run.filter((node, index) => isName(node) && ["INDEX", "CONSTRAINT"].includes(run[index - 1]?.key ?? "")),
+  if (table && start.key === "CREATE") problems.push(...checkNameLength(table.name));
+  const indexAndConstraintNames = listNodeSequences(nodes).flatMap((sequence) =>
+    sequence.filter((node, index) => isName(node) && ["INDEX", "CONSTRAINT"].includes(sequence[index - 1]?.key ?? "")),
   );
   const columns = table && nodes[1]?.key !== "VIEW" ? listColumnDefinitions(start, table.rest) : [];
-  return [
-    ...(condition ? [reportUnsupported("ifExists", condition)] : []),
-    ...(table && start.key === "CREATE" ? [table.name, ...named] : named).flatMap(checkNameLength),
-    ...columns.flatMap(checkColumnType),
-  ];
+  return [...problems, ...indexAndConstraintNames.flatMap(checkNameLength), ...columns.flatMap(checkColumnType)];
 }
 
 function checkDrop(start: SqlNode, nodes: readonly SqlNode[]): LintProblem[] {

@@ -21,6 +21,7 @@ export const MAX_LENGTHS = new Map([
 export const PORTABLE_NVARCHAR = 2000;
 export const PORTABLE_NAME = 30;
 
+/** Turns "what KSQL has: the words that it replaces" into a map from each of those words to the advice. */
 const mapReplacements = (table: Record<string, string>) =>
   new Map(Object.entries(table).flatMap(([ksql, others]) => others.split(" ").map((other) => [other, ksql] as const)));
 

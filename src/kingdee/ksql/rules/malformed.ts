@@ -23,12 +23,13 @@ const reportMalformed = (at: SqlNode, words: Pick<LintProblem, "message" | "fix"
   createProblem("unsupported-syntax", at, words);
 
 function checkStatement({ start, nodes, queries }: ParsedStatement): LintProblem[] {
-  const stray = listNodeSequences(nodes)
+  const unexpected = listNodeSequences(nodes)
     .flat()
-    .find(({ kind }) => kind === "stray");
-  if (stray) return [reportMalformed(stray, m.stray(stray.text))];
-  const known = [KSQL_VERBS, NATIVE_VERBS, RARE_VERBS].some((verbs) => verbs.has(start.key)) || start.key === "(";
-  return known ? queries.flatMap(checkQuery) : [reportMalformed(start, m.noStatement(start.text.slice(0, 40)))];
+    .find(({ kind }) => kind === "unexpected");
+  if (unexpected) return [reportMalformed(unexpected, m.unexpectedCharacter(unexpected.text))];
+
+  const hasVerb = [KSQL_VERBS, NATIVE_VERBS, RARE_VERBS].some((verbs) => verbs.has(start.key)) || start.key === "(";
+  return hasVerb ? queries.flatMap(checkQuery) : [reportMalformed(start, m.noStatement(start.text.slice(0, 40)))];
 }
 
 function checkQuery(query: SqlQuery): LintProblem[] {
@@ -36,6 +37,7 @@ function checkQuery(query: SqlQuery): LintProblem[] {
   if (verb.key !== "SELECT" && !target) return [reportMalformed(verb, m.incomplete(verb.text))];
   if (verb.key === "UPDATE" && !findClause(query, "SET")) return [reportMalformed(verb, m.incomplete(verb.text))];
   return clauses.flatMap(({ keyword, nodes }) => {
+    // The UPDATE of a MERGE or of FOR UPDATE names no table.
     const mayBeEmpty = !NEEDS_CONTENT.has(keyword.key) || (keyword.key === "UPDATE" && keyword !== verb);
     const dangling = nodes.length || mayBeEmpty ? findDangling(nodes) : keyword;
     return dangling ? [reportMalformed(dangling, m.incomplete(dangling.text))] : [];
@@ -44,16 +46,19 @@ function checkQuery(query: SqlQuery): LintProblem[] {
 
 /** An operator or comma that lacks a value on one side. Subqueries are looked at as queries of their own. */
 function findDangling(nodes: readonly SqlNode[]): SqlNode | undefined {
-  const lacksLeft = (node: SqlNode, index: number) =>
-    CANNOT_START.has(node.key) && (index === 0 || NEEDS_MORE.has(nodes[index - 1]?.key));
-  const last = nodes.at(-1);
-  return (
-    nodes.find(lacksLeft) ??
-    (NEEDS_MORE.has(last?.key) ? last : undefined) ??
-    nodes.map((node) => (isList(node) ? findDangling(node.nodes) : undefined)).find(Boolean)
+  const lacksLeft = nodes.find(
+    (node, index) => CANNOT_START.has(node.key) && (index === 0 || NEEDS_MORE.has(nodes[index - 1]?.key)),
   );
+  if (lacksLeft) return lacksLeft;
+
+  const last = nodes.at(-1);
+  if (NEEDS_MORE.has(last?.key)) return last;
+  return nodes
+    .filter(isList)
+    .map((list) => findDangling(list.nodes))
+    .find(Boolean);
 }
 
-// Oracle marks an outer join with (+).
+/** Brackets that hold values. Oracle's `(+)`, which marks an outer join, holds none. */
 const isList = (node: SqlNode): node is SqlNode & { nodes: SqlNode[] } =>
   node.kind === "group" && node.nodes[0]?.key !== "SELECT" && node.nodes[0]?.key !== "+";

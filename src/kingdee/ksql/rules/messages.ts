@@ -1,10 +1,10 @@
 import { type BilingualText, composeText, say } from "../../../core/language.ts";
 
-const BOUND_IT = say(
+const ADD_A_WHERE = say(
   "加上只选中目标行的 WHERE，最好用主键和原值。",
   "Add a WHERE that picks only the intended rows, best by primary key and old value.",
 );
-const MEND_IT = say("补全或改正这条语句。", "Complete or correct the statement.");
+const COMPLETE_THE_STATEMENT = say("补全或改正这条语句。", "Complete or correct the statement.");
 
 const perhaps = (names: readonly string[], otherwise: BilingualText) =>
   names.length ? say(`是不是 ${names.join("、")}？`, `Did you mean ${names.join(", ")}?`) : otherwise;
@@ -15,7 +15,7 @@ export const m = {
       `${verb} 没有 WHERE，会作用于 ${table} 的每一行。`,
       `${verb} has no WHERE, so it hits every row of ${table}.`,
     ),
-    fix: BOUND_IT,
+    fix: ADD_A_WHERE,
   }),
   whereOnlyInSubquery: (verb: string, table: string) => ({
     message: say(
@@ -32,7 +32,7 @@ export const m = {
       `WHERE 恒为真，${verb} 会作用于 ${table} 的每一行。`,
       `The WHERE is always true, so ${verb} hits every row of ${table}.`,
     ),
-    fix: BOUND_IT,
+    fix: ADD_A_WHERE,
   }),
   allOrNone: (verb: string, table: string) => ({
     message: say(
@@ -85,11 +85,11 @@ export const m = {
   }),
   unclosed: (opening: string) => ({
     message: say(`这里开始的 ${opening} 没有结束。`, `The ${opening} that opens here is never closed.`),
-    fix: MEND_IT,
+    fix: COMPLETE_THE_STATEMENT,
   }),
   unmatched: (closing: string) => ({
     message: say(`这个 ${closing} 没有对应的开头。`, `This ${closing} closes nothing.`),
-    fix: MEND_IT,
+    fix: COMPLETE_THE_STATEMENT,
   }),
   tooDeep: (most: number) => ({
     message: say(
@@ -98,7 +98,7 @@ export const m = {
     ),
     fix: say("把语句拆开。", "Split the statement."),
   }),
-  stray: (character: string) => ({
+  unexpectedCharacter: (character: string) => ({
     message: say(
       `字符 ${character} 不能出现在字符串之外。`,
       `The character ${character} cannot stand outside a string.`,
@@ -111,7 +111,7 @@ export const m = {
   }),
   incomplete: (word: string) => ({
     message: say(`语句在 ${word} 处不完整。`, `The statement is incomplete at ${word}.`),
-    fix: MEND_IT,
+    fix: COMPLETE_THE_STATEMENT,
   }),
   keyAsColumn: (key: string, formId: string, column: string, table: string) => ({
     message: say(

@@ -1,6 +1,6 @@
 import { type Clause, findQueries, isSubquery, type SqlQuery } from "./queries.ts";
 import { collectTerms } from "./terms.ts";
-import { isName, keywords, listNodeSequences, type SqlNode } from "./tree.ts";
+import { hasNestedNode, isName, keywords, type SqlNode } from "./tree.ts";
 
 const LOGIC = keywords("AND OR NOT IN IS NULL EXISTS LIKE BETWEEN");
 
@@ -17,10 +17,11 @@ function isIndependentOfRow(node: SqlNode): boolean {
   // A function in FROM takes columns where no clause shows them.
   if (queries.some(({ sources }) => sources.some(({ columns }) => columns))) return false;
   const isInner = (query: SqlQuery) => collectTerms(query).columns.every(({ qualifier }) => declares(query, qualifier));
-  return queries.every(isInner) && !listNodeSequences(node.nodes).some((run) => run.some(({ key }) => key === "ROWID"));
+  return queries.every(isInner) && !hasNestedNode(node.nodes, ({ key }) => key === "ROWID");
 }
 
-const declares = (query: SqlQuery | undefined, qualifier: string | undefined): boolean =>
-  query !== undefined &&
-  qualifier !== undefined &&
-  (query.sources.some(({ alias, name }) => (alias ?? name) === qualifier) || declares(query.outer, qualifier));
+/** Whether the qualifier is a table or alias of this subquery, or of a subquery around it. */
+function declares(query: SqlQuery | undefined, qualifier: string | undefined): boolean {
+  if (!query || qualifier === undefined) return false;
+  return query.sources.some(({ alias, name }) => (alias ?? name) === qualifier) || declares(query.outer, qualifier);
+}

@@ -1,5 +1,6 @@
 import type { SqlQuery } from "./queries.ts";
 import { collectTerms } from "./terms.ts";
+import type { SqlNode } from "./tree.ts";
 import { keywords } from "./tree.ts";
 import { evaluateConstantCondition } from "./truth.ts";
 
@@ -29,8 +30,8 @@ export function isNarrowedByJoin({ clauses, target }: SqlQuery): boolean {
   });
 }
 
-/** The words before the next JOIN are read as the end of this condition. */
-const withoutJoinKind = (nodes: SqlQuery["clauses"][number]["nodes"]) =>
-  nodes.filter(
-    ({ key }, index) => index < nodes.length - 2 || !(JOIN_KINDS.has(key) || key === "INNER" || key === "OUTER"),
-  );
+/** The LEFT OUTER of the next JOIN is among this condition's nodes, and is no part of the condition. */
+function withoutJoinKind(nodes: readonly SqlNode[]): SqlNode[] {
+  const isJoinWord = (key: string) => JOIN_KINDS.has(key) || key === "INNER" || key === "OUTER";
+  return nodes.filter(({ key }, index) => index < nodes.length - 2 || !isJoinWord(key));
+}

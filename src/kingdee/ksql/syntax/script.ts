@@ -1,3 +1,4 @@
+// Reads SQL in four steps: tokens, brackets, statements, and the queries in each. It is not a full grammar.
 import { findQueries, type SqlQuery } from "./queries.ts";
 import { type Statement, splitStatements } from "./statements.ts";
 import { tokenize } from "./tokens.ts";

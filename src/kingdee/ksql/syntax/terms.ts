@@ -1,5 +1,5 @@
 import { isSubquery, type SqlQuery, withoutTop } from "./queries.ts";
-import { isBrackets, isName, keywords, readDottedName, type SqlNode, splitAt, unquoteName } from "./tree.ts";
+import { isBrackets, isName, keywords, normalizeName, readDottedName, type SqlNode, splitAt } from "./tree.ts";
 
 export interface ColumnUse {
   at: SqlNode;
@@ -46,26 +46,38 @@ export const endsAValue = (node: SqlNode | undefined): boolean =>
 function readSelectItem(item: readonly SqlNode[], terms: Terms): void {
   const [alias, equals, ...value] = item;
   const named = isName(alias) && equals?.key === "=";
-  if (named) terms.aliases.add(unquoteName(alias).toLowerCase());
+  if (named) terms.aliases.add(normalizeName(alias));
   readExpression(named ? value : item, "SELECT", terms);
 }
 
 function readExpression(nodes: readonly SqlNode[], clause: string, terms: Terms): void {
   for (let index = 0; index < nodes.length; index++) {
-    const [previous, node] = [nodes[index - 1], nodes[index]];
+    const previous = nodes[index - 1];
+    const node = nodes[index];
     if (node?.kind === "group" && node.key !== "{" && !isSubquery(node)) {
-      const unit = NAMES_A_UNIT.has(previous?.key) && UNITS.has(node.nodes[0]?.key);
-      readExpression(unit ? node.nodes.slice(isBrackets(node.nodes[1]) ? 2 : 1) : node.nodes, clause, terms);
+      readExpression(withoutUnit(previous, node.nodes), clause, terms);
     }
     if (!isName(node) || KEYWORDS.has(node.key) || CONSTANTS.has(node.key)) continue;
+
     const { parts, end } = readDottedName(nodes, index);
     const [at = node, qualifier] = parts.reverse();
     index = end - 1;
-    if (previous?.key === "AS" || endsAValue(previous)) terms.aliases.add(unquoteName(at).toLowerCase());
-    else if (previous?.key === "::" || previous?.key === "COLLATE" || nodes[index]?.key === ".") continue;
-    else if (isBrackets(nodes[end])) terms.calls.push(at);
-    else if (nodes[end]?.kind !== "string" || clause === "SELECT") {
-      terms.columns.push({ at, clause, qualifier: qualifier && unquoteName(qualifier).toLowerCase() });
+    if (previous?.key === "AS" || endsAValue(previous)) {
+      terms.aliases.add(normalizeName(at));
+      continue;
     }
+
+    // `a::text`, `COLLATE name` and `t.*` name no column.
+    if (previous?.key === "::" || previous?.key === "COLLATE" || nodes[index]?.key === ".") continue;
+    // A name before a string is a type, as in `DATE '2024-01-31'`. In a select list the string may be an alias.
+    const isType = nodes[end]?.kind === "string" && clause !== "SELECT";
+    if (isBrackets(nodes[end])) terms.calls.push(at);
+    else if (!isType) terms.columns.push({ at, clause, qualifier: qualifier && normalizeName(qualifier) });
   }
+}
+
+/** The arguments of `DATEADD(day, 1, fdate)` without `day`, and of `CONVERT(VARCHAR(9), a)` without `VARCHAR(9)`. */
+function withoutUnit(call: SqlNode | undefined, args: readonly SqlNode[]): readonly SqlNode[] {
+  if (!NAMES_A_UNIT.has(call?.key) || !UNITS.has(args[0]?.key)) return args;
+  return args.slice(isBrackets(args[1]) ? 2 : 1);
 }

@@ -22,36 +22,46 @@ const CLOSERS = new Map([
   ["CASE", "END"],
 ]);
 
-// A comment's end is left over where comments nest. Some databases allow that, and there it hides more than it does here.
+// Where one comment stands inside another, the outer one's end is left over. That is a fault, since databases
+// disagree on how much of such a text is a comment.
 const ONLY_CLOSES = new Set([")", "}", "*/"]);
 
-/** Nests the tokens. Spaces and comments go, but for a dialect marker between statements. */
+/** Nests the tokens by their brackets. Spaces and comments are dropped, except for a dialect marker outside brackets. */
 export function nestTokens(tokens: readonly SqlToken[]): { nodes: SqlNode[]; faults: SyntaxFault[] } {
   const nodes: SqlNode[] = [];
   const faults: SyntaxFault[] = [];
   const open: TokenGroup[] = [];
-  // One open bracket must not swallow the statements after it.
-  const abandon = () => {
-    for (const at of open.splice(0).slice(0, 1)) faults.push({ kind: "unclosed", at });
-  };
+
+  /** One open bracket must not swallow the statements after it. */
+  function endStatement(): void {
+    const [outermost] = open;
+    if (outermost) faults.push({ kind: "unclosed", at: outermost });
+    open.length = 0;
+  }
 
   for (const token of tokens) {
-    if (token.kind === "space" || (token.kind === "comment" && (token.text !== DIALECT_MARKER || open.length)))
-      continue;
-    if (token.kind === "separator") abandon();
+    const isMarker = token.text === DIALECT_MARKER && open.length === 0;
+    if (token.kind === "space" || (token.kind === "comment" && !isMarker)) continue;
+    if (token.kind === "separator") endStatement();
+    if (token.kind === "unclosed") faults.push({ kind: "unclosed", at: token });
+
     const inner = open.at(-1);
     const siblings = inner?.nodes ?? nodes;
-    if (token.kind === "unclosed") faults.push({ kind: "unclosed", at: token });
+    // The CASE of END CASE opens nothing.
     if (CLOSERS.has(token.key) && siblings.at(-1)?.key !== "END") {
       if (open.length === MAX_DEPTH) return { nodes: [], faults: [{ kind: "tooDeep", at: token }] };
       const group: TokenGroup = { ...token, kind: "group", nodes: [] };
       siblings.push(group);
       open.push(group);
-    } else if (inner && token.key === CLOSERS.get(inner.key)) open.pop();
-    else if (ONLY_CLOSES.has(token.key)) faults.push({ kind: "unmatched", at: token });
-    else siblings.push(token);
+    } else if (inner && token.key === CLOSERS.get(inner.key)) {
+      open.pop();
+    } else if (ONLY_CLOSES.has(token.key)) {
+      faults.push({ kind: "unmatched", at: token });
+    } else {
+      siblings.push(token);
+    }
   }
-  abandon();
+  endStatement();
   return { nodes, faults };
 }
 
@@ -60,11 +70,18 @@ export const isBrackets = (node: SqlNode | undefined): node is TokenGroup => nod
 export const isName = (node: SqlNode | undefined): node is SqlToken & { kind: "word" | "quoted" } =>
   node?.kind === "word" || node?.kind === "quoted";
 
-/** Without its quotes. */
+/** `[t_a]`, `"t_a"` and `t_a` all give `t_a`. */
 export const unquoteName = ({ kind, text }: SqlNode): string => (kind === "quoted" ? text.slice(1, -1) : text);
 
 /** A set of keywords, from one string of them. */
 export const keywords = (list: string): ReadonlySet<string | undefined> => new Set(list.trim().split(/\s+/));
+
+/** The name as it is compared: without quotes, and in lower case. */
+export const normalizeName = (node: SqlNode): string => unquoteName(node).toLowerCase();
+
+/** Whether one of these nodes is one of these keywords or symbols. It does not look inside brackets. */
+export const hasKey = (nodes: readonly SqlNode[], ...keys: string[]): boolean =>
+  nodes.some(({ key }) => keys.includes(key));
 
 export function splitAt(nodes: readonly SqlNode[], key: string): SqlNode[][] {
   const parts: SqlNode[][] = [[]];
@@ -75,15 +92,21 @@ export function splitAt(nodes: readonly SqlNode[], key: string): SqlNode[][] {
   return parts;
 }
 
-/** This run of nodes, and the run inside each of its groups, at any depth. */
+/** These nodes as one sequence, and then the nodes inside each group, at any depth. `a (b c)` gives `a (…)` and `b c`. */
 export function listNodeSequences(
   nodes: readonly SqlNode[],
-  runs: (readonly SqlNode[])[] = [],
+  sequences: (readonly SqlNode[])[] = [],
 ): (readonly SqlNode[])[] {
-  runs.push(nodes);
-  for (const node of nodes) if (node.kind === "group") listNodeSequences(node.nodes, runs);
-  return runs;
+  sequences.push(nodes);
+  for (const node of nodes) {
+    if (node.kind === "group") listNodeSequences(node.nodes, sequences);
+  }
+  return sequences;
 }
+
+/** Whether any node passes the test, also inside brackets. */
+export const hasNestedNode = (nodes: readonly SqlNode[], test: (node: SqlNode) => boolean): boolean =>
+  listNodeSequences(nodes).some((sequence) => sequence.some(test));
 
 /** The dotted name that starts at `start`, such as `dbo.t_a`, and the index after it. */
 export function readDottedName(nodes: readonly SqlNode[], start: number): { parts: SqlNode[]; end: number } {
@@ -91,7 +114,9 @@ export function readDottedName(nodes: readonly SqlNode[], start: number): { part
   let end = start;
   for (let node = nodes[end]; node && (isName(node) || node.kind === "parameter"); node = nodes[end]) {
     parts.push(node);
-    if (nodes[++end]?.key !== ".") break;
+    end++;
+    if (nodes[end]?.key !== ".") break;
+    // SQL Server may leave the schema out, as in `tempdb..#t`.
     while (nodes[end]?.key === ".") end++;
   }
   return { parts, end };

@@ -1,6 +1,17 @@
+// Works out what a condition says without any data: whether it is always true, and which values it ties a column to.
+
 import { isSubquery } from "./queries.ts";
 import { stringValue } from "./tokens.ts";
-import { isBrackets, listNodeSequences, readDottedName, type SqlNode, splitAt, unquoteName } from "./tree.ts";
+import {
+  hasKey,
+  hasNestedNode,
+  isBrackets,
+  normalizeName,
+  readDottedName,
+  type SqlNode,
+  splitAt,
+  unquoteName,
+} from "./tree.ts";
 
 type Value = number | string;
 
@@ -14,26 +25,34 @@ const COMPARISONS = new Map<string, (a: Value, b: Value) => boolean>([
   [">=", (a, b) => a >= b],
 ]);
 
-/** A condition's value where it is the same for every row; undefined where it depends on the row. */
+/** A condition's value where it is the same for every row: true for `a = 1 OR 2 > 1`, and undefined for `a = 1`. */
 export function evaluateConstantCondition(nodes: readonly SqlNode[]): boolean | undefined {
   const alternatives = splitAt(nodes, "OR");
+  if (coversNulls(alternatives)) return true;
   const values = alternatives.map((alternative) => combine(splitAtAnd(alternative).map(evaluateTest), false));
-  return coversNulls(alternatives) || combine(values, true);
+  return combine(values, true);
 }
 
 /** The columns that a condition ties to literals, as in `fid = 1 AND fstatus IN ('A', 'B')`, all in lower case. */
 export function findPinnedValues(nodes: readonly SqlNode[]): Map<string, Set<string>> {
   const pinned = new Map<string, Set<string>>();
-  for (const test of nodes.some(({ key }) => key === "OR") ? [] : splitAtAnd(nodes)) {
+  if (hasKey(nodes, "OR")) return pinned;
+
+  for (const test of splitAtAnd(nodes)) {
     const { parts, end } = readDottedName(test, 0);
-    const [column, operator, ...value] = [parts.at(-1), ...test.slice(end)];
-    const [list] = value;
-    const listed = operator?.key === "IN" && isBrackets(list) ? splitAt(list.nodes, ",") : [];
-    const values = (operator?.key === "=" ? [value] : listed).map(readLiteral);
-    if (!column || !values.length || values.includes(undefined)) continue;
-    pinned.set(unquoteName(column).toLowerCase(), new Set(values.map((one) => String(one).toLowerCase())));
+    const column = parts.at(-1);
+    const values = listAllowedValues(test.slice(end)).map(readLiteral);
+    if (!column || values.length === 0 || values.includes(undefined)) continue;
+    pinned.set(normalizeName(column), new Set(values.map((value) => String(value).toLowerCase())));
   }
   return pinned;
+}
+
+/** The values in `= 1` or `IN (1, 2)`. */
+function listAllowedValues([operator, ...value]: readonly SqlNode[]): SqlNode[][] {
+  if (operator?.key === "=") return [value];
+  const [list] = value;
+  return operator?.key === "IN" && isBrackets(list) ? splitAt(list.nodes, ",") : [];
 }
 
 /** `decisive` is the value that settles the whole: true for OR, false for AND. */
@@ -57,34 +76,62 @@ function splitAtAnd(nodes: readonly SqlNode[]): SqlNode[][] {
 function evaluateTest(test: readonly SqlNode[]): boolean | undefined {
   const nodes = test.filter(({ key }) => key !== "NOT");
   const value = evaluatePositiveTest(nodes);
-  return value === undefined ? undefined : value !== ((test.length - nodes.length) % 2 === 1);
+  if (value === undefined) return undefined;
+  const isNegated = (test.length - nodes.length) % 2 === 1;
+  return isNegated ? !value : value;
 }
 
+/** One test with no AND, OR or NOT. */
 function evaluatePositiveTest(nodes: readonly SqlNode[]): boolean | undefined {
   const [first, second] = nodes;
-  if (nodes.length === 1 && isBrackets(first))
-    return isSubquery(first) ? undefined : evaluateConstantCondition(first.nodes);
-  if (nodes.length === 1) {
-    if (first?.key === "TRUE" || first?.key === "FALSE") return first.key === "TRUE";
-    return first?.kind === "number" ? Number(first.text) !== 0 : undefined;
-  }
+  if (first && nodes.length === 1) return evaluateSingleNode(first);
   if (first?.key === "EXISTS" && isBrackets(second)) {
-    return second.nodes.some(({ key }) => key === "FROM" || key === "WHERE" || key === "(") ? undefined : true;
+    // EXISTS (SELECT 1) reads no table.
+    return hasKey(second.nodes, "FROM", "WHERE", "(") ? undefined : true;
   }
+
   const at = nodes.findIndex(({ key }) => COMPARISONS.has(key) || ["LIKE", "IN", "IS", "BETWEEN"].includes(key));
-  const [left, right, operator = ""] = [nodes.slice(0, at), nodes.slice(at + 1), nodes[at]?.key];
-  const [a, b] = [readConstant(left), readConstant(right)];
+  const operator = nodes[at]?.key ?? "";
+  const left = nodes.slice(0, at);
+  const right = nodes.slice(at + 1);
   const compare = COMPARISONS.get(operator);
-  if (compare && a !== undefined && b !== undefined) return typeof a === typeof b ? compare(a, b) : compare(+a, +b);
-  if (compare) return spellNodes(left) === spellNodes(right) && !hasParameter(left) ? compare(0, 0) : undefined;
-  if (operator === "LIKE") return typeof b === "string" && (/^%+$/.test(b) || a === b) ? true : undefined;
-  if (operator === "IS" && spellNodes(right) === "NULL")
-    return a === undefined ? spellNodes(left) === "NULL" || a : false;
-  if (a === undefined) return undefined;
-  if (operator === "IN" && isBrackets(right[0]))
-    return splitAt(right[0].nodes, ",").map(readConstant).includes(a) || undefined;
+  if (compare) return evaluateComparison(compare, left, right);
+
+  const value = readConstant(left);
+  if (operator === "LIKE") {
+    const pattern = readConstant(right);
+    const matchesAlways = typeof pattern === "string" && (/^%+$/.test(pattern) || value === pattern);
+    return matchesAlways ? true : undefined;
+  }
+  if (operator === "IS" && spellNodes(right) === "NULL") {
+    if (value !== undefined) return false;
+    return spellNodes(left) === "NULL" ? true : undefined;
+  }
+  if (value === undefined) return undefined;
+  if (operator === "IN" && isBrackets(right[0])) {
+    return splitAt(right[0].nodes, ",").map(readConstant).includes(value) ? true : undefined;
+  }
   const [low, high] = splitAt(right, "AND").map(readConstant);
-  return low === undefined || high === undefined ? undefined : low <= a && a <= high;
+  return low === undefined || high === undefined ? undefined : low <= value && value <= high;
+}
+
+function evaluateSingleNode(node: SqlNode): boolean | undefined {
+  if (node.key === "TRUE" || node.key === "FALSE") return node.key === "TRUE";
+  if (node.kind === "number") return Number(node.text) !== 0;
+  return isBrackets(node) && !isSubquery(node) ? evaluateConstantCondition(node.nodes) : undefined;
+}
+
+function evaluateComparison(
+  compare: (a: Value, b: Value) => boolean,
+  left: readonly SqlNode[],
+  right: readonly SqlNode[],
+): boolean | undefined {
+  const a = readConstant(left);
+  const b = readConstant(right);
+  if (a !== undefined && b !== undefined) return typeof a === typeof b ? compare(a, b) : compare(Number(a), Number(b));
+  // `fid = fid` compares as any two equal values do.
+  const isSameValue = spellNodes(left) === spellNodes(right) && !hasParameter(left);
+  return isSameValue ? compare(0, 0) : undefined;
 }
 
 /** A number stays as it is written, since Cosmic's ids have more digits than a double holds. */
@@ -116,5 +163,4 @@ function spellNode(node: SqlNode): string {
 }
 
 /** Two question marks are two different values. */
-const hasParameter = (nodes: readonly SqlNode[]) =>
-  listNodeSequences(nodes).some((run) => run.some(({ text }) => text === "?"));
+const hasParameter = (nodes: readonly SqlNode[]) => hasNestedNode(nodes, ({ text }) => text === "?");
