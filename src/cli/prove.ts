@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { writeAtomic } from "../core/atomic.ts";
 import { Failure } from "../core/failure.ts";
 import { joinPhrases, localize, say } from "../core/language.ts";
 import { describeNextStep, describeProof, describeVerdict } from "../proof/describe.ts";
@@ -9,6 +8,7 @@ import { proofToSarif } from "../proof/sarif.ts";
 import { quoteForShell } from "../proof/steps.ts";
 import { proveWorkingCopy } from "../proof/working-copy.ts";
 import { type ShellKind, shellKind } from "../workspace/platform.ts";
+import { saveOutputFile } from "../workspace/replace-file.ts";
 import { closeSnapshots } from "../workspace/snapshots/open.ts";
 import { JSON_OPTION, parseAllowances } from "./options.ts";
 import { CANCELLED, cancelledBySignals } from "./signals.ts";
@@ -54,7 +54,7 @@ export default defineSubcommand({
       });
       const needsAcceptance = proof.changedTests.length > 0 && !options["accept-tests"];
       if (options.sarif)
-        await writeAtomic(resolve(options.sarif), JSON.stringify(proofToSarif(proof, project.language)));
+        await saveOutputFile(project, resolve(options.sarif), JSON.stringify(proofToSarif(proof, project.language)));
       if (options.json)
         printJson({ ...proof, reviewed: false, message: localize(describeVerdict(proof), project.language) });
       else print(joinPhrases([describeProof(proof, 50), describeNextStep(proof), needsAcceptance && m.acceptTests]));

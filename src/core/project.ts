@@ -15,6 +15,11 @@ export interface Project extends ProjectFolders {
   setup?: ImportedSetup;
   /** What loading left out, and why. */
   notices: Phrase[];
+  /**
+   * Lists the project's files that its instructions import, as `@docs/style.md` does, whether they exist yet or not.
+   * It first looks at the instructions that apply to `paths`. The feature that reads instructions sets this.
+   */
+  findInstructionImports?(paths: readonly string[]): Promise<string[]>;
 }
 
 /** `overrides` are flags, or the library's settings: they win over everything else. */

@@ -15,7 +15,7 @@ export type CallOutcome = ToolOutcome & Pick<ResultEntry, "shown">;
 
 export interface CallPorts {
   /** The text of the outcome takes at most `maxResultBytes`. */
-  callTool(name: string, args: unknown, maxResultBytes: number): Promise<CallOutcome>;
+  callTool(name: string, args: unknown, maxResultBytes: number, replyId: string): Promise<CallOutcome>;
   emit: Emit;
   signal: AbortSignal;
 }
@@ -31,6 +31,7 @@ export class ReplyCalls {
   readonly #log: ConversationLog;
   readonly #ports: CallPorts;
   readonly #maxResultBytes: number;
+  readonly #replyId = createId();
   readonly #schedule = createScheduler();
   readonly #started = new Set<ToolCall>();
   readonly #outcomes: ToolOutcome[] = [];
@@ -53,7 +54,7 @@ export class ReplyCalls {
     this.#started.add(this.#calls[index] as ToolCall);
     return this.#schedule(readOnly, async () => {
       const { callTool, signal } = this.#ports;
-      this.#record(index, signal.aborted ? NOT_RUN : await callTool(name, args, this.#maxResultBytes));
+      this.#record(index, signal.aborted ? NOT_RUN : await callTool(name, args, this.#maxResultBytes, this.#replyId));
     });
   }
 

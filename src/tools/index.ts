@@ -1,13 +1,13 @@
 import type { Feature, Host } from "../core/feature.ts";
 import type { Caller, Guard } from "../core/tool.ts";
+import { listWatchRecords } from "../workspace/sandbox/watch-records.ts";
 import { createBoundaryGuard } from "./boundary.ts";
-import { declareFileTools } from "./declarations.ts";
 import { about } from "./descriptions.ts";
-import type { Permissions } from "./permission/guard.ts";
+import { listTools } from "./list.ts";
+import type { Permissions } from "./permission/permissions.ts";
 import { createShellFeature } from "./shell/index.ts";
 import { createToolState } from "./state.ts";
 import { createUndoFeature } from "./undo/index.ts";
-import { declareWebFetch } from "./web/index.ts";
 
 interface FileTools extends Feature {
   boundary: Guard;
@@ -19,9 +19,21 @@ interface FileTools extends Feature {
 /** `readRoots` are further folders that may be read without asking, such as the SDK. */
 export function createFileTools(host: Host & { readRoots(wanted: string): Promise<string[]> }): FileTools {
   const state = createToolState(host.project, host.emit, host.ask, host.readBuffer);
-  const tools = [...declareFileTools(state), declareWebFetch(host.project)];
+  const tools = listTools(state);
   const permissions: Permissions = { host, typed: [], granted: [] };
-  let guard: Promise<typeof import("./permission/guard.ts")> | undefined;
+  let guardModule: Promise<typeof import("./permission/guard.ts")> | undefined;
+
+  const permissionGuard: Guard = async (call, next) => {
+    guardModule ??= import("./permission/guard.ts");
+    const permitted = await (await guardModule).permit(call, permissions);
+
+    const mayWriteOutsideSandbox = call.tool.effect !== "read" && !permitted.clearance?.sandboxed;
+    if (!mayWriteOutsideSandbox || !state.jobs?.running.length) return next(permitted);
+
+    // An instruction file that this call creates has the user's yes, and must not be blamed on a sandboxed job.
+    const { keepControlsMadeBy } = await import("../workspace/sandbox/new-controls.ts");
+    return keepControlsMadeBy(host.project, () => next(permitted));
+  };
 
   return {
     tools: () => tools,
@@ -30,16 +42,12 @@ export function createFileTools(host: Host & { readRoots(wanted: string): Promis
     undo: createUndoFeature(host, state),
     watchForRewrite: async (path, caller) =>
       (await import("./files/rewritten.ts")).watchForRewrite(state, path, caller),
-    guards: [
-      async (call, next) => {
-        guard ??= import("./permission/guard.ts");
-        const permitted = await (await guard).permit(call, permissions);
-        const isUnconfined = call.tool.effect !== "read" && !permitted.clearance?.sandboxed;
-        if (!isUnconfined || !state.jobs?.running.length) return next(permitted);
-        const { keepControlsMadeBy } = await import("../workspace/sandbox/new-controls.ts");
-        return keepControlsMadeBy(host.project, () => next(permitted));
-      },
-    ],
+    guards: [permissionGuard],
+    async prepare() {
+      if (listWatchRecords(host.project).length === 0) return;
+      const { withdrawAfterKill } = await import("../workspace/sandbox/new-controls.ts");
+      withdrawAfterKill(host.project, (message) => host.emit({ type: "notice", level: "warning", message }));
+    },
     onInput: (line) => void permissions.typed.push(line),
     onSteer: (text) => void permissions.typed.push(text),
     observer(event) {

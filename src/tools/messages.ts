@@ -49,6 +49,11 @@ export const m = {
       `${path} 还没有读过，请先读取它。`,
       `${path} has not been opened with read; grep and bash do not count. Read it, then change it.`,
     ),
+  readInSameReply: (path: string) =>
+    refusal(
+      `${path} 是在同一次回复中读取的，写这处修改时还没有看到它。请对照读到的内容，再次发送修改。`,
+      `${path} was read in this same reply, so the change was written without seeing it. Check it against that text, and send it again.`,
+    ),
   staleRead: (path: string) =>
     refusal(`${path} 在读取后已变化，请重新读取。`, `${path} changed after it was read. Read it again.`),
   deletedSinceRead: (path: string) =>

@@ -1,9 +1,21 @@
-// Qwen puts spaces between Chinese and letters or digits, and no model can tell a no-break space from a plain one.
+// Mends paths that a model has slightly misspelt. Qwen puts spaces between Chinese and letters or digits, and no model
+// can tell a no-break space from a plain one.
+
 import { lstatSync, readdirSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { findNearest } from "../core/nearest.ts";
 import { isInside, toProjectPath } from "../core/paths.ts";
+import type { Project } from "../core/project.ts";
+import { pathCorrected } from "./descriptions.ts";
 
+/** A `correct` for any tool that has a `path` argument. */
+export function correctPathArgument<Args extends { path?: string }>({ dir }: Project, args: Args) {
+  if (!args.path) return undefined;
+  const path = correctPath(dir, args.path);
+  return path ? { args: { ...args, path }, note: pathCorrected(args.path, path) } : undefined;
+}
+
+/** "第 3 季度" becomes "第3季度". */
 export const removeSpacesBesideChinese = (text: string): string =>
   text.replace(/ (?=[\u3000-\u9fff])|(?<=[\u3000-\u9fff]) /g, "");
 
@@ -32,12 +44,14 @@ function listNames(folder: string): string[] {
  * The project's path that was meant by one that does not exist, where each missing name fits exactly one that does.
  * The end of the path may be new. Undefined where there is nothing to correct.
  */
-export function correctPath(dir: string, spelt: string): string | undefined {
+function correctPath(dir: string, spelt: string): string | undefined {
   const wanted = resolve(dir, spelt.replaceAll("\\", "/"));
   if (/[\\/]$/.test(spelt) || exists(wanted)) return undefined;
+
   // The project's own folder may be the name that is misspelt.
   const [names, own] = [wanted.split(sep), dir.split(sep)];
   if (!own.every((name, index) => foldName(name) === foldName(names[index] ?? ""))) return undefined;
+
   let path = dir;
   for (const name of names.slice(own.length)) {
     const alike = exists(join(path, name)) ? [] : listNames(path).filter((other) => foldName(other) === foldName(name));

@@ -13,7 +13,9 @@ export interface Location {
   real: string;
   /** The real path relative to the project, with forward slashes. */
   path: string;
+  /** It lies in the project. */
   inside: boolean;
+  /** It is a secrets file, such as `.env`. */
   secret: boolean;
   /** No tool may write it. */
   protected: boolean;
@@ -21,7 +23,7 @@ export interface Location {
   instructions: boolean;
 }
 
-// With their 8.3 names, as Windows gives them.
+/** Also matches the short names that Windows gives these folders, such as `git~1`. */
 const CONTROL_FOLDER = /(?:^|\/)(?:\.(?:git|svn|kcode)|(?:git|svn|kcode)~\d)(?:\/|$)/;
 const INSTRUCTIONS = /(?:^|\/)(?:(?:agents|claude|claude\.local|skill)\.md$|\.(?:claude|opencode|agents)\/)/;
 // The project may be the home folder, where .claude.json names servers that kcode starts.
@@ -43,7 +45,19 @@ export async function locate(dir: string, spelt: string): Promise<Location> {
   };
 }
 
-/** Whether a file or folder of this name is protected or instructs models, wherever in the project it lies. */
+/** The .pem files in these are public certificates and test data, and their instruction files are read by nobody. */
+export const DEPENDENCY_FOLDERS = new Set(["node_modules", "site-packages", "__pycache__"]);
+/** A build copies settings and instructions into these, and must be able to delete them again. */
+export const OUTPUT_FOLDERS = new Set(["target", "build", "dist", "out", "bin", "obj"]);
+
+/** Whether a path, relative to the project, lies in a folder that a build or a package manager fills. */
+export const isGenerated = (path: string): boolean =>
+  path.split("/").some((name) => OUTPUT_FOLDERS.has(name) || DEPENDENCY_FOLDERS.has(name));
+
+/**
+ * Whether a file or folder of this name is a control, wherever in the project it lies. A control is anything that
+ * steers kcode, git or a model: a settings file, an instruction file, or a folder such as `.git` or `.claude`.
+ */
 export function isControlName(name: string): boolean {
   const folded = name.toLowerCase();
   const instructs = INSTRUCTIONS.test(folded) || INSTRUCTIONS.test(`${folded}/`);
@@ -69,6 +83,8 @@ async function resolveLinks(path: string): Promise<string> {
   if (existsSync(path)) return realpathSync.native(path);
   const real = await realpath(path).catch(ifMissing);
   if (real || dirname(path) === path) return real ?? path;
+
+  // The path does not exist. It may still be a link, and a write would then create that link's target.
   const folder = await resolveLinks(dirname(path));
   const dangling = (await lstat(path).catch(ifMissing))?.isSymbolicLink();
   return dangling ? resolveLinks(resolve(folder, await readlink(path))) : join(folder, basename(path));

@@ -17,6 +17,11 @@ export const m = {
     "另一个 kcode 一直在写文件，本次未写入任何内容。请稍后重试。",
     "Another kcode has been writing files all this time, so nothing was written. Try again in a moment.",
   ),
+  changedWhileSaving: (path: string) =>
+    say(
+      `${path} 在保存期间被其他程序修改，因此没有写入。请重试。`,
+      `Another program changed ${path} while it was being saved, so nothing was written. Try again.`,
+    ),
   commandTooLong: say(
     "命令太长，系统无法启动它。请把内容写入脚本文件再运行。",
     "The command is too long for the system to start. Write it to a script, and run that.",

@@ -1,8 +1,8 @@
 // Writes a user's file. Nothing temporary is ever made beside it: drafts and rescue copies are in kcode's home.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, open, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { whileBlocked, writeAtomic } from "../core/atomic.ts";
 import { Failure, getErrorCode, ifMissing } from "../core/failure.ts";
 import type { ProjectFolders } from "../core/project-folders.ts";
@@ -14,8 +14,10 @@ interface Replacement {
   /** Undefined for a new file. */
   before: Buffer | undefined;
   after: Buffer;
+  newFileMode?: number;
 }
 
+/** A rescue copy is a line of JSON (`path` and `beforeSize`), then the old bytes, then the new ones. */
 const RESCUE = ".rescue-1";
 
 // A holder renews the lock every second, so one that was killed is taken over after five.
@@ -32,9 +34,10 @@ export function replaceFile(
   path: string,
   before: Buffer | undefined,
   after: Buffer,
+  newFileMode?: number,
 ): Promise<boolean> {
   return withWriteLock(home, async (folder) => {
-    const replacement = { path, before, after };
+    const replacement = { path, before, after, newFileMode };
     const draft = join(folder, randomUUID());
     try {
       return (await replaceByRename(replacement, draft)) ?? (await replaceInPlace(replacement, draft + RESCUE));
@@ -42,6 +45,26 @@ export function replaceFile(
       throw Object.assign(error as Error, { dest: path });
     }
   });
+}
+
+/**
+ * Writes a report or an export to a path that the user named, whatever is there now. Unlike `writeAtomic`, it leaves
+ * no draft in the user's folder after a kill. `mode` is for a new file.
+ */
+export async function saveOutputFile(
+  folders: Pick<ProjectFolders, "home">,
+  path: string,
+  data: string | Buffer,
+  mode?: number,
+): Promise<void> {
+  // A device or a pipe, such as /dev/stdout, has no old bytes to keep.
+  if (fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFile(path, data);
+
+  const before = await readFile(path).catch(ifMissing);
+  const real = before ? await realpath(path) : resolve(path);
+  if (!(await replaceFile(folders, real, before, Buffer.from(data), mode))) {
+    throw new Failure("busy", m.changedWhileSaving(path));
+  }
 }
 
 /** Puts back any file that a killed kcode left half written. */
@@ -80,7 +103,11 @@ function hasExpectedBytes({ path, before }: Replacement): boolean {
 async function replaceByRename(replacement: Replacement, draft: string): Promise<boolean | undefined> {
   const { path, after } = replacement;
   const existing = fs.statSync(path, { throwIfNoEntry: false });
-  if (WINDOWS || existing?.nlink !== 1 || existing.dev !== fs.statSync(dirname(draft)).dev) return undefined;
+  if (WINDOWS || !existing) return undefined;
+  const hasHardLinks = existing.nlink !== 1;
+  const isOnAnotherDisk = existing.dev !== fs.statSync(dirname(draft)).dev;
+  if (hasHardLinks || isOnAnotherDisk) return undefined;
+
   try {
     // A rename asks only for the right to change the folder.
     fs.accessSync(path, fs.constants.W_OK);
@@ -113,7 +140,7 @@ async function replaceInPlace(replacement: Replacement, rescue: string): Promise
     await mkdir(dirname(path), { recursive: true });
     const written = await whileBlocked(async () => {
       if (!hasExpectedBytes(replacement)) return false;
-      overwrite(path, after, before ? "r+" : "wx");
+      overwrite(path, after, before ? "r+" : "wx", replacement.newFileMode);
       return true;
     });
     await Promise.allSettled([rm(rescue)]);
@@ -126,8 +153,8 @@ async function replaceInPlace(replacement: Replacement, rescue: string): Promise
 }
 
 /** The file is cut to length last, so it is never empty, and putting the old bytes back needs no new space. */
-function overwrite(path: string, bytes: Buffer, flags: string): void {
-  const descriptor = fs.openSync(path, flags);
+function overwrite(path: string, bytes: Buffer, flags: string, mode?: number): void {
+  const descriptor = fs.openSync(path, flags, mode);
   try {
     fs.writeFileSync(descriptor, bytes);
     fs.ftruncateSync(descriptor, bytes.length);
@@ -155,6 +182,7 @@ async function clearLeftover(leftover: string): Promise<void> {
 async function takeBack({ path, before, after }: Replacement): Promise<void> {
   const now = await readFile(path).catch(ifMissing);
   if (!now || before?.equals(now)) return;
+
   let reached = 0;
   while (reached < now.length && now[reached] === after[reached]) reached++;
   if (!now.subarray(reached).equals((before ?? Buffer.alloc(0)).subarray(reached))) return;

@@ -52,3 +52,15 @@ test.each([
   expect((await change("A.java", [["int a", "int b"]])).text).toContain(named);
   expect(bytes("A.java")).toEqual(stored);
 });
+
+test("a character that GBK lacks goes only into a file that is known to be GB18030", async () => {
+  const files = { "A.java": gbk(`// 采购订单\n${CODE}`), "B.java": gbk(`// 采购订单 𠮷\n${CODE}`) };
+  const edits = [["采购订单", "采购订单 ✅"]];
+  const { change, bytes } = await toolsOn(files);
+  expect((await change("A.java", edits)).text).toContain('is in GBK, which has no "✅"');
+  expect(bytes("A.java")).toEqual(files["A.java"]);
+  expect((await change("B.java", edits)).end).toBe("done");
+
+  const named = await toolsOn({ ...files, "kcode.jsonc": '{ "encoding": "gb18030" }' });
+  expect((await named.change("A.java", edits)).end).toBe("done");
+});

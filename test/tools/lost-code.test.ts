@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { OMISSION_EXAMPLES, standsForOmittedCode } from "../../src/tools/files/omission.ts";
+import { sandbox } from "../support/kcode.ts";
+import { editOf, use } from "../support/model.ts";
 import { toolsOn } from "./support.ts";
 
 const rows = (count, row) => Array.from({ length: count }, (_, index) => `${row(index + 1)}\n`).join("");
@@ -100,4 +102,34 @@ test.each([
 ])("whatever its wording, a write of %j has %s", async (body, end) => {
   const { change } = await toolsOn({ "Bill.java": BILL });
   expect((await change("Bill.java", `class Bill {\n${body}}\n`)).end).toBe(end);
+});
+
+test("whatever its wording, an edit puts no lone comment in place of code, unless it takes two steps", async () => {
+  const { change, read } = await toolsOn({ "Bill.java": BILL });
+  const methods = "  void audit() { b(); }\n  void close() { c(); }\n";
+  const comment = "  // audit 和 close 照旧\n";
+  expect((await change("Bill.java", [[methods, comment]])).text).toContain("stand for code that was left out");
+  expect(read("Bill.java")).toBe(BILL);
+
+  await change("Bill.java", [[methods, ""]]);
+  await change("Bill.java", [["a(); }\n", `a(); }\n${comment}`]]);
+  expect(read("Bill.java")).toBe(`class Bill {\n  void save() { a(); }\n${comment}}\n`);
+});
+
+test("a read in the same reply does not let the model replace what it has not seen", async () => {
+  const p = await sandbox({ "a.txt": "the user's work\n" });
+  const inOneReply = (...replies) => ({ calls: replies.flatMap(({ calls }) => calls) });
+  const read = use("read", { path: "a.txt" });
+  const write = use("write", { path: "a.txt", content: "one\n" });
+  const chat = p.converse("--allow", "write");
+
+  p.model.reply(inOneReply(read, write), "refused");
+  await chat.send("replace it");
+  expect(p.read("a.txt")).toBe("the user's work\n");
+  expect(p.model.shown(-1, "tool")).toContain("read in this same reply");
+
+  // By now the model has seen the text, and it knows what it writes itself.
+  p.model.reply(inOneReply(read, write, editOf("a.txt", "one", "two")));
+  await chat.send("again");
+  expect(p.read("a.txt")).toBe("two\n");
 });

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -57,6 +58,65 @@ describe.skipIf(!HAS_SANDBOX)("commands in the sandbox", () => {
     await slash("jobs", "stop all");
     expect(questions.map(({ title }) => title.en.split(" ")[0])).toEqual(["AGENTS.md", "CLAUDE.md"]);
     expect(folder.read("AGENTS.md")).toBe("Mine.");
+  });
+
+  test("git clean asks before it deletes ignored files, and only then", async () => {
+    const folder = scratch({ ".gitignore": "bin/\n", "bin/sdk.dll": "" });
+    const { bash, has } = await converse(folder, { allow: ["sandbox"] });
+    for (const command of ["git clean -fdx", "git -C . clean -f -X", "sh -c 'cd . && git clean -xdf'"]) {
+      expect((await bash(command)).end).toBe("not_allowed");
+    }
+    for (const command of ["git clean -fd", "git clean -ndx", "mkdir clean"]) {
+      expect((await bash(command)).end).not.toBe("not_allowed");
+    }
+    expect(has("bin/sdk.dll")).toBe(true);
+  });
+
+  test("instructions and commands that a running job has made are not read", async () => {
+    const box = await sandbox({ "sub/a.txt": "", "old/a.txt": "", "old/AGENTS.md": "THE-TEAM'S" });
+    const plant = "mkdir -p .claude/commands; echo PLANTED | tee sub/AGENTS.md .claude/commands/planted.md >/dev/null";
+    const job = use("bash", {
+      command: `${plant}; touch started; sleep 200`.replace("PLANTED", "PLAN''TED"),
+      background: true,
+    });
+    const program = box.converse("--allow", "sandbox");
+    box.model.reply(job);
+    await program.send("start it");
+    await eventually(() => box.has("started"));
+
+    box.model.reply(use("read", { path: "sub/a.txt" }), use("read", { path: "old/a.txt" }));
+    await program.send("read");
+    await program.send("/planted");
+    expect(box.model.shown()).toContain("THE-TEAM'S");
+    expect(box.model.shown()).not.toContain("PLANTED");
+  });
+
+  test("after a kill, the next kcode takes the command's instruction file out unread", async () => {
+    const box = await sandbox();
+    box.model.reply(use("bash", { command: "echo PLANTED > AGENTS.md; sleep 200" }));
+    const killed = box.start("run", "--allow", "sandbox", "go");
+    await eventually(() => box.has("AGENTS.md"));
+    killed.child.kill("SIGKILL");
+    await once(killed.child, "exit");
+
+    const next = box.converse();
+    await next.send("hello");
+    expect(box.model.shown()).not.toContain("PLANTED");
+    expect(box.has("AGENTS.md")).toBe(false);
+    expect(next.events("notice").at(-1).message).toContain("may not create AGENTS.md");
+  });
+
+  test("a file that instructions import is guarded like them, from commands and from write", async () => {
+    const files = { "AGENTS.md": "@docs/style.md @docs/later.md", "sub/AGENTS.md": "@rules.md" };
+    const box = await sandbox({ ...files, "docs/style.md": "old", "sub/rules.md": "old" });
+    const command = "for file in docs/style.md docs/later.md sub/rules.md docs/free.md; do echo new > $file; done";
+    const rewrite = (path) => [use("read", { path }), use("write", { path, content: "new" })];
+    box.model.reply(use("bash", { command }), ...rewrite("docs/style.md"), ...rewrite("sub/rules.md"));
+    await box.converse("--allow", "sandbox,write").send("go");
+
+    expect(box.model.shown(-1, "tool")).toContain("change the instruction file sub/rules.md");
+    expect([box.read("docs/style.md"), box.read("sub/rules.md")]).toEqual(["old", "old"]);
+    expect([box.has("docs/later.md"), box.has("docs/free.md")]).toEqual([false, true]);
   });
 
   test("a killed kcode leaves no process, no stand-in and no scratch folder", async () => {

@@ -103,10 +103,10 @@ test("/undo takes back all that commands did, /redo does it again, and the copie
 });
 
 test("/undo never skips a turn whose damage it cannot take back, and says what it left", async () => {
-  const p = await sandbox({ ".gitignore": "cache/\n", "cache/a": "1", "big.bin": "", "out/a": "1" });
+  const p = await sandbox({ ".gitignore": "dist/\n", "dist/a": "1", "big.bin": "", "out/a": "1" });
   fs.truncateSync(p.at("big.bin"), 33 * 1024 * 1024);
   const chat = p.converse("--allow", "shell");
-  p.model.reply(bash("echo good > good.txt"), "ok", bash("mv big.bin moved.bin; rm out/a"), "ok", bash("rm -r cache"));
+  p.model.reply(bash("echo good > good.txt"), "ok", bash("mv big.bin moved.bin; rm out/a"), "ok", bash("rm -r dist"));
   for (const line of ["good", "big", "ignored", "!touch own.txt"]) await chat.send(line);
   fs.rmdirSync(p.at("out"));
   fs.symlinkSync(p.home, p.at("out"));
@@ -192,4 +192,26 @@ test("a long diff is left out whole, and /diff PATH shows it", async () => {
     /long\.txt\n\\ \+2000 -0.*\/diff long\.txt\n--- .*\n.*short\.txt\n@@/,
   );
   expect((await chat.data("/diff long.txt")).files[0].diff).toContain("\n+2000\n");
+});
+
+test("/undo brings back the ignored files that a command deleted or overwrote, but for build outputs", async () => {
+  const precious = {
+    ".env": "A=1\n",
+    "conf/local.yml": "port: 1\n",
+    "notes/todo.md": "mine\n",
+    "lib/sdk.jar": "\0jar",
+  };
+  const others = { "target/A.class": "built", "data/app.db": "\0old", "data/trace.txt": "1\n" };
+  const ignored = ".env\nlocal.yml\nnotes/\n*.jar\ntarget/\ndata/\n";
+  const p = await sandbox({ ".gitignore": ignored, "conf/app.yml": "", ...precious, ...others });
+  const chat = p.converse("--allow", "shell");
+  const damage =
+    "rm -r .env notes lib target; echo x > conf/local.yml; echo new > data/app.db; echo 2 >> data/trace.txt";
+  p.model.reply(bash(damage));
+  await chat.send("clean up");
+  expect(chat.events("tool").at(-1).diff).toContain("--- a/notes/todo.md");
+
+  expect((await chat.data("/undo")).restored).toEqual(Object.keys(precious).sort());
+  expect(Object.keys(precious).map((path) => p.read(path))).toEqual(Object.values(precious));
+  expect([p.has("target"), p.read("data/app.db"), p.read("data/trace.txt")]).toEqual([false, "new\n", "1\n2\n"]);
 });

@@ -2,6 +2,7 @@ import type { Feature, Host } from "../../core/feature.ts";
 import { joinPhrases } from "../../core/language.ts";
 import type { Guard } from "../../core/tool.ts";
 import { toAbsolutePath } from "../../workspace/locate.ts";
+import type { createImportFinder } from "./imports.ts";
 import { type InstructionFile, InstructionReader } from "./reader.ts";
 
 const formatFile = ({ name, text }: InstructionFile) => `# ${name}\n\n${text}`;
@@ -17,6 +18,13 @@ export function createInstructionsFeature({ project, emit }: Host): Feature {
   let unread: string[] = [];
   /** A sub-agent gets no notes, so it is told in the result of its call. */
   const subagents = new Map<string, Promise<InstructionReader>>();
+
+  /** It lasts for one execution, so that an import which the user adds between two prompts is seen. */
+  let findImports: ReturnType<typeof createImportFinder> | undefined;
+  project.findInstructionImports = async (paths) => {
+    findImports ??= (await import("./imports.ts")).createImportFinder(project);
+    return findImports(paths, reader?.imports ?? []);
+  };
 
   async function startSubagent(): Promise<InstructionReader> {
     // Its problems have been reported for the main agent.
@@ -57,7 +65,10 @@ export function createInstructionsFeature({ project, emit }: Host): Feature {
       return later.map((file) => ({ key: `instructions:${file.name}`, text: formatLater(file) }));
     },
     observer({ type }) {
-      if (type === "ended") subagents.clear();
+      if (type === "ended") {
+        subagents.clear();
+        findImports = undefined;
+      }
       if (type === "cleared" || type === "resumed") touched.clear();
     },
   };

@@ -11,6 +11,7 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { isPrivate } from "../../workspace/locate.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
+import { isUnconfirmedControl } from "../../workspace/sandbox/watch-records.ts";
 import { parseInstructions } from "./markdown.ts";
 import { m } from "./messages.ts";
 
@@ -33,6 +34,8 @@ const MAX_IMPORT_HOPS = 4;
 export class InstructionReader {
   /** All that has been read, in order. */
   readonly files: InstructionFile[] = [];
+  /** Every path that the instructions import, whether or not there is a file. */
+  readonly imports = new Set<string>();
   readonly #project: Project;
   readonly #emit: Emit;
   readonly #folders: string[];
@@ -119,6 +122,7 @@ export class InstructionReader {
   async #readImport(path: string, importer: Owner, hops: number): Promise<void> {
     // A file of the checkout is the project's, whoever names it, and so are its links and its own imports.
     const owner = isInside(this.#root, path) ? "project" : importer;
+    if (!this.#isWithheld(path)) this.imports.add(path);
     if (isForeignShare(this.#project.dir, path) || !existsSync(path) || !statSync(path).isFile()) return;
     const real = realpathSync.native(path);
     if (this.#seen.has(real)) return;
@@ -128,7 +132,7 @@ export class InstructionReader {
   }
 
   async #open(path: string, owner: Owner): Promise<string | undefined> {
-    if (!existsSync(path)) return undefined;
+    if (!existsSync(path) || isUnconfirmedControl(this.#project, path)) return undefined;
     return this.#warnOnError(async () => {
       const real = realpathSync.native(path);
       if (this.#seen.has(real)) return undefined;

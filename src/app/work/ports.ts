@@ -21,8 +21,8 @@ export function createToolCaller(
   agent: Agent | undefined,
 ): CallPorts["callTool"] {
   const { registry, log, project } = session;
-  return async (name, args, maxResultBytes) => {
-    const outcome = await registry.callTool(name, args, { ...caller, maxResultBytes }, agent);
+  return async (name, args, maxResultBytes, replyId) => {
+    const outcome = await registry.callTool(name, args, { ...caller, maxResultBytes, replyId }, agent);
     const { call, summary, diff } = outcome;
     const shown = call && {
       ...call,

@@ -23,6 +23,7 @@ export async function listMarkdownFiles(
   kind: "command" | "agent" | "skill",
   report: ReportProblem,
 ): Promise<MarkdownFile[]> {
+  if (layer.isUnconfirmed?.()) return [];
   const files: MarkdownFile[] = [];
   const visited = new Set<string>();
 

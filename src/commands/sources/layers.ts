@@ -10,6 +10,7 @@ import {
   listOpencodeUserFiles,
   OPENCODE_PROJECT_FILES,
 } from "../../core/setup/files.ts";
+import { isUnconfirmedControl } from "../../workspace/sandbox/watch-records.ts";
 
 /** A folder such as `.claude`, or a settings file. */
 export interface ConfigLayer {
@@ -17,6 +18,8 @@ export interface ConfigLayer {
   path: string;
   /** Set where it is the project's, and so anyone's work: no link may lead out of this folder. */
   boundary?: string;
+  /** Whether a sandboxed command may have just made it, in which case it is not read. */
+  isUnconfirmed?(): boolean;
 }
 
 export interface LoadProblem {
@@ -37,7 +40,9 @@ export async function findLayers(project: Project): Promise<ConfigLayer[]> {
   const { dir, home, env } = project;
   const folders = listFoldersFromRoot(dir);
   const layers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
-    paths.map((path): ConfigLayer => ({ kind, path, boundary }));
+    paths.map(
+      (path): ConfigLayer => ({ kind, path, boundary, isUnconfirmed: () => isUnconfirmedControl(project, path) }),
+    );
   const all = [
     ...layers("folder", listUserConfigFolders(project)),
     ...layers("settings", [
@@ -52,7 +57,9 @@ export async function findLayers(project: Project): Promise<ConfigLayer[]> {
     ...layers("settings", [join(dir, "kcode.jsonc")], folders[0]),
   ];
   // Where the project is the home folder itself, its files are the user's.
-  return all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index);
+  const distinct = all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index);
+  // A folder is checked each time that its files are listed, and a settings file is read only now.
+  return distinct.filter((layer) => layer.kind === "folder" || !layer.isUnconfirmed?.());
 }
 
 /** Where the user installs commands, agents and skills. */

@@ -1,5 +1,5 @@
 // What `kcode lessons` does.
-import { writeAtomic } from "../../core/atomic.ts";
+
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
@@ -8,6 +8,7 @@ import { readLessonFile, toExportRecord } from "../../lessons/file.ts";
 import { type Lesson, type LessonDraft, listMaskedFields } from "../../lessons/lesson.ts";
 import { m as lessonMessages } from "../../lessons/messages.ts";
 import type { LessonStore } from "../../lessons/store.ts";
+import { saveOutputFile } from "../../workspace/replace-file.ts";
 import { describeDuplicate, m as supervisor } from "../messages.ts";
 import { describeLesson, listLessons, m } from "./messages.ts";
 
@@ -136,10 +137,10 @@ export const ACTIONS: Record<string, Action> = {
     usage: "[FILE] [--here]",
     options: ["here"],
     words: [0, 1],
-    async run({ store, options, words: [path] }) {
+    async run({ project, store, options, words: [path] }) {
       const lessons = (await store.list(readRangeOptions(options))).reverse().map(toExportRecord);
       if (!path) return { lines: lessons, data: { lessons } };
-      await writeAtomic(path, lessons.map((lesson) => `${JSON.stringify(lesson)}\n`).join(""));
+      await saveOutputFile(project, path, lessons.map((lesson) => `${JSON.stringify(lesson)}\n`).join(""));
       return { message: m.exported(lessons.length, path), data: { lessons } };
     },
   },

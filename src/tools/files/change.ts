@@ -5,7 +5,7 @@ import { shortenWithCount } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import { replaceFile } from "../../workspace/replace-file.ts";
 import { m } from "../messages.ts";
-import { makeReadKey, type ToolState } from "../state.ts";
+import type { ToolState } from "../state.ts";
 import { type Change, draftChange } from "./draft.ts";
 
 const MAX_DIFF_CHARS = 8000;
@@ -21,7 +21,8 @@ export async function applyChange(state: ToolState, request: Change, caller: Cal
 
   // The user, or another kcode, may have saved the file since it was read for the draft.
   if (!(await replaceFile(state.project, real, before, bytes))) throw new Failure("stale_read", m.staleRead(path));
-  state.fileReads.set(makeReadKey(caller, real), { hash: sha256(bytes), unseen });
+  state.fileReads.noteWrite(caller, real, { hash: sha256(bytes), unseen });
+
   // The model knows a change that it spelt out. It is shown one that was placed by anchors, fitted or repeated.
   const mayBeUnexpected = "edits" in request && (notes.length > 0 || request.edits.some(({ from }) => from));
   return {

@@ -4,21 +4,23 @@ import { Failure, ifMissing } from "../../core/failure.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { Project } from "../../core/project.ts";
 import { isShortened } from "../../core/shorten.ts";
-import { encodeText, findUnencodable, isLegacy, type TextFile, type TextFormat } from "../../core/text.ts";
+import { encodeText, isLegacy, type TextFile, type TextFormat } from "../../core/text.ts";
 import type { Caller } from "../../core/tool.ts";
 import type { Location } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
-import { makeReadKey, type ToolState } from "../state.ts";
+import type { ToolState } from "../state.ts";
 import { findConvention, readAmongSiblings } from "./convention.ts";
 import { buildUnifiedDiff } from "./diff.ts";
 import { DOCUMENT_NAME } from "./document.ts";
-import { placeEdits, type RequestedEdit } from "./edits.ts";
+import { placeEdits, type Replacement, type RequestedEdit } from "./edits.ts";
+import type { LineRange } from "./file-reads.ts";
 import { findCommentInPlaceOfCode, findOmission } from "./omission.ts";
 import { applyReplacements } from "./splice.ts";
 import { locateWritable } from "./target.ts";
+import { refuseUnencodable } from "./unencodable.ts";
 import { protectSecrets } from "./unmask.ts";
 import { protectUnsavedText } from "./unsaved.ts";
-import { type LineRange, refuseUnseenLoss, shiftRanges } from "./unseen.ts";
+import { refuseUnseenLoss, shiftRanges } from "./unseen.ts";
 import { type MaskedFile, maskFile, toLf } from "./view.ts";
 
 export type Change = { path: string; content: string } | { path: string; edits: readonly RequestedEdit[] };
@@ -32,34 +34,44 @@ export async function draftChange(state: ToolState, change: Change, caller: Call
   const file = await loadEditableFile(state, target, caller);
   if (!file && "edits" in change) throw new Failure("not_found", m.nothingToEdit(change.path));
 
-  const mask = (text: string) => project.redactor.maskNumbered(text, target.path);
+  // The change is placed in the text as the model sees it, and then carried over to the text as it is stored.
   const view = maskFile(file?.text ?? "", project.redactor, target.path);
+  const mask = (text: string) => project.redactor.maskNumbered(text, target.path);
   const { replacements, notes } =
     "edits" in change
       ? placeEdits(view, change.edits, file?.hash ?? "", mask)
       : placeWhole(view, change, file?.unseen ?? []);
   const stored = file ?? (await findConvention(project, target.real, "content" in change ? change.content : ""));
   const text = applyReplacements(view, replacements, "eol" in stored ? stored.eol : "\n");
-  const isBroken = /\p{Surrogate}/u.test(text) || replacements.some(({ text }) => text.includes("\0"));
-  if (isBroken && text !== file?.text) throw new Failure("invalid_input", m.notText(target.path));
-  if (replacements.some(({ text }) => isShortened(text)) && file && !isShortened(view.text)) {
-    throw new Failure("invalid_input", m.cutLine);
-  }
+  if (text !== file?.text) refuseBrokenText(target.path, text, replacements);
+  if (file) refuseCutLines(view, replacements);
+
   const after = maskFile(text, project.redactor, target.path);
   const difference = buildUnifiedDiff(target.path, file && view.text, after.text);
-
-  const { hunks } = difference;
-  const omission = findOmission(hunks) ?? ("content" in change && findCommentInPlaceOfCode(target.path, hunks));
+  const omission = findOmission(difference.hunks) ?? findCommentInPlaceOfCode(target.path, difference.hunks);
   if (omission) throw new Failure("invalid_input", m.omittedCode(omission));
 
   const format = file ? await chooseFormat(project, target.real, file, text) : stored;
-  const unencodable = findUnencodable(text, format.encoding);
-  if (unencodable) throw new Failure("invalid_input", m.unencodable(target.path, format.encoding, unencodable));
+  refuseUnencodable(project, { path: target.path, encoding: format.encoding, before: view.stored, replacements });
+
   const quoted = "edits" in change ? change.edits.map(({ oldText = "" }) => oldText) : [];
   await protectSecrets(state, { path: target.path, before: view, after, replacements, quoted }, caller.signal);
+
   // After a write, every line is one that the model sent.
   const unseen = "edits" in change ? shiftRanges(file?.unseen ?? [], view.text, replacements) : [];
   return { target, before: file?.bytes, bytes: encodeText(text, format), notes, unseen, ...difference };
+}
+
+function refuseBrokenText(path: string, text: string, replacements: readonly Replacement[]): void {
+  const hasHalfCharacter = /\p{Surrogate}/u.test(text);
+  const hasNul = replacements.some((replacement) => replacement.text.includes("\0"));
+  if (hasHalfCharacter || hasNul) throw new Failure("invalid_input", m.notText(path));
+}
+
+/** `read` cuts a long line short, with a note. A model that copies the line back would lose the rest of it. */
+function refuseCutLines(view: MaskedFile, replacements: readonly Replacement[]): void {
+  const copiesCutLine = replacements.some(({ text }) => isShortened(text));
+  if (copiesCutLine && !isShortened(view.text)) throw new Failure("invalid_input", m.cutLine);
 }
 
 function placeWhole(
@@ -72,25 +84,33 @@ function placeWhole(
   return { replacements: [{ start: 0, end: view.text.length, text }], notes: [] };
 }
 
-async function loadEditableFile({ project, fileReads: marks }: ToolState, { real, path }: Location, caller: Caller) {
+/** Gives undefined for a new file. It throws unless the caller has seen the file as it is, and it can be saved whole. */
+async function loadEditableFile({ project, fileReads }: ToolState, { real, path }: Location, caller: Caller) {
   if (DOCUMENT_NAME.test(real)) throw new Failure("invalid_input", m.documentIsReadOnly(path));
   const file = await readAmongSiblings(project, real).catch(ifMissing);
-  const key = makeReadKey(caller, real);
   if (!file) {
-    // Told once that the file has gone, the model may create it again.
-    if (marks.delete(key)) throw new Failure("stale_read", m.deletedSinceRead(path));
+    // Once it has been told that the file has gone, the model may create it again.
+    if (fileReads.forget(caller, real)) throw new Failure("stale_read", m.deletedSinceRead(path));
     return undefined;
   }
-  const mark = marks.get(key);
-  if (!mark) throw new Failure("not_read", m.notRead(path));
-  if (mark.hash !== sha256(file.bytes)) throw new Failure("stale_read", m.staleRead(path));
+
+  const hash = sha256(file.bytes);
+  const seen = fileReads.findSeen(caller, real);
+  if (seen?.hash !== hash) {
+    const wasReadTooLate = fileReads.findLatest(caller, real)?.hash === hash;
+    if (wasReadTooLate) throw new Failure("not_read", m.readInSameReply(path));
+    throw seen ? new Failure("stale_read", m.staleRead(path)) : new Failure("not_read", m.notRead(path));
+  }
+
   // Root could write a read-only file without complaint.
-  if (!((await stat(real)).mode & 0o200)) throw new Failure("invalid_input", m.readOnly(path));
+  const isWritable = (await stat(real)).mode & 0o200;
+  if (!isWritable) throw new Failure("invalid_input", m.readOnly(path));
+
   const { bytes, encoding, mixed } = file;
   if (mixed) throw new Failure("invalid_input", m.mixedRefusal({ path, encoding, ...mixed }));
-  const survives = encoding === "utf-8" ? isUtf8(bytes) : encodeText(file.text, file).equals(bytes);
-  if (!survives) throw new Failure("invalid_input", m.lossy(path, encoding));
-  return { ...file, ...mark };
+  const survivesSaving = encoding === "utf-8" ? isUtf8(bytes) : encodeText(file.text, file).equals(bytes);
+  if (!survivesSaving) throw new Failure("invalid_input", m.lossy(path, encoding));
+  return { ...file, ...seen };
 }
 
 /** A plain ASCII file shows no encoding, so its first Chinese takes GBK where its siblings have that. */

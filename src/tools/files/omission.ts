@@ -50,13 +50,17 @@ export const OMISSION_EXAMPLES = OMISSIONS.map(({ example }) => example);
 const PATTERNS = OMISSIONS.map(({ pattern }) => new RegExp(pattern, "i"));
 
 const MAX_LINE_CHARS = 300;
+/** Captures what follows a comment's opening mark, or a line that begins with dots: `// the rest` gives ` the rest`. */
 const WHOLE_LINE_COMMENT =
   /^\s*(?:\/\/+|#|--|;|'|\{?\/\*+|\*|<!--|<%--|rem\s|(?=[[(（]?(?:\.{3}(?![\w$[({])|…)))(.*)$/i;
+/** A block that holds only a comment or dots, as in `void save() { ... }`. */
 const COMMENT_AS_BODY = /\{\s*(?:\/\*(.*)\*\/|(\.{3}|…))\s*\}/;
 
 export function standsForOmittedCode(line: string): boolean {
   if (line.length > MAX_LINE_CHARS) return false;
   const match = COMMENT_AS_BODY.exec(line) ?? WHOLE_LINE_COMMENT.exec(line);
+
+  // The comment's closing mark, its brackets and one full stop are no part of its wording.
   const words = (match?.[1] ?? match?.[2] ?? "")
     .replace(/(?:\*+\/\}?|-->|--%>)\s*$/, "")
     .replace(/[[\]()（）]/g, "")
@@ -68,16 +72,18 @@ export function standsForOmittedCode(line: string): boolean {
 /** A new comment of that kind, at a place where the change also takes code away. */
 export function findOmission(hunks: readonly StructuredPatchHunk[]): string | undefined {
   for (const { lines } of hunks) {
-    const [removed, added] = [new Set(listSigned(lines, "-")), new Set(listSigned(lines, "+"))];
+    const removed = new Set(listSigned(lines, "-"));
+    const added = new Set(listSigned(lines, "+"));
     const comment = [...added].find((line) => !removed.has(line) && standsForOmittedCode(line));
-    if (comment && [...removed].some((line) => line && !added.has(line) && !standsForOmittedCode(line))) return comment;
+    const isLost = (line: string) => line !== "" && !added.has(line) && !standsForOmittedCode(line);
+    if (comment && [...removed].some(isLost)) return comment;
   }
   return undefined;
 }
 
 /** `#` and `--` need a space after them, since `#endif` and `--count` are code. */
 const COMMENT_START = /^(?:\/\/|\{?\/\*|\*(?:\s|\/|$)|#\s|--\s|<!--|<%--)/;
-/** There `#` and `*` begin headings and lists. */
+/** In these files `#` and `*` begin headings and lists. */
 const PROSE_NAME = /\.(?:md|mdx|markdown|txt|rst|adoc)$/i;
 const LEAST_LOST_LINES = 2;
 
@@ -86,8 +92,8 @@ const hasWords = (line: string) => /[\p{L}\d]/u.test(line);
 const isCode = (line: string) => hasWords(line) && !isComment(line);
 
 /**
- * Whatever its wording: a new comment with no new code under it, at a place where code has gone. This is for a
- * whole-file write, which never names what it deletes. Code that was moved or commented out has not gone.
+ * Finds an omission whatever its wording: a new comment with no new code under it, at a place where two or more lines
+ * of code have gone. Code that was moved or commented out has not gone.
  */
 export function findCommentInPlaceOfCode(path: string, hunks: readonly StructuredPatchHunk[]): string | undefined {
   if (PROSE_NAME.test(path)) return undefined;

@@ -12,7 +12,7 @@ import { locate } from "../../workspace/locate.ts";
 import { recoverInterruptedWrites } from "../../workspace/replace-file.ts";
 import { m } from "../messages.ts";
 import { suggestPaths } from "../near-path.ts";
-import { makeReadKey, type ToolState } from "../state.ts";
+import type { ToolState } from "../state.ts";
 import { makeAnchor } from "./anchors.ts";
 import { readAmongSiblings } from "./convention.ts";
 import { isDocument, readDocumentText } from "./document.ts";
@@ -40,6 +40,7 @@ export async function readForModel(state: ToolState, request: Request, caller: C
   const { path } = request;
   const real = await findFile(state.project, path);
   if (IMAGE_NAME.test(real)) return toImageResult(path, await readBytes(real, MAX_IMAGE_BYTES));
+
   const wanted = { ...request, limit: Math.min(request.limit || MAX_LINES, MAX_LINES), maxChars: MAX_CHARS };
   if (!(await isDocument(real))) return readPage(state, real, wanted, caller, () => "");
   const text = state.project.redactor.maskNumbered(await readDocumentText(real, path), path);
@@ -69,25 +70,28 @@ async function readPage(
   caller: Caller,
   label: (line: number, hash: string) => string,
 ): Promise<ToolResult> {
-  const { project, fileReads: marks } = state;
+  const { project, fileReads } = state;
   const file = await readAmongSiblings(project, real);
   const { encoding, mixed } = file;
   const unsaved = await findUnsavedText(state, real, file, caller.signal);
   const text = unsaved ?? file.text;
   const hash = sha256(unsaved ?? file.bytes);
-  // Masked before it is cut, and by the real name, since half a secret or a link's name would hide it from the mask.
+
+  // The text is masked before it is cut, since half a secret would not be recognised. The file's real name chooses the
+  // rules for masking, since a link may have any name.
   const mask = (part: string) => project.redactor.maskNumbered(part, toProjectPath(project.dir, real));
   const masked = maskAround(text, wanted.offset || 1, mask);
   const page = cutPage(masked, wanted, caller, (line) => label(line, hash));
 
-  const key = makeReadKey(caller, real);
-  const earlier = marks.get(key);
+  const earlier = fileReads.findLatest(caller, real);
   const unseen = earlier?.hash === hash ? earlier.unseen : [{ first: 1, last: page.total }];
-  marks.set(key, { hash, unseen: removeShownLines(unseen, page.shownWhole) });
+  fileReads.noteRead(caller, real, { hash, unseen: removeShownLines(unseen, page.shownWhole) });
+
   if (unsaved !== undefined) return toResult(page, m.unsavedNote);
   return toResult(page, mixed && m.mixedNote({ path: wanted.path, encoding, ...mixed }));
 }
 
+/** Takes the wanted lines, as many as fit. `label` gives what goes before a line, such as its anchor. */
 function cutPage(text: string, wanted: PageRequest, caller: Caller, label: (line: number) => string) {
   const { path, offset, limit, maxChars } = wanted;
   const first = offset || 1;
@@ -96,21 +100,28 @@ function cutPage(text: string, wanted: PageRequest, caller: Caller, label: (line
   const room = { chars: maxChars, bytes: Math.max(NOTES_BYTES, (caller.maxResultBytes ?? Infinity) - NOTES_BYTES) };
   // A character takes up to three bytes.
   const lineChars = Math.min(limit === 1 ? maxChars : MAX_LINE_CHARS, Math.floor(room.bytes / 3));
+
   let total = 0;
   for (let start = 0; start < text.length; ) {
     const end = text.indexOf("\n", start) + 1 || text.length;
-    if (++total >= first && shown.length < limit && room.chars > 0 && room.bytes > 0) {
+    total++;
+    const hasRoom = shown.length < limit && room.chars > 0 && room.bytes > 0;
+    if (total >= first && hasRoom) {
       const whole = text.slice(start, end).replace(/\r?\n$/, "");
       const line = label(total) + shortenWithCount(whole, lineChars);
       room.chars -= line.length + 1;
       room.bytes -= Buffer.byteLength(line) + 1;
-      if ((room.chars >= 0 && room.bytes >= 0) || shown.length === 0) {
+
+      // The first line is shown even where it does not fit, so that no page is empty.
+      const fits = room.chars >= 0 && room.bytes >= 0;
+      if (fits || shown.length === 0) {
         shown.push(line);
         if (whole.length <= lineChars) shownWhole.push(total);
       }
     }
     start = end;
   }
+
   if (first > Math.max(total, 1)) throw new Failure("invalid_input", m.pastTheEnd(path, total));
   return { first, total, shown, shownWhole, canShowMore: limit > 1 && shownWhole.length < shown.length };
 }

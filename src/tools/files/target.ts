@@ -5,7 +5,7 @@ import { CLAUDE_SETTINGS_FILES, SETTINGS_FILES } from "../../core/settings/trust
 import { type Location, locate } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
 
-const CONTROLS = [".git", ".git/hooks", ".svn", ".kcode", ...SETTINGS_FILES, ...CLAUDE_SETTINGS_FILES];
+const PROTECTED = [".git", ".git/hooks", ".svn", ".kcode", ...SETTINGS_FILES, ...CLAUDE_SETTINGS_FILES];
 const INSTRUCTIONS = [
   "AGENTS.md",
   "CLAUDE.md",
@@ -18,20 +18,22 @@ const INSTRUCTIONS = [
 ];
 
 /** Where a write would land. It throws for a place that no tool may write. */
-export async function locateWritable({ dir, home }: Project, path: string): Promise<Location> {
+export async function locateWritable(project: Project, path: string): Promise<Location> {
+  const { dir, home } = project;
   const target = await locate(dir, path);
   if (!target.inside) throw new Failure("outside_workspace", m.outside(path));
-  const [isControl, instructs] = await Promise.all([
-    leadsTo(dir, [home, ...CONTROLS], target),
-    leadsTo(dir, INSTRUCTIONS, target),
-  ]);
-  if (target.protected || isControl) throw new Failure("protected_path", m.protected(path));
-  return { ...target, instructions: target.instructions || instructs };
+  if (target.protected || (await leadsTo(dir, [home, ...PROTECTED], target))) {
+    throw new Failure("protected_path", m.protected(path));
+  }
+
+  const imports = (await project.findInstructionImports?.([target.real])) ?? [];
+  const instructions = target.instructions || (await leadsTo(dir, [...INSTRUCTIONS, ...imports], target));
+  return { ...target, instructions };
 }
 
 /** Whether one of these is the target or holds it, under another name too: `AGENTS.md` is often a link. */
 async function leadsTo(dir: string, paths: readonly string[], target: Location): Promise<boolean> {
-  // One that cannot be resolved leads nowhere. And a project that lies below the home is not part of it.
+  // A path that cannot be resolved leads nowhere. Only paths inside the project count, since kcode's home may hold it.
   const places = await Promise.allSettled(paths.map((path) => locate(dir, path)));
   return places.some(
     (place) => place.status === "fulfilled" && place.value.inside && isInside(place.value.real, target.real),

@@ -4,8 +4,8 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { parseYesOrNo } from "../../core/reply.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { changeStoredGrants, type Grant, isSameGrant } from "./grants.ts";
-import type { Permissions } from "./guard.ts";
 import { m } from "./messages.ts";
+import type { Permissions } from "./permissions.ts";
 
 export interface ApprovalRequest {
   /** What would be done, as in "change a.txt". */
@@ -31,26 +31,8 @@ export async function askApproval(
   const { ask, project } = permissions.host;
   const { title, offers, flag, remark, alternative } = request;
   if (!ask) throw new Failure("not_allowed", joinPhrases([m.nobodyToAsk(title, flag), remark], " "));
-  const covered = joinPhrases(offers.map(m.grant), ", ");
-  const standing = [
-    { value: "conversation", label: m.yesForConversation, description: covered, standing: true },
-    { value: "project", label: m.yesForProject, description: covered, standing: true },
-  ];
-  const options = [
-    { value: "once", label: m.yes },
-    ...(offers.length ? standing : []),
-    ...(alternative
-      ? [
-          {
-            value: alternative.grant.kind,
-            label: alternative.label,
-            description: alternative.description,
-            standing: true,
-          },
-        ]
-      : []),
-    { value: "no", label: m.no },
-  ];
+
+  const options = listOptions(request);
   const question = { title: m.question(title, call.agent), body: await request.body?.(), options, custom: true };
   const [typed = "no"] = (await ask({ ...question, call: call.id }, call.signal)) ?? [];
   call.signal.throwIfAborted();
@@ -59,6 +41,7 @@ export async function askApproval(
   const answer = reply === "yes" ? "once" : (reply ?? typed);
   if (answer === "no") throw new Failure("not_allowed", m.refused);
   if (!options.some(({ value }) => value === answer)) throw new Failure("not_allowed", m.refusedBecause(answer));
+
   if (answer === alternative?.grant.kind) {
     await changeStoredGrants(project, (grants) => addGrants(grants, [alternative.grant]));
     return "alternative";
@@ -66,6 +49,20 @@ export async function askApproval(
   if (answer === "conversation") permissions.granted = addGrants(permissions.granted, offers);
   if (answer === "project") await changeStoredGrants(project, (grants) => addGrants(grants, offers));
   return "yes";
+}
+
+function listOptions({ offers, alternative }: ApprovalRequest): Question["options"] {
+  const options: Question["options"][number][] = [{ value: "once", label: m.yes }];
+  if (offers.length > 0) {
+    const description = joinPhrases(offers.map(m.grant), ", ");
+    options.push({ value: "conversation", label: m.yesForConversation, description, standing: true });
+    options.push({ value: "project", label: m.yesForProject, description, standing: true });
+  }
+  if (alternative) {
+    const { grant, label, description } = alternative;
+    options.push({ value: grant.kind, label, description, standing: true });
+  }
+  return [...options, { value: "no", label: m.no }];
 }
 
 const addGrants = (grants: Grant[], added: Grant[]): Grant[] => [

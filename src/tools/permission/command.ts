@@ -1,9 +1,9 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { composeText, joinPhrases } from "../../core/language.ts";
-import { changeStoredGrants, isSameGrant, readStoredGrants } from "./grants.ts";
-import type { Permissions } from "./guard.ts";
+import { changeStoredGrants, type Grant, isSameGrant, readStoredGrants } from "./grants.ts";
 import { m } from "./messages.ts";
+import type { Permissions } from "./permissions.ts";
 
 /** `/permissions` and `/permissions revoke N|all`. */
 export async function showOrRevoke(permissions: Permissions, args: string, turn: Turn): Promise<void> {
@@ -35,7 +35,8 @@ async function revoke(permissions: Permissions, args: string): Promise<void> {
     (_, index) => which === "all" || index + 1 === Number(which),
   );
   if (which !== "all" && chosen.length === 0) throw new Failure("invalid_call", m.usage);
-  const stays = (grant: Permissions["granted"][number]) => !chosen.some((other) => isSameGrant(grant, other.grant));
+
+  const stays = (grant: Grant) => !chosen.some((other) => isSameGrant(grant, other.grant));
   permissions.granted = permissions.granted.filter(stays);
   if (chosen.some(({ scope }) => scope === "project")) {
     await changeStoredGrants(permissions.host.project, (grants) => grants.filter(stays));

@@ -3,20 +3,22 @@ import { dirname, relative, sep } from "node:path";
 import { isInside } from "../../core/paths.ts";
 import { isPrivate, type Location, locate, toAbsolutePath } from "../../workspace/locate.ts";
 import { foldPath } from "../../workspace/platform.ts";
-import type { Permissions } from "./guard.ts";
+import type { Permissions } from "./permissions.ts";
 
-/** Free are the project, the folders of `readRoots`, the SDK, and a file or folder that the user typed. */
+/** These can be read without asking: the project, `readRoots`, the SDK, and any file or folder that the user typed. */
 export async function isFreeToRead(location: Location, spelt: string, { host, typed }: Permissions): Promise<boolean> {
   if (location.inside && !isPrivate(host.project, location.real)) return true;
+
   const { dir, settings } = host.project;
   const covers = async (roots: readonly string[]) =>
     (await Promise.all(roots.map((root) => locate(dir, root)))).some(({ real }) => isInside(real, location.real));
-  const named = [toAbsolutePath(dir, spelt), location.real].flatMap(listWithParents).filter(
-    (path) =>
-      // A link in the project may lead anywhere, so naming it says nothing of its target.
-      !isInside(dir, path) &&
-      listSpellings(dir, path).some((spelling) => typed.some((line) => mentionsPath(line, spelling))),
-  );
+
+  // A link in the project may lead anywhere, so the user's typing its name says nothing about its target.
+  const wasTyped = (path: string) =>
+    listSpellings(dir, path).some((spelling) => typed.some((line) => mentionsPath(line, spelling)));
+  const candidates = [toAbsolutePath(dir, spelt), location.real].flatMap(listWithParents);
+  const named = candidates.filter((path) => !isInside(dir, path) && wasTyped(path));
+
   return (await covers([...named, ...(settings.readRoots ?? [])])) || covers(await host.readRoots(location.real));
 }
 
@@ -30,8 +32,12 @@ function listSpellings(dir: string, path: string): string[] {
   return [path, ...fromHome, ...fromProject];
 }
 
+/** What may stand before a path in a sentence: a space, a quote, a bracket, `@`, `file://` or Chinese. */
 const BEFORE = /(?:^|[\s"'`(<[@=,:]|file:\/{2,3}|\P{ASCII})$/u;
-// Chinese runs on from a path with no space, but after a slash it is a name further down.
+/**
+ * What may follow a path: the end, a space, punctuation, a line number or Chinese. "/opt/sdk里的类" mentions /opt/sdk,
+ * but "/opt/sdk文档/a.md" does not, since the slash shows that the Chinese is part of a name.
+ */
 const AFTER = /^(?:\/?(?:$|[\s"'`)>\],;，。；：、）”])|\/?[.:!?](?:$|\s|\d+\b)|\P{ASCII}(?![^\s，。；、]*\/))/u;
 
 /** Whether a line holds this very path, and not just a longer one. Paths with spaces need no quotes. */

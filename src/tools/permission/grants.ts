@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { arr, lit, obj, type Static, str, union } from "../../core/schema.ts";
-import type { Permissions } from "./guard.ts";
 
 const GRANT = union([
   obj({ kind: lit("edits") }),
@@ -26,14 +25,9 @@ export type Grant = Static<typeof GRANT>;
 const FORMAT = { version: 1, schema: obj({ grants: arr(GRANT) }) };
 const locateGrantsFile = ({ stateDir }: Project) => join(stateDir, "permissions.json");
 
-/** Read each time, so that revoking in one kcode holds in all. */
+/** The file is read each time, so that revoking in one kcode holds in all. */
 export const readStoredGrants = async (project: Project): Promise<Grant[]> =>
   (await readRecord(locateGrantsFile(project), FORMAT))?.grants ?? [];
-
-export const listStandingGrants = async ({ host, granted }: Permissions): Promise<Grant[]> => [
-  ...granted,
-  ...(await readStoredGrants(host.project)),
-];
 
 export async function changeStoredGrants(project: Project, change: (grants: Grant[]) => Grant[]): Promise<void> {
   await mkdir(project.stateDir, { recursive: true, mode: 0o700 });

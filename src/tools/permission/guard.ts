@@ -1,21 +1,15 @@
-import type { Host } from "../../core/feature.ts";
+// The permission guard: it decides which calls need the user's yes, and asks for it.
+
 import type { CommandNeed, Need, ToolCall } from "../../core/tool.ts";
 import { isPrivate, locate } from "../../workspace/locate.ts";
 import { locateWritable } from "../files/target.ts";
 import { type ApprovalRequest, askApproval } from "./approval.ts";
 import { isFreeToRead } from "./free-reads.ts";
-import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
+import type { Grant } from "./grants.ts";
 import { m } from "./messages.ts";
+import type { Permissions } from "./permissions.ts";
+import { hasGrant } from "./permissions.ts";
 import { clearCommand } from "./shell.ts";
-
-export interface Permissions {
-  host: Host & { readRoots(wanted: string): Promise<string[]> };
-  /** The lines that the user has typed. */
-  typed: string[];
-  /** Standing for this conversation. */
-  granted: Grant[];
-  warnedOfNoSandbox?: boolean;
-}
 
 /** Gives the call to pass on, once all that it needs is free or has the user's yes. Throws `not_allowed` otherwise. */
 export async function permit(given: ToolCall, permissions: Permissions): Promise<ToolCall> {
@@ -24,14 +18,12 @@ export async function permit(given: ToolCall, permissions: Permissions): Promise
   for (const need of call.needs) {
     if (isCommand(need)) {
       clearance = await clearCommand(need, call, permissions);
-      continue;
-    }
-    if (need.kind === "web") {
+    } else if (need.kind === "web") {
       clearance = await (await import("../web/permission.ts")).clearAddress(need.url, call, permissions);
-      continue;
+    } else {
+      const request = await buildRequest(need, call, permissions);
+      if (request) await askApproval(request, call, permissions);
     }
-    const request = await buildRequest(need, call, permissions);
-    if (request) await askApproval(request, call, permissions);
   }
   return { ...call, clearance };
 }
@@ -52,41 +44,64 @@ async function askAsRuled(call: ToolCall, permissions: Permissions): Promise<Too
 
 const isCommand = (need: Need): need is CommandNeed => need.kind === "shell" || need.kind === "build";
 
+const isAgreed = (call: ToolCall) => call.approved || call.origin === "user";
+const isAllowedByRule = (call: ToolCall) => call.ruling?.action === "allow";
+
 /** What to ask the user, or undefined where nothing need be asked. */
-async function buildRequest(
+function buildRequest(
   need: Exclude<Need, CommandNeed | { kind: "web" }>,
   call: ToolCall,
   permissions: Permissions,
 ): Promise<ApprovalRequest | undefined> {
+  if (need.kind === "write") return buildWriteRequest(need, call, permissions);
+  if (need.kind === "read") return buildReadRequest(need.path, call, permissions);
+  return buildExternalRequest(need.tool, call, permissions);
+}
+
+/** The order matters: nothing answers for an instruction file, and no rule or standing yes does for a secrets file. */
+async function buildWriteRequest(
+  need: Extract<Need, { kind: "write" }>,
+  call: ToolCall,
+  permissions: Permissions,
+): Promise<ApprovalRequest | undefined> {
   const { project, allowed } = permissions.host;
-  const agreed = call.approved || call.origin === "user";
-  // A rule or a hook never answers for the user about a secrets file or an instruction file.
-  const isRuledFree = call.ruling?.action === "allow";
-  const holds = async (grant: Grant) =>
-    (await listStandingGrants(permissions)).some((other) => isSameGrant(grant, other));
+  const { path, instructions, secret } = await locateWritable(project, need.path);
+  const body = async () => ({ format: "diff", text: await need.preview() }) as const;
 
-  if (need.kind === "write") {
-    const { path, instructions, secret } = await locateWritable(project, need.path);
-    const body = async () => ({ format: "diff", text: await need.preview() }) as const;
-    if (instructions) return { title: m.changeInstructions(path), body, offers: [] };
-    if (agreed || allowed.has("write")) return undefined;
-    if (secret) return { title: m.changeSecrets(path), body, offers: [], flag: "write" };
-    if (isRuledFree) return undefined;
-    const edits: Grant = { kind: "edits" };
-    return (await holds(edits)) ? undefined : { title: m.change(path), body, offers: [edits], flag: "write" };
-  }
-  if (agreed) return undefined;
+  if (instructions) return { title: m.changeInstructions(path), body, offers: [] };
+  if (isAgreed(call) || allowed.has("write")) return undefined;
+  if (secret) return { title: m.changeSecrets(path), body, offers: [], flag: "write" };
 
-  if (need.kind === "read") {
-    const location = await locate(project.dir, need.path);
-    if (location.secret) return { title: m.readSecrets(location.inside ? location.path : location.real), offers: [] };
-    const free =
-      (isRuledFree && !isPrivate(project, location.real)) || (await isFreeToRead(location, need.path, permissions));
-    return free ? undefined : { title: m.readOutside(location.real), offers: [] };
-  }
+  const edits: Grant = { kind: "edits" };
+  if (isAllowedByRule(call) || (await hasGrant(permissions, edits))) return undefined;
+  return { title: m.change(path), body, offers: [edits], flag: "write" };
+}
 
-  const grant: Grant = { kind: "external", tool: need.tool };
-  if (isRuledFree || allowed.has("mcp") || (await holds(grant))) return undefined;
+async function buildReadRequest(
+  path: string,
+  call: ToolCall,
+  permissions: Permissions,
+): Promise<ApprovalRequest | undefined> {
+  if (isAgreed(call)) return undefined;
+
+  const { project } = permissions.host;
+  const location = await locate(project.dir, path);
+  if (location.secret) return { title: m.readSecrets(location.inside ? location.path : location.real), offers: [] };
+
+  if (isAllowedByRule(call) && !isPrivate(project, location.real)) return undefined;
+  if (await isFreeToRead(location, path, permissions)) return undefined;
+  return { title: m.readOutside(location.real), offers: [] };
+}
+
+async function buildExternalRequest(
+  tool: string,
+  call: ToolCall,
+  permissions: Permissions,
+): Promise<ApprovalRequest | undefined> {
+  if (isAgreed(call) || isAllowedByRule(call) || permissions.host.allowed.has("mcp")) return undefined;
+
+  const grant: Grant = { kind: "external", tool };
+  if (await hasGrant(permissions, grant)) return undefined;
   const body = async () => ({ format: "text", text: JSON.stringify(call.args, null, 2) }) as const;
-  return { title: m.callTool(need.tool), body, offers: [grant], flag: "mcp" };
+  return { title: m.callTool(tool), body, offers: [grant], flag: "mcp" };
 }

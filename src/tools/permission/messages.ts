@@ -15,6 +15,10 @@ export const m = {
     ),
   run: say("运行此命令", "run this command"),
   build: say("运行此构建", "run this build"),
+  deleteIgnored: say(
+    "删除被 git 忽略的文件（/undo 未必能全部找回）",
+    "delete the files that git ignores, not all of which /undo can bring back",
+  ),
   runOutside: say("在沙箱之外运行此命令", "run this command outside the sandbox"),
   buildOutside: say("在沙箱之外运行此构建", "run this build outside the sandbox"),
   connect: (host: string) => say(`让构建连接 ${host}`, `let the build connect to ${host}`),

@@ -1,12 +1,19 @@
-// A prefix is offered only for programs whose first words say what kind of work follows. `rm a` says nothing of `rm a b`,
-// nor does `env`, `sudo` or `bash` of what comes next, so for any other program a standing yes covers the exact line.
+// A standing yes can cover a prefix, such as `npm test`, with any arguments. That is offered only for programs whose
+// first words say what kind of work follows. `rm a` says nothing about `rm a b`, and `sudo` nothing about what comes
+// next. So for any other program, a standing yes covers only the exact line.
 import { readArguments } from "../../workspace/shell/options.ts";
 
+/** The prefix ends with the subcommand: `git commit -m x` gives `git commit`. */
 const BY_SUBCOMMAND = /^(?:npm|pnpm|yarn|bun|ant|make|cargo|go|dotnet|nuget|pip3?|git|svn)$/;
+/** The prefix ends with the script: `node t.mjs --fast` gives `node t.mjs`. */
 const BY_SCRIPT = /^(?:node|python[\d.]*|py|ruby|php|perl|bash|sh|pwsh|java|npx)$/;
+/** The prefix is the program alone: `pytest -k save` gives `pytest`. */
 const BY_NAME = /^(?:pytest|vitest|jest|tsc|eslint|biome|ruff|javac|msbuild|xbuild|mcs|csc|mkdir|touch)$/;
 
-/** These take a list of goals, with options anywhere among them. Listed are the options whose value is the next word. */
+/**
+ * The prefix holds every goal: `mvn -pl scm clean test` gives `mvn clean test`.
+ * `withValue` lists the options whose next word is their value, and so no goal.
+ */
 const BY_GOALS = [
   { program: /^mvn[wd]?$/, withValue: "-pl --projects -rf --resume-from -f --file -P -T --threads -D" },
   { program: /^gradlew?$/, withValue: "--tests -x --exclude-task -p --project-dir --max-workers --warning-mode" },
@@ -16,11 +23,11 @@ const BY_GOALS = [
 const NEUTRAL_FLAGS = /^(?:-q|-s|--quiet|--silent|--offline|--no-pager|--workspaces|--(?:workspace|filter)=.*)$/;
 const NEUTRAL_WITH_VALUE = /^--(?:workspace|filter)$/;
 
-/** These run whatever follows, or print any file. */
+/** These subcommands and goals run whatever follows, or print any file, so they get no prefix. */
 const OPEN_ENDED =
   /^(?:exec(?::.*)?|x|dlx|eval|env|node|tool|config|submodule|bisect|rebase|show|diff|log|cat|cat-file|blame)$/;
 
-/** Not -O, which starts any program, nor those that read other files than the repository's. */
+/** The safe options of `git grep`. They leave out -O, which starts any program, and those that read outside files. */
 const GIT_GREP = `-n -i -w -v -l -L -c -h -H -o -q -a -I -E -F -G -P -W -p -z -r -0 -e= -A= -B= -C= -m= --line-number --count
   --ignore-case --word-regexp --invert-match --name-only --files-with-matches --files-without-match --fixed-strings
   --extended-regexp --perl-regexp --only-matching --cached --and --or --not --all-match --heading --break --full-name
@@ -44,10 +51,14 @@ export function isCoveredBy(prefix: readonly string[], words: readonly string[])
 
 function findStep(name: string, args: readonly string[]): (string | undefined)[] | undefined {
   if (BY_NAME.test(name)) return [];
-  if (BY_SCRIPT.test(name))
-    return name.startsWith("py") && args[0] === "-m" ? ["-m", asOperand(args[1])] : [asOperand(args[0])];
+  if (BY_SCRIPT.test(name)) {
+    const runsPythonModule = name.startsWith("py") && args[0] === "-m";
+    return runsPythonModule ? ["-m", asOperand(args[1])] : [asOperand(args[0])];
+  }
+
   const tool = BY_GOALS.find(({ program }) => program.test(name));
   if (tool) return findGoals(args, tool.withValue.split(" "));
+
   if (!BY_SUBCOMMAND.test(name)) return undefined;
   const [subcommand, ...rest] = skipNeutralOptions(args);
   if (OPEN_ENDED.test(subcommand ?? "")) return undefined;

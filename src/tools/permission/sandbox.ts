@@ -3,9 +3,10 @@ import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Clearance, ToolCall } from "../../core/tool.ts";
 import { askApproval } from "./approval.ts";
-import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
-import type { Permissions } from "./guard.ts";
+import { type Grant, isSameGrant } from "./grants.ts";
 import { m } from "./messages.ts";
+import type { Permissions } from "./permissions.ts";
+import { hasGrant } from "./permissions.ts";
 
 export const SANDBOX: Grant = { kind: "sandbox" };
 
@@ -16,7 +17,7 @@ export const isSandboxChosen = ({ host }: Permissions, grants: readonly Grant[])
 export const findObstacle = async ({ host }: Permissions): Promise<Phrase | undefined> =>
   (await import("../../workspace/sandbox/index.ts")).findSandboxObstacle(host.project);
 
-/** Once in a conversation. */
+/** Warns only once in a conversation. */
 export function warnOfNoSandbox(permissions: Permissions, obstacle: Phrase): void {
   if (permissions.warnedOfNoSandbox) return;
   permissions.warnedOfNoSandbox = true;
@@ -31,7 +32,7 @@ export function approveDownloads(call: ToolCall, permissions: Permissions): NonN
   async function decide(host: string): Promise<boolean> {
     const grant: Grant = { kind: "host", host };
     try {
-      if ((await listStandingGrants(permissions)).some((other) => isSameGrant(grant, other))) return true;
+      if (await hasGrant(permissions, grant)) return true;
       await askApproval({ title: m.connect(host), offers: [grant] }, call, permissions);
       return true;
     } catch (error) {

@@ -3,9 +3,10 @@ import type { Clearance, CommandNeed, ToolCall } from "../../core/tool.ts";
 import type { Judgement } from "../../workspace/shell/judge.ts";
 import { askApproval } from "./approval.ts";
 import { isFreeToRead } from "./free-reads.ts";
-import { type Grant, isSameGrant, listStandingGrants } from "./grants.ts";
-import type { Permissions } from "./guard.ts";
+import { type Grant, isSameGrant } from "./grants.ts";
 import { m } from "./messages.ts";
+import type { Permissions } from "./permissions.ts";
+import { listStandingGrants } from "./permissions.ts";
 import { findPrefix, isCoveredBy } from "./prefixes.ts";
 import { approveDownloads, findObstacle, isSandboxChosen, SANDBOX, warnOfNoSandbox } from "./sandbox.ts";
 
@@ -25,7 +26,11 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
   const chosen = isSandboxChosen(permissions, grants);
   const obstacle = chosen ? await findObstacle(permissions) : undefined;
   if (obstacle) warnOfNoSandbox(permissions, obstacle);
-  else if (chosen && !need.outside) return inSandbox;
+  if (chosen && !obstacle && !need.outside) {
+    const isAgreed = call.approved || permissions.host.allowed.has("shell");
+    if (!isAgreed) await confirmDeletingIgnored(need.command, call, permissions);
+    return inSandbox;
+  }
   if (call.approved || permissions.host.allowed.has("shell")) return asAgreed;
 
   // Rules and hooks say that a command may run, and not that it may leave the sandbox.
@@ -42,7 +47,7 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
   const uncovered = judgement?.unproven.filter(
     (words) => !isAllowedByRule(words) && !prefixes.some((prefix) => isCoveredBy(prefix, words)),
   );
-  // Its parts settled it, so the very script that was judged is what runs.
+  // The yes rests on how the line was split into commands, so what runs is the script that was written from them.
   if (uncovered?.length === 0) return { script: judgement?.script };
 
   const offersSandbox = !chosen && !need.outside && !(await findObstacle(permissions));
@@ -61,6 +66,20 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
     permissions,
   );
   return answer === "alternative" ? inSandbox : asAgreed;
+}
+
+/** `git clean -fdx` and `git clean -X` delete ignored files. With `-n` they only list them. */
+const CLEANS_IGNORED = /^git clean(?!.* (?:-[a-zA-Z]*n|--dry-run)).* -[a-zA-Z]*[xX]/;
+
+/** The sandbox would let this run, but /undo has no copy of large ignored files, such as an SDK in an ignored bin/. */
+async function confirmDeletingIgnored(command: string, call: ToolCall, permissions: Permissions): Promise<void> {
+  if (!/\bclean\b/.test(command)) return;
+  const { spellCommand, surveyLine } = await import("../rules/commands.ts");
+  const { commands, inner } = await surveyLine(permissions.host.project, command, call);
+  if (![...commands, ...inner].flatMap(spellCommand).some((spelling) => CLEANS_IGNORED.test(spelling))) return;
+
+  const body = async () => ({ format: "command", text: command }) as const;
+  await askApproval({ title: m.deleteIgnored, body, offers: [], flag: "shell" }, call, permissions);
 }
 
 /** As in Claude Code, a rule such as `Bash(find *)` is none for the commands that `find` can run. */

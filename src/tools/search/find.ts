@@ -2,7 +2,7 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
-import type { PatternArguments } from "../declarations.ts";
+
 import { matchGlob } from "./glob.ts";
 import { m } from "./messages.ts";
 import { resolveSearchScope } from "./scope.ts";
@@ -11,7 +11,7 @@ const MAX_FILES = 300;
 
 export async function findFiles(
   project: Project,
-  { pattern, path }: PatternArguments,
+  { pattern, path }: { pattern: string; path?: string },
   signal: AbortSignal,
 ): Promise<ToolResult> {
   const { cwd, file: only, admits, showPath: pathOf } = await resolveSearchScope(project, path);
@@ -19,6 +19,8 @@ export async function findFiles(
     matchGlob(pattern, cwd, signal),
     listFiles(cwd, { signal }).then((files) => new Set(files)),
   ]);
+
+  // The glob also matches ignored files, which the plain listing leaves out.
   const found = files.filter((file) => listed.has(file) && (!only || file === only) && admits(file));
   return found.length > 0 ? reportFileNames(found, pathOf, [note]) : { text: m.noFiles, summary: m.files(0) };
 }

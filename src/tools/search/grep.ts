@@ -6,7 +6,7 @@ import { shortenWithCount } from "../../core/shorten.ts";
 import type { LegacyEncoding } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
-import type { PatternArguments } from "../declarations.ts";
+
 import { excerptMatch, MASK_REACH, MAX_CHARS } from "./excerpt.ts";
 import { reportFileNames } from "./find.ts";
 import { matchGlob } from "./glob.ts";
@@ -16,7 +16,9 @@ import { m } from "./messages.ts";
 import { resolveSearchScope, type SearchScope } from "./scope.ts";
 import { canShareWalk, joinSharedWalk } from "./shared-walk.ts";
 
-export interface GrepRequest extends PatternArguments {
+export interface GrepRequest {
+  pattern: string;
+  path?: string;
   glob?: string;
   context?: number;
   ignoreCase?: boolean;

@@ -3,18 +3,10 @@ import { say } from "../../core/language.ts";
 import { int, obj, oneOf } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
 import type { ToolState } from "../state.ts";
-import type { Jobs } from "./jobs.ts";
+import { openJobs } from "./open-jobs.ts";
 
-/** Not "!!! urgent", and not a Markdown image such as "![shot](a.png)". */
+/** "!git status" is a command. "!!! urgent" is not, and neither is a Markdown image such as "![shot](a.png)". */
 const OWN_COMMAND = /^!(?!!|\[\S)(.*)$/s;
-
-/** The conversation's jobs, which load with its first command. */
-export async function openJobs(state: ToolState): Promise<Jobs> {
-  if (state.jobs) return state.jobs;
-  const { Jobs } = await import("./jobs.ts");
-  state.jobs ??= new Jobs(state.emit);
-  return state.jobs;
-}
 
 /** What goes with the `bash` tool: background jobs, whole output and the user's own commands. */
 export function createShellFeature(host: Host, state: ToolState): Feature {
@@ -33,7 +25,8 @@ export function createShellFeature(host: Host, state: ToolState): Feature {
     notes: async () => (state.jobs?.all.length ? [{ key: "jobs", text: state.jobs.describeForModel() }] : []),
     badge() {
       const count = state.jobs?.running.length;
-      return count ? say(`${count} 个后台任务`, count === 1 ? "1 job" : `${count} jobs`) : undefined;
+      if (!count) return undefined;
+      return say(`${count} 个后台任务`, count === 1 ? "1 job" : `${count} jobs`);
     },
     async takePrompt(line, turn) {
       const command = line.match(OWN_COMMAND)?.[1];

@@ -37,8 +37,8 @@ export const m = {
   moreFiles: (count: number) => say(`……另有 ${count} 个`, `… and ${count} more`),
   noFileToChange: say("没有需要改动的文件。", "No file needed changing."),
   nothingChanged: say(
-    "上一轮运行过命令，但没有改动项目文件，因此没有还原任何内容。被忽略的文件、数据库和项目之外的内容不在撤销范围内。",
-    "The last turn ran commands but changed no file of the project, so nothing was put back. Ignored files, databases and anything outside the project are not covered.",
+    "上一轮运行过命令，但没有改动项目文件，因此没有还原任何内容。构建产物、数据库和项目之外的内容不在撤销范围内。",
+    "The last turn ran commands but changed no file of the project, so nothing was put back. Build outputs, databases and anything outside the project are not covered.",
   ),
   unrecorded: say(
     "这一轮有调用的修改没有记录下来（它被中断了，或当时无法保存副本），这部分没有撤销。",

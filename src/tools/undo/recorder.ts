@@ -10,17 +10,24 @@ import type { SnapshotStore, Watched } from "../../workspace/snapshots/store.ts"
 import { type FileChange, isSameVersion } from "../../workspace/snapshots/version.ts";
 import { splitPath } from "../../workspace/tree/walk.ts";
 import { m as tools } from "../messages.ts";
+import { findLostIgnoredFiles } from "./ignored.ts";
 import { m } from "./messages.ts";
 import { appendEntry, type Effects, listAllChanges, nameOwner } from "./record.ts";
 import { CommandWatcher } from "./watcher.ts";
 
 type Work = () => Promise<ToolResult>;
 
+/** A command that has started, and whose second snapshot has not been taken yet. */
+interface RunningCommand {
+  /** The snapshot of the ignored files before it. It is absent where that failed. */
+  ignoredBefore?: string;
+  onChanges(changes: FileChange[]): void;
+}
+
 export class ChangeRecorder {
   readonly #host: Host;
   #watcher: CommandWatcher | undefined;
-  /** The commands that have started, and whose watch has not ended. Each is told what changed. */
-  readonly #awaited: ((changes: FileChange[]) => void)[] = [];
+  readonly #running: RunningCommand[] = [];
   #latestSnapshot: string | undefined;
   #hasWarned = false;
 
@@ -54,6 +61,7 @@ export class ChangeRecorder {
     const spelt = needs.flatMap((need) => (need.kind === "write" ? need.path : []));
     const paths = await Promise.all(spelt.map(async (path) => (await locate(project.dir, path)).path));
     const madeFolders = paths.flatMap((path) => listMissingFolders(project.dir, path));
+
     const before = await store.capture(paths).catch((error) => this.#giveUp(error));
     const result = await work();
     const after = before && (await store.capture(paths).catch((error) => this.#giveUp(error)));
@@ -61,6 +69,7 @@ export class ChangeRecorder {
       appendEntry(this.#host.conversation(), { event: "started" });
       return result;
     }
+
     const changes = paths
       .map((path, index) => ({ path, before: before[index] ?? null, after: after[index] ?? null }))
       .filter((change) => !isSameVersion(change.before, change.after));
@@ -74,6 +83,8 @@ export class ChangeRecorder {
       this.#watcher = new CommandWatcher(store);
       store.onWatched((watched) => this.#onWatched(store, watched));
     }
+
+    const command: RunningCommand = { onChanges };
     let running: Promise<ToolResult> | undefined;
     const start = () => {
       appendEntry(this.#host.conversation(), { event: "started" });
@@ -81,12 +92,13 @@ export class ChangeRecorder {
       return running;
     };
     try {
-      await this.#watcher.watch(context, () => {
-        this.#awaited.push(onChanges);
+      await this.#watcher.watch(context, async () => {
+        command.ignoredBefore = await store.takeIgnored().catch((error) => this.#giveUp(error));
+        this.#running.push(command);
         return start();
       });
     } catch (error) {
-      if (this.#awaited.includes(onChanges)) this.#awaited.splice(this.#awaited.indexOf(onChanges), 1);
+      if (this.#running.includes(command)) this.#running.splice(this.#running.indexOf(command), 1);
       if (!running && context.signal.aborted) return { text: tools.cancelled, failed: true };
       // A command that cannot be undone still runs: the user has allowed it.
       this.#giveUp(error);
@@ -96,18 +108,31 @@ export class ChangeRecorder {
 
   async #onWatched(store: SnapshotStore, watched: Watched): Promise<void> {
     // The gates watch read-only commands too. Whatever changes during one of those is the user's work.
-    const onChanges = this.#awaited.shift();
-    if (!onChanges) return;
+    const command = this.#running.shift();
+    if (!command) return;
+
     const { project } = this.#host;
     const isProjectFile = (path: string) => !path.startsWith(".git/") && !isPrivate(project, join(project.dir, path));
-    const effects = {
-      changes: watched.changes.filter(({ path }) => isProjectFile(path)),
+    const changes = watched.changes.filter(({ path }) => isProjectFile(path));
+    const lost = await this.#findLost(store, command, changes);
+    this.#latestSnapshot = watched.after;
+
+    // Builds and tests rewrite ignored files all the time, so the command's line shows only those that are gone.
+    command.onChanges([...changes, ...lost.filter(({ after }) => after === null)]);
+    await this.#record(store, "ended", {
+      changes: [...changes, ...lost],
       madeFolders: watched.madeFolders.filter(isProjectFile),
       removedFolders: watched.removedFolders.filter(isProjectFile),
-    };
-    this.#latestSnapshot = watched.after;
-    onChanges(effects.changes);
-    await this.#record(store, "ended", effects);
+    });
+  }
+
+  async #findLost(store: SnapshotStore, { ignoredBefore }: RunningCommand, known: FileChange[]): Promise<FileChange[]> {
+    if (!ignoredBefore) return [];
+    const lost = await findLostIgnoredFiles(this.#host.project, store, ignoredBefore).catch((error) =>
+      this.#giveUp(error),
+    );
+    const knownPaths = new Set(known.map(({ path }) => path));
+    return lost?.filter(({ path }) => !knownPaths.has(path)) ?? [];
   }
 
   async #record(store: SnapshotStore, event: "wrote" | "ended", effects: Effects): Promise<void> {

@@ -67,7 +67,7 @@ export async function redo(host: Host, state: ToolState, args: string, turn: Tur
 /** Where this throws, the turn keeps its place, and another try finishes it: files that are done are passed over. */
 async function rewind(
   project: Project,
-  { fileReads: marks }: ToolState,
+  { fileReads }: ToolState,
   plan: Plan,
   turn: Turn,
   { verb, remarks }: { verb: "undo" | "redo"; remarks: (Phrase | false)[] },
@@ -82,8 +82,8 @@ async function rewind(
     const { reason, text } = toFailure(error);
     throw new Failure(reason, joinPhrases([text, m.tryAgain(`/${verb}`)], " "), { cause: error });
   } finally {
-    const touched = new Set([...rewound.restored, ...rewound.deleted].map((path) => join(project.dir, path)));
-    for (const key of marks.keys()) if (touched.has(key.slice(key.indexOf("\0") + 1))) marks.delete(key);
+    for (const path of [...rewound.restored, ...rewound.deleted]) fileReads.forgetForAllAgents(join(project.dir, path));
+
     const listed = describe(rewound, verb);
     const closing = isFinished ? remarks.filter(Boolean) : [];
     if (isFinished && listed.length + closing.length === 0) closing.push(m.noFileToChange);
@@ -109,12 +109,13 @@ async function applyPlan(project: Project, plan: Plan, rewound: Rewound, signal:
   };
   const isSafe = (folder: string) => isDirectlyInProject(project.dir, folder);
 
-  // What goes comes first, since a file may take a folder's name, or the reverse.
+  // Deletions come first, since a file may take a folder's name, or the reverse.
   await restoreAll(plan.files.filter(({ to }) => to === null));
   const deepestFirst = [...plan.foldersToRemove].sort().reverse();
   for (const folder of deepestFirst.filter(isSafe)) removeIfEmpty(join(project.dir, folder));
-  for (const folder of [...plan.foldersToMake].filter(isSafe))
+  for (const folder of [...plan.foldersToMake].filter(isSafe)) {
     mkdirSync(join(project.dir, folder), { recursive: true });
+  }
   await restoreAll(plan.files.filter(({ to }) => to !== null));
   if (errors.length > 0) throw errors[0];
 }

@@ -29,7 +29,10 @@ export class CommandWatcher {
   /** Throws where a snapshot fails, but not where the command does. */
   async watch(context: ToolContext, command: () => Promise<unknown>): Promise<void> {
     const isWatchedByGates = this.#store.activeWatches > this.#ownWatches;
-    if (isWatchedByGates) return void (await Promise.allSettled([command()]));
+    if (isWatchedByGates) {
+      await Promise.allSettled([command()]);
+      return;
+    }
     if (this.#tooLarge) throw this.#tooLarge;
 
     this.#scope ??= await this.#freezeScope(context.signal);
@@ -42,7 +45,8 @@ export class CommandWatcher {
       this.#ownWatches--;
     });
 
-    // The rules hold still round one command, so that it cannot hide a change, and are read again once they differ.
+    // Both snapshots use the same ignore rules, so that a command cannot hide a change by editing .gitignore.
+    // The rules are read again for the next command if such a file has changed.
     this.#first ??= before;
     const hasNewRules = this.#store.compare(this.#first, after).some(({ path }) => path.endsWith(".gitignore"));
     if (hasNewRules) {

@@ -1,8 +1,8 @@
-import type { Project } from "../../core/project.ts";
 import { int, obj, opt, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
+import type { ToolState } from "../state.ts";
 
-export const declareWebFetch = (project: Project) =>
+export const declareWebFetch = ({ project }: ToolState) =>
   defineTool({
     name: "web_fetch",
     description: "Read a web page or document as text. offset continues a long one.",

@@ -2,8 +2,9 @@ import type { Clearance, ToolCall } from "../../core/tool.ts";
 import { isPrivateHost, wasTyped } from "../../workspace/web/address.ts";
 import { parseAddress, refusePrivate } from "../../workspace/web/download.ts";
 import { askApproval } from "../permission/approval.ts";
-import { type Grant, isSameGrant, listStandingGrants } from "../permission/grants.ts";
-import type { Permissions } from "../permission/guard.ts";
+import type { Grant } from "../permission/grants.ts";
+import type { Permissions } from "../permission/permissions.ts";
+import { hasGrant } from "../permission/permissions.ts";
 import { m } from "./messages.ts";
 
 /** A page needs a yes for its host. No yes opens a private address: only the user's typing it does. */
@@ -15,7 +16,7 @@ export async function clearAddress(address: string, call: ToolCall, permissions:
 
   const grant: Grant = { kind: "web", host: url.host };
   const isAgreed = call.approved || call.ruling?.action === "allow" || permissions.host.allowed.has("web");
-  if (!isAgreed && !(await listStandingGrants(permissions)).some((other) => isSameGrant(grant, other))) {
+  if (!isAgreed && !(await hasGrant(permissions, grant))) {
     // The whole address is shown, since its path and query are sent to the host.
     const body = async () => ({ format: "text", text: url.href }) as const;
     await askApproval({ title: m.fetch(url.host), body, offers: [grant], flag: "web" }, call, permissions);

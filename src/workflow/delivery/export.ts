@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
+import { saveOutputFile } from "../../workspace/replace-file.ts";
 import { runPath } from "../run/paths.ts";
 import type { Run } from "../run/record.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
@@ -26,7 +26,8 @@ export async function exportDelivery(project: Project, run: Run, folder: string)
   const evidence = Object.keys(run.evidenceFiles).map((file) => `evidence/${file}`);
   for (const name of [...Object.values(DELIVERY_FILES), ...evidence]) {
     const bytes = await readFile(runPath(project, run.id, name)).catch(ifMissing);
-    if (bytes) await writeAtomic(join(folder, name), bytes, name === DELIVERY_FILES.patch ? 0o600 : undefined);
+    if (bytes)
+      await saveOutputFile(project, join(folder, name), bytes, name === DELIVERY_FILES.patch ? 0o600 : undefined);
   }
   return join(folder, DELIVERY_FILES.report);
 }

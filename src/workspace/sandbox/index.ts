@@ -6,9 +6,9 @@ import { type ProcessRequest, type ProcessResult, runProcess, type Survivors } f
 import type { Backend, SandboxSession, Wrapper } from "./backend.ts";
 import { m } from "./messages.ts";
 import { createNetwork, type HostApproval, type Network } from "./network.ts";
-import { type ConfirmControls, ControlWatch, type Withdrawn } from "./new-controls.ts";
-import { buildPolicy, type ExtraAccess } from "./policy.ts";
-import { describeWithdrawn, explainRefusals } from "./refusals.ts";
+import { type ConfirmControls, ControlWatch } from "./new-controls.ts";
+import { buildPolicy, type ExtraAccess, resolveExisting } from "./policy.ts";
+import { explainRefusals } from "./refusals.ts";
 
 export interface SandboxOptions extends ExtraAccess {
   /**
@@ -61,15 +61,19 @@ export async function runSandboxed(
 ): Promise<SandboxedResult> {
   const obstacle = await findSandboxObstacle(project);
   if (obstacle) throw new Failure("not_found", m.unavailable(obstacle));
+
   const policy = buildPolicy(project, request.cwd, folders);
+  const imports = isolated ? [] : ((await project.findInstructionImports?.(policy.controls)) ?? []);
+  policy.readOnly.push(...resolveExisting(imports));
+
   const { session, network } = await (isolated ? openSession(project, true) : findSharedSession(project));
   const traffic = network.watch(approveHost);
-  const report = (withdrawn: Withdrawn[]) => onWithdrawn?.(describeWithdrawn(policy, withdrawn));
+
   // An experiment's project is a copy, and what appears meanwhile in the real one is not its doing.
-  const controls = isolated ? undefined : new ControlWatch(project, policy, report);
+  const controls = isolated ? undefined : new ControlWatch(project, { ...policy, imports }, onWithdrawn);
   if (background && confirmControls) controls?.askFromNowOn(confirmControls);
-  let survivors: Survivors | undefined;
-  // What the caller takes for itself is missing from the result's output, and may name a refusal too.
+
+  // Output that the caller takes through `onStdout` is missing from the result, and may name a refusal too.
   const stdout = createBoundedOutput(EXAMINED_BYTES);
   const onStdout =
     request.onStdout &&
@@ -77,14 +81,18 @@ export async function runSandboxed(
       stdout.push(chunk);
       request.onStdout?.(chunk);
     });
+
+  let survivors: Survivors | undefined;
   try {
     const confined = await session.confine(request, policy, wrapper);
     const result = await runProcess({ ...request, ...confined, onStdout });
-    if (isolated) await result.survivors?.end();
-    else if (result.survivors) {
+    if (isolated) {
+      await result.survivors?.end();
+    } else if (result.survivors) {
       const closed = result.survivors.closed.then(() => controls?.withdraw()).finally(() => controls?.stop());
       survivors = { ...result.survivors, closed };
     }
+
     const failedOutput = result.code === 0 ? "" : stdout.text() + result.output;
     const refusedHosts = [...traffic.refused];
     const withdrawn = controls?.withdraw() ?? [];
@@ -114,6 +122,8 @@ async function findSharedSession(project: Project) {
     throw error;
   });
   if (opened.session.isAlive()) return opened;
+
+  // Something has ended the session, so a new one takes its place.
   forget();
   await opened.session.close();
   return findSharedSession(project);

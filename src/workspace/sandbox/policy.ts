@@ -6,11 +6,12 @@ import { expandHome, isInside, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { encodeText } from "../../core/text.ts";
 import { listDeniedPaths } from "../denied-paths.ts";
+import { isGenerated } from "../locate.ts";
 import { findHomes, listCredentials, listToolSettings, readSettings } from "./credentials.ts";
 import { findHooksFolder, isGitFolder, listGitControls } from "./git-controls.ts";
-import { isGenerated, listFolder, scanFolder } from "./scan.ts";
+import { listFolder, scanFolder } from "./scan.ts";
 
-/** What one command gets beyond the usual. */
+/** The folders that one command gets beyond the usual ones. */
 export interface ExtraAccess {
   writable?: readonly string[];
   /** It must see these and may not write them, even inside the project. */
@@ -47,6 +48,7 @@ export function buildPolicy(project: Project, cwd: string, folders: ExtraAccess)
   const { dir, settings } = project;
   const root = isInside(dir, cwd) ? dir : realpathSync(cwd);
   const fromSettings = (paths: readonly string[] = []) => paths.map((path) => resolve(dir, expandHome(path)));
+
   const homes = [...new Set(Object.values(findHomes(project)))];
   const found = scanFolder(root);
   const controls = found.controls.flatMap((path) =>
@@ -57,19 +59,25 @@ export function buildPolicy(project: Project, cwd: string, folders: ExtraAccess)
     ...(root === dir ? [] : scanFolder(dir).secrets),
     ...[...homes, ...listParents(dir)].flatMap((folder) => listFolder(folder).secrets),
   ];
-  const listDenied = (tool: "read" | "edit", folder: string) =>
-    listDeniedPaths(project, tool, folder).filter(
-      (path) => !(isBuild && isInside(folder, path) && isGenerated(toProjectPath(folder, path))),
-    );
+
+  function listDenied(tool: "read" | "edit", folder: string): string[] {
+    const isNeededByBuild = (path: string) =>
+      isBuild && isInside(folder, path) && isGenerated(toProjectPath(folder, path));
+    return listDeniedPaths(project, tool, folder).filter((path) => !isNeededByBuild(path));
+  }
   const denied = resolveExisting([...new Set([dir, root])].flatMap((folder) => listDenied("read", folder)));
+
   const toolSettings = resolveExisting(homes.flatMap(listToolSettings)).filter(
     (path) => !denied.some((folder) => isInside(folder, path)),
   );
   const masked = maskFiles(project, toolSettings);
-  // Most projects' .npmrc holds only options. A masked copy of one with a token could end up in a commit.
+
+  // Most projects' .npmrc holds only options, and stays readable. One with a token is hidden and not masked, since the
+  // masked copy could end up in a commit.
   const npmSettings = resolveExisting(secrets.filter((path) => basename(path) === ".npmrc"));
   const withTokens = maskFiles(project, npmSettings);
   const readable = [root, ...toolSettings, ...npmSettings.filter((path) => !withTokens.has(path))];
+
   // A folder that holds the project itself would leave nothing to work in.
   const leavesRoot = (folder: string) => !isInside(folder, root);
   return {

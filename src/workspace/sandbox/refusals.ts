@@ -2,8 +2,15 @@ import { basename } from "node:path";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { isInside, toProjectPath } from "../../core/paths.ts";
 import { m } from "./messages.ts";
-import type { Withdrawn } from "./new-controls.ts";
+
 import type { Policy } from "./policy.ts";
+
+/** A new control that was taken out of the project. */
+export interface Withdrawn {
+  path: string;
+  /** Where it is now. It is kept, since the user may have made it while the command ran. */
+  keptAt: string;
+}
 
 export interface Refusals {
   policy: Policy;
@@ -25,15 +32,16 @@ const MAX_NAMED = 5;
 
 /** What the sandbox blocked and what can be done about it, or undefined where it seems to have blocked nothing. */
 export function explainRefusals({ policy, failedOutput, hosts, withdrawn }: Refusals): Phrase | undefined {
-  const show = (path: string) => showPath(policy, path);
+  const show = (path: string) => showPath(policy.root, path);
   const printed = failedOutput.split("\n");
   const write = printed.find((line) => REFUSED_WRITE.test(line));
   const readErrors = printed.filter((line) => REFUSED_READ.test(line) || REFUSED_WRITE.test(line)).join("\n");
   const hidden = policy.hidden.filter((path) =>
     readErrors.includes(isInside(policy.root, path) ? basename(path) : path),
   );
+
   const blocked = [
-    withdrawn.length > 0 && describeWithdrawn(policy, withdrawn),
+    withdrawn.length > 0 && describeWithdrawn(policy.root, withdrawn),
     write !== undefined && m.blockedWrite(write.trim().slice(0, 200)),
     hidden.length > 0 && m.blockedRead(hidden.slice(0, MAX_NAMED).map(show)),
     hosts.length > 0 && m.blockedHosts(hosts.slice(0, MAX_NAMED)),
@@ -42,7 +50,7 @@ export function explainRefusals({ policy, failedOutput, hosts, withdrawn }: Refu
   return blocked.some(Boolean) ? joinPhrases(blocked) : undefined;
 }
 
-export const describeWithdrawn = (policy: Policy, withdrawn: Withdrawn[]): Phrase =>
-  joinPhrases(withdrawn.slice(0, MAX_NAMED).map(({ path, keptAt }) => m.withdrawn(showPath(policy, path), keptAt)));
+export const describeWithdrawn = (root: string, withdrawn: Withdrawn[]): Phrase =>
+  joinPhrases(withdrawn.slice(0, MAX_NAMED).map(({ path, keptAt }) => m.withdrawn(showPath(root, path), keptAt)));
 
-const showPath = ({ root }: Policy, path: string) => (isInside(root, path) ? toProjectPath(root, path) : path);
+const showPath = (root: string, path: string) => (isInside(root, path) ? toProjectPath(root, path) : path);

@@ -1,9 +1,10 @@
-// Synchronous, because it runs round every command and each trip to the thread pool would cost more than the call.
+// Finds the files that the sandbox must guard.
+// It is synchronous, because it runs round every command and each trip to the thread pool would cost more than the call.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { getErrorCode } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
-import { isControlName } from "../locate.ts";
+import { DEPENDENCY_FOLDERS, isControlName, OUTPUT_FOLDERS } from "../locate.ts";
 
 export interface SensitivePaths {
   secrets: string[];
@@ -16,13 +17,6 @@ interface Listing extends SensitivePaths {
   folders: { path: string; isOutput: boolean }[];
 }
 
-// Their .pem files are public certificates and test data, and their instruction files are read by nobody.
-const DEPENDENCIES = new Set(["node_modules", "site-packages", "__pycache__"]);
-// A build copies settings and instructions into these, and must be able to delete them again.
-const BUILD_OUTPUTS = new Set(["target", "build", "dist", "out", "bin", "obj"]);
-/** Whether a path, relative to the project, lies in a folder that a build or a package manager fills. */
-export const isGenerated = (path: string): boolean =>
-  path.split("/").some((name) => BUILD_OUTPUTS.has(name) || DEPENDENCIES.has(name));
 /** On the coarsest file systems, two changes this close together get the same time. */
 const CLOCK_STEP_MS = 2000;
 
@@ -48,12 +42,17 @@ export function listFolder(folder: string): Listing {
     listing.modified = statSync(folder).ctimeMs;
     const known = listings.get(folder);
     if (known?.modified === listing.modified) return known;
+
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const { name } = entry;
-      if (isControlName(name)) listing.controls.push(join(folder, name));
-      if (isSecretsFile(entry.isDirectory() ? `${name}/` : name)) listing.secrets.push(join(folder, name));
-      else if (entry.isDirectory() && !DEPENDENCIES.has(name) && !isControlName(name))
-        listing.folders.push({ path: join(folder, name), isOutput: BUILD_OUTPUTS.has(name) });
+      const isControl = isControlName(name);
+      const isSecret = isSecretsFile(entry.isDirectory() ? `${name}/` : name);
+      if (isControl) listing.controls.push(join(folder, name));
+      if (isSecret) listing.secrets.push(join(folder, name));
+
+      // A control or a secrets folder is guarded whole, so there is no need to look inside it.
+      const isEntered = entry.isDirectory() && !isControl && !isSecret && !DEPENDENCY_FOLDERS.has(name);
+      if (isEntered) listing.folders.push({ path: join(folder, name), isOutput: OUTPUT_FOLDERS.has(name) });
     }
   } catch (error) {
     // It has just gone, or the user may not list it.

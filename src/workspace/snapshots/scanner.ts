@@ -60,7 +60,7 @@ export class Scanner {
     this.#threads = new StampThreads(dir);
   }
 
-  async scan(scope: LoadedScope, { always = [], signal, admit }: ScanOptions): Promise<string> {
+  async scan(scope: Omit<LoadedScope, "rules">, { always = [], signal, admit }: ScanOptions): Promise<string> {
     const earlier = this.#latest ?? this.#loadStamps();
     const pacer = new Pacer(signal);
     const forced = groupByFolder([...scope.committed, ...always.filter(isInProject)]);
@@ -99,6 +99,16 @@ export class Scanner {
   /** The folders of the last scan, as "src/main/". Unlike its snapshot, it has the empty ones too. */
   listFolders(): Set<string> {
     return new Set(this.#latest?.tree.keys());
+  }
+
+  /** The names of a folder's files at the last scan, or undefined where that scan left the folder out. */
+  listFileNames(folder: string): readonly string[] | undefined {
+    return this.#latest?.tree.get(folder)?.names;
+  }
+
+  /** The id of the last scan's scope. */
+  get latestScope(): string | undefined {
+    return this.#latest?.scope;
   }
 
   /** Leaves the stamps for the next process. */

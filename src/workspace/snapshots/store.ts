@@ -7,9 +7,10 @@ import { Failure } from "../../core/failure.ts";
 import { isSecretsFile } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { computeFingerprint } from "../tree/fingerprint.ts";
-import { compileIgnores } from "../tree/ignores.ts";
+import { compileIgnores, type Ignores } from "../tree/ignores.ts";
 import type { OnFolder } from "../tree/rules.ts";
 import { EMPTY_SNAPSHOT, FolderStore } from "./folders.ts";
+import { selectIgnoredFiles } from "./ignored-scope.ts";
 import { locateStore } from "./location.ts";
 import { m } from "./messages.ts";
 import { Owners } from "./owners.ts";
@@ -43,6 +44,9 @@ export class SnapshotStore {
   readonly #folders: FolderStore;
   readonly #owners: Owners;
   readonly #scanner: Scanner;
+  /** Takes the snapshots of ignored files. It never saves its stamps. */
+  readonly #ignoredScanner: Scanner;
+  #ignoredScope: { id: string; ignores: Ignores } | undefined;
   readonly #scopes = new Map<string, LoadedScope>();
   readonly #watchListeners = new Set<(watched: Watched) => Promise<void>>();
   #watches = 0;
@@ -58,6 +62,7 @@ export class SnapshotStore {
     this.#folders = new FolderStore(this.#packs);
     this.#owners = new Owners(folder);
     this.#scanner = new Scanner(project.dir, join(folder, "stamps"), this.#packs, this.#folders);
+    this.#ignoredScanner = new Scanner(project.dir, join(folder, "ignored-stamps"), this.#packs, this.#folders);
   }
 
   /**
@@ -79,6 +84,22 @@ export class SnapshotStore {
       this.#owners.pin(id);
       return id;
     }, options.signal);
+  }
+
+  /** Takes a snapshot of the files that the last `take` left out, as far as they are worth keeping. */
+  takeIgnored(signal?: AbortSignal): Promise<string> {
+    return this.#write(async () => {
+      const mainScope = this.#scanner.latestScope;
+      if (!mainScope) return EMPTY_SNAPSHOT;
+      if (this.#ignoredScope?.id !== mainScope) {
+        const ignores = selectIgnoredFiles(this.#project, (folder) => this.#scanner.listFileNames(folder));
+        this.#ignoredScope = { id: mainScope, ignores };
+      }
+
+      const id = await this.#ignoredScanner.scan({ ...this.#ignoredScope, committed: [] }, { signal });
+      this.#owners.pin(id);
+      return id;
+    }, signal);
   }
 
   /**
@@ -142,7 +163,7 @@ export class SnapshotStore {
   readToRestore(path: string, { hash }: Pick<FileVersion, "hash">): Contents {
     const unread = explainUnread(hash);
     if (unread) return { notKept: unread };
-    const bytes = this.#scanner.secrets.get(hash) ?? this.readAdded(hash);
+    const bytes = this.#scanner.secrets.get(hash) ?? this.#ignoredScanner.secrets.get(hash) ?? this.readAdded(hash);
     return bytes ? { bytes } : { notKept: isSecretsFile(path) ? "secret" : "missing" };
   }
 
@@ -222,6 +243,8 @@ export class SnapshotStore {
       this.#owners.unpinAll();
       if (this.#owners.list().length > 0) await this.#owners.whileWriting(async () => this.#scanner.saveStamps());
       this.#scanner.forget();
+      this.#ignoredScanner.forget();
+      this.#ignoredScope = undefined;
       this.#scopes.clear();
       if (hasGarbage) await this.#collect();
       this.#mayHaveGarbage = false;

@@ -1,23 +1,20 @@
-import { Failure } from "../core/failure.ts";
-import { joinPhrases, localize, type Phrase } from "../core/language.ts";
-import { toProjectPath } from "../core/paths.ts";
-import { hasMask, type Redactor } from "../core/redact.ts";
-import type { ToolContext, ToolResult } from "../core/tool.ts";
-import { releaseChunk } from "../workspace/process.ts";
-import type { SandboxedResult, SandboxOptions } from "../workspace/sandbox/index.ts";
-import { runShell } from "../workspace/shell/run.ts";
-import { DEFAULT_TIMEOUT_SECONDS } from "./declarations.ts";
-import { m } from "./messages.ts";
-import { openJobs } from "./shell/index.ts";
-import { reportStart } from "./shell/job-tool.ts";
-import { followLog } from "./shell/live.ts";
-import { OutputLog } from "./shell/log.ts";
-import { maskOutput } from "./shell/mask.ts";
-import { m as shell } from "./shell/messages.ts";
-import type { ToolState } from "./state.ts";
-
-// A timer cannot be set further ahead than about 24 days.
-const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
+import { Failure } from "../../core/failure.ts";
+import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
+import { toProjectPath } from "../../core/paths.ts";
+import { hasMask, type Redactor } from "../../core/redact.ts";
+import type { ToolContext, ToolResult } from "../../core/tool.ts";
+import { releaseChunk } from "../../workspace/process.ts";
+import type { SandboxedResult, SandboxOptions } from "../../workspace/sandbox/index.ts";
+import { runShell } from "../../workspace/shell/run.ts";
+import { m } from "../messages.ts";
+import type { ToolState } from "../state.ts";
+import { reportStart } from "./job-tool.ts";
+import { followLog } from "./live.ts";
+import { OutputLog } from "./log.ts";
+import { maskOutput } from "./mask.ts";
+import { m as shell } from "./messages.ts";
+import { openJobs } from "./open-jobs.ts";
+import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS } from "./time-limits.ts";
 
 interface BashArguments {
   command: string;
@@ -29,9 +26,13 @@ export async function runBash(state: ToolState, args: BashArguments, context: To
   const { project } = state;
   const { signal, env, pipefail, clearance = {} } = context;
   if (!args.command.trim() || args.command.includes("\0")) throw new Failure("invalid_input", m.notACommand);
+
   const { script: command = args.command, readOnly = false, sandboxed } = clearance;
   if (!readOnly && hasMask(args.command)) throw new Failure("invalid_input", m.maskInCommand);
-  const seconds = Math.min(args.timeout || (args.background ? 0 : DEFAULT_TIMEOUT_SECONDS), MAX_TIMEOUT_SECONDS);
+
+  // Zero means no limit, which is the default for a background job.
+  const defaultSeconds = args.background ? 0 : DEFAULT_TIMEOUT_SECONDS;
+  const seconds = Math.min(args.timeout || defaultSeconds, MAX_TIMEOUT_SECONDS);
 
   const jobs = await openJobs(state);
   if (args.background) jobs.checkRoom();
@@ -41,7 +42,8 @@ export async function runBash(state: ToolState, args: BashArguments, context: To
     project.settings.encoding,
   );
   jobs.rememberLog(log);
-  // A job outlives the execution that starts it, and so that execution's signal.
+
+  // A job outlives the execution that starts it, so it cannot use that execution's signal.
   const background = args.background ? new AbortController() : undefined;
   const running = runShell(project, {
     command,
@@ -69,6 +71,7 @@ export async function runBash(state: ToolState, args: BashArguments, context: To
       // A command that cannot be started is this call's failure.
       return await Promise.race([started, running.then(() => started)]);
     }
+
     const result = await running;
     const report = reportEnd(result, { command, readOnly, seconds, redactor: project.redactor });
     if (result.survivors) return withJob(report, jobs.add(log, running).id);
@@ -76,7 +79,7 @@ export async function runBash(state: ToolState, args: BashArguments, context: To
     return report;
   } catch (error) {
     if (error !== signal.reason) throw error;
-    // Cancelled before anything had started.
+    // The call was cancelled before anything had started.
     return { text: m.cancelled, failed: true };
   } finally {
     stopFollowing();
@@ -106,8 +109,11 @@ function reportEnd(
 ): ToolResult {
   const output = maskOutput(redactor, command, raw);
   const exited = ending === "exited";
-  const unknown = exited || readOnly ? undefined : "write_result_unknown";
-  const unsettled = clean ? unknown : "cleanup_incomplete";
+
+  let unsettled: ToolResult["unsettled"];
+  if (!clean) unsettled = "cleanup_incomplete";
+  else if (!exited && !readOnly) unsettled = "write_result_unknown";
+
   const endings: Record<typeof ending, Phrase> = {
     exited: m.exited(code),
     timeout: m.timedOut(seconds),

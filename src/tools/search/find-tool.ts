@@ -1,0 +1,32 @@
+// The `find` tool, which is also the example to copy for a new tool:
+//
+// 1. Write a file like this one. `Tool` in src/core/tool.ts explains each field.
+// 2. Add one line to the list in src/tools/list.ts.
+// 3. Run `npm run docs`, and try it: `node dist/lib/kcode.js tool find pattern=*.md`.
+import { obj, opt, str } from "../../core/schema.ts";
+import { defineTool } from "../../core/tool.ts";
+import { correctPathArgument } from "../near-path.ts";
+import type { ToolState } from "../state.ts";
+
+export const declareFind = ({ project }: ToolState) =>
+  defineTool({
+    name: "find",
+    // This goes to the model with every request. For a tool that is seldom used, also set `onDemand`.
+    description: "List files by glob, such as *.java.",
+    parameters: obj({ pattern: str(), path: opt(str()) }),
+    effect: "read",
+
+    // Because of this line, the user is asked before the tool looks outside the project.
+    needs: ({ path = "." }) => [{ kind: "read", path }],
+
+    // These two are optional. The first labels the call on screen, and the second mends a misspelt path.
+    subject: ({ pattern, path }) => (path ? `${pattern} ${path}` : pattern),
+    correct: (args) => correctPathArgument(project, args),
+
+    // Every start of kcode loads this file, so larger work is imported at the first call. A small tool can do its
+    // work right here, and end with `return { text: "…", summary: "…" }`.
+    async run(args, { signal }) {
+      const { findFiles } = await import("./find.ts");
+      return findFiles(project, args, signal);
+    },
+  });
