@@ -2,9 +2,9 @@ import { homedir, hostname } from "node:os";
 import { basename } from "node:path";
 import { sha256 } from "../core/hash.ts";
 import type { Project } from "../core/project.ts";
+import type { LessonDatabase } from "./database.ts";
 import { locateLessonsFile } from "./location.ts";
 import { nameByOrigin } from "./origin.ts";
-import type { LessonDatabase } from "./terms.ts";
 
 export interface LessonConnection {
   database: LessonDatabase;
@@ -15,16 +15,17 @@ export interface LessonConnection {
   projects: readonly [string, ...string[]];
 }
 
-/** Loads only the driver that the settings ask for. */
 export async function connectToLessons(project: Project): Promise<LessonConnection> {
-  const { url, project: name } = project.settings.lessons ?? {};
-  const [shelf, remote] = await Promise.all([
-    url
-      ? import("./postgres.ts").then(({ openPostgres }) => openPostgres(url))
-      : import("./sqlite.ts").then(({ openSqlite }) => openSqlite(locateLessonsFile(project))),
-    nameByOrigin(project.dir),
-  ]);
-  const [first = project.dir, ...others] = [name, remote, project.dir].flatMap((known) => known || []);
+  const { url, project: configuredName } = project.settings.lessons ?? {};
+  const [database, originName] = await Promise.all([openLessonDatabase(project), nameByOrigin(project.dir)]);
+  const [first = project.dir, ...others] = [configuredName, originName, project.dir].flatMap((name) => name || []);
   const author = `${basename(homedir())}@${hostname()}#${sha256(project.home).slice(0, 6)}`;
-  return { database: shelf, isTeamStore: Boolean(url), author, projects: [first, ...others] };
+  return { database, isTeamStore: Boolean(url), author, projects: [first, ...others] };
+}
+
+/** Loads only the driver that the settings ask for. */
+async function openLessonDatabase(project: Project): Promise<LessonDatabase> {
+  const url = project.settings.lessons?.url;
+  if (url) return (await import("./postgres.ts")).openPostgres(url);
+  return (await import("./sqlite.ts")).openSqlite(locateLessonsFile(project));
 }

@@ -4,7 +4,10 @@ import { stemmer } from "stemmer";
 import { resolvePackageFile } from "../core/package.ts";
 import { searchTerms } from "../store/terms.ts";
 
-/** One word of a text. Two words mean the same where they share a sense. */
+/**
+ * One word of a text. Two words mean the same where they share a sense. A sense is a line of synonyms in the
+ * vocabulary, such as `#12`, or else the word's own stem.
+ */
 export interface Idea {
   senses: readonly string[];
   /** An ordinary word weighs 1. */
@@ -12,6 +15,7 @@ export interface Idea {
 }
 
 const WEIGHTS = { filler: 0, common: 0.3, ordinary: 1, unknownPair: 0.6 };
+/** A line of the vocabulary may start with one of these, to say that its words tell little about a topic. */
 const MARKS: Record<string, number> = { "!": WEIGHTS.filler, "~": WEIGHTS.common };
 const FILES = ["assets/knowledge/synonyms.txt", "assets/lessons/words.txt"];
 const LONGEST_CHINESE_WORD = 6;
@@ -23,7 +27,9 @@ let vocabulary: ReturnType<typeof readVocabulary> | undefined;
 export function readIdeas(text: string): Idea[] {
   const runs = text.normalize("NFKC").match(/\p{Script=Han}+|\P{Script=Han}+/gu) ?? [];
   const ideas = runs.flatMap((run) => (HAN.test(run) ? readChinese(run) : searchTerms(run).map(readWord)));
-  return [...new Map(ideas.filter(({ weight }) => weight > 0).map((idea) => [idea.senses.at(-1), idea])).values()];
+  const meaningful = ideas.filter(({ weight }) => weight > 0);
+  const bySense = new Map(meaningful.map((idea) => [idea.senses.at(-1), idea]));
+  return [...bySense.values()];
 }
 
 /** The vocabulary's other words for an idea. */
@@ -72,7 +78,7 @@ function readVocabulary() {
     const words = line.replace(/^[!~] /, "").split(" ");
     const sense = `#${lines.size}`;
     lines.set(sense, words);
-    // Filler is known only as it is written: the stem of "being" or "one" may be that of a telling word.
+    // Filler is known only as it is written: the stem of "being" or "one" may be that of a meaningful word.
     const forms =
       weight === WEIGHTS.filler ? words : [...words, ...words.filter((word) => !HAN.test(word)).map(stemmer)];
     for (const form of new Set(forms)) {

@@ -31,8 +31,10 @@ const CONTENT = obj({
   confidence: opt(num({ minimum: 0, maximum: 1 })),
 });
 
-const HISTORY = obj({
-  id: opt(str({ pattern: "^[\\w.:-]{1,64}$" })),
+export const LESSON_ID = /^[\w.:-]{1,64}$/;
+
+const PROVENANCE = obj({
+  id: opt(str({ pattern: LESSON_ID.source })),
   project: opt(str({ maxLength: 1000 })),
   shared: opt(bool()),
   origin: opt(str({ maxLength: 300 })),
@@ -44,7 +46,10 @@ const HISTORY = obj({
 export type LessonDraft = Static<typeof CONTENT>;
 
 /** A lesson in a file or from an endpoint: it may also say where it came from. */
-export type LessonRecord = LessonDraft & Static<typeof HISTORY>;
+export type LessonRecord = LessonDraft & Static<typeof PROVENANCE>;
+
+/** Such a record once it has been checked and masked. */
+export type ValidLessonRecord = Required<LessonDraft> & LessonRecord;
 
 export interface Lesson extends Required<LessonRecord> {
   /** It came from a file or an endpoint, so whoever it names as its author, it is someone else's. */
@@ -58,16 +63,25 @@ export interface Lesson extends Required<LessonRecord> {
 /** The fields that a model is shown. */
 export const TEXT_FIELDS = ["title", "problem", "wrong", "fix"] as const;
 
+export const joinLessonText = ({ title, problem, wrong, fix, tags }: Lesson): string =>
+  [title, problem, wrong, fix, ...tags].join("\n");
+
 const checkContent = compile(CONTENT);
-const checkHistory = compile(HISTORY);
+const checkProvenance = compile(PROVENANCE);
 
 /** Checks a draft, fills in its defaults and masks its secrets. Unknown fields are left out. */
 export function validateContent(draft: unknown, redactor: Redactor): Required<LessonDraft> {
-  const content = valid(checkContent.validate({ title: "", problem: "", fix: "", ...only(draft, CONTENT) }));
+  const content = requireValid(
+    checkContent.validate({ title: "", problem: "", fix: "", ...pickKnownFields(draft, CONTENT) }),
+  );
   const clean = (text = "") => redactor.mask(text.replace(/\r\n?/g, "\n")).trim();
-  const [title, problem, fix] = [clean(content.title).replace(/\s+/g, " "), clean(content.problem), clean(content.fix)];
+
+  const title = clean(content.title).replace(/\s+/g, " ");
+  const problem = clean(content.problem);
+  const fix = clean(content.fix);
   const empty = Object.entries({ title, problem, fix }).flatMap(([name, text]) => (text ? [] : name));
   if (empty.length) throw new Failure("invalid_call", m.empty(empty));
+
   const { kind = "pitfall", confidence = 1 } = content;
   const tags = [...new Set(content.tags?.map((tag) => clean(tag)).filter(Boolean))];
   return { kind, title, problem, wrong: clean(content.wrong), fix, tags, confidence };
@@ -79,23 +93,24 @@ export const listMaskedFields = (draft: object, redactor: Redactor): string[] =>
     [value].flat().some((text) => typeof text === "string" && redactor.mask(text) !== text) ? field : [],
   );
 
-export function validateRecord(value: unknown, redactor: Redactor): Required<LessonDraft> & LessonRecord {
+export function validateRecord(value: unknown, redactor: Redactor): ValidLessonRecord {
   const content = validateContent(value, redactor);
-  const history = only(value, HISTORY);
-  if (typeof history.id === "number") history.id = String(history.id);
-  for (const [key, text] of Object.entries(history)) if (typeof text === "string") history[key] = redactor.mask(text);
-  return { ...valid(checkHistory.validate(history)), ...content };
+  const provenance = pickKnownFields(value, PROVENANCE);
+  if (typeof provenance.id === "number") provenance.id = String(provenance.id);
+  for (const [key, text] of Object.entries(provenance))
+    if (typeof text === "string") provenance[key] = redactor.mask(text);
+  return { ...requireValid(checkProvenance.validate(provenance)), ...content };
 }
 
 /** Other programs write null for what they leave out. */
-function only(value: unknown, schema: Schema): Record<string, unknown> {
+function pickKnownFields(value: unknown, schema: Schema): Record<string, unknown> {
   if (!isRecord(value)) throw new Failure("invalid_call", m.notAnObject);
   return Object.fromEntries(
     Object.keys(getProperties(schema)).flatMap((key) => (value[key] == null ? [] : [[key, value[key]]])),
   );
 }
 
-function valid<T>(result: { ok: true; value: T } | { ok: false; errors: readonly { path: string }[] }): T {
+function requireValid<T>(result: { ok: true; value: T } | { ok: false; errors: readonly { path: string }[] }): T {
   if (result.ok) return result.value;
   const fields = new Set(result.errors.map(({ path }) => path.split("/")[1] ?? ""));
   throw new Failure("invalid_call", m.invalid([...fields].map((field) => [field, describeDemand(field)])));
@@ -104,5 +119,5 @@ function valid<T>(result: { ok: true; value: T } | { ok: false; errors: readonly
 function describeDemand(field: string): Phrase {
   if (field === "kind") return m.demands.oneOf(LESSON_KINDS.join(", "));
   if (field === "tags" || field === "confidence" || field === "id" || field === "shared") return m.demands[field];
-  return m.demands.text({ ...getProperties(CONTENT), ...getProperties(HISTORY) }[field]?.maxLength);
+  return m.demands.text({ ...getProperties(CONTENT), ...getProperties(PROVENANCE) }[field]?.maxLength);
 }

@@ -1,3 +1,4 @@
+// Whether two lessons say the same, and the keys by which the index finds such pairs.
 import { distance } from "fastest-levenshtein";
 import { ANY_MASK } from "../core/redact.ts";
 import type { LessonDraft } from "./lesson.ts";
@@ -53,6 +54,7 @@ function areAlike(a: string, b: string): boolean {
   return Math.abs(a.length - b.length) <= allowed && distance(a, b) <= allowed;
 }
 
+/** A text that has neither stays as it is. */
 const keepLettersAndDigits = (text: string): string =>
   text
     .normalize("NFKC")
@@ -66,6 +68,7 @@ const keepLettersAndDigits = (text: string): string =>
 export const computeLikenessKeys = ({ title, problem }: NormalisedLesson): number[] =>
   [title, problem].flatMap(listSmallestHashes);
 
+/** `field` seeds the hash, so that one lesson's title does not match another's problem. */
 function listSmallestHashes(text: string, field: number): number[] {
   const bytes = Buffer.from(`^^${text}$$`);
   const hashes = new Uint32Array(bytes.length - RUN_BYTES + 1);
@@ -79,7 +82,8 @@ function listSmallestHashes(text: string, field: number): number[] {
   }
   const smallest: number[] = [];
   for (const hash of hashes.sort()) {
-    if (hash !== smallest.at(-1) && smallest.push(hash) === KEYS_PER_TEXT) break;
+    if (hash !== smallest.at(-1)) smallest.push(hash);
+    if (smallest.length === KEYS_PER_TEXT) break;
   }
   return smallest;
 }

@@ -1,9 +1,10 @@
 import pg from "pg";
 import { Failure, getErrorCode } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
+import { type LessonDatabase, type LessonWriter, parseLessonRow, type StoredLessonRow } from "./database.ts";
 import { m } from "./messages.ts";
 import { readPostgresUrl } from "./postgres-url.ts";
-import { type LessonDatabase, type LessonWriter, listLessonTerms, parseLessonRow } from "./terms.ts";
+import { listLessonTerms } from "./terms.ts";
 
 /** `MIGRATIONS[n]` takes the format from version n to n + 1. */
 const MIGRATIONS = [
@@ -18,24 +19,23 @@ const MIGRATIONS = [
 // Any number that no other program on the server locks.
 const WRITE_LOCK = 0x6b636f6465;
 
-type Row = Parameters<typeof parseLessonRow>[0];
 type Query = <Result extends object>(text: string, values?: unknown[]) => Promise<Result[]>;
 
 const WRONG_PASSWORD = "28P01";
 
 export async function openPostgres(written: string): Promise<LessonDatabase> {
-  const [url, otherReading] = readPostgresUrl(written);
+  const [url, fallbackUrl] = readPostgresUrl(written);
   try {
-    return await openAt(url);
+    return await openAtUrl(url);
   } catch (error) {
-    if (!otherReading || getErrorCode((error as Error).cause) !== WRONG_PASSWORD) throw error;
-    return openAt(otherReading);
+    if (!fallbackUrl || getErrorCode((error as Error).cause) !== WRONG_PASSWORD) throw error;
+    return openAtUrl(fallbackUrl);
   }
 }
 
-async function openAt(url: string): Promise<LessonDatabase> {
+async function openAtUrl(url: string): Promise<LessonDatabase> {
   const host = URL.canParse(url) ? new URL(url).host : "lessons.url";
-  const failed = (cause: unknown): never => {
+  const fail = (cause: unknown): never => {
     // The server's own message can quote the lesson or the user's name; its code cannot. The driver's errors have none.
     throw new Failure("storage_failed", m.teamStoreFailed(host, getErrorCode(cause) ?? (cause as Error).message), {
       cause,
@@ -51,19 +51,20 @@ async function openAt(url: string): Promise<LessonDatabase> {
   });
   // A connection that breaks is dropped by the pool, and the query on it, or the next one, reports the outage.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
-  const queryOn =
+  const createQuery =
     (client: pg.Pool | pg.PoolClient): Query =>
     async (text, values) => {
       try {
         return (await client.query(text, values)).rows;
       } catch (error) {
-        return failed(error);
+        return fail(error);
       }
     };
 
-  async function locked<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const client = await pool.connect().catch(failed);
-    const query = queryOn(client);
+  /** The lock lets one writer in at a time, as SQLite does, so that a check for duplicates still holds at the insert. */
+  async function inTransaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const client = await pool.connect().catch(fail);
+    const query = createQuery(client);
     let committed = false;
     try {
       await query(
@@ -79,15 +80,16 @@ async function openAt(url: string): Promise<LessonDatabase> {
     }
   }
 
-  const query = queryOn(pool);
+  const query = createQuery(pool);
   try {
-    if ((await versionOf(query)) !== MIGRATIONS.length) await locked((within) => migrate(within, host));
+    if ((await readVersion(query)) !== MIGRATIONS.length)
+      await inTransaction((queryWithin) => migrate(queryWithin, host));
   } catch (error) {
     await pool.end();
     throw error;
   }
   return {
-    ...writerOn(query),
+    ...createWriter(query),
     count: async () => Number((await query<{ count: string }>("SELECT count(*) FROM kcode_lessons"))[0]?.count),
     async findTermsContaining(part, most) {
       const rows = await query<{ term: string }>(
@@ -99,14 +101,14 @@ async function openAt(url: string): Promise<LessonDatabase> {
       return rows.map(({ term }) => term);
     },
     async listProjects() {
-      // Not the server's JSON, which refuses a lesson that holds a NUL.
+      // A pattern finds the field, because the server's JSON functions refuse a lesson that holds a NUL.
       const rows = await query<{ project: string }>(
         "SELECT DISTINCT substring(lesson FROM $1) AS project FROM kcode_lessons",
         [String.raw`"project":("(?:[^"\\]|\\.)*")`],
       );
       return rows.map(({ project }) => JSON.parse(project));
     },
-    write: (work) => locked((within) => work(writerOn(within))),
+    write: (work) => inTransaction((queryWithin) => work(createWriter(queryWithin))),
     close: () => pool.end(),
   };
 }
@@ -117,8 +119,8 @@ const withVerifiedTls = (url: string) =>
     ? url
     : url.replace(/(?<=[?&]sslmode=)(?:prefer|require|verify-ca)\b/, "verify-full");
 
-async function versionOf(query: Query): Promise<number> {
-  // Not `to_regclass`, whose cache misses a table that was made while this connection waited for the lock.
+async function readVersion(query: Query): Promise<number> {
+  // `to_regclass` would not do: its cache misses a table that was made while this connection waited for the lock.
   const tables = await query(
     "SELECT FROM pg_tables WHERE tablename = 'kcode_lessons_format' AND schemaname = ANY(current_schemas(false))",
   );
@@ -128,31 +130,33 @@ async function versionOf(query: Query): Promise<number> {
 
 async function migrate(query: Query, host: string): Promise<void> {
   // Read again under the lock: another process may have just done this.
-  const version = await versionOf(query);
+  const version = await readVersion(query);
   if (version > MIGRATIONS.length) throw new Failure("damaged_state", core.newerFormat(host));
   for (const migration of MIGRATIONS.slice(version)) await query(migration);
   await query("UPDATE kcode_lessons_format SET version = $1", [MIGRATIONS.length]);
 }
 
-function writerOn(query: Query): LessonWriter {
+function createWriter(query: Query): LessonWriter {
   const select = async (where: string, ...values: unknown[]) =>
-    (await query<Row>(`SELECT place, lesson FROM kcode_lessons WHERE ${where}`, values)).map(parseLessonRow);
+    (await query<StoredLessonRow>(`SELECT place, lesson FROM kcode_lessons WHERE ${where}`, values)).map(
+      parseLessonRow,
+    );
   return {
     async findRowIds(groups, most) {
       // Ordering by `place + 0` keeps the planner on the index of terms: by `place` it would walk the whole table.
-      const rows = await query<{ places: string[] }>(
+      const rows = await query<{ rowIds: string[] }>(
         `SELECT ARRAY(
            SELECT place FROM kcode_lessons
            WHERE terms @> string_to_array(words, ' ')
            ORDER BY place + 0 DESC LIMIT $2
-         ) AS places FROM unnest($1::text[]) WITH ORDINALITY AS groups (words, position) ORDER BY position`,
+         ) AS "rowIds" FROM unnest($1::text[]) WITH ORDINALITY AS groups (words, position) ORDER BY position`,
         [groups.map((group) => group.join(" ")), most],
       );
-      return rows.map(({ places }) => places.map(Number));
+      return rows.map(({ rowIds }) => rowIds.map(Number));
     },
-    readRows: (places) => select("place = ANY($1)", places),
+    readRows: (rowIds) => select("place = ANY($1)", rowIds),
     findById: async (id) => (await select("id = $1", id))[0],
-    readRowsAfter: (place, most) => select("place > $1 ORDER BY place LIMIT $2", place, most),
+    readRowsAfter: (rowId, most) => select("place > $1 ORDER BY place LIMIT $2", rowId, most),
     async insert(lessons) {
       const rows = await query<{ place: string }>(
         `INSERT INTO kcode_lessons (id, lesson, terms)
@@ -166,6 +170,6 @@ function writerOn(query: Query): LessonWriter {
       );
       return Number(rows.at(-1)?.place ?? 0);
     },
-    remove: async (place) => void (await query("DELETE FROM kcode_lessons WHERE place = $1", [place])),
+    remove: async (rowId) => void (await query("DELETE FROM kcode_lessons WHERE place = $1", [rowId])),
   };
 }

@@ -1,127 +1,84 @@
+// A person's or a model's search. A word may be part of an identifier: `onPrep` finds `onPreparePropertys`.
+// An identifier counts only as a whole, so `getText` does not find every lesson that has a `get`.
 import { stemmer } from "stemmer";
-import type { Lesson } from "./lesson.ts";
-import { isFiller } from "./relevance.ts";
-import { findRowIdsWithin, type LessonDatabase, pickLikeliest, splitIntoWords } from "./terms.ts";
+import type { LessonDatabase } from "./database.ts";
+import { joinLessonText, LESSON_ID, type Lesson } from "./lesson.ts";
+import { rankLessons, SPARE_CANDIDATES } from "./ranking.ts";
+import { listKeywords, MOST_KEYWORDS } from "./relevance.ts";
+import { choosePrefix, NO_PREFIX, splitIntoWords } from "./terms.ts";
 
-const MOST_WORDS = 32;
-
-// Reading only a word's newest lessons is what keeps a search fast when the word is in half the store.
-const PLACES_A_WORD = 300;
-const SPARE = 30;
-
-/** Each costs a pass over the index's words. */
-const MOST_PARTS = 3;
-const TERMS_A_PART = 20;
+/** Each partial word costs a pass over the index's words. */
+const MOST_PARTIAL_WORDS = 3;
+const COMPLETIONS_PER_WORD = 20;
 /** A lesson must hold this much of what was searched for. */
 const ENOUGH_WORDS = 1 / 4;
 
-/**
- * A person's or a model's search. A word may be part of an identifier: `onPrep` finds `onPreparePropertys`.
- * An identifier counts only as a whole, so `getText` does not find every lesson that has a `get`.
- */
+/** Best first. A query that is a lesson's id gives that lesson first. */
 export async function searchLessons(
-  shelf: LessonDatabase,
+  database: LessonDatabase,
   query: string,
   prefixes: readonly string[],
   limit: number,
 ): Promise<Lesson[]> {
-  const wanted = listWanted(query);
-  const words = [...wanted, ...(await completeWords(shelf, wanted))];
-  const holdsEnough = ({ title, problem, wrong, fix, tags }: Lesson) => {
-    const text = [title, problem, wrong, fix, ...tags].join("\n").normalize("NFKC");
-    return weigh(wanted.filter((word) => holdsWord(text, trimEnding(word)))) >= weigh(wanted) * ENOUGH_WORDS;
-  };
-  return (await rankLessons(shelf, words, prefixes, limit + SPARE)).filter(holdsEnough).slice(0, limit);
+  const found = await searchByWords(database, query, prefixes, limit);
+  const named = LESSON_ID.test(query) ? (await database.findById(query))?.lesson : undefined;
+  if (!named) return found;
+
+  const isInScope = prefixes.includes(NO_PREFIX) || prefixes.includes(choosePrefix(named));
+  return isInScope ? [named, ...found.filter(({ id }) => id !== named.id)].slice(0, limit) : found;
 }
 
-/** The words of a text that are worth asking the index for. */
-export const listTellingWords = (text: string): string[] =>
-  splitIntoWords(text)
-    .filter((word) => !isFiller(word))
-    .slice(0, MOST_WORDS);
+async function searchByWords(database: LessonDatabase, query: string, prefixes: readonly string[], limit: number) {
+  const wanted = splitQuery(query);
+  const completions = await completeWords(database, wanted);
+  const ranked = await rankLessons(database, [...wanted, ...completions], prefixes, limit + SPARE_CANDIDATES);
 
-/** Lessons with any of the words, best first: rare words count for more, and a title for more than the rest. */
-export async function rankLessons(
-  shelf: LessonDatabase,
-  words: readonly string[],
-  prefixes: readonly string[],
-  limit: number,
-): Promise<Lesson[]> {
-  if (words.length === 0) return [];
-  const most = Math.max(PLACES_A_WORD, limit);
-  const lists = await findRowIdsWithin(
-    shelf,
-    prefixes,
-    words.map((word) => [word]),
-    most,
-  );
-  const found = words
-    .map((word, index) => ({ word, count: lists[index]?.length ?? 0 }))
-    .filter(({ count }) => count > 0);
-  // An older lesson is beyond a common word's list, but not beyond that of several such words together.
-  const common = found.filter(({ count }) => count === most).map(({ word }) => word);
-  const together =
-    common.length > 1
-      ? await findRowIdsWithin(shelf, prefixes, groupsOf(common, found.length - common.length), most)
-      : [];
-  const candidates = await shelf.readRows(pickLikeliest([...together, ...lists], limit + SPARE));
-
-  function score(lesson: Lesson): number {
-    const fields = listFields(lesson);
-    return found.reduce((sum, { word, count }) => {
-      const field = fields.findIndex((text) => text.includes(word));
-      return field < 0 ? sum : sum + (4 - field) * Math.log(1 + most / count);
-    }, 0);
+  function hasEnoughWords(lesson: Lesson): boolean {
+    const text = joinLessonText(lesson).normalize("NFKC");
+    const present = wanted.filter((word) => hasWord(text, trimEnding(word)));
+    return countWords(present) >= countWords(wanted) * ENOUGH_WORDS;
   }
-
-  return candidates
-    .map(({ place, lesson }) => ({ place, lesson, score: score(lesson) }))
-    .sort((a, b) => b.score - a.score || b.place - a.place)
-    .slice(0, limit)
-    .map(({ lesson }) => lesson);
+  return ranked.filter(hasEnoughWords).slice(0, limit);
 }
 
-/** In lower case first, so that an identifier is not split. Filler counts only where there is nothing else. */
-function listWanted(query: string): string[] {
-  const whole = query.normalize("NFKC").toLowerCase();
-  const telling = listTellingWords(whole);
-  return telling.length ? telling : splitIntoWords(whole).slice(0, MOST_WORDS);
+/** In lower case first, so that an identifier is not split. Words such as "how" count only where there are no others. */
+function splitQuery(query: string): string[] {
+  const lowerCase = query.normalize("NFKC").toLowerCase();
+  const keywords = listKeywords(lowerCase);
+  return keywords.length > 0 ? keywords : splitIntoWords(lowerCase).slice(0, MOST_KEYWORDS);
 }
 
-/** The index's longer words that hold a word which it does not have itself, or which is all that was searched for. */
-async function completeWords(shelf: LessonDatabase, words: readonly string[]): Promise<string[]> {
+/**
+ * The index's longer words that hold a searched word: `onprep` gives `onpreparepropertys`.
+ * A word that the index has as it stands is completed only where it is the whole query.
+ */
+async function completeWords(database: LessonDatabase, words: readonly string[]): Promise<string[]> {
   const latin = words.filter((word) => /^[a-z\d]{3,}$/.test(word));
-  const places = await shelf.findRowIds(
-    latin.map((word) => [word]),
-    1,
+  const groups = latin.map((word) => [word]);
+  const rowsByWord = await database.findRowIds(groups, 1);
+  const partial = latin.filter((_, index) => words.length === 1 || !rowsByWord[index]?.length);
+
+  const longer = await Promise.all(
+    partial
+      .slice(0, MOST_PARTIAL_WORDS)
+      .map((word) => database.findTermsContaining(trimEnding(word), COMPLETIONS_PER_WORD)),
   );
-  const parts = latin.filter((_, index) => words.length === 1 || !places[index]?.length).slice(0, MOST_PARTS);
-  const longer = await Promise.all(parts.map((part) => shelf.findTermsContaining(trimEnding(part), TERMS_A_PART)));
   return [...new Set(longer.flat())].filter((term) => !words.includes(term));
 }
 
 /** A short word must start a word or a part of an identifier: "prep" is in `onPrepare`, but "all" is not in "install". */
-function holdsWord(text: string, word: string): boolean {
+function hasWord(text: string, word: string): boolean {
   if (!/^[a-z]{1,4}$/.test(word)) return text.toLowerCase().includes(word);
   const starts = text.matchAll(/(?<![A-Za-z])[a-z]|[A-Z]/g);
   return [...starts].some(({ index }) => text.slice(index, index + word.length).toLowerCase() === word);
 }
 
 /** Chinese is searched for in overlapping pairs, about two for each word. */
-const weigh = (words: readonly string[]) =>
-  words.reduce((sum, word) => sum + (/\p{Script=Han}/u.test(word) ? 0.5 : 1), 0);
+const countWords = (terms: readonly string[]) =>
+  terms.reduce((sum, term) => sum + (/\p{Script=Han}/u.test(term) ? 0.5 : 1), 0);
 
 /** "hanging" is looked for as "hang". A stem that is short, or is spelt otherwise than its word, would find too much. */
 function trimEnding(word: string): string {
   const stem = stemmer(word);
   return stem.length >= 4 && word.startsWith(stem) ? stem : word;
-}
-
-const listFields = ({ title, problem, wrong, fix, tags }: Lesson) =>
-  [`${title} ${tags.join(" ")}`, problem, `${wrong} ${fix}`].map((text) => text.normalize("NFKC").toLowerCase());
-
-/** All the common words, and where few rare ones lead the way, also the first runs of three. */
-function groupsOf(words: string[], rare: number): string[][] {
-  const runs = words.length > 3 && rare < 3 ? [0, 3, 6].map((start) => words.slice(start, start + 3)) : [];
-  return [words, ...runs.filter((run) => run.length > 1)];
 }

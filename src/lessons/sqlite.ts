@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { getErrorCode } from "../core/failure.ts";
 import { openDatabase, toDatabaseFailure } from "../store/database.ts";
-import { type LessonDatabase, type LessonWriter, listLessonTerms, parseLessonRow } from "./terms.ts";
+import { type LessonDatabase, type LessonWriter, parseLessonRow, type StoredLessonRow } from "./database.ts";
+import { listLessonTerms } from "./terms.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE lessons (place INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, lesson TEXT NOT NULL);
@@ -12,21 +13,19 @@ const MIGRATIONS = [
 
 const LOCK_WAIT_MS = 30_000;
 
-type Row = Parameters<typeof parseLessonRow>[0];
-
 export function openSqlite(path: string): LessonDatabase {
   const database = openDatabase(path, MIGRATIONS);
   // A deleted lesson's text is overwritten, since it may be deleted for what it says.
   database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL");
   const select = (where: string) => {
     const statement = database.prepare(`SELECT place, lesson FROM lessons WHERE ${where}`);
-    return (...values: unknown[]) => (statement.all(values) as Row[]).map(parseLessonRow);
+    return (...values: unknown[]) => (statement.all(values) as StoredLessonRow[]).map(parseLessonRow);
   };
-  const at = select("place IN (SELECT value FROM json_each(?))");
-  const withId = select("id = ?");
-  const after = select("place > ? ORDER BY place LIMIT ?");
-  const matching = database.prepare(
-    "SELECT json_group_array(rowid) AS places FROM (SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?)",
+  const selectByRowIds = select("place IN (SELECT value FROM json_each(?))");
+  const selectById = select("id = ?");
+  const selectAfter = select("place > ? ORDER BY place LIMIT ?");
+  const selectMatching = database.prepare(
+    "SELECT json_group_array(rowid) AS rowIds FROM (SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?)",
   );
   const insertLesson = database.prepare("INSERT INTO lessons (id, lesson) VALUES (?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, words) VALUES (?, ?)");
@@ -35,25 +34,25 @@ export function openSqlite(path: string): LessonDatabase {
     findRowIds: async (groups, most) =>
       groups.map((group) => {
         const query = group.map((term) => `"${term}"`).join(" AND ");
-        return JSON.parse((matching.get([query, most]) as { places: string }).places);
+        return JSON.parse((selectMatching.get([query, most]) as { rowIds: string }).rowIds);
       }),
-    readRows: async (places) => at(JSON.stringify(places)),
-    findById: async (id) => withId(id)[0],
-    readRowsAfter: async (place, most) => after(place, most),
+    readRows: async (rowIds) => selectByRowIds(JSON.stringify(rowIds)),
+    findById: async (id) => selectById(id)[0],
+    readRowsAfter: async (rowId, most) => selectAfter(rowId, most),
     async insert(lessons) {
-      const places = lessons.map((lesson) => insertLesson.run([lesson.id, JSON.stringify(lesson)]).lastInsertRowid);
+      const rowIds = lessons.map((lesson) => insertLesson.run([lesson.id, JSON.stringify(lesson)]).lastInsertRowid);
       for (const [index, lesson] of lessons.entries())
-        insertTerms.run([places[index], listLessonTerms(lesson).join(" ")]);
-      return Number(places.at(-1) ?? 0);
+        insertTerms.run([rowIds[index], listLessonTerms(lesson).join(" ")]);
+      return Number(rowIds.at(-1) ?? 0);
     },
-    async remove(place) {
-      database.prepare("DELETE FROM lessons WHERE place = ?").run([place]);
-      database.prepare("DELETE FROM terms WHERE rowid = ?").run([place]);
+    async remove(rowId) {
+      database.prepare("DELETE FROM lessons WHERE place = ?").run([rowId]);
+      database.prepare("DELETE FROM terms WHERE rowid = ?").run([rowId]);
     },
   };
 
-  /** SQLite's own waiting would freeze the terminal while another process writes. */
-  async function begin() {
+  /** It waits for another process's write by polling, because SQLite's own waiting would freeze the terminal. */
+  async function beginTransaction() {
     for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(5 + Math.random() * 20)) {
       try {
         return void database.exec("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE");
@@ -82,7 +81,7 @@ export function openSqlite(path: string): LessonDatabase {
     },
     async write(work) {
       try {
-        await begin();
+        await beginTransaction();
         const result = await work(writer);
         database.exec("COMMIT");
         return result;

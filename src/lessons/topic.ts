@@ -11,7 +11,7 @@ import { splitIntoWords } from "./terms.ts";
 const ENOUGH = { many: { weight: 2.6, part: 0.45 }, two: { weight: 1.9, part: 0.5 } };
 const ASKS_OR_COMPLAINS =
   /[?？吗哪不没丢慢]|怎[么样]|如何|为[什啥]|报错|失败|总是|老是|一直|却|n't\b|\b(?:how|why|what|where|which|should|not|cannot|never|fails?|errors?|keeps?|stuck|missing|wrong)\b/i;
-/** A fix names means, which other topics use too. */
+/** A fix names tools and steps that other topics use too, so its words count for less. */
 const FIX_WEIGHT = 0.7;
 const MOST_TERMS = 160;
 
@@ -22,33 +22,37 @@ export const readTopic = (sentences: readonly string[]): Topic =>
 
 /** What to ask the index for, besides the prompt's own words: synonyms, and the usual forms of English words. */
 export function listRelatedTerms(topic: Topic): string[] {
-  const telling = topic.flatMap(({ ideas }) => ideas).filter(({ weight }) => weight >= 1);
-  const stems = telling.flatMap(({ senses }) => senses.filter((sense) => !sense.startsWith("#")));
+  const keyIdeas = topic.flatMap(({ ideas }) => ideas).filter(({ weight }) => weight >= 1);
+  const stems = keyIdeas.flatMap(({ senses }) => senses.filter((sense) => !sense.startsWith("#")));
   const forms = stems.flatMap((stem) => ["", "s", "e", "es", "ed", "ing"].map((ending) => stem + ending));
-  return splitIntoWords([...telling.flatMap(listSynonyms), ...forms].join(" ")).slice(0, MOST_TERMS);
+  return splitIntoWords([...keyIdeas.flatMap(listSynonyms), ...forms].join(" ")).slice(0, MOST_TERMS);
 }
 
 /** The largest part of a sentence that the lesson accounts for, or 0 where that is too little to interrupt a model. */
 export function matchTopic({ title, problem, fix, tags }: Lesson, topic: Topic): number {
   if (topic.length === 0) return 0;
   const listSenses = (text: string) => new Set(readIdeas(text).flatMap(({ senses }) => senses));
-  const heading = listSenses([title, ...tags].join("\n"));
-  const [trouble, means] = [listSenses(problem), listSenses(fix)];
+  const headingSenses = listSenses([title, ...tags].join("\n"));
+  const problemSenses = listSenses(problem);
+  const fixSenses = listSenses(fix);
   const isIn = (known: Set<string>, { senses }: Idea) => senses.some((sense) => known.has(sense));
 
   function weighShared(idea: Idea): number {
-    if (isIn(heading, idea) || isIn(trouble, idea)) return idea.weight;
-    return isIn(means, idea) ? idea.weight * FIX_WEIGHT : 0;
+    if (isIn(headingSenses, idea) || isIn(problemSenses, idea)) return idea.weight;
+    return isIn(fixSenses, idea) ? idea.weight * FIX_WEIGHT : 0;
   }
 
-  const parts = topic.map(({ ideas, seeksHelp }) => {
+  function matchSentence({ ideas, seeksHelp }: Topic[number]): number {
     const shared = sum(ideas.map(weighShared));
     const part = shared / sum(ideas.map(({ weight }) => weight));
     if (shared >= ENOUGH.many.weight && part >= ENOUGH.many.part) return part;
-    const telling = seeksHelp ? shared : sum(ideas.map((idea) => (isIn(heading, idea) ? idea.weight : 0)));
-    return telling >= ENOUGH.two.weight && part >= ENOUGH.two.part ? part : 0;
-  });
-  return Math.max(0, ...parts);
+
+    const inHeading = sum(ideas.filter((idea) => isIn(headingSenses, idea)).map(({ weight }) => weight));
+    const counted = seeksHelp ? shared : inHeading;
+    return counted >= ENOUGH.two.weight && part >= ENOUGH.two.part ? part : 0;
+  }
+
+  return Math.max(0, ...topic.map(matchSentence));
 }
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);

@@ -1,4 +1,4 @@
-interface Common {
+interface CommonConfig {
   name: string;
   /** The settings file that names it. */
   source: string;
@@ -8,7 +8,7 @@ interface Common {
   maxTimeMs?: number;
 }
 
-export interface LocalConfig extends Common {
+export interface LocalConfig extends CommonConfig {
   type: "local";
   command: readonly string[];
   environment: Record<string, string>;
@@ -16,7 +16,7 @@ export interface LocalConfig extends Common {
   base: string;
 }
 
-export interface RemoteConfig extends Common {
+export interface RemoteConfig extends CommonConfig {
   type: "remote";
   url: string;
   headers: Record<string, string>;

@@ -1,3 +1,4 @@
+// One open connection to an MCP server, local or remote: its requests, their time-outs, and its lists.
 import { Client, ProtocolError, type RequestOptions, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
@@ -55,10 +56,7 @@ export async function openConnection(
   owner: ConnectionOwner,
 ): Promise<McpConnection> {
   const { name, timeoutMs, maxTimeMs = Math.max(DEFAULT_MAX_TIME_MS, timeoutMs) } = config;
-  const link =
-    config.type === "local"
-      ? await (await import("./local.ts")).createLocalLink(config, project)
-      : await (await import("./remote.ts")).createRemoteLink(config, project, owner.login);
+  const link = await createLink(config, project, owner);
   const onListChanged = { autoRefresh: false, debounceMs: 0, onChanged: () => owner.onRelisting(relist()) };
   const probe = { timeoutMs: config.type === "local" ? Math.min(LOCAL_PROBE_MS, timeoutMs) : timeoutMs };
   const client = new Client(
@@ -72,17 +70,20 @@ export async function openConnection(
   );
 
   const send: SendRequest = async (request, signal) => {
-    // A signal of the request's own, so that nothing later cancels a request that is long done.
-    const own = new AbortController();
-    const cancel = () => own.abort();
+    // The request gets a signal of its own, so that the caller's cannot cancel it once it is done.
+    const controller = new AbortController();
+    const cancel = () => controller.abort();
     signal?.throwIfAborted();
     signal?.addEventListener("abort", cancel);
-    const overtime = setTimeout(() => own.abort(new Unanswered("tool_failed", m.overtime(name, maxTimeMs))), maxTimeMs);
+    const overtime = setTimeout(
+      () => controller.abort(new Unanswered("tool_failed", m.overtime(name, maxTimeMs))),
+      maxTimeMs,
+    );
     try {
-      const options = { signal: own.signal, timeout: timeoutMs, resetTimeoutOnProgress: true };
-      return await waitUnlessAborted(request(client, options), own.signal);
+      const options = { signal: controller.signal, timeout: timeoutMs, resetTimeoutOnProgress: true };
+      return await waitUnlessAborted(request(client, options), controller.signal);
     } catch (error) {
-      throw own.signal.reason instanceof Failure ? own.signal.reason : describeError(error, config, link);
+      throw controller.signal.reason instanceof Failure ? controller.signal.reason : describeError(error, config, link);
     } finally {
       clearTimeout(overtime);
       signal?.removeEventListener("abort", cancel);
@@ -100,24 +101,24 @@ export async function openConnection(
     return pages.flatMap(({ items }) => items);
   }
 
-  async function list(): Promise<void> {
-    const offers = client.getServerCapabilities();
+  async function fetchLists(): Promise<void> {
+    const capabilities = client.getServerCapabilities();
     const [tools, prompts] = await Promise.all([
-      offers?.tools ? listAll(listTools) : [],
-      offers?.prompts ? listAll(listPrompts) : [],
+      capabilities?.tools ? listAll(listTools) : [],
+      capabilities?.prompts ? listAll(listPrompts) : [],
     ]);
     owner.onListed({ tools, prompts, instructions: client.getInstructions() });
   }
 
-  // Lists are fetched one after another, so that an older one never lands last, and a burst of changes costs two.
+  // Lists are fetched one after another, so that an older one never lands last, and a burst of changes costs two fetches.
   const listQueue = pLimit(1);
-  let waiting: Promise<void> | undefined;
+  let nextListing: Promise<void> | undefined;
   function relist(): Promise<void> {
-    waiting ??= listQueue(() => {
-      waiting = undefined;
-      return list();
+    nextListing ??= listQueue(() => {
+      nextListing = undefined;
+      return fetchLists();
     });
-    return waiting;
+    return nextListing;
   }
 
   try {
@@ -127,8 +128,11 @@ export async function openConnection(
     await link.close();
     throw error;
   }
-  client.onclose = () =>
-    owner.onEnded(link.findRefusal?.() instanceof SessionExpired ? undefined : m.ended(name, link.explain()));
+
+  client.onclose = () => {
+    const hasOnlyExpired = link.findRefusal?.() instanceof SessionExpired;
+    owner.onEnded(hasOnlyExpired ? undefined : m.ended(name, link.explain()));
+  };
   return {
     send,
     close() {
@@ -136,6 +140,11 @@ export async function openConnection(
       return link.close();
     },
   };
+}
+
+async function createLink(config: ServerConfig, project: Project, { login }: ConnectionOwner): Promise<ServerLink> {
+  if (config.type === "local") return (await import("./local.ts")).createLocalLink(config, project);
+  return (await import("./remote.ts")).createRemoteLink(config, project, login);
 }
 
 function describeError(error: unknown, { name, timeoutMs }: ServerConfig, link: ServerLink): Failure {

@@ -2,7 +2,7 @@ import type { ContentBlock } from "@modelcontextprotocol/client";
 import type { Image } from "../core/tool.ts";
 
 const IMAGE_TYPE = /^image\/(?:png|jpeg|gif|webp)$/;
-// Providers refuse larger ones. The length is of Base64.
+/** In characters of Base64. Providers refuse larger images. */
 const MAX_IMAGE_LENGTH = 5_000_000;
 const MAX_IMAGES = 8;
 
@@ -18,9 +18,10 @@ export function convertContent(blocks: readonly ContentBlock[]): { text: string;
       return `<resource uri=${JSON.stringify(resource.uri)}>\n${body}\n</resource>`;
     }
     const { data, mimeType } = block;
-    const fits = IMAGE_TYPE.test(mimeType) && data.length <= MAX_IMAGE_LENGTH && images.length < MAX_IMAGES;
-    if (fits) images.push({ data, mimeType });
-    return fits ? [] : `[${mimeType} left out]`;
+    const isUsable = IMAGE_TYPE.test(mimeType) && data.length <= MAX_IMAGE_LENGTH;
+    if (!isUsable || images.length === MAX_IMAGES) return `[${mimeType} left out]`;
+    images.push({ data, mimeType });
+    return [];
   });
   return { text: texts.join("\n"), images };
 }

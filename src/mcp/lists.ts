@@ -34,10 +34,10 @@ export async function readCachedLists(config: ServerConfig, project: Project): P
 /** Lists with a secret in them are not kept. Masked, they could name a tool or a value that the server does not have. */
 export function cacheLists(config: ServerConfig, project: Project, lists: ServerLists): Promise<void> {
   const path = locateCacheFile(config, project);
-  const harmless = JSON.stringify(maskData(project.redactor, lists)) === JSON.stringify(lists);
-  return harmless ? writeRecord(path, LISTS, lists) : rm(path, { force: true });
+  const hasNoSecret = JSON.stringify(maskData(project.redactor, lists)) === JSON.stringify(lists);
+  return hasNoSecret ? writeRecord(path, LISTS, lists) : rm(path, { force: true });
 }
 
-/** With any other settings, it may be another server. */
+/** The file is named by all of the settings, since with any other settings it may be another server. */
 const locateCacheFile = (config: ServerConfig, { stateDir }: Project) =>
   join(stateDir, "mcp", `${sha256(JSON.stringify(config)).slice(0, 16)}.json`);

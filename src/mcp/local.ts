@@ -49,15 +49,17 @@ export async function createLocalLink(config: LocalConfig, project: Project): Pr
 async function runServer(config: LocalConfig, project: Project) {
   const { child, end } = await startProgram(config, project);
   const pipes = child as ChildProcess & Pipes;
-  const errors = createBoundedOutput(QUOTED_BYTES);
-  pipes.stderr.on("data", errors.push);
+  const errorOutput = createBoundedOutput(QUOTED_BYTES);
+  pipes.stderr.on("data", errorOutput.push);
   // A broken pipe means that the server has gone, and its exit says why.
   pipes.stdin.on("error", () => void end());
-  let overflowed = false;
+
+  let hasOverflowed = false;
   const transport = new PipeTransport(pipes, () => {
-    overflowed = true;
+    hasOverflowed = true;
     void end();
   });
+
   const drained = once(child, "close");
   const exited = once(child, "exit").then(async () => {
     await end();
@@ -65,14 +67,15 @@ async function runServer(config: LocalConfig, project: Project) {
     await transport.close();
   });
   const readStatus = () => child.exitCode ?? child.signalCode;
+
   return {
     connect: (client: Client, options: ConnectOptions) =>
       Promise.race([client.connect(transport, options), exited.then(() => Promise.reject())]),
     hasExited: () => readStatus() !== null,
     explain() {
-      if (overflowed) return m.tooLarge(MAX_MESSAGE_MB);
+      if (hasOverflowed) return m.tooLarge(MAX_MESSAGE_MB);
       const status = readStatus();
-      return status === null ? m.notMcp : m.exited(String(status), project.redactor.mask(errors.text()).trim());
+      return status === null ? m.notMcp : m.exited(String(status), project.redactor.mask(errorOutput.text()).trim());
     },
     async close() {
       pipes.stdin.end();
@@ -86,7 +89,7 @@ async function startProgram({ name, command, environment, base }: LocalConfig, p
   const [program = "", ...args] = command;
   const env = { ...withSafePath(buildCommandEnv(project)), ...pathOnlyLookup(), ...environment };
   const path = /[\\/]/.test(program) ? resolve(base, expandHome(program)) : undefined;
-  // A path is the settings' own word. A bare name never resolves from the project.
+  // A path in the settings is taken as it stands. A bare name is looked for on PATH, and never in the project.
   const file = path ? findProgramAt(path) : await findProgram(program, { dir: project.dir, env });
   if (!file) throw new Failure("not_found", m.noProgram(name, program));
   return startProcess({ file, args, cwd: project.dir, env }).catch((error) => {

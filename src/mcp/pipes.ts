@@ -15,7 +15,7 @@ export class PipeTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onerror?: (error: Error) => void;
   onclose?: () => void;
-  /** By these two the SDK knows a local server, whose silence means that it speaks an older revision. */
+  /** The SDK takes a transport with these two fields for a local server's, whose silence means an older revision. */
   readonly pid: number | undefined;
   readonly stderr: Readable;
   readonly #stdin: Writable;
@@ -43,7 +43,9 @@ export class PipeTransport implements Transport {
 
   async close(): Promise<void> {
     const { onclose } = this;
-    this.onclose = this.onmessage = this.onerror = undefined;
+    this.onclose = undefined;
+    this.onmessage = undefined;
+    this.onerror = undefined;
     onclose?.();
   }
 

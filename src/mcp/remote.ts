@@ -24,7 +24,8 @@ import { createProvider } from "./oauth/provider.ts";
 import type { LoginStore } from "./oauth/store.ts";
 import { waitAtMost } from "./waiting.ts";
 
-const GOODBYE_MS = 500;
+const END_SESSION_MS = 500;
+/** What a server that speaks only SSE answers to the first request of streamable HTTP. */
 const NOT_STREAMABLE = [400, 404, 405];
 
 /** Streamable HTTP, or for a server that does not know it the older SSE. */
@@ -40,7 +41,7 @@ export async function createRemoteLink(
     authProvider: login && saved?.tokens && createProvider(config, login, saved.redirectUrl),
   };
   let streamable: StreamableHTTPClientTransport | undefined;
-  let older: SSEClientTransport | undefined;
+  let sse: SSEClientTransport | undefined;
   let lastError: unknown;
 
   async function connectStreamable(client: Client, request: ConnectOptions): Promise<void> {
@@ -49,21 +50,22 @@ export async function createRemoteLink(
       await client.connect(streamable, request);
     } catch (error) {
       // Some older servers crash on a request that they do not know.
-      if (request.prior || (findStatus(error) ?? 0) < 500) throw error;
+      const hasCrashed = (findStatus(error) ?? 0) >= 500;
+      if (!hasCrashed || request.prior) throw error;
       await connectStreamable(client, { ...request, prior: { kind: "legacy" } });
     }
   }
 
   /** HTTP has no connection to lose, so after any error the server is asked whether it still knows this client. */
-  function watch(client: Client) {
-    let asking = false;
+  function closeWhenForgotten(client: Client) {
+    let isAsking = false;
     client.onerror = async (error) => {
       lastError = error;
-      if (asking) return;
-      asking = true;
+      if (isAsking) return;
+      isAsking = true;
       const asked = client.getProtocolEra() === "modern" ? client.discover() : client.ping();
       await asked.catch((fault) => (fault instanceof ProtocolError ? undefined : client.close()));
-      asking = false;
+      isAsking = false;
     };
   }
 
@@ -84,24 +86,27 @@ export async function createRemoteLink(
     async connect(client, request) {
       await connectStreamable(client, request).catch(async (error) => {
         if (!NOT_STREAMABLE.includes(findStatus(error) ?? 0)) throw error;
-        older = new SSEClientTransport(address, options);
-        const connecting = client.connect(older, { ...request, prior: { kind: "legacy" } }).then(() => true);
+        sse = new SSEClientTransport(address, options);
+        const connecting = client.connect(sse, { ...request, prior: { kind: "legacy" } }).then(() => true);
         // The SDK waits without limit for the stream's first event.
         if (!(await waitAtMost(config.timeoutMs, connecting))) throw error;
       });
-      watch(client);
+      closeWhenForgotten(client);
     },
     explain,
     findRefusal(error = lastError) {
       const status = findStatus(error) ?? 0;
-      if (status < 400 || status >= 500 || status === 408) return undefined;
+      // After a time-out (408) or an error of its own (5xx), the server may have run the request.
+      const isRefused = status >= 400 && status < 500 && status !== 408;
+      if (!isRefused) return undefined;
       const Refusal = hasExpired(error) ? SessionExpired : Failure;
       return new Refusal("tool_failed", m.failed(config.name, explain(error)), { cause: error });
     },
     async close() {
-      // A server that misses the goodbye ends the session by itself.
-      if (!hasExpired(lastError)) await waitAtMost(GOODBYE_MS, Promise.allSettled([streamable?.terminateSession()]));
-      await Promise.all([streamable?.close(), older?.close()]);
+      // A server that misses this request ends the session by itself.
+      if (!hasExpired(lastError))
+        await waitAtMost(END_SESSION_MS, Promise.allSettled([streamable?.terminateSession()]));
+      await Promise.all([streamable?.close(), sse?.close()]);
     },
   };
 }

@@ -1,9 +1,10 @@
+// `kcode mcp`: kcode as an MCP server for other agents. The rest of this folder is the client.
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type CallToolResult,
-  type Tool as Listed,
+  type Tool as ListedTool,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -33,6 +34,7 @@ export async function serveTools(tools: readonly Tool[], call: CallTool, signal:
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const serving = serveStdio(() => createServer(tools, callTracked), { transport: new StdioServerTransport(input) });
   await ended;
+
   // A request is handled, and its answer written, a turn of the event loop after the step before.
   await nextTurn();
   await Promise.all(running);
@@ -47,7 +49,7 @@ function createServer(tools: readonly Tool[], call: CallTool): Server {
     tools: tools.map(({ name, description, parameters, effect }) => ({
       name,
       description,
-      inputSchema: toPortableSchema(parameters) as Listed["inputSchema"],
+      inputSchema: toPortableSchema(parameters) as ListedTool["inputSchema"],
       annotations: { readOnlyHint: effect === "read" },
     })),
   }));

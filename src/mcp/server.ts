@@ -17,19 +17,21 @@ import { waitAtMost, waitUnlessAborted } from "./waiting.ts";
 
 /** Loading the SDK takes as long as a whole turn, so what the user asked for goes first. */
 const START_DELAY_MS = 200;
-const UNNOTICED_MS = 1000;
+/** A shorter wait is not worth a line on the screen. */
+const QUIET_WAIT_MS = 1000;
+/** How long a tool's result waits for the new lists that its call has announced. */
 const RELISTING_MS = 1500;
 const MAX_INSTRUCTIONS = 4000;
 
 /** One MCP server. It starts when first needed, and again when needed after it has ended. No call runs twice. */
 export class McpServer {
   readonly name: string;
-  /** As last listed, also by an earlier kcode. They are there while the server is not, since using one starts it. */
+  /** The last list, perhaps from an earlier kcode. A stopped server's tools are offered too, since a call starts it. */
   tools: readonly Tool[] = [];
   prompts: readonly ServerPrompt[] = [];
   /** What it says about using its tools. */
   instructions: string | undefined;
-  /** It has answered in this project before, or has been waited for in vain. */
+  /** True once it has answered in this project, or has been waited for in vain. No later prompt waits for it then. */
   known = false;
   readonly #config: ServerConfig;
   readonly #project: Project;
@@ -37,11 +39,11 @@ export class McpServer {
   readonly #closing = new AbortController();
   #connection: Promise<McpConnection> | undefined;
   #login: Promise<LoginStore> | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  #startTimer: NodeJS.Timeout | undefined;
   #firstStart: Promise<true> | undefined;
   /** It has answered or failed since this kcode began. */
-  #heard = false;
-  #settled: Promise<void> | undefined;
+  #hasStartEnded = false;
+  #firstWait: Promise<void> | undefined;
   #relisting: Promise<unknown> = Promise.resolve();
   readonly #saveQueue = pLimit(1);
 
@@ -56,24 +58,29 @@ export class McpServer {
     this.name = toCommandName(config.name);
     this.#config = config;
     this.#project = project;
-    this.#warn = (message) => this.#closing.signal.aborted || warn(message);
+    this.#warn = (message) => {
+      if (!this.#closing.signal.aborted) warn(message);
+    };
   }
 
   /** Starts it in the background, once. */
   startSoon(): void {
-    this.#timer ??= setTimeout(() => this.#start(), START_DELAY_MS).unref();
+    this.#startTimer ??= setTimeout(() => this.#start(), START_DELAY_MS).unref();
   }
 
-  /** Goes on without it, and says so where that leaves its tools and prompts out. */
+  /** Starts it without waiting, and tells the user where that leaves its tools and prompts out for now. */
   passOver(): void {
     this.startSoon();
-    if (!this.#heard && this.tools.length + this.prompts.length === 0) this.#warn(m.stillStarting(this.name));
+    const offersNothing = this.tools.length === 0 && this.prompts.length === 0;
+    if (offersNothing && !this.#hasStartEnded) this.#warn(m.stillStarting(this.name));
   }
 
-  /** Waits for its first start, once and for at most `patienceMs`. `progress` hears of a wait long enough to notice. */
-  async settle(patienceMs: number, signal?: AbortSignal, progress?: (message: Phrase) => void): Promise<void> {
-    this.#settled ??= this.#awaitStart(patienceMs, (message) => signal?.aborted || progress?.(message));
-    await waitUnlessAborted(this.#settled, signal);
+  /** Waits for its first start, once and for at most `longestWaitMs`. `progress` hears of a wait long enough to notice. */
+  async settle(longestWaitMs: number, signal?: AbortSignal, progress?: (message: Phrase) => void): Promise<void> {
+    this.#firstWait ??= this.#awaitStart(longestWaitMs, (message) => {
+      if (!signal?.aborted) progress?.(message);
+    });
+    await waitUnlessAborted(this.#firstWait, signal);
   }
 
   /** Cancelling ends the wait, and leaves the server starting. */
@@ -84,9 +91,10 @@ export class McpServer {
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#startTimer);
     this.#closing.abort();
     await this.#disconnect();
+    // An empty job ends once the saves before it have.
     await this.#saveQueue(() => {});
   }
 
@@ -123,52 +131,54 @@ export class McpServer {
   /** A request that met an expired session did not run, and is sent once more in a new one. */
   readonly #send: SendRequest = async (request, signal) => {
     const { send } = await this.#connectForRequest(signal);
-    const used = this.#connection;
+    const usedConnection = this.#connection;
     try {
       return await send(request, signal);
     } catch (error) {
       if (!(error instanceof SessionExpired)) throw error;
-      if (this.#connection === used) await this.#disconnect();
+      if (this.#connection === usedConnection) await this.#disconnect();
       return (await this.#connectForRequest(signal)).send(request, signal);
     }
   };
 
-  /** However the connecting failed, the request was not sent, so its result is not unknown. */
+  /** A failure to connect must not pass for `Unanswered`: the request was never sent, so the server has not run it. */
   #connectForRequest(signal?: AbortSignal): Promise<McpConnection> {
     return this.connect(signal).catch((error) => {
       throw error instanceof Failure ? new Failure(error.reason, error.text, { cause: error.cause }) : error;
     });
   }
 
-  async #awaitStart(patienceMs: number, progress: (message: Phrase) => void): Promise<void> {
-    if (await waitAtMost(UNNOTICED_MS, this.#start())) return;
-    progress(m.waiting(this.name, patienceMs / 1000));
-    if (!(await waitAtMost(patienceMs - UNNOTICED_MS, this.#start()))) this.#warn(m.stillStarting(this.name));
-    // One that is slow to fail, as npx is with no network, must not hold up every later start.
-    if (!this.known && !this.#closing.signal.aborted) this.#listed({ tools: [], prompts: [] });
+  async #awaitStart(longestWaitMs: number, progress: (message: Phrase) => void): Promise<void> {
+    if (await waitAtMost(QUIET_WAIT_MS, this.#start())) return;
+    progress(m.waiting(this.name, longestWaitMs / 1000));
+    const hasStarted = await waitAtMost(longestWaitMs - QUIET_WAIT_MS, this.#start());
+    if (!hasStarted) this.#warn(m.stillStarting(this.name));
+
+    // A server that is slow to fail, as npx is with no network, gets empty lists, so that later starts do not wait.
+    if (!this.known && !this.#closing.signal.aborted) this.#offerAndCache({ tools: [], prompts: [] });
   }
 
-  /** A failure is only reported. */
+  /** It gives true when the first start has ended, whether or not that worked. A failure is only reported. */
   #start(): Promise<true> {
     this.#firstStart ??= this.connect()
-      .catch(this.#report)
+      .catch(this.#reportError)
       .then(() => true);
     return this.#firstStart;
   }
 
-  readonly #report = (error: unknown) => void this.#warn(toFailure(error).text);
+  readonly #reportError = (error: unknown) => void this.#warn(toFailure(error).text);
 
-  #listed(lists: ServerLists): void {
+  #offerAndCache(lists: ServerLists): void {
     this.#offer(lists);
-    this.#saveQueue(() => cacheLists(this.#config, this.#project, lists)).catch(this.#report);
+    this.#saveQueue(() => cacheLists(this.#config, this.#project, lists)).catch(this.#reportError);
   }
 
   #offer({ tools, prompts, instructions }: ServerLists): void {
     // A tool that changes the lists says so before it answers, and the next request should have the new tools.
-    const relisted = () => waitAtMost(RELISTING_MS, this.#relisting);
+    const waitForNewLists = () => waitAtMost(RELISTING_MS, this.#relisting);
     this.tools = tools
       .map((tool) => createTool(this.#config.name, tool, this.#send))
-      .map((tool) => ({ ...tool, run: (args, context) => tool.run(args, context).finally(relisted) }));
+      .map((tool) => ({ ...tool, run: (args, context) => tool.run(args, context).finally(waitForNewLists) }));
     this.prompts = prompts.map((prompt) => toServerPrompt(this.#config.name, prompt, this.#send));
     this.instructions = instructions && this.#project.redactor.mask(instructions).trim().slice(0, MAX_INSTRUCTIONS);
     this.known = true;
@@ -179,9 +189,9 @@ export class McpServer {
     return openConnection(this.#config, this.#project, {
       signal: this.#closing.signal,
       login: await this.#openLoginStore(),
-      onListed: (lists) => this.#listed(lists),
+      onListed: (lists) => this.#offerAndCache(lists),
       onRelisting: (work) => {
-        this.#relisting = work.catch(this.#report);
+        this.#relisting = work.catch(this.#reportError);
       },
       onEnded: (why) => {
         this.#connection = undefined;
@@ -193,7 +203,7 @@ export class McpServer {
         throw error;
       })
       .finally(() => {
-        this.#heard = true;
+        this.#hasStartEnded = true;
       });
   }
 }

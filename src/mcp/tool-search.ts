@@ -8,33 +8,35 @@ const FOUND_AT_ONCE = 8;
 const FOUND_KEPT = 40;
 const SUMMARY_CHARS = 150;
 
-/** `found` holds the names that searches have given, the latest last. */
-export const replaceWithSearch = (tools: readonly Tool[], found: Set<string>): Tool[] => [
+/** `foundNames` holds the names that searches have given, the latest last. */
+export const replaceWithSearch = (tools: readonly Tool[], foundNames: Set<string>): Tool[] => [
   ...tools.filter(({ server }) => !server),
-  createSearchTool(tools, found),
-  ...tools.filter(({ server, name }) => server && found.has(name)),
+  createSearchTool(tools, foundNames),
+  ...tools.filter(({ server, name }) => server && foundNames.has(name)),
 ];
 
-function createSearchTool(tools: readonly Tool[], found: Set<string>): Tool {
-  const served = tools.filter(({ server }) => server);
-  const servers = [...new Set(served.map(({ server }) => server))].join(", ");
+function createSearchTool(tools: readonly Tool[], foundNames: Set<string>): Tool {
+  const serverTools = tools.filter(({ server }) => server);
+  const servers = [...new Set(serverTools.map(({ server }) => server))].join(", ");
   return defineTool({
     name: "find_tools",
-    description: `Search the ${served.length} tools of the MCP servers ${servers}. Those found can then be called.`,
+    description: `Search the ${serverTools.length} tools of the MCP servers ${servers}. Those found can then be called.`,
     parameters: obj({ words: str() }),
     effect: "read",
     subject: ({ words }) => words,
     async run({ words }) {
-      const best = rankTools(served, words).slice(0, FOUND_AT_ONCE);
+      const best = rankTools(serverTools, words).slice(0, FOUND_AT_ONCE);
+      // A name that is found again moves to the end, so the oldest are the ones that are dropped.
       for (const { name } of best) {
-        found.delete(name);
-        found.add(name);
+        foundNames.delete(name);
+        foundNames.add(name);
       }
-      for (const name of [...found].slice(0, -FOUND_KEPT)) found.delete(name);
+      for (const name of [...foundNames].slice(0, -FOUND_KEPT)) foundNames.delete(name);
+
       const rows = best.map(
         ({ name, description }) => `${name}: ${description.replace(/\s+/g, " ").slice(0, SUMMARY_CHARS)}`,
       );
-      return { text: rows.join("\n") || m.noTools(sampleNames(served)), summary: m.toolsFound(best.length) };
+      return { text: rows.join("\n") || m.noTools(sampleNames(serverTools)), summary: m.toolsFound(best.length) };
     },
   });
 }
@@ -48,8 +50,8 @@ function rankTools(tools: readonly Tool[], words: string): Tool[] {
     score: words.includes(tool.name) ? tool.name.length : 0,
   }));
   for (const term of new Set(searchTerms(words))) {
-    const holders = entries.filter(({ inName, inDescription }) => inName.has(term) || inDescription.has(term));
-    for (const entry of holders) entry.score += (entry.inName.has(term) ? 2 : 1) / holders.length;
+    const matching = entries.filter(({ inName, inDescription }) => inName.has(term) || inDescription.has(term));
+    for (const entry of matching) entry.score += (entry.inName.has(term) ? 2 : 1) / matching.length;
   }
   return entries
     .filter(({ score }) => score > 0)

@@ -1,3 +1,4 @@
+// Turns a tool that an MCP server lists into one of kcode's tools.
 import { isDeepStrictEqual } from "node:util";
 import type { Tool as Listed, Progress } from "@modelcontextprotocol/client";
 import { joinPhrases } from "../core/language.ts";
@@ -15,7 +16,7 @@ import type { CallResult } from "./requests.ts";
 const MAX_RESULT_BYTES = 40_000;
 const MAX_DESCRIPTION = 2048;
 
-/** A server's word that a tool only reads is not believed. */
+/** Every such tool needs permission, even one that its server calls read-only. */
 export function createTool(server: string, listed: Listed, send: SendRequest): Tool {
   const name = toToolName(server, listed.name);
   return {
@@ -60,9 +61,8 @@ async function runTool(
 function describeData({ content, structuredContent }: CallResult): string | undefined {
   const values = content.flatMap((block) => (block.type === "text" ? [block.text, parseJson(block.text)] : []));
   const forms = values.flatMap((value) => [value, { result: value }]);
-  return forms.some((form) => isDeepStrictEqual(form, structuredContent))
-    ? undefined
-    : JSON.stringify(structuredContent);
+  const isInText = forms.some((form) => isDeepStrictEqual(form, structuredContent));
+  return isInText ? undefined : JSON.stringify(structuredContent);
 }
 
 /** Servers in other languages write patterns that JavaScript rejects. They check their own input anyway. */
@@ -72,8 +72,10 @@ function toUsableSchema({ $schema: _, ...given }: Listed["inputSchema"]): Schema
     compile(schema, { unresolvedRefs: "reject" });
     return schema;
   } catch {
-    return JSON.parse(JSON.stringify(schema), (key, value) =>
-      key === "patternProperties" || (key === "pattern" && typeof value === "string") ? undefined : value,
-    );
+    return JSON.parse(JSON.stringify(schema), (key, value) => (isPattern(key, value) ? undefined : value));
   }
 }
+
+/** A property that is merely named "pattern" holds a schema, not a string. */
+const isPattern = (key: string, value: unknown) =>
+  key === "patternProperties" || (key === "pattern" && typeof value === "string");

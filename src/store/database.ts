@@ -12,14 +12,14 @@ export type Database = Sqlite.Database;
  */
 export function openDatabase(path: string, migrations: readonly string[]): Database {
   mkdirSync(dirname(path), { recursive: true });
-  // Only a new file: closing any descriptor of a file drops all of this process's locks on it, SQLite's too.
+  // Only a new file is opened here, because closing any descriptor of a file drops all of this process's locks on it, SQLite's too.
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   const database = new Sqlite(path);
   try {
     database.exec("PRAGMA busy_timeout = 30000");
     useWriteAheadLog(database);
     if (readVersion(database) !== migrations.length) migrate(database, path, migrations);
-    return tidyOnClose(database);
+    return checkpointOnClose(database);
   } catch (error) {
     database.close();
     throw toDatabaseFailure(error, path);
@@ -31,8 +31,8 @@ export function toDatabaseFailure(error: unknown, path: string): unknown {
   const code = getErrorCode(error) ?? "";
   if (/NOTADB|CORRUPT/.test(code)) return new Failure("damaged_state", m.damaged(path, code));
   // On a full disk SQLite rolls back by itself, and libsql reports only that its own ROLLBACK then failed.
-  if (/FULL/.test(code) || (code && /cannot rollback/.test(String(error))))
-    return new Failure("storage_failed", m.diskFull(path));
+  const hasRolledBack = code !== "" && /cannot rollback/.test(String(error));
+  if (/FULL/.test(code) || hasRolledBack) return new Failure("storage_failed", m.diskFull(path));
   if (/BUSY/.test(code)) return new Failure("storage_failed", m.inUse(path));
   if (/READONLY|CANTOPEN/.test(code)) return new Failure("storage_failed", m.noAccess(path));
   return error;
@@ -42,17 +42,22 @@ export function toDatabaseFailure(error: unknown, path: string): unknown {
  * libsql stays open while a prepared statement lives, so all that was written would stay in the log file, and a copy of
  * the database alone would be empty. Where another process is in the way, the log is left for it.
  */
-function tidyOnClose(database: Database): Database {
+function checkpointOnClose(database: Database): Database {
   const close = database.close.bind(database);
   database.close = () => {
-    const wrote = database.open && (database.prepare("SELECT total_changes() AS n").get() as { n: number }).n > 0;
-    if (wrote && !database.inTransaction) database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    const canCheckpoint = database.open && !database.inTransaction;
+    if (canCheckpoint && countChanges(database) > 0) {
+      database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    }
     return close();
   };
   return database;
 }
 
-/** Changing the journal does not wait for the lock, so of several processes that make a database all but one fail. */
+const countChanges = (database: Database) =>
+  (database.prepare("SELECT total_changes() AS changes").get() as { changes: number }).changes;
+
+/** SQLite does not wait for the lock to change the journal, so where several processes make a database, they retry. */
 function useWriteAheadLog(database: Database): void {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -60,6 +65,7 @@ function useWriteAheadLog(database: Database): void {
       return;
     } catch (error) {
       if (!getErrorCode(error)?.includes("BUSY") || attempt === 200) throw error;
+      // This sleeps for 10 ms without leaving the synchronous call.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }

@@ -30,7 +30,7 @@ const BROWSER_OPENERS: Record<string, string[]> = {
   win32: ["rundll32", "url.dll,FileProtocolHandler"],
 };
 
-/** Logs in through the user's browser, and tells whether the login was kept. One that fails leaves the last as it is. */
+/** Logs in through the user's browser, and tells whether the login was kept. A failed one leaves the last login as it is. */
 export async function logIn(config: RemoteConfig, project: Project, store: LoginStore, view: LoginView) {
   const deadline = AbortSignal.timeout(LOGIN_MINUTES * 60_000);
   const signal = AbortSignal.any([view.signal, deadline]);
@@ -62,6 +62,7 @@ async function authorise(config: RemoteConfig, project: Project, wantedScope: st
   const callback = await listenForCallback(callbackPort, project.language);
   let login: Login = { redirectUrl: callback.url };
   let discovery: OAuthDiscoveryState | undefined;
+  // The login stays in memory until it has worked.
   const draft = {
     wantedScope,
     read: async () => login,
@@ -77,14 +78,16 @@ async function authorise(config: RemoteConfig, project: Project, wantedScope: st
       discovery = found;
     },
     async redirectToAuthorization(url) {
-      // The server names this address, and the system would open any kind of it, a program's too.
+      // The server names this address, and the system would open any kind, even one that starts a program.
       const isWebPage = url.protocol === "https:" || (url.protocol === "http:" && LOOPBACK.includes(url.hostname));
       if (!isWebPage) throw new Failure("tool_failed", m.unsafeLoginPage(config.name));
       view.show(m.openToLogIn(config.name, url.href));
       await openBrowser(url, project);
     },
   };
+
   try {
+    // The first call sends the user to the login page, and the second trades the returned code for tokens.
     await auth(provider, options);
     const answer = await waitUnlessAborted(callback.answer, view.signal);
     const authorizationCode = answer.get("code");

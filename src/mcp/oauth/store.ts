@@ -16,7 +16,7 @@ export interface Login {
 }
 
 const CIPHER = "aes-256-gcm";
-const SEALED = { version: 1, schema: obj({ iv: str(), tag: str(), data: str() }) };
+const ENCRYPTED_LOGIN = { version: 1, schema: obj({ iv: str(), tag: str(), data: str() }) };
 
 /**
  * The login to one server. Windows' keychain takes 2.5 KB, which tokens often exceed, so the keychain holds a key and
@@ -41,16 +41,16 @@ export class LoginStore {
   /** The file is read each time, since another kcode may have renewed the tokens. */
   async read(): Promise<Login | undefined> {
     const login = this.#inMemory ?? (await this.#readFile());
-    if (login) this.#mask(login);
+    if (login) this.#registerSecrets(login);
     return login;
   }
 
   /** Tells whether the login will outlast this kcode. */
   async write(login: Login): Promise<boolean> {
-    this.#mask(login);
+    this.#registerSecrets(login);
     const key = (await this.#readKey()) ?? (await this.#createKey());
     this.#inMemory = key ? undefined : login;
-    if (key) await writeRecord(this.#path, SEALED, encrypt(JSON.stringify(login), key));
+    if (key) await writeRecord(this.#path, ENCRYPTED_LOGIN, encrypt(JSON.stringify(login), key));
     return key !== undefined;
   }
 
@@ -62,9 +62,9 @@ export class LoginStore {
   }
 
   async #readFile(): Promise<Login | undefined> {
-    const sealed = await readRecord(this.#path, SEALED);
-    const key = sealed && (await this.#readKey());
-    const text = sealed && key && decrypt(sealed, key);
+    const encrypted = await readRecord(this.#path, ENCRYPTED_LOGIN);
+    const key = encrypted && (await this.#readKey());
+    const text = encrypted && key && decrypt(encrypted, key);
     return text ? JSON.parse(text) : undefined;
   }
 
@@ -82,7 +82,7 @@ export class LoginStore {
     return this.#key;
   }
 
-  #mask({ client, tokens }: Login): void {
+  #registerSecrets({ client, tokens }: Login): void {
     for (const secret of [client?.client_secret, tokens?.access_token, tokens?.refresh_token, tokens?.id_token]) {
       this.#project.redactor.add(secret);
     }

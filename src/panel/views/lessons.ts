@@ -71,7 +71,7 @@ export function openLessonViews(project: Project, memory: LessonMemory) {
         isSearch ? store.searchStored(words, scope, limit) : store.list({ scope, limit }),
         isSearch && scope === "all" ? store.askEndpoint(words, limit, notice) : ([] as Lesson[]),
       ]);
-      const { joinResults } = await import("../../lessons/store.ts");
+      const { joinResults } = await import("../../lessons/endpoints.ts");
       const lessons = joinResults(stored, served, limit).map((lesson): LessonView => {
         const view = toView(lesson, store);
         return served.includes(lesson) ? { ...view, standing: "service" } : view;
