@@ -2,7 +2,7 @@ import { Failure } from "../core/failure.ts";
 import type { Agent, Feature, Host } from "../core/feature.ts";
 import type { Caller, Guard, Tool, ToolOutcome } from "../core/tool.ts";
 import { m } from "../runtime/messages.ts";
-import { withRareToolsDeferred } from "../runtime/on-demand.ts";
+import { deferRareTools } from "../runtime/on-demand.ts";
 import { declareReadMore, hasPagedResults } from "../runtime/paging.ts";
 import { createToolbox, type FinishedCall, toFailedOutcome } from "../runtime/toolbox.ts";
 import { createFeatures } from "./features.ts";
@@ -37,7 +37,7 @@ export function createFeatureRegistry(
 
   async function offered(agent?: Agent): Promise<Tool[]> {
     const log = host.conversation();
-    const all = [...withRareToolsDeferred(await permitted(agent), log), ...(hasPagedResults(log) ? [readMore] : [])];
+    const all = [...deferRareTools(await permitted(agent), log), ...(hasPagedResults(log) ? [readMore] : [])];
     return all.length > MAX_TOOLS ? (await import("../mcp/tool-search.ts")).replaceWithSearch(all, found) : all;
   }
 

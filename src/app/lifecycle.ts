@@ -5,9 +5,9 @@ import { writeAtomic } from "../core/atomic.ts";
 import type { Observer } from "../core/events.ts";
 import { toFailure } from "../core/failure.ts";
 import type { Project } from "../core/project.ts";
-import { conversationsFolder, createLog } from "../runtime/log/file.ts";
+import { createLog, getConversationsFolder } from "../runtime/log/file.ts";
 import { isReply, SUMMARY_KEY } from "../runtime/log/history.ts";
-import { replay } from "../runtime/log/replay.ts";
+import { toPastEvents } from "../runtime/log/replay.ts";
 import type { ResumedConversation } from "../runtime/log/store.ts";
 import { m } from "./messages.ts";
 import { ProjectSession, type SessionOptions } from "./session.ts";
@@ -29,7 +29,7 @@ export function openSession(
 export function announceOpening(session: ProjectSession, resume: ResumedConversation | undefined): void {
   for (const message of session.project.notices) session.emit({ type: "notice", level: "warning", message });
   if (resume) announceResumed(session, resume);
-  if (existsSync(conversationsFolder(session.project))) session.expiredLogsErased = eraseExpired(session);
+  if (existsSync(getConversationsFolder(session.project))) session.expiredLogsErased = eraseExpired(session);
   if (session.ask) void welcome(session);
 }
 
@@ -45,7 +45,7 @@ async function welcome({ registry, emit }: ProjectSession): Promise<void> {
 export function announceResumed(session: ProjectSession, { log, entries, copied }: ResumedConversation): void {
   session.settledUsage = log.usage;
   session.justResumed = true;
-  const events = replay(entries, session.project.language, session.callDetails);
+  const events = toPastEvents(entries, session.project.language, session.callDetails);
   session.emit({
     type: "resumed",
     id: log.id,

@@ -2,7 +2,7 @@
 import type { Failure } from "../core/failure.ts";
 import { joinPhrases, type Phrase } from "../core/language.ts";
 import type { Reason } from "../core/reasons.ts";
-import { isPassing } from "../runtime/model/retries.ts";
+import { isTransient } from "../runtime/model/retries.ts";
 import { m } from "./messages.ts";
 import type { ProjectSession } from "./session.ts";
 
@@ -16,7 +16,7 @@ const RESUMABLE: Reason[] = [
 
 /** The message of a failure that has left the model's work unfinished, with the ways to go on that work here. */
 export function adviseOnRecovery(session: ProjectSession, failure: Failure, message: Phrase): Phrase {
-  const mayPass = isPassing(failure);
+  const mayPass = isTransient(failure);
   if (!mayPass && !RESUMABLE.includes(failure.reason)) return message;
 
   const parts = [message];

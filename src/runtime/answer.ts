@@ -4,7 +4,7 @@ import type { Redactor } from "../core/redact.ts";
 import { isBroken } from "./model/request.ts";
 
 /** Turns the loop's events into the public answer: it has no secret, however it is split. */
-export function answerStream(emit: Emit, redactor: Redactor | undefined): (event: AgentEvent) => void {
+export function createAnswerStream(emit: Emit, redactor: Redactor | undefined): (event: AgentEvent) => void {
   if (!redactor) return () => {};
   let masked = redactor.stream();
   const show = (text: string) => text && emit({ type: "text", text });

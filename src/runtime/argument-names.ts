@@ -66,11 +66,11 @@ export function renameArguments(given: Record<string, unknown>, schema: Schema, 
     result.delete(key);
     changes.add(fits ? `${key} → ${converted.map(([name]) => name).join(", ")}` : `${key} ignored`);
   }
-  return gatherItem(Object.fromEntries(result), schema, changes);
+  return wrapLoneItem(Object.fromEntries(result), schema, changes);
 }
 
 /** `{path, oldText, newText}` is `{path, edits: [{oldText, newText}]}`: a list's one item, sent without the list. */
-function gatherItem(given: Record<string, unknown>, schema: Schema, changes: Set<string>): Record<string, unknown> {
+function wrapLoneItem(given: Record<string, unknown>, schema: Schema, changes: Set<string>): Record<string, unknown> {
   const properties = getProperties(schema);
   const strangers = Object.keys(given).filter((key) => !Object.hasOwn(properties, key));
   const [list] = Object.entries(properties).find(

@@ -10,7 +10,7 @@ const compileLoosely = (schema: Schema) => compile(schema, { coerce: true, unres
 const validators = new WeakMap<Schema, ReturnType<typeof compileLoosely>>();
 
 /** Arguments as the tool wants them, with a note of each thing that was read otherwise than it was sent. */
-export function understandArguments(tool: Tool, raw: unknown): { args: unknown; notes: Phrase[] } {
+export function parseArguments(tool: Tool, raw: unknown): { args: unknown; notes: Phrase[] } {
   const renamed = new Set<string>();
   const args = checkArguments(tool, raw, renamed);
   const notes = renamed.size > 0 ? [m.argumentsRenamed([...renamed].join("; "))] : [];
@@ -24,7 +24,7 @@ function checkArguments({ name, parameters, server }: Tool, raw: unknown, rename
   validators.set(parameters, validator);
   if (validator.check(raw)) return raw;
   // What an MCP server's names mean is not for us to guess.
-  const result = validator.parse(tidy(raw, parameters, server ? undefined : renamed));
+  const result = validator.parse(repairValue(raw, parameters, server ? undefined : renamed));
   if (result.ok) return result.value;
   const names = Object.keys(getProperties(parameters)).join(", ") || "-";
   throw new Failure("invalid_call", m.badArguments(name, describeValidationErrors(result.errors), names));
@@ -33,7 +33,7 @@ function checkArguments({ name, parameters, server }: Tool, raw: unknown, rename
 const sent = new WeakMap<Schema, Schema>();
 
 /** A schema as it goes out with every request. That no other key is allowed goes without saying, and is still checked. */
-export function forModel(schema: Schema): Schema {
+export function toRequestSchema(schema: Schema): Schema {
   const brief = (key: string, value: unknown) =>
     key === "additionalProperties" && value === false ? undefined : value;
   const shorter: Schema = sent.get(schema) ?? JSON.parse(JSON.stringify(schema, brief));
@@ -45,17 +45,19 @@ export function forModel(schema: Schema): Schema {
  * Drops nulls, which coercion would turn into the word "null", and reads lists and objects that came as JSON text.
  * With `renamed`, it also takes other agents' names, and lists there what it changed.
  */
-function tidy(value: unknown, schema: Schema = {}, renamed?: Set<string>): unknown {
+function repairValue(value: unknown, schema: Schema = {}, renamed?: Set<string>): unknown {
   const nested = schema.type === "array" || schema.type === "object";
   const parsed = nested && typeof value === "string" ? (parseJson(escapeControls(value)) ?? value) : value;
   const items = schema.items as Schema | undefined;
-  if (Array.isArray(parsed)) return parsed.map((item) => tidy(item, items, renamed));
+  if (Array.isArray(parsed)) return parsed.map((item) => repairValue(item, items, renamed));
   if (!isRecord(parsed)) return parsed;
-  if (items?.type === "object") return [tidy(parsed, items, renamed)];
+  if (items?.type === "object") return [repairValue(parsed, items, renamed)];
   const present = Object.fromEntries(Object.entries(parsed).filter(([, item]) => item !== null));
   const named = renamed ? renameArguments(present, schema, renamed) : present;
   const properties = getProperties(schema);
-  return Object.fromEntries(Object.entries(named).map(([key, item]) => [key, tidy(item, properties[key], renamed)]));
+  return Object.fromEntries(
+    Object.entries(named).map(([key, item]) => [key, repairValue(item, properties[key], renamed)]),
+  );
 }
 
 /** JSON inside a string often has real line breaks and tabs in its own strings. Nothing else is mended: it may be cut. */

@@ -2,7 +2,7 @@
 import { COMPACT_AT, estimateMessages, estimateText } from "./estimate.ts";
 import type { LogEntry } from "./log/entries.ts";
 import { type History, type HistoryMessage, isReply, SUMMARY_KEY } from "./log/history.ts";
-import { type SummaryPorts, summarise } from "./summary.ts";
+import { type SummaryPorts, summariseHistory } from "./summary.ts";
 
 type SummaryEntry = Extract<LogEntry, { type: "summary" }>;
 
@@ -21,7 +21,7 @@ export async function compactIfFull(history: History, room: number, ports: Summa
   return compact(history, kept, room, ports);
 }
 
-export interface SummaryWish {
+export interface SummaryRequest {
   /** What the user wants the summary to keep. */
   hint: string;
   /** It must stand alone, so it covers unfinished work too. */
@@ -29,7 +29,11 @@ export interface SummaryWish {
 }
 
 /** A summary that the user asked for. It covers all that is committed, however short. */
-export function compactNow(history: History, ports: SummaryPorts, { hint, whole }: SummaryWish): Promise<SummaryEntry> {
+export function compactNow(
+  history: History,
+  ports: SummaryPorts,
+  { hint, whole }: SummaryRequest,
+): Promise<SummaryEntry> {
   const room = ports.endpoint.window - ports.endpoint.reserve;
   const kept = history.hasUnfinishedWork && !whole ? selectKept(history, room) : [];
   return compact(history, kept, room, ports, hint);
@@ -39,7 +43,7 @@ async function compact(history: History, kept: HistoryMessage[], room: number, p
   const { messages } = history;
   // The summary also reads the prompts that stay, since the steps after them make no sense without.
   const earlier = messages.slice(0, messages.findLastIndex((message) => !kept.includes(message)) + 1);
-  const summary = await summarise(earlier.length ? earlier : messages, ports, hint);
+  const summary = await summariseHistory(earlier.length ? earlier : messages, ports, hint);
   const lastingRoom = Math.min(
     room * LASTING_SHARE,
     room * COMPACT_AT - estimateMessages(kept) - estimateText(summary),

@@ -1,7 +1,7 @@
 import type { Message } from "@earendil-works/pi-ai";
 import { Failure } from "../core/failure.ts";
 import type { Consultation } from "../core/feature.ts";
-import { forModel } from "./arguments.ts";
+import { toRequestSchema } from "./arguments.ts";
 import { estimateText, estimateTools } from "./estimate.ts";
 import type { ModelEndpoint } from "./model/endpoint.ts";
 import { type RequestPorts, startRequest } from "./model/request.ts";
@@ -11,7 +11,7 @@ export async function askForToolCall(
   { instructions, question, tool }: Consultation,
   { endpoint, signal, ...ports }: RequestPorts & { endpoint: ModelEndpoint; signal: AbortSignal },
 ): Promise<unknown> {
-  const tools = [{ ...tool, parameters: forModel(tool.parameters) }];
+  const tools = [{ ...tool, parameters: toRequestSchema(tool.parameters) }];
   const estimate = estimateText(instructions + question) + estimateTools(tools);
   if (estimate > endpoint.window - endpoint.reserve) throw new Failure("context_window_exceeded");
   const messages: Message[] = [

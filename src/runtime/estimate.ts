@@ -25,7 +25,7 @@ export function estimateMessages(messages: readonly Message[]): number {
   for (const message of messages) {
     let tokens = estimates.get(message);
     if (tokens === undefined) {
-      tokens = measure(message);
+      tokens = estimateMessage(message);
       estimates.set(message, tokens);
     }
     sum += tokens;
@@ -36,7 +36,7 @@ export function estimateMessages(messages: readonly Message[]): number {
 export const listParts = ({ content }: Message) =>
   typeof content === "string" ? [{ type: "text" as const, text: content }] : content;
 
-function measure(message: Message): number {
+function estimateMessage(message: Message): number {
   return listParts(message).reduce((sum, part) => {
     if (part.type === "image") return sum + IMAGE_TOKENS;
     return sum + estimateText(part.type === "text" ? part.text : JSON.stringify(part));

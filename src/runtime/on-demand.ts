@@ -9,7 +9,7 @@ import { m } from "./messages.ts";
 const KIND = "loaded-tool";
 
 /** The tools for a request: the usual ones, a loader that names the rare ones, and those that it has loaded. */
-export function withRareToolsDeferred(tools: readonly Tool[], log: FeatureLog): Tool[] {
+export function deferRareTools(tools: readonly Tool[], log: FeatureLog): Tool[] {
   const rare = tools.filter(({ onDemand }) => onDemand);
   if (rare.length === 0) return [...tools];
   const loaded = new Set(log.read(KIND).map(({ data }) => data));

@@ -28,18 +28,18 @@ const SUMMARY = {
 export type SavedSummary = Static<typeof SUMMARY.schema> & { id: string };
 
 const ID = /^[0-9a-f]{12}$/;
-const summariesFolder = (stateDir: string) => join(stateDir, "summaries");
-const summaryPath = (stateDir: string, id: string) => join(summariesFolder(stateDir), `${id}.json`);
+const getSummariesFolder = (stateDir: string) => join(stateDir, "summaries");
+const getSummaryPath = (stateDir: string, id: string) => join(getSummariesFolder(stateDir), `${id}.json`);
 
 export async function saveSummary(stateDir: string, saved: Pick<SavedSummary, "summary" | "usage">): Promise<string> {
   const id = createId();
-  await writeRecord(summaryPath(stateDir, id), SUMMARY, { savedAt: new Date().toISOString(), ...saved });
+  await writeRecord(getSummaryPath(stateDir, id), SUMMARY, { savedAt: new Date().toISOString(), ...saved });
   return id;
 }
 
 /** Newest first. A damaged one is named among the problems. */
 export async function listSummaries(stateDir: string): Promise<{ summaries: SavedSummary[]; problems: Phrase[] }> {
-  const names = (await readdir(summariesFolder(stateDir)).catch(ifMissing)) ?? [];
+  const names = (await readdir(getSummariesFolder(stateDir)).catch(ifMissing)) ?? [];
   const summaries: SavedSummary[] = [];
   const problems: Phrase[] = [];
   for (const id of names.map((name) => name.replace(/\.json$/, "")).filter((name) => ID.test(name))) {
@@ -58,13 +58,13 @@ export async function loadSummary(stateDir: string, id: string): Promise<SavedSu
 }
 
 export async function eraseSummary(stateDir: string, id: string): Promise<void> {
-  const erased = ID.test(id) && (await rm(summaryPath(stateDir, id)).then(() => true, ifMissing));
+  const erased = ID.test(id) && (await rm(getSummaryPath(stateDir, id)).then(() => true, ifMissing));
   if (!erased) throw new Failure("invalid_summary_id");
 }
 
 async function readSummary(stateDir: string, id: string): Promise<SavedSummary | undefined> {
   if (!ID.test(id)) return undefined;
-  const stored = await readRecord(summaryPath(stateDir, id), SUMMARY).catch((error) => {
+  const stored = await readRecord(getSummaryPath(stateDir, id), SUMMARY).catch((error) => {
     throw new Failure("invalid_summary", toFailure(error).text);
   });
   return stored && { id, ...stored };

@@ -8,7 +8,7 @@ import type { AssistantMessage, Message } from "@earendil-works/pi-ai";
 import { Failure } from "../core/failure.ts";
 import type { ModelStep, Note, Prompt, StepDecision } from "../core/feature.ts";
 import type { Redactor } from "../core/redact.ts";
-import { answerStream } from "./answer.ts";
+import { createAnswerStream } from "./answer.ts";
 import { type CallPorts, ReplyCalls } from "./calls.ts";
 import { compactIfFull } from "./compact.ts";
 import { estimateMessages, estimateText, estimateTools, type ToolDeclaration } from "./estimate.ts";
@@ -18,7 +18,7 @@ import { answerOf, isBroken, type ModelReply, startRequest } from "./model/reque
 import type { SummaryPorts } from "./summary.ts";
 
 /** What the loop needs from outside. A sub-agent's process gets these from its parent. */
-export interface Ports extends SummaryPorts, CallPorts {
+export interface StepPorts extends SummaryPorts, CallPorts {
   system: string;
   /** `offered` are shown to the model; a call to any of `callable` goes to the guards. */
   tools(): Promise<{ offered: ToolDeclaration[]; callable: { name: string; readOnly: boolean }[] }>;
@@ -36,11 +36,11 @@ const ANY_ARGUMENTS = {};
 const PLACEHOLDER: Message = { role: "user", content: "", timestamp: 0 };
 
 /** Runs the model and its tools from the log's history until it stops, and gives its last answer. */
-export async function runSteps(log: ConversationLog, ports: Ports): Promise<string> {
+export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<string> {
   const { endpoint, meter, emit, signal, steering = [] } = ports;
   const { history } = log;
   const tools: AgentTool[] = [];
-  const answer = answerStream(emit, ports.redactor);
+  const answer = createAnswerStream(emit, ports.redactor);
   let offered: ToolDeclaration[] = [];
   let room = 0;
   let reply: Promise<ModelReply> | undefined;

@@ -1,11 +1,11 @@
 import type { Emit } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
 import { BYTES_PER_TOKEN, estimateText, listParts, takeBytes } from "./estimate.ts";
-import { describeCall, type HistoryMessage } from "./log/history.ts";
+import { formatToolCall, type HistoryMessage } from "./log/history.ts";
 import { m } from "./messages.ts";
 import type { Meter } from "./meter.ts";
 import type { ModelEndpoint } from "./model/endpoint.ts";
-import { complete } from "./model/request.ts";
+import { requestText } from "./model/request.ts";
 import INSTRUCTIONS from "./prompts/summary.md";
 
 export interface SummaryPorts {
@@ -21,7 +21,11 @@ const MIN_PIECE_TOKENS = 200;
  * Summarises any amount of history. What does not fit one request is read in turn, so nothing is cut unseen.
  * `hint` is what the user wants of the summary.
  */
-export async function summarise(messages: readonly HistoryMessage[], ports: SummaryPorts, hint = ""): Promise<string> {
+export async function summariseHistory(
+  messages: readonly HistoryMessage[],
+  ports: SummaryPorts,
+  hint = "",
+): Promise<string> {
   const { endpoint, meter, emit, signal } = ports;
   const instructions = hint ? `${INSTRUCTIONS}\nThe user asks this of the summary: ${hint}` : INSTRUCTIONS;
   emit({ type: "summary", state: "started", message: m.summaryStarted });
@@ -36,7 +40,7 @@ export async function summarise(messages: readonly HistoryMessage[], ports: Summ
 
     await meter.admit(estimateText(instructions + question), endpoint.window);
     emit({ type: "activity", activity: "summarising" });
-    const { text, usage, failure } = await complete(endpoint, instructions, question, signal, ports);
+    const { text, usage, failure } = await requestText(endpoint, instructions, question, signal, ports);
     meter.settle(usage);
     signal.throwIfAborted();
     summary = text.trim();
@@ -50,7 +54,7 @@ export async function summarise(messages: readonly HistoryMessage[], ports: Summ
 function transcribe(messages: readonly HistoryMessage[]): string {
   const sections = messages.map((message) => {
     const parts = listParts(message).flatMap((part) => {
-      if (part.type === "toolCall") return describeCall(part);
+      if (part.type === "toolCall") return formatToolCall(part);
       if (part.type === "image") return "(an image)";
       return part.type === "text" ? part.text : [];
     });

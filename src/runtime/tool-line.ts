@@ -26,11 +26,11 @@ function readValue(text: string): { value: string; length: number } {
   // A quote ends the value only before the next key or the line's end, so a snippet of code may contain quotes.
   const quoted = close && text.match(new RegExp(`^.(.*?)${close}(?=\\s+[A-Za-z]\\w*=|\\s*$)`, "s"));
   if (quoted) return { value: (quoted[1] ?? "").replaceAll(`\\${close}`, close), length: quoted[0].length };
-  const length = jsonLength(text) ?? text.search(/\s|$/);
+  const length = measureJson(text) ?? text.search(/\s|$/);
   return { value: text.slice(0, length), length };
 }
 
-function jsonLength(text: string): number | undefined {
+function measureJson(text: string): number | undefined {
   if (!/^[[{]/.test(text)) return undefined;
   let depth = 0;
   for (const token of text.matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)) {

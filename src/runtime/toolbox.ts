@@ -4,7 +4,7 @@ import { joinPhrases, mapPhrase, type Phrase } from "../core/language.ts";
 import { isDenial } from "../core/reasons.ts";
 import { maskData, type Redactor } from "../core/redact.ts";
 import type { Caller, Guard, Tool, ToolCall, ToolOutcome, ToolResult } from "../core/tool.ts";
-import { understandArguments } from "./arguments.ts";
+import { parseArguments } from "./arguments.ts";
 import { m } from "./messages.ts";
 
 export interface Toolbox {
@@ -65,7 +65,7 @@ export function createToolbox(options: {
       let outcome: ToolOutcome;
       try {
         caller.signal.throwIfAborted();
-        const { args, notes } = understandArguments(tool, raw);
+        const { args, notes } = parseArguments(tool, raw);
         corrections = notes;
         subject = tool.subject?.(args);
         redactor.readSecretsFiles(subject);
@@ -80,7 +80,7 @@ export function createToolbox(options: {
       if (corrections.length > 0) outcome.text = joinPhrases([outcome.text, ...corrections]);
       // A command may have made a secrets file and printed it.
       if (tool.effect !== "read") redactor.readSecretsFiles(subject);
-      outcome = masked(outcome, redactor, subject);
+      outcome = maskOutcome(outcome, redactor, subject);
       outcome.call = { effect: tool.effect, subject: subject && redactor.mask(subject) };
       onFinished({ tool, caller, outcome });
       const { state, reason, summary, diff, text } = outcome;
@@ -124,7 +124,7 @@ export function toFailedOutcome(error: unknown, { origin }: Caller): ToolOutcome
   return { state: "failed", reason, text: joinPhrases([text, detail]), summary: text };
 }
 
-function masked(outcome: ToolOutcome, redactor: Redactor, source: string | undefined): ToolOutcome {
+function maskOutcome(outcome: ToolOutcome, redactor: Redactor, source: string | undefined): ToolOutcome {
   const mask = (text: string) => redactor.mask(text, source);
   const { text, summary, diff, data } = outcome;
   return {

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { PROVIDERS } from "../../src/core/providers.ts";
 import { listModels } from "../../src/runtime/model/catalogue.ts";
 import { resolveEndpoint } from "../../src/runtime/model/endpoint.ts";
-import { complete } from "../../src/runtime/model/request.ts";
+import { requestText } from "../../src/runtime/model/request.ts";
 import { API_KEY, sandbox } from "../support/kcode.ts";
 import { scriptedModel, use } from "../support/model.ts";
 
@@ -47,7 +47,7 @@ async function ask(reply, adjust = (endpoint) => endpoint) {
   onTestFinished(model.close);
   model.reply(reply);
   const endpoint = await resolveEndpoint({ model: "m", baseUrl: model.url }, {});
-  return complete(adjust(endpoint), "system", "question", new AbortController().signal);
+  return requestText(adjust(endpoint), "system", "question", new AbortController().signal);
 }
 
 test.each([

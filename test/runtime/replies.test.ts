@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
 import { resolveEndpoint } from "../../src/runtime/model/endpoint.ts";
-import { complete } from "../../src/runtime/model/request.ts";
+import { requestText } from "../../src/runtime/model/request.ts";
 import { scratch } from "../support/folder.ts";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { scriptedModel, use } from "../support/model.ts";
@@ -113,7 +113,7 @@ test.concurrent.for(["openai", "anthropic"])("over %s, keep-alives are not silen
   context.onTestFinished(model.close);
   model.reply({ text: "at last", keepAlives: 60, pauseMs: 50 });
   const endpoint = await resolveEndpoint({ model: "m", baseUrl: model.url, api, limits: { stallSeconds: 2 } }, {});
-  expect((await complete(endpoint, "system", "question", new AbortController().signal)).text).toBe("at last");
+  expect((await requestText(endpoint, "system", "question", new AbortController().signal)).text).toBe("at last");
 });
 
 test.each([

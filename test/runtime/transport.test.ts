@@ -5,7 +5,7 @@ import { connect, createServer as createTcpServer } from "node:net";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { resolveEndpoint } from "../../src/runtime/model/endpoint.ts";
-import { complete } from "../../src/runtime/model/request.ts";
+import { requestText } from "../../src/runtime/model/request.ts";
 import { certificate, OPENSSL } from "../kingdee/cosmic/certificate.ts";
 import { sandbox } from "../support/kcode.ts";
 import { formatOf } from "../support/wire.ts";
@@ -16,7 +16,7 @@ async function endpointAt(server, scheme = "http") {
   return resolveEndpoint({ model: "m", baseUrl: `${scheme}://127.0.0.1:${server.address().port}/v1` }, {});
 }
 
-const ask = (endpoint) => complete(endpoint, "system", "question", new AbortController().signal);
+const ask = (endpoint) => requestText(endpoint, "system", "question", new AbortController().signal);
 const { body, ending } = formatOf("/v1/chat/completions")({ text: "你好" }, 1);
 const STREAM = { "content-type": "text/event-stream" };
 

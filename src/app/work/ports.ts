@@ -4,7 +4,7 @@ import type { Agent, ModelStep, Prompt, StepDecision, StepHook } from "../../cor
 import { localize } from "../../core/language.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import type { Caller, Tool } from "../../core/tool.ts";
-import { forModel } from "../../runtime/arguments.ts";
+import { toRequestSchema } from "../../runtime/arguments.ts";
 import type { CallPorts } from "../../runtime/calls.ts";
 import type { ToolDeclaration } from "../../runtime/estimate.ts";
 import { checkBudget, type Meter } from "../../runtime/meter.ts";
@@ -39,7 +39,7 @@ export const listToolDeclarations = async ({ registry }: ProjectSession): Promis
 const toDeclaration = ({ name, description, parameters }: Tool): ToolDeclaration => ({
   name,
   description,
-  parameters: forModel(parameters),
+  parameters: toRequestSchema(parameters),
 });
 
 export async function preparePorts(

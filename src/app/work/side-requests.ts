@@ -3,7 +3,7 @@ import { Failure } from "../../core/failure.ts";
 import type { Agent, Consultation, ModelStep, Prompt } from "../../core/feature.ts";
 import { buildCommandEnv } from "../../core/project.ts";
 import type { Tool } from "../../core/tool.ts";
-import type { SummaryWish } from "../../runtime/compact.ts";
+import type { SummaryRequest } from "../../runtime/compact.ts";
 import { m } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
 import { createMeter, createToolCaller, openEndpointOrAskKey, preparePorts, runStepHooks } from "./ports.ts";
@@ -47,7 +47,7 @@ export async function consultModel(
 }
 
 /** A summary of the history, as an entry for the caller to add to the log. */
-export async function summariseHistory(session: ProjectSession, signal: AbortSignal, wish: SummaryWish) {
+export async function summariseHistory(session: ProjectSession, signal: AbortSignal, wish: SummaryRequest) {
   const { history } = session.log;
   if (history.messages.length === 0) throw new Failure("invalid_summary", m.nothingToSummarise);
   const meter = createMeter(session);

@@ -13,9 +13,9 @@ import { ConversationLog, type LogFile } from "./log.ts";
 export const FORMAT_VERSION = 1;
 const TITLE_LENGTH = 120;
 
-export const conversationsFolder = ({ stateDir }: Project): string => join(stateDir, "conversations");
-export const conversationPath = (project: Project, id: string): string =>
-  join(conversationsFolder(project), `${id}.jsonl`);
+export const getConversationsFolder = ({ stateDir }: Project): string => join(stateDir, "conversations");
+export const getConversationPath = (project: Project, id: string): string =>
+  join(getConversationsFolder(project), `${id}.jsonl`);
 
 export function createLog(project: Project): ConversationLog {
   const id = createId();
@@ -33,8 +33,8 @@ export class ConversationFile implements LogFile {
 
   constructor(project: Project, id: string) {
     this.#project = project;
-    this.#appender = openAppender(conversationPath(project, id));
-    this.claimPath = join(conversationsFolder(project), `${id}.${process.pid}.${createId()}.open`);
+    this.#appender = openAppender(getConversationPath(project, id));
+    this.claimPath = join(getConversationsFolder(project), `${id}.${process.pid}.${createId()}.open`);
   }
 
   get kept(): boolean {
@@ -76,7 +76,7 @@ export class ConversationFile implements LogFile {
 
   #claim(): void {
     if (this.#claimed) return;
-    mkdirSync(conversationsFolder(this.#project), { recursive: true, mode: 0o700 });
+    mkdirSync(getConversationsFolder(this.#project), { recursive: true, mode: 0o700 });
     writeFileSync(this.claimPath, "", { mode: 0o600 });
     this.#claimed = true;
   }

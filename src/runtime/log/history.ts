@@ -126,7 +126,7 @@ export class History {
     if (!call) return;
     this.#messages[firstResult + result.call] = toResultMessage(call, result, entry);
     if (result.lasting && result.state === "done") {
-      this.#lasting.set(result.lasting, { call: describeCall(call), text: result.text });
+      this.#lasting.set(result.lasting, { call: formatToolCall(call), text: result.text });
     }
   }
 }
@@ -134,7 +134,7 @@ export class History {
 export const listCalls = ({ content }: AssistantMessage): ToolCall[] =>
   content.filter((part) => part.type === "toolCall");
 
-export const describeCall = (call: ToolCall): string => `${call.name} ${JSON.stringify(call.arguments)}`;
+export const formatToolCall = (call: ToolCall): string => `${call.name} ${JSON.stringify(call.arguments)}`;
 
 export const isReply = ({ role }: HistoryMessage): boolean => role === "assistant";
 

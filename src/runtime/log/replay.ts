@@ -6,7 +6,7 @@ import type { LogEntry, ResultEntry } from "./entries.ts";
 import { listCalls } from "./history.ts";
 
 /** What a view would have shown of these entries. `withDetails` adds each call's arguments and output. */
-export function replay(entries: readonly LogEntry[], language: Language, withDetails = false): PastEvent[] {
+export function toPastEvents(entries: readonly LogEntry[], language: Language, withDetails = false): PastEvent[] {
   const events: PastEvent[] = [];
   let resultsAt = 0;
   let callCount = 0;

@@ -9,7 +9,7 @@ import type { Project } from "../../core/project.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
 import { m } from "../messages.ts";
 import type { LogEntry } from "./entries.ts";
-import { ConversationFile, conversationPath, conversationsFolder, createLog } from "./file.ts";
+import { ConversationFile, createLog, getConversationPath, getConversationsFolder } from "./file.ts";
 import { ConversationLog } from "./log.ts";
 import { readConversation, readTitle } from "./read.ts";
 
@@ -31,14 +31,14 @@ export interface ResumedConversation {
 /** Lets the features erase what they keep for a conversation. */
 type OnErased = (id: string) => Promise<void>;
 
-const listFolder = async (project: Project) => (await readdir(conversationsFolder(project)).catch(ifMissing)) ?? [];
+const listFolder = async (project: Project) => (await readdir(getConversationsFolder(project)).catch(ifMissing)) ?? [];
 
 /** Newest first. */
 export async function listStored(project: Project): Promise<StoredConversation[]> {
   const ids = (await listFolder(project)).flatMap((name) => name.match(/^[0-9a-f]{12}(?=\.jsonl$)/) ?? []);
   const found = await Promise.all(
     ids.map(async (id) => {
-      const info = await stat(conversationPath(project, id)).catch(ifMissing);
+      const info = await stat(getConversationPath(project, id)).catch(ifMissing);
       // A process that was killed as it made the file left nothing in it.
       return info?.size ? [{ id, changedAt: info.mtime }] : [];
     }),
@@ -51,7 +51,7 @@ export async function searchStored(project: Project, words: readonly string[] = 
   const conversations: (StoredConversation & { title: string })[] = [];
   const problems: Phrase[] = [];
   for (const stored of await listStored(project)) {
-    const path = conversationPath(project, stored.id);
+    const path = getConversationPath(project, stored.id);
     try {
       if (await mentionsAll(path, words)) conversations.push({ ...stored, title: await readTitle(path) });
     } catch (error) {
@@ -74,7 +74,7 @@ async function mentionsAll(path: string, words: readonly string[]): Promise<bool
 
 /** Only one process adds to a file. Where another has it open, or nothing is to be kept now, this goes on in a copy. */
 export async function openStored(project: Project, id: string): Promise<ResumedConversation> {
-  const path = conversationPath(project, id);
+  const path = getConversationPath(project, id);
   const file = new ConversationFile(project, id);
   const { kept } = file;
   // The claim comes before the look for others, so that two processes cannot both find themselves alone.
@@ -106,7 +106,7 @@ export async function eraseStored(project: Project, id: string, onErased: OnEras
   if (await isOpenElsewhere(project, id)) throw new Failure("busy", m.openElsewhere(id));
   // The file goes last, so that an erasure that is cut short can be done again.
   await onErased(id);
-  await rm(conversationPath(project, id), { force: true });
+  await rm(getConversationPath(project, id), { force: true });
 }
 
 export async function eraseExpired(project: Project, onErased: OnErased): Promise<void> {
@@ -125,7 +125,7 @@ async function isOpenElsewhere(project: Project, id: string, ownClaim = ""): Pro
     const [claimed, pid, , suffix] = name.split(".");
     if (claimed !== id || suffix !== "open" || name === basename(ownClaim)) continue;
     if (isRunning(Number(pid))) return true;
-    await rm(join(conversationsFolder(project), name), { force: true });
+    await rm(join(getConversationsFolder(project), name), { force: true });
   }
   return false;
 }

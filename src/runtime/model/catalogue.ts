@@ -16,23 +16,25 @@ const CATALOGUES: Record<ProviderName, () => Promise<Models>> = {
   moonshot: async () => (await import("@earendil-works/pi-ai/providers/moonshotai-cn.models")).MOONSHOTAI_CN_MODELS,
   moonshotai: async () => (await import("@earendil-works/pi-ai/providers/moonshotai.models")).MOONSHOTAI_MODELS,
   kimi: async () => (await import("@earendil-works/pi-ai/providers/kimi-coding.models")).KIMI_CODING_MODELS,
-  qwen: () => borrow("qwen-token", /^qwen/, "https://dashscope.aliyuncs.com/compatible-mode/v1"),
-  "qwen-intl": () => borrow("qwen-token", /^qwen/, "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
-  "qwen-coding": () => borrow("qwen-token", /^qwen.*-plus$/, "https://coding.dashscope.aliyuncs.com/v1"),
-  "qwen-coding-intl": () => borrow("qwen-token", /^qwen.*-plus$/, "https://coding-intl.dashscope.aliyuncs.com/v1"),
+  qwen: () => copyModels("qwen-token", /^qwen/, "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+  "qwen-intl": () => copyModels("qwen-token", /^qwen/, "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
+  "qwen-coding": () => copyModels("qwen-token", /^qwen.*-plus$/, "https://coding.dashscope.aliyuncs.com/v1"),
+  "qwen-coding-intl": () => copyModels("qwen-token", /^qwen.*-plus$/, "https://coding-intl.dashscope.aliyuncs.com/v1"),
   "qwen-token": async () =>
     (await import("@earendil-works/pi-ai/providers/qwen-token-plan-cn.models")).QWEN_TOKEN_PLAN_CN_MODELS,
   "qwen-token-intl": async () =>
     (await import("@earendil-works/pi-ai/providers/qwen-token-plan.models")).QWEN_TOKEN_PLAN_MODELS,
-  glm: () => borrow("glm-coding", /^glm/, "https://open.bigmodel.cn/api/paas/v4"),
+  glm: () => copyModels("glm-coding", /^glm/, "https://open.bigmodel.cn/api/paas/v4"),
   "glm-coding": async () => (await import("@earendil-works/pi-ai/providers/zai-coding-cn.models")).ZAI_CODING_CN_MODELS,
-  "zai-api": () => borrow("zai", /^glm/, "https://api.z.ai/api/paas/v4"),
+  "zai-api": () => copyModels("zai", /^glm/, "https://api.z.ai/api/paas/v4"),
   zai: async () => (await import("@earendil-works/pi-ai/providers/zai.models")).ZAI_MODELS,
   minimax: async () => (await import("@earendil-works/pi-ai/providers/minimax-cn.models")).MINIMAX_CN_MODELS,
   "minimax-intl": async () => (await import("@earendil-works/pi-ai/providers/minimax.models")).MINIMAX_MODELS,
   "ark-coding": async () => {
     const baseUrl = "https://ark.cn-beijing.volces.com/api/coding/v3";
-    return { latest: unlistedModel("ark-code-latest", { api: "openai-completions", provider: "ark", baseUrl }) };
+    return {
+      latest: describeUnlistedModel("ark-code-latest", { api: "openai-completions", provider: "ark", baseUrl }),
+    };
   },
   openai: async () => (await import("@earendil-works/pi-ai/providers/openai.models")).OPENAI_MODELS,
   anthropic: async () => (await import("@earendil-works/pi-ai/providers/anthropic.models")).ANTHROPIC_MODELS,
@@ -54,13 +56,13 @@ export async function listOfferedModels(provider: ProviderName): Promise<Model<A
 }
 
 /** pi-ai lists one of a vendor's plans. The same models answer at its other addresses, at prices that it lacks. */
-async function borrow(provider: ProviderName, wanted: RegExp, baseUrl: string): Promise<Models> {
+async function copyModels(provider: ProviderName, wanted: RegExp, baseUrl: string): Promise<Models> {
   const models = (await listModels(provider)).filter(({ id }) => wanted.test(id));
   return Object.fromEntries(models.map((model) => [model.id, { ...model, baseUrl, cost: NO_PRICE }]));
 }
 
 /** A model that no catalogue describes. Every compatible server takes `max_tokens`; many reject `store`. */
-export const unlistedModel = (id: string, { api, provider, baseUrl }: Route) =>
+export const describeUnlistedModel = (id: string, { api, provider, baseUrl }: Route) =>
   ({
     id,
     name: id,

@@ -6,7 +6,7 @@ import { type Proxies, readProxies } from "../../core/proxies.ts";
 import { DEFAULTS, type Settings } from "../../core/settings/schema.ts";
 import { listModels, UNLISTED_SIZES } from "./catalogue.ts";
 import { inspectServer, type LocalServer } from "./local.ts";
-import { applyMakerRules, chooseEffort, describeModel, type Effort } from "./makers.ts";
+import { applyMakerRules, chooseEffort, describeModel, type ReasoningEffort } from "./makers.ts";
 import { m } from "./messages.ts";
 
 /** Everything that a request needs. It is plain data, so that a sub-agent's process can be handed it. */
@@ -16,7 +16,7 @@ export interface ModelEndpoint {
   model: Model<Api>;
   key: string;
   proxies: Proxies | undefined;
-  reasoning: Effort | undefined;
+  reasoning: ReasoningEffort | undefined;
   /** The window, and the part of it that is kept for the answer, in tokens. */
   window: number;
   reserve: number;
@@ -74,7 +74,9 @@ export async function resolveEndpoint(
   name = choice.model,
 ): Promise<ModelEndpoint> {
   if (!name) throw new Failure("model_and_credential_required");
-  const found = await (choice.baseUrl ? atAddress(choice, choice.baseUrl, name, env) : atProvider(choice, name, env));
+  const found = await (choice.baseUrl
+    ? findModelAtAddress(choice, choice.baseUrl, name, env)
+    : findModelAtProvider(choice, name, env));
   if (/[^ -~]/.test(found.key)) throw new Failure("model_and_credential_required", m.keyUnusable);
   // Given such a token, pi-ai would call itself Claude Code.
   if (found.key.includes("sk-ant-oat")) throw new Failure("model_and_credential_required", m.subscriptionToken);
@@ -98,7 +100,7 @@ export function resolveWindow({ limits = {} }: ModelChoice, model = UNLISTED_SIZ
   return { window, reserve: limits.outputReserve ?? Math.min(MAX_RESERVE, Math.ceil(window / 8), model.maxTokens) };
 }
 
-async function atAddress(
+async function findModelAtAddress(
   { api = "openai", apiKeyEnv = "KCODE_API_KEY", reasoning }: ModelChoice,
   baseUrl: string,
   name: string,
@@ -113,7 +115,7 @@ async function atAddress(
   return { name, key, model: await describeModel(name, route, reasoning !== undefined) };
 }
 
-async function atProvider(choice: ModelChoice, name: string, env: NodeJS.ProcessEnv) {
+async function findModelAtProvider(choice: ModelChoice, name: string, env: NodeJS.ProcessEnv) {
   const chosen = parseProviderName(choice.model ?? "");
   const provider = parseProviderName(name) ?? (name.includes("/") ? undefined : chosen);
   if (!provider)

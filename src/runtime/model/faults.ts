@@ -31,10 +31,10 @@ export function classifyRequestFailure(wire: { status?: number }, text: string):
   const options = { cause: wire };
   if (FILTERED.test(text)) return new Failure("provider_request_rejected", m.contentFiltered, options);
   if (UNLISTED_CLIENT.test(text)) return new Failure("provider_permission_denied", m.terms.listedClients, options);
-  return new Failure(reasonOf(wire.status, text), undefined, options);
+  return new Failure(findReason(wire.status, text), undefined, options);
 }
 
-function reasonOf(status: number | undefined, text: string): Reason {
+function findReason(status: number | undefined, text: string): Reason {
   if (status === 401 || BAD_KEY.test(text)) return "provider_authentication_failed";
   if (THROTTLE.test(text)) return "provider_rate_limited";
   if (status === 402 || QUOTA.test(text) || (status !== 400 && QUOTA_WORDS.test(text)))

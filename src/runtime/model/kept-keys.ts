@@ -12,20 +12,20 @@ const INDEX = { version: 1, schema: obj({ accounts: arr(str()) }) };
 /** The keychain may ask the user at every read, so each key is read once. */
 const readKeys = new WeakMap<Project, Map<string, string | undefined>>();
 
-const keychain = () => import("../../core/keychain.ts");
+const loadKeychain = () => import("../../core/keychain.ts");
 const findIndex = ({ home }: Project) => join(home, "keychain.json");
 const listAccounts = async (project: Project) => (await readRecord(findIndex(project), INDEX))?.accounts ?? [];
 
 /** The environment with the model's kept key, where it has no key for that model. `name` asks for another model. */
 export async function addKeptKey(project: Project, choice: ModelChoice, env: NodeJS.ProcessEnv, name?: string) {
-  const slot = findSlot(choice, name);
+  const slot = findKeyLocation(choice, name);
   if (!slot || slot.variables.some((variable) => env[variable]?.trim())) return env;
   const keys = readKeys.get(project) ?? new Map();
   readKeys.set(project, keys);
   if (!keys.has(slot.account)) {
     if (!(await listAccounts(project)).includes(slot.account)) return env;
     // With a keychain that is locked or out of reach, as over SSH, the key is missing, and is asked for as usual.
-    keys.set(slot.account, await (await keychain()).readSecret(slot.account).catch(() => undefined));
+    keys.set(slot.account, await (await loadKeychain()).readSecret(slot.account).catch(() => undefined));
   }
   const key = keys.get(slot.account);
   project.redactor.add(key);
@@ -33,26 +33,26 @@ export async function addKeptKey(project: Project, choice: ModelChoice, env: Nod
 }
 
 export async function keepKey(project: Project, choice: ModelChoice, key: string): Promise<void> {
-  const account = findSlot(choice)?.account;
+  const account = findKeyLocation(choice)?.account;
   if (!account) return;
   const accounts = [...new Set([...(await listAccounts(project)), account])];
   // The index comes first, so that the keychain never holds a key that `forgetKeys` cannot find.
   await writeRecord(findIndex(project), INDEX, { accounts });
-  await (await keychain()).writeSecret(account, key);
+  await (await loadKeychain()).writeSecret(account, key);
   readKeys.delete(project);
 }
 
 /** Deletes them all, and gives their names. */
 export async function forgetKeys(project: Project): Promise<string[]> {
   const accounts = await listAccounts(project);
-  for (const account of accounts) await (await keychain()).deleteSecret(account);
+  for (const account of accounts) await (await loadKeychain()).deleteSecret(account);
   if (accounts.length) await writeRecord(findIndex(project), INDEX, { accounts: [] });
   readKeys.delete(project);
   return accounts;
 }
 
 /** A key's name in the keychain, and the variables that would make it needless. */
-function findSlot(
+function findKeyLocation(
   choice: ModelChoice,
   name?: string,
 ): { account: string; variables: [string, ...string[]] } | undefined {

@@ -1,7 +1,7 @@
 // A model keeps its maker's rules wherever it is served: behind a gateway, at a reseller, or under a dated name.
 import type { Api, Model, OpenAICompletionsCompat } from "@earendil-works/pi-ai";
 import { PROVIDERS, type ProviderName } from "../../core/providers.ts";
-import { listModels, type Route, unlistedModel } from "./catalogue.ts";
+import { describeUnlistedModel, listModels, type Route } from "./catalogue.ts";
 
 interface Maker {
   /** Matches its models' names, as `normaliseName` gives them. */
@@ -71,7 +71,7 @@ export const hasKnownMaker = (id: string): boolean => findMaker(id) !== undefine
  * between wire formats often refuses an effort beside tools, so there one is sent only if `effortChosen`.
  */
 export async function describeModel(id: string, route: Route, effortChosen: boolean): Promise<Model<Api>> {
-  const plain = unlistedModel(id, route);
+  const plain = describeUnlistedModel(id, route);
   const maker = findMaker(id);
   if (!maker) return plain;
   const listed = await findListed(id, maker);
@@ -102,10 +102,10 @@ export function applyMakerRules(given: Model<Api>): Model<Api> {
   return { ...model, compat } as Model<Api>;
 }
 
-export type Effort = "minimal" | "low" | "medium" | "high";
+export type ReasoningEffort = "minimal" | "low" | "medium" | "high";
 
 /** The effort to ask for. A model that cannot stop thinking gets its lowest in place of "off". */
-export function chooseEffort(model: Model<Api>, wanted: Effort | "off"): Effort | undefined {
+export function chooseEffort(model: Model<Api>, wanted: ReasoningEffort | "off"): ReasoningEffort | undefined {
   if (wanted !== "off") return wanted;
   const levels = model.thinkingLevelMap;
   if (!model.reasoning || levels?.off !== null) return undefined;

@@ -12,8 +12,8 @@ import type { ModelEndpoint } from "./endpoint.ts";
 import { m } from "./messages.ts";
 import { createReasoningFilter, extractAnswer } from "./reasoning.ts";
 import { checkReply } from "./replies.ts";
-import { askToResume, createRepeatFilter, withWholeText } from "./resume.ts";
-import { chooseDelay, countDown, isPassing, MAX_WAIT_MS } from "./retries.ts";
+import { askToResume, createRepeatFilter, replaceText } from "./resume.ts";
+import { chooseDelay, countDown, isTransient, MAX_WAIT_MS } from "./retries.ts";
 import { checkOllamaWindow, checkPromptCount, type Warn } from "./truncation.ts";
 
 export { isBroken, type ModelReply } from "./attempt.ts";
@@ -61,7 +61,7 @@ export async function startRequest(
 }
 
 /** One question with no tools, as for a summary. A reply that failed or was cut at the output limit has no text. */
-export async function complete(
+export async function requestText(
   endpoint: ModelEndpoint,
   system: string,
   question: string,
@@ -87,7 +87,7 @@ async function sendWithRetries(request: ModelRequest): Promise<ModelReply> {
     for (let retry = 1; ; retry++) {
       const { text, ...reply } = await sendAndCheck(request, outgoing, shown);
       const { failure } = reply;
-      if (!failure || !ports || retry > retries || !isPassing(failure)) return reply;
+      if (!failure || !ports || retry > retries || !isTransient(failure)) return reply;
       const delayMs = chooseDelay(failure, retry);
       if (delayMs > MAX_WAIT_MS) {
         const advice = joinPhrases([failure.text, m.waitTooLong(Math.ceil(delayMs / 60_000))], " ");
@@ -128,7 +128,7 @@ async function sendAndCheck(request: ModelRequest, outgoing: Message[], shown: s
   });
   if (isBroken(reply.message)) return { ...reply, text };
   show(repeats.push(reasoning.finish(reply.message)) + repeats.finish(), reply.message);
-  const message = shown ? withWholeText(reply.message, text) : reply.message;
+  const message = shown ? replaceText(reply.message, text) : reply.message;
 
   try {
     if (isFromOllama && endpoint.server !== "ollama") {

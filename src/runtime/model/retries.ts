@@ -5,7 +5,7 @@ import type { Reason } from "../../core/reasons.ts";
 import { m } from "./messages.ts";
 import type { WireFault } from "./transport.ts";
 
-const PASSING: Reason[] = [
+const TRANSIENT_REASONS: Reason[] = [
   "provider_rate_limited",
   "provider_failed",
   "provider_timeout",
@@ -13,7 +13,7 @@ const PASSING: Reason[] = [
   "provider_invalid_response",
 ];
 /** A redirect, a proxy's login and a bad certificate stay until the user changes something. */
-const LASTING_CODE = /CERT|SELF_SIGNED|UNABLE_TO|ERR_SSL|EPROTO|HTTP [34]/;
+const PERMANENT_CODE = /CERT|SELF_SIGNED|UNABLE_TO|ERR_SSL|EPROTO|HTTP [34]/;
 
 const FIRST_DELAY_MS = 1000;
 const MAX_DELAY_MS = 60_000;
@@ -21,11 +21,11 @@ const MAX_DELAY_MS = 60_000;
 export const MAX_WAIT_MS = 10 * 60_000;
 
 /** Whether a fault on the wire may be gone at the next attempt. A refused key or a spent quota never is. */
-export function isPassing({ reason, cause }: Failure): boolean {
-  if (!cause || !PASSING.includes(reason)) return false;
+export function isTransient({ reason, cause }: Failure): boolean {
+  if (!cause || !TRANSIENT_REASONS.includes(reason)) return false;
   const { status = 0, code = "" } = cause as WireFault;
   const isRedirect = status >= 300 && status < 400;
-  return !isRedirect && status !== 407 && !LASTING_CODE.test(code);
+  return !isRedirect && status !== 407 && !PERMANENT_CODE.test(code);
 }
 
 /** The provider's `Retry-After`, or else a delay that doubles. Chance keeps sub-agents from returning all at once. */

@@ -6,13 +6,14 @@ import { resolvePackageFile } from "../../core/package.ts";
 import { NO_USAGE } from "../../core/usage.ts";
 import { m } from "../messages.ts";
 import type { Meter } from "../meter.ts";
-import type { Ports } from "../steps.ts";
+import type { StepPorts } from "../steps.ts";
 import { openChannel } from "./channel.ts";
 
-export type ParentMethods = Pick<Ports, "tools" | "callTool" | "emit" | "afterStep"> & Pick<Meter, "admit" | "settle">;
+export type ParentMethods = Pick<StepPorts, "tools" | "callTool" | "emit" | "afterStep"> &
+  Pick<Meter, "admit" | "settle">;
 
 export type ChildMethods = {
-  run(task: Pick<Prompt, "text" | "images">, system: string, endpoint: Ports["endpoint"]): Promise<string>;
+  run(task: Pick<Prompt, "text" | "images">, system: string, endpoint: StepPorts["endpoint"]): Promise<string>;
 };
 
 /**
@@ -21,7 +22,7 @@ export type ChildMethods = {
  */
 export async function runSubagent(
   { text, images }: Prompt,
-  ports: Omit<Ports, "notes">,
+  ports: Omit<StepPorts, "notes">,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
   const { meter, signal } = ports;

@@ -11,7 +11,7 @@ import { estimateText } from "../../runtime/estimate.ts";
 import { type ModelEndpoint, openEndpoint, parseProviderName } from "../../runtime/model/endpoint.ts";
 import { addKeptKey } from "../../runtime/model/kept-keys.ts";
 import { hasKnownMaker } from "../../runtime/model/makers.ts";
-import { complete } from "../../runtime/model/request.ts";
+import { requestText } from "../../runtime/model/request.ts";
 import { m } from "../messages.ts";
 
 export type PromptName = "scan" | "review" | "stuck" | "judge" | "frustration";
@@ -102,7 +102,7 @@ async function askBriefly(
   const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   const reserve = maxOutputTokens + allowForThinking(endpoint);
   const limited = { ...endpoint, reserve, stallMs: timeoutSeconds * 2000 };
-  const reply = await complete(limited, system, question, AbortSignal.any([signal, timeout]));
+  const reply = await requestText(limited, system, question, AbortSignal.any([signal, timeout]));
   if (timeout.aborted) return { ...reply, failure: new Failure("provider_timeout", m.sideSlow(timeoutSeconds)) };
   const isEmpty = reply.isCut || (!reply.failure && !reply.text.trim());
   return isEmpty ? { ...reply, failure: new Failure("provider_invalid_response", m.sideNonsense) } : reply;
