@@ -48,13 +48,16 @@ const HOOK_MODULE = "hook-client";
 const format = uses("commonjs") ? "cjs" : "esm";
 const NODE_BUILD = { platform: "node", transform: { target: "node20" } };
 
+/** kd_check's grammars are copied from this package, so its licence goes into the notices too. */
+const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm";
+
 rmSync("dist", { recursive: true, force: true });
 const chunks = await bundleProgram();
 if (uses("hook-apart")) await bundleHook();
 await bundlePanelPage();
 writeEntryFiles(chunks);
 copyAssets();
-writeFileSync("dist/NOTICES.md", collectNotices(chunks));
+writeFileSync("dist/NOTICES.md", collectNotices([...chunks, { moduleIds: [GRAMMARS] }]));
 
 async function bundleProgram() {
   const { output } = await build({
@@ -65,6 +68,7 @@ async function bundleProgram() {
       subagent: "src/runtime/subagent/child.ts",
       rehearsal: "src/kingdee/ksql/rehearsal/child.ts",
       rebuild: "src/kingdee/build/rebuild.ts",
+      "parser-thread": "src/kingdee/check/parser/thread.ts",
       "sandbox-starter": "src/workspace/sandbox/windows-starter.ts",
     },
     external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED_DEPENDENCIES.includes(name)),
@@ -72,7 +76,8 @@ async function bundleProgram() {
     // Its default entry is UMD, whose requires a bundler cannot follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     // unpdf asks `import.meta.resolve` for optional font files, and does without them where it is missing.
-    checks: { emptyImportMeta: false },
+    // web-tree-sitter's loader has an `eval` for grammars that embed JavaScript, and none of ours does.
+    checks: { emptyImportMeta: false, eval: false },
     plugins: listPlugins(),
     output: {
       dir: "dist/lib",
@@ -142,4 +147,9 @@ function copyAssets() {
   cpSync("node_modules/@earendil-works/pi-tui/native", "dist/native", { recursive: true });
   // Without its character maps, PDF.js reads no text from a Chinese PDF whose font is not embedded.
   cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
+
+  cpSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/grammars/web-tree-sitter.wasm");
+  for (const name of ["java", "c-sharp", "python", "typescript"]) {
+    cpSync(`${GRAMMARS}/wasm/tree-sitter-${name}.wasm`, `dist/grammars/tree-sitter-${name}.wasm`);
+  }
 }

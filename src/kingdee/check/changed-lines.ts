@@ -7,7 +7,7 @@ const MAX_EDITS = 2000;
  * For each line that the new text has kept, where it was in the old one, both from 1. Line ends and trailing spaces
  * do not count.
  */
-export function keptLines(before: string, after: string): Map<number, number> {
+export function mapKeptLines(before: string, after: string): Map<number, number> {
   const [was, is] = [linesOf(before), linesOf(after)];
   // A line that only one text has needs no diff, which keeps large additions cheap.
   const [old, now] = [sharedLines(was, is), sharedLines(is, was)];

@@ -3,7 +3,7 @@ import type { ChangedFile } from "../../core/profile.ts";
 import { FORM } from "../profile/labels.ts";
 import type { Effort } from "../sdk/files.ts";
 import type { SubjectContext } from "../subject.ts";
-import { type CheckReport, checkAll } from "./checker.ts";
+import { type CheckReport, checkFiles } from "./checker.ts";
 import type { CheckJob } from "./job.ts";
 import { detectCodeLanguage, isPluginCode } from "./languages.ts";
 import { m } from "./messages.ts";
@@ -25,5 +25,5 @@ export async function checkChanges(
     };
     return { path, language, read };
   });
-  return checkAll(jobs, context.project, { signal, progress, formHint: (await context.facts())[FORM] });
+  return checkFiles(jobs, context.project, { signal, progress, formHint: (await context.facts())[FORM] });
 }

@@ -1,77 +1,52 @@
+import pLimit from "p-limit";
 import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Effort } from "../sdk/files.ts";
-import { BATCHES_IN_FLIGHT, batchesOf, inGroups } from "./batches.ts";
-import { type CheckJob, type CheckOutcome, checkOne, type Loaded } from "./job.ts";
+import { type CheckJob, type CheckOutcome, checkFile } from "./job.ts";
 import type { CodeLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
-import { type ParsedFile, parseSource } from "./model/parse.ts";
-import { parseStored } from "./model/stored.ts";
-import type { Setting } from "./setting.ts";
+import { ParserPool } from "./parser/pool.ts";
+import type { RuleSet } from "./rule-sets.ts";
 
-/** With many more, what the rules work out about a file would no longer die young, which costs the collector dear. */
-const INSPECTED_TOGETHER = 8;
 const PROGRESS_EVERY_MS = 1000;
 
-/** What became of each file, in their order. The first are parsed while the settings are still being found. */
-export async function checkEach(
+/** Checks the files, and gives what became of each in their order. The first are parsed while the rule sets open. */
+export async function checkEachFile(
   jobs: readonly CheckJob[],
-  settings: Promise<Map<CodeLanguage, Setting>>,
+  ruleSets: Promise<Map<CodeLanguage, RuleSet>>,
   { signal, progress }: Effort,
 ): Promise<CheckOutcome[]> {
-  const outcomes = new Map<CheckJob, CheckOutcome>();
-  const queue = batchesOf(jobs).values();
-  const fail = (job: CheckJob) => (error: unknown) => ({ unchecked: { path: job.path, reason: reasonFor(error) } });
+  const pool = new ParserPool(jobs.length, signal);
+  let doneCount = 0;
   let shownAt = Date.now();
 
-  async function readAll(batch: CheckJob[]) {
-    const sources = new Map<CheckJob, Loaded>();
-    for (const job of batch) {
-      const content = await job.read().catch(fail(job));
-      if (content && "text" in content) sources.set(job, { ...job, ...content });
-      else outcomes.set(job, content ?? { skipped: job.path });
-    }
-    return sources;
+  function countProgress() {
+    doneCount++;
+    if (Date.now() - shownAt < PROGRESS_EVERY_MS || doneCount === jobs.length) return;
+    shownAt = Date.now();
+    progress?.(m.progress(doneCount, jobs.length));
   }
 
-  /** All are parsed first, so that they come to each rule at the same time. */
-  async function checkTogether(
-    sources: [CheckJob, Loaded][],
-    setting: Setting,
-    parse: (source: Loaded) => Promise<ParsedFile>,
-  ) {
-    const files = sources.map(([job, source]) => ({ job, source, parsing: parse(source) }));
-    await Promise.allSettled(files.map(({ parsing }) => parsing));
-    const checking = files.map(async ({ job, source, parsing }) => {
-      outcomes.set(job, await parsing.then((parsed) => checkOne(source, parsed, setting)).catch(fail(job)));
-    });
-    await Promise.all(checking);
-  }
-
-  async function work() {
-    for (const { batch, language } of queue) {
-      if (signal.aborted) return;
-      const sources = await readAll(batch);
-      const resultOf = await parseStored(language, [...sources.values()]);
-      const setting = (await settings).get(language) as Setting;
-      for (const together of inGroups([...sources], INSPECTED_TOGETHER)) {
-        if (signal.aborted) return;
-        await checkTogether(
-          together,
-          setting,
-          async (source) => resultOf(source) ?? parseSource(source, source.isSnippet ?? false),
-        );
-        if (Date.now() - shownAt < PROGRESS_EVERY_MS || outcomes.size === jobs.length) continue;
-        shownAt = Date.now();
-        progress?.(m.progress(outcomes.size, jobs.length));
-      }
+  async function runJob(job: CheckJob): Promise<CheckOutcome> {
+    if (signal.aborted) return {};
+    try {
+      return await checkFile(job, ruleSets, pool);
+    } catch (error) {
+      return { unchecked: { path: job.path, reason: explainFileFailure(error) } };
+    } finally {
+      countProgress();
     }
   }
 
-  await Promise.all(Array.from({ length: BATCHES_IN_FLIGHT }, work));
-  signal.throwIfAborted();
-  return jobs.flatMap((job) => outcomes.get(job) ?? []);
+  try {
+    const outcomes = await pLimit(pool.concurrency).map(jobs, runJob);
+    signal.throwIfAborted();
+    return outcomes;
+  } finally {
+    pool.close();
+  }
 }
 
-const reasonFor = (error: unknown): Phrase =>
+/** Why a file could not be read or followed. A RangeError is the stack's overflow. */
+export const explainFileFailure = (error: unknown): Phrase =>
   error instanceof RangeError ? m.tooDeep : toFailure(error).explain(process.env);

@@ -32,6 +32,6 @@ export async function findBlockers(
 export async function deliveryReport(run: RunUnderCheck, context: SubjectContext): Promise<Phrase | undefined> {
   const report = await checkChanges(await run.changes(), context, { signal: new AbortController().signal });
   if (report.checked + report.unchecked.length === 0) return undefined;
-  const silenced = report.silenced.map((found) => joinPhrases([m.silenced, m.located(found)], " "));
+  const silenced = report.suppressedFindings.map((found) => joinPhrases([m.silenced, m.located(found)], " "));
   return joinPhrases([m.reportTitle, "", "```text", describeReport(report, MOST_IN_REPORT), ...silenced, "```"]);
 }

@@ -1,55 +1,55 @@
 import type { UncheckedFile } from "../findings/report.ts";
-import { type FileInspection, inspect } from "./inspect.ts";
+import { type FileInspection, inspectFile } from "./inspect.ts";
 import type { CodeLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
-import { type ParsedFile, parseSource } from "./model/parse.ts";
-import type { Stored } from "./model/stored.ts";
-import type { Setting } from "./setting.ts";
+import { parseSource } from "./parser/parse.ts";
+import type { ParserPool } from "./parser/pool.ts";
+import type { RuleSet } from "./rule-sets.ts";
 
 /** One file to check. */
 export interface CheckJob {
   path: string;
   language: CodeLanguage;
   isSnippet?: boolean;
-  /** Undefined where the file is not plugin code after all. */
-  read(): Promise<Content | undefined>;
+  /**
+   * Gives undefined if the file turns out not to be plugin code. `before` is its text before a change, and with it
+   * only the findings that are new since then count.
+   */
+  read(): Promise<{ text: string; before?: string } | undefined>;
 }
 
-interface Content {
-  text: string;
-  /** With it, only what is new since then counts. */
-  before?: string;
-  stored?: Stored;
-}
-
-/** A file that has been read. */
-export type Loaded = CheckJob & Content;
-
-export interface Unchecked extends UncheckedFile {
-  /** It failed in the same way before the change. */
+export interface UncheckedSource extends UncheckedFile {
+  /** The file had the same syntax error before the change. */
   isOld?: boolean;
 }
 
 export interface CheckOutcome extends Partial<FileInspection> {
-  unchecked?: Unchecked;
+  unchecked?: UncheckedSource;
   /** The path of a file that turned out not to be plugin code. */
   skipped?: string;
 }
 
-export async function checkOne(
-  { path, language, text, before }: Loaded,
-  parsed: ParsedFile,
-  { rules, context }: Setting,
+/** Reads a file, parses it and runs its language's rules on it. */
+export async function checkFile(
+  { path, language, isSnippet, read }: CheckJob,
+  ruleSets: Promise<Map<CodeLanguage, RuleSet>>,
+  pool: ParserPool,
 ): Promise<CheckOutcome> {
-  const { faultLine } = parsed;
-  const unchecked = faultLine ? { path, reason: m.syntaxError(faultLine) } : undefined;
-  if (!before) return { ...(await inspect(parsed, rules, context)), unchecked };
+  const content = await read();
+  if (!content) return { skipped: path };
 
-  const kept = (await import("./changed-lines.ts")).keptLines(before, text);
-  const old = await parseSource({ path, language, text: before }, false);
-  const isOld = Boolean(faultLine && old.faultLine && kept.has(faultLine));
+  const { text, before } = content;
+  const parsed = await parseSource({ path, language, text }, { isSnippet, pool });
+  const { rules, context } = (await ruleSets).get(language) as RuleSet;
+  const { errorLine } = parsed;
+  const unchecked = errorLine ? { path, reason: m.syntaxError(errorLine) } : undefined;
+  if (!before) return { ...inspectFile(parsed, rules, context), unchecked };
+
+  const keptLines = (await import("./changed-lines.ts")).mapKeptLines(before, text);
+  const old = await parseSource({ path, language, text: before }, { pool });
+  const isOld = Boolean(errorLine && old.errorLine && keptLines.has(errorLine));
   return {
-    ...(await inspect(parsed, rules, context, { parsed: old, kept })),
+    ...inspectFile(parsed, rules, context, { parsed: old, keptLines }),
     unchecked: unchecked && { ...unchecked, isOld },
   };
 }

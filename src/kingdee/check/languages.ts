@@ -17,10 +17,10 @@ export function detectCodeLanguage(path: string): CodeLanguage | undefined {
   return name.endsWith(".d.ts") ? undefined : LANGUAGES.find((language) => name.endsWith(EXTENSIONS[language]));
 }
 
-export const familyOfLanguage = (language: CodeLanguage): Family =>
+export const getFamily = (language: CodeLanguage): Family =>
   language === "java" || language === "kingscript" ? "cosmic" : "enterprise";
 
-export const isCosmic = ({ language }: { language: CodeLanguage }): boolean => familyOfLanguage(language) === "cosmic";
+export const isCosmic = ({ language }: { language: CodeLanguage }): boolean => getFamily(language) === "cosmic";
 
 const MARKS: Record<CodeLanguage, RegExp> = {
   java: /\bkd\.(?:bos|sdk)\./,
@@ -40,6 +40,6 @@ const IRONPYTHON = /^import clr\b|^def [a-z]+[A-Z]\w+ ?\(e\)/m;
  */
 export function isPluginCode(language: CodeLanguage, text: string, family: Family | undefined): boolean {
   if (isMarked(language, text)) return true;
-  if (language === "kingscript" || familyOfLanguage(language) !== family) return false;
+  if (language === "kingscript" || getFamily(language) !== family) return false;
   return language !== "python" || IRONPYTHON.test(text);
 }

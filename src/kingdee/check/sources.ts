@@ -9,14 +9,7 @@ import { listFiles } from "../../workspace/ripgrep.ts";
 import type { Family, SubjectContext } from "../subject.ts";
 import type { CheckArguments } from "./index.ts";
 import type { CheckJob } from "./job.ts";
-import {
-  type CodeLanguage,
-  detectCodeLanguage,
-  EXTENSIONS,
-  familyOfLanguage,
-  isMarked,
-  isPluginCode,
-} from "./languages.ts";
+import { type CodeLanguage, detectCodeLanguage, EXTENSIONS, getFamily, isMarked, isPluginCode } from "./languages.ts";
 import { m } from "./messages.ts";
 
 export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
@@ -45,9 +38,9 @@ export async function filesToCheck(
     const before = baseline ? baseline(file) : undefined;
     if (baseline && !before) return [];
     const read = async () => {
-      const { text, encoding, bom } = await readText(file, MAX_SOURCE_BYTES, project.settings.encoding);
+      const { text } = await readText(file, MAX_SOURCE_BYTES, project.settings.encoding);
       if (isFolder && isBystander(language, text)) return undefined;
-      return { text, before: await before?.(), stored: encoding === "utf-8" ? { real: file, bom } : undefined };
+      return { text, before: await before?.() };
     };
     return { path: toProjectPath(project.dir, file), language, read };
   });
@@ -57,7 +50,7 @@ export async function filesToCheck(
 const isBystander = (language: CodeLanguage, text: string) =>
   /<auto-?generated/.test(text.slice(0, 500))
     ? !isMarked(language, text)
-    : !isPluginCode(language, text, familyOfLanguage(language));
+    : !isPluginCode(language, text, getFamily(language));
 
 export async function snippetToCheck(
   { code = "", language: given, product }: CheckArguments,

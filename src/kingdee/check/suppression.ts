@@ -1,8 +1,7 @@
 import type { CheckFinding } from "../subject.ts";
-import type { SourceFile } from "./model/file.ts";
 import { getLineNumber } from "./model/lines.ts";
-import type { Node } from "./model/node.ts";
-import { findWordOffsets } from "./model/words.ts";
+import { findWordOffsets } from "./model/search.ts";
+import type { Node, SourceFile } from "./model/tree.ts";
 
 const MARK = "kd-check-ignore";
 const COMMENT = /kd-check-ignore(-file)?((?:[ \t,:]+[a-z]\w*(?:-\w+)+)*)/y;

@@ -6,7 +6,7 @@ import { findingsResult } from "../findings/result.ts";
 import { describeGaps, describeReport } from "../findings/text.ts";
 import { FORM } from "../profile/labels.ts";
 import type { SubjectContext } from "../subject.ts";
-import { checkAll } from "./checker.ts";
+import { checkFiles } from "./checker.ts";
 import type { CheckArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { filesToCheck, snippetToCheck } from "./sources.ts";
@@ -23,7 +23,7 @@ export async function runCheck(args: CheckArguments, context: SubjectContext, ca
     code === undefined ? await filesToCheck(args, context, call.signal) : [await snippetToCheck(args, context)];
   // The run's form says nothing about a whole folder of older plugins.
   const formHint = jobs.length === 1 || onlyChanges ? (await context.facts())[FORM] : undefined;
-  const checked = await checkAll(jobs, context.project, {
+  const checked = await checkFiles(jobs, context.project, {
     signal: call.signal,
     progress: call.progress,
     form,

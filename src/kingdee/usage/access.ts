@@ -1,6 +1,6 @@
 import { asCall, callOn, findReceivingCall, getValueName } from "../check/model/calls.ts";
 import { declaredName } from "../check/model/classes.ts";
-import type { Node } from "../check/model/node.ts";
+import type { Node } from "../check/model/tree.ts";
 import { formPosition, getHelperName, isQuery } from "../check/platform/data-access.ts";
 import type { Access } from "./use.ts";
 

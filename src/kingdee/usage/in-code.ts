@@ -1,12 +1,13 @@
 import { isCosmic } from "../check/languages.ts";
+import { cachedPerFile } from "../check/model/cached.ts";
 import { allMethods, declaredName, getEnclosingClass, listSupertypes, withHelpers } from "../check/model/classes.ts";
-import { remembered, type SourceFile } from "../check/model/file.ts";
 import { findImports, findPackage } from "../check/model/imports.ts";
 import { findLineEnds } from "../check/model/lines.ts";
-import type { Node } from "../check/model/node.ts";
+import { findIndexEntries, findMentions } from "../check/model/search.ts";
+import type { Node, SourceFile } from "../check/model/tree.ts";
+import { refuseIfTooDeep } from "../check/model/tree.ts";
 import { findAssignedVariable, findReads, isRead, traceOrigins } from "../check/model/values.ts";
 import { resolveVariable, type Variable } from "../check/model/variables.ts";
-import { findMentions } from "../check/model/words.ts";
 import { ENTERPRISE_EVENTS } from "../check/platform/enterprise-events.ts";
 import { findSql, locateInCode } from "../check/platform/sql.ts";
 import { classifyAccess, namesForm, widen } from "./access.ts";
@@ -34,10 +35,9 @@ export function findSpeltUses(file: SourceFile, { keys, columns }: FieldNames): 
   const found: CodeUses = { uses: [], constants: [] };
   const inSql = new Set<Node | undefined>();
   const isName = ([word]: RegExpMatchArray) => keys.has(word.toLowerCase()) || columns.has(word.toLowerCase());
-  const literals = file.constructs("string").flatMap((construct) => {
-    const words = [...file.text.slice(construct.start, construct.end).matchAll(/\w+/g)];
-    return (words.some(isName) && file.nodeFor(construct)) || [];
-  });
+  const literals = findIndexEntries(file, "string")
+    .filter(({ node }) => [...node.text.matchAll(/\w+/g)].some(isName))
+    .map(({ node }) => refuseIfTooDeep(node));
   // A key or a list of keys that goes straight to a known method is in no SQL, and most do.
   const isSettled = (literal: Node) =>
     /^\W[\w.]+(?:\s*,\s*[\w.]+)*\W$/.test(literal.text) && classifyAccess(literal) !== "other";
@@ -159,7 +159,7 @@ const COSMIC_EVENT =
   /^(?:(?:before|after|on)[A-Z]\w+|\w+(?:Transaction|Changed|Click|CallBack)|click|initialize|registerListener|createNewData|setFilter|validate|execute)$/;
 
 /** The methods that the platform calls: those that override another, and those that have an event's name. */
-const listEvents = remembered((file): Node[] =>
+const listEvents = cachedPerFile((file): Node[] =>
   allMethods(file).filter((method) => {
     const name = method.as("method")?.name;
     if (!name) return false;

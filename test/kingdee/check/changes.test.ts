@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { keptLines } from "../../../src/kingdee/check/changed-lines.ts";
+import { mapKeptLines } from "../../../src/kingdee/check/changed-lines.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { editOf, use } from "../../support/model.ts";
 import { optionalProgram } from "../../support/programs.ts";
@@ -17,11 +17,11 @@ test("the lines that did not change are in the old text, in the same order", () 
   const text = fc.array(fc.constantFrom("a", "b", "c", "d", ""), { maxLength: 12, minLength: 1 });
   fc.assert(
     fc.property(text, text, (old, now) => {
-      const kept = [...keptLines(old.join("\r\n"), now.join("\n"))];
+      const kept = [...mapKeptLines(old.join("\r\n"), now.join("\n"))];
       const places = kept.map(([, was]) => was);
       expect(kept.map(([line]) => now[line - 1])).toEqual(places.map((was) => old[was - 1]));
       expect(places).toEqual([...new Set(places)].sort((a, b) => a - b));
-      expect(keptLines(old.join("\r\n"), old.join("\n")).size).toBe(old.length);
+      expect(mapKeptLines(old.join("\r\n"), old.join("\n")).size).toBe(old.length);
     }),
   );
 });

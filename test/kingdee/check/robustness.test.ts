@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inspect } from "../../../src/kingdee/check/inspect.ts";
-import { parseSource } from "../../../src/kingdee/check/model/parse.ts";
+import { inspectFile } from "../../../src/kingdee/check/inspect.ts";
+import { parseSource } from "../../../src/kingdee/check/parser/parse.ts";
 import { RULES } from "../../../src/kingdee/check/rules/index.ts";
 
 test.each(["java", "csharp", "python"])("damaged %s gives findings within the text, and no crash", async (language) => {
@@ -11,7 +11,11 @@ test.each(["java", "csharp", "python"])("damaged %s gives findings within the te
   await fc.assert(
     fc.asyncProperty(damage, async ([first, second, cut, resume]) => {
       const text = first.slice(0, cut) + second.slice(resume % second.length);
-      const { findings } = await inspect(await parseSource({ path: "a", language, text }, true), rules, {});
+      const { findings } = inspectFile(
+        await parseSource({ path: "a", language, text }, { isSnippet: true }),
+        rules,
+        {},
+      );
       const lines = text.split("\n");
       for (const { line, column } of findings) expect(lines[line - 1][column - 1]).toBeDefined();
     }),

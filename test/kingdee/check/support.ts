@@ -1,15 +1,15 @@
 import { expect } from "vitest";
-import { inspect } from "../../../src/kingdee/check/inspect.ts";
-import { parseSource } from "../../../src/kingdee/check/model/parse.ts";
+import { inspectFile } from "../../../src/kingdee/check/inspect.ts";
+import { parseSource } from "../../../src/kingdee/check/parser/parse.ts";
 import { RULES } from "../../../src/kingdee/check/rules/index.ts";
 
 /** What one rule finds in a snippet, which must parse. */
 export async function findingsOf(name, language, text, context = {}) {
   const rules = RULES.filter((rule) => rule.name === name && rule.examples[language]);
   expect(rules).toHaveLength(1);
-  const parsed = await parseSource({ path: "snippet", language, text }, true);
-  expect(parsed.faultLine).toBeUndefined();
-  return (await inspect(parsed, rules, context)).findings;
+  const parsed = await parseSource({ path: "snippet", language, text }, { isSnippet: true });
+  expect(parsed.errorLine).toBeUndefined();
+  return inspectFile(parsed, rules, context).findings;
 }
 
 /**

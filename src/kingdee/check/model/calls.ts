@@ -1,7 +1,7 @@
-import type { SourceFile } from "./file.ts";
-import type { Node } from "./node.ts";
-import { argumentsIn, isArgumentList, type Shapes } from "./shapes.ts";
-import { findNodes, type Within } from "./words.ts";
+import { isArgumentList, listArguments } from "../grammars/common.ts";
+import type { Within } from "./search.ts";
+import { findNodes } from "./search.ts";
+import type { Node, Shapes, SourceFile } from "./tree.ts";
 
 export class MethodCall {
   readonly node: Node;
@@ -20,7 +20,7 @@ export class MethodCall {
   }
 
   get args(): Node[] {
-    return argumentsIn(this.list);
+    return listArguments(this.list);
   }
 }
 

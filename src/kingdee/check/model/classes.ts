@@ -1,13 +1,13 @@
+import { cachedPerFile } from "./cached.ts";
 import { asCall, findCalls, isFunction, isOwn, type MethodCall } from "./calls.ts";
-import { remembered, type SourceFile } from "./file.ts";
 import { lastSegment } from "./imports.ts";
-import type { Node } from "./node.ts";
-import { findNodes, lookUp } from "./words.ts";
+import { findIndexEntries, findNodes } from "./search.ts";
+import type { Node, SourceFile } from "./tree.ts";
 
-export const findClasses = remembered((file): Node[] => findNodes(file, "class"));
+export const findClasses = cachedPerFile((file): Node[] => findNodes(file, "class"));
 
 /** The methods of a file, without those of anonymous classes. */
-export const allMethods = remembered((file): Node[] => {
+export const allMethods = cachedPerFile((file): Node[] => {
   const inside = (holder: Node): Node[] =>
     holder.children.flatMap((node) => (node.kind === "method" ? node : holdsMembers(node) ? inside(node) : []));
   return inside(file.root);
@@ -17,7 +17,7 @@ const holdsMembers = ({ kind, parent }: Node) =>
   kind === "class" || kind === "group" || (kind === "block" && parent?.kind === "class");
 
 /** The method, field or import at an offset. It is found without descending into it. */
-export function memberAt(file: SourceFile, offset: number): Node {
+export function findMemberAt(file: SourceFile, offset: number): Node {
   let node = file.root;
   for (let child = node.childAt(offset); child; child = holdsMembers(node) ? node.childAt(offset) : undefined)
     node = child;
@@ -48,7 +48,7 @@ const directSupers = (type: Node | undefined) => type?.as("class")?.supers.map((
 
 export const classNamed = (file: SourceFile, name: string): Node | undefined => classesByName(file, name);
 
-const classesByName = remembered((file, name: string) => findNodes(file, "class", name)[0]);
+const classesByName = cachedPerFile((file, name: string) => findNodes(file, "class", name)[0]);
 
 /** The declarations of the methods that a name or a pattern matches. */
 export const findMethods = (file: SourceFile, names: RegExp | string, within?: Node): Node[] =>
@@ -69,7 +69,7 @@ const MAX_HELPERS = 50;
 /** A method, and the methods of this file that it calls, directly or not. */
 export const withHelpers = (method: Node): Node[] => helpersOf(method.file, method);
 
-const helpersOf = remembered((file, method: Node) => {
+const helpersOf = cachedPerFile((file, method: Node) => {
   const reached = new Set([method]);
   for (const caller of reached) {
     for (const helper of calleesOf(file, caller)) if (reached.size < MAX_HELPERS) reached.add(helper);
@@ -77,7 +77,7 @@ const helpersOf = remembered((file, method: Node) => {
   return [...reached];
 });
 
-const calleesOf = remembered((file, caller: Node) =>
+const calleesOf = cachedPerFile((file, caller: Node) =>
   allMethods(file).filter((callee) => {
     const name = declaredName(callee);
     return findCalls(file, name, caller).some((call) => goesTo(call, callee) && !isDeferred(call.node, caller));
@@ -87,7 +87,7 @@ const calleesOf = remembered((file, caller: Node) =>
 /** The calls of a method in its own file. */
 export const findCallers = (method: Node): MethodCall[] => callers(method.file, method);
 
-const callers = remembered((file, method: Node) =>
+const callers = cachedPerFile((file, method: Node) =>
   findCalls(file, declaredName(method)).filter((call) => goesTo(call, method)),
 );
 
@@ -101,7 +101,7 @@ export function goesTo(call: MethodCall, method: Node): boolean {
   return surplus === 0 || (surplus < 0 && mayOmit) || (surplus >= -1 && takesMore);
 }
 
-const parametersOf = remembered((_, method: Node) =>
+const parametersOf = cachedPerFile((_, method: Node) =>
   (method.field("parameters")?.parts ?? []).filter(({ text }) => text !== "self"),
 );
 
@@ -121,7 +121,7 @@ const isNamed = ({ grammarKind, parent }: Node) =>
 
 /** The calls that are made while an event runs: in its own method and in that method's helpers. */
 export function callsDuring(file: SourceFile, events: RegExp, names: RegExp): MethodCall[] {
-  const handlers = lookUp(file, "call", names).length > 0 ? findMethods(file, events) : [];
+  const handlers = findIndexEntries(file, "call", names).length > 0 ? findMethods(file, events) : [];
   return [...new Set(handlers.flatMap(withHelpers))].flatMap((method) =>
     findCalls(file, names, method).filter((call) => !isDeferred(call.node, method)),
   );

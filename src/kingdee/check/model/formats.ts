@@ -1,5 +1,5 @@
-import type { Node } from "./node.ts";
 import type { Piece } from "./strings.ts";
+import type { Node } from "./tree.ts";
 
 // `%s`, `%1$s` and `%(name)s`; `{0}`, `{}` and `{name:format}`. Doubled marks stand for themselves.
 const PERCENT = /%%|%(?:(\d+)\$|\((\w+)\))?[-+0#]?\d{0,3}(?:\.\d+)?([sdf])/g;

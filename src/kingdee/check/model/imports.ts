@@ -1,6 +1,6 @@
-import { remembered, type SourceFile } from "./file.ts";
-import type { Node } from "./node.ts";
-import { findNodes, findWordOffsets } from "./words.ts";
+import { cachedPerFile } from "./cached.ts";
+import { findNodes, findWordOffsets } from "./search.ts";
+import type { Node, SourceFile } from "./tree.ts";
 
 export interface Import {
   node: Node;
@@ -14,15 +14,15 @@ export interface Import {
 
 const READERS = { java: readJava, csharp: readCsharp, python: readPython, kingscript: readKingScript };
 
-export const findImports = remembered((file): Import[] => findNodes(file, "import").flatMap(READERS[file.language]));
+export const findImports = cachedPerFile((file): Import[] => findNodes(file, "import").flatMap(READERS[file.language]));
 
 /** The full name behind a name that was imported on its own. */
 export const importedAs = (file: SourceFile, alias: string): string | undefined => aliasesOf(file).get(alias);
 
-const aliasesOf = remembered((file) => new Map(findImports(file).map(({ alias, target }) => [alias, target])));
+const aliasesOf = cachedPerFile((file) => new Map(findImports(file).map(({ alias, target }) => [alias, target])));
 
 /** A Java file's package declaration. */
-export const findPackage = remembered(
+export const findPackage = cachedPerFile(
   (file): Node | undefined =>
     findWordOffsets(file, "package")
       .map((offset) => file.root.childAt(offset))

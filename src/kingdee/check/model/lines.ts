@@ -1,7 +1,8 @@
 import { countBefore } from "../../../core/sorted.ts";
-import { remembered, type SourceFile } from "./file.ts";
+import { cachedPerFile } from "./cached.ts";
+import type { SourceFile } from "./tree.ts";
 
-export const findLineEnds = remembered(({ text }): number[] => {
+export const findLineEnds = cachedPerFile(({ text }): number[] => {
   const ends: number[] = [];
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) ends.push(end);
   return ends;

@@ -1,8 +1,8 @@
+import { cachedPerFile } from "./cached.ts";
 import { asCall, findCalls, findReceivingCall, isFunction, type MethodCall } from "./calls.ts";
-import { remembered, type SourceFile } from "./file.ts";
-import type { Node } from "./node.ts";
+import { findIndexEntries, withinAny, withinKinds } from "./search.ts";
+import type { Node, SourceFile } from "./tree.ts";
 import { writtenType } from "./types.ts";
-import { coveredBy } from "./words.ts";
 
 /** Methods that call their lambda once for each element: collections, streams, LINQ and Python's built-ins. */
 const ITERATING =
@@ -50,7 +50,9 @@ function leaves(node: Node, loop: Node): boolean {
 export const callsNearLoops = (file: SourceFile, names: RegExp | string): MethodCall[] =>
   findCalls(file, names, mayRepeat(file));
 
-const mayRepeat = remembered((file) => {
-  const references = file.constructs("call").filter(({ grammarKind }) => grammarKind === "method_reference");
-  return coveredBy([...file.constructs("loop"), ...file.constructs("lambda"), ...references]);
+const mayRepeat = cachedPerFile((file) => {
+  const calls = findIndexEntries(file, "call").map(({ node }) => node);
+  const isInReference = withinAny(calls.filter(({ grammarKind }) => grammarKind === "method_reference"));
+  const isInLoop = withinKinds(file, "loop", "lambda");
+  return (offset: number) => isInLoop(offset) || isInReference(offset);
 });

@@ -1,13 +1,13 @@
 import { Failure } from "../../../core/failure.ts";
 import { m } from "../messages.ts";
+import { cachedPerFile } from "./cached.ts";
 import { asCall, callOn, getValueName, type MethodCall } from "./calls.ts";
-import { remembered, type SourceFile } from "./file.ts";
 import { formatted } from "./formats.ts";
-import type { Node } from "./node.ts";
+import { withinKinds } from "./search.ts";
+import type { Node, SourceFile } from "./tree.ts";
 import { writtenType } from "./types.ts";
 import { excludes, writesBefore } from "./values.ts";
 import { findVariableUses, resolveVariable, type Variable } from "./variables.ts";
-import { coveredBy } from "./words.ts";
 
 /** A part of a string: text that the code spells out, or, with no `text`, a value that it only has when it runs. */
 export interface Piece {
@@ -42,8 +42,8 @@ export function splitIntoPieces(value: Node): Piece[] {
   return built;
 }
 
-const spentOn = remembered(() => ({ pieces: 0 }));
-const piecesByNode = remembered(() => new Map<Node, Piece[]>());
+const spentOn = cachedPerFile(() => ({ pieces: 0 }));
+const piecesByNode = cachedPerFile(() => new Map<Node, Piece[]>());
 
 /** A string's text, where it is always the same. */
 export function readConstantString(value: Node | undefined): string | undefined {
@@ -64,7 +64,7 @@ export const stringsMatching = (file: SourceFile, pattern: RegExp): Node[] => [
   ),
 ];
 
-const isInString = remembered((file) => coveredBy(file.constructs("string")));
+const isInString = cachedPerFile((file) => withinKinds(file, "string"));
 
 /** The operands of a chain of `+`. */
 export function listOperands(sum: Node): Node[] {
@@ -195,7 +195,7 @@ const isCounter = (variable: Variable, writes: { value: Node }[]) =>
 /** The calls that add to a builder or empty it, chained ones too, in order. */
 export const appendsTo = (builder: Variable): MethodCall[] => appends(builder.name.file, builder);
 
-const appends = remembered((_, builder: Variable) =>
+const appends = cachedPerFile((_, builder: Variable) =>
   findVariableUses(builder).flatMap((use) => {
     const chain: MethodCall[] = [];
     for (let call = callOn(use); call; call = callOn(call.node)) {

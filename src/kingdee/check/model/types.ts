@@ -1,8 +1,7 @@
 import type { MethodCall } from "./calls.ts";
 import { classNamed, findMethods, simpleName } from "./classes.ts";
-import type { SourceFile } from "./file.ts";
 import { findImports, importedAs } from "./imports.ts";
-import type { Node } from "./node.ts";
+import type { Node, SourceFile } from "./tree.ts";
 import { traceOrigins } from "./values.ts";
 import { resolveVariable } from "./variables.ts";
 

@@ -1,9 +1,9 @@
+import { cachedPerFile } from "./cached.ts";
 import { findReceivingCall, getValueName } from "./calls.ts";
 import { argumentsFor } from "./classes.ts";
-import { remembered } from "./file.ts";
-import type { Node } from "./node.ts";
+import { findIndexEntries } from "./search.ts";
+import type { Node } from "./tree.ts";
 import { findVariableUses, resolveVariable, useAt, type Variable } from "./variables.ts";
-import { lookUp } from "./words.ts";
 
 /** A declaration with a value, or an assignment. */
 export interface Write {
@@ -14,9 +14,11 @@ export interface Write {
 
 export const writesOf = (variable: Variable): Write[] => writes(variable.name.file, variable);
 
-const writes = remembered((file, variable: Variable) => {
+const writes = cachedPerFile((file, variable: Variable) => {
   const word = variable.name.text;
-  const places = (["variable", "assign"] as const).flatMap((kind) => lookUp(file, kind, word, variable.scope));
+  const places = (["variable", "assign"] as const).flatMap((kind) =>
+    findIndexEntries(file, kind, word, variable.scope),
+  );
   const offsets = places.map(({ nameStart }) => nameStart).sort((a, b) => a - b);
   return offsets.flatMap((offset): Write | [] => {
     const name = file.at(offset);

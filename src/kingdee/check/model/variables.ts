@@ -1,18 +1,25 @@
-import { cached } from "./cached.ts";
+import { cached, cachedPerFile } from "./cached.ts";
 import { asCall, findReceivingCall, isThis } from "./calls.ts";
-import { classNamed, declaredName, getEnclosingBody, getEnclosingClass, listSupertypes, memberAt } from "./classes.ts";
-import { remembered, type SourceFile } from "./file.ts";
-import type { Node } from "./node.ts";
+import {
+  classNamed,
+  declaredName,
+  findMemberAt,
+  getEnclosingBody,
+  getEnclosingClass,
+  listSupertypes,
+} from "./classes.ts";
+import type { Within } from "./search.ts";
 import {
   ANY_NAME,
-  coveredBy,
+  findIndexEntries,
   findMentions,
   findNodes,
   findWordOffsets,
-  lookUp,
-  offsetsIn,
-  type Within,
-} from "./words.ts";
+  selectOffsets,
+  withinAny,
+  withinKinds,
+} from "./search.ts";
+import type { Node, SourceFile } from "./tree.ts";
 
 export interface Variable {
   /** Its name where it is declared; in Python, where it is first given a value. */
@@ -41,7 +48,7 @@ export function resolveVariable(value: Node | undefined): Variable | undefined {
     variable.scope.contains(use) &&
     (variable.isField || (!member && (variable.name.start <= use.start || isHoisted(variable))));
   const innermost = (variables: Variable[]) => variables.filter(isVisible).reduce(inner, undefined);
-  const home = memberAt(use.file, use.start);
+  const home = findMemberAt(use.file, use.start);
   const local = home.kind === "method" ? innermost(candidates.within(home)) : undefined;
   if (local && local.scope !== use.file.root) return local;
   const outer = candidates.outsideMethods();
@@ -73,7 +80,7 @@ export const findVariableUses = (variable: Variable): Node[] =>
 
 /** Whether any of them passes a test. The rest are not descended to. */
 export const someUse = (variable: Variable, test: (use: Node) => boolean): boolean =>
-  offsetsIn(findWordOffsets(variable.name.file, variable.name.text), reach(variable)).some((offset) => {
+  selectOffsets(findWordOffsets(variable.name.file, variable.name.text), reach(variable)).some((offset) => {
     const use = useAt(variable.name.file.at(offset), variable);
     return use !== undefined && test(use);
   });
@@ -87,7 +94,7 @@ export function useAt(name: Node, variable: Variable): Node | undefined {
 
 /** The variables that are declared outside any method: the fields, and a script's globals. */
 export function listOuterVariables(file: SourceFile): Variable[] {
-  const isInMethod = coveredBy(file.constructs("method"));
+  const isInMethod = withinKinds(file, "method");
   return listVariables(file, (offset) => !isInMethod(offset));
 }
 
@@ -103,19 +110,23 @@ export const variablesNamed = (file: SourceFile, name: string, within = file.roo
 /** Whatever can give a name to a variable. C#'s `from` clause is the one "other" in the index. */
 const DECLARING = ["variable", "loop", "lambda", "other"] as const;
 
-const declarationsOf = remembered((file, name: string) => {
+const declarationsOf = cachedPerFile((file, name: string) => {
   // Python has no declarations, so any mention may be where the name gets its value.
   const offsets =
     file.language === "python"
       ? findWordOffsets(file, name)
-      : DECLARING.flatMap((kind) => lookUp(file, kind, name).map(({ nameStart }) => nameStart)).sort((a, b) => a - b);
+      : DECLARING.flatMap((kind) => findIndexEntries(file, kind, name).map(({ nameStart }) => nameStart)).sort(
+          (a, b) => a - b,
+        );
   const at = cached((offset: number) => declaredAt(file.at(offset)) ?? []);
   return {
     offsets,
-    within: cached((span: Node) => firstOfEachScope(offsetsIn(offsets, span).flatMap(at))),
+    within: cached((span: Node) => firstOfEachScope(selectOffsets(offsets, span).flatMap(at))),
     outsideMethods: cached<void, Variable[]>(() =>
       firstOfEachScope(
-        offsets.filter((offset) => file.language === "python" || memberAt(file, offset).kind !== "method").flatMap(at),
+        offsets
+          .filter((offset) => file.language === "python" || findMemberAt(file, offset).kind !== "method")
+          .flatMap(at),
       ),
     ),
   };
@@ -154,7 +165,7 @@ const typeName = (type: Node | undefined) => (type?.text === "var" || type?.text
 function pythonScope(name: Node): Node {
   const { file } = name;
   const body = getEnclosingBody(name);
-  const isGlobal = offsetsIn(findWordOffsets(file, "global"), body).some((offset) =>
+  const isGlobal = selectOffsets(findWordOffsets(file, "global"), body).some((offset) =>
     file.at(offset).parts.some(({ text }) => text === name.text),
   );
   return isGlobal ? file.root : body;
@@ -162,6 +173,6 @@ function pythonScope(name: Node): Node {
 
 /** The variables that are declared with a type. */
 export function variablesOfType(file: SourceFile, type: string): Variable[] {
-  const members = findWordOffsets(file, type).map((offset) => memberAt(file, offset));
-  return listVariables(file, coveredBy(members)).filter((variable) => variable.type?.split(".").at(-1) === type);
+  const members = findWordOffsets(file, type).map((offset) => findMemberAt(file, offset));
+  return listVariables(file, withinAny(members)).filter((variable) => variable.type?.split(".").at(-1) === type);
 }

@@ -9,10 +9,10 @@ import { type CodeLanguage, EXTENSIONS } from "../languages.ts";
 import { cached } from "../model/cached.ts";
 import { getValueName } from "../model/calls.ts";
 import { importedAs } from "../model/imports.ts";
-import type { Node } from "../model/node.ts";
-import { parseNow } from "../model/parse.ts";
 import { readConstantString } from "../model/strings.ts";
+import type { Node } from "../model/tree.ts";
 import { listFields } from "../model/variables.ts";
+import { loadSyncParser } from "../parser/parse.ts";
 import { MAX_SOURCE_BYTES } from "../sources.ts";
 
 /** A string's text, where it is always the same. */
@@ -27,24 +27,25 @@ export async function openConstants(
   const extension = EXTENSIONS[language];
   const paths = await listFiles(project.dir, { signal, extensions: [extension] });
   const pathsByClass = groupBy(paths, (path) => basename(path, extension));
-  const listConstants = cached((owner: string) => {
-    const [path, namesake] = pathsByClass.get(owner) ?? [];
-    if (
-      !path ||
-      namesake ||
-      isWithheldByRule(project, path) ||
-      statSync(join(project.dir, path)).size > MAX_SOURCE_BYTES
-    )
-      return [];
-    const text = decodeText(readFileSync(join(project.dir, path)), project.settings.encoding)?.text ?? "";
-    return listFields(parseNow({ path, language, text }));
+  const parse = await loadSyncParser(language);
+
+  const listClassFields = cached((className: string) => {
+    const [path, namesake] = pathsByClass.get(className) ?? [];
+    if (!path || namesake || isWithheldByRule(project, path)) return [];
+
+    const real = join(project.dir, path);
+    if (statSync(real).size > MAX_SOURCE_BYTES) return [];
+    return listFields(parse(path, decodeText(readFileSync(real), project.settings.encoding)?.text ?? ""));
   });
+
   return (value) => {
     const own = readConstantString(value);
     if (!value || own !== undefined || value.kind === "call") return own;
+
+    // The class is either written before the constant's name, or named by a static import.
     const member = value.bare.as("member");
-    const owner = member ? getValueName(member.receiver) : importedAs(value.file, value.text)?.split(".").at(-2);
-    const [field, namesake] = listConstants(owner ?? "").filter(({ name }) => name.text === getValueName(value));
+    const className = member ? getValueName(member.receiver) : importedAs(value.file, value.text)?.split(".").at(-2);
+    const [field, namesake] = listClassFields(className ?? "").filter(({ name }) => name.text === getValueName(value));
     return namesake ? undefined : readConstantString(field?.name);
   };
 }

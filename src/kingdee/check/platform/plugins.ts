@@ -1,7 +1,7 @@
+import { cachedPerFile } from "../model/cached.ts";
 import { classNamed, findClasses, findMethods, getEnclosingClass, listSupertypes } from "../model/classes.ts";
-import { remembered } from "../model/file.ts";
 import { findImports, findPackage } from "../model/imports.ts";
-import type { Node } from "../model/node.ts";
+import type { Node } from "../model/tree.ts";
 
 export const OPERATION_EVENTS =
   /^(?:onPreparePropertys|onAddValidators|(?:before|after)ExecuteOperationTransaction|(?:begin|end)OperationTransaction|rollback(?:Operation|Data)|onReturnOperation|onPrepareOperationServiceOption)$/i;
@@ -13,7 +13,7 @@ export const PLATFORM_BASE =
   /^(?:Abstract(?:Mob\w+|Bill|Base|Form|List|TreeList|Report\w+|DynamicForm|OperationService|Convert|WriteBack|PrintService|Print)Plug[iI]n|StandardTreeListPlugin|BatchImportPlugin|AbstractValidator|AbstractTask)$/;
 
 /** The file's operation plugins and validators: by their base class, or else by the events that they handle. */
-export const operationClasses = remembered((file): Node[] => {
+export const operationClasses = cachedPerFile((file): Node[] => {
   const byBase = findClasses(file).filter((type) => listSupertypes(type).some((name) => OPERATION_BASES.test(name)));
   return [...new Set([...byBase, ...findMethods(file, OPERATION_EVENTS).map(getEnclosingClass)])];
 });
@@ -27,7 +27,7 @@ export function hasHiddenBase(type: Node): boolean {
 }
 
 /** The project template's launcher runs only on a developer's machine, and sets the platform up by hand. */
-export const isLauncher = remembered(
+export const isLauncher = cachedPerFile(
   (file): boolean =>
     /cosmic[.-]debug/.test(findPackage(file)?.text ?? file.path) ||
     classNamed(file, "DebugApplication") !== undefined ||

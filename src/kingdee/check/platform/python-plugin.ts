@@ -1,8 +1,8 @@
 // What the platform hands an IronPython script: `this`, which is the plugin, and each event's argument.
 import type { SdkType } from "../../sdk/lookup.ts";
 import { allMethods, declaredName } from "../model/classes.ts";
-import type { SourceFile } from "../model/file.ts";
-import type { SdkLookup } from "./library.ts";
+import type { SourceFile } from "../model/tree.ts";
+import type { SdkLookup } from "./sdk-lookup.ts";
 
 const inCore = (names: string) => names.split(/\s+/).map((name) => `Kingdee.BOS.Core.${name}`);
 
@@ -31,12 +31,12 @@ const PARTS = new Map([
   ],
 ]);
 
-const findAll = (names: readonly string[], library: SdkLookup) => names.flatMap((name) => library.type(name) ?? []);
+const findAll = (names: readonly string[], sdk: SdkLookup) => names.flatMap((name) => sdk.type(name) ?? []);
 
-export const findPluginTypes = (library: SdkLookup): SdkType[] => findAll(PLUGINS, library);
+export const findPluginTypes = (sdk: SdkLookup): SdkType[] => findAll(PLUGINS, sdk);
 
 /** The types of the plugin's `View` or `Model`; none for any other name. */
-export const findPartTypes = (name: string, library: SdkLookup): SdkType[] => findAll(PARTS.get(name) ?? [], library);
+export const findPartTypes = (name: string, sdk: SdkLookup): SdkType[] => findAll(PARTS.get(name) ?? [], sdk);
 
 const LIST_OR_REPORT = /\.(?:List|Report|CommonFilter)\./;
 
@@ -44,9 +44,9 @@ const LIST_OR_REPORT = /\.(?:List|Report|CommonFilter)\./;
 export const isForListOrReport = ({ name }: SdkType): boolean => LIST_OR_REPORT.test(name);
 
 /** The kinds of plugin that have all of the events which a script handles. */
-export function findPossibleKinds(file: SourceFile, library: SdkLookup): SdkType[] {
-  const kinds = findPluginTypes(library);
-  const has = (kind: SdkType, event: string) => library.memberNames(kind.name).has(event);
+export function findPossibleKinds(file: SourceFile, sdk: SdkLookup): SdkType[] {
+  const kinds = findPluginTypes(sdk);
+  const has = (kind: SdkType, event: string) => sdk.memberNames(kind.name).has(event);
   const events = allMethods(file)
     .map(declaredName)
     .filter((name) => kinds.some((kind) => has(kind, name)));
@@ -54,9 +54,9 @@ export function findPossibleKinds(file: SourceFile, library: SdkLookup): SdkType
 }
 
 /** The types that an event's parameter has, in any kind of plugin with that event. */
-export function findEventArgumentTypes(event: string, position: number, library: SdkLookup): SdkType[] {
-  const handlers = findPluginTypes(library)
+export function findEventArgumentTypes(event: string, position: number, sdk: SdkLookup): SdkType[] {
+  const handlers = findPluginTypes(sdk)
     .flatMap(({ members }) => members)
     .filter(({ name, signature }) => name === event && /\b(?:virtual|override|abstract)\b/.test(signature));
-  return findAll([...new Set(handlers.flatMap(({ parameters }) => parameters?.[position]?.type ?? []))], library);
+  return findAll([...new Set(handlers.flatMap(({ parameters }) => parameters?.[position]?.type ?? []))], sdk);
 }

@@ -1,13 +1,11 @@
 import { isCosmic } from "../languages.ts";
 import { asCall, findCalls, findReceivingCall, getValueName, isFunction, type MethodCall } from "../model/calls.ts";
-import type { SourceRange } from "../model/constructs.ts";
-import type { SourceFile } from "../model/file.ts";
-import type { Node } from "../model/node.ts";
+import { ANY_NAME, findNodes } from "../model/search.ts";
 import { readConstantString } from "../model/strings.ts";
+import type { Node, SourceFile, SourceRange } from "../model/tree.ts";
 import { writtenType } from "../model/types.ts";
 import { comesFrom, originsInFile } from "../model/values.ts";
 import { resolveVariable } from "../model/variables.ts";
-import { ANY_NAME, findNodes } from "../model/words.ts";
 import type { ConstantReader } from "./constants.ts";
 import { getHelperName } from "./data-access.ts";
 import { operationClasses } from "./plugins.ts";

@@ -1,8 +1,8 @@
 import { describeCall, findCalls, type MethodCall } from "../model/calls.ts";
-import type { SourceFile } from "../model/file.ts";
 import { findImports, type Import } from "../model/imports.ts";
+import { findMentions } from "../model/search.ts";
+import type { SourceFile } from "../model/tree.ts";
 import { goesToStandard } from "../model/types.ts";
-import { findMentions } from "../model/words.ts";
 import type { Hit } from "../rule.ts";
 
 /** The imports of the types that a pattern matches. Using one again counts as changing its import. */

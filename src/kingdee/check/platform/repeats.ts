@@ -1,9 +1,9 @@
-import { isBatched } from "../model/batches.ts";
+import { isBatched } from "../model/batched-loops.ts";
 import { describeCall, findCalls, type MethodCall } from "../model/calls.ts";
-import { declaredName, goesTo, memberAt } from "../model/classes.ts";
-import type { SourceFile } from "../model/file.ts";
+import { declaredName, findMemberAt, goesTo } from "../model/classes.ts";
 import { callsNearLoops, loopsAround } from "../model/loops.ts";
-import { lookUp } from "../model/words.ts";
+import { findIndexEntries } from "../model/search.ts";
+import type { SourceFile } from "../model/tree.ts";
 import type { Hit } from "../rule.ts";
 
 type Test = (call: MethodCall) => boolean;
@@ -16,7 +16,7 @@ export const repeated = (file: SourceFile, names: RegExp | string, test: Test): 
 
 /** The calls in a loop of this file's own methods that always make such a call. They only warn, being one step removed. */
 export function repeatedThroughHelpers(file: SourceFile, names: RegExp, test: Test): Hit[] {
-  const holders = new Set(lookUp(file, "call", names).map(({ nameStart }) => memberAt(file, nameStart)));
+  const holders = new Set(findIndexEntries(file, "call", names).map(({ nameStart }) => findMemberAt(file, nameStart)));
   return [...holders].flatMap((helper) => {
     const name = declaredName(helper);
     const callers = name ? repeated(file, name, (call) => goesTo(call, helper)) : [];

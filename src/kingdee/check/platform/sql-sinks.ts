@@ -1,11 +1,11 @@
 import { isCosmic } from "../languages.ts";
+import { cachedPerFile } from "../model/cached.ts";
 import { asCall, callOn, findCalls, findCreations, findReceivingCall } from "../model/calls.ts";
-import { remembered, type SourceFile } from "../model/file.ts";
-import type { Node } from "../model/node.ts";
+import { findNodes } from "../model/search.ts";
 import { APPEND } from "../model/strings.ts";
+import type { Node, SourceFile } from "../model/tree.ts";
 import { findAssignedVariable, findReads } from "../model/values.ts";
 import { resolveVariable, type Variable } from "../model/variables.ts";
-import { findNodes } from "../model/words.ts";
 import { getHelperName } from "./data-access.ts";
 
 const DATABASE = /^(?:DB(?:Utils|ServiceHelper)?|IDBService)$/;
@@ -47,7 +47,7 @@ export function finishedForms(literal: Node): Node[] {
   return forms.length > 0 ? forms : [whole];
 }
 
-const readForms = remembered((_, variable: Variable) =>
+const readForms = cachedPerFile((_, variable: Variable) =>
   findReads(variable)
     .map(wholeString)
     .filter((form) => form.parent?.kind !== "statement" && findAssignedVariable(form) !== variable),

@@ -2,10 +2,10 @@ import { countBefore } from "../../../core/sorted.ts";
 import { lintSql } from "../../ksql/lint.ts";
 import type { RuleName } from "../../ksql/rules/rule.ts";
 import { type SqlToken, tokenize } from "../../ksql/syntax/tokens.ts";
+import { cachedPerFile } from "../model/cached.ts";
 import { findCalls, findReceivingCall, getValueName } from "../model/calls.ts";
-import { remembered, type SourceFile } from "../model/file.ts";
-import type { Node } from "../model/node.ts";
 import { type Piece, splitIntoPieces, stringsMatching } from "../model/strings.ts";
+import type { Node, SourceFile } from "../model/tree.ts";
 import type { Hit } from "../rule.ts";
 import { filterArguments, finishedForms, statementArguments } from "./sql-sinks.ts";
 
@@ -40,7 +40,7 @@ const STATEMENT = new RegExp(
 );
 
 /** All the SQL of a file: what reaches the database or a filter, and any other string that reads as a statement. */
-export const findSql = remembered((file): Sql[] => {
+export const findSql = cachedPerFile((file): Sql[] => {
   const found = new Map<string, Sql>();
   const seen = new Set<Piece | undefined>();
   const add = (value: Node, use: Sql["use"]) => {
@@ -101,7 +101,7 @@ export const tokenHits = (
     }),
   );
 
-const tokensOf = remembered((_, { text }: Sql) =>
+const tokensOf = cachedPerFile((_, { text }: Sql) =>
   tokenize(text).filter(({ kind }) => kind !== "space" && kind !== "comment"),
 );
 
@@ -118,4 +118,4 @@ export const lintHits = (file: SourceFile, isWorthIt: (sql: Sql) => boolean, ...
         })),
     );
 
-const problemsOf = remembered((_, { text }: Sql) => lintSql(text, { embedded: true }));
+const problemsOf = cachedPerFile((_, { text }: Sql) => lintSql(text, { embedded: true }));

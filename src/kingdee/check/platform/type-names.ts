@@ -1,13 +1,18 @@
-import type { SourceFile } from "../model/file.ts";
-import type { Node } from "../model/node.ts";
-import { findNodes } from "../model/words.ts";
+import { findByGrammarKind, findNodes } from "../model/search.ts";
+import type { Node, SourceFile } from "../model/tree.ts";
 
 /** Where C# writes a type, apart from what the index holds. */
-const OTHER_PLACES = ["cast_expression", "as_expression", "typeof_expression", "type_argument_list", "array_type"];
+const OTHER_PLACES = new Set([
+  "cast_expression",
+  "as_expression",
+  "typeof_expression",
+  "type_argument_list",
+  "array_type",
+]);
 
 /** The names that a C# file writes as types: `List` and `DynamicObject` in `List<DynamicObject>[]`. */
 export function listTypeNames(file: SourceFile): Node[] {
-  const others = file.matching({ rule: { any: OTHER_PLACES.map((kind) => ({ kind })) } });
+  const others = findByGrammarKind(file, OTHER_PLACES);
   const written = [
     ...findNodes(file, "variable").map((node) => node.as("variable")?.type),
     ...findNodes(file, "new").map((node) => node.as("new")?.type),

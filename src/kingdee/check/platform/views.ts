@@ -1,5 +1,5 @@
 import { asCall, getValueName, isThis } from "../model/calls.ts";
-import type { Node } from "../model/node.ts";
+import type { Node } from "../model/tree.ts";
 import { platformType } from "../model/types.ts";
 import { comesFrom, originsInFile } from "../model/values.ts";
 import { resolveVariable } from "../model/variables.ts";

@@ -46,7 +46,7 @@ test.each(CASES)("$rule gives $expected for $code", runCase);
 
 test("classes below one source folder are one app, whatever their packages", async () => {
   const code = "package demo.erp.scm.pm.plugin; import demo.erp.fi.gl.business.Vouchers;";
-  const isBeside = (_, name) => name === "../../../../../demo/erp/fi/gl/business/Vouchers.java";
-  expect(await findingsOf("cross-app-import", "java", code, { isBeside })).toEqual([]);
-  expect(await findingsOf("cross-app-import", "java", code, { isBeside: () => false })).toHaveLength(1);
+  const existsBeside = (_, name) => name === "../../../../../demo/erp/fi/gl/business/Vouchers.java";
+  expect(await findingsOf("cross-app-import", "java", code, { existsBeside })).toEqual([]);
+  expect(await findingsOf("cross-app-import", "java", code, { existsBeside: () => false })).toHaveLength(1);
 });

@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
-import { memberAt } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import { findMemberAt } from "../../model/classes.ts";
+import { findIndexEntries, withinAny } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { coveredBy, lookUp } from "../../model/words.ts";
 import { getHelperName } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel } from "../../platform/views.ts";
@@ -40,9 +40,9 @@ type.registerSimpleProperty(property);`,
     },
   },
   check(file) {
-    const members = lookUp(file, "call", ROOTS).map(({ nameStart }) => memberAt(file, nameStart));
+    const members = findIndexEntries(file, "call", ROOTS).map(({ nameStart }) => findMemberAt(file, nameStart));
     const isInField = members.some(({ kind }) => kind !== "method");
-    return findCalls(file, MUTATORS, isInField ? undefined : coveredBy(members))
+    return findCalls(file, MUTATORS, isInField ? undefined : withinAny(members))
       .filter(({ receiver }) => isCached(receiver, MAX_STEPS))
       .map(callHit);
   },

@@ -1,11 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { callOn, findCalls, getValueName, type MethodCall } from "../../model/calls.ts";
-import { callsDuring, memberAt } from "../../model/classes.ts";
-import type { SourceFile } from "../../model/file.ts";
-import type { Node } from "../../model/node.ts";
+import { callsDuring, findMemberAt } from "../../model/classes.ts";
+import { findIndexEntries } from "../../model/search.ts";
+import type { Node, SourceFile } from "../../model/tree.ts";
 import { comesFrom, findAssignedVariable, findReads, isNullTest, isRead } from "../../model/values.ts";
 import { resolveVariable, someUse } from "../../model/variables.ts";
-import { lookUp } from "../../model/words.ts";
 import { isQuery, WRITE_NAMES } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -41,7 +40,7 @@ public override void OnPreparePropertys(PreparePropertysEventArgs e) {
   },
   check(file) {
     const prepared = callsDuring(file, /^onPreparePropertys$/i, /^(?:getAllFields|GetFieldList)$/);
-    const loaded = findCalls(file, /^load(?:Single)?$/i, (offset) => !saves(file, memberAt(file, offset))).filter(
+    const loaded = findCalls(file, /^load(?:Single)?$/i, (offset) => !saves(file, findMemberAt(file, offset))).filter(
       (call) => isQuery(call) && namesNoFields(call) && isOnlyRead(call.node),
     );
     return [...prepared, ...loaded].map(callHit);
@@ -55,7 +54,7 @@ function namesNoFields({ node, args }: MethodCall): boolean {
 
 /** A method that saves may well need the whole record. */
 const saves = (file: SourceFile, member: Node) =>
-  lookUp(file, "call", WRITE_NAMES, member.kind === "method" ? member : file.root).length > 0;
+  findIndexEntries(file, "call", WRITE_NAMES, member.kind === "method" ? member : file.root).length > 0;
 
 /** So may a record that is changed or handed on. */
 function isOnlyRead(result: Node): boolean {

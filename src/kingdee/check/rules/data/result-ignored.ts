@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls, findReceivingCall, getValueName } from "../../model/calls.ts";
 import { loopsAround } from "../../model/loops.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, isRead } from "../../model/values.ts";
 import { someUse } from "../../model/variables.ts";
 import { isWrite } from "../../platform/data-access.ts";

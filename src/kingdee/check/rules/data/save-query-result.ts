@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, callOn, findCalls } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import { findIndexEntries } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { traceOrigins } from "../../model/values.ts";
 import { findVariableUses, resolveVariable } from "../../model/variables.ts";
-import { lookUp } from "../../model/words.ts";
 import { isWrite } from "../../platform/data-access.ts";
 import { sourceOfRecord, sourceOfRecords } from "../../platform/records.ts";
 import { callHit } from "../../platform/references.ts";
@@ -44,7 +44,7 @@ SaveServiceHelper.save([order]);`,
     },
   },
   check(file) {
-    if (lookUp(file, "call", /^query(?:One)?$/).length === 0) return [];
+    if (findIndexEntries(file, "call", /^query(?:One)?$/).length === 0) return [];
     const saves = findCalls(file, /^(?:save|update|saveOperate|executeOperate)$/).filter(isWrite);
     return saves.filter(({ args }) => args.flatMap(contentsOf).some(isQueried)).map(callHit);
   },

@@ -6,8 +6,8 @@ import { asCall, findCalls, getValueName, isOwn, type MethodCall } from "../../m
 import { callsDuring, declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import { findPackage } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
-import type { Node } from "../../model/node.ts";
 import { readConstantString } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { platformType, writtenType } from "../../model/types.ts";
 import { traceOrigins } from "../../model/values.ts";
 import type { ConstantReader } from "../../platform/constants.ts";

@@ -1,7 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { asCall } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import { findByText } from "../../model/search.ts";
 import { readConstantString } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { writtenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -22,7 +23,7 @@ export const boxedIdentity: CheckRule = {
     },
   },
   check: (file) =>
-    file.find(/[=!]=(?!\s*(?:null\b|-?\d|true\b|false\b|["']))(?<!\bnull ?..)/g).flatMap((at) => {
+    findByText(file, /[=!]=(?!\s*(?:null\b|-?\d|true\b|false\b|["']))(?<!\bnull ?..)/g).flatMap((at) => {
       const { left, right, operator } = at.as("binary") ?? {};
       return left && right && isBoxed(left) && isBoxed(right) ? { at, what: operator } : [];
     }),

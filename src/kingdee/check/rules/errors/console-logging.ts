@@ -2,7 +2,7 @@ import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
 import { declaredName, getEnclosingBody } from "../../model/classes.ts";
 import { importedAs } from "../../model/imports.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { callHit, importsMatching } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";

@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
 import { simpleName } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
 import { readConstantString } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { writtenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import { callHit } from "../../platform/references.ts";

@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { findCreations, getValueName } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import { withinKinds } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads, traceOrigins } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { coveredBy } from "../../model/words.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const lostCause: CheckRule = {
@@ -25,7 +25,7 @@ export const lostCause: CheckRule = {
     },
   },
   check: (file) =>
-    findCreations(file, /(?:Exception|Error)$/, coveredBy(file.constructs("catch"))).flatMap((created) => {
+    findCreations(file, /(?:Exception|Error)$/, withinKinds(file, "catch")).flatMap((created) => {
       const clause = created.closest("catch", "method", "lambda");
       const caught = clause?.kind === "catch" ? resolveVariable(clause.parts[0]?.as("variable")?.name) : undefined;
       const holder = caught && findAssignedVariable(created);

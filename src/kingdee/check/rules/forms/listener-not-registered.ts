@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls, isThis } from "../../model/calls.ts";
 import { callsDuring, findClasses, listSupertypes } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { platformType } from "../../model/types.ts";
 import { hasHiddenBase, PLATFORM_BASE } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";

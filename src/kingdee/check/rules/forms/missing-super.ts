@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
 import { findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { OPERATION_EVENTS } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
 

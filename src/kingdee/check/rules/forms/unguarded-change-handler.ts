@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
 import { findMethods, withHelpers } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
-import { findMentions, lookUp } from "../../model/words.ts";
+import { findIndexEntries, findMentions } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { callHit } from "../../platform/references.ts";
 import { isModel, SETS_VALUE } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -70,7 +70,7 @@ class OrderPlugin extends AbstractBillPlugIn {
     findMethods(file, /^(?:propertyChanged|DataChanged)$/).flatMap((handler) => {
       const looks = (method: Node) =>
         findCalls(file, "getProperty", method).some(({ args }) => args.length === 0) ||
-        lookUp(file, "member", /^(?:Field|Key)$/, method).length > 0;
+        findIndexEntries(file, "member", /^(?:Field|Key)$/, method).length > 0;
       const looksAtField = looks(handler) || withHelpers(handler).some(looks);
       const writes = looksAtField
         ? findCalls(file, SETS_VALUE, (offset) => isOutsideBranches(handler, offset))

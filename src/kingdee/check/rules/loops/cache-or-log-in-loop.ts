@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName, type MethodCall } from "../../model/calls.ts";
 import { simpleName } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { writtenType } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
 import { repeated } from "../../platform/repeats.ts";

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName, isOwn, type MethodCall } from "../../model/calls.ts";
 import { callsDuring, findMethods } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { writtenType } from "../../model/types.ts";
 import { callHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";

@@ -2,7 +2,8 @@ import { say } from "../../../../core/language.ts";
 import { isCosmic } from "../../languages.ts";
 import { findCalls, isOwn, isThis } from "../../model/calls.ts";
 import { findMethods, withHelpers } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import { findByText } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { resolveVariable } from "../../model/variables.ts";
 import { OPERATION_EVENTS, operationClasses } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -75,7 +76,7 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
         ...findCalls(file, /^get(?:View|Model)$/, scope)
           .filter((call) => isOwn(call) && findMethods(file, call.name).length === 0)
           .map(({ node }) => node),
-        ...(isCosmic(file) ? [] : file.find(/\b(?:View|Model)\b/g, scope).flatMap(asOwnProperty)),
+        ...(isCosmic(file) ? [] : findByText(file, /\b(?:View|Model)\b/g, scope).flatMap(asOwnProperty)),
       ]);
       return uses.map((at) => ({ at, what: at.text }));
     }),

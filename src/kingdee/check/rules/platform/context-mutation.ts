@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { platformType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";

@@ -32,7 +32,7 @@ package demo.erp.scm.pm.plugin;
 import demo.erp.base.common.Amounts;`,
     },
   },
-  check(file, { isBeside }) {
+  check(file, { existsBeside }) {
     const home = findPackage(file)?.text ?? "";
     const own = appOf(home);
     if (own.length < 3 || /^(?:com|org|cn|net|io)$/.test(own[0] ?? "") || isLauncher(file)) return [];
@@ -40,7 +40,7 @@ import demo.erp.base.common.Amounts;`,
     const sourceFolder = "../".repeat(home.split(".").length);
     const isInSameModule = (target: string) => {
       const path = target.replace(/(\.[A-Z]\w*).*/, "$1").replaceAll(".", "/");
-      return [path, `${path}.java`].some((name) => isBeside?.(file.path, sourceFolder + name));
+      return [path, `${path}.java`].some((name) => existsBeside?.(file.path, sourceFolder + name));
     };
     return findImports(file)
       .filter(({ target }) => {

@@ -1,6 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { classNamed } from "../../model/classes.ts";
 import { findImports, importedAs } from "../../model/imports.ts";
+import { findByText } from "../../model/search.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import { importsMatching } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -29,10 +30,10 @@ export const internalApi: CheckRule = {
       clean: "import demo.scm.common.AccountUtils;",
     },
   },
-  check(file, { isBeside }) {
+  check(file, { existsBeside }) {
     if (isLauncher(file)) return [];
     // Through a wildcard, by its full name, or in a snippet.
-    const unimported = file.find(USED).filter((name) => {
+    const unimported = findByText(file, USED).filter((name) => {
       if (!/identifier$/.test(name.grammarKind) || importedAs(file, name.text) || classNamed(file, name.text))
         return false;
       if (name.closest("import")) return false;
@@ -41,7 +42,8 @@ export const internalApi: CheckRule = {
       const wildcards = findImports(file).filter(({ alias }) => !alias);
       // A namesake of the project's own is in the same package, or behind a wildcard.
       return (
-        !isBeside?.(file.path, `${name.text}.java`) && wildcards.every(({ target }) => /^(?:kd|javax?)\./.test(target))
+        !existsBeside?.(file.path, `${name.text}.java`) &&
+        wildcards.every(({ target }) => /^(?:kd|javax?)\./.test(target))
       );
     });
     return [...importsMatching(file, INTERNAL), ...unimported.map((at) => ({ at, what: at.text }))];

@@ -3,14 +3,14 @@ import { isCosmic, isMarked } from "../../languages.ts";
 import { cached } from "../../model/cached.ts";
 import { findCalls } from "../../model/calls.ts";
 import { classNamed, findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
-import type { SourceFile } from "../../model/file.ts";
 import { findImports, type Import, importedAs, lastSegment } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
-import type { Node } from "../../model/node.ts";
+import { findMentions, findNodes } from "../../model/search.ts";
 import { readConstantString } from "../../model/strings.ts";
+import type { Node, SourceFile } from "../../model/tree.ts";
 import { variablesNamed } from "../../model/variables.ts";
-import { findMentions, findNodes } from "../../model/words.ts";
-import { listFrameworkTypes, type SdkLookup } from "../../platform/library.ts";
+import type { SdkLookup } from "../../platform/sdk-lookup.ts";
+import { listFrameworkTypes } from "../../platform/sdk-lookup.ts";
 import { findSdkSupertypes, isPartialClass } from "../../platform/sdk-types.ts";
 import { listTypeNames } from "../../platform/type-names.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
@@ -50,36 +50,36 @@ class Order { DynamicObjectCollection rows; }`,
       clean: 'import { QueryServiceHelper } from "@cosmic/bos-core/kd/bos/servicehelper";',
     },
   },
-  check(file, { library }) {
-    if (!library || !isMarked(file.language, file.text)) return [];
-    const imports = findImports(file).flatMap((imported) => checkImport(imported, library));
-    return isCosmic(file) ? imports : [...imports, ...checkAssemblies(file, library), ...checkNames(file, library)];
+  check(file, { sdk }) {
+    if (!sdk || !isMarked(file.language, file.text)) return [];
+    const imports = findImports(file).flatMap((imported) => checkImport(imported, sdk));
+    return isCosmic(file) ? imports : [...imports, ...checkAssemblies(file, sdk), ...checkNames(file, sdk)];
   },
 };
 
 const KINGDEE = /^(?:kd|Kingdee)\./;
 const parentName = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
 
-function checkImport({ node: at, target, alias, isStatic }: Import, library: SdkLookup): Hit[] {
+function checkImport({ node: at, target, alias, isStatic }: Import, sdk: SdkLookup): Hit[] {
   const { language } = at.file;
   const name = language === "java" && isStatic && alias ? parentName(target) : target;
-  if (!KINGDEE.test(name) || library.has(name) || library.isNamespace(name)) return [];
-  if (library.ownTypes.has(lastSegment(name)) || (language === "python" && library.has(parentName(name)))) return [];
+  if (!KINGDEE.test(name) || sdk.has(name) || sdk.isNamespace(name)) return [];
+  if (sdk.ownTypes.has(lastSegment(name)) || (language === "python" && sdk.has(parentName(name)))) return [];
   // The SDK may lack a whole assembly or module, so only a namespace that it has proves that a type is missing.
-  const isProved = language === "java" ? !library.isPartial : library.packages().has(parentName(name));
-  const isType = alias !== undefined && library.isWhole;
+  const isProved = language === "java" ? !sdk.isPartial : sdk.packages().has(parentName(name));
+  const isType = alias !== undefined && sdk.isWhole;
   // Applications' classes are not declared for scripts, and the platform has namesakes of its helpers in many packages.
-  const mayHaveNamesake = language === "java" && library.isPartial && !/^kd\.bos\.(?!.*Utils?$)/.test(name);
+  const mayHaveNamesake = language === "java" && sdk.isPartial && !/^kd\.bos\.(?!.*Utils?$)/.test(name);
   if (mayHaveNamesake) return [{ at, what: name, gap: "notDeclared" }];
-  const near = alias ? findMeantType(name, library) : findNearMiss(name, library.packages());
+  const near = alias ? findMeantType(name, sdk) : findNearMiss(name, sdk.packages());
   if (isType && isProved) return [describeMiss(at, name, near)];
   if (near) return [{ ...describeMiss(at, name, near), severity: "warning" }];
-  return [{ at, what: name, gap: language === "java" && library.isPartial ? "notDeclared" : "notInSdk" }];
+  return [{ at, what: name, gap: language === "java" && sdk.isPartial ? "notDeclared" : "notInSdk" }];
 }
 
 /** A slip in the name or its package. Where the SDK's list of a package is whole, also a namesake in another. */
-function findMeantType(name: string, library: SdkLookup): string | undefined {
-  const alike = library.nearTypes(lastSegment(name)).filter((other) => KINGDEE.test(other));
+function findMeantType(name: string, sdk: SdkLookup): string | undefined {
+  const alike = sdk.nearTypes(lastSegment(name)).filter((other) => KINGDEE.test(other));
   return findNearMiss(name, alike) ?? alike.find((other) => lastSegment(other) === lastSegment(name));
 }
 
@@ -97,24 +97,24 @@ const checkAssemblies = (file: SourceFile, { assemblies }: SdkLookup): Hit[] =>
   });
 
 /** The names that C# or IronPython uses as types, each against all the namespaces that the file has opened. */
-function checkNames(file: SourceFile, library: SdkLookup): Hit[] {
+function checkNames(file: SourceFile, sdk: SdkLookup): Hit[] {
   const opened = listOpenNamespaces(file);
   const isListed = (namespace: string) =>
-    library.packages().has(namespace) || library.ownNamespaces.has(namespace) || listFrameworkTypes(namespace);
-  const seesAll = library.isWhole && findImports(file).every(({ alias, target }) => alias || isListed(target));
+    sdk.packages().has(namespace) || sdk.ownNamespaces.has(namespace) || listFrameworkTypes(namespace);
+  const seesAll = sdk.isWhole && findImports(file).every(({ alias, target }) => alias || isListed(target));
   const exists = cached((name: string) => {
-    if (library.ownTypes.has(name) || importedAs(file, name) || isDeclaredIn(file, name)) return true;
+    if (sdk.ownTypes.has(name) || importedAs(file, name) || isDeclaredIn(file, name)) return true;
     return (
-      library.has(name) ||
-      opened.some((namespace) => listFrameworkTypes(namespace)?.has(name) || library.has(`${namespace}.${name}`))
+      sdk.has(name) ||
+      opened.some((namespace) => listFrameworkTypes(namespace)?.has(name) || sdk.has(`${namespace}.${name}`))
     );
   });
   const types = file.language === "csharp" ? listTypeNames(file) : [];
-  return [...types, ...listStaticReceivers(file, opened, library)].flatMap((at): Hit[] => {
+  return [...types, ...listStaticReceivers(file, opened, sdk)].flatMap((at): Hit[] => {
     const name = at.text.replace(/<.*/s, "");
-    if (name.includes(".")) return checkImport({ node: at, target: name, alias: name, isStatic: false }, library);
-    if (!/^[A-Z]\w+$/.test(name) || exists(name) || isInheritedName(at, library)) return [];
-    const alike = library.nearTypes(name).filter((other) => KINGDEE.test(other));
+    if (name.includes(".")) return checkImport({ node: at, target: name, alias: name, isStatic: false }, sdk);
+    if (!/^[A-Z]\w+$/.test(name) || exists(name) || isInheritedName(at, sdk)) return [];
+    const alike = sdk.nearTypes(name).filter((other) => KINGDEE.test(other));
     const slip = findNearMiss(name, alike.filter((other) => opened.includes(parentName(other))).map(lastSegment));
     const miss = describeMiss(at, name, alike.find((other) => lastSegment(other) === name) ?? slip);
     if (seesAll) return [miss];
@@ -144,15 +144,15 @@ function isDeclaredIn(file: SourceFile, name: string): boolean {
 }
 
 /** `DBUtils` in `DBUtils.Execute(…)`, and in Python the class that a call creates. */
-function listStaticReceivers(file: SourceFile, opened: string[], library: SdkLookup): Node[] {
+function listStaticReceivers(file: SourceFile, opened: string[], sdk: SdkLookup): Node[] {
   const receivers = findNodes(file, "member").map((node) => node.as("member")?.receiver);
   const created =
     file.language === "python" ? findCalls(file, /^[A-Z]/).map((call) => (call.receiver ? undefined : call.at)) : [];
   const startsNamespace = cached(
     (name: string) =>
       /^(?:System|Microsoft|Newtonsoft)$/.test(name) ||
-      library.isNamespace(name) ||
-      opened.some((namespace) => library.isNamespace(`${namespace}.${name}`)),
+      sdk.isNamespace(name) ||
+      opened.some((namespace) => sdk.isNamespace(`${namespace}.${name}`)),
   );
   return [...receivers, ...created].flatMap((node) =>
     node?.grammarKind === "identifier" && /^[A-Z]/.test(node.text) && !startsNamespace(node.text) ? node : [],
@@ -160,13 +160,13 @@ function listStaticReceivers(file: SourceFile, opened: string[], library: SdkLoo
 }
 
 /** Whether a base class, or another part of a partial class, has or may have a member or a nested type of this name. */
-function isInheritedName(at: Node, library: SdkLookup): boolean {
+function isInheritedName(at: Node, sdk: SdkLookup): boolean {
   for (let type = getEnclosingClass(at); type.kind === "class"; type = getEnclosingClass(type)) {
     if (isPartialClass(type)) return true;
     if (listSupertypes(type).length === 0 || type.as("class")?.supers.includes(at)) continue;
     const isReceiver = at.parent?.kind === "member";
-    const supers = findSdkSupertypes(type, library);
-    if (supers ? supers.some(({ name }) => library.memberNames(name).has(at.text)) : isReceiver) return true;
+    const supers = findSdkSupertypes(type, sdk);
+    if (supers ? supers.some(({ name }) => sdk.memberNames(name).has(at.text)) : isReceiver) return true;
   }
   return false;
 }

@@ -25,15 +25,15 @@ export const unpublishedApi: CheckRule = {
       clean: "import kd.bos.servicehelper.QueryServiceHelper;",
     },
   },
-  check(file, { library }) {
-    if (!library || isLauncher(file)) return [];
+  check(file, { sdk }) {
+    if (!sdk || isLauncher(file)) return [];
     return findImports(file).flatMap((imported) => {
       const { target, alias, isStatic } = imported;
       const name = isStatic && alias ? target.slice(0, target.lastIndexOf(".")) : target;
-      if (!name.startsWith("kd.") || !(alias || isStatic) || library.ownTypes.has(lastSegment(name))) return [];
-      const marks = library.type(name)?.annotations.join();
+      if (!name.startsWith("kd.") || !(alias || isStatic) || sdk.ownTypes.has(lastSegment(name))) return [];
+      const marks = sdk.type(name)?.annotations.join();
       // A missing class is unknown-sdk-type's to report, and what is declared for scripts is published.
-      if (marks === undefined || library.isPartial) return [];
+      if (marks === undefined || sdk.isPartial) return [];
       const isPublished = !marks.includes("SdkInternal") && (PLATFORM.test(name) || /\bSdk[A-Z]/.test(marks));
       return isPublished ? [] : importHit(imported);
     });

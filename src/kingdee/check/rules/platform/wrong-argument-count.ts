@@ -1,11 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import type { SdkMember } from "../../../sdk/lookup.ts";
 import { asCall } from "../../model/calls.ts";
-import type { SourceFile } from "../../model/file.ts";
-import type { Node } from "../../model/node.ts";
+import { findNodes } from "../../model/search.ts";
+import type { Node, SourceFile } from "../../model/tree.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { findNodes } from "../../model/words.ts";
-import type { SdkLookup } from "../../platform/library.ts";
+import type { SdkLookup } from "../../platform/sdk-lookup.ts";
 import { listMemberUses } from "../../platform/sdk-members.ts";
 import { findSdkType } from "../../platform/sdk-types.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
@@ -34,26 +33,26 @@ void Run(object ctx, string sql) { DBUtils.Execute(ctx, sql); }`,
       clean: 'this.Model.SetValue("FQty", 0)',
     },
   },
-  check: (file, { library }) => (library ? [...checkCalls(file, library), ...checkCreations(file, library)] : []),
+  check: (file, { sdk }) => (sdk ? [...checkCalls(file, sdk), ...checkCreations(file, sdk)] : []),
 };
 
-const checkCalls = (file: SourceFile, library: SdkLookup): Hit[] =>
-  listMemberUses(file, library).flatMap(({ at, node, types, mayBeSubclass }) => {
+const checkCalls = (file: SourceFile, sdk: SdkLookup): Hit[] =>
+  listMemberUses(file, sdk).flatMap(({ at, node, types, mayBeSubclass }) => {
     const call = asCall(node);
     if (!call || mayBeSubclass || types.some(({ missingAncestors }) => missingAncestors.length > 0)) return [];
     const overloads = types.flatMap(({ members }) => members.filter(({ name }) => name === at.text));
     const hits = checkCount(at, call.args, overloads);
-    return hits.length > 0 && types.some((type) => library.mayExtend(type, at.text)) ? [] : hits;
+    return hits.length > 0 && types.some((type) => sdk.mayExtend(type, at.text)) ? [] : hits;
   });
 
-const checkCreations = (file: SourceFile, library: SdkLookup): Hit[] =>
+const checkCreations = (file: SourceFile, sdk: SdkLookup): Hit[] =>
   findNodes(file, file.language === "python" ? "call" : "new").flatMap((node) => {
     const call = asCall(node);
     const { type: at, args = [] } = node.as("new") ?? { type: call?.receiver ? undefined : call?.at, args: call?.args };
-    const type = at && !resolveVariable(at) ? findSdkType(file, at.text, library) : undefined;
+    const type = at && !resolveVariable(at) ? findSdkType(file, at.text, sdk) : undefined;
     // A struct also has a constructor that is not declared, and a delegate's is the runtime's.
     if (!at || type?.kind !== "class") return [];
-    const members = library.types(type.name).flatMap((variant) => variant.members);
+    const members = sdk.types(type.name).flatMap((variant) => variant.members);
     return checkCount(
       at,
       args,

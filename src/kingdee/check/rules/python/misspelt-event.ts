@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { say } from "../../../../core/language.ts";
 import { findNearest } from "../../../../core/nearest.ts";
 import { allMethods } from "../../model/classes.ts";
-import { findMentions } from "../../model/words.ts";
+import { findMentions } from "../../model/search.ts";
 import { ENTERPRISE_EVENTS } from "../../platform/enterprise-events.ts";
 import type { CheckRule } from "../../rule.ts";
 

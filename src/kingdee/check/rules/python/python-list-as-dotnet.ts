@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { getHelperName } from "../../platform/data-access.ts";
 import { callHit } from "../../platform/references.ts";

@@ -1,11 +1,12 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import { findByGrammarKind } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
 
 /** For each kind of node that may be Python 3, how to name it where it is. */
 const NEW_SYNTAX: Record<string, (node: Node) => string | false | undefined> = {
-  string_start: () => 'f"…"',
+  string_start: ({ text }) => /f/i.test(text) && 'f"…"',
   named_expression: () => ":=",
   nonlocal_statement: () => "nonlocal",
   match_statement: () => "match",
@@ -16,15 +17,13 @@ const NEW_SYNTAX: Record<string, (node: Node) => string | false | undefined> = {
   function_definition: ({ text }) => /^async\b/.test(text) && "async def",
   yield: ({ text }) => /^yield\s+from\b/.test(text) && "yield from",
   raise_statement: (node) => node.field("cause") && "raise … from",
-  integer: () => "1_000",
+  integer: ({ text }) => text.includes("_") && "1_000",
   list_splat_pattern: ({ parent }) => !parent?.grammarKind.endsWith("parameters") && "a, *rest = …",
   list_splat: ({ parent }) => parent?.grammarKind !== "argument_list" && "[*items]",
   dictionary_splat: ({ parent }) => parent?.grammarKind === "dictionary" && "{**items}",
 };
 
-/** Strings and numbers are everywhere, so the parser itself picks out those that are spelt in the new way. */
-const SPELLINGS: Record<string, string> = { string_start: "[fF]", integer: "_" };
-const CANDIDATES = { rule: { any: Object.keys(NEW_SYNTAX).map((kind) => ({ kind, regex: SPELLINGS[kind] })) } };
+const CANDIDATES = new Set(Object.keys(NEW_SYNTAX));
 
 export const python3Syntax: CheckRule = {
   name: "python3-syntax",
@@ -47,7 +46,7 @@ print "done"`,
     },
   },
   check(file) {
-    const syntax = file.matching(CANDIDATES).flatMap((node) => {
+    const syntax = findByGrammarKind(file, CANDIDATES).flatMap((node) => {
       const what = NEW_SYNTAX[node.grammarKind]?.(node);
       return what ? { at: file.at(node.start), what } : [];
     });

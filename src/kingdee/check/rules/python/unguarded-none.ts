@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { asCall } from "../../model/calls.ts";
 import { getEnclosingBody } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
 import { readConstantString } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { fieldUses, sourceOfRecord } from "../../platform/records.ts";
 import { isOwnModel } from "../../platform/views.ts";

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, callOn, findCalls } from "../../model/calls.ts";
 import { getEnclosingBody } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { platformType } from "../../model/types.ts";
 import { findAssignedVariable, isNullTest, isRead, writesOf } from "../../model/values.ts";
 import { resolveVariable, someUse, type Variable, variablesOfType } from "../../model/variables.ts";

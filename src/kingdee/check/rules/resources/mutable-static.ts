@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { callOn } from "../../model/calls.ts";
 import { declaredName, findCallers, getEnclosingBody, getEnclosingClass } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { findVariableUses, listFields, type Variable } from "../../model/variables.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";

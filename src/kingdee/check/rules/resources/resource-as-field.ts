@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { typeFrom } from "../../model/types.ts";
 import { listFields } from "../../model/variables.ts";
 import { PLATFORM_BASE } from "../../platform/plugins.ts";

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
 import { type Piece, readConstantString } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
 import { findSql, isTemporaryTable, type Sql } from "../../platform/sql.ts";

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { findReceivingCall, getValueName } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
 import { stringsMatching } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";

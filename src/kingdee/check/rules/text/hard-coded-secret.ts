@@ -1,9 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, callOn, findReceivingCall, getValueName } from "../../model/calls.ts";
-import type { SourceFile } from "../../model/file.ts";
-import type { Node } from "../../model/node.ts";
+import { findIndexEntries } from "../../model/search.ts";
 import { readConstantString, stringsMatching } from "../../model/strings.ts";
-import { lookUp } from "../../model/words.ts";
+import type { Node, SourceFile } from "../../model/tree.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
 
@@ -67,11 +66,12 @@ const appSecret = settings.getString("app_secret");`,
   },
   check(file) {
     if (isLauncher(file)) return [];
-    const logins = [...lookUp(file, "call", LOGS_IN), ...lookUp(file, "new", LOGS_IN)].flatMap((construct) => {
-      const login = file.nodeFor(construct);
-      const password = (asCall(login) ?? login?.as("new"))?.args[LOGINS[construct.name] ?? -1];
-      return password?.kind === "string" && readConstantString(password) ? password : [];
-    });
+    const logins = [...findIndexEntries(file, "call", LOGS_IN), ...findIndexEntries(file, "new", LOGS_IN)].flatMap(
+      ({ node: login, name }) => {
+        const password = (asCall(login) ?? login.as("new"))?.args[LOGINS[name] ?? -1];
+        return password?.kind === "string" && readConstantString(password) ? password : [];
+      },
+    );
     const tokens = stringsMatching(file, AUTHORISATION);
     return [
       ...namedLiterals(file),

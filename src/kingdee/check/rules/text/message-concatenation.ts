@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
+import { cachedPerFile } from "../../model/cached.ts";
 import { asCall, findCalls, findCreations, getValueName } from "../../model/calls.ts";
-import { remembered } from "../../model/file.ts";
-import type { Node } from "../../model/node.ts";
+import { findNodes } from "../../model/search.ts";
 import { appendsTo, BUILDER, listOperands } from "../../model/strings.ts";
+import type { Node } from "../../model/tree.ts";
 import { writtenType } from "../../model/types.ts";
 import { findAssignedVariable, findReads, traceOrigins, writesOf } from "../../model/values.ts";
 import { resolveVariable, type Variable } from "../../model/variables.ts";
-import { findNodes } from "../../model/words.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const SHOWS = /^(?:show\w*(?:Message|Notification|Confirm)|add\w*Message|set(?:Cancel)?Message)$/;
@@ -81,7 +81,7 @@ function partsOf(text: Node): Node[] {
   return builder ? builtIn(text.file, builder) : (text.as("new")?.args ?? []);
 }
 
-const builtIn = remembered((_, builder: Variable) => [
+const builtIn = cachedPerFile((_, builder: Variable) => [
   ...writesOf(builder).flatMap(({ value }) => value.as("new")?.args ?? []),
   ...appendsTo(builder).flatMap(({ args }) => args),
 ]);

@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
-import type { Node } from "../../model/node.ts";
+import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
 import { callHit } from "../../platform/references.ts";

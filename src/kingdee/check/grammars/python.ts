@@ -1,19 +1,13 @@
-import type { Node } from "./node.ts";
-import { COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
+import type { Node } from "../model/tree.ts";
+import type { GrammarMapping, NameFields } from "./common.ts";
+import { COMMON, OWN_LAST_WORD, readCall } from "./common.ts";
 
 export const PYTHON: GrammarMapping = {
-  call: [
-    "call",
-    ({ parts: [callee, list] }) => {
-      if (!callee || !list) return undefined;
-      const { name, receiver } = callee.as("member") ?? { name: callee, receiver: undefined };
-      return { name, receiver, list };
-    },
-  ],
+  call: ["call", ({ parts: [callee, list] }) => readCall(callee, list)],
   attribute: COMMON.member,
   subscript: COMMON.index,
-  string: ["string", (node) => ({ pieces: piecesOf(node) })],
-  concatenated_string: ["string", ({ parts }) => ({ pieces: parts.flatMap(piecesOf) })],
+  string: ["string", (node) => ({ pieces: listPieces(node) })],
+  concatenated_string: ["string", ({ parts }) => ({ pieces: parts.flatMap(listPieces) })],
   string_content: ["text"],
   interpolation: ["wrapper", ({ parts: [inner] }) => inner && { inner }],
   list: COMMON.list,
@@ -62,14 +56,15 @@ export const PYTHON: GrammarMapping = {
 
 export const PYTHON_NAMES: NameFields = {
   call: "function",
-  attribute: "$",
+  attribute: OWN_LAST_WORD,
   assignment: "left",
   augmented_assignment: "left",
   function_definition: "name",
   class_definition: "name",
 };
 
-const piecesOf = (string: Node) => string.parts.slice(1, -1);
+/** The first and last parts are the quotes. */
+const listPieces = (string: Node) => string.parts.slice(1, -1);
 
 function readFor({ parts: [element, source] }: Node) {
   return { once: source, source, element };

@@ -1,27 +1,15 @@
-import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
+import type { Node } from "../model/tree.ts";
+import type { GrammarMapping, NameFields } from "./common.ts";
+import { COMMON, listArguments, OWN_LAST_WORD } from "./common.ts";
 
 export const JAVA: GrammarMapping = {
-  method_invocation: [
-    "call",
-    ({ parts }) => {
-      const name = parts.at(-2);
-      return name && { name, receiver: parts.length > 2 ? parts[0] : undefined, list: parts.at(-1) };
-    },
-  ],
+  method_invocation: ["call", readInvocation],
   method_reference: ["call", ({ parts: [receiver, name] }) => name && { name, receiver }],
-  object_creation_expression: [
-    "new",
-    ({ parts }) => {
-      const list = parts.findLastIndex(({ grammarKind }) => grammarKind === "argument_list");
-      const type = parts[list - 1];
-      return type && { type, args: argumentsIn(parts[list]) };
-    },
-  ],
+  object_creation_expression: ["new", readCreation],
   field_access: COMMON.member,
   array_access: COMMON.index,
-  string_literal: ["string", ({ parts }) => ({ pieces: parts })],
-  character_literal: ["string", () => ({ pieces: [] })],
+  string_literal: COMMON.string,
+  character_literal: COMMON.stringWithoutPieces,
   string_fragment: ["text"],
   multiline_string_fragment: ["text"],
   escape_sequence: ["text"],
@@ -32,30 +20,12 @@ export const JAVA: GrammarMapping = {
   parenthesized_expression: COMMON.wrapper,
   cast_expression: COMMON.cast,
   assignment_expression: COMMON.assign,
-  variable_declarator: [
-    "variable",
-    (node) => {
-      const { parts, last, parent: head = node } = node;
-      const [name] = parts;
-      const type = head.parts.find(({ grammarKind }) => grammarKind !== "modifiers");
-      return (
-        name && { name, head, type, value: last !== name && last?.grammarKind !== "dimensions" ? last : undefined }
-      );
-    },
-  ],
+  variable_declarator: ["variable", readDeclarator],
   formal_parameter: COMMON.parameter,
   resource: COMMON.parameter,
   catch_formal_parameter: ["variable", (head) => head.last && { name: head.last, head, type: head.parts.at(-2) }],
-  enhanced_for_statement: [
-    "loop",
-    ({ parts }) => {
-      const [type, element, source] = parts.filter(
-        ({ grammarKind }) => !/^(?:modifiers|dimensions)$/.test(grammarKind),
-      );
-      return { once: source, source, element, type };
-    },
-  ],
-  for_statement: COMMON.for,
+  enhanced_for_statement: ["loop", readForEach],
+  for_statement: ["loop", (node) => ({ once: node.field("init"), step: node.field("update") })],
   while_statement: COMMON.loop,
   do_statement: COMMON.loop,
   if_statement: COMMON.branch,
@@ -94,9 +64,9 @@ export const JAVA: GrammarMapping = {
 
 export const JAVA_NAMES: NameFields = {
   method_invocation: "name",
-  method_reference: "$",
+  method_reference: OWN_LAST_WORD,
   object_creation_expression: "type",
-  field_access: "$",
+  field_access: OWN_LAST_WORD,
   assignment_expression: "left",
   variable_declarator: "name",
   formal_parameter: "name",
@@ -110,6 +80,31 @@ export const JAVA_NAMES: NameFields = {
   interface_declaration: "name",
   enum_declaration: "name",
 };
+
+function readInvocation({ parts }: Node) {
+  const name = parts.at(-2);
+  return name && { name, receiver: parts.length > 2 ? parts[0] : undefined, list: parts.at(-1) };
+}
+
+function readCreation({ parts }: Node) {
+  const listIndex = parts.findLastIndex(({ grammarKind }) => grammarKind === "argument_list");
+  const type = parts[listIndex - 1];
+  return type && { type, args: listArguments(parts[listIndex]) };
+}
+
+/** The declarator is `a = 1` in `final int a = 1, b = 2`, so the modifiers and the type are its parent's. */
+function readDeclarator(node: Node) {
+  const { parts, last, parent: head = node } = node;
+  const [name] = parts;
+  const type = head.parts.find(({ grammarKind }) => grammarKind !== "modifiers");
+  const hasValue = last !== name && last?.grammarKind !== "dimensions";
+  return name && { name, head, type, value: hasValue ? last : undefined };
+}
+
+function readForEach({ parts }: Node) {
+  const [type, element, source] = parts.filter(({ grammarKind }) => !/^(?:modifiers|dimensions)$/.test(grammarKind));
+  return { once: source, source, element, type };
+}
 
 function readClass({ children }: Node) {
   const part = (kind: string) => children.find(({ grammarKind }) => grammarKind === kind);

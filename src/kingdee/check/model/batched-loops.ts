@@ -1,5 +1,5 @@
 import { asCall, getValueName } from "./calls.ts";
-import type { Node } from "./node.ts";
+import type { Node } from "./tree.ts";
 import { traceOrigins } from "./values.ts";
 
 // A bare "batch" proves nothing: in an ERP it is as often a lot number.

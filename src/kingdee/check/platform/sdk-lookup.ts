@@ -46,7 +46,7 @@ const EXTENDS_ANY_TYPE = />\(this \w+ /;
 const LINQ =
   /^(?:To[A-Z]\w+|As[A-Z]\w+|Select\w*|Where|Any|All|Count|Sum|Min|Max|Average|(?:First|Last|Single|ElementAt)\w*|\w+By\w*|Cast|OfType|Distinct|Skip\w*|Take\w*|Concat|Union|Except|Intersect|Contains|Aggregate|Reverse|\w*Join|Zip)$/;
 
-export async function openLibrary(
+export async function createSdkLookup(
   sdk: Sdk,
   language: CodeLanguage,
   dir: string,

@@ -1,21 +1,15 @@
 // KingScript has TypeScript's syntax.
-import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
+import type { Node } from "../model/tree.ts";
+import type { GrammarMapping, NameFields } from "./common.ts";
+import { COMMON, listArguments, OWN_LAST_WORD, readCall } from "./common.ts";
 
 export const KINGSCRIPT: GrammarMapping = {
-  call_expression: [
-    "call",
-    ({ parts: [callee], last: list }) => {
-      if (!callee || !list) return undefined;
-      const { name, receiver } = callee.as("member") ?? { name: callee, receiver: undefined };
-      return { name, receiver, list };
-    },
-  ],
-  new_expression: ["new", ({ parts: [type], last }) => type && { type, args: argumentsIn(last) }],
+  call_expression: ["call", ({ parts: [callee], last: list }) => readCall(callee, list)],
+  new_expression: ["new", ({ parts: [type], last }) => type && { type, args: listArguments(last) }],
   member_expression: COMMON.member,
   subscript_expression: ["index", ({ parts: [receiver], last: key }) => receiver && key && { receiver, key }],
-  string: ["string", ({ parts }) => ({ pieces: parts })],
-  template_string: ["string", ({ parts }) => ({ pieces: parts })],
+  string: COMMON.string,
+  template_string: COMMON.string,
   template_substitution: COMMON.wrapper,
   string_fragment: ["text"],
   escape_sequence: ["text"],
@@ -25,7 +19,7 @@ export const KINGSCRIPT: GrammarMapping = {
   parenthesized_expression: COMMON.wrapper,
   non_null_expression: COMMON.wrapper,
   await_expression: COMMON.wrapper,
-  as_expression: ["wrapper", ({ parts: [inner, type] }) => inner && { inner, type }],
+  as_expression: COMMON.castWithAs,
   type_assertion: ["wrapper", ({ parts: [types, inner] }) => inner && { inner, type: types?.last }],
   assignment_expression: COMMON.assign,
   augmented_assignment_expression: COMMON.assign,
@@ -69,7 +63,7 @@ export const KINGSCRIPT: GrammarMapping = {
 export const KINGSCRIPT_NAMES: NameFields = {
   call_expression: "function",
   new_expression: "constructor",
-  member_expression: "$",
+  member_expression: OWN_LAST_WORD,
   assignment_expression: "left",
   augmented_assignment_expression: "left",
   variable_declarator: "name",

@@ -1,29 +1,17 @@
-import type { Node } from "./node.ts";
-import { argumentsIn, COMMON, type GrammarMapping, type NameFields } from "./shapes.ts";
+import { Node } from "../model/tree.ts";
+import type { GrammarMapping, NameFields } from "./common.ts";
+import { COMMON, listArguments, OWN_LAST_WORD, readCall } from "./common.ts";
 
 export const CSHARP: GrammarMapping = {
-  invocation_expression: [
-    "call",
-    ({ parts: [callee, list] }) => {
-      if (!callee || !list) return undefined;
-      const { name, receiver } = callee.as("member") ?? { name: callee, receiver: undefined };
-      return { name: withoutTypeArguments(name), receiver, list };
-    },
-  ],
-  object_creation_expression: ["new", ({ parts: [type, list] }) => type && { type, args: argumentsIn(list) }],
+  invocation_expression: ["call", readInvocation],
+  object_creation_expression: ["new", ({ parts: [type, list] }) => type && { type, args: listArguments(list) }],
   member_access_expression: ["member", readMember],
   conditional_access_expression: ["member", readMember],
-  element_access_expression: [
-    "index",
-    ({ parts: [receiver, list] }) => {
-      const [key] = argumentsIn(list);
-      return receiver && key && { receiver, key };
-    },
-  ],
-  string_literal: ["string", ({ parts }) => ({ pieces: parts })],
-  verbatim_string_literal: ["string", () => ({ pieces: [] })],
-  raw_string_literal: ["string", () => ({ pieces: [] })],
-  character_literal: ["string", () => ({ pieces: [] })],
+  element_access_expression: ["index", readIndexer],
+  string_literal: COMMON.string,
+  verbatim_string_literal: COMMON.stringWithoutPieces,
+  raw_string_literal: COMMON.stringWithoutPieces,
+  character_literal: COMMON.stringWithoutPieces,
   interpolated_string_expression: [
     "string",
     ({ parts }) => ({ pieces: parts.filter((part) => part.kind === "text" || part.kind === "wrapper") }),
@@ -41,30 +29,17 @@ export const CSHARP: GrammarMapping = {
   await_expression: COMMON.wrapper,
   argument: COMMON.wrapper,
   cast_expression: COMMON.cast,
-  as_expression: ["wrapper", ({ parts: [inner, type] }) => inner && { inner, type }],
+  as_expression: COMMON.castWithAs,
   assignment_expression: COMMON.assign,
-  variable_declarator: [
-    "variable",
-    ({ parts: [name, value], parent: list }) => {
-      const head = list?.parent?.grammarKind.includes("declaration") ? list.parent : list;
-      return name && head && { name, head, type: list?.parts[0], value };
-    },
-  ],
+  variable_declarator: ["variable", readDeclarator],
   parameter: COMMON.parameter,
   catch_declaration: COMMON.parameter,
   declaration_expression: COMMON.parameter,
   property_declaration: COMMON.parameter,
-  foreach_statement: [
-    "loop",
-    ({ parts }) => {
-      // A pattern, as in `foreach ((a, b) in pairs)`, has no type before it.
-      const source = parts.at(-2);
-      return { once: source, source, element: parts.at(-3), type: parts.at(-4) };
-    },
-  ],
+  foreach_statement: ["loop", readForEach],
   query_expression: ["loop", ({ parts: [from] }) => ({ once: from, source: from?.last, element: from?.field("name") })],
   from_clause: ["other"],
-  for_statement: COMMON.for,
+  for_statement: ["loop", (node) => ({ once: node.field("initializer"), step: node.field("update") })],
   while_statement: COMMON.loop,
   do_statement: COMMON.loop,
   if_statement: COMMON.branch,
@@ -106,16 +81,15 @@ export const CSHARP: GrammarMapping = {
   real_literal: ["number"],
   return_statement: ["return"],
   expression_statement: ["statement"],
-  base: ["super"],
-  this: ["this"],
+
   throw_statement: ["throw"],
 };
 
 export const CSHARP_NAMES: NameFields = {
   invocation_expression: "function",
   object_creation_expression: "type",
-  member_access_expression: "$",
-  conditional_access_expression: "$",
+  member_access_expression: OWN_LAST_WORD,
+  conditional_access_expression: OWN_LAST_WORD,
   assignment_expression: "left",
   variable_declarator: "name",
   parameter: "name",
@@ -134,9 +108,37 @@ export const CSHARP_NAMES: NameFields = {
   enum_declaration: "name",
 };
 
-/** The grammar leaves `this` and `base` unnamed, so they are not among a node's parts. */
+function readInvocation({ parts: [callee, list] }: Node) {
+  const call = readCall(callee, list);
+  return call && { ...call, name: withoutTypeArguments(call.name) };
+}
+
+function readIndexer({ parts: [receiver, list] }: Node) {
+  const [key] = listArguments(list);
+  return receiver && key && { receiver, key };
+}
+
+/** The declarator is `a = 1` in `static int a = 1, b = 2`. Its parent has the type, and that one's parent the modifiers. */
+function readDeclarator({ parts: [name, value], parent: list }: Node) {
+  const head = list?.parent?.grammarKind.includes("declaration") ? list.parent : list;
+  return name && head && { name, head, type: list?.parts[0], value };
+}
+
+function readForEach({ parts }: Node) {
+  // A pattern, as in `foreach ((a, b) in pairs)`, has no type before it.
+  const source = parts.at(-2);
+  return { once: source, source, element: parts.at(-3), type: parts.at(-4) };
+}
+
+/** The grammar treats `this` and `base` as keywords, which have no node, so one is made for them here. */
+function readKeywordReceiver(member: Node): Node {
+  const keyword = member.text.startsWith("base") ? "base" : "this";
+  const type = { grammarKind: keyword, kind: keyword === "base" ? "super" : "this" } as const;
+  return new Node(member.file, type, member.start, member.start + keyword.length, member);
+}
+
 function readMember(node: Node) {
-  const receiver = node.parts.length > 1 ? node.parts[0] : node.firstToken();
+  const receiver = node.parts.length > 1 ? node.parts[0] : readKeywordReceiver(node);
   const name = node.last?.grammarKind === "member_binding_expression" ? node.last.last : node.last;
   return receiver && name && { receiver, name };
 }
