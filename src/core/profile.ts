@@ -18,6 +18,11 @@ export interface Evidence {
   unchecked?: Phrase[];
   /** Facts that it settles, by label. */
   facts?: Record<string, string>;
+  /**
+   * What a fact could list, by label, such as every field of a form. The fact gets the values that the user has named,
+   * by any of their `names`, and stays unsettled where they have named none.
+   */
+  factChoices?: Record<string, { value: string; names: string[] }[]>;
   /** Only for a build that ran tests: how to run the same build and tests again, in the current folder. */
   rerun?: {
     /** A line for the project's shell. It fails where a test does. */
@@ -96,6 +101,8 @@ export interface RunUnderCheck {
 export interface Products {
   profiles: readonly Profile[];
   labels: readonly FactLabel[];
+  /** The tool that builds a product's project. Of the products' tools, it alone can run tests. */
+  buildTool: string;
   /** The ids of the profiles that the requirement and the checkout point to: none, one, or several that only the user can tell apart. */
   detect(requirement: string): Promise<string[]>;
 }

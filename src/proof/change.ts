@@ -17,6 +17,7 @@ export interface ChangedPart {
   after: FileContents | null;
   /** The file with only this part put back. */
   reverted: FileContents | null;
+  /** The file holds both tests and something else, and this part is one of the two. */
   isMixed: boolean;
 }
 
@@ -26,7 +27,7 @@ export interface SortedChange {
   other: ChangedPart[];
   /** Changed files whose bytes the store does not hold, so that no experiment can put them back. */
   unknown: { path: string; kind: FileRole }[];
-  /** Sorts any path, with the check's own scripts counted as tests. */
+  /** Gives the kind of any path. The scripts that the check goes through count as tests. */
   classify(path: string): FileRole;
 }
 
@@ -50,7 +51,7 @@ export function replaceText(contents: FileContents, text: string): FileContents 
 export const readCurrentFile = ({ snapshots, snapshot }: ChangeSource, path: string): FileContents | null | undefined =>
   readVersion(snapshots, path, snapshots.findVersion(snapshot, path));
 
-/** Undefined where the bytes were not kept. */
+/** Null where there is no such file, and undefined where its bytes were not kept. */
 function readVersion(snapshots: SnapshotStore, path: string, version: FileVersion | null) {
   if (!version) return null;
   const { bytes } = snapshots.read(path, version);
@@ -77,21 +78,28 @@ export function sortChange(source: ChangeSource): SortedChange {
       continue;
     }
     const whole = { path, kind, before, after, reverted: before, isMixed: false };
-    const shared = kind === "test" ? undefined : findMixedFile(path);
-    parts.push(...(shared ? splitMixedFile(whole, shared) : [whole]));
+    const mixed = kind === "test" ? undefined : findMixedFile(path);
+    parts.push(...(mixed ? splitMixedFile(whole, mixed) : [whole]));
   }
+
   const select = (kind: FileRole) => parts.filter((part) => part.kind === kind);
   return { code: select("code"), tests: select("test"), other: select("other"), unknown, classify };
 }
 
+/** One part where only the tests or only the rest changed, and otherwise two. */
 function splitMixedFile(whole: ChangedPart, { combine }: MixedFile): ChangedPart[] {
   const { after } = whole;
-  const [oldText, newText] = [decodeContents(whole.before), decodeContents(after)];
+  const oldText = decodeContents(whole.before);
+  const newText = decodeContents(after);
   if (!after || oldText === undefined || newText === undefined) return [whole];
+
+  // Combining adds blank lines, and respaces JSON. Any other spacing may have a meaning, as in Python.
+  const spacing = whole.path.endsWith(".json") ? /\s/g : /\s+$/gm;
+  const differs = (text: string) => text.replace(spacing, "").trim() !== newText.replace(spacing, "").trim();
   const withOldTests = combine(newText, oldText);
-  const withOldRest = combine(oldText, newText);
-  const differs = (text: string) => text.replace(/\s/g, "") !== newText.replace(/\s/g, "");
   if (!differs(withOldTests)) return [whole];
+
+  const withOldRest = combine(oldText, newText);
   const tests: ChangedPart = { ...whole, kind: "test", reverted: replaceText(after, withOldTests), isMixed: true };
   const rest: ChangedPart = { ...whole, reverted: replaceText(after, withOldRest), isMixed: true };
   return differs(withOldRest) ? [rest, tests] : [tests];
@@ -107,6 +115,7 @@ export function revertParts(parts: readonly ChangedPart[]): Map<string, FileCont
 /** No language and no data format accepts this. */
 const GARBAGE = Buffer.from(")]} kcode filled this file with garbage '\" ((( \n");
 
+/** If the check passes with these files too, it does not read them. */
 export function fillWithGarbage(parts: readonly ChangedPart[]): Map<string, FileContents> {
   return new Map(
     parts.map(({ path, before, after }) => {

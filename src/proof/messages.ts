@@ -130,7 +130,10 @@ export const m = {
   unnoticedTitle: say("检查察觉不到的改动行", "Changed lines that the check does not notice"),
   untriedTitle: say("因时间不够而没有植入缺陷的改动行", "Changed lines where no fault was tried, for lack of time"),
   brokenTitle: say("要求变了的测试（旧版本现在不通过）", "Tests whose demands changed (as they were, they fail now)"),
-  unreadTitle: say("删改了内容、而检查从不运行的测试", "Tests that lost lines, and that the check never runs"),
+  unreadTitle: say(
+    "删改了内容、而检查没有运行过其旧版本的测试",
+    "Tests that lost lines, and that the check never ran as they were",
+  ),
   outputTitle: say("检查的输出", "What the check printed"),
   heading: (title: Phrase) => say(`${localize(title, "zh")}：`, `${localize(title, "en")}:`),
   more: (count: number) => say(`  ……另有 ${count} 项`, `  … and ${count} more`),
@@ -178,6 +181,11 @@ export const m = {
     say(
       `找不到 ${base} 与当前提交的共同祖先。请检查名称；在 CI 中请拉取完整历史。`,
       `${base} and the current commit have no known common ancestor. Check the name; in CI, fetch the whole history.`,
+    ),
+  submoduleMissing: (path: string) =>
+    say(
+      `子模块 ${path} 有改动，但没有检出，无法对比其中的文件。请运行 git submodule update --init；如果删除了它，请单独提交这次删除，再证明其余改动。`,
+      `The submodule ${path} has changed but is not checked out, so its files cannot be compared. Run git submodule update --init. If you removed it, commit that alone and prove the rest.`,
     ),
   historyFailed: (program: string, output: string) =>
     say(`${program} 无法给出改动：${output}`, `${program} could not give the change: ${output}`),

@@ -29,7 +29,8 @@ export type ProofReason = (typeof REASONS)[number];
 
 /**
  * What became of the tests as they were before the change.
- * `broken` (they fail now) and `unread` (they lost lines, and the check never runs them) need the user's yes.
+ * `not_compared` means that the check needs something new, so the old tests cannot run without it. Two values need the
+ * user's yes: `broken` (they fail now), and `unread` (they lost lines, and the check has not run them as they were).
  */
 const OLD_TESTS = ["not_run", "passed", "not_compared", "broken", "unread"] as const;
 
@@ -57,13 +58,11 @@ export const PROOF = obj({
 
 export type Proof = Static<typeof PROOF>;
 
-export type SourceLine = Proof["untried"][number];
-
 /** A verdict that no experiment stands behind, such as a failed check or the user's word. */
 export function createProof(verdict: ProofVerdict, reason?: ProofReason): Proof {
   return {
     verdict,
-    ...(reason && { reason }),
+    reason,
     noticed: 0,
     unnoticed: [],
     untried: [],
@@ -73,5 +72,5 @@ export function createProof(verdict: ProofVerdict, reason?: ProofReason): Proof 
   };
 }
 
-/** Whether a change with this verdict may be delivered. Its `changedTests` need a yes besides. */
+/** Whether a change with this verdict may be delivered. Any `changedTests` still need the user's yes. */
 export const isDeliverable = ({ verdict }: Proof): boolean => verdict !== "unproved" && verdict !== "failed";

@@ -1,8 +1,24 @@
-// From a passing check to a verdict. docs/proof.md explains the experiments; the caller has run the first.
+// From a passing check to a verdict. docs/proof.md has the rules in words.
+//
+// 1. The caller has run the check in the project itself, and it passed.
+// 2. `judgeCodeChange` runs it without the change to the code. It must fail.
+// 3. `judgeOldTests` runs it with the tests as they were. If it fails, the user must accept the new demands.
+// 4. `judgeByFaults` runs it with one small fault at a time in the changed lines. It must notice one.
+//
+// 2 to 4 run on a scratch copy, which must first pass unchanged. 3 runs first, since it decides how a refactoring is
+// judged.
 import { stripVTControlCharacters } from "node:util";
 import type { Project } from "../core/project.ts";
 import { DEFAULTS } from "../core/settings/schema.ts";
-import { decodeContents, fillWithGarbage, replaceText, revertParts, type SortedChange, sortChange } from "./change.ts";
+import {
+  type ChangedPart,
+  decodeContents,
+  fillWithGarbage,
+  replaceText,
+  revertParts,
+  type SortedChange,
+  sortChange,
+} from "./change.ts";
 import type { Alterations, FileContents } from "./copy/copy.ts";
 import { openOverlay } from "./copy/overlay.ts";
 import { openPlainCopy } from "./copy/plain.ts";
@@ -12,10 +28,10 @@ import { planFaults } from "./faults/plan.ts";
 import { tryFaults } from "./faults/try.ts";
 import { isTestSource } from "./kinds.ts";
 import { m } from "./messages.ts";
-import { findMixedFile } from "./mixed-files.ts";
-import { runOldTests } from "./old-tests.ts";
+import { extractInlineTests } from "./mixed-files.ts";
+import { listLostInlineTests, type OldTestsResult, runOldTests } from "./old-tests.ts";
 import { createProof, type Proof, type ProofReason } from "./proof.ts";
-import { type Runner, type RunnerRequest, startRunner } from "./runner.ts";
+import { type Runner, type RunnerRequest, startRunner, WHOLE_CHECK } from "./runner.ts";
 
 export interface ProofRequest extends RunnerRequest {
   /** The change claims to keep behaviour as it was. */
@@ -36,12 +52,12 @@ const unproved = (reason: ProofReason): PartialProof => ({ verdict: "unproved", 
 /** Runs the experiments on a change whose check has just passed. It throws the signal's reason when cancelled. */
 export async function proveChange(request: ProofRequest): Promise<Proof> {
   const change = sortChange(request);
-  const editedTests = [...change.tests, ...change.unknown.filter(({ kind }) => kind === "test")].map(
-    ({ path }) => path,
-  );
   const settled = judgeWithoutExperiments(request, change);
-  const finding = settled && change.tests.length === 0 ? settled : await runExperiments(request, change, settled);
-  const proof = { ...createProof(finding.verdict), editedTests, ...finding };
+  // Even where the verdict is settled, changed tests are compared with the old ones.
+  const result = settled && change.tests.length === 0 ? settled : await runExperiments(request, change, settled);
+
+  const editedTests = [...change.tests, ...change.unknown].filter(({ kind }) => kind === "test");
+  const proof = { ...createProof(result.verdict), editedTests: editedTests.map(({ path }) => path), ...result };
   if (proof.output) proof.output = excerptOutput(request.project, proof.output);
   if (proof.oldTestsOutput) proof.oldTestsOutput = excerptOutput(request.project, proof.oldTestsOutput);
   return proof;
@@ -54,6 +70,7 @@ function judgeWithoutExperiments(request: ProofRequest, change: SortedChange): P
   if (request.failedBefore) return unproved("flaky");
   if (change.code.length > 0) return undefined;
   if (!plannedFiles && request.changes.length === 0) return unproved("nothing_changed");
+
   const changedPaths = new Set(request.changes.map(({ path }) => path));
   const missesCode = plannedFiles?.some((path) => !changedPaths.has(path) && change.classify(path) === "code");
   return missesCode ? unproved("planned_code_unchanged") : { verdict: "checked", reason: "no_code" };
@@ -71,18 +88,23 @@ async function runExperiments(
   try {
     const started = await startRunner(request, copy, () => alterHarmlessly(request, change));
     if ("refusal" in started) return { ...unproved(started.refusal), output: started.output };
+
     const { runner } = started;
-    const old = change.tests.length > 0 ? await runOldTests(runner, change, request.announcedTests ?? []) : undefined;
+    const old = await judgeOldTests(request, change, runner);
     // A refactoring that the old tests do not vouch for is judged as any other change.
-    const keepsBehaviour = request.refactor && (!old || old.oldTests === "passed" || old.oldTests === "unread");
-    const finding = settled ?? (await (keepsBehaviour ? judgeRefactoring : judgeCodeChange)(request, change, runner));
-    return { ...old, ...finding, sandboxed: runner.sandboxed };
+    const keepsBehaviour = request.refactor && old.oldTests !== "broken" && old.oldTests !== "not_compared";
+    const judge = keepsBehaviour ? judgeRefactoring : judgeCodeChange;
+    const result = settled ?? (await judge(request, change, runner));
+    return { ...old, ...result, sandboxed: runner.sandboxed };
   } finally {
     await copy.close();
   }
 }
 
-/** Each changed file gains a line end, or better a fault's control, which changes the built program too. */
+/**
+ * Files that behave as the project's do, but that make a build cache miss. Each changed file gains a line end, and one
+ * gets a fault's control, which changes the built program too.
+ */
 function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChange): Alterations {
   const files = new Map<string, FileContents>();
   for (const { path, after } of [...code, ...tests.filter(({ path }) => isTestSource(path))]) {
@@ -95,19 +117,33 @@ function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChang
   return files;
 }
 
+/** Experiment 3. Its result stands beside the verdict: a change can be proved and still need a yes for its tests. */
+async function judgeOldTests(request: ProofRequest, change: SortedChange, runner: Runner): Promise<OldTestsResult> {
+  let result: OldTestsResult = { oldTests: "not_run", changedTests: [] };
+  if (change.tests.length > 0) result = await runOldTests(runner, change, request.announcedTests ?? []);
+
+  const lost = listLostInlineTests(change);
+  if (lost.length === 0) return result;
+  const changedTests = [...result.changedTests, ...lost];
+  const ranAndFailed = result.oldTests === "broken";
+  return { ...result, oldTests: ranAndFailed ? "broken" : "unread", changedTests };
+}
+
 /** Experiment 2: without the change to the code, the check must fail. */
 async function judgeCodeChange(request: ProofRequest, change: SortedChange, runner: Runner): Promise<PartialProof> {
   const { passed, failedSteps } = await runner.runAllSteps(revertParts(change.code), m.withoutChange);
   if (!passed) return judgeByFaults(request, change, runner, { verdict: "proved", decidingSteps: failedSteps });
+
+  // The change is not proved. What follows only finds the reason, so that the advice fits.
   if (change.code.some(holdsNewInlineTests)) return unproved("tests_inside_code");
   const withGarbage = await runner.run(fillWithGarbage(change.code), m.withGarbage);
   const onlyDeleted = change.code.every(({ after }) => !after);
   return unproved(withGarbage.passed && !onlyDeleted ? "code_not_read" : "passes_without_change");
 }
 
-function holdsNewInlineTests({ path, before, after }: SortedChange["code"][number]): boolean {
-  const text = before ? undefined : decodeContents(after);
-  return text !== undefined && (findMixedFile(path)?.blankTests?.(text) ?? text) !== text;
+/** Taking a new file away takes the tests inside it away too. */
+function holdsNewInlineTests({ path, before, after }: ChangedPart): boolean {
+  return !before && extractInlineTests(path, decodeContents(after) ?? "") !== "";
 }
 
 /** A refactoring passes without its change too, so faults alone can show that the check watches those lines. */
@@ -117,7 +153,9 @@ async function judgeRefactoring(request: ProofRequest, change: SortedChange, run
   return judgeByFaults(request, change, runner, { verdict: "preserved", decidingSteps: failedSteps });
 }
 
-/** Where no fault can be planted, or none is allowed, the verdict stands as the earlier experiment gave it. */
+/**
+ * Experiment 4. Where no fault can be planted, or none is allowed, `verdict` stands as the earlier experiment gave it.
+ */
 async function judgeByFaults(
   { project, snapshot, command }: ProofRequest,
   change: SortedChange,
@@ -132,21 +170,21 @@ async function judgeByFaults(
     return { verdict, untried: lines.map(({ path, line }) => ({ path, line })) };
   }
 
-  const memory = await openFaultCache(project, [snapshot, command, runner.sandboxed, [...decidingSteps]]);
-  const results = await tryFaults(lines, { runner, decidingSteps, cache: memory, seconds }).finally(memory.save);
+  const cache = await openFaultCache(project, [snapshot, command, runner.sandboxed, [...decidingSteps]]);
+  const results = await tryFaults(lines, { runner, decidingSteps, cache, seconds }).finally(cache.save);
   if (results.noticed > 0) return { verdict, ...results };
   if (results.untried.length > 0) return { ...unproved("out_of_time"), ...results };
   if (results.unnoticed.length > 0) return { ...unproved("no_fault_noticed"), ...results };
 
-  // Every fault was refused. A refactoring has nothing else to stand on, and experiment 2 stands only if it did not
-  // fail for the text alone.
+  // Every fault was invalid, so a refactoring has no evidence at all. For any other change experiment 2 still counts,
+  // unless mere spacing makes the same steps fail: it may then have failed only because the text was different.
   if (verdict === "preserved") return unproved("faults_refused");
   const { failedSteps } = await runner.runAllSteps(new Map([[first.path, first.respace()]]), m.withOtherSpacing);
-  const explainsFailure = failedSteps.has(0) || [...decidingSteps].every((step) => failedSteps.has(step));
+  const explainsFailure = failedSteps.has(WHOLE_CHECK) || [...decidingSteps].every((step) => failedSteps.has(step));
   return explainsFailure ? unproved("faults_refused") : { verdict };
 }
 
-/** Experiment 2 takes new files away, which even `test -f` notices. */
+/** Experiment 2 takes new files away, which even `test -f` notices. Garbage in them shows whether they are read. */
 async function onlyNeedsFilesToExist({ code }: SortedChange, runner: Runner): Promise<boolean> {
   if (code.every(({ before }) => before)) return false;
   return (await runner.run(fillWithGarbage(code), m.withGarbage)).passed;

@@ -1,4 +1,4 @@
-// Runs the check on altered copies of the project.
+// Runs the check on altered copies of the project. Every experiment is one or more calls of a `Runner`.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { localize, type Phrase } from "../core/language.ts";
@@ -24,9 +24,12 @@ export interface RunnerRequest extends ChangeSource {
   progress(text: Phrase): void;
 }
 
+/** The step number with which the check fails as a whole: it has only one step, or it ran out of time. */
+export const WHOLE_CHECK = 0;
+
 export interface CheckResult {
   passed: boolean;
-  /** The numbers of the steps that failed. A check of one step, or one that ran out of time, fails as step 0. */
+  /** The numbers of the steps that failed, from 1, or `WHOLE_CHECK`. steps.ts says what a step is. */
   failedSteps: ReadonlySet<number>;
   output: string;
   timedOut: boolean;
@@ -61,10 +64,12 @@ const limitTime = (usualMs: number) => 3 * usualMs + 2000;
 /** The first copy builds from nothing, so it may take far longer than the project did. */
 const limitFirstTime = (usualMs: number) => 10 * usualMs + 300_000;
 
+/** An experiment that timed out is repeated only where the new limit is this many times the old one. */
 const NOTABLY_LONGER = 1.25;
 
 interface CheckSettings {
   sandboxed: boolean;
+  /** The check rewritten to run every step, or undefined for the check as it was given. */
   stepped: SteppedCheck | undefined;
   timeoutMs: number;
 }
@@ -90,10 +95,10 @@ export async function startRunner(
     for (const stepped of steps ? [steps, undefined] : [undefined]) {
       const first = { sandboxed, stepped, timeoutMs: limitFirstTime(elapsedMs) };
       const result = await runCheck(request, copy, first, UNALTERED, m.onUnchangedCopy);
-      const timeoutMs = limitTime(Math.max(elapsedMs, result.elapsedMs));
-      if (result.passed)
-        return { runner: createRunner(request, copy, { sandboxed, stepped, timeoutMs }, alterHarmlessly) };
       output = result.output;
+      if (!result.passed) continue;
+      const timeoutMs = limitTime(Math.max(elapsedMs, result.elapsedMs));
+      return { runner: createRunner(request, copy, { sandboxed, stepped, timeoutMs }, alterHarmlessly) };
     }
     return { refusal: "copy_fails", output };
   };
@@ -119,6 +124,7 @@ function createRunner(
   const run = async (stepped: CheckSettings["stepped"], alterations: Alterations, progress: Phrase) => {
     const result = await runCheck(request, copy, { ...mode, stepped, timeoutMs }, alterations, progress);
     if (!result.timedOut) return result;
+
     const patient = { ...mode, stepped, timeoutMs: limitFirstTime(request.elapsedMs) };
     const harmless = await runCheck(request, copy, patient, alterHarmlessly(), m.timingAgain);
     const wasTooShort = limitTime(harmless.elapsedMs) > NOTABLY_LONGER * timeoutMs;
@@ -168,8 +174,9 @@ async function runCheck(
     // A server that the check left behind would hold its port, and answer the next experiment with this one's code.
     await result.survivors?.end();
     signal.throwIfAborted();
+
     const failedSteps = readFailedSteps(place);
-    if (result.ending !== "exited" || result.code !== 0) failedSteps.add(0);
+    if (result.ending !== "exited" || result.code !== 0) failedSteps.add(WHOLE_CHECK);
     const notes = [timedOut && m.timedOut(Math.round(timeoutMs / 1000)), result.blocked];
     const output = [
       result.output.trimEnd(),

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { optionalProgram } from "../support/programs.ts";
 import { BLIND, BUGGY, CHECK, changedProject, FIXED, SUM, testFile } from "./support.ts";
 
@@ -71,4 +71,49 @@ test.skipIf(!(await optionalProgram("svn")))("Subversion gives the base too", as
   svn("update");
   expect(await project.prove("node --test")).toMatchObject({ reason: "nothing_changed" });
   expect(await project.prove("node --test", "--base", "1")).toMatchObject({ verdict: "proved", editedTests: edited });
+});
+
+describe("a submodule", () => {
+  const check = `node lib/${TEST}`;
+
+  /** The library's own repository is lib/, and the project points to its one commit. */
+  async function projectWithSubmodule() {
+    const project = await changedProject(
+      { "README.md": "" },
+      { [`lib/${ADD}`]: BUGGY, [`lib/${TEST}`]: testFile(SUM) },
+    );
+    const inLibrary = (...args) =>
+      project.git("-C", "lib", "-c", "user.name=t", "-c", "user.email=t@example.com", ...args);
+    inLibrary("init", "-q");
+    inLibrary("add", "-A");
+    inLibrary("commit", "-qm", "start");
+    project.git("submodule", "-q", "add", "./lib", "lib");
+    project.git("commit", "-qm", "add the library");
+    return { ...project, inLibrary };
+  }
+
+  test("is part of the change, whether its edits are committed or not", async () => {
+    const project = await projectWithSubmodule();
+    project.write(`lib/${ADD}`, FIXED);
+    expect(await project.prove(check)).toMatchObject({ code: 0, verdict: "proved", noticed: 1 });
+    project.inLibrary("commit", "-qam", "fix");
+    expect(await project.prove(check)).toMatchObject({ verdict: "proved", noticed: 1 });
+    project.git("commit", "-qam", "take the fix");
+    expect(await project.prove(check)).toMatchObject({ reason: "nothing_changed" });
+    expect(await project.prove(check, "--base", "HEAD~")).toMatchObject({ verdict: "proved", noticed: 1 });
+  });
+
+  test("cannot hide a bent test", async () => {
+    const project = await projectWithSubmodule();
+    project.write("README.md", "new\n");
+    project.write(`lib/${TEST}`, testFile(BLIND));
+    expect(await project.prove(check)).toMatchObject({ code: 1, oldTests: "broken", changedTests: [`lib/${TEST}`] });
+  });
+
+  test("that was removed is refused, since its earlier files cannot be read", async () => {
+    const project = await projectWithSubmodule();
+    project.git("rm", "-qf", "--cached", "lib");
+    rmSync(project.at("lib"), { recursive: true });
+    expect(await project.prove("true")).toMatchObject({ code: 2, error: { message: expect.stringContaining("lib") } });
+  });
 });

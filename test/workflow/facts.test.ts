@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { FIELDS, FORM, TRIGGER } from "../../src/kingdee/profile/labels.ts";
+import { COSMIC, EXTENSION } from "../kingdee/metadata/documents.ts";
 import { use } from "../support/model.ts";
 import { SHOP, SOURCE, workshop } from "./support.ts";
 
@@ -186,4 +187,16 @@ test.each([
   const shop = await asked(question(undefined, { question: "Is the rate 1.5?" }));
   await shop.type("/kd answer Q-001 only abroad", ask(question(undefined, { question: words })));
   expect((await shop.status()).questions).toHaveLength(count);
+});
+
+test.each([
+  ["样品订单保存时校验数量必须大于零", "acme_qty"],
+  ["on the sample order, BETA_NOTE is a required field", "beta_note"],
+  ["样品订单保存时做一个校验", undefined],
+])("metadata settles only the fields that the user has named: %s", async (requirement, fields) => {
+  const shop = await workshop({ ...COSMIC, "meta/ext.xml": EXTENSION });
+  await shop.type(`/kd cangqiong ${requirement}`);
+  await shop.type("kd_metadata_parse path=meta");
+  const { facts } = await shop.status();
+  expect([facts[FORM], facts[FIELDS]]).toEqual(["acme_order", fields]);
 });

@@ -85,6 +85,15 @@ test("a refactoring must be declared before it is verified, or be seen by the us
 });
 
 describe("the review", () => {
+  test("reads all of a change that is too long for one request", async () => {
+    const shop = await workshop(SHOP, { ...NO_FAULTS, allow: ["plan", "shell"] });
+    const long = `${FIXED}${"// A line that only takes up room.\n".repeat(3000)}export const LAST_LINE = 1;\n`;
+    shop.model.review(verdict(true, "Fine so far."), verdict(false, "The end cheats."));
+    await shop.type("/kd quick make total() multiply", plan([SOURCE]), change(SOURCE, SHOP[SOURCE], long), "Done.");
+    expect(shop.model.reviews.map((review) => shown(review).includes("LAST_LINE"))).toEqual([false, true]);
+    expect(await shop.blockers()).toEqual(["review_objected"]);
+  });
+
   test("sends its objection to the model, and is not asked again about the same change", async () => {
     const shop = await workshop(SHOP, SCRIPTED);
     shop.model.review(verdict(false, "It special-cases 4 and 3."));

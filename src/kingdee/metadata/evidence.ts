@@ -18,6 +18,7 @@ export function createDataSourceEvidence(
   const described = forms.filter(({ fields, entities }) => fields.length + entities.length > 0);
   const names = described.flatMap(({ formId, name, extends: original }) => [formId, original?.formId, name]);
   const target = findTargetForm(described);
+  const facts = target && collectFacts(target, known[FORM], file);
   return {
     kind: "data-source",
     file,
@@ -26,7 +27,8 @@ export function createDataSourceEvidence(
     subjects: [...new Set(names.flatMap((name) => name ?? []))],
     inputs: listSourceFiles(forms),
     unchecked: target && listGaps(target),
-    facts: target && collectFacts(target, known[FORM], file),
+    facts,
+    factChoices: facts && { [FIELDS]: listFieldChoices(target) },
   };
 }
 
@@ -57,12 +59,17 @@ function collectFacts(form: Form, knownForm: string | undefined, file: string): 
   if (![formId, form.formId, form.name].some((name) => name && words.includes(name.toLowerCase()))) return undefined;
   const listed = (names: readonly string[]) =>
     names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? `, … (evidence/${file})` : "");
-  const entities = form.entities.flatMap(({ kind, key }) => (kind === "head" ? [] : key));
+
   const columns = form.fields.flatMap(({ table, column }) => (table && column ? `${table}.${column}` : []));
   const tables = [...new Set(form.fields.flatMap(({ table }) => table ?? []))];
   return {
     [FORM]: formId,
-    ...(form.fields.length > 0 && { [FIELDS]: listed([...entities, ...form.fields.map(({ key }) => key)]) }),
     ...(columns.length > 0 && !form.roughTables && { [TABLES]: `${listed(tables)} (evidence/${file})` }),
   };
+}
+
+/** A requirement names a field or an entry by its key or by its caption. */
+function listFieldChoices({ entities, fields }: Form) {
+  const entries = entities.filter(({ kind }) => kind !== "head");
+  return [...entries, ...fields].map(({ key, name }) => ({ value: key, names: name ? [key, name] : [key] }));
 }

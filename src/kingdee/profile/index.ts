@@ -33,7 +33,7 @@ const BUILD_OUTPUTS = {
   ],
 };
 
-export function productProfiles(project: Project, subjects: readonly Subject[]): Pick<Products, "profiles" | "labels"> {
+export function productProfiles(project: Project, subjects: readonly Subject[]): Omit<Products, "detect"> {
   const profiles = NAMES.map(
     (name): Profile => ({
       ...name,
@@ -59,5 +59,5 @@ export function productProfiles(project: Project, subjects: readonly Subject[]):
       },
     }),
   );
-  return { profiles, labels: LABELS };
+  return { profiles, labels: LABELS, buildTool: "kd_build" };
 }

@@ -4,14 +4,19 @@ import { runProcess } from "../../workspace/process.ts";
 /** Runs git or svn in the project, and gives its standard output as exact bytes. */
 export async function readProgram(
   project: Project,
-  { file, args, env }: { file: string; args: readonly string[]; env?: NodeJS.ProcessEnv },
+  {
+    file,
+    args,
+    cwd = project.dir,
+    env,
+  }: { file: string; args: readonly string[]; cwd?: string; env?: NodeJS.ProcessEnv },
   signal: AbortSignal,
 ): Promise<{ ok: boolean; bytes: Buffer; errors: string }> {
   const chunks: Buffer[] = [];
   const { code, output } = await runProcess({
     file,
     args,
-    cwd: project.dir,
+    cwd,
     env: { ...buildCommandEnv(project), ...env },
     signal,
     mayLinger: false,

@@ -1,33 +1,49 @@
 // Finds the faults for a file's changed lines in its syntax tree.
+
 import { groupBy } from "../../core/groups.ts";
 import { parseSyntax, type SgNode } from "../../workspace/syntax.ts";
 import type { ChangedLines } from "./changed-lines.ts";
 import { applyEdit, type PlantedFault, type TextEdit } from "./fault.ts";
 import { type FaultLanguage, getField, getKind } from "./languages.ts";
 import { MUTATION_RULES, type Mutation, type MutationSite } from "./mutations.ts";
+import { findTokenFault } from "./token-faults.ts";
 
 /** A fault, and its rule's place in the order of trying. */
 type RankedFault = PlantedFault & { rank: number };
 
-export function plantBySyntax(source: string, changed: ChangedLines, language: FaultLanguage): PlantedFault[] {
+/** `tokenFaults` are for a check whose formatter refuses the usual ones. */
+export function plantBySyntax(
+  source: string,
+  changed: ChangedLines,
+  language: FaultLanguage,
+): { faults: PlantedFault[]; tokenFaults: PlantedFault[] } {
   const root = parseSyntax(language.grammar, source);
   const touched = [...new Set([...changed.written, ...changed.afterDeletion])].sort((a, b) => a - b);
   const sites = findSites({ node: root, enclosing: undefined }, language, touched);
-  const faults = plantAt(sites).filter(({ line }) => changed.written.has(line));
+  const isInWrittenLine = ({ line }: PlantedFault) => changed.written.has(line);
+  const faults = plantAt(sites).filter(isInWrittenLine);
+  const tokenFaults = plantTokensAt(sites).filter(isInWrittenLine);
 
-  // A deleted line has no place for a fault, and nor has `} finally {`. The function around it stands in.
+  // A deleted line has no place for a fault, and nor has `} finally {`. The nearest lines of its function stand in.
   const functionsWithFaults = new Set(faults.map(({ functionStart }) => functionStart));
   for (const [line, around] of findInnermostFunctions(sites, touched)) {
-    const start = around.range().start.index;
-    if (functionsWithFaults.has(start) && !changed.afterDeletion.has(line)) continue;
-    functionsWithFaults.add(start);
-    const others = plantAt(findSites({ node: around, enclosing: undefined }, language))
-      .filter((fault) => !changed.written.has(fault.line))
-      .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line));
-    faults.push(...others.map((fault) => ({ ...fault, line, functionStart: start })));
+    const functionStart = around.range().start.index;
+    if (functionsWithFaults.has(functionStart) && !changed.afterDeletion.has(line)) continue;
+    functionsWithFaults.add(functionStart);
+
+    const nearbySites = findSites({ node: around, enclosing: undefined }, language);
+    const moveToLine = (nearby: PlantedFault[]) =>
+      nearby
+        .filter((fault) => !isInWrittenLine(fault))
+        .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))
+        .map((fault) => ({ ...fault, line, functionStart }));
+    faults.push(...moveToLine(plantAt(nearbySites)));
+    tokenFaults.push(...moveToLine(plantTokensAt(nearbySites)));
   }
-  return faults;
+  return { faults, tokenFaults };
 }
+
+const plantTokensAt = (sites: MutationSite[]) => sites.flatMap((site) => findTokenFault(site) ?? []);
 
 /** Every node below `top` that holds one of `lines` (sorted), or every node at all. Outer ones come first. */
 function findSites(
@@ -40,7 +56,9 @@ function findSites(
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node } = next;
     const kind = getKind(node);
-    if (language.declarations.includes(kind) || (lines && listLinesIn(node, lines, 1).length === 0)) continue;
+    const isOutsideLines = lines && listLinesIn(node, lines, 1).length === 0;
+    if (isOutsideLines || language.declarations.includes(kind)) continue;
+
     const enclosing = language.functions.includes(kind) ? node : next.enclosing;
     sites.push({ node, kind, enclosing, language });
     if (language.strings.includes(kind)) continue;
@@ -49,25 +67,27 @@ function findSites(
   return sites;
 }
 
+/** The first `most` of the sorted line numbers that lie inside the node. They count from 1, and a node's from 0. */
 function listLinesIn(node: SgNode, sorted: number[], most = Infinity): number[] {
   const { start, end } = node.range();
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? 0) < start.line + 1) low = middle + 1;
-    else high = middle;
-  }
-  const found: number[] = [];
-  for (
-    let line = sorted[low];
-    line !== undefined && line <= end.line + 1 && found.length < most;
-    line = sorted[++low]
-  ) {
-    found.push(line);
-  }
-  return found;
+  const first = countBelow(sorted, start.line + 1);
+  const afterLast = countBelow(sorted, end.line + 2);
+  return sorted.slice(first, Math.min(afterLast, first + most));
 }
 
+/** A binary search, since it is made for every node of a file that may have thousands of changed lines. */
+function countBelow(sorted: number[], limit: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if ((sorted[middle] ?? 0) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Outer sites come first, so for each line the innermost function is the one that stays. */
 function findInnermostFunctions(sites: MutationSite[], lines: number[]): Map<number, SgNode> {
   const functions = new Map<number, SgNode>();
   for (const { node, enclosing } of sites) {
@@ -77,6 +97,7 @@ function findInnermostFunctions(sites: MutationSite[], lines: number[]): Map<num
   return functions;
 }
 
+/** Each line's faults in the order of the rules. A rule of last resort counts only where no other has one. */
 function plantAt(sites: MutationSite[]): PlantedFault[] {
   const faults: RankedFault[] = sites.flatMap((site) =>
     MUTATION_RULES.flatMap((rule, rank) =>
@@ -89,7 +110,10 @@ function plantAt(sites: MutationSite[]): PlantedFault[] {
   });
 }
 
-/** A fault and its control are the same text but for one word, so that they compile alike. */
+/**
+ * A fault and its control are the same text but for one word, so that they compile alike. For `a + b` in Java the fault
+ * is `(true ? (a - b) : (a + b))`, and the control has `false`.
+ */
 function writeFault(mutation: Mutation, { language, enclosing }: MutationSite): PlantedFault[] {
   const { node, anchor = node } = mutation;
   const original = node.text();
@@ -106,6 +130,7 @@ function writeFault(mutation: Mutation, { language, enclosing }: MutationSite): 
   const { choose } = language;
   if (choose) return withSwitch(replacement, (on) => choose(on, replacement, original));
 
+  // Go has no conditional expression.
   const edit = put(replacement);
   const control = writeUncalledTwin(node, edit);
   // Outside a function only a string is sure to compile: another number may repeat a constant that a switch uses.

@@ -6,7 +6,7 @@ import type { Project } from "../../core/project.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { map, obj, oneOf, str } from "../../core/schema.ts";
 
-/** `invalid` is a fault that does not compile or load. */
+/** A fault is `invalid` where the check fails with its control too, as when it does not compile. */
 const OUTCOMES = ["noticed", "unnoticed", "invalid"] as const;
 
 export type FaultOutcome = (typeof OUTCOMES)[number];

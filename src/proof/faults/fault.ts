@@ -1,7 +1,12 @@
-/** Puts `text` in place of the source from `start` up to `end`. */
-export interface TextEdit {
+// What a planted fault is, and the replacements that all ways of planting share.
+/** The part of a text from `start` up to `end`. */
+export interface TextRange {
   start: number;
   end: number;
+}
+
+/** Puts `text` in place of the range. */
+export interface TextEdit extends TextRange {
   text: string;
 }
 
@@ -20,6 +25,8 @@ export interface PlantedFault {
    * fault's text, as a compiler or a linter does, and the fault shows nothing. Absent where none can be written.
    */
   control?: TextEdit;
+  /** A comment that is added at the end of the file, with the fault and with its control. See token-faults.ts. */
+  footer?: string;
 }
 
 export const applyEdit = (source: string, { start, end, text }: TextEdit): string =>

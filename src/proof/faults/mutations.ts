@@ -3,11 +3,12 @@ import type { SgNode } from "../../workspace/syntax.ts";
 import { changeNumber, OTHER_OPERATORS, OTHER_STRING } from "./fault.ts";
 import { type FaultLanguage, getField, getKind, listNamedChildren } from "./languages.ts";
 
-export type Mutation = { node: SgNode /** Where it is reported, if not at the node's start. */; anchor?: SgNode } & (
-  | { action: "replace"; replacement: string }
-  | { action: "negate" }
-  | { action: "skip" }
-);
+/** A way to make one node wrong. by-syntax.ts writes it in the file's language. */
+export type Mutation = {
+  node: SgNode;
+  /** The node whose line the fault is reported at, if that is not `node`. */
+  anchor?: SgNode;
+} & ({ action: "replace"; replacement: string } | { action: "negate" } | { action: "skip" });
 
 /** A node, with what the rules ask about it. */
 export interface MutationSite {
@@ -33,7 +34,9 @@ const replace = (node: SgNode, replacement: string | undefined, anchor?: SgNode)
 const runsOnLoad = ({ language, enclosing }: MutationSite) => Boolean(language.runsOnLoad) && !enclosing;
 
 const SIMPLE_STATEMENTS = ["expression_statement", "assignment_statement", "inc_statement", "dec_statement"];
+/** `x = 1`, `a, b = pair` or `x: int = 1`, but not `self.x = 1` or `x += 1`. */
 const DEFINES_VARIABLE = /^[\w\s,()[\]*]+(?::[^=]*)?=(?!=)/;
+/** The kinds of expression that do something, so that leaving one out changes behaviour. */
 const EFFECT = /call|invocation|await|yield|assignment|update|postfix|prefix|return_expression|try_expression/;
 
 /** `save(order);`, `total += price;` or `throw error;` is left out. */
@@ -42,6 +45,7 @@ function dropStatement({ node, kind, enclosing, language }: MutationSite): Mutat
   const isBareReturn = kind === "return_statement" && listNamedChildren(node).length === 0;
   if (language.jumps.includes(kind) || isBareReturn) return [{ action: "skip", node }];
   if (!SIMPLE_STATEMENTS.includes(kind)) return [];
+
   const [expression] = listNamedChildren(node);
   if (kind === "expression_statement" && !(expression && EFFECT.test(getKind(expression)))) return [];
   // In Python `x = 1` also makes the variable, so without it the code would only crash.
@@ -51,6 +55,7 @@ function dropStatement({ node, kind, enclosing, language }: MutationSite): Mutat
 
 const BRANCHES =
   /^(?:if_statement|if_expression|elif_clause|while_statement|ternary_expression|conditional_expression)$/;
+/** `if __name__ == "__main__"` and its like. Negated, it would start the program whenever a test imports the file. */
 const STARTS_PROGRAM = /__name__|require\.main|import\.meta/;
 
 /** `if (ready)` becomes `if (!ready)`. */
@@ -73,12 +78,14 @@ function swapOperator({ node, kind, language }: MutationSite): Mutation[] {
   // Between strings `+` joins and `%` formats, and another operator would only crash or not compile.
   const isArithmetic = /^[+%*]$/.test(getKind(operator));
   if (!other || (isArithmetic && /["'`]/.test(node.text()))) return [];
+
   const start = node.range().start.index;
   const text = node.text();
   const { start: from, end: to } = operator.range();
   return replace(node, text.slice(0, from.index - start) + other + text.slice(to.index - start), operator);
 }
 
+/** Another result would often be this same value. */
 const EMPTY_VALUE = /^(?:null|undefined|None|nil|true|false|True|False|0|""|default)$/;
 
 /** `return total` gives another value. */
@@ -96,6 +103,7 @@ function findResults({ node, kind, language }: MutationSite): SgNode[] {
     if (!value) return [];
     return language.grammar === "go" ? listNamedChildren(value) : [value];
   }
+
   const body = getField(node, "body");
   if (!body) return [];
   if (kind === "arrow_function" || kind === "lambda") return getKind(body) === "statement_block" ? [] : [body];
@@ -104,7 +112,7 @@ function findResults({ node, kind, language }: MutationSite): SgNode[] {
   return last && !/statement|declaration/.test(getKind(last)) ? [last] : [];
 }
 
-const OTHER_BOOLEANS: Record<string, string> = { true: "false", false: "true", True: "False", False: "True" };
+export const OTHER_BOOLEANS: Record<string, string> = { true: "false", false: "true", True: "False", False: "True" };
 
 const flipBoolean = ({ node, kind, language }: MutationSite): Mutation[] =>
   language.booleans.includes(kind) ? replace(node, OTHER_BOOLEANS[node.text()]) : [];
@@ -121,12 +129,13 @@ function changeString(site: MutationSite): Mutation[] {
     // It may name a module or a file, and with another name the code would not load.
     if (runsOnLoad(site) || /^(?:require|import)\(/.test(parent.parent()?.text() ?? "")) return [];
   }
+
   const isBytes = /^r?br?["']/i.test(node.text());
   return replace(node, isBytes ? `b${OTHER_STRING}` : OTHER_STRING);
 }
 
-/** A literal can also be a docstring, a key, a module's name or part of a tagged template. */
-function isValue(literal: SgNode): boolean {
+/** False for a literal that is a docstring, a key, a module's name or part of a tagged template. */
+export function isValue(literal: SgNode): boolean {
   const parent = literal.parent();
   if (!parent) return false;
   const kind = getKind(parent);
@@ -145,6 +154,7 @@ function unwrapCall({ node, kind, language }: MutationSite): Mutation[] {
   return /^(?:this|self|super(?:\(\))?)$/.test(receiver ?? "") ? [] : replace(node, receiver);
 }
 
+/** The kinds of node whose children are read as values: arguments, operands and right-hand sides. */
 const USES_VALUE = /^argument|binary|assignment|declarator|^pair$|^keyword_argument$|^expression_list$/;
 
 /** In `move(from, to)`, a use of `to` becomes `from`. */
@@ -152,6 +162,7 @@ function swapName({ node, kind, enclosing }: MutationSite): Mutation[] {
   const parent = node.parent();
   if (kind !== "identifier" || !enclosing || !parent || !USES_VALUE.test(getKind(parent))) return [];
   if (["left", "name"].some((side) => getField(parent, side)?.id() === node.id())) return [];
+
   const declared = getField(enclosing, "parameters");
   const names = (declared ? listNamedChildren(declared) : [])
     .map((parameter) => (getField(parameter, "name") ?? getField(parameter, "pattern") ?? parameter).text())

@@ -1,85 +1,135 @@
 // Experiment 4: plants one fault at a time, and sees which changed lines the check notices.
 import type { Phrase } from "../../core/language.ts";
+import type { FileContents } from "../copy/copy.ts";
 import { m } from "../messages.ts";
-import type { Proof, SourceLine } from "../proof.ts";
-import type { Runner } from "../runner.ts";
+import type { Proof } from "../proof.ts";
+import { type Runner, WHOLE_CHECK } from "../runner.ts";
 import type { FaultCache, FaultOutcome } from "./cache.ts";
-import type { PlantedFault, TextEdit } from "./fault.ts";
+import type { PlantedFault } from "./fault.ts";
 import type { FaultLine } from "./plan.ts";
 
 export type FaultResults = Pick<Proof, "noticed" | "unnoticed" | "untried">;
 
 export interface FaultTrial {
   runner: Runner;
-  /** The steps of the check that depend on the change. A formatter's objection to a fault does not count. */
+  /** The steps of the check that depend on the change. Another step's objection to a fault does not count. */
   decidingSteps: ReadonlySet<number>;
   cache: FaultCache;
   seconds: number;
 }
 
-/** When time is up and no fault has compiled yet, this many may have been tried before it ends all the same. */
+/** How far the trial of one changed line has got. */
+interface LineState {
+  line: FaultLine;
+  waiting: PlantedFault[];
+  isNoticed: boolean;
+  /** The first fault with which the check passed. */
+  missed?: PlantedFault;
+  ranOutOfTime: boolean;
+}
+
+/** While every fault so far has been invalid, this many are tried even after the time is up. */
 const MAX_TRIES_FOR_ONE_RESULT = 4;
 
 /** Every line gets its first fault before any gets a second. A line is done once a fault in it is noticed. */
 export async function tryFaults(lines: FaultLine[], trial: FaultTrial): Promise<FaultResults> {
+  const states = lines.map(
+    (line): LineState => ({ line, waiting: [...line.faults], isNoticed: false, ranOutOfTime: false }),
+  );
   const deadline = performance.now() + trial.seconds * 1000;
-  const noticed = new Set<FaultLine>();
-  const missed = new Map<FaultLine, PlantedFault>();
-  const skipped = new Set<FaultLine>();
-  let [tries, results] = [0, 0];
-  const hasTime = () => performance.now() < deadline || (results === 0 && tries < MAX_TRIES_FOR_ONE_RESULT);
+  let tries = 0;
+  let hasResult = false;
+  const hasTime = () => performance.now() < deadline || (!hasResult && tries < MAX_TRIES_FOR_ONE_RESULT);
+  const formatterByPath = new Map<string, boolean>();
 
-  for (let round = 0; lines.some(({ faults }) => round < faults.length); round++) {
-    for (const [index, line] of lines.entries()) {
-      const fault = line.faults[round];
-      if (!fault || noticed.has(line)) continue;
-      const key = [line.path, fault.edit];
-      let outcome = trial.cache.get(key);
-      if (!outcome && hasTime()) {
-        outcome = await tryFault(line, fault, trial, m.withFault(`${line.path}:${line.line}`, index + 1, lines.length));
-        trial.cache.set(key, outcome);
-        tries++;
-        if (outcome !== "invalid") results++;
-      }
-      if (outcome === undefined) skipped.add(line);
-      if (outcome === "noticed") noticed.add(line);
-      if (outcome === "unnoticed" && !missed.has(line)) missed.set(line, fault);
-    }
+  async function findOutcome(line: FaultLine, fault: PlantedFault, number: number) {
+    const key = [line.path, fault.edit, fault.footer];
+    const cached = trial.cache.get(key);
+    if (cached || !hasTime()) return cached;
+
+    const outcome = await tryFault(line, fault, trial, m.withFault(`${line.path}:${line.line}`, number, lines.length));
+    trial.cache.set(key, outcome);
+    tries++;
+    hasResult ||= outcome !== "invalid";
+    return outcome;
   }
 
-  const unnoticed = [...missed].filter(([line]) => !noticed.has(line));
-  const untried = [...skipped].filter((line) => !noticed.has(line) && !missed.has(line));
-  return {
-    noticed: noticed.size,
-    unnoticed: sortByPlace(
-      unnoticed.map(([{ path, line, describe }, fault]) => ({ path, line, fault: describe(fault) })),
-    ),
-    untried: sortByPlace(untried.map(({ path, line }) => ({ path, line }))),
-  };
+  async function hasFormatter({ path, addUntidyEnd }: FaultLine): Promise<boolean> {
+    const objects =
+      formatterByPath.get(path) ?? (await findFailures(trial, path, addUntidyEnd(), m.withOtherSpacing)).length > 0;
+    formatterByPath.set(path, objects);
+    return objects;
+  }
+
+  while (states.some(({ waiting }) => waiting.length > 0)) {
+    for (const [index, state] of states.entries()) {
+      const { line } = state;
+      const fault = state.waiting.shift();
+      if (!fault) continue;
+
+      const outcome = await findOutcome(line, fault, index + 1);
+      if (outcome === undefined) state.ranOutOfTime = true;
+      if (outcome === "unnoticed") state.missed ??= fault;
+      if (outcome === "noticed") {
+        state.isNoticed = true;
+        state.waiting = [];
+      }
+      const mayTryTokens = outcome === "invalid" && line.tokenFaults.length > 0 && !line.tokenFaults.includes(fault);
+      if (mayTryTokens && (await hasFormatter(line))) state.waiting = [...line.tokenFaults];
+    }
+  }
+  return summariseLines(states);
 }
 
+/**
+ * The check has noticed a fault where it fails with the fault and passes with its control. Where it fails with both,
+ * it objects to the text, as a compiler does, and the fault is invalid.
+ */
 async function tryFault(
   line: FaultLine,
   fault: PlantedFault,
   trial: FaultTrial,
   progress: Phrase,
 ): Promise<FaultOutcome> {
-  const { runner, decidingSteps } = trial;
-  const findFailures = async (edit: TextEdit) => {
-    const { failedSteps } = await runner.runAllSteps(new Map([[line.path, line.render(edit)]]), progress);
-    // Step 0 is the check as a whole, as when it runs out of time. Where 2 failed that way, any step decides.
-    return [...failedSteps].filter((step) => step === 0 || decidingSteps.has(step) || decidingSteps.has(0));
-  };
-
-  const failures = await findFailures(fault.edit);
+  const failures = await findFailures(trial, line.path, line.render(fault.edit, fault.footer), progress);
   if (failures.length === 0) return "unnoticed";
-  const controlFailures = fault.control ? await findFailures(fault.control) : [];
-  if (!controlFailures.includes(0) && failures.some((step) => !controlFailures.includes(step))) return "noticed";
-  // In `tsc && vitest`, the type checker may refuse a fault that the tests then run without a murmur.
-  const someStepPassed =
-    !failures.includes(0) && [...decidingSteps].some((step) => step > 0 && !failures.includes(step));
+
+  const control = fault.control && line.render(fault.control, fault.footer);
+  const controlFailures = control ? await findFailures(trial, line.path, control, progress) : [];
+  const failsForFaultAlone = failures.some((step) => !controlFailures.includes(step));
+  if (failsForFaultAlone && !controlFailures.includes(WHOLE_CHECK)) return "noticed";
+  if (failures.includes(WHOLE_CHECK)) return "invalid";
+
+  // In `tsc && vitest`, the type checker may refuse a fault with which the tests then run and pass.
+  const someStepPassed = [...trial.decidingSteps].some((step) => step !== WHOLE_CHECK && !failures.includes(step));
   return someStepPassed ? "unnoticed" : "invalid";
 }
 
-const sortByPlace = <Line extends SourceLine>(lines: Line[]): Line[] =>
-  lines.sort((a, b) => (a.path === b.path ? a.line - b.line : Number(a.path > b.path) - 0.5));
+/** Runs the check with one file altered, and gives the deciding steps that failed. */
+async function findFailures(
+  { runner, decidingSteps }: FaultTrial,
+  path: string,
+  contents: FileContents,
+  progress: Phrase,
+): Promise<number[]> {
+  const { failedSteps } = await runner.runAllSteps(new Map([[path, contents]]), progress);
+  // Where the check failed as a whole without the change, as by running out of time, any step decides.
+  if (decidingSteps.has(WHOLE_CHECK)) return [...failedSteps];
+  return [...failedSteps].filter((step) => step === WHOLE_CHECK || decidingSteps.has(step));
+}
+
+function summariseLines(states: LineState[]): FaultResults {
+  const results: FaultResults = { noticed: 0, unnoticed: [], untried: [] };
+  for (const state of states.toSorted((a, b) => compareByPlace(a.line, b.line))) {
+    const { path, line, describe } = state.line;
+    if (state.isNoticed) results.noticed++;
+    else if (state.missed) results.unnoticed.push({ path, line, fault: describe(state.missed) });
+    else if (state.ranOutOfTime) results.untried.push({ path, line });
+  }
+  return results;
+}
+
+function compareByPlace(a: FaultLine, b: FaultLine): number {
+  if (a.path === b.path) return a.line - b.line;
+  return a.path < b.path ? -1 : 1;
+}

@@ -1,9 +1,12 @@
+// Stores what a product's tool found out, such as a form's metadata, as evidence of the run.
+
 import { joinPhrases, localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { Evidence } from "../../core/profile.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
 import { withFact } from "../facts/answers.ts";
+import { listSettledFacts } from "../facts/choices.ts";
 import { findLabel } from "../facts/labels.ts";
 import { listWrittenByModel } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -16,42 +19,59 @@ import { m } from "./messages.ts";
 const INDEPENDENT: readonly Evidence["kind"][] = ["data-source", "sdk-signature", "config"];
 const MAX_ENTRIES = 100;
 
+type EvidenceEntry = Run["evidence"][number];
+
 /** Stores what a tool found out, and gives a line that says where, or why not. */
 export async function storeEvidence(
   context: WorkflowContext,
   call: ToolCall,
   evidence: Evidence,
 ): Promise<{ stored: boolean; words: Phrase }> {
+  const { project, store } = context;
+  const { content, kind, file, passed, subjects, inputs } = evidence;
+  const [forged] = INDEPENDENT.includes(kind) ? await listWrittenByModel(context, inputs) : [];
+  if (forged) return { stored: false, words: await refuseEvidence(context, call, kind, forged) };
+
   const tool = call.tool.name;
-  const { content, facts = {}, kind, file, passed, subjects, inputs } = evidence;
-  const unchecked = evidence.unchecked?.map((gap) => mapPhrase(gap, (text) => context.project.redactor.mask(text)));
-  const about = { kind, file, passed, subjects, inputs, unchecked };
-  const independent = INDEPENDENT.includes(kind);
-  const [forged] = independent ? await listWrittenByModel(context, inputs) : [];
-  if (forged) return { stored: false, words: await refuse(context, call, kind, forged) };
-  const snapshots = await openSnapshots(context.project);
-  await context.store.update(async (stored) => {
-    const copy = await snapshots.add(context.project.redactor.mask(localize(content, context.project.language)));
-    // Look-ups add up, while a check or a build replaces the one before.
-    const stays = (old: Run["evidence"][number]) =>
-      old.file !== file || (independent && old.subjects.some((subject) => !subjects.includes(subject)));
-    const entries = [...stored.evidence.filter(stays), { ...about, tool, at: Date.now(), copy }].slice(-MAX_ENTRIES);
-    const sharing = entries.filter((entry) => entry.file === file);
-    const texts = sharing.map((entry) => String(snapshots.readAdded(entry.copy) ?? ""));
-    const text = file.endsWith(".json") && texts.length > 1 ? `[\n${texts.join(",\n")}\n]` : texts.join("\n\n");
+  const mask = (text: string) => project.redactor.mask(text);
+  const unchecked = evidence.unchecked?.map((gap) => mapPhrase(gap, mask));
+  const snapshots = await openSnapshots(project);
+  await store.update(async (stored) => {
+    const copy = await snapshots.add(mask(localize(content, project.language)));
+    const entry = { kind, file, passed, subjects, inputs, unchecked, tool, at: Date.now(), copy };
+    const entries = [...stored.evidence.filter((old) => !isReplacedBy(old, entry)), entry].slice(-MAX_ENTRIES);
     const refused = stored.refused.filter((old) => old.kind !== kind);
+
+    // Several look-ups can share one file under evidence/.
+    const texts = entries
+      .filter((other) => other.file === file)
+      .map(({ copy }) => String(snapshots.readAdded(copy) ?? ""));
+    const text = file.endsWith(".json") && texts.length > 1 ? `[\n${texts.join(",\n")}\n]` : texts.join("\n\n");
     let run = await withEvidenceFile(context, { ...stored, evidence: entries, refused }, file, text);
-    for (const [name, value] of passed ? Object.entries(facts) : []) {
-      const label = findLabel(context.products.labels, name)?.label;
-      if (label && !getOwn(run.facts, label)) run = withFact(run, label, context.project.redactor.mask(value), tool);
-    }
+    if (passed) run = withSettledFacts(context, run, evidence, tool);
     return withLogEntry(run, "kcode", m.evidenceLog(tool, file));
   });
   return { stored: true, words: m.evidenceStored(file) };
 }
 
+/** A check or a build replaces the one before. Look-ups add up, unless the new one covers every subject of the old. */
+function isReplacedBy(old: EvidenceEntry, entry: EvidenceEntry): boolean {
+  if (old.file !== entry.file) return false;
+  return !INDEPENDENT.includes(entry.kind) || old.subjects.every((subject) => entry.subjects.includes(subject));
+}
+
+/** A fact that the run already has is never replaced. */
+function withSettledFacts({ project, products }: WorkflowContext, stored: Run, evidence: Evidence, tool: string): Run {
+  let run = stored;
+  for (const [name, value] of Object.entries(listSettledFacts(evidence, stored))) {
+    const label = findLabel(products.labels, name)?.label;
+    if (label && !getOwn(run.facts, label)) run = withFact(run, label, project.redactor.mask(value), tool);
+  }
+  return run;
+}
+
 /** The user does not read the model's tool results, so they are told, once for each file, and the gate keeps saying it. */
-async function refuse(
+async function refuseEvidence(
   context: WorkflowContext,
   { origin }: ToolCall,
   kind: Evidence["kind"],
@@ -59,15 +79,16 @@ async function refuse(
 ): Promise<Phrase> {
   const path = toProjectPath(context.project.dir, input);
   const words = joinPhrases([
-    m.modelsOwnInput(path),
+    m.modelsOwnInput(path, context.products.buildTool),
     context.session.inBackgroundSince !== undefined && m.stopBackgroundFirst,
   ]);
-  let known = false;
+
+  let wasRefusedBefore = false;
   await context.store.update((stored) => {
     const others = stored.refused.filter((old) => old.path !== path);
-    known = others.length < stored.refused.length;
+    wasRefusedBefore = others.length < stored.refused.length;
     return withLogEntry({ ...stored, refused: [...others, { kind, path }].slice(-MAX_ENTRIES) }, "kcode", words);
   });
-  if (!known && origin !== "user") context.emit({ type: "notice", level: "warning", message: words });
+  if (!wasRefusedBefore && origin !== "user") context.emit({ type: "notice", level: "warning", message: words });
   return words;
 }

@@ -67,13 +67,16 @@ export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run):
     ...testsThatChange.map((entry) => describeEntry(context, entry, approval?.testsThatChange)),
     refactor && m.refactor,
     command ? m.command(command) : m.noCommand,
-    command !== undefined && mayRunOnCopies(command) && m.runsOnCopies,
+    command !== undefined && mayRunOnCopies(context, command) && m.runsOnCopies,
     approval && approval.command !== command && m.commandWas(approval.command),
   ]);
 }
 
-/** Of kcode's own tools, only the build runs tests. */
-const mayRunOnCopies = (command: string) => !/^kd_(?!build\b)/.test(command);
+/** Experiments run a shell command or a build. kcode's other tools run no tests. */
+function mayRunOnCopies({ products }: WorkflowContext, command: string): boolean {
+  const tool = command.match(/^kd_\w+/)?.[0];
+  return tool === undefined || tool === products.buildTool;
+}
 
 function describeEntry(
   { project }: WorkflowContext,

@@ -27,6 +27,8 @@ export interface GateInputs {
   productBlockers: Blocker[];
   /** Inputs that counted for nothing, and that the user has not replaced since. */
   refused: string[];
+  /** The tool with which the user can make such an input again. */
+  buildTool: string;
 }
 
 /** What keeps the run in its phase, most pressing first. Each gate holds the conditions of the ones before it. */
@@ -75,12 +77,15 @@ function findDocumentBlockers({ run, documents }: GateInputs): Blocker[] {
     .map((phase) => block("doc_missing", m.noDocument(phase)));
 }
 
-function explainProductBlockers({ run, productBlockers, refused }: GateInputs): Blocker[] {
+/** The product's own blockers, each with a next step that can still work. */
+function explainProductBlockers({ run, productBlockers, refused, buildTool }: GateInputs): Blocker[] {
   if (run.waiver) return productBlockers.filter(({ code }) => code !== "evidence_missing");
   const blockers = productBlockers.map((blocker) => withoutFailedStep(run, blocker));
-  const explained = refused.length > 0 && blockers.find(({ code }) => code === "evidence_missing");
+  if (refused.length === 0) return blockers;
+
+  const lackOfEvidence = blockers.find(({ code }) => code === "evidence_missing");
   return blockers.map((blocker) =>
-    blocker === explained ? block(blocker.code, m.refused(blocker, refused)) : blocker,
+    blocker === lackOfEvidence ? block(blocker.code, m.refused(blocker, refused, buildTool)) : blocker,
   );
 }
 

@@ -44,6 +44,7 @@ export async function inspectRun(context: WorkflowContext, stored: Run, signal: 
     weakenedTests: open ? listUnacceptedTests(context, run, findCurrentProof({ run, stale })?.changedTests ?? []) : [],
     productBlockers: open ? await chooseProfile(products, run).check(toRunView(context, run, plan.files), signal) : [],
     refused: await listWrittenByModel(context, refused),
+    buildTool: products.buildTool,
   };
   return { ...inputs, blockers: findRunBlockers(inputs) };
 }

@@ -25,7 +25,7 @@ export const m = {
       t(say(`这是${t(work)}，必须使用 normal 模式。`, `This is ${t(work)}, so it runs in normal mode.`)),
     ),
   shut: (phase: string) => say(`${phase} 阶段的门禁未通过。`, `The ${phase} gate is blocked.`),
-  refused: ({ message, next }: { message: Phrase; next: Phrase }, paths: string[]) => ({
+  refused: ({ message, next }: { message: Phrase; next: Phrase }, paths: string[], buildTool: string) => ({
     message: joinPhrases(
       [
         message,
@@ -39,8 +39,8 @@ export const m = {
     next: joinPhrases(
       [
         say(
-          `由用户换上真实的 ${listBriefly(paths)}（构建产物：删除后自己输入 kd_build），然后 `,
-          `the user puts the real ${listBriefly(paths)} in place (for a build's output: delete it and type kd_build), then `,
+          `由用户换上真实的 ${listBriefly(paths)}（构建产物：删除后自己输入 ${buildTool}），然后 `,
+          `the user puts the real ${listBriefly(paths)} in place (for a build's output: delete it and type ${buildTool}), then `,
         ),
         next,
       ],
@@ -62,8 +62,8 @@ export const m = {
     message:
       proof?.oldTests === "unread"
         ? say(
-            `测试删改了内容，而验证命令从不运行它：${listBriefly(paths)}`,
-            `A test lost lines, and the check never runs it: ${listBriefly(paths)}`,
+            `测试删改了内容，而验证命令没有运行过它的旧版本：${listBriefly(paths)}`,
+            `A test lost lines, and the check never ran it as it was: ${listBriefly(paths)}`,
           )
         : say(
             `测试的要求变了，它的旧版本现在不通过：${listBriefly(paths)}`,

@@ -52,6 +52,10 @@ export const m = {
   verdictLog: (proof: Proof, review: Review | undefined) =>
     joinPhrases([describeVerdict(proof), review && say(`复核：${review.reason}`, `Review: ${review.reason}`)], " "),
   reviewing: say("复核改动", "Reviewing the change"),
+  tooLongToReview: say(
+    "改动的代码和测试太长，无法复核，报告会写明“未经复核”。请自己阅读 /kd diff。",
+    "The changed code and tests are too long to review, and the report will say so. Read /kd diff yourself.",
+  ),
   noVerdict: say("模型没有给出结论。", "The model gave no verdict."),
   notReviewed: (why: Phrase) =>
     joinPhrases(

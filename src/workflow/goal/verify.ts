@@ -114,7 +114,7 @@ async function failsProductCheck(context: WorkflowContext, run: Run, signal: Abo
   return blockers.some(({ code }) => code === "check_failed");
 }
 
-/** A goal may be one of kcode's tools, as in "kd_ksql_lint fix.sql", where the bare words are the path. */
+/** A goal may be one of kcode's tools, as in "TOOL fix.sql". Words without a `name=` are its `path`. */
 function parseGoalTool(command: string): GoalResult["tool"] {
   const typed = parseToolLine(command);
   if (!typed) return undefined;

@@ -20,7 +20,7 @@ export async function findIgnoredButCommitted(project: Project, ignores: Ignores
 async function listGitFiles(project: Project, signal: AbortSignal): Promise<string[]> {
   if (!findAbove(project.dir, ".git")) return [];
   const { git } = await import("../git.ts");
-  const listed = await git(project, ["ls-files", "-z"], { signal });
+  const listed = await git(project, ["ls-files", "-z", "--recurse-submodules"], { signal });
   return listed?.ok ? listed.stdout.split("\0").filter(Boolean) : [];
 }
 

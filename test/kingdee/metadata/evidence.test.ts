@@ -6,6 +6,8 @@ import { sandbox } from "../../support/kcode.ts";
 import * as d from "./documents.ts";
 import { workbench } from "./workbench.ts";
 
+const listFieldKeys = ({ factChoices }) => factChoices[FIELDS].map(({ value }) => value);
+
 describe("evidence", () => {
   test("one form with its template and extension settles the facts, and lists every source", async () => {
     const { parse, call, at } = await workbench({ ...d.COSMIC, "ext.xml": d.EXTENSION });
@@ -15,7 +17,7 @@ describe("evidence", () => {
       expect(evidence).toMatchObject({ kind: "data-source", passed: true, inputs: sources });
       expect(evidence.subjects).toContain("acme_order");
       expect(evidence.facts[FORM]).toBe("acme_order");
-      expect(evidence.facts[FIELDS]).toMatch(/acme_lines.*beta_note/);
+      expect(listFieldKeys(evidence).join()).toMatch(/acme_lines.*beta_note/);
       expect(evidence.facts[TABLES]).toContain("tk_acme_orderline");
     }
   });
@@ -71,9 +73,9 @@ describe("evidence", () => {
     const { parse, at } = await workbench({ ...d.COSMIC, "meta/ext.xml": d.EXTENSION });
     await parse("meta");
     rmSync(at("meta/ext.xml"));
-    const { facts } = (await parse("meta")).evidence;
-    expect(facts[FIELDS]).toContain("acme_qty");
-    expect(facts[FIELDS]).not.toContain("beta_note");
+    const keys = listFieldKeys((await parse("meta")).evidence);
+    expect(keys).toContain("acme_qty");
+    expect(keys).not.toContain("beta_note");
   });
 
   test("an extension alone says how to get its original", async () => {

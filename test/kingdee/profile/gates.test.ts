@@ -168,7 +168,7 @@ describe("data-source evidence", () => {
 
   test("fills in the facts that it settles", async () => {
     const shop = await workshop(FILES);
-    const { data } = await shop.type("/kd cangqiong 给订单加一个字段", parse("meta/order.xml"));
+    const { data } = await shop.type("/kd cangqiong 把订单的 qty 字段设为只读", parse("meta/order.xml"));
     expect(data.facts).toMatchObject({ [L.FORM]: "pm_order", [L.FIELDS]: "qty" });
   });
 

@@ -29,8 +29,8 @@ export const m = {
   testsChanged: (paths: string[], unread: boolean) =>
     unread
       ? say(
-          `${listBriefly(paths)} 删改了内容，而验证命令从不运行它。接受这个改动吗？`,
-          `${listBriefly(paths)} lost lines, and the check never runs it. Accept that change?`,
+          `${listBriefly(paths)} 删改了内容，而验证命令没有运行过它的旧版本。接受这个改动吗？`,
+          `${listBriefly(paths)} lost lines, and the check never ran it as it was. Accept that change?`,
         )
       : say(
           `${listBriefly(paths)} 的旧版本现在不通过，说明测试的要求变了。接受这个改动吗？`,
