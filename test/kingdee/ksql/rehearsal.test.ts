@@ -144,7 +144,10 @@ test.each([
     "UPDATE t_entry SET fqty = x.a / 2 FROM (SELECT fqty AS a FROM t_entry WHERE fentryid = 2) x WHERE fentryid = 3",
     ["3 50.05"],
   ],
-  ["UPDATE t_entry SET fqty = (SELECT TOP 1 SUM(fqty) OVER () / 2 FROM t_entry) WHERE fentryid = 3", ["3 57.55"]],
+  [
+    "UPDATE t_entry SET fqty = (SELECT TOP 1 SUM(fqty) OVER () / 2 FROM t_entry WHERE fqty < 200) WHERE fentryid = 3",
+    ["3 57.55"],
+  ],
 ])("%s", async (sql, expected) => {
   const { repair, changes } = await run(sql);
   expect([...repair.failures, ...repair.skipped]).toEqual([]);
