@@ -8,7 +8,7 @@ import { readTrajectories, type Trajectory, type TrajectoryReader } from "../sup
 import { JSON_OPTION } from "./options.ts";
 import { defineSubcommand } from "./subcommand.ts";
 
-/** The first that knows the file reads it. */
+/** The first reader that knows the file's format reads it. */
 const READERS: TrajectoryReader[] = [readTrajectories, readTranscript];
 
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -30,29 +30,31 @@ export default defineSubcommand({
   async run({ options, words: [path, ...more], project: open, print, printJson }) {
     if (!path || more.length) throw new Failure("invalid_call", m.oneFile);
     const project = await open();
-    const trajectories = await read(path);
+    const trajectories = await readConversations(path);
     const onNotice = (message: Phrase) => print(message, "error");
     for (const notice of project.notices) onNotice(notice);
+
     const memory = createLessonMemory(project, onNotice);
     const looping = new Set<Trajectory>();
     for (const trajectory of trajectories) {
-      const { id, events: happenings } = trajectory;
+      const { id, events } = trajectory;
       const supervision = new Supervision({ project, agent: "replay", sideModel: "none", memory, onNotice });
-      for (const happening of happenings) {
-        for (const { kind, step, message } of (await supervision.see(happening)).findings) {
+      for (const event of events) {
+        for (const { kind, step, message } of (await supervision.see(event)).findings) {
           if (kind === "loop") looping.add(trajectory);
           if (options.json) printJson({ id, kind, step, message: localize(message, project.language) });
           else print(composeText((t) => `${id}  ${String(step).padStart(3)}  ${kind.padEnd(7)}  ${t(message)}`));
         }
       }
     }
+
     await memory.close();
     if (!options.json) print(m.total(trajectories.length, looping.size));
     return 0;
   },
 });
 
-async function read(path: string): Promise<Trajectory[]> {
+async function readConversations(path: string): Promise<Trajectory[]> {
   const { text } = await readText(path, MAX_BYTES);
   for (const reader of READERS) {
     const trajectories = reader(path, text);

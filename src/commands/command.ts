@@ -49,15 +49,18 @@ export const PROJECT_DIR = /\$\{CLAUDE_PROJECT_DIR\}/g;
 export const toWantedModel = (name: string | undefined, setBy: string | undefined): WantedModel | undefined =>
   name && name !== "inherit" ? { name, setBy } : undefined;
 
-export const listHints = (command: PromptCommand): string[] =>
-  command.hints ??
-  ("prompt" in command
-    ? command.prompt.parameters.map((_, index) => `$${index + 1}`)
-    : listPlaceholders(command.template));
+/** The placeholders that a command takes, such as `["$1", "$ARGUMENTS"]`. */
+export function listHints(command: PromptCommand): string[] {
+  if (command.hints) return command.hints;
+  if ("prompt" in command) return command.prompt.parameters.map((_, index) => `$${index + 1}`);
+  return listPlaceholders(command.template);
+}
 
 export const describeUsage = (command: PromptCommand): string => command.argumentHint ?? listHints(command).join(" ");
 
-/** A command with no description goes by its first line. */
-export const summariseCommand = (command: PromptCommand): Phrase =>
-  command.description ??
-  ("template" in command ? shortenToLine(command.template.match(/[^\s#].*/)?.[0] ?? "", 80) : "");
+/** A command with no description goes by its first line, without a heading's `#`. */
+export function summariseCommand(command: PromptCommand): Phrase {
+  if (command.description !== undefined) return command.description;
+  const firstLine = "template" in command ? command.template.match(/[^\s#].*/)?.[0] : undefined;
+  return shortenToLine(firstLine ?? "", 80);
+}

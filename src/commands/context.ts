@@ -1,6 +1,6 @@
 import type { Emit } from "../core/events.ts";
 import type { Host } from "../core/feature.ts";
-import { localize, type Phrase } from "../core/language.ts";
+import { localize } from "../core/language.ts";
 import { m } from "./messages.ts";
 import { openSetup, type Setup } from "./setup.ts";
 import { describeProblem } from "./sources/layers.ts";
@@ -14,21 +14,26 @@ export interface CommandsContext {
   agent?: string;
 }
 
-const MAX_PROBLEMS = 10;
+const MAX_FAULTY_FILES_SHOWN = 10;
 
 export async function openCommandsContext(host: Host): Promise<CommandsContext> {
-  const told = new Set<string>();
-  const paths = new Set<string>();
+  const givenNotices = new Set<string>();
   const emit: Emit = (event) => {
-    const notice = event.type === "notice" && localize(event.message, "en");
-    if (notice && told.has(notice)) return;
-    if (notice) told.add(notice);
+    if (event.type === "notice") {
+      const text = localize(event.message, "en");
+      if (givenNotices.has(text)) return;
+      givenNotices.add(text);
+    }
     host.emit(event);
   };
-  const warn = (message: Phrase) => emit({ type: "notice", level: "warning", message });
+
+  const faultyFiles = new Set<string>();
   const setup = await openSetup(host.project, (problem) => {
-    if (problem.path.endsWith(".md") && paths.add(problem.path).size > MAX_PROBLEMS) warn(m.moreProblems);
-    else warn(describeProblem(problem, host.project.dir));
+    const isMarkdown = problem.path.endsWith(".md");
+    if (isMarkdown) faultyFiles.add(problem.path);
+    const isOneTooMany = isMarkdown && faultyFiles.size > MAX_FAULTY_FILES_SHOWN;
+    const message = isOneTooMany ? m.moreProblems : describeProblem(problem, host.project.dir);
+    emit({ type: "notice", level: "warning", message });
   });
   return { host: { ...host, emit }, setup };
 }

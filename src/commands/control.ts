@@ -1,3 +1,4 @@
+// The control commands `/agent` and `/mcp`.
 import { Failure, toFailure } from "../core/failure.ts";
 import type { Turn } from "../core/feature.ts";
 import { composeText, joinPhrases, localize, type Phrase } from "../core/language.ts";
@@ -16,6 +17,7 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
     context.agent = chosen.name;
     return turn.report(m.agentChosen(chosen.name), { agent: chosen.name });
   }
+
   const current = requireAgent(agents, context.agent).name;
   const all = [...agents.values()];
   const width = Math.max(...all.map((agent) => agent.name.length));
@@ -25,6 +27,7 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
         `${name === current ? "*" : " "} ${name.padEnd(width)}  ${mode.padEnd(8)}  ${shortenToLine(t(description), 100)}`,
     ),
   );
+
   const { language } = context.host.project;
   turn.report(joinPhrases(rows), {
     agent: current,
@@ -41,10 +44,12 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
 export async function manageServers(context: CommandsContext, args: string, turn: Turn): Promise<void> {
   const { servers } = context.setup;
   if (!args.trim()) return showServers(context, servers, turn);
+
   const [, action, name] = args.trim().match(/^(login|logout)\s+(\S+)$/) ?? [];
   const server = servers.find((other) => other.name === name);
   if (!server) throw new Failure("invalid_call", m.mcpUsage(servers.map((other) => other.name).join(", ") || "-"));
   if (action === "logout") return turn.report(await server.logOut());
+
   const show = (message: Phrase) => context.host.emit({ type: "notice", level: "info", message });
   show(await server.logIn({ signal: turn.signal, show }));
   await showServers(context, [server], turn);
@@ -67,6 +72,7 @@ async function connectAndDescribe(server: McpServer, signal: AbortSignal) {
     () => undefined,
     (error) => toFailure(error).text,
   );
-  const [tools, prompts] = [server.tools, server.prompts].map((items) => items.map(({ name }) => name));
-  return { name: server.name, connected: !fault, fault, tools: tools ?? [], prompts: prompts ?? [] };
+  const tools = server.tools.map(({ name }) => name);
+  const prompts = server.prompts.map(({ name }) => name);
+  return { name: server.name, connected: !fault, fault, tools, prompts };
 }

@@ -1,4 +1,4 @@
-// What every execution gets: its agent, skills, custom sub-agents and MCP tools.
+// What the user's set-up adds to every execution: its agent, skills, custom sub-agents and MCP tools.
 
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
@@ -20,14 +20,18 @@ import type { Setup } from "./setup.ts";
 import { followLink, readMarkdown } from "./sources/files.ts";
 import type { Skill } from "./sources/skills.ts";
 
-const PATIENCE_MS = 5000;
+const SERVER_WAIT_MS = 5000;
 const LIST_CHARS = 6000;
-const DESCRIPTION_CHARS = 300;
+const LONGEST_ROW = 300;
+const SHORTEST_ROW = 40;
+
+/** The "- " before a row, and the line break after it. */
+const ROW_OVERHEAD = 3;
 
 export async function writeInstructions({ setup }: CommandsContext): Promise<string | undefined> {
   const lists = [
-    listing("Skills. When one fits the task, load it with the skill tool first:", await listModelSkills(setup)),
-    listing("Sub-agents for the task tool:", listCustomSubagents(await setup.agents())),
+    formatList("Skills. When one fits the task, load it with the skill tool first:", await listModelSkills(setup)),
+    formatList("Sub-agents for the task tool:", listCustomSubagents(await setup.agents())),
   ];
   return setup.project.redactor.mask(lists.filter(Boolean).join("\n\n")) || undefined;
 }
@@ -41,12 +45,15 @@ export async function awaitServers(
   isCommand: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const isAwaited = ({ known, tools }: McpServer) => (host.allowed.has("mcp") ? !tools.length : !known && !isCommand);
+  const isAwaited = ({ known, tools }: McpServer) => {
+    if (host.allowed.has("mcp")) return tools.length === 0;
+    return !known && !isCommand;
+  };
   const progress = (message: Phrase) => host.emit({ type: "progress", message });
-  await Promise.all(setup.servers.filter(isAwaited).map((server) => server.settle(PATIENCE_MS, signal, progress)));
+  await Promise.all(setup.servers.filter(isAwaited).map((server) => server.settle(SERVER_WAIT_MS, signal, progress)));
 }
 
-/** Notes and not part of the system prompt, because a server may join in the middle of a conversation. */
+/** These are notes and not part of the system prompt, because a server may join in the middle of a conversation. */
 export const listServerNotes = ({ setup }: CommandsContext): Note[] =>
   setup.servers
     .filter(({ instructions }) => instructions)
@@ -62,11 +69,11 @@ export async function listExtensionTools(
 ): Promise<Tool[]> {
   if (audience === "model") for (const server of setup.servers) server.passOver();
   const [skills, agents] = await Promise.all([listModelSkills(setup), setup.agents()]);
-  const own = [
-    ...(skills.length ? [createSkillTool(skills, host.project)] : []),
-    ...(listCustomSubagents(agents).length ? [createTaskTool(agents, host)] : []),
-  ];
-  // Two servers can arrive at one name, as a with b_c and a_b with c do, and providers refuse a name twice.
+  const own: Tool[] = [];
+  if (skills.length > 0) own.push(createSkillTool(skills, host.project));
+  if (listCustomSubagents(agents).length > 0) own.push(createTaskTool(agents, host));
+
+  // Providers refuse a name twice, and server `a` with tool `b_c` has the same name as server `a_b` with tool `c`.
   const served = new Map(setup.servers.flatMap((server) => server.tools).map((tool) => [tool.name, tool]));
   return [...own, ...served.values()];
 }
@@ -84,16 +91,18 @@ const listCustomSubagents = (agents: Agents) =>
   [...agents.values()].filter(({ name, mode }) => mode !== "primary" && !["general", "explore"].includes(name));
 
 /** The more there are, the shorter each description. Those that still do not fit are counted. */
-function listing(title: string, items: readonly { name: string; description: Phrase }[]): string {
-  const share = Math.max(40, Math.min(DESCRIPTION_CHARS, Math.floor(LIST_CHARS / items.length) - 3));
-  const rows = items
-    .slice(0, LIST_CHARS / (share + 3))
-    .map(
-      ({ name, description }) =>
-        `- ${shortenToLine(`${name}: ${localize(description, "en")}`, Math.max(share, name.length + 2))}`,
-    );
-  const more = rows.length < items.length ? [`and ${items.length - rows.length} more; a wrong name lists them.`] : [];
-  return items.length ? [title, ...rows, ...more].join("\n") : "";
+function formatList(title: string, items: readonly { name: string; description: Phrase }[]): string {
+  if (items.length === 0) return "";
+  const fairShare = Math.floor(LIST_CHARS / items.length) - ROW_OVERHEAD;
+  const rowLength = Math.max(SHORTEST_ROW, Math.min(LONGEST_ROW, fairShare));
+  const fitting = items.slice(0, Math.floor(LIST_CHARS / (rowLength + ROW_OVERHEAD)));
+
+  const rows = fitting.map(({ name, description }) => {
+    const lengthWithWholeName = Math.max(rowLength, name.length + 2);
+    return `- ${shortenToLine(`${name}: ${localize(description, "en")}`, lengthWithWholeName)}`;
+  });
+  if (fitting.length < items.length) rows.push(`and ${items.length - fitting.length} more; a wrong name lists them.`);
+  return [title, ...rows].join("\n");
 }
 
 const createSkillTool = (skills: Skill[], project: Project) =>

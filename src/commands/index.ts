@@ -1,3 +1,4 @@
+// Prompt commands, agents, skills and MCP servers as one feature. Each part is loaded when it is first used.
 import type { Feature, Host } from "../core/feature.ts";
 import { say } from "../core/language.ts";
 import type { CommandsContext } from "./context.ts";
@@ -6,22 +7,24 @@ const WARM_UP_MS = 100;
 
 export function promptCommands(host: Host): Feature {
   let opened: Promise<CommandsContext> | undefined;
-  let offers: Promise<typeof import("./extensions.ts")> | undefined;
+  let extensions: Promise<typeof import("./extensions.ts")> | undefined;
   let isCommand = false;
   let current: CommandsContext | undefined;
-  const context = async () => {
+
+  const getContext = async () => {
     opened ??= import("./context.ts").then(({ openCommandsContext }) => openCommandsContext(host));
     current = await opened;
     return current;
   };
-  const offering = () => {
-    offers ??= import("./extensions.ts");
-    return offers;
+  const loadExtensions = () => {
+    extensions ??= import("./extensions.ts");
+    return extensions;
   };
-  const running = () => import("./run.ts");
-  const control = () => import("./control.ts");
-  // Where a person is typing, the servers start meanwhile.
-  const startServers = async () => (await context()).setup.servers.map((server) => server.startSoon());
+  const loadRun = () => import("./run.ts");
+  const loadControl = () => import("./control.ts");
+
+  // Where a person is at the keyboard, the servers start while they type their first prompt.
+  const startServers = async () => (await getContext()).setup.servers.map((server) => server.startSoon());
   const warmUp = host.ask && setTimeout(startServers, WARM_UP_MS).unref();
 
   return {
@@ -29,17 +32,17 @@ export function promptCommands(host: Host): Feature {
     onInput(line) {
       isCommand = line.startsWith("/");
     },
-    prepare: async (signal) => (await offering()).awaitServers(await context(), isCommand, signal),
-    instructions: async () => (await offering()).writeInstructions(await context()),
-    notes: async () => (await offering()).listServerNotes(await context()),
+    prepare: async (signal) => (await loadExtensions()).awaitServers(await getContext(), isCommand, signal),
+    instructions: async () => (await loadExtensions()).writeInstructions(await getContext()),
+    notes: async () => (await loadExtensions()).listServerNotes(await getContext()),
     async tools(audience) {
       if (audience === "anyone" && !opened) return [];
-      return (await offering()).listExtensionTools(await context(), audience);
+      return (await loadExtensions()).listExtensionTools(await getContext(), audience);
     },
-    agent: async () => (await offering()).loadPrimaryAgent(await context()),
+    agent: async () => (await loadExtensions()).loadPrimaryAgent(await getContext()),
     moreCommands: {
-      list: async () => (await running()).listSlashCommands(await context()),
-      find: async (name) => (await running()).findSlashCommand(await context(), name),
+      list: async () => (await loadRun()).listSlashCommands(await getContext()),
+      find: async (name) => (await loadRun()).findSlashCommand(await getContext(), name),
     },
     commands: [
       {
@@ -48,13 +51,13 @@ export function promptCommands(host: Host): Feature {
         description: say("查看或切换代理，如只读的 plan", "Show or change the agent, such as the read-only plan"),
         subcommands: ["build", "plan"],
         whileBusy: (name) => (name ? "refuse" : "now"),
-        run: async (name, turn) => (await control()).chooseAgent(await context(), name, turn),
+        run: async (name, turn) => (await loadControl()).chooseAgent(await getContext(), name, turn),
       },
       {
         name: "preview",
         hint: "COMMAND [ARGUMENTS]",
         description: say("显示命令展开后的提示词，不调用模型", "Show a command's expanded prompt, with no model"),
-        run: async (...given) => (await running()).previewCommand(await context(), ...given),
+        run: async (...given) => (await loadRun()).previewCommand(await getContext(), ...given),
       },
       {
         name: "mcp",
@@ -64,7 +67,7 @@ export function promptCommands(host: Host): Feature {
           "连接 MCP 服务器并显示状态，或登录其中一个",
           "Connect the MCP servers and show their state, or log in to one",
         ),
-        run: async (args, turn) => (await control()).manageServers(await context(), args, turn),
+        run: async (args, turn) => (await loadControl()).manageServers(await getContext(), args, turn),
       },
     ],
     async close() {

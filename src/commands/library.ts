@@ -1,3 +1,4 @@
+// The commands as `kcode commands` and the library's `Command` show them, outside any conversation.
 import { isAbsolute } from "node:path";
 import { Failure } from "../core/failure.ts";
 import { localize } from "../core/language.ts";
@@ -27,12 +28,12 @@ export interface PublicCommand {
 }
 
 /** A survey also says which servers fail, so it gives them time to start. */
-const PATIENCE_MS = 3000;
+const SERVER_WAIT_MS = 3000;
 
 /** Every command that can be run, and what is wrong with the others. `reserved` are the control commands' names. */
 export function surveyCommands(project: Project, reserved: readonly string[]) {
   return withSetup(project, async (setup, problems) => {
-    await Promise.all(setup.servers.map((server) => server.settle(PATIENCE_MS)));
+    await Promise.all(setup.servers.map((server) => server.settle(SERVER_WAIT_MS)));
     const [all, agents] = await Promise.all([listCommands(setup), setup.agents()]);
     for (const { name, source: path, agent } of all) {
       if (reserved.includes(name)) problems.push({ path, message: m.reserved(name) });
@@ -62,12 +63,13 @@ export function toPublicCommand(command: PromptCommand, project: Project): Publi
     source: isAbsolute(source) ? formatSourcePath(project.dir, source) : source,
   };
   if ("template" in command) return { ...properties, template: command.template };
+
   let asked: Promise<string> | undefined;
   const get = () => {
     asked ??= fetchServerTemplate(project, name);
     return asked;
   };
-  // Not enumerable, or copying or printing the command would start its server.
+  // The property is not enumerable, or else copying or printing the command would start its server.
   return Object.defineProperty(properties, "template", { get }) as PublicCommand;
 }
 

@@ -19,13 +19,18 @@ export async function chooseUsableModel(wanted: WantedModel | undefined, host: H
 
 async function explainWhyUnusable({ name, setBy }: WantedModel, { project, model }: Host): Promise<Phrase | undefined> {
   const { choice, env } = model();
+  // The user's own endpoint is sent any name as it is written.
   if (choice.baseUrl) return undefined;
+
   const current = parseProviderName(choice.model ?? "");
   const provider = parseProviderName(name);
   if (!provider) {
-    const listed = current && !name.includes("/") && (await listModels(current)).some(({ id }) => id === name);
-    return listed ? undefined : m.noProvider;
+    const isCurrentProvidersModel =
+      current && !name.includes("/") && (await listModels(current)).some(({ id }) => id === name);
+    return isCurrentProvidersModel ? undefined : m.noProvider;
   }
+
+  // A project's file must not send the user's code to another provider unasked.
   if (provider !== current && setBy && !(await isTrusted(project, setBy))) {
     return m.otherProvider(toProjectPath(project.dir, setBy));
   }

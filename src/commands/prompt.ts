@@ -15,16 +15,16 @@ import { escapePlaceholders } from "./template/placeholders.ts";
 import type { ShellSpan } from "./template/span.ts";
 
 /** What the model is to get for a command and its arguments. */
-export const buildCommandPrompt = (
+export function buildCommandPrompt(
   command: PromptCommand,
   args: CommandArguments,
   host: Host,
   signal: AbortSignal,
   agent: Agent,
-): Promise<Prompt> =>
-  "prompt" in command
-    ? fetchFromServer(command, args, host, signal)
-    : buildFromTemplate(command, args, host, signal, agent);
+): Promise<Prompt> {
+  if ("prompt" in command) return fetchFromServer(command, args, host, signal);
+  return buildFromTemplate(command, args, host, signal, agent);
+}
 
 async function buildFromTemplate(
   command: LocalCommand,
@@ -36,17 +36,20 @@ async function buildFromTemplate(
   const { gather, usersOwn } = command;
   const template = command.template.replaceAll(PROJECT_DIR, () => escapePlaceholders(host.project.dir));
   const { pieces, files } = expandTemplate(template, args, shellKind(host.project));
+
   let text = "";
-  for (const piece of pieces)
+  for (const piece of pieces) {
     text += typeof piece === "string" ? piece : (await runSpan(piece, host, signal, agent)).output;
+  }
   if (gather) text += `\n\n${await gather(args, host, signal)}`;
   if (!text.trim()) throw new Failure("invalid_call", m.emptyPrompt);
-  // A path that came from an argument is not the template's own word.
-  const own = usersOwn ? expandTemplate(template, parseArguments(""), "bash").files : [];
-  return attachFiles(approveInstalledMarkdown(own, host), { text }, files, signal);
+
+  // Only the paths that the template itself names are trusted, so it is expanded once more with no arguments.
+  const trustedPaths = usersOwn ? expandTemplate(template, parseArguments(""), "bash").files : [];
+  return attachFiles(approveInstalledMarkdown(trustedPaths, host), { text }, files, signal);
 }
 
-/** A kit's commands attach the Markdown that was installed with them, such as `@~/.claude/kit/plan.md`. */
+/** Lets the user's own commands attach, unasked, the Markdown installed with them, such as `@~/.claude/kit/plan.md`. */
 const approveInstalledMarkdown = (paths: readonly string[], host: Host): Host => ({
   ...host,
   async callTool(name, args, caller) {
@@ -59,25 +62,24 @@ const approveInstalledMarkdown = (paths: readonly string[], host: Host): Host =>
 });
 
 /**
- * A span that could change something is held to the agent's limits.
- * One that exits non-zero, such as a failing test, is often the very point. One that never ended is not.
+ * Runs a template's shell command. One that could change something is held to the agent's limits.
+ * A non-zero exit gives its output, since a failing test is often what the prompt is about. A command that never ended throws.
  */
-export async function runSpan(
-  { command, env, evaluatingSource: doubtful }: ShellSpan,
-  host: Host,
-  signal: AbortSignal,
-  agent?: Agent,
-) {
+export async function runSpan(span: ShellSpan, host: Host, signal: AbortSignal, agent?: Agent) {
+  const { command, env, evaluatingSource } = span;
   const { isReadOnlyCommand } = await import("../workspace/shell/judge.ts");
-  const harmless = (doubtful || agent?.guard) && (await isReadOnlyCommand(host.project, command, { env, signal }));
-  if (doubtful && !harmless) throw new Failure("invalid_input", m.argumentAsCode(doubtful));
+  const needsJudging = Boolean(evaluatingSource || agent?.guard);
+  const isReadOnly = needsJudging && (await isReadOnlyCommand(host.project, command, { env, signal }));
+  if (evaluatingSource && !isReadOnly) throw new Failure("invalid_input", m.argumentAsCode(evaluatingSource));
+
   const caller = { origin: "kcode", signal, env } as const;
-  const outcome = await host.callTool("bash", { command }, caller, harmless ? undefined : agent);
+  const outcome = await host.callTool("bash", { command }, caller, isReadOnly ? undefined : agent);
   const { reason, text, summary, data, exitCode } = outcome;
   signal.throwIfAborted();
   if (reason || exitCode === undefined) throw new Failure(reason ?? "tool_failed", summary ?? text);
-  const failed = exitCode !== 0;
-  return { failed, output: failed ? localize(text, "en") : (data as { output: string }).output.trimEnd() };
+
+  if (exitCode !== 0) return { failed: true, output: localize(text, "en") };
+  return { failed: false, output: (data as { output: string }).output.trimEnd() };
 }
 
 /** The server gets the values, and its text is used as it comes. */
@@ -89,6 +91,7 @@ async function fetchFromServer(command: ServerCommand, args: CommandArguments, {
   }));
   const missing = given.find(({ required, value }) => required && !value);
   if (missing) throw new Failure("invalid_call", m.missingArgument(missing.name, command.name, describeUsage(command)));
+
   const values = Object.fromEntries(given.filter(({ value }) => value).map(({ name, value }) => [name, value]));
   const { text, images } = await get(values, signal);
   return {

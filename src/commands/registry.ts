@@ -25,7 +25,7 @@ export async function listCommands(setup: Setup): Promise<PromptCommand[]> {
   return [...commands.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The same command as the list has, found from the winning end. It reads few files, and starts only its server. */
+/** Gives the same command as `listCommands`, but reads few files and starts no server but that command's own. */
 export async function findCommand(
   setup: Setup,
   name: string,
@@ -33,22 +33,23 @@ export async function findCommand(
 ): Promise<PromptCommand | undefined> {
   const { project, sources, report } = setup;
 
-  async function below([source, ...earlier]: typeof sources): Promise<PromptCommand | undefined> {
+  /** The sources come winner first. Below the last of them are the commands that no source defines. */
+  async function findAmong([source, ...earlier]: typeof sources): Promise<PromptCommand | undefined> {
     if (!source) {
       const server = findPromptServer(setup, name);
       await server?.connect(signal);
-      const named = (commands: PromptCommand[]) => commands.find((command) => command.name === name);
+      const findNamed = (commands: PromptCommand[]) => commands.find((command) => command.name === name);
       return (
-        named(server ? listServerCommands(server) : listBuiltInCommands(project)) ??
-        named(await listSkillCommands(setup))
+        findNamed(server ? listServerCommands(server) : listBuiltInCommands(project)) ??
+        findNamed(await listSkillCommands(setup))
       );
     }
     const entry = await findCommandIn(source, name, report);
-    if (!entry) return below(earlier);
-    return isCompleteCommand(entry) ? entry : applyAdjustment(await below(earlier), entry, setup);
+    if (!entry) return findAmong(earlier);
+    return isCompleteCommand(entry) ? entry : applyAdjustment(await findAmong(earlier), entry, setup);
   }
 
-  const found = await below(sources.toReversed());
+  const found = await findAmong(sources.toReversed());
   // Claude Code's users know git/commit.md as /git:commit.
   return found ?? (name.includes(":") ? findCommand(setup, name.replaceAll(":", "/"), signal) : undefined);
 }
@@ -59,6 +60,7 @@ export const findPromptServer = ({ servers }: Setup, command: string): McpServer
 const isCompleteCommand = (entry: CommandDefinition | PromptCommand): entry is PromptCommand =>
   "prompt" in entry || entry.template !== undefined;
 
+/** A settings entry with no template changes the properties of the command that it would replace. */
 function applyAdjustment(earlier: PromptCommand | undefined, entry: CommandProperties, { report }: Setup) {
   if (!earlier) report({ path: entry.source, message: m.noTemplate(entry.name) });
   return earlier && { ...earlier, ...entry };

@@ -1,3 +1,4 @@
+// Prompt commands as slash commands: listing, running and previewing them.
 import { Failure } from "../core/failure.ts";
 import type { SlashCommand, Turn } from "../core/feature.ts";
 import { mapPhrase } from "../core/language.ts";
@@ -12,6 +13,7 @@ import { buildCommandPrompt } from "./prompt.ts";
 import { findCommand, findPromptServer, listCommands } from "./registry.ts";
 import { type CommandArguments, parseArguments, skipArguments } from "./template/arguments.ts";
 
+/** Arguments that a shell has already split, as in `kcode run /fix "two words"`. */
 type SplitArguments = Parameters<SlashCommand["run"]>[2];
 
 export async function listSlashCommands(context: CommandsContext): Promise<SlashCommand[]> {
@@ -55,7 +57,7 @@ const createSlashCommand = (
 ): SlashCommand => ({
   name,
   description: "",
-  run: async (typed, turn, split) => run(context, await find(turn.signal), readArguments(typed, split), turn),
+  run: async (typed, turn, split) => runCommand(context, await find(turn.signal), readArguments(typed, split), turn),
 });
 
 const readArguments = (typed: string, split: SplitArguments) => parseArguments(split?.typed ?? typed, split?.words);
@@ -80,7 +82,7 @@ async function preparePrompt(
   return { prompt, subtask: command.subtask ?? definition.mode === "subagent" };
 }
 
-async function run(
+async function runCommand(
   context: CommandsContext,
   command: PromptCommand,
   args: CommandArguments,
@@ -88,7 +90,11 @@ async function run(
 ): Promise<void> {
   const { host } = context;
   const { prompt, subtask } = await preparePrompt(context, command, args, turn.signal);
-  if (!subtask) return void (await turn.execute(prompt));
+  if (!subtask) {
+    await turn.execute(prompt);
+    return;
+  }
+
   const answer = await host.delegate(prompt, turn.signal);
   host.emit({ type: "text", text: answer });
   turn.remember(`The user ran ${`/${command.name} ${args.text}`.trim()} as a subtask. Its answer:\n\n${answer}`);

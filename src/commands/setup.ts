@@ -41,6 +41,8 @@ export async function openSetup(project: Project, report: ReportProblem): Promis
       skills ??= loadSkills(sources, report);
       return skills;
     },
-    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+    },
   };
 }

@@ -8,17 +8,22 @@ import { m } from "./messages.ts";
  * Lets in only the panel's own page. The Host check stops DNS rebinding. The token is the path's first part, because
  * a cookie would also go to every other port of this machine.
  */
-export const createAccessGuard =
-  (token: string): MiddlewareHandler<{ Bindings: HttpBindings }> =>
-  async (c, next) => {
-    const { host = "", origin } = c.env.incoming.headers;
-    const own = ["127.0.0.1", "localhost"].map(
-      (name) => new URL(`http://${name}:${c.env.incoming.socket.localPort}`).host,
-    );
-    const given = c.req.path.split("/")[1] ?? "";
-    const refusal = `${m.needsToken.zh}\n${m.needsToken.en}`;
-    if (!own.includes(host) || (origin !== undefined && origin !== `http://${host}`)) return c.text(refusal, 403);
-    if (!timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return c.text(refusal, 401);
-    c.header("Cache-Control", "no-store");
+export function createAccessGuard(token: string): MiddlewareHandler<{ Bindings: HttpBindings }> {
+  const refusal = `${m.needsToken.zh}\n${m.needsToken.en}`;
+  // Hashes are compared, because `timingSafeEqual` needs equal lengths.
+  const tokenHash = Buffer.from(sha256(token));
+
+  return async (context, next) => {
+    const { headers, socket } = context.env.incoming;
+    const { host = "", origin } = headers;
+    const ownHosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
+    const isFromOtherSite = origin !== undefined && origin !== `http://${host}`;
+    if (!ownHosts.includes(host) || isFromOtherSite) return context.text(refusal, 403);
+
+    const givenToken = context.req.path.split("/")[1] ?? "";
+    if (!timingSafeEqual(Buffer.from(sha256(givenToken)), tokenHash)) return context.text(refusal, 401);
+
+    context.header("Cache-Control", "no-store");
     return next();
   };
+}

@@ -1,4 +1,4 @@
-// The neutral format. Each agent, kcode too, has one small adapter that gives these.
+// The events of a conversation, in the one form that the supervisor reads. Each agent, kcode too, has an adapter for it.
 import { isRecord } from "../core/schema.ts";
 
 export const TOOL_KINDS = ["bash", "read", "edit", "write", "other"] as const;
@@ -26,7 +26,8 @@ export type SupervisedEvent =
   /** The agent has stopped and waits for the user. */
   | { type: "end" };
 
-const KINDS: [RegExp, AgentStep["tool"]][] = [
+/** The agents' names for their tools. */
+const KINDS_BY_NAME: [RegExp, AgentStep["tool"]][] = [
   [/^(?:bash|powershell|shell)$/i, "bash"],
   [/^(?:read\w*|grep|glob|find|ls|kd_(?:anchor_read|search|lessons))$/i, "read"],
   [/^(?:(?:multi|notebook)?edit|apply_patch)$/i, "edit"],
@@ -39,8 +40,8 @@ export function createStepEvent(
   output: string,
   failed: boolean,
 ): { type: "step"; step: AgentStep } {
-  const tool = KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? "other";
-  const command = tool === "bash" && isRecord(args) && args.command;
-  const input = (typeof command === "string" && command) || `${name} ${JSON.stringify(args ?? {})}`;
+  const tool = KINDS_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? "other";
+  const command = tool === "bash" && isRecord(args) && typeof args.command === "string" ? args.command : "";
+  const input = command || `${name} ${JSON.stringify(args ?? {})}`;
   return { type: "step", step: { tool, input, output, failed } };
 }

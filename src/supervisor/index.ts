@@ -1,3 +1,4 @@
+// The supervisor as a feature of kcode's own conversations. The rest is loaded when a prompt first reaches the model.
 import { toFailure } from "../core/failure.ts";
 import type { Feature, Host } from "../core/feature.ts";
 import { obj, str } from "../core/schema.ts";
@@ -16,9 +17,10 @@ export function supervisor(host: Host): Supervisor {
   const { project, emit } = host;
   let own: OwnSupervision | undefined;
   /** The typed line. It becomes a turn only if it reaches the model, which `/usage` or `/kd status` never does. */
-  let typed: string | undefined;
+  let typedLine: string | undefined;
 
-  let running: { input: number; turn: boolean } | undefined;
+  /** The input that is being handled, and whether it has reached the model. */
+  let running: { input: number; isTurn: boolean } | undefined;
 
   async function load(): Promise<OwnSupervision> {
     const { superviseOwn } = await import("./own.ts");
@@ -32,18 +34,23 @@ export function supervisor(host: Host): Supervisor {
     parameters: obj({ query: str({ minLength: 1 }) }),
     effect: "read",
     subject: ({ query }) => query,
-    run: async ({ query }) => (await import("./search.ts")).runLessonSearch((await load()).memory, query),
+    async run({ query }) {
+      const [{ runLessonSearch }, { memory }] = await Promise.all([import("./search.ts"), load()]);
+      return runLessonSearch(memory, query);
+    },
   });
 
   return {
     tools: (audience) => (audience === "anyone" ? [lessonSearch] : []),
-    searchLessons: async (words, limit) =>
-      (await import("./search.ts")).findLessonResults((await load()).memory, words, limit, emit),
+    async searchLessons(words, limit) {
+      const [{ findLessonResults }, { memory }] = await Promise.all([import("./search.ts"), load()]);
+      return findLessonResults(memory, words, limit, emit);
+    },
     onInput(line) {
-      typed = line;
+      typedLine = line;
     },
     onSteer(text) {
-      typed = text;
+      typedLine = text;
     },
     async takePrompt(line, turn) {
       const focus = parseReviewRequest(line);
@@ -52,17 +59,17 @@ export function supervisor(host: Host): Supervisor {
     },
     async notes() {
       const supervision = await load();
-      if (running) running.turn = true;
-      if (typed !== undefined) await supervision.prompted(typed);
-      typed = undefined;
+      if (running) running.isTurn = true;
+      if (typedLine !== undefined) await supervision.prompted(typedLine);
+      typedLine = undefined;
       return supervision.notes();
     },
     afterStep: async (step, signal) => (await load()).afterStep(step, signal),
     watchSubagent: async () => (await load()).watchSubagent(),
     observer(event) {
       if (event.type === "cleared" || event.type === "resumed") own?.forget();
-      if (event.type === "started") running = { input: event.input, turn: false };
-      if (event.type !== "ended" || event.input !== running?.input || !running.turn) return;
+      if (event.type === "started") running = { input: event.input, isTurn: false };
+      if (event.type !== "ended" || event.input !== running?.input || !running.isTurn) return;
       own
         ?.ended(event.status)
         .catch((error) => emit({ type: "notice", level: "warning", message: toFailure(error).text }));

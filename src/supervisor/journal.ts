@@ -67,6 +67,7 @@ export function openJournal({ home, dir, redactor }: ProjectFolders) {
 
   const insert = database.transaction(({ conversation, agent }: ConversationKey, finding: SupervisorFinding) => {
     const stored = finding.kind === "loop" ? absorbEarlier(conversation, finding) : finding;
+
     const { lastInsertRowid } = database
       .prepare(
         "INSERT INTO findings (at, conversation, agent, project, kind, signature, finding) VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -80,6 +81,7 @@ export function openJournal({ home, dir, redactor }: ProjectFolders) {
         finding.signature ?? null,
         JSON.stringify(stored),
       ]);
+
     database.prepare("DELETE FROM findings WHERE id <= ?").run([Number(lastInsertRowid) - MOST_FINDINGS]);
     database
       .prepare(

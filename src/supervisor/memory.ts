@@ -10,7 +10,7 @@ import { m } from "./messages.ts";
 
 /** How long a turn waits for a team's server. The local store always answers. */
 const TEAM_WAIT_MS = 1500;
-const REST_MS = 60_000;
+const RETRY_AFTER_MS = 60_000;
 const CLOSE_WAIT_MS = 200;
 
 /** Small facts that one process keeps in a Map, and that the hooks keep on disk from one call to the next. */
@@ -32,7 +32,7 @@ export function createLessonMemory(
 ) {
   let opened: Promise<LessonStore> | undefined;
   const storeName = `store ${sha256(project.settings.lessons?.url ?? "").slice(0, 8)}`;
-  let warned = false;
+  let hasWarned = false;
   const searched = new Map<string, Lesson>();
 
   function store(): Promise<LessonStore> {
@@ -45,7 +45,7 @@ export function createLessonMemory(
     return opened;
   }
 
-  function inTime<T>(work: Promise<T>): Promise<T> {
+  function limitWait<T>(work: Promise<T>): Promise<T> {
     if (!project.settings.lessons?.url) return work;
     const late = sleep(TEAM_WAIT_MS, undefined, { ref: false }).then(() =>
       Promise.reject(new Failure("storage_failed", m.recallSlow)),
@@ -54,21 +54,22 @@ export function createLessonMemory(
   }
 
   /** Never throws and never hangs: a store that is down gives nothing, one notice, and is left alone for a minute. */
-  async function quietly(find: (lessons: LessonStore) => Promise<Lesson[]>): Promise<Lesson[]> {
-    if (!mayHaveLessons(project) || Date.now() < (outages.get(storeName) ?? 0)) return [];
+  async function findWithoutFailing(find: (lessons: LessonStore) => Promise<Lesson[]>): Promise<Lesson[]> {
+    const isDown = Date.now() < (outages.get(storeName) ?? 0);
+    if (isDown || !mayHaveLessons(project)) return [];
     try {
-      return await inTime(store().then(find));
+      return await limitWait(store().then(find));
     } catch (error) {
-      outages.set(storeName, Date.now() + REST_MS);
-      if (!warned) warn(m.goesOn(toFailure(error, "storage_failed").text));
-      warned = true;
+      outages.set(storeName, Date.now() + RETRY_AFTER_MS);
+      if (!hasWarned) warn(m.goesOn(toFailure(error, "storage_failed").text));
+      hasWarned = true;
       return [];
     }
   }
 
   return {
     store,
-    recall: (...query: Parameters<LessonStore["recall"]>) => quietly((lessons) => lessons.recall(...query)),
+    recall: (...query: Parameters<LessonStore["recall"]>) => findWithoutFailing((lessons) => lessons.recall(...query)),
     /** This project's lessons and the shared ones, other people's included. */
     search: async (words: string, limit: number): Promise<(Lesson & { trusted: boolean })[]> => {
       if (!mayHaveLessons(project)) return [];

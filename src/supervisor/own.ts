@@ -30,27 +30,31 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
   let advice: (Note & Pick<SupervisorFinding, "signature">)[] = [];
   /** A sub-agent has changed files since the main agent's last step. */
   let subagentChangedFiles = false;
-  let reviewing = false;
-  let cancelled = false;
+  let isReviewing = false;
+  let wasCancelled = false;
   const queue = pLimit(1);
   const waitForQueue = () => queue(() => {});
 
   function onFinding(finding: SupervisorFinding) {
     const { kind, message, signature } = finding;
-    if (finding.advice && (kind === "risk" || kind === "intervention")) {
+    const isFromSideModel = kind === "risk" || kind === "intervention";
+    if (finding.advice && isFromSideModel) {
+      // Newer advice replaces older advice of its kind.
       advice = [...advice.filter(({ key }) => key !== kind), { key: kind, text: finding.advice, signature }];
     }
-    if (!isQuiet(finding) && !(reviewing && kind === "risk")) emit({ type: "finding", kind, message });
+
+    // A review that the user asked for shows its result as the command's own.
+    const isShownByReview = isReviewing && kind === "risk";
+    if (!isQuiet(finding) && !isShownByReview) emit({ type: "finding", kind, message });
   }
 
   /** A turn's end is not waited for, but must be seen before the next prompt. */
-  function see(happening: SupervisedEvent, signal?: AbortSignal) {
-    const seen = queue(() => supervision.see(happening, signal));
-    return seen.then((result) => {
-      for (const lesson of result.lessons)
-        lessons.set(lesson.id, { key: `lesson ${lesson.id}`, text: formatLessons([lesson]) });
-      return result;
-    });
+  async function see(event: SupervisedEvent, signal?: AbortSignal) {
+    const result = await queue(() => supervision.see(event, signal));
+    for (const lesson of result.lessons) {
+      lessons.set(lesson.id, { key: `lesson ${lesson.id}`, text: formatLessons([lesson]) });
+    }
+    return result;
   }
 
   return {
@@ -70,12 +74,12 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
       return [...lessons.values(), ...due.map(({ key, text }) => ({ key, text }))];
     },
     afterStep(step: ModelStep, signal: AbortSignal) {
-      const happenings = listHappenings(step, subagentChangedFiles);
+      const events = listEvents(step, subagentChangedFiles);
       subagentChangedFiles = false;
-      // Lessons go as notes.
-      return decideVerdict(
-        happenings,
-        (happening) => see(happening, signal),
+      // Advice that consists of lessons reaches the model through `notes`.
+      return decideNextStep(
+        events,
+        (event) => see(event, signal),
         (finding) => !finding.lessons,
       );
     },
@@ -84,32 +88,32 @@ export function superviseOwn({ project, emit }: Pick<Host, "project" | "emit">) 
       const own = new Supervision({ project, agent: "kcode", memory, sideModel: "none", onFinding, onNotice });
       return (step) => {
         subagentChangedFiles ||= step.calls.some(({ outcome }) => Boolean(outcome.changed?.length));
-        return decideVerdict(listHappenings(step, false), (happening) => own.see(happening));
+        return decideNextStep(listEvents(step, false), (event) => own.see(event));
       };
     },
     /** After a cancelled or failed turn, the side model is asked nothing more. */
     async ended(status: "ok" | "failed" | "cancelled") {
-      cancelled = status === "cancelled";
+      wasCancelled = status === "cancelled";
       if (status === "ok") await see({ type: "end" });
     },
     async review(focus: string, turn: Turn) {
       await waitForQueue();
       if (project.settings.supervisor?.model) emit({ type: "progress", message: m.reviewing });
-      reviewing = true;
+      isReviewing = true;
       const { message, finding } = await supervision.review(focus, turn.signal).finally(() => {
-        reviewing = false;
+        isReviewing = false;
       });
       turn.report(message, { problem: finding !== undefined });
     },
     async close() {
       await waitForQueue();
-      await supervision.close({ wait: !cancelled });
+      await supervision.close({ wait: !wasCancelled });
       await memory.close();
     },
   };
 }
 
-function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): SupervisedEvent[] {
+function listEvents({ text, calls }: ModelStep, changedElsewhere: boolean): SupervisedEvent[] {
   const steps = calls.map(({ name, args, outcome }): SupervisedEvent => {
     const { step } = createStepEvent(name, args, localize(outcome.text, "en"), outcome.state !== "done");
     const label = step.tool === "bash" ? undefined : `${name} ${outcome.call?.subject ?? ""}`;
@@ -120,17 +124,20 @@ function listHappenings({ text, calls }: ModelStep, changedElsewhere: boolean): 
   return text ? [{ type: "answer", text }, ...steps] : steps;
 }
 
-async function decideVerdict(
-  happenings: SupervisedEvent[],
-  see: (happening: SupervisedEvent) => Promise<SupervisionResult>,
+/** Shows the events to the supervisor, and gives the model the latest advice of each kind, or stops it. */
+async function decideNextStep(
+  events: SupervisedEvent[],
+  see: (event: SupervisedEvent) => Promise<SupervisionResult>,
   isDue: (finding: SupervisorFinding) => boolean = () => true,
 ): Promise<StepDecision | undefined> {
   const advised = new Map<SupervisorFinding["kind"], string>();
-  for (const happening of happenings) {
-    const { findings, stop } = await see(happening);
+  for (const event of events) {
+    const { findings, stop } = await see(event);
     // One reply may hold many calls, and advice that the model has not read yet has not been ignored.
     if (stop && !advised.has("loop")) return { action: "fail", failure: new Failure("loop_detected") };
-    for (const finding of findings) if (finding.advice && isDue(finding)) advised.set(finding.kind, finding.advice);
+    for (const finding of findings) {
+      if (finding.advice && isDue(finding)) advised.set(finding.kind, finding.advice);
+    }
   }
   return advised.size ? { action: "continue", text: [...advised.values()].join("\n\n") } : undefined;
 }

@@ -8,45 +8,53 @@ import { m } from "./messages.ts";
 export type FindingRecorder = ReturnType<typeof createRecorder>;
 
 /**
- * One conversation's way to the journal, which is opened at its first finding. A broken journal gives one notice.
+ * Writes one conversation's findings to the journal, which is opened at its first finding. A broken journal gives one notice.
  * What another process has recorded since `takesOverFrom` will be found here again, and is not recorded twice.
  */
 export function createRecorder(
   project: Project,
   key: ConversationKey,
-  notice: (message: Phrase) => void,
+  notify: (message: Phrase) => void,
   takesOverFrom?: Date,
 ) {
-  let expected: SupervisorFinding[] | undefined;
+  let recordedByOthers: SupervisorFinding[] | undefined;
   let journal: Promise<Journal> | undefined;
-  let warned = false;
+  let hasWarned = false;
 
-  async function use<T>(work: (opened: Journal) => T): Promise<T | undefined> {
+  async function withJournal<T>(work: (opened: Journal) => T): Promise<T | undefined> {
     journal ??= import("./journal.ts").then(({ openJournal }) => openJournal(project));
     try {
       return work(await journal);
     } catch (error) {
-      if (!warned) notice(m.notRecorded(toFailure(error, "storage_failed").text));
-      warned = true;
+      if (!hasWarned) notify(m.notRecorded(toFailure(error, "storage_failed").text));
+      hasWarned = true;
       return undefined;
     }
   }
 
+  function listRecordedByOthers(opened: Journal): SupervisorFinding[] {
+    if (!takesOverFrom) return [];
+    return opened.findings(key.conversation).filter(({ at }) => new Date(at) >= takesOverFrom);
+  }
+
   function record(opened: Journal, finding: SupervisorFinding) {
-    expected ??= takesOverFrom
-      ? opened.findings(key.conversation).filter(({ at }) => new Date(at) >= takesOverFrom)
-      : [];
-    const index = expected.findIndex(({ message }) => localize(message, "en") === localize(finding.message, "en"));
+    recordedByOthers ??= listRecordedByOthers(opened);
+    const text = localize(finding.message, "en");
+    const index = recordedByOthers.findIndex(({ message }) => localize(message, "en") === text);
+
     // A loop replaces its earlier record, so it cannot be there twice.
     if (index < 0 || finding.kind === "loop") opened.record(key, finding);
-    else expected.splice(index, 1);
+    else recordedByOthers.splice(index, 1);
   }
 
   return {
-    record: (finding: SupervisorFinding) => use((opened) => record(opened, finding)),
+    record: (finding: SupervisorFinding) => withJournal((opened) => record(opened, finding)),
     earlier: async (signature: string): Promise<RecordedFinding[]> =>
-      (await use((opened) => opened.earlier(signature, key.conversation))) ?? [],
-    recorded: async (): Promise<RecordedFinding[]> => (await use((opened) => opened.findings(key.conversation))) ?? [],
-    close: async () => void (journal && (await use((opened) => opened.close()))),
+      (await withJournal((opened) => opened.earlier(signature, key.conversation))) ?? [],
+    recorded: async (): Promise<RecordedFinding[]> =>
+      (await withJournal((opened) => opened.findings(key.conversation))) ?? [],
+    async close() {
+      if (journal) await withJournal((opened) => opened.close());
+    },
   };
 }

@@ -15,24 +15,28 @@ export type TrajectoryReader = (path: string, text: string) => Trajectory[] | un
 
 /** JSON Lines of `{id, steps: [{tool, input, output, failed}]}`. Other fields are not read. */
 export const readTrajectories: TrajectoryReader = (path, text) => {
-  const lines = text.split("\n").flatMap((line, index) => (line.trim() ? { line, number: index + 1 } : []));
-  if (!getSteps(parseJson(lines[0]?.line ?? ""))) return undefined;
+  const lines = text.split("\n").flatMap((line, index) => (line.trim() ? [{ line, number: index + 1 }] : []));
+  const startsWithTrajectory = getSteps(parseJson(lines[0]?.line ?? "")) !== undefined;
+  if (!startsWithTrajectory) return undefined;
+
   return lines.map(({ line, number }) => {
     const record = parseJson(line);
     const steps = getSteps(record);
     if (!isRecord(record) || !steps?.every(isRecord)) throw new Failure("invalid_input", m.badTrajectory(path, number));
-    const events = steps.map(({ tool, input, output, failed }): SupervisedEvent => {
-      const kind = TOOL_KINDS.find((known) => known === tool) ?? "other";
-      return {
-        type: "step",
-        step: { tool: kind, input: toText(input), output: toText(output), failed: failed === true },
-      };
-    });
-    return { id: toText(record.id ?? number), events };
+    return { id: toText(record.id ?? number), events: steps.map(toStepEvent) };
   });
 };
 
-const getSteps = (record: unknown): unknown[] | undefined =>
-  isRecord(record) && Array.isArray(record.steps) ? record.steps : undefined;
+function toStepEvent({ tool, input, output, failed }: Record<string, unknown>): SupervisedEvent {
+  const kind = TOOL_KINDS.find((known) => known === tool) ?? "other";
+  return { type: "step", step: { tool: kind, input: toText(input), output: toText(output), failed: failed === true } };
+}
 
-const toText = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value ?? undefined) ?? ""));
+function getSteps(record: unknown): unknown[] | undefined {
+  return isRecord(record) && Array.isArray(record.steps) ? record.steps : undefined;
+}
+
+function toText(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

@@ -1,6 +1,8 @@
+// Turns an agent's definition into the agent of one execution, with a guard that enforces its limits.
 import { Failure } from "../../core/failure.ts";
 import type { Agent, Host } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
+import { EXTERNAL_DIRECTORY } from "../../core/setup/rules.ts";
 import { type Guard, onlyLooks, type Tool, type ToolCall } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
@@ -9,9 +11,9 @@ import type { AgentDefinition } from "./load.ts";
 import { type AgentRule, type AgentRuleAction, allowsAnyCall, decideAgentAction } from "./rules.ts";
 
 /** They would hand the work to something that has none of this agent's limits. */
-const WAYS_ROUND = ["task", "kd_subagent", "kd_advance"];
-/** OpenCode's name for the rules about paths outside the project. */
-const OUTSIDE = "external_directory";
+const DELEGATING_TOOLS = ["task", "kd_subagent", "kd_advance"];
+
+const NO_PATH = { path: "", real: "", inside: true };
 
 /** The agent for one execution. Its limits come before kcode's own guards, and never stand in for them. */
 export async function createExecutionAgent(definition: AgentDefinition, host: Host): Promise<Agent> {
@@ -23,75 +25,92 @@ export async function createExecutionAgent(definition: AgentDefinition, host: Ho
     maxModelCalls: steps,
   };
   if (!readOnly && limits.length === 0) return agent;
-  const permits = (tool: Tool) =>
-    !WAYS_ROUND.includes(tool.name) &&
-    (!readOnly || tool.effect === "read" || tool.name === "bash") &&
-    limits.every((rules) => allowsAnyCall(rules, getNameInRules(tool)));
+
+  function permits(tool: Tool): boolean {
+    if (DELEGATING_TOOLS.includes(tool.name)) return false;
+    // A read-only agent keeps `bash`, and its guard judges each command.
+    if (readOnly && tool.effect !== "read" && tool.name !== "bash") return false;
+    return limits.every((rules) => allowsAnyCall(rules, getNameInRules(tool)));
+  }
   return { ...agent, permits, guard: createAgentGuard(definition, host) };
 }
 
+/** `kd_anchor_read` is another way to read a file, so the rules for `read` hold for it. */
 const getNameInRules = ({ name }: Tool) => (name === "kd_anchor_read" ? "read" : name);
 
-const createAgentGuard =
-  ({ name, readOnly, limits }: AgentDefinition, { project, ask }: Host): Guard =>
-  async (call, next) => {
+function createAgentGuard({ name, readOnly, limits }: AgentDefinition, host: Host): Guard {
+  async function isAllowed(call: ToolCall): Promise<boolean> {
+    if (readOnly && !(await isReadOnlyCall(call, host.project))) return false;
+    const actions = limits.length ? await listActions(call, limits, host.project) : [];
+    if (actions.includes("deny")) return false;
+    return !actions.includes("ask") || askUser(name, call, host);
+  }
+
+  return async (call, next) => {
+    if (await isAllowed(call)) return next(call);
     const what = [call.tool.name, call.tool.subject?.(call.args)].filter(Boolean).join(" ");
-    const refusal = new Failure("not_allowed", m.beyondAgent(name, what.slice(0, 200)));
-    if (readOnly && !(await onlyReads(call, project))) throw refusal;
-    const actions = limits.length ? await actionsFor(call, limits, project) : [];
-    if (actions.includes("deny")) throw refusal;
-    if (actions.includes("ask")) {
-      const options = [
-        { value: "once", label: m.yes },
-        { value: "no", label: m.no },
-      ];
-      const body = { format: "text", text: JSON.stringify(call.args, null, 2) } as const;
-      const answer = await ask?.(
-        { title: m.agentAsks(name, call.tool.name), call: call.id, body, options },
-        call.signal,
-      );
-      if (answer?.[0] !== "once") throw refusal;
-    }
-    return next(call);
+    throw new Failure("not_allowed", m.beyondAgent(name, what.slice(0, 200)));
   };
+}
 
-const shellJudge = () => import("../../workspace/shell/judge.ts");
+/** Where nobody can be asked, the answer is no. */
+async function askUser(agent: string, call: ToolCall, { ask }: Host): Promise<boolean> {
+  const options = [
+    { value: "once", label: m.yes },
+    { value: "no", label: m.no },
+  ];
+  const body = { format: "text", text: JSON.stringify(call.args, null, 2) } as const;
+  const answer = await ask?.({ title: m.agentAsks(agent, call.tool.name), call: call.id, body, options }, call.signal);
+  return answer?.[0] === "once";
+}
 
-async function onlyReads(call: ToolCall, project: Project): Promise<boolean> {
+const loadShellJudge = () => import("../../workspace/shell/judge.ts");
+
+async function isReadOnlyCall(call: ToolCall, project: Project): Promise<boolean> {
   for (const need of call.needs) {
     if (onlyLooks(need)) continue;
-    if (need.kind !== "shell" || !(await (await shellJudge()).isReadOnlyCommand(project, need.command, call)))
-      return false;
+    if (need.kind !== "shell") return false;
+    const { isReadOnlyCommand } = await loadShellJudge();
+    if (!(await isReadOnlyCommand(project, need.command, call))) return false;
   }
   return true;
 }
 
 /** What each list of rules says of each path and command in a call. */
-async function actionsFor(call: ToolCall, limits: AgentRule[][], project: Project): Promise<AgentRuleAction[]> {
+async function listActions(call: ToolCall, limits: AgentRule[][], project: Project): Promise<AgentRuleAction[]> {
   const tool = getNameInRules(call.tool);
-  // A tool that touches nothing, such as `skill`, is judged by the name that it is given.
-  const { name = "" } = call.args as { name?: unknown };
-  const actions: AgentRuleAction[] = call.needs.length
-    ? []
-    : limits.map((rules) => decideAgentAction(rules, tool, String(name)));
+  if (call.needs.length === 0) {
+    // A tool that touches nothing, such as `skill`, is judged by the name that it is given.
+    const { name = "" } = call.args as { name?: unknown };
+    return limits.map((rules) => decideAgentAction(rules, tool, String(name)));
+  }
+
+  const actions: AgentRuleAction[] = [];
   for (const need of call.needs) {
-    if (!("command" in need)) {
-      const { path = "", real = "", inside = true } = "path" in need ? await locate(project.dir, need.path) : {};
-      for (const rules of limits) {
-        actions.push(decideAgentAction(rules, tool, path, real));
-        const outer = rules.filter((rule) => !inside && rule.tool === OUTSIDE);
-        actions.push(decideAgentAction(outer, OUTSIDE, path, real));
-      }
-      continue;
-    }
-    const commands = await (await shellJudge()).listSimpleCommands(project, need.command, call);
-    for (const all of limits) {
-      // Another tool's command, such as a build, is held to the rules that name bash.
-      const rules = tool === "bash" ? all : all.filter((rule) => rule.tool === "bash");
-      // A line that cannot be taken apart could hold any command.
-      const subjects = commands?.map((words) => words.join(" ")) ?? ["", ...rules.map(({ subject }) => subject)];
-      actions.push(...subjects.map((subject) => decideAgentAction(rules, "bash", subject)));
+    if ("command" in need) {
+      const { listSimpleCommands } = await loadShellJudge();
+      const commands = await listSimpleCommands(project, need.command, call);
+      const lines = commands?.map((words) => words.join(" "));
+      actions.push(...limits.flatMap((rules) => judgeCommands(rules, tool, lines)));
+    } else {
+      const location = "path" in need ? await locate(project.dir, need.path) : NO_PATH;
+      actions.push(...limits.flatMap((rules) => judgePath(rules, tool, location)));
     }
   }
   return actions;
+}
+
+function judgePath(rules: AgentRule[], tool: string, { path, real, inside }: typeof NO_PATH): AgentRuleAction[] {
+  const action = decideAgentAction(rules, tool, path, real);
+  if (inside) return [action];
+  const externalRules = rules.filter((rule) => rule.tool === EXTERNAL_DIRECTORY);
+  return [action, decideAgentAction(externalRules, EXTERNAL_DIRECTORY, path, real)];
+}
+
+/** `commands` is undefined for a line that cannot be taken apart, which could hold any command that a rule names. */
+function judgeCommands(allRules: AgentRule[], tool: string, commands: string[] | undefined): AgentRuleAction[] {
+  // Another tool's command, such as a build, is held to the rules that name bash.
+  const rules = tool === "bash" ? allRules : allRules.filter((rule) => rule.tool === "bash");
+  const subjects = commands ?? ["", ...rules.map(({ subject }) => subject)];
+  return subjects.map((subject) => decideAgentAction(rules, "bash", subject));
 }

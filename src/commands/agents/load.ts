@@ -1,3 +1,4 @@
+// The built-in agents, and those that Markdown files and settings define.
 import { Failure } from "../../core/failure.ts";
 import { type Phrase, say } from "../../core/language.ts";
 import { getProperties, isRecord } from "../../core/schema.ts";
@@ -49,6 +50,7 @@ const BUILT_IN: Omit<AgentDefinition, "source" | "limits">[] = [
 
 const KEYS = [...Object.keys(getProperties(AGENT_ENTRY)), "name", "permissionMode", "maxSteps", "maxTurns"];
 
+/** `entry` is undefined where the definition cannot be read. */
 type FoundAgent = { name: string; path: string; entry: AgentEntry | undefined };
 
 /** A later definition changes the fields that it gives. Limits add up, so that none is ever lifted. */
@@ -93,33 +95,40 @@ export function requireAgent(agents: Agents, name: string | undefined): AgentDef
 async function listAgentsIn(source: CommandSource, report: ReportProblem): Promise<FoundAgent[]> {
   const { path, settings } = source;
   const files = await listMarkdownFiles(source, "agent", report);
-  const unread = (file: MarkdownFile) => (error: unknown) => ({
-    ...file,
-    entry: createErrorReporter(file.path, report)(error),
+  const fromFiles = await Promise.all(
+    files.map((file) =>
+      readAgentFile(file, report).catch((error): FoundAgent => {
+        createErrorReporter(file.path, report)(error);
+        return { name: file.name, path: file.path, entry: undefined };
+      }),
+    ),
+  );
+  const fromSettings = Object.entries(settings.agent ?? {}).map(([name, raw]) => {
+    return { name, path, entry: checkEntry(AGENT_ENTRY, raw, `agent.${name}`, path, report) };
   });
-  return [
-    ...(await Promise.all(files.map((file) => readAgentFile(file, report).catch(unread(file))))),
-    ...Object.entries(settings.agent ?? {}).map(([name, raw]) => {
-      return { name, path, entry: checkEntry(AGENT_ENTRY, raw, `agent.${name}`, path, report) };
-    }),
-  ];
+  return [...fromFiles, ...fromSettings];
 }
 
 async function readAgentFile({ path, ...file }: MarkdownFile, report: ReportProblem): Promise<FoundAgent> {
   const { header, body, unreadable } = await parseDocument(await readMarkdown(path), KEYS);
   const name = parseText(header.name) ?? file.name;
+
   // Claude Code writes descriptions of many lines, with examples and no quotes. Only the limits must be exact.
-  const doubtful = unreadable.filter((line) => /^(?:tools|disallowedTools|permission|\W)/.test(line));
-  if (doubtful.length) {
-    report({ path, message: m.unreadableAgent(doubtful.join("; ")) });
+  const unreadableLimits = unreadable.filter((line) => /^(?:tools|disallowedTools|permission|\W)/.test(line));
+  if (unreadableLimits.length) {
+    report({ path, message: m.unreadableAgent(unreadableLimits.join("; ")) });
     return { name, path, entry: undefined };
   }
+
+  // A header's values are all strings, so they are converted before they are checked like an entry of the settings.
   const steps = header.steps ?? header.maxSteps ?? header.maxTurns;
-  const switches = (tools: object) => Object.entries(tools).map(([tool, on]) => [tool, parseFlag(on) ?? on]);
+  const parseSwitches = (tools: object) => Object.entries(tools).map(([tool, on]) => [tool, parseFlag(on) ?? on]);
   const raw = {
     ...header,
     prompt: body || undefined,
-    tools: isRecord(header.tools) ? Object.fromEntries(switches(header.tools)) : parseList(header.tools || undefined),
+    tools: isRecord(header.tools)
+      ? Object.fromEntries(parseSwitches(header.tools))
+      : parseList(header.tools || undefined),
     disallowedTools: parseList(header.disallowedTools),
     permission: header.permission || undefined,
     steps: steps ? Number(steps) : undefined,

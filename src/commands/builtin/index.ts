@@ -6,14 +6,14 @@ import INIT from "./init.md";
 import REVIEW from "./review.md";
 
 export function listBuiltInCommands({ dir }: Project): LocalCommand[] {
-  const located = (template: string) => template.trim().replace("{{project}}", () => escapePlaceholders(dir));
+  const fillInProject = (template: string) => template.trim().replace("{{project}}", () => escapePlaceholders(dir));
   return [
     {
       name: "init",
       source: "builtin",
       description: say("创建或更新 AGENTS.md", "create/update AGENTS.md"),
       argumentHint: "[notes]",
-      template: located(INIT),
+      template: fillInProject(INIT),
     },
     {
       name: "review",
@@ -25,7 +25,7 @@ export function listBuiltInCommands({ dir }: Project): LocalCommand[] {
       argumentHint: "[commit|branch|pr]",
       subtask: true,
       readOnly: true,
-      template: located(REVIEW),
+      template: fillInProject(REVIEW),
       gather: async (...given) => (await import("./changes.ts")).collectChangesToReview(...given),
     },
   ];

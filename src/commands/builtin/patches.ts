@@ -35,42 +35,46 @@ export const readUntrackedFiles = (project: Project, paths: readonly string[]): 
 
 /** A link, or a file that is large or binary, is only named. */
 async function readUntrackedFile({ dir, settings }: Project, path: string): Promise<Patch> {
-  const whole = join(dir, path);
-  const reading = async () =>
-    !isSecretsFile(path) && (await lstat(whole)).isFile()
-      ? (await readText(whole, MAX_PATCH_CHARS, settings.encoding)).text
-      : undefined;
-  const [read] = await Promise.allSettled([reading()]);
-  const text = read.status === "fulfilled" ? read.value : undefined;
-  return { path, text: text === undefined ? undefined : `Untracked file ${path}:\n${text}\n` };
+  if (isSecretsFile(path)) return { path };
+  const file = join(dir, path);
+  try {
+    if (!(await lstat(file)).isFile()) return { path };
+    const { text } = await readText(file, MAX_PATCH_CHARS, settings.encoding);
+    return { path, text: `Untracked file ${path}:\n${text}\n` };
+  } catch {
+    // The model is told that it was not shown, and can read it itself.
+    return { path };
+  }
 }
 
 /** As many whole patches as fit. The others are named, so that nothing passes for reviewed unseen. */
 export function formatPatches(title: string, patches: readonly Patch[], project: Project): string | undefined {
   const { redactor } = project;
   if (patches.length === 0) return undefined;
+
   const texts: string[] = [];
-  const named = new Set<string>();
+  const notShown = new Set<string>();
   let room = MAX_CHARS;
   for (const { path, from = path, text } of patches) {
-    const secret = isSecretsFile(path) || isSecretsFile(from);
     if (isWithheldByRule(project, path) || isWithheldByRule(project, from)) {
-      named.add(`${path} (withheld by a permission rule: do not read it)`);
-    } else if (secret || text === undefined || text.length > Math.min(room, MAX_PATCH_CHARS)) {
-      named.add(secret ? `${path} (a secrets file: do not read it)` : path);
+      notShown.add(`${path} (withheld by a permission rule: do not read it)`);
+    } else if (isSecretsFile(path) || isSecretsFile(from)) {
+      notShown.add(`${path} (a secrets file: do not read it)`);
+    } else if (text === undefined || text.length > Math.min(room, MAX_PATCH_CHARS)) {
+      notShown.add(path);
     } else {
       texts.push(redactor.mask(text.replaceAll("\r\n", "\n"), path));
       room -= text.length;
     }
   }
-  const more = named.size > MAX_NAMED ? [`and ${named.size - MAX_NAMED} more`] : [];
-  const others = [
-    "Also changed, but not shown. Read them, or say that you did not:",
-    ...[...named].slice(0, MAX_NAMED),
-  ];
-  return [
-    redactor.mask(title),
-    `<changes>\n${texts.join("")}</changes>`,
-    ...(named.size ? [[...others, ...more].join("\n")] : []),
-  ].join("\n\n");
+
+  const parts = [redactor.mask(title), `<changes>\n${texts.join("")}</changes>`];
+  if (notShown.size > 0) parts.push(formatNotShown([...notShown]));
+  return parts.join("\n\n");
+}
+
+function formatNotShown(names: readonly string[]): string {
+  const lines = ["Also changed, but not shown. Read them, or say that you did not:", ...names.slice(0, MAX_NAMED)];
+  if (names.length > MAX_NAMED) lines.push(`and ${names.length - MAX_NAMED} more`);
+  return lines.join("\n");
 }

@@ -14,17 +14,19 @@ export async function openRepository(project: Project, signal: AbortSignal) {
   const git = await openGit(project, { signal });
   if (!git) return undefined;
 
+  /** Undefined where git fails. */
   const read = async (...args: string[]) => {
     const { ok, stdout } = await git.run(args);
     return ok ? stdout.trim() : undefined;
   };
-  const output = async (args: string[]) => {
+  const readOrThrow = async (args: string[]) => {
     const { ok, stdout, stderr } = await git.run(args);
     if (!ok) throw new Failure("tool_failed", m.noDiffFrom(`git ${args[0]}`, stderr));
     return stdout;
   };
+
   const inside = await git.run(["rev-parse", "--is-inside-work-tree"]);
-  // Git's advice names this setting in every language.
+  // Git refuses a repository that another user owns. Its advice names this setting in every language.
   const remedy = /git config .*safe\.directory .*/.exec(inside.stderr)?.[0];
   if (remedy) throw new Failure("tool_failed", m.foreignRepository(remedy.trim()));
   if (!inside.ok || inside.stdout.trim() !== "true") return undefined;
@@ -32,8 +34,8 @@ export async function openRepository(project: Project, signal: AbortSignal) {
   return {
     read,
     diff: async (subcommand: string, ...args: string[]) =>
-      splitDiff(await output([subcommand, ...PLAIN_DIFF, ...args, "--"])),
-    list: async (...args: string[]) => (await output([...args, "-z"])).split("\0").slice(0, -1),
+      splitDiff(await readOrThrow([subcommand, ...PLAIN_DIFF, ...args, "--"])),
+    list: async (...args: string[]) => (await readOrThrow([...args, "-z"])).split("\0").slice(0, -1),
     async resolve(name: string) {
       const id = name.startsWith("-") ? undefined : await read("rev-parse", "--verify", "--quiet", `${name}^{commit}`);
       if (!id) return undefined;

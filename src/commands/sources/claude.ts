@@ -1,3 +1,4 @@
+// Reads Claude Code's MCP servers.
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
@@ -28,7 +29,8 @@ export function convertClaudeServer(entry: Static<typeof CLAUDE_SERVER>, { env, 
       if (SECRET_NAME.test(name)) redactor.add(env[name] ?? "");
       return env[name] || otherwise;
     });
-  const fillAll = (values = {}) => Object.fromEntries(Object.entries<string>(values).map(([k, v]) => [k, fill(v)]));
+  const fillAll = (values = {}) =>
+    Object.fromEntries(Object.entries<string>(values).map(([key, value]) => [key, fill(value)]));
   return {
     command: entry.command ? [entry.command, ...(entry.args ?? [])].map(fill) : undefined,
     url: entry.url && fill(entry.url),
@@ -43,12 +45,13 @@ export function convertClaudeServer(entry: Static<typeof CLAUDE_SERVER>, { env, 
 export async function readClaudeServers(path: string, folders: readonly string[]): Promise<Record<string, unknown>> {
   const state = parseJson((await readText(path)).text);
   if (!isRecord(state)) throw new Failure("invalid_project_config", m.notJson);
+
   const projects = Object.entries(toRecord(state.projects));
-  const here = folders.flatMap((folder) => projects.filter(([dir]) => resolve(dir) === folder));
-  const scopes = [state, ...here.map(([, scope]) => toRecord(scope))];
-  const off = scopes.flatMap((scope) => scope.disabledMcpServers);
+  const ownProjects = folders.flatMap((folder) => projects.filter(([dir]) => resolve(dir) === folder));
+  const scopes = [state, ...ownProjects.map(([, scope]) => toRecord(scope))];
+  const disabled = scopes.flatMap((scope) => scope.disabledMcpServers);
   const servers = scopes.flatMap((scope) => Object.entries(toRecord(scope.mcpServers)));
-  return Object.fromEntries(servers.filter(([name]) => !off.includes(name)));
+  return Object.fromEntries(servers.filter(([name]) => !disabled.includes(name)));
 }
 
 const toRecord = (value: unknown) => (isRecord(value) ? value : {});

@@ -1,3 +1,4 @@
+// Reads prompt commands from Markdown files and from settings.
 import { Failure } from "../../core/failure.ts";
 import { COMMAND_ENTRY } from "../../core/settings/extensions.ts";
 import { type CommandProperties, type LocalCommand, toWantedModel } from "../command.ts";
@@ -28,15 +29,19 @@ export async function listCommandsIn(source: CommandSource, report: ReportProble
     );
   }
   const files = await listMarkdownFiles(source, "command", report);
-  const loaded = await Promise.all(files.map((file) => load(file, report)));
+  const loaded = await Promise.all(files.map((file) => loadCommandFile(file, report)));
   const commands = new Map<string, LocalCommand>();
-  const ownName = files.map((file, index) =>
-    loaded[index]?.name === toCommandName(file.name) ? loaded[index] : undefined,
-  );
-  for (const command of new Set([...ownName, ...loaded])) {
-    const first = command && commands.get(command.name);
+
+  // Where two files have one name, the file that is called so wins over one whose header claims it.
+  const namedByFile = files.map((file, index) => {
+    const command = loaded[index];
+    return command?.name === toCommandName(file.name) ? command : undefined;
+  });
+  for (const command of new Set([...namedByFile, ...loaded])) {
+    if (!command) continue;
+    const first = commands.get(command.name);
     if (first) report({ path: command.source, message: m.sameName(command.name, first.source) });
-    else if (command) commands.set(command.name, command);
+    else commands.set(command.name, command);
   }
   return [...commands.values()];
 }
@@ -51,23 +56,30 @@ export async function findCommandIn(
     return Object.hasOwn(source.settings.command ?? {}, name) ? readSettingsCommand(source, name, report) : undefined;
   }
   const files = await listMarkdownFiles(source, "command", report);
-  for (const file of files.filter((other) => toCommandName(other.name) === name)) {
-    const command = await load(file, report);
-    if (command?.name === name) return command;
+
+  async function findAmong(candidates: MarkdownFile[]): Promise<LocalCommand | undefined> {
+    for (const file of candidates) {
+      const command = await loadCommandFile(file, report);
+      if (command?.name === name) return command;
+    }
+    return undefined;
   }
+
+  const namedByFile = await findAmong(files.filter((file) => toCommandName(file.name) === name));
+  if (namedByFile) return namedByFile;
+
+  // Parsing every header would be slow, so only those with a fitting `name:` line are parsed.
   const texts = await Promise.all(files.map(({ path }) => readMarkdown(path).catch(createErrorReporter(path, report))));
-  for (const file of files.filter((_, index) => texts[index]?.match(/^name\s*:.*/m)?.[0].includes(name))) {
-    const command = await load(file, report);
-    if (command?.name === name) return command;
-  }
-  return undefined;
+  const mayClaimName = (text?: string) => text?.match(/^name\s*:.*/m)?.[0].includes(name);
+  return findAmong(files.filter((_, index) => mayClaimName(texts[index])));
 }
 
-const load = (file: MarkdownFile, report: ReportProblem): Promise<LocalCommand | undefined> =>
-  readMarkdown(file.path)
+function loadCommandFile(file: MarkdownFile, report: ReportProblem): Promise<LocalCommand | undefined> {
+  return readMarkdown(file.path)
     .then((text) => parseDocument(text, COMMAND_KEYS))
     .then((document) => readMarkdownCommand(file, document, report))
     .catch(createErrorReporter(file.path, report));
+}
 
 export function readMarkdownCommand(
   { name, path, layer }: MarkdownFile,
@@ -76,24 +88,26 @@ export function readMarkdownCommand(
 ): LocalCommand {
   const { header, body } = document;
   if (!body) throw new Failure("invalid_input", m.emptyBody);
+
   const subtask = parseFlag(header.subtask) ?? (header.context === "fork" || undefined);
-  const unreadable = [
-    ...document.unreadable,
-    ...["description", "agent", "model"].filter((key) => header[key] && !parseText(header[key])),
-    ...(header.subtask && subtask === undefined ? ["subtask"] : []),
-  ];
+  const notText = ["description", "agent", "model"].filter((key) => header[key] && !parseText(header[key]));
+  const unreadable = [...document.unreadable, ...notText];
+  if (header.subtask && subtask === undefined) unreadable.push("subtask");
   if (unreadable.length) report({ path, message: m.unreadableHeader(unreadable.join("; ")) });
-  const named = [parseList(header.arguments)].flat().flatMap((word) => parseText(word) ?? []);
+
+  const argumentNames = [parseList(header.arguments)].flat().flatMap((word) => parseText(word) ?? []);
+  const hintFromNames = argumentNames.map((word) => `[${word}]`).join(" ") || undefined;
+  const nameInHeader = parseText(header.name)?.match(/^\/?(\S+)$/)?.[1];
   return {
-    name: parseText(header.name)?.match(/^\/?(\S+)$/)?.[1] ?? toCommandName(name),
+    name: nameInHeader ?? toCommandName(name),
     source: path,
     description: parseText(header.description),
     agent: parseText(header.agent),
     model: toWantedModel(parseText(header.model), layer.boundary && path),
     usersOwn: !layer.boundary,
     subtask,
-    argumentHint: parseText(header["argument-hint"]) ?? (named.map((word) => `[${word}]`).join(" ") || undefined),
-    template: named.length ? numberNamedArguments(body, named) : body,
+    argumentHint: parseText(header["argument-hint"]) ?? hintFromNames,
+    template: argumentNames.length ? numberNamedArguments(body, argumentNames) : body,
   };
 }
 
@@ -110,12 +124,11 @@ function readSettingsCommand(
 ): CommandDefinition | undefined {
   const entry = checkEntry(COMMAND_ENTRY, settings.command?.[name], `command.${name}`, path, report);
   if (!entry) return undefined;
+
   const { template, description, agent, subtask, hints } = entry;
-  const given = { template, description, agent, subtask, hints, model: toWantedModel(entry.model, boundary && path) };
-  return {
-    name,
-    source: path,
-    ...(template !== undefined && { usersOwn: !boundary }),
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
+  const model = toWantedModel(entry.model, boundary && path);
+  const usersOwn = template === undefined ? undefined : !boundary;
+  // What the entry leaves out must not overwrite the properties of a command that it adjusts.
+  const properties = Object.entries({ template, description, agent, subtask, hints, model, usersOwn });
+  return { name, source: path, ...Object.fromEntries(properties.filter(([, value]) => value !== undefined)) };
 }

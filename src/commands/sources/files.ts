@@ -32,18 +32,19 @@ export async function listMarkdownFiles(
     if (visited.has(real)) return;
     visited.add(real);
     if (names.length > MAX_DEPTH) throw new Failure("invalid_input", m.tooDeep(MAX_DEPTH));
+
     const entries = await readdir(folder, { withFileTypes: true });
     // The rest of a skill's folder is its own material.
-    const skill = kind === "skill" && entries.find(({ name }) => name.toUpperCase() === "SKILL.MD");
-    for (const entry of skill ? [skill] : entries) {
+    const skillFile = kind === "skill" && entries.find(({ name }) => name.toUpperCase() === "SKILL.MD");
+    for (const entry of skillFile ? [skillFile] : entries) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       const path = join(folder, entry.name);
       const route = [...names, entry.name];
       try {
         const target = entry.isSymbolicLink() ? await stat(await followLink(path, layer)) : entry;
+        const isWanted = kind === "skill" ? Boolean(skillFile) : /\.md$/i.test(path);
         if (target.isDirectory()) await walk(path, route);
-        else if (skill || (kind !== "skill" && /\.md$/i.test(path)))
-          files.push({ name: route.join("/").slice(0, -3), path, layer });
+        else if (isWanted) files.push({ name: route.join("/").slice(0, -".md".length), path, layer });
       } catch (error) {
         createErrorReporter(path, report)(error);
       }
@@ -64,6 +65,7 @@ export async function readMarkdown(path: string): Promise<string> {
   return (small ?? (await readText(path, MAX_BYTES))).text.replace(/\r\n?/g, "\n");
 }
 
+/** Gives the real path. It throws where a project's link leads out of the project, or to a secrets file. */
 export async function followLink(path: string, { boundary }: Pick<ConfigLayer, "boundary">): Promise<string> {
   const real = await realpath(path);
   if (boundary && (!isInside(boundary, real) || isSecretsFile(real))) throw new Failure("not_allowed", m.linkLeadsOut);

@@ -16,7 +16,7 @@ import { isUnconfirmedControl } from "../../workspace/sandbox/watch-records.ts";
 export interface ConfigLayer {
   kind: "folder" | "settings";
   path: string;
-  /** Set where it is the project's, and so anyone's work: no link may lead out of this folder. */
+  /** Only a project's layer has one. Anyone may have written its files, so no link may lead out of this folder. */
   boundary?: string;
   /** Whether a sandboxed command may have just made it, in which case it is not read. */
   isUnconfirmed?(): boolean;
@@ -39,22 +39,24 @@ const PROJECT_SETTINGS = [".mcp.json", ...OPENCODE_PROJECT_FILES];
 export async function findLayers(project: Project): Promise<ConfigLayer[]> {
   const { dir, home, env } = project;
   const folders = listFoldersFromRoot(dir);
-  const layers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
+  const root = folders[0];
+  const toLayers = (kind: ConfigLayer["kind"], paths: string[], boundary?: string) =>
     paths.map(
       (path): ConfigLayer => ({ kind, path, boundary, isUnconfirmed: () => isUnconfirmedControl(project, path) }),
     );
+
   const all = [
-    ...layers("folder", listUserConfigFolders(project)),
-    ...layers("settings", [
+    ...toLayers("folder", listUserConfigFolders(project)),
+    ...toLayers("settings", [
       resolve(env.CLAUDE_CONFIG_DIR || getUserFolder(env), CLAUDE_STATE),
       ...listOpencodeUserFiles(env),
       join(home, "kcode.jsonc"),
     ]),
     ...folders.flatMap((folder) => [
-      ...layers("folder", below(folder, FOLDERS), folders[0]),
-      ...layers("settings", below(folder, PROJECT_SETTINGS), folders[0]),
+      ...toLayers("folder", joinEach(folder, FOLDERS), root),
+      ...toLayers("settings", joinEach(folder, PROJECT_SETTINGS), root),
     ]),
-    ...layers("settings", [join(dir, "kcode.jsonc")], folders[0]),
+    ...toLayers("settings", [join(dir, "kcode.jsonc")], root),
   ];
   // Where the project is the home folder itself, its files are the user's.
   const distinct = all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index);
@@ -70,7 +72,7 @@ export const listUserConfigFolders = ({ home, env }: Project): string[] => [
   home,
 ];
 
-const below = (folder: string, names: string[]) => names.map((name) => join(folder, name));
+const joinEach = (folder: string, names: string[]) => names.map((name) => join(folder, name));
 
 /** A path for people: relative within the project, and otherwise whole. */
 export const formatSourcePath = (dir: string, path: string): string =>

@@ -10,9 +10,11 @@ import type { ReportProblem } from "./layers.ts";
 import { type CommandSource, checkEntry } from "./settings.ts";
 
 const TIMEOUT_MS = 60_000;
-// Set up for another agent in a file that kcode reads too, it would only offer kcode's own tools a second time.
+
+/** `kcode mcp`, set up for another agent in a file that kcode reads too, would only offer kcode's own tools again. */
 const KCODE_ITSELF = /(?:^|[\s\\/])kcode(?:\.cmd|\.js)? mcp$/;
 
+/** `base` is the folder that a relative command starts from. */
 type MergedEntry = ServerEntry & { source: string; base?: string };
 
 /** The servers that are switched on. Entries of one name merge field by field. */
@@ -49,11 +51,12 @@ function toServerConfig(
 ): ServerConfig | undefined {
   const { type, command, url, environment = {}, headers = {}, source, base = dir } = entry;
   for (const [key, value] of Object.entries({ ...environment, ...headers })) {
-    if (!SECRET_NAME.test(key) && !/cookie/i.test(key)) continue;
-    redactor.add(value.replace(/^(?:bearer|basic|token) +/i, ""));
+    const isSecret = SECRET_NAME.test(key) || /cookie/i.test(key);
+    if (isSecret) redactor.add(value.replace(/^(?:bearer|basic|token) +/i, ""));
   }
   const oauth = entry.oauth === true ? undefined : entry.oauth;
   if (oauth) redactor.add(oauth.clientSecret);
+
   if (entry.enabled === false || KCODE_ITSELF.test(command?.join(" ") ?? "")) return undefined;
   const common = { name, source, timeoutMs: entry.timeout ?? TIMEOUT_MS, maxTimeMs: entry.maxTime };
   if (command && type !== "remote") return { ...common, type: "local", command, environment, base };

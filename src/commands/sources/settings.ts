@@ -21,7 +21,7 @@ import { CLAUDE_STATE, type ConfigLayer, findLayers, type ReportProblem } from "
 
 // Entries are checked one by one later, so that a wrong one does not take the others with it.
 const entries = () => map(unknown());
-const SHARED = obj(
+const EXTENSION_SETTINGS = obj(
   {
     command: opt(entries()),
     agent: opt(entries()),
@@ -33,7 +33,7 @@ const SHARED = obj(
 
 /** A layer, with what its settings file says. */
 export interface CommandSource extends ConfigLayer {
-  settings: Static<typeof SHARED>;
+  settings: Static<typeof EXTENSION_SETTINGS>;
 }
 
 /** The layers that exist. kcode's own files are read again, since merged settings no longer say who set what. */
@@ -44,9 +44,10 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
       return { ...layer, settings: { mcpServers: await readClaudeServers(path, listFoldersFromRoot(project.dir)) } };
     }
     await followLink(path, layer);
-    const file = await readSettingsFile(project, path, SHARED, boundary ? "project" : "user");
-    // What kcode.jsonc leaves out was said when the project opened.
-    if (basename(path) !== "kcode.jsonc") for (const message of file?.notices ?? []) report({ path, message });
+    const file = await readSettingsFile(project, path, EXTENSION_SETTINGS, boundary ? "project" : "user");
+    // The notices about kcode.jsonc were given when the project was opened.
+    const notices = basename(path) === "kcode.jsonc" ? [] : (file?.notices ?? []);
+    for (const message of notices) report({ path, message });
     return { ...layer, settings: file?.value ?? {} };
   }
 
@@ -60,7 +61,7 @@ export async function loadSources(project: Project, report: ReportProblem): Prom
   return [...sources.filter((source) => source !== undefined), given];
 }
 
-/** The entry, where it has the right shape. */
+/** Gives the entry where it has the right shape, and otherwise reports what is wrong with it. */
 export function checkEntry<T>(schema: Schema<T>, entry: unknown, key: string, path: string, report: ReportProblem) {
   const result = compile(schema).validate(entry);
   if (!result.ok) report({ path, message: m.wrongEntry(key, describeValidationErrors(result.errors)) });

@@ -22,12 +22,13 @@ const KEYS = [...COMMAND_KEYS, "disable-model-invocation", "user-invocable"];
 export async function loadSkills(layers: readonly ConfigLayer[], report: ReportProblem): Promise<Skill[]> {
   const files = await Promise.all(layers.map((layer) => listMarkdownFiles(layer, "skill", report)));
   const skills = await Promise.all(
-    files.flat().map((file) => load(file, report).catch(createErrorReporter(file.path, report))),
+    files.flat().map((file) => loadSkill(file, report).catch(createErrorReporter(file.path, report))),
   );
-  return [...new Map(skills.flatMap((skill) => (skill ? [[skill.name, skill]] : []))).values()];
+  const byName = new Map(skills.filter((skill) => skill !== undefined).map((skill) => [skill.name, skill]));
+  return [...byName.values()];
 }
 
-async function load(file: MarkdownFile, report: ReportProblem): Promise<Skill> {
+async function loadSkill(file: MarkdownFile, report: ReportProblem): Promise<Skill> {
   const folder = dirname(file.path);
   const { header, body, unreadable } = await parseDocument(await readMarkdown(file.path), KEYS);
   const located = body.replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);

@@ -1,17 +1,20 @@
+import { joinPatterns } from "../../core/patterns.ts";
+
 /** What followed a command's name: the text as typed, and the arguments in it. */
 export interface CommandArguments {
   text: string;
   words: readonly { value: string; start: number }[];
 }
 
-// A quote opens only at a word's start or after `key=`, and an unclosed one is a letter. A backslash is always a
-// letter, for Windows paths. Chinese has no spaces between words, so its quotes need none after them.
-const WORD = new RegExp(
+/** One argument. An unclosed quote is a letter, and so is every backslash, for the sake of Windows paths. */
+const WORD = joinPatterns(
   [
-    String.raw`([\w-]{1,80}=)?(?:"([^"]*)"|'([^']*(?:(?<=[A-Za-zÀ-ž])'(?=[A-Za-zÀ-ž])[^']*)*)')(?!\S)`,
-    "“([^“”]*)”|‘([^‘’]*)’|「([^「」]*)」|『([^『』]*)』",
-    String.raw`\S+`,
-  ].join("|"),
+    // A quote opens only at a word's start or after `key=`. An apostrophe between letters does not close one: 'it's so'.
+    /([\w-]{1,80}=)?(?:"([^"]*)"|'([^']*(?:(?<=[A-Za-zÀ-ž])'(?=[A-Za-zÀ-ž])[^']*)*)')(?!\S)/,
+    // Chinese has no spaces between words, so its quotes need none after them.
+    /“([^“”]*)”|‘([^‘’]*)’|「([^「」]*)」|『([^『』]*)』/,
+    /\S+/,
+  ],
   "g",
 );
 
@@ -22,6 +25,7 @@ export function parseArguments(typed: string, exact: readonly string[] = []): Co
     const [whole, key = "", ...quoted] = match;
     return { value: key + (quoted.find((inner) => inner !== undefined) ?? whole), start: match.index };
   });
+
   for (const value of exact) {
     if (words.length) text += " ";
     words.push({ value, start: text.length });

@@ -15,23 +15,27 @@ export const escapePlaceholders = (text: string): string => text.replace(PLACEHO
 
 /** The placeholders that a template uses, in the order of their numbers. */
 export function listPlaceholders(template: string): string[] {
-  const { positions, rest } = findUsedPlaceholders(template);
-  return [...positions.map((position) => `$${position}`), ...(rest ? [REST] : [])];
+  const { positions, usesRest } = findUsedPlaceholders(template);
+  const numbered = positions.map((position) => `$${position}`);
+  return usesRest ? [...numbered, REST] : numbered;
 }
 
+/**
+ * Each `$N` takes one argument, and `$ARGUMENTS` those after the highest `$N`. Without `$ARGUMENTS`, the highest takes
+ * them itself: for "a b c", the template "$1 and $2" gives "a and b c".
+ */
 export function assignArguments(template: string, args: CommandArguments): PlaceholderValues {
-  const { positions, rest } = findUsedPlaceholders(template);
+  const { positions, usesRest } = findUsedPlaceholders(template);
   const highest = positions.at(-1) ?? 0;
   const others = skipArguments(args, highest);
-  const remaining = {
-    text: highest ? joinArguments(others) : args.text,
-    words: others.words.map(({ value }) => value),
-  };
-  const last = getArgument(args, highest, rest ? 0 : highest);
+  const rest = { text: highest ? joinArguments(others) : args.text, words: others.words.map(({ value }) => value) };
+  // It may be long, so it is worked out once however often the template uses it.
+  const highestText = getArgument(args, highest, usesRest ? 0 : highest);
+
   return (placeholder) => {
-    if (placeholder === REST) return remaining;
+    if (placeholder === REST) return rest;
     const position = parsePosition(placeholder);
-    const text = position === highest ? last : getArgument(args, position, highest);
+    const text = position === highest ? highestText : getArgument(args, position, highest);
     return { text, words: text ? [text] : [] };
   };
 }
@@ -43,9 +47,13 @@ export const fillPlaceholders = (text: string, values: PlaceholderValues): strin
 
 function findUsedPlaceholders(template: string) {
   const used = new Set(template.match(PLACEHOLDER)?.filter((placeholder) => !isEscaped(placeholder)));
-  const rest = used.delete(REST);
-  return { rest, positions: [...new Set(Array.from(used, parsePosition))].sort((a, b) => a - b) };
+  const usesRest = used.delete(REST);
+  const positions = new Set(Array.from(used, parsePosition));
+  return { usesRest, positions: [...positions].sort((a, b) => a - b) };
 }
 
-const parsePosition = (placeholder: string) =>
-  Number(placeholder.replace(/\D/g, "")) + Number(placeholder.endsWith("]"));
+/** `$2` and `$ARGUMENTS[1]` are both 2. */
+function parsePosition(placeholder: string): number {
+  const number = Number(placeholder.replace(/\D/g, ""));
+  return placeholder.endsWith("]") ? number + 1 : number;
+}

@@ -1,3 +1,4 @@
+// Passes a command's arguments to a template's shell command as environment variables, so that none is ever read as code.
 import { isEscaped, PLACEHOLDER, type PlaceholderValues } from "./placeholders.ts";
 
 export type Shell = "bash" | "powershell";
@@ -13,21 +14,26 @@ export interface ShellSpan {
 /** Stores a value, and gives the name of its variable. */
 type Bind = (value: string) => string;
 
-const word = (names: string) => new RegExp(String.raw`(?<![\w.$-])(?:${names})(?:\.exe)?(?![\w./-])`, "i");
-// Commands that read a value as code once the shell has filled it in. No quoting makes that safe.
+/** Matches one of these names as a whole word of a command. */
+const matchWord = (names: string) => new RegExp(String.raw`(?<![\w.$-])(?:${names})(?:\.exe)?(?![\w./-])`, "i");
+
+/** Commands that read a value as code once the shell has filled it in. No quoting makes that safe. */
 const EVALUATORS = [
-  word("eval|let|trap|source|declare|typeset|local|export|read|ssh|su|watch|parallel|iex|invoke-expression|cmd"),
-  // An interpreter, unless a script's file comes first.
-  word(
+  matchWord("eval|let|trap|source|declare|typeset|local|export|read|ssh|su|watch|parallel|iex|invoke-expression|cmd"),
+  // An interpreter, unless a script's file comes first: `python -c $1`, but not `python run.py $1`.
+  matchWord(
     String.raw`(?:(?:ba|da|z|k|fi)?sh|pwsh|powershell|node|deno|bun|py|python[\d.]*|perl|ruby|php|lua)(?! [\w./~-]*[\w/]\.\w)`,
   ),
-  // Arithmetic, also in a subscript or an offset; a variable's name; a placeholder in a script of sed's or awk's.
+  // Arithmetic, also in a subscript or an offset, and a variable's name: `$(($1 + 1))`, `${list[$1]}`, `printf -v $1`.
   /\(\(|\$\[|\$\{\w+(?:\[|:(?![-=+?]))|-(?:eq|ne|[gl][te]) [^\]]{0,200}\]\]|(?:printf|test|\[) -v\b/,
+  // A placeholder in a script of sed's or awk's: `sed "s/a/$1/"`.
   /\b(?:[gm]?awk|sed)(?: -\S+){0,9} (?:'[^']*|"[^"]*|[^\s'"]{0,200})(?<!\\)\$(?:[1-9]|ARGUMENTS)/,
-  // The argument is the program.
+  // The argument is the program: `sudo $1`.
   /(?:^|[;&|(`]) ?(?:(?:then|do|else|env|sudo|xargs|exec|time|nice|nohup|command) )?["']?\$(?:[1-9]|ARGUMENTS)/,
 ];
-const PLAIN = /^[\p{L}\p{N}_./:@=+,-]*$/u;
+
+/** A value of these characters can do no harm even as code. */
+const PLAIN_VALUE = /^[\p{L}\p{N}_./:@=+,-]*$/u;
 
 export function bindSpan(source: string, values: PlaceholderValues, shell: Shell): ShellSpan {
   const names = new Map<string, string>();
@@ -36,58 +42,84 @@ export function bindSpan(source: string, values: PlaceholderValues, shell: Shell
     names.set(value, name);
     return name;
   };
-  const command = (shell === "bash" ? bindForBash : bindForPowerShell)(source, values, bind);
-  const span = { command, env: Object.fromEntries(Array.from(names, ([value, name]) => [name, value])) };
-  const plain = [...names.keys()].every((value) => PLAIN.test(value));
-  const line = source.replaceAll("\\\n", " ").replaceAll("\n", ";").replace(/\s+/g, " ");
-  const evaluates = !plain && EVALUATORS.some((pattern) => pattern.test(line));
-  return evaluates ? { ...span, evaluatingSource: source } : span;
+  const bindForShell = shell === "bash" ? bindForBash : bindForPowerShell;
+  const command = bindForShell(source, values, bind);
+  const env = Object.fromEntries(Array.from(names, ([value, name]) => [name, value]));
+
+  const areValuesPlain = [...names.keys()].every((value) => PLAIN_VALUE.test(value));
+  if (areValuesPlain || !mayEvaluate(source)) return { command, env };
+  return { command, env, evaluatingSource: source };
 }
 
+function mayEvaluate(source: string): boolean {
+  const line = source.replaceAll("\\\n", " ").replaceAll("\n", ";").replace(/\s+/g, " ");
+  return EVALUATORS.some((pattern) => pattern.test(line));
+}
+
+/** A placeholder, an escaped character, or a mark that opens or closes a quotation or a subshell. */
 const BASH_TOKEN = new RegExp(String.raw`${PLACEHOLDER.source}|\\[\\"'()]|\$'|\$\(|['"()]`, "g");
 
 /** Follows the quotes, since a variable is written differently in each kind. */
 function bindForBash(source: string, values: PlaceholderValues, bind: Bind): string {
-  const open: string[] = [];
+  const openMarks: string[] = [];
   return source.replace(BASH_TOKEN, (token) => {
-    const within = open.at(-1);
-    if (!/\w/.test(token)) {
-      follow(open, token);
+    const isPlaceholder = /\w/.test(token);
+    if (!isPlaceholder) {
+      trackBashMark(openMarks, token);
       return token;
     }
     if (isEscaped(token)) return token.slice(1);
+
     const { text, words } = values(token);
-    if (within === '"') return `\${${bind(text)}}`;
-    if (within?.endsWith("'")) return `'"\${${bind(text)}}"${within}`;
+    const innermost = openMarks.at(-1);
+    if (innermost === '"') return `\${${bind(text)}}`;
+    // Single quotes expand nothing, so they are closed before the variable and opened again after it.
+    if (innermost?.endsWith("'")) return `'"\${${bind(text)}}"${innermost}`;
     return words.map((word) => `"\${${bind(word)}}"`).join(" ");
   });
 }
 
-function follow(open: string[], token: string): void {
-  const within = open.at(-1);
-  if (within?.endsWith("'")) {
-    if (token.endsWith("'") && (within === "'" || token !== "\\'")) open.pop();
-  } else if (token === (within === '"' ? '"' : ")")) open.pop();
-  else if (within === '"' ? token === "$(" : !token.startsWith("\\")) open.push(token);
+/** Keeps `openMarks` as the stack of the quotations and brackets that are open after `mark`. */
+function trackBashMark(openMarks: string[], mark: string): void {
+  const innermost = openMarks.at(-1);
+  if (innermost === "'") {
+    // Within '…', a backslash escapes nothing.
+    if (mark.endsWith("'")) openMarks.pop();
+  } else if (innermost === "$'") {
+    if (mark.endsWith("'") && mark !== "\\'") openMarks.pop();
+  } else if (innermost === '"') {
+    if (mark === '"') openMarks.pop();
+    if (mark === "$(") openMarks.push(mark);
+  } else if (mark === ")") {
+    openMarks.pop();
+  } else if (!mark.startsWith("\\")) {
+    openMarks.push(mark);
+  }
 }
 
+/** A string in single quotes, a string in double quotes, or a bare word. */
 const POWERSHELL_TOKEN = /'(?:[^']|'')*'|"(?:[^"]|"")*"|[^\s'"|;&(){},<>]+/g;
+
+/** What must be rewritten when a string in single quotes becomes one in double quotes. */
+const SPECIAL_IN_DOUBLE_QUOTES = new RegExp(`${PLACEHOLDER.source}|''|["$“”]`, "g");
 
 /** PowerShell does not join adjacent strings, so a word with a placeholder becomes one double-quoted string. */
 function bindForPowerShell(source: string, values: PlaceholderValues, bind: Bind): string {
-  const variable = (value: string) => `\${env:${bind(value)}}`;
+  const toVariable = (value: string) => `\${env:${bind(value)}}`;
+
+  function rewriteInDoubleQuotes(part: string): string {
+    if (part === "''") return "'";
+    if (part.length === 1) return `\`${part}`;
+    return isEscaped(part) ? `\`${part.slice(1)}` : toVariable(values(part).text);
+  }
+
   return source.replace(POWERSHELL_TOKEN, (token) => {
-    const found = token.match(PLACEHOLDER) ?? [];
-    if (found.every(isEscaped)) return token.replace(PLACEHOLDER, (escaped) => escaped.slice(1));
-    if (found[0] === token) return Array.from(values(token).words, (word) => `"${variable(word)}"`).join(" ");
-    const literal = token.startsWith("'");
-    const inner = /^['"]/.test(token) ? token.slice(1, -1) : token;
-    const special = literal ? new RegExp(`${PLACEHOLDER.source}|''|["$“”]`, "g") : PLACEHOLDER;
-    const filled = inner.replace(special, (part) => {
-      if (part === "''") return "'";
-      if (part.length === 1) return `\`${part}`;
-      return isEscaped(part) ? `\`${part.slice(1)}` : variable(values(part).text);
-    });
-    return `"${filled}"`;
+    const placeholders = token.match(PLACEHOLDER) ?? [];
+    if (placeholders.every(isEscaped)) return token.replace(PLACEHOLDER, (escaped) => escaped.slice(1));
+    if (placeholders[0] === token) return Array.from(values(token).words, (word) => `"${toVariable(word)}"`).join(" ");
+
+    const unquoted = /^['"]/.test(token) ? token.slice(1, -1) : token;
+    const special = token.startsWith("'") ? SPECIAL_IN_DOUBLE_QUOTES : PLACEHOLDER;
+    return `"${unquoted.replace(special, rewriteInDoubleQuotes)}"`;
   });
 }

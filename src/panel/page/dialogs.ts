@@ -15,6 +15,7 @@ export function openDialog(
   const close = () => dialog.close();
   const form = h("form", {}, h("h2", {}, title), ...content, problem, h("footer", {}, ...drawButtons(close)));
   const dialog = document.body.appendChild(h("dialog", {}, form));
+
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (form.ariaBusy) return;
@@ -25,6 +26,12 @@ export function openDialog(
     problem.replaceChildren(...objection);
     dialog.scrollTop = dialog.scrollHeight;
   };
+
   dialog.showModal();
-  return new Promise((closed) => dialog.addEventListener("close", () => closed(dialog.remove())));
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve();
+    });
+  });
 }

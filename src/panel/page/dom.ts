@@ -1,12 +1,18 @@
+// The small parts that every page is built from.
 import { type Language, localize, type Phrase } from "../../core/language.ts";
 import { m } from "./messages.ts";
 
 type Child = Node | Phrase | false | undefined;
 
 export const getPageLanguage = (): Language => (document.documentElement.lang === "zh" ? "zh" : "en");
+
+/** A phrase in the page's language. */
 export const t = (phrase: Phrase): string => localize(phrase, getPageLanguage());
 
-/** The only way that the page is built. Text becomes a text node, so nothing stored is ever read as markup. */
+/**
+ * Makes an element: `h("p", "meta", text)`. A string in place of the properties is the class. All of the page is built
+ * this way, and text becomes a text node, so nothing stored is ever read as markup.
+ */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: string | Partial<HTMLElementTagNameMap[Tag]> = {},
@@ -14,7 +20,9 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
-  element.append(...children.flatMap((child) => (child instanceof Node ? child : child ? t(child) : [])));
+  for (const child of children) {
+    if (child) element.append(child instanceof Node ? child : t(child));
+  }
   return element;
 }
 
@@ -49,28 +57,3 @@ export function drawTime(iso: string) {
   const shown = date.toDateString() === new Date().toDateString() ? today : earlier;
   return h("time", { dateTime: iso, title: whole.format(date) }, shown.format(date));
 }
-
-/** What a page is drawn for. */
-export interface PageQuery {
-  words: string;
-  /** Empty for all projects. */
-  project: string;
-  /** A list is shown a part at a time. */
-  limit: number;
-  more(): void;
-  /** It grows whenever the user asks for another list. */
-  visit: number;
-  /** Does a change, shows its error if it has one, and reads the page again. */
-  act(change: () => Promise<unknown>): void;
-}
-
-export interface Page {
-  content: Node;
-  /** What the project filter offers, where the page has one. */
-  projects?: string[];
-  /** Why a part of it is missing. */
-  problem?: Phrase;
-}
-
-export const drawMoreButton = (shown: readonly unknown[], { limit, more }: PageQuery) =>
-  shown.length >= limit && drawButton("more", m.more, more);

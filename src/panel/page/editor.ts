@@ -1,3 +1,4 @@
+// The dialog in which a lesson is edited.
 import type { LessonDraft } from "../../lessons/lesson.ts";
 import type { EditOutcome, LessonView } from "../views/lessons.ts";
 import { callApi, getLessonPath } from "./api.ts";
@@ -41,6 +42,7 @@ export async function openEditor(draft: Draft): Promise<LessonView | undefined> 
       discardDraft(draft.id);
       return undefined;
     }
+
     const texts = (Object.entries(outcome.texts) as [LessonField, LessonDraft[LessonField]][]).filter(
       ([field, value]) => toText(value) !== toText(draft.seen[field]),
     );

@@ -20,15 +20,16 @@ export function drawHeader(shown: Tab, overview: Overview | undefined, online: b
       Boolean(counts[tab]) && h("span", "count", String(counts[tab])),
     ),
   );
-  const choose = (name: "language" | "theme", value: string) => {
+
+  function choose(name: "language" | "theme", value: string) {
     localStorage.setItem(name, value);
     applyChoices(overview);
     changed();
-  };
-  const isDark = () =>
-    (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  }
+
   const theme = drawButton("theme", "", () => choose("theme", isDark() ? "light" : "dark"), "quiet");
-  theme.title = theme.ariaLabel = t(m.theme);
+  theme.title = t(m.theme);
+  theme.ariaLabel = t(m.theme);
   return [
     h("div", "brand", h("img", { src: "icon.svg", alt: "" }), h("strong", {}, "kcode"), h("span", {}, m.title)),
     h("nav", {}, ...links),
@@ -45,6 +46,11 @@ export function drawHeader(shown: Tab, overview: Overview | undefined, online: b
       theme,
     ),
   ];
+}
+
+function isDark(): boolean {
+  const chosen = localStorage.getItem("theme");
+  return chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
 }
 
 /** What the user chose here wins over kcode's language and the system's theme. */

@@ -2,20 +2,21 @@
 import type { Phrase } from "../../core/language.ts";
 import type { Overview } from "../views/index.ts";
 import { callApi } from "./api.ts";
-import { h, type Page, type PageQuery, t } from "./dom.ts";
+import { h, t } from "./dom.ts";
 import { findOpenDraft } from "./drafts.ts";
 import { openEditor } from "./editor.ts";
 import { loadConversationPage, loadHistoryPage } from "./findings.ts";
 import { applyChoices, drawHeader, type Tab } from "./header.ts";
 import { loadLessonsPage } from "./lessons.ts";
 import { m } from "./messages.ts";
+import type { Page, PageQuery } from "./page.ts";
 import { updateChildren } from "./patch.ts";
 import { listFilterOptions } from "./projects.ts";
 import { loadRunPage, loadRunsPage } from "./runs.ts";
 
 const POLL_MS = 1000;
 const TYPING_MS = 150;
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
 /** The store that each tab shows. */
 const STORES = { current: "findings", runs: "runs", lessons: "lessons", history: "findings" } as const;
@@ -27,18 +28,20 @@ function start() {
   const filter = h("select", { id: "project", hidden: true });
   const content = h("div");
   document.body.append(h("header", "top", bar), h("main", {}, problem, h("div", "tools", search, filter), content));
+
   let overview: Overview | undefined;
-  let limit = PAGE;
+  let limit = PAGE_SIZE;
   let visit = 0;
-  let latest = 0;
-  let busy = 0;
+  /** Refreshes are numbered, so that a slow one cannot draw over a newer one. */
+  let latestRefresh = 0;
+  let runningRefreshes = 0;
   /** The page on show, and the state of its store that it was drawn from. */
   let shown: { page?: Page; state?: string } = {};
   /** Why the user's last change failed. It stays until they do something else. */
   let refusal: string | undefined;
-  let typing: ReturnType<typeof setTimeout> | undefined;
+  let typingTimer: ReturnType<typeof setTimeout> | undefined;
 
-  function frame(online: boolean, ...problems: (Phrase | undefined)[]) {
+  function drawFrame(online: boolean, ...problems: (Phrase | undefined)[]) {
     const { tab } = readRoute();
     updateChildren(bar, ...drawHeader(tab, overview, online, redraw));
     search.hidden = tab !== "lessons";
@@ -48,7 +51,7 @@ function start() {
     updateChildren(problem, ...[...texts].map((text) => h("p", {}, text)));
   }
 
-  function draw(page: Page | undefined) {
+  function drawContent(page: Page | undefined) {
     updateChildren(content, page?.content);
     filter.hidden = !page?.projects;
     if (page?.projects) updateChildren(filter, ...listFilterOptions(page.projects, filter.value));
@@ -56,23 +59,24 @@ function start() {
 
   /** Asks for a page again only where its store has changed. */
   async function refresh() {
-    const mine = ++latest;
-    busy++;
+    const thisRefresh = ++latestRefresh;
+    runningRefreshes++;
     let online = false;
     try {
       overview = await callApi<Overview>("overview");
       online = true;
       applyChoices(overview);
+
       const status = overview[STORES[readRoute().tab]];
       const state = JSON.stringify(status);
       if (state !== shown.state) {
         const query = { words: search.value, project: filter.value, limit, visit, more, act };
         const page = status.problem ? undefined : await loadPage(overview, query);
-        if (mine !== latest) return;
+        if (thisRefresh !== latestRefresh) return;
         shown = { page, state };
-        draw(page);
+        drawContent(page);
       }
-      frame(
+      drawFrame(
         true,
         refusal,
         shown.page?.problem,
@@ -81,12 +85,12 @@ function start() {
         overview.runs.problem,
       );
     } catch (error) {
-      if (mine !== latest) return;
+      if (thisRefresh !== latestRefresh) return;
       shown = {};
-      frame(online, (error as Error).message);
-      if (online) draw(undefined);
+      drawFrame(online, (error as Error).message);
+      if (online) drawContent(undefined);
     } finally {
-      busy--;
+      runningRefreshes--;
     }
   }
 
@@ -96,12 +100,13 @@ function start() {
   }
 
   function more() {
-    limit += PAGE;
+    limit += PAGE_SIZE;
     redraw();
   }
 
   function showAnotherList() {
-    [limit, refusal] = [PAGE, undefined];
+    limit = PAGE_SIZE;
+    refusal = undefined;
     visit++;
     redraw();
   }
@@ -115,8 +120,8 @@ function start() {
   }
 
   search.oninput = () => {
-    clearTimeout(typing);
-    typing = setTimeout(showAnotherList, TYPING_MS);
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(showAnotherList, TYPING_MS);
   };
   filter.onchange = showAnotherList;
   addEventListener("hashchange", () => {
@@ -134,7 +139,7 @@ function start() {
   addEventListener("click", ignoreDoubleClick, { capture: true });
 
   async function poll() {
-    if (!document.hidden && busy === 0) await refresh();
+    if (!document.hidden && runningRefreshes === 0) await refresh();
     setTimeout(poll, POLL_MS);
   }
 

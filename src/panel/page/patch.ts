@@ -3,13 +3,15 @@
  * focus, the scroll, a selection and an unfolded prompt stay too. An element with an `id` is matched by that.
  */
 export function updateChildren(parent: Element, ...children: (Node | false | undefined)[]): void {
-  const around = listAncestors(document.activeElement);
+  const focusedAndAncestors = listAncestors(document.activeElement);
   patchChildren(
     parent,
     children.flatMap((child) => child || []),
   );
   // Where the focused button is gone, its card takes the focus.
-  const nearest = around.find((element) => element.isConnected && element.matches("a, button, summary, [tabindex]"));
+  const nearest = focusedAndAncestors.find(
+    (element) => element.isConnected && element.matches("a, button, summary, [tabindex]"),
+  );
   if (nearest && document.activeElement === document.body) nearest.focus({ preventScroll: true });
 }
 
@@ -17,13 +19,14 @@ const listAncestors = (element: Element | null): HTMLElement[] =>
   element instanceof HTMLElement ? [element, ...listAncestors(element.parentElement)] : [];
 
 function patchChildren(parent: Node, wanted: Node[]): void {
-  const spare = Map.groupBy([...parent.childNodes].reverse(), identify);
+  const unmatched = Map.groupBy([...parent.childNodes].reverse(), getMatchKey);
   const nodes = wanted.map((node) => {
-    const old = spare.get(identify(node))?.pop();
+    const old = unmatched.get(getMatchKey(node))?.pop();
     if (old) patch(old, node);
     return old ?? node;
   });
-  for (const node of [...spare.values()].flat()) node.remove();
+  for (const node of [...unmatched.values()].flat()) node.remove();
+
   let next = parent.firstChild;
   for (const node of nodes) {
     if (node === next) next = next.nextSibling;
@@ -31,13 +34,14 @@ function patchChildren(parent: Node, wanted: Node[]): void {
   }
 }
 
-const identify = (node: Node) => `${node.nodeName} ${node instanceof Element ? node.id : ""}`;
+const getMatchKey = (node: Node) => `${node.nodeName} ${node instanceof Element ? node.id : ""}`;
 
 function patch(old: Node, wanted: Node): void {
   if (!(old instanceof HTMLElement && wanted instanceof HTMLElement)) {
     if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
     return;
   }
+
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
     // Whether something is unfolded is the user's to say.

@@ -1,8 +1,10 @@
+// The Runs tab: the list of deliveries, and one delivery.
 import type { DiffRow } from "../views/diff.ts";
 import type { FileView, RunSummary, RunsView, RunView } from "../views/runs.ts";
 import { callApi } from "./api.ts";
-import { drawButton, drawEmptyState, drawMoreButton, drawTime, h, type Page, type PageQuery } from "./dom.ts";
+import { drawButton, drawEmptyState, drawTime, h } from "./dom.ts";
 import { m, VERDICTS } from "./messages.ts";
+import { drawMoreButton, type Page, type PageQuery } from "./page.ts";
 import { nameProject } from "./projects.ts";
 import { drawMarkdown } from "./text.ts";
 
@@ -28,7 +30,7 @@ export async function loadRunsPage(query: PageQuery): Promise<Page> {
 export async function loadRunPage(id: string): Promise<Page> {
   const run = await callApi<RunView>(`runs/${encodeURIComponent(id)}`);
   const { title, headline = m.beforeProofs, unprovedBecause, objection, files, report } = run;
-  const jump = (section: string, label: typeof m.diff) =>
+  const drawJump = (section: string, label: typeof m.diff) =>
     drawButton(`to-${section}`, label, () => document.getElementById(section)?.scrollIntoView());
   const verdict = h(
     "div",
@@ -36,17 +38,17 @@ export async function loadRunPage(id: string): Promise<Page> {
     h("h3", {}, headline),
     unprovedBecause !== undefined && h("p", "caution", m.unprovedBecause(unprovedBecause)),
     objection !== undefined && h("p", "caution", m.objection(objection)),
-    h("footer", {}, jump("diff", m.diff), jump("report", m.report)),
+    h("footer", {}, drawJump("diff", m.diff), drawJump("report", m.report)),
   );
-  const section = (name: string, label: typeof m.diff, ...children: Node[]) =>
+  const drawSection = (name: string, label: typeof m.diff, ...children: Node[]) =>
     h("section", { id: name, className: "stack" }, h("h2", "label", label), ...children);
   const content = h(
     "div",
     { id: `delivery-${id}` },
     h("div", "heading", h("h1", {}, title), h("p", "meta", drawVerdict(run), ...listFacts(run))),
     h("section", "stack", verdict),
-    section("diff", m.diff, ...(files.length ? files.map(drawFile) : [drawEmptyState(m.noChanges)])),
-    section(
+    drawSection("diff", m.diff, ...(files.length ? files.map(drawFile) : [drawEmptyState(m.noChanges)])),
+    drawSection(
       "report",
       m.report,
       report.length ? h("div", "card report", ...drawMarkdown(report)) : drawEmptyState(m.noReport),

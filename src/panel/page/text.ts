@@ -6,7 +6,7 @@ import { h } from "./dom.ts";
 
 const FENCE = /^```.*\n([\s\S]*?)\n?```$\n?/m;
 
-/** Code that is not fenced. Each rule has an example. */
+/** Code that is not fenced. */
 const CODE = [
   /`[^`\n]+`/, // `mvn -U`
   /^(?: {2,}|\t)\S.*$/, // an indented line
@@ -17,12 +17,18 @@ const CODE = [
 ];
 const ANY_CODE = new RegExp(`(${joinPatterns(CODE).source})`, "m");
 
-/** Prose as it was typed, with its code in a fixed-width font. Splitting on a captured pattern puts that at the odd places. */
-export const drawTextWithCode = (text: string): (Node | string)[] =>
-  text.split(FENCE).flatMap((block, blockAt): (Node | string)[] => {
-    if (blockAt % 2) return [h("pre", {}, block)];
-    return block.split(ANY_CODE).map((part, at) => (at % 2 ? h("code", {}, part.replace(/^`(.*)`$/, "$1")) : part));
-  });
+/** Prose as it was typed, with its code in a fixed-width font. */
+export function drawTextWithCode(text: string): (Node | string)[] {
+  return text.split(FENCE).flatMap((block, index) => (isCaptured(index) ? [h("pre", {}, block)] : drawProse(block)));
+}
+
+function drawProse(text: string): (Node | string)[] {
+  const drawCode = (code: string) => h("code", {}, code.replace(/^`(.*)`$/, "$1"));
+  return text.split(ANY_CODE).map((part, index) => (isCaptured(index) ? drawCode(part) : part));
+}
+
+/** Splitting a text on a pattern with one group puts what the group captured at the odd places. */
+const isCaptured = (index: number) => index % 2 === 1;
 
 export const drawMarkdown = (tokens: readonly Token[] = []): (Node | string)[] =>
   tokens.flatMap((token) => drawToken(token as MarkedToken));

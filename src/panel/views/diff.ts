@@ -10,25 +10,38 @@ export interface DiffRow {
   untried?: boolean;
 }
 
-const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+/** "@@ -3,2 +3,4 @@" gives the first line and the number of lines, in the old file and then in the new one. */
+const HUNK_HEADING = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
 /** The rows of a unified diff, numbered. The files' names are left out unless `withNames` asks for them. */
 export function readDiffRows(diff: string, { withNames = false } = {}): DiffRow[] {
   const rows: DiffRow[] = [];
-  let [oldLine, oldEnd, newLine, newEnd] = [0, 0, 0, 0];
+  let oldLine = 0;
+  let newLine = 0;
+  let hunkEnd = { oldLine, newLine };
+
   for (const line of diff.replace(/\n$/, "").split("\n")) {
     const text = line.slice(1);
-    const inHunk = oldLine < oldEnd || newLine < newEnd;
-    const hunk = HUNK.exec(line);
-    if (hunk) {
-      [oldLine, newLine] = [Number(hunk[1]), Number(hunk[3])];
-      [oldEnd, newEnd] = [oldLine + Number(hunk[2] ?? 1), newLine + Number(hunk[4] ?? 1)];
+    const heading = HUNK_HEADING.exec(line);
+    const isInHunk = oldLine < hunkEnd.oldLine || newLine < hunkEnd.newLine;
+
+    if (heading) {
+      oldLine = Number(heading[1]);
+      newLine = Number(heading[3]);
+      hunkEnd = { oldLine: oldLine + Number(heading[2] ?? 1), newLine: newLine + Number(heading[4] ?? 1) };
       rows.push({ kind: "note", text: line });
-    } else if (line.startsWith("\\")) rows.push({ kind: "note", text: text.trim() });
-    else if (inHunk && line.startsWith("+")) rows.push({ kind: "added", text, newLine: newLine++ });
-    else if (inHunk && line.startsWith("-")) rows.push({ kind: "removed", text, oldLine: oldLine++ });
-    else if (inHunk) rows.push({ kind: "same", text, oldLine: oldLine++, newLine: newLine++ });
-    else if (withNames) rows.push({ kind: "note", text: line });
+    } else if (line.startsWith("\\")) {
+      // This is "\ No newline at end of file".
+      rows.push({ kind: "note", text: text.trim() });
+    } else if (!isInHunk) {
+      if (withNames) rows.push({ kind: "note", text: line });
+    } else if (line.startsWith("+")) {
+      rows.push({ kind: "added", text, newLine: newLine++ });
+    } else if (line.startsWith("-")) {
+      rows.push({ kind: "removed", text, oldLine: oldLine++ });
+    } else {
+      rows.push({ kind: "same", text, oldLine: oldLine++, newLine: newLine++ });
+    }
   }
   return rows;
 }

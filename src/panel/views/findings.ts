@@ -28,27 +28,29 @@ const LOOP_STAYS_MS = 30 * 60_000;
 
 export function openFindings(project: Project, memory: LessonMemory) {
   let opened: Journal | undefined;
+  /** The conversations as of the finding `lastId`, so that an idle panel does not query them every second. */
   let listed: { lastId: number; current?: ConversationSummary; earlier: ConversationSummary[] } | undefined;
 
-  function journal(): Journal {
+  function getJournal(): Journal {
     opened ??= openJournal(project);
     return opened;
   }
 
   const countCards = (summary: ConversationSummary) => ({
     ...summary,
-    findings: foldIntoCards(journal().findings(summary.conversation)).length,
+    findings: foldIntoCards(getJournal().findings(summary.conversation)).length,
   });
 
   function listConversations() {
-    const { lastId } = journal().totals();
+    const { lastId } = getJournal().totals();
     if (listed?.lastId === lastId) return listed;
-    const all = journal().conversations(MOST_FINDINGS);
+    const all = getJournal().conversations(MOST_FINDINGS);
     const current = chooseCurrent(all);
     listed = { lastId, current: current && countCards(current), earlier: all.filter((each) => each !== current) };
     return listed;
   }
 
+  /** A finding about lessons gives them whole, as they are stored now. If the store is slow or down, it gives its advice. */
   async function writePrompt({ kind, advice, lessons: ids = [], message, excerpt }: Card): Promise<string> {
     if (ids.length > 0 && (kind === "lesson" || advice)) {
       const reading = memory.store().then((store) => Promise.all(ids.map(store.get)));
@@ -72,7 +74,7 @@ export function openFindings(project: Project, memory: LessonMemory) {
     },
     /** Newest first. */
     list(conversation: string): Promise<FindingView[]> {
-      const cards = foldIntoCards(journal().findings(conversation));
+      const cards = foldIntoCards(getJournal().findings(conversation));
       return Promise.all(cards.map(async (card) => ({ ...card, prompt: await writePrompt(card) })));
     },
     close: () => opened?.close(),
@@ -83,9 +85,9 @@ export function openFindings(project: Project, memory: LessonMemory) {
 function chooseCurrent(conversations: readonly ConversationSummary[]): ConversationSummary | undefined {
   const [newest] = conversations;
   const since = Date.parse(newest?.updatedAt ?? "") - LOOP_STAYS_MS;
-  const loopTime = ({ loopedAt }: ConversationSummary) => Date.parse(loopedAt ?? "");
-  const looping = conversations.filter((each) => loopTime(each) > since);
-  return looping.sort((a, b) => loopTime(b) - loopTime(a))[0] ?? newest;
+  const getLoopTime = ({ loopedAt }: ConversationSummary) => Date.parse(loopedAt ?? "");
+  const looping = conversations.filter((each) => getLoopTime(each) > since);
+  return looping.sort((a, b) => getLoopTime(b) - getLoopTime(a))[0] ?? newest;
 }
 
 /**
@@ -98,19 +100,26 @@ function foldIntoCards(findings: readonly RecordedFinding[]): Card[] {
   for (const finding of findings.filter(({ kind }) => kind === "loop")) {
     if (!loops.some((loop) => belongsTo(finding, loop))) loops.push({ ...finding, times: 1 });
   }
+
   for (const finding of findings.filter(({ kind }) => kind !== "loop")) {
-    const { kind, signature, excerpt, id } = finding;
-    const loop = (kind === "failure" || kind === "intervention") && loops.find((each) => belongsTo(finding, each));
+    const mayBelongToLoop = finding.kind === "failure" || finding.kind === "intervention";
+    const loop = mayBelongToLoop ? loops.find((each) => belongsTo(finding, each)) : undefined;
     if (!loop) {
-      const key = `${kind} ${(isQuiet(finding) && (signature ?? excerpt)) || id}`;
+      const key = getCardKey(finding);
       const newest = others.get(key) ?? { ...finding, times: 0 };
       others.set(key, { ...newest, times: newest.times + 1 });
-    } else if (kind === "intervention" && !loop.cause) {
+    } else if (finding.kind === "intervention" && !loop.cause) {
       loop.cause = finding.message;
       loop.advice = finding.advice ?? loop.advice;
     }
   }
   return [...loops, ...others.values()].sort((a, b) => b.id - a.id);
+}
+
+/** Failures and doubts with the same text share a card. Every other finding has one of its own. */
+function getCardKey(finding: RecordedFinding): string {
+  const text = isQuiet(finding) ? (finding.signature ?? finding.excerpt) : undefined;
+  return `${finding.kind} ${text || finding.id}`;
 }
 
 /** A failure has no loop's name, so it is known by its error. */

@@ -15,6 +15,8 @@ export interface Overview {
   runs: StoreStatus;
 }
 
+export type PanelViews = ReturnType<typeof openViews>;
+
 /** What the page shows, from three stores. */
 export function openViews(project: Project, warn: (problem: Phrase) => void) {
   const memory = createLessonMemory(project, warn);
@@ -26,8 +28,12 @@ export function openViews(project: Project, warn: (problem: Phrase) => void) {
     lessons,
     runs,
     async overview(): Promise<Overview> {
-      const statuses = await Promise.all([findings.status(), lessons.status(), runs.status()]);
-      return { language: project.language, findings: statuses[0], lessons: statuses[1], runs: statuses[2] };
+      const [findingsStatus, lessonsStatus, runsStatus] = await Promise.all([
+        findings.status(),
+        lessons.status(),
+        runs.status(),
+      ]);
+      return { language: project.language, findings: findingsStatus, lessons: lessonsStatus, runs: runsStatus };
     },
     async close() {
       findings.close();

@@ -55,7 +55,8 @@ export function openLessonViews(project: Project, memory: LessonMemory) {
     status: watchStatus(async () => {
       if (!mayHaveLessons(project)) return {};
       const store = await memory.store();
-      const [count, latest] = [await store.count(), await store.list({ scope: "all", limit: 1 })];
+      const count = await store.count();
+      const latest = await store.list({ scope: "all", limit: 1 });
       revision = sha256(JSON.stringify([count, latest]));
       return { count, revision };
     }),
@@ -64,17 +65,18 @@ export function openLessonViews(project: Project, memory: LessonMemory) {
       const store = await memory.store();
       const isSearch = words.trim() !== "";
       let problem: Phrase | undefined;
-      const notice = (text: Phrase) => {
+      const noteProblem = (text: Phrase) => {
         problem = text;
       };
-      const [stored, served] = await Promise.all([
+
+      const [stored, fromService] = await Promise.all([
         isSearch ? store.searchStored(words, scope, limit) : store.list({ scope, limit }),
-        isSearch && scope === "all" ? store.askEndpoint(words, limit, notice) : ([] as Lesson[]),
+        isSearch && scope === "all" ? store.askEndpoint(words, limit, noteProblem) : ([] as Lesson[]),
       ]);
       const { joinResults } = await import("../../lessons/endpoints.ts");
-      const lessons = joinResults(stored, served, limit).map((lesson): LessonView => {
+      const lessons = joinResults(stored, fromService, limit).map((lesson): LessonView => {
         const view = toView(lesson, store);
-        return served.includes(lesson) ? { ...view, standing: "service" } : view;
+        return fromService.includes(lesson) ? { ...view, standing: "service" } : view;
       });
       return { lessons, here: store.projectName, projects: await listProjects(store), problem };
     },

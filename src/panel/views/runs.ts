@@ -1,4 +1,4 @@
-// The deliveries of the panel's own project. Another project's could not be masked by what its secrets files hold.
+// The deliveries of the panel's own project. Those of other projects are left out, since their secrets are not known here and could not be masked.
 import { stat } from "node:fs/promises";
 import type { Token } from "marked";
 import { Failure, ifMissing, toFailure } from "../../core/failure.ts";
@@ -56,7 +56,7 @@ const MAX_SHOWN_BYTES = 2 * 1024 * 1024;
 
 export function openRuns(project: Project, warn: (problem: Phrase) => void) {
   let opened: Promise<RunStore> | undefined;
-  /** By id. `written` is when the run's summary was, and undefined for a run that is not delivered. */
+  /** The summaries read so far, by id. `written` is the file's time, and undefined for a run that is not delivered. */
   const known = new Map<string, { written?: number; summary?: RunSummary }>();
 
   function openStore(): Promise<RunStore> {
@@ -68,7 +68,12 @@ export function openRuns(project: Project, warn: (problem: Phrase) => void) {
     const read = () => readRecord(runPath(project, id, DELIVERY_FILES.summary), DELIVERY_SUMMARY);
     try {
       // A run of an earlier release gets its summary when it is first opened.
-      const stored = (await read()) ?? (await (await openStore()).read(id).then(read));
+      let stored = await read();
+      if (!stored) {
+        const store = await openStore();
+        await store.read(id);
+        stored = await read();
+      }
       return stored && { id, title: stored.title, finishedAt: stored.finishedAt, ...summariseProof(stored.proof) };
     } catch (error) {
       return { id, title: id, finishedAt: 0, unnoticed: 0, problem: toFailure(error, "storage_failed").text };
@@ -83,7 +88,9 @@ export function openRuns(project: Project, warn: (problem: Phrase) => void) {
   }
 
   async function listSummaries(): Promise<RunSummary[]> {
-    const summaries = await Promise.all((await (await openStore()).ids()).map(findSummary));
+    const store = await openStore();
+    const ids = await store.ids();
+    const summaries = await Promise.all(ids.map(findSummary));
     return summaries.flatMap((summary) => summary ?? []).sort((a, b) => b.finishedAt - a.finishedAt);
   }
 
@@ -103,6 +110,7 @@ export function openRuns(project: Project, warn: (problem: Phrase) => void) {
       const run = (await store.ids()).includes(id) ? await store.read(id) : undefined;
       if (run?.phase !== "done") throw new Failure("not_found", m.noSuchDelivery(id));
       const { delivery } = run;
+
       const { lexer } = await import("marked");
       project.redactor.readSecretsFiles();
       const mask = (text: string | undefined) => text && project.redactor.mask(text);
@@ -145,7 +153,7 @@ async function showFiles(project: Project, { files, proof }: Delivery): Promise<
   return views.sort((a, b) => hasFault(b) - hasFault(a));
 }
 
-/** Of a delivery by 0.1.0 or 0.2.0 there is only this text. */
+/** A delivery by 0.1.0 or 0.2.0 has no snapshots, only the text of its diff. */
 async function showStoredDiff(project: Project, id: string): Promise<FileView[]> {
   const diff = project.redactor.mask(await readRunDocument(project, id, DELIVERY_FILES.patch));
   return diff ? [{ path: DELIVERY_FILES.patch, rows: readDiffRows(diff, { withNames: true }) }] : [];

@@ -5,7 +5,7 @@ import type { Phrase } from "../../core/language.ts";
 /** How long the rest of the page waits for a slow part, such as a team's server. */
 const WAIT_MS = 300;
 
-/** Undefined where the work takes longer than that. */
+/** Gives undefined where the work is slow, and lets it go on. */
 export const waitBriefly = <T>(work: Promise<T>): Promise<T | undefined> =>
   Promise.race([work, sleep(WAIT_MS, undefined, { ref: false })]);
 
@@ -16,7 +16,7 @@ export interface StoreStatus {
   problem?: Phrase;
 }
 
-/** A store that is damaged, down or slow has its problem or its last status, and holds up no other. */
+/** A store that is damaged or down gives its problem, and a slow one its last status. Neither holds up another store. */
 export function watchStatus<Found extends StoreStatus>(
   look: () => Promise<Found>,
 ): () => Promise<StoreStatus & Partial<Found>> {

@@ -18,7 +18,7 @@ interface Action {
   usage: string;
   options: readonly string[];
   required?: readonly string[];
-  /** The fewest and the most. */
+  /** The fewest and the most words that it takes. */
   words: readonly [number, number];
   /** `data` is for `--json`. Without it, `message` is printed, or `lines` as JSON Lines. */
   run(call: { project: Project; store: LessonStore; options: Options; words: string[] }): Promise<{
@@ -31,7 +31,7 @@ interface Action {
 
 const FIELDS = ["title", "problem", "wrong", "fix", "kind", "tags", "confidence"];
 
-/** Every id is checked before anything changes. */
+/** An action that changes each named lesson. Every id is checked before anything changes. */
 const defineLessonChange = (
   change: (store: LessonStore, lesson: Lesson) => Promise<Lesson>,
   done: (lesson: Lesson, store: LessonStore) => Phrase,
@@ -123,7 +123,8 @@ export const ACTIONS: Record<string, Action> = {
       const { records, problems } = await readLessonFile(path, project.redactor);
       if (problems.length) throw new Failure("invalid_input", joinPhrases([...problems, m.nothingImported]));
       const lessons = await store.import(records, { here, confirmed: confirm });
-      const [added, duplicates] = [lessons.length, records.length - lessons.length];
+      const added = lessons.length;
+      const duplicates = records.length - added;
 
       const message = joinPhrases([
         m.imported(added, duplicates),

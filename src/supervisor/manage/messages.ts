@@ -59,13 +59,13 @@ export const m = {
 };
 
 export const listLessons = (lessons: readonly Lesson[], store: LessonStore): Phrase =>
-  lessons.length ? joinPhrases(lessons.map((lesson) => heading(lesson, store))) : m.empty;
+  lessons.length ? joinPhrases(lessons.map((lesson) => formatHeading(lesson, store))) : m.empty;
 
 export function describeLesson(lesson: Lesson, store: LessonStore): Phrase {
   const field = (zh: string, en: string, value: string) =>
     value !== "" && composeText((t) => `  ${t(say(`${zh}：`, `${en}: `))}${value.replaceAll("\n", "\n    ")}`);
   return joinPhrases([
-    heading(lesson, store),
+    formatHeading(lesson, store),
     field("问题", "Problem", lesson.problem),
     field("错误做法", "Did not work", lesson.wrong),
     field("正确做法", "Fix", lesson.fix),
@@ -73,7 +73,7 @@ export function describeLesson(lesson: Lesson, store: LessonStore): Phrase {
   ]);
 }
 
-function heading(lesson: Lesson, store: LessonStore): Phrase {
+function formatHeading(lesson: Lesson, store: LessonStore): Phrase {
   const marks = [
     lesson.shared && say("[共享]", "[shared]"),
     !store.isInProject(lesson) && `[${lesson.project}]`,

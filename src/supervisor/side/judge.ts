@@ -23,7 +23,7 @@ const VERDICT = obj({
   confidence: opt(num()),
 });
 
-export interface JudgeOptions {
+export interface LessonJudgeOptions {
   project: Project;
   model: SideModel;
   signal: AbortSignal;
@@ -54,7 +54,7 @@ function nameLanguage(stretch: readonly SupervisedEvent[]): string {
 /** Is this conversation worth a lesson? Nothing is stored. It throws a Failure where the side model cannot answer. */
 export async function judgeForLesson(
   { conversation, language }: ReturnType<typeof prepareForJudge>,
-  judging: JudgeOptions,
+  judging: LessonJudgeOptions,
 ): Promise<Required<LessonDraft> | undefined> {
   const { project, model, signal, requested, prompt = "judge", recalled = [] } = judging;
   const question = [conversation];

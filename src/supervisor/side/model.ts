@@ -46,9 +46,8 @@ export function openSideModel(project: Project, options: SideOptions = {}) {
   async function readPrompt(name: PromptName, language: string): Promise<string> {
     const read = (path: string) => readText(resolve(project.dir, path), LONGEST_PROMPT);
     const chosen = options.prompts?.[name];
-    const own = chosen
-      ? await read(chosen)
-      : await read(join(settings.prompts ?? join(project.home, "prompts"), `${name}.md`)).catch(ifMissing);
+    const usersFolder = settings.prompts ?? join(project.home, "prompts");
+    const own = chosen ? await read(chosen) : await read(join(usersFolder, `${name}.md`)).catch(ifMissing);
     const { text } = own ?? (await read(resolvePackageFile(`assets/supervisor/${name}.md`)));
     return `${text.trim()}\n\nWrite the values in ${language}; quote errors and names exactly.`;
   }
@@ -65,19 +64,24 @@ export function openSideModel(project: Project, options: SideOptions = {}) {
     ): Promise<T> {
       const [endpoint, system] = await Promise.all([openSideEndpoint(project), readPrompt(name, language)]);
       signal.throwIfAborted();
+
       const estimate = estimateText(system + question);
       if (spent + estimate > settings.maxTokens)
         throw new Failure("token_budget_exceeded", m.sideBudget(settings.maxTokens));
-      // Counted before it is sent, so that /usage shows a call that is still under way.
+
+      // The call is counted before it is sent, so that /usage shows a call that is still under way.
       spent += estimate;
       usage = { ...usage, calls: usage.calls + 1 };
       const reply = await askBriefly(endpoint, system, question, { timeoutSeconds, maxOutputTokens }, signal);
       usage = addUsage(usage, { ...reply.usage, calls: 0 });
-      spent += reply.usage.unknownCalls ? estimateText(reply.text) : reply.usage.input + reply.usage.output - estimate;
+      const reported = reply.usage.input + reply.usage.output;
+      const cost = reply.usage.unknownCalls ? estimate + estimateText(reply.text) : reported;
+      spent += cost - estimate;
+
       signal.throwIfAborted();
       if (reply.failure?.cause) throw new Failure(reply.failure.reason, m.sideFailed(reply.failure.reason));
       if (reply.failure) throw reply.failure;
-      return parsed(reply.text, answer);
+      return parseAnswer(reply.text, answer);
     },
   };
 }
@@ -129,11 +133,11 @@ async function openSideEndpoint(project: Project): Promise<ModelEndpoint> {
 }
 
 /** Small models wrap their JSON in prose or a code fence, add fields, and write null for what they leave out. */
-function parsed<T>(text: string, schema: Schema<T>): T {
+function parseAnswer<T>(text: string, schema: Schema<T>): T {
   const value = parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
-  const known = isRecord(value)
-    ? Object.entries(value).filter(([key, field]) => key in getProperties(schema) && field !== null)
-    : [];
+  const fields = isRecord(value) ? Object.entries(value) : [];
+  const known = fields.filter(([key, field]) => key in getProperties(schema) && field !== null);
+
   const result = compile(schema).validate(Object.fromEntries(known));
   if (!result.ok) throw new Failure("provider_invalid_response", m.sideNonsense);
   return result.value;

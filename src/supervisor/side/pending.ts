@@ -26,8 +26,8 @@ export type PendingLesson = Omit<Static<typeof PENDING_LESSON.schema>, "pid">;
 const locateFolder = ({ stateDir }: ProjectFolders) => join(stateDir, "pending-lessons");
 
 /** Gives the path of its file. */
-export async function savePendingLesson(places: ProjectFolders, lesson: PendingLesson): Promise<string> {
-  const path = join(locateFolder(places), `${createId()}.json`);
+export async function savePendingLesson(folders: ProjectFolders, lesson: PendingLesson): Promise<string> {
+  const path = join(locateFolder(folders), `${createId()}.json`);
   await writeRecord(path, PENDING_LESSON, { ...lesson, pid: process.pid });
   return path;
 }
@@ -35,11 +35,11 @@ export async function savePendingLesson(places: ProjectFolders, lesson: PendingL
 export const removePendingLesson = (path: string): Promise<void> => rm(path, { force: true });
 
 /** Takes over the lessons of processes that have ended. */
-export async function adoptPendingLessons(places: ProjectFolders): Promise<{ path: string; lesson: PendingLesson }[]> {
+export async function adoptPendingLessons(folders: ProjectFolders): Promise<{ path: string; lesson: PendingLesson }[]> {
   const adopted = [];
-  const names = (await readdir(locateFolder(places)).catch(ifMissing)) ?? [];
+  const names = (await readdir(locateFolder(folders)).catch(ifMissing)) ?? [];
   for (const name of names.filter((each) => each.endsWith(".json"))) {
-    const path = join(locateFolder(places), name);
+    const path = join(locateFolder(folders), name);
     const lesson = await readRecord(path, PENDING_LESSON);
     if (!lesson || isRunning(lesson.pid)) continue;
     await writeRecord(path, PENDING_LESSON, { ...lesson, pid: process.pid });

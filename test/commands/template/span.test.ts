@@ -65,14 +65,14 @@ describe("in Bash", () => {
     "echo ${PATH:$1}",
     "cd src && $ARGUMENTS",
   ])("%s, which would run its argument, takes only a plain word", (source) => {
-    expect(spanOf(source, ["a[$(touch made)]"]).doubtful).toBe(source);
+    expect(spanOf(source, ["a[$(touch made)]"]).evaluatingSource).toBe(source);
     expect(spanOf(source, ["v1.2"])).toEqual({ command: expect.any(String), env: { KCODE_ARG_1: "v1.2" } });
   });
 
   test.for(["./deploy.sh $1", "bash scripts/a.sh $1", "node ~/kit/a.cjs $1", "python3 a.py $1", "gh issue view $1"])(
     "%s takes any text",
     (source) => {
-      expect(spanOf(source, [HOSTILE]).doubtful).toBeUndefined();
+      expect(spanOf(source, [HOSTILE]).evaluatingSource).toBeUndefined();
     },
   );
 });
