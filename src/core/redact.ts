@@ -1,3 +1,4 @@
+// The one way to mask secrets. It finds them by how they are written (secrets/rules/) and by their known values.
 import { followSecretsFiles } from "./secrets/files.ts";
 import { KnownValues } from "./secrets/known.ts";
 import { judgeName } from "./secrets/names.ts";
@@ -24,7 +25,7 @@ export interface Redactor {
   hasCredential(text: string): boolean;
   /** Masks only registered credentials, for text that must otherwise be shown exactly, as a command to approve. */
   maskCredentials(text: string): string;
-  /** `source` says where the text came from (a path, a command). In a settings file, any value of a secret's key goes. */
+  /** `source` says where the text came from (a path, a command). In a settings file, more is masked. */
   mask(text: string, source?: string): string;
   /** Masks text that arrives in pieces, as `mask` does the whole. */
   stream(source?: string): MaskingStream;
@@ -40,12 +41,13 @@ export interface Redactor {
 // Shorter values, such as the "ollama" or "EMPTY" that local servers take as a key, are ordinary words.
 const MIN_CREDENTIAL_LENGTH = 8;
 
-/** Without `places` it reads no file, and its masks' numbers hold for this redactor alone. */
-export function createRedactor(places?: { dir: string; home: string; env: NodeJS.ProcessEnv }): Redactor {
+/** Without `folders` it reads no file, and its masks' numbers hold for this redactor alone. */
+export function createRedactor(folders?: { dir: string; home: string; env: NodeJS.ProcessEnv }): Redactor {
+  /** The keys that kcode itself holds, the longest first. */
   let credentials: string[] = [];
   const known = new KnownValues();
-  const numberFor = createNumbering(places?.home);
-  let changedFiles: ReturnType<typeof followSecretsFiles> | undefined;
+  const getNumber = createNumbering(folders?.home);
+  let readChangedFiles: ReturnType<typeof followSecretsFiles> | undefined;
 
   function remember(value: string): void {
     if (isDistinctive(value)) known.add(value);
@@ -53,32 +55,44 @@ export function createRedactor(places?: { dir: string; home: string; env: NodeJS
 
   /** `from` and `final` are for a stream, whose text may be cut off in the middle of a value at either end. */
   function search(text: string, source: string | undefined, applyRules: typeof scanText, from = 0, final = true) {
-    // Not sooner, so that a start that shows no file and runs no command reads none.
-    if (source && !changedFiles) readSecretsFiles();
+    // The secrets files are first read here, so that a start that shows no file and runs no command reads none.
+    if (source && !readChangedFiles) readSecretsFiles();
+
     const { found, unsettled, openTrigger } = applyRules(text, describeSource(source));
-    for (const { start, end, value } of found) if (start >= from && (final || end <= unsettled)) remember(value);
+    for (const { start, end, value } of found) {
+      const isWholeValue = start >= from && (final || end <= unsettled);
+      if (isWholeValue) remember(value);
+    }
+
     const byValue = known.find(text);
     const spans = mergeSpans([...found, ...byValue.spans]);
     return { spans, unsettled: Math.min(unsettled, byValue.unsettled), openTrigger };
   }
 
   function readSecretsFiles(mentioned = ""): void {
-    if (!places) return;
-    if (!changedFiles) {
-      changedFiles = followSecretsFiles(places.dir);
-      for (const [name, value = ""] of Object.entries(places.env)) {
-        if (judgeName(name) && looksLikePassword(value)) known.add(value);
-      }
+    if (!folders) return;
+    if (!readChangedFiles) {
+      readChangedFiles = followSecretsFiles(folders.dir);
+      rememberSecretVariables(folders.env);
     }
-    for (const { path, text } of changedFiles(mentioned)) {
+
+    for (const { path, text } of readChangedFiles(mentioned)) {
       for (const { value } of scanText(text, describeSource(path)).found) remember(value);
       // Such a file may hold a secret under any name, or under none.
-      for (const word of text.split(/[\s"'=:,@]+/)) if (looksRandom(word)) remember(word);
+      for (const word of text.split(/[\s"'=:,@]+/)) {
+        if (looksRandom(word)) remember(word);
+      }
+    }
+  }
+
+  function rememberSecretVariables(env: NodeJS.ProcessEnv): void {
+    for (const [name, value = ""] of Object.entries(env)) {
+      if (judgeName(name) && looksLikePassword(value)) known.add(value);
     }
   }
 
   const findSecrets = (text: string, path: string) => search(text, path, scanText).spans;
-  const numberedMask = (value: string) => `${MASK_START}:${numberFor(value)}]`;
+  const numberedMask = (value: string) => `${MASK_START}:${getNumber(value)}]`;
 
   return {
     add(secret) {
@@ -99,7 +113,8 @@ export function createRedactor(places?: { dir: string; home: string; env: NodeJS
 }
 
 /** A JSON value with every string in it masked. */
-export const maskData = <T>(redactor: Redactor, data: T): T =>
-  data === undefined
-    ? data
-    : JSON.parse(JSON.stringify(data, (_, value) => (typeof value === "string" ? redactor.mask(value) : value)));
+export function maskData<T>(redactor: Redactor, data: T): T {
+  if (data === undefined) return data;
+  const maskString = (_key: string, value: unknown) => (typeof value === "string" ? redactor.mask(value) : value);
+  return JSON.parse(JSON.stringify(data, maskString));
+}

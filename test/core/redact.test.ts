@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { measureSamples } from "../../scripts/secrets/samples.ts";
 import { createRedactor, MASK } from "../../src/core/redact.ts";
-import { SECRET_RULES } from "../../src/core/secrets/rules.ts";
+import { SECRET_RULES } from "../../src/core/secrets/rules/index.ts";
 import { scanText } from "../../src/core/secrets/scan.ts";
 import { describeSource } from "../../src/core/secrets/source.ts";
 

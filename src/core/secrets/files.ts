@@ -15,12 +15,13 @@ const GENERATED = /^(?:\.git|\.svn|\.kcode|\.?venv|node_modules|target|build|dis
  */
 export function followSecretsFiles(dir: string): (mentioned: string) => { path: string; text: string }[] {
   const versions = new Map<string, string>();
-  let folders = MAX_FOLDERS;
+  let maxFolders = MAX_FOLDERS;
   return (mentioned) => {
     const named = splitPaths(mentioned).filter((path) => path.length < 500 && isSecretsFile(path));
-    const paths = [...versions.keys(), ...listSecretsFiles(dir, folders), ...named.map(expandHome)];
+    const paths = [...versions.keys(), ...listSecretsFiles(dir, maxFolders), ...named.map(expandHome)];
     // The walk is made once. After it, only the project's own folder is listed.
-    folders = 1;
+    maxFolders = 1;
+
     return [...new Set(paths.map((path) => resolve(dir, path)))].flatMap((path) => {
       const text = readIfChanged(path, versions);
       return text ? [{ path, text }] : [];

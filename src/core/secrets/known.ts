@@ -34,12 +34,13 @@ export class KnownValues {
     this.#filter[hashAt(piece, 0)] = 1;
   }
 
-  /** Where the values stand, also across a wrapped line, and from where the text's end may be the start of one. */
+  /** Finds the values, also across a wrapped line. From `unsettled` on, the text's end may be the start of one. */
   find(original: string): { spans: TextSpan[]; unsettled: number } {
     if (this.#values.size === 0) return { spans: [], unsettled: original.length };
     const { text, split, toOriginal } = unwrapLines(original, (line) => line.length >= SHORTEST_WRAPPED_LINE);
     const isInsideWord = (start: number, end: number) =>
       /[A-Za-z\d]/.test(original.charAt(toOriginal(start) - 1) + original.charAt(toOriginal(end - 1) + 1));
+
     const spans: TextSpan[] = [];
     const filter = this.#filter;
     for (let start = 0; start + PREFIX <= text.length; start++) {

@@ -6,8 +6,8 @@ const KEY_BYTES = 32;
 const DIGITS = 10;
 
 /**
- * Gives each value its number: a keyed hash, and not a count. So a number in a resumed conversation means the same
- * value as it did in the process that showed it, a mistyped one means none, and none can be turned back by guessing.
+ * Gives each value the number in its mask, as in `[kcode:masked:4817302965]`. The number is a keyed hash, not a count.
+ * So it means the same value in a resumed conversation, a mistyped number means none, and guessing cannot reverse it.
  */
 export function createNumbering(home: string | undefined): (value: string) => string {
   let key: Buffer | undefined;

@@ -1,5 +1,8 @@
-import { judgeName } from "./names.ts";
-import { NAME, SECRET_RULES, type SecretRule } from "./rules.ts";
+// Applies the rules of rules/ to a text.
+import { type Certainty, judgeName } from "./names.ts";
+import { SECRET_RULES } from "./rules/index.ts";
+import { SECRET_NAME_TRIGGER } from "./rules/pieces.ts";
+import type { SecretRule } from "./rules/rule.ts";
 import { locateSources, type TextOrigin } from "./source.ts";
 import { type TextSpan, unwrapLines } from "./spans.ts";
 import { isReference } from "./values.ts";
@@ -15,13 +18,13 @@ export interface FoundSecret extends TextSpan {
 
 export interface Scan {
   found: FoundSecret[];
-  /** From here on, more text could still make a secret of what stands there. */
+  /** For a stream: from this offset on, text that has yet to come could still turn what stands there into a secret. */
   unsettled: number;
-  /** The trigger of a value that runs to the end of the text, or else the end. */
+  /** For a stream: where the trigger is of a value that runs to the end of the text. With none, the text's length. */
   openTrigger: number;
 }
 
-const TRIGGERS = [...new Set(SECRET_RULES.map(({ trigger }) => trigger))].map((trigger) => ({
+const RULES_BY_TRIGGER = [...new Set(SECRET_RULES.map(({ trigger }) => trigger))].map((trigger) => ({
   trigger,
   rules: SECRET_RULES.filter((rule) => rule.trigger === trigger),
 }));
@@ -29,55 +32,71 @@ const TRIGGERS = [...new Set(SECRET_RULES.map(({ trigger }) => trigger))].map((t
 /** A rule does not look again inside a match this long, or a text of nothing but triggers would take quadratic time. */
 const LONG_MATCH = 100;
 const LONGEST_NAME = 80;
+const CONTEXT_LENGTH = 20;
 
-/** Applies the rules to a text. */
 export function scanText(text: string, source: TextOrigin): Scan {
-  const found: FoundSecret[] = [];
-  const sourceAt = locateSources(text, source);
+  const scan: Scan = { found: [], unsettled: text.length, openTrigger: text.length };
+  const getSourceAt = locateSources(text, source);
   const lastLine = Math.max(text.lastIndexOf("\n"), text.slice(0, -1).lastIndexOf("\r")) + 1;
-  const twoLinesUp = lineAbove(text, lineAbove(text, lastLine));
-  let [unsettled, openTrigger] = [text.length, text.length];
+  const twoLinesUp = findLineAbove(text, findLineAbove(text, lastLine));
 
-  for (const { trigger, rules: allRules } of TRIGGERS) {
-    const rules = allRules.filter(({ onlyIn }) => onlyIn?.(source) ?? true);
-    if (rules.length === 0) continue;
-    const resume = new Map<SecretRule, number>();
+  /** Finished lines are always passed on, so a stream holds back no more than its last line. */
+  function holdBackFrom(offset: number): void {
+    scan.unsettled = Math.min(scan.unsettled, Math.max(offset, lastLine));
+  }
+
+  function applyRules(trigger: RegExp, rules: SecretRule[]): void {
+    const isName = trigger === SECRET_NAME_TRIGGER;
+    // Only a name can have its value on a later line.
+    const nearEnd = isName ? twoLinesUp : lastLine;
+    const skipUntil = new Map<SecretRule, number>();
+
     // `matchAll` would copy the expression, which costs more than searching a short text.
     trigger.lastIndex = 0;
     for (let hit = trigger.exec(text); hit; hit = trigger.exec(text)) {
-      const at = hit.index + hit[0].length;
-      const name = trigger === NAME ? nameEndingAt(text, hit.index, at) : hit[0];
-      const certainty = trigger === NAME ? judgeName(name) : "password";
+      const triggerEnd = hit.index + hit[0].length;
+      const name = isName ? readWholeName(text, hit.index, triggerEnd) : hit[0];
+      const certainty = isName ? judgeName(name) : "password";
       if (!certainty) continue;
-      // Only a name can have its value on a later line.
-      const isNearEnd = at >= (trigger === NAME ? twoLinesUp : lastLine);
-      if (isNearEnd && at < unsettled && rules.some((rule) => isUndecided(rule, text, at))) {
-        unsettled = Math.min(unsettled, Math.max(at, lastLine));
-      }
+
+      const mayNeedHolding = triggerEnd >= nearEnd && triggerEnd < scan.unsettled;
+      if (mayNeedHolding && rules.some((rule) => isUndecided(rule, text, triggerEnd))) holdBackFrom(triggerEnd);
 
       for (const rule of rules) {
-        if (at < (resume.get(rule) ?? 0)) continue;
-        rule.pattern.lastIndex = at;
-        const whole = rule.pattern.exec(text)?.groups?.value;
-        if (!whole) continue;
-        const matchEnd = rule.pattern.lastIndex;
-        if (whole.length > LONG_MATCH) resume.set(rule, matchEnd);
-        if (matchEnd === text.length) {
-          openTrigger = Math.min(openTrigger, hit.index);
-          unsettled = Math.min(unsettled, Math.max(at, lastLine));
+        if (triggerEnd < (skipUntil.get(rule) ?? 0)) continue;
+        rule.pattern.lastIndex = triggerEnd;
+        const value = rule.pattern.exec(text)?.groups?.value;
+        if (!value) continue;
+
+        const valueEnd = rule.pattern.lastIndex;
+        if (value.length > LONG_MATCH) skipUntil.set(rule, valueEnd);
+        if (valueEnd === text.length) {
+          scan.openTrigger = Math.min(scan.openTrigger, hit.index);
+          holdBackFrom(triggerEnd);
         }
-        for (const { index, value } of splitValue(whole, rule)) {
-          const start = matchEnd - whole.length + index;
-          const end = start + value.length;
-          if (!value || isReference(value) || value.includes("[kcode") || text.startsWith(MASK_START, end)) continue;
-          const [before, after] = [text.slice(Math.max(0, start - 20), start), text.slice(end, end + 20)];
-          const context = { name, certainty, source: sourceAt(start), before, after };
-          if (rule.accepts?.(value, context) ?? true) found.push({ start, end, value, rule: rule.name });
+        for (const part of splitValue(value, rule)) {
+          keepIfSecret(rule, part.value, valueEnd - value.length + part.index, name, certainty);
         }
       }
     }
   }
-  return { found, unsettled, openTrigger };
+
+  function keepIfSecret(rule: SecretRule, value: string, start: number, name: string, certainty: Certainty): void {
+    const end = start + value.length;
+    const isMaskedAlready = value.includes("[kcode") || text.startsWith(MASK_START, end);
+    if (!value || isMaskedAlready || isReference(value)) return;
+
+    const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
+    const after = text.slice(end, end + CONTEXT_LENGTH);
+    const context = { name, certainty, source: getSourceAt(start), before, after };
+    if (rule.accepts?.(value, context) ?? true) scan.found.push({ start, end, value, rule: rule.name });
+  }
+
+  for (const { trigger, rules } of RULES_BY_TRIGGER) {
+    const applicable = rules.filter(({ onlyIn }) => onlyIn?.(source) ?? true);
+    if (applicable.length > 0) applyRules(trigger, applicable);
+  }
+  return scan;
 }
 
 /** Also applies the rules across the line breaks that a console puts at its right edge. */
@@ -109,9 +128,12 @@ function isUndecided({ undecided }: SecretRule, text: string, at: number): boole
   return undecided.test(text);
 }
 
-const lineAbove = (text: string, lineStart: number) => (lineStart < 2 ? 0 : text.lastIndexOf("\n", lineStart - 2) + 1);
+function findLineAbove(text: string, lineStart: number): number {
+  return lineStart < 2 ? 0 : text.lastIndexOf("\n", lineStart - 2) + 1;
+}
 
-function nameEndingAt(text: string, from: number, end: number): string {
+/** The trigger finds only a name's end. This reads back to its start: `password` becomes `db.password`. */
+function readWholeName(text: string, from: number, end: number): string {
   let start = from;
   while (end - start < LONGEST_NAME && /[\w.-]/.test(text.charAt(start - 1))) start--;
   return text.slice(start, end);

@@ -14,6 +14,7 @@ export interface TextOrigin {
 // Other JSON files are left out: in a translation, "password" has a label as its value.
 const SETTINGS_FILE =
   /\.(?:properties|config|settings|conf|cnf|cfg|ini|ya?ml|toml|tfvars|env)(?:\.(?:bak|orig|old|example|sample))?$|(?:cosmic|settings|config|secrets)[\w.-]{0,40}\.jsonc?$/i;
+/** `locales/en.yml` and `messages_zh.properties` look like settings, but hold labels. */
 const TRANSLATION =
   /(?:^|[\\/])(?:i18n|locales?|lang)[\\/]|messages[\w-]{0,20}\.properties$|_(?:zh|en)(?:_[A-Z]{2})?\.properties$/;
 const CODE_FILE = /\.(?:java|kt|cs|vb|py|[cm]?[jt]sx?|vue|go|rs|rb|php|c|cpp|h|swift|scala)$/i;
@@ -31,7 +32,7 @@ export function describeSource(text = ""): TextOrigin {
 /** How diff, head and grep say which file the lines that follow are from. */
 const HEADING = /^(?:(?:\+\+\+|==>) (\S{1,300})|([^\s:]{1,300}):)/gm;
 
-/** The source at each offset. It varies where a command's output has lines of both settings and code. */
+/** Tells which file each offset is from. That matters only where a command's output has both settings and code. */
 export function locateSources(text: string, whole: TextOrigin): (offset: number) => TextOrigin {
   if (!whole.settings || !whole.code) return () => whole;
   const headings = Array.from(text.matchAll(HEADING), ({ index, 1: ofBlock, 2: ofLine }) => ({

@@ -6,7 +6,7 @@ export interface TextSpan {
   end: number;
 }
 
-/** In order, and with those that overlap made one. */
+/** Sorts the spans, and joins those that overlap. */
 export function mergeSpans(spans: readonly TextSpan[]): TextSpan[] {
   const merged: TextSpan[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
@@ -41,24 +41,37 @@ const BREAK = /(?:\r?\n|\r$)[ \t]*(?:\| ?)?/g;
 /** Joins each line for which `isFull` holds to the next one. */
 export function unwrapLines(original: string, isFull: (line: string) => boolean): Unwrapped {
   const pieces: string[] = [];
+  /** The offsets in the joined text at which a line break was taken out. */
   const joints: number[] = [];
+  /** How many characters have been taken out after no joint, after one, after two, and so on. */
   const removed = [0];
-  let [copied, lineStart, length] = [0, 0, 0];
-  for (const { index, 0: gap } of original.matchAll(BREAK)) {
+  let copied = 0;
+  let lineStart = 0;
+  let joinedLength = 0;
+
+  for (const { index, 0: lineBreak } of original.matchAll(BREAK)) {
     if (isFull(original.slice(lineStart, index))) {
       pieces.push(original.slice(copied, index));
-      length += index - copied;
-      joints.push(length);
-      copied = index + gap.length;
-      removed.push(copied - length);
+      joinedLength += index - copied;
+      joints.push(joinedLength);
+      copied = index + lineBreak.length;
+      removed.push(copied - joinedLength);
     }
-    lineStart = index + gap.indexOf("\n") + 1;
+    lineStart = index + lineBreak.indexOf("\n") + 1;
   }
+
   const toOriginal = (offset: number) => offset + (removed[countBefore(joints, offset + 1)] ?? 0);
 
   function split({ start, end }: TextSpan): TextSpan[] {
-    const cuts = [start, ...joints.slice(countBefore(joints, start + 1), countBefore(joints, end)), end];
-    return cuts.slice(1).map((cut, at) => ({ start: toOriginal(cuts[at] ?? start), end: toOriginal(cut - 1) + 1 }));
+    const jointsInside = joints.slice(countBefore(joints, start + 1), countBefore(joints, end));
+    const spans: TextSpan[] = [];
+    let from = start;
+    for (const to of [...jointsInside, end]) {
+      spans.push({ start: toOriginal(from), end: toOriginal(to - 1) + 1 });
+      from = to;
+    }
+    return spans;
   }
+
   return { text: pieces.join("") + original.slice(copied), toOriginal, split };
 }

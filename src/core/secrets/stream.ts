@@ -1,3 +1,4 @@
+// Masks text that arrives in pieces, such as a command's output, without ever showing half of a secret.
 import type { Scan } from "./scan.ts";
 import { replaceSpans, type TextSpan } from "./spans.ts";
 
@@ -14,35 +15,41 @@ export type FindSecrets = (text: string, from: number, final: boolean) => Omit<S
 const CONTEXT = 1500;
 /** No value is longer, so of an endless line no more than this is held. */
 const MOST_HELD = 20_000;
-const LONG_WAIT = 500;
+/** Searching a longer held line again for each small piece would take quadratic time. */
+const LONG_HELD_LINE = 500;
 
 export function createStream(search: FindSecrets, mask: string): MaskingStream {
+  /** The end of what has been passed on, followed by what is held back. */
   let text = "";
+  /** The offset in `text` at which the held part begins. */
   let sent = 0;
-  let waiting = 0;
+  let heldAtLastSearch = 0;
 
-  function take(final: boolean): string {
+  function releaseSettledText(final: boolean): string {
     const { spans, unsettled, openTrigger } = search(text, sent, final);
-    let end = final ? text.length : Math.max(sent, unsettled, text.length - MOST_HELD);
-    end = Math.max(sent, spans.find((span) => span.start < end && end < span.end)?.start ?? end);
-    const fresh = spans
+    const settledEnd = final ? text.length : Math.max(sent, unsettled, text.length - MOST_HELD);
+    const secretAcrossEnd = spans.find((span) => span.start < settledEnd && settledEnd < span.end);
+    const end = Math.max(sent, secretAcrossEnd?.start ?? settledEnd);
+
+    const newSpans = spans
       .filter((span) => span.end > sent && span.start < end)
       .map((span) => ({ start: Math.max(0, span.start - sent), end: span.end - sent }));
-    const shown = replaceSpans(text.slice(sent, end), fresh, () => mask);
+    const released = replaceSpans(text.slice(sent, end), newSpans, () => mask);
+
     const keepFrom = Math.max(0, Math.min(end, openTrigger) - CONTEXT);
     text = text.slice(keepFrom);
     sent = end - keepFrom;
-    waiting = text.length - sent;
-    return shown;
+    heldAtLastSearch = text.length - sent;
+    return released;
   }
 
   return {
     push(chunk) {
       text += chunk;
-      // Searching a long held line again for each small piece would take quadratic time.
-      const hasGrownLittle = waiting > LONG_WAIT && text.length - sent < waiting * 1.25;
-      return hasGrownLittle && !/[\r\n]/.test(chunk) ? "" : take(false);
+      const hasGrownLittle = heldAtLastSearch > LONG_HELD_LINE && text.length - sent < heldAtLastSearch * 1.25;
+      const endsLine = /[\r\n]/.test(chunk);
+      return hasGrownLittle && !endsLine ? "" : releaseSettledText(false);
     },
-    flush: () => take(true),
+    flush: () => releaseSettledText(true),
   };
 }
