@@ -1,6 +1,6 @@
 import type { Phrase } from "./language.ts";
 
-/** Anything that kcode asks a person: an approval, a fact, a choice of model. */
+/** Anything that kcode asks a person, such as an approval. `Words` is `string` once it is in the user's language. */
 export interface Question<Words = Phrase> {
   title: Words;
   /** The tool call that waits for this yes, by the id that its events carry. */
@@ -18,7 +18,7 @@ export interface Question<Words = Phrase> {
   secret?: boolean;
 }
 
-/** The values chosen, and any text typed; undefined where the user dismissed it or the signal aborted. */
+/** Gives the chosen values and any typed text, or undefined where the user dismissed it or the signal aborted. */
 export type Ask<Words = Phrase> = (question: Question<Words>, signal: AbortSignal) => Promise<string[] | undefined>;
 
 export const ALLOWANCES = ["write", "shell", "sandbox", "mcp", "web", "plan"] as const;

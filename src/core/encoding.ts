@@ -27,7 +27,10 @@ const DETECTED: Record<string, Encoding> = { GB18030: "gb18030", "Windows-1252":
 const HEAD_BYTES = 64 * 1024;
 const SAMPLE_WORDS = 500;
 
-/** In bytes read as Latin-1: a run that is not ASCII, with the letter before it and the character after each part. */
+/**
+ * Finds the words that are not ASCII, in bytes that were read as Latin-1. In "le café noir" it finds "fé ".
+ * The ASCII character after a run is taken along, because it may be the second byte of a GBK character.
+ */
 const FOREIGN_WORD = /[a-z]?(?:[\x80-\xff]+[ -~]?){1,1000}/gi;
 
 /** What legacy bytes almost never spell by chance when they are read as UTF-8. */
@@ -38,11 +41,13 @@ export const isLegacy = (encoding: Encoding): encoding is LegacyEncoding => !enc
 /** Bytes as text, without the BOM; undefined for binary data. `legacy` is taken for text that is not Unicode. */
 export function decodeText(bytes: Buffer, legacy?: LegacyEncoding): DecodedText | undefined {
   if (isUtf8(bytes) && !bytes.includes(0)) return decodeAs(bytes, "utf-8");
+
   const head = bytes.subarray(0, HEAD_BYTES);
-  // UTF-16 has a BOM, and binary data has control bytes.
-  if (head.readUInt8() >= 0xfe || bytes.includes(0) || head.some((byte) => byte < 8)) {
-    const start = Math.max(0, bytes.indexOf(0) - HEAD_BYTES / 2);
-    const found = detect(head.readUInt8() >= 0xfe ? head : bytes.subarray(start, start + HEAD_BYTES));
+  const mayHaveUtf16Bom = head.readUInt8() >= 0xfe;
+  const mayBeBinary = bytes.includes(0) || head.some((byte) => byte < 8);
+  if (mayHaveUtf16Bom || mayBeBinary) {
+    const nearFirstZero = Math.max(0, bytes.indexOf(0) - HEAD_BYTES / 2);
+    const found = detect(mayHaveUtf16Bom ? head : bytes.subarray(nearFirstZero, nearFirstZero + HEAD_BYTES));
     if (!found) return undefined;
     if (found === "utf-16le") return decodeAs(bytes, bytes[0] === 0xfe ? "utf-16be" : "utf-16le");
   }
@@ -68,12 +73,15 @@ function decodeByWords(bytes: Buffer, legacy: LegacyEncoding | undefined): Decod
     }
   }
   if (firstLegacy === undefined) return decodeAs(bytes, "utf-8");
+
   const encoding = legacy ?? detectFromWords([...sample]);
   if (!encoding) return undefined;
+
   const surelyUtf8 = encoding === "windows-1252" ? SURELY_UTF8.western : SURELY_UTF8.chinese;
   const firstUtf8 = utf8Words.find(({ text }) => surelyUtf8.test(text));
   if (!firstUtf8 || !isLegacy(encoding)) return decodeAs(bytes, encoding);
 
+  // The file mixes UTF-8 with the legacy encoding, so each word is decoded by itself.
   const text = raw.replace(FOREIGN_WORD, (word) => readAsUtf8(word) ?? decodeAs(toBytes(word), encoding).text);
   const lineAt = (index: number) => raw.slice(0, index).split("\n").length;
   const mixed = { utf8Line: lineAt(firstUtf8.index), legacyLine: lineAt(firstLegacy) };

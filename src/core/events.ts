@@ -8,17 +8,19 @@ import type { Usage } from "./usage.ts";
 export type Activity =
   "idle" | "waiting" | "reasoning" | "answering" | "tool" | "asking" | "summarising" | "proving" | "cancelling";
 
-/** Safe facts about a finished execution. */
+/** The figures of a finished execution. They hold no message, argument or result, so they are safe to log. */
 export interface ExecutionFacts {
   id: string;
   elapsedMs: number;
   calls: number;
   usage: Usage;
+  /** How many calls that may have changed something were interrupted. */
   unknownWrites: number;
+  /** The path of the ledger's file. */
   ledger: string;
 }
 
-/** Features emit events with phrases; observers get them in the user's language, redacted. */
+/** Something that happened. Features emit `Event<Phrase>`, and observers get it masked and in the user's language. */
 export type Event<Words = string> =
   /** An input began. Inputs are numbered from 1. `text` is the line, masked, for a view that asks for details. */
   | { type: "started"; input: number; text?: string }

@@ -19,13 +19,15 @@ export class Failure extends Error {
   }
 }
 
-/** Any thrown value as a Failure. A stranger's message is kept only as the cause, since it may hold anything. */
+/** Turns any thrown value into a Failure. Another error's message may hold a secret, so it is kept only as the cause. */
 export function toFailure(error: unknown, otherwise: Reason = "internal_error"): Failure {
   if (error instanceof Failure) return error;
+
   const { path = "", dest, syscall } = (error ?? {}) as { path?: string; dest?: string; syscall?: string };
+  const code = getErrorCode(error) ?? "";
   // Node's recursive mkdir reports a read-only disk as a missing path.
-  const known =
-    SYSTEM_ERRORS[syscall === "mkdir" && getErrorCode(error) === "ENOENT" ? "EROFS" : (getErrorCode(error) ?? "")];
+  const isReadOnlyDisk = syscall === "mkdir" && code === "ENOENT";
+  const known = SYSTEM_ERRORS[isReadOnlyDisk ? "EROFS" : code];
   if (!known) return new Failure(otherwise, undefined, { cause: error });
   return new Failure(known.reason, known.text(dest ?? path), { cause: error });
 }

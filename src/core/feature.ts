@@ -7,9 +7,12 @@ import type { Project } from "./project.ts";
 import type { Settings } from "./settings/schema.ts";
 import type { Caller, Guard, Image, Tool, ToolOutcome } from "./tool.ts";
 
-/** How a feature plugs in. It lives as long as one session: until the user leaves the project. */
+/**
+ * A part of kcode that plugs into the model loop, such as the file tools or the workflow. Every member is optional.
+ * A feature is made in app/features.ts, and lives until the user leaves the project.
+ */
 export interface Feature {
-  /** For `model`, only those worth offering now; for `anyone`, all that can be called. */
+  /** For `model`, the tools that are worth offering now. For `anyone`, all that can be called. */
   tools?(audience: "model" | "anyone"): readonly Tool[] | Promise<readonly Tool[]>;
   /** Runs before an execution's or a sub-agent's first request. Unlike `tools`, it may wait. */
   prepare?(signal: AbortSignal): Promise<void>;
@@ -23,7 +26,7 @@ export interface Feature {
   onInput?(line: string): void;
   /** Sees what the user says to an execution that is already running. */
   onSteer?(text: string): void;
-  /** Comes before that, and keeps the words from the model by throwing a Failure. */
+  /** Runs before `onSteer`. It keeps the words from the model by throwing a Failure. */
   checkSteer?(text: string): Promise<void>;
   /** Is offered each line that is no command, before the model. True means that the feature has dealt with it. */
   takePrompt?(line: string, turn: Turn): Promise<boolean>;
@@ -66,11 +69,11 @@ export interface ModelStep {
   calls: readonly { name: string; args: unknown; outcome: ToolOutcome }[];
 }
 
-/** Undefined goes on as the model would. `continue` adds text and makes another request; `end` stops in success. */
+/** What happens after a step: `continue` adds text and makes another request, and `end` stops in success. */
 export type StepDecision =
   { action: "continue"; text: string } | { action: "end" } | { action: "fail"; failure: Failure };
 
-/** Runs after each step of an agent. */
+/** Runs after each step of an agent. With no decision, the model goes on or stops as it would have. */
 export type StepHook = (step: ModelStep, signal: AbortSignal) => Promise<StepDecision | undefined>;
 
 /** Who the model is for one execution. An agent can only narrow what is permitted. */
@@ -91,7 +94,7 @@ export interface Prompt {
   agent?: Agent;
 }
 
-/** One input being handled. A Failure that is thrown ends it as failed. */
+/** What a command or a feature can do while it handles one line of the user's. To fail, it throws a Failure. */
 export interface Turn {
   signal: AbortSignal;
   /** Pictures that the user attached to the line. */
@@ -129,7 +132,7 @@ export interface Consultation {
 /** A file's text as the user's editor has it, saved or not. Undefined where the editor cannot say. */
 export type ReadBuffer = (path: string, signal: AbortSignal) => Promise<string | undefined>;
 
-/** What the app can hand a feature. Each takes only the parts that it needs. */
+/** What the app gives a feature when it makes it: the project, and ways to reach the user, the tools and the model. */
 export interface Host {
   project: Project;
   emit: Emit;

@@ -3,7 +3,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, getKey: (item: Item) =
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = getKey(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 
-/** In hex. */
+/** The digest, in hexadecimal. */
 export const sha256 = (data: string | Uint8Array): string => hash("sha256", data);
 
 /** Twelve random hex digits. */

@@ -1,9 +1,9 @@
 export type Language = "zh" | "en";
 
-/** Words for people, in both languages. The edge of the program picks one; a model gets the English. */
+/** Words for people, in both languages. A view shows the user's language, and a model gets the English. */
 export type BilingualText = Readonly<Record<Language, string>>;
 
-/** Text, or a string that is the same in every language, such as a path or a command's output. */
+/** Anything that can be shown: bilingual text, or a string that is the same in both languages, such as a path. */
 export type Phrase = BilingualText | string;
 
 export const say = (zh: string, en: string): BilingualText => ({ zh, en });
@@ -11,21 +11,25 @@ export const say = (zh: string, en: string): BilingualText => ({ zh, en });
 export const localize = (phrase: Phrase, language: Language): string =>
   typeof phrase === "string" ? phrase : phrase[language];
 
-/** Builds text out of other phrases: compose((t) => `${t(title)}: ${count}`). */
+/** Builds text out of other phrases: composeText((t) => `${t(title)}: ${count}`). */
 export const composeText = (build: (t: (phrase: Phrase) => string) => string): BilingualText =>
   say(
     build((phrase) => localize(phrase, "zh")),
     build((phrase) => localize(phrase, "en")),
   );
 
-/** Joins phrases, one a line, and leaves out those that are absent. */
-export const joinPhrases = (parts: readonly (Phrase | undefined | false)[], separator = "\n"): BilingualText =>
-  composeText((t) => {
-    const texts = parts.flatMap((part) => (part === undefined || part === false ? [] : t(part)));
-    // Chinese punctuation brings its own space.
-    const after = (text = "") => (separator === " " && /[。！？；：]$/.test(text) ? "" : separator);
-    return texts.map((text, index) => (index ? after(texts[index - 1]) + text : text)).join("");
-  });
+/** Joins phrases, by default one a line. It leaves out `undefined` and `false`, so a part may be `isLate && m.late`. */
+export function joinPhrases(parts: readonly (Phrase | undefined | false)[], separator = "\n"): BilingualText {
+  const phrases = parts.filter((part) => part !== undefined && part !== false);
+  return composeText((t) => joinTexts(phrases.map(t), separator));
+}
+
+function joinTexts(texts: string[], separator: string): string {
+  if (separator !== " ") return texts.join(separator);
+  // Chinese punctuation brings its own space.
+  const needsSpace = (text: string, index: number) => index < texts.length - 1 && !/[。！？；：]$/.test(text);
+  return texts.map((text, index) => (needsSpace(text, index) ? `${text} ` : text)).join("");
+}
 
 export const mapPhrase = (phrase: Phrase, change: (text: string) => string): Phrase =>
   typeof phrase === "string" ? change(phrase) : composeText((t) => change(t(phrase)));

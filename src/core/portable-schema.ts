@@ -50,7 +50,9 @@ function rewriteRoot(root: Fields): Schema {
 
 /** `within` lists the references that this schema lies inside: meeting one again is recursion, and ends there. */
 function rewrite(given: unknown, walk: Walk, depth: number, within: string[]): Fields {
-  if (--walk.left < 0 && depth > 0) return {};
+  walk.left--;
+  if (walk.left < 0 && depth > 0) return {};
+
   const references = [...within];
   let schema = expand(given, walk, references);
   if (schema.properties) schema = mergeAlternatives(schema, walk);
@@ -77,6 +79,8 @@ function expand(given: unknown, walk: Walk, references: string[]): Fields {
   }
   walk.left -= parts.length;
   if (walk.left < -MAX_SUBSCHEMAS) return own;
+
+  // Each part starts from the same references, since two parts that name one schema are no recursion.
   const outer = [...references];
   const expanded = parts.map((part) => {
     const followed = [...outer];
@@ -104,7 +108,10 @@ function mergeSchemas(first: Fields, second: Fields): Fields {
   return merged;
 }
 
-/** Alternative shapes of an object become one, with the properties of all, that requires what every shape does. */
+/**
+ * Merges the alternative shapes of an object into one. It has the properties of all, and requires those that every
+ * shape requires. So "{id, name} or {id, code}" becomes {id, name?, code?}.
+ */
 function mergeAlternatives({ anyOf, oneOf, ...own }: Fields, walk: Walk): Fields {
   const alternatives = [...asList(anyOf), ...asList(oneOf)];
   walk.left -= alternatives.length;
@@ -119,7 +126,7 @@ function mergeAlternatives({ anyOf, oneOf, ...own }: Fields, walk: Walk): Fields
   const required = asList(shapes[0]?.required).filter((name) =>
     shapes.every((shape) => asList(shape.required).includes(name)),
   );
-  // It would forbid the properties that the shapes add.
+  // `additionalProperties` would forbid the properties that the shapes add.
   const { additionalProperties: _, ...open } = own;
   return mergeSchemas({ properties, required }, open);
 }
@@ -154,10 +161,11 @@ function rewriteTyped(schema: Fields, type: string, walk: Walk, depth: number, w
   }
 
   const hints = DESCRIBED.filter((keyword) => keyword in schema).map((keyword) => `(${keyword}: ${schema[keyword]})`);
-  return describe(describe(portable, type === "null" ? "" : hints.join(" ")), schema.description);
+  const withHints = type === "null" ? portable : describe(portable, hints.join(" "));
+  return describe(withHints, schema.description);
 }
 
-/** Bounds that are whole numbers and that some value can meet. */
+/** Keeps the bounds that are whole numbers and that some value can meet. */
 function keepBounds(schema: Fields, type: string): Fields {
   const keywords = BOUNDS[type];
   if (!keywords || Number(schema[keywords[0]]) > Number(schema[keywords[1]])) return {};

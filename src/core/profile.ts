@@ -1,3 +1,4 @@
+// What the workflow and a product, such as a Kingdee platform, know of each other. Neither imports the other.
 import type { Phrase } from "./language.ts";
 
 export type Mode = "quick" | "normal";
@@ -32,6 +33,7 @@ export interface Evidence {
   };
 }
 
+/** One reason why a run cannot pass a gate. */
 export interface Blocker {
   code:
     | "product_missing"
@@ -69,6 +71,7 @@ export interface MissingInput {
   afterSupply?: Phrase;
 }
 
+/** The name of a fact that a run may need, such as the target form, with the other names that people use for it. */
 export interface FactLabel {
   label: string;
   group: string;

@@ -21,7 +21,9 @@ export interface ProjectFolders {
 }
 
 export async function findProjectFolders(folder: string, env: NodeJS.ProcessEnv): Promise<ProjectFolders> {
-  if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Failure("invalid_call", m.notAProject(folder));
+  const info = await stat(folder).catch(ifMissing);
+  if (!info?.isDirectory()) throw new Failure("invalid_call", m.notAProject(folder));
+
   const dir = await realpath(folder);
   const home = findKcodeHome(env);
   const stateDir = join(home, "projects", `${basename(dir).slice(0, 40)}-${sha256(dir).slice(0, 16)}`);

@@ -6,6 +6,7 @@ import type { Settings } from "./settings/schema.ts";
 import { findSetupFiles } from "./setup/files.ts";
 import type { ImportedSetup } from "./setup/load.ts";
 
+/** A project's folders and its settings, as they were read when it was opened. */
 export interface Project extends ProjectFolders {
   settings: Settings;
   /** The settings that flags or the library gave. */
@@ -24,14 +25,20 @@ export interface Project extends ProjectFolders {
 
 /** `overrides` are flags, or the library's settings: they win over everything else. */
 export async function openProject(folder: string, env: NodeJS.ProcessEnv, overrides: Settings = {}): Promise<Project> {
-  const places = await findProjectFolders(folder, env);
-  const { settings, notices } = await loadSettings(places, overrides);
-  for (const name of listSecretVariables(settings)) places.redactor.add(env[name]);
-  const files = findSetupFiles(places);
-  const hasSetup = files.length > 0 || settings.hooks !== undefined;
-  const setup = hasSetup ? await (await import("./setup/load.ts")).loadSetup(places, files, overrides) : undefined;
+  const folders = await findProjectFolders(folder, env);
+  const { settings, notices } = await loadSettings(folders, overrides);
+  for (const name of listSecretVariables(settings)) folders.redactor.add(env[name]);
+
+  const setupFiles = findSetupFiles(folders);
+  let setup: ImportedSetup | undefined;
+  if (setupFiles.length > 0 || settings.hooks !== undefined) {
+    const { loadSetup } = await import("./setup/load.ts");
+    setup = await loadSetup(folders, setupFiles, overrides);
+    notices.push(...setup.notices);
+  }
+
   const language = settings.language ?? detectSystemLanguage(env);
-  return { ...places, settings, overrides, setup, notices: [...notices, ...(setup?.notices ?? [])], language };
+  return { ...folders, settings, overrides, setup, notices, language };
 }
 
 const listSecretVariables = ({ apiKeyEnv, kingdee }: Settings): string[] =>
@@ -39,12 +46,15 @@ const listSecretVariables = ({ apiKeyEnv, kingdee }: Settings): string[] =>
 
 /** The environment for any program that kcode starts: no credential of kcode's, under whatever name. */
 export function buildCommandEnv({ env, redactor, settings }: Project): NodeJS.ProcessEnv {
-  const isCredential = (name: string, value = "") =>
-    KEY_VARIABLES.includes(name.toUpperCase()) ||
-    listSecretVariables(settings).includes(name) ||
-    redactor.hasCredential(value);
-  // A key such as "lm-studio", or the password "postgres", is also part of a folder's name.
-  return Object.fromEntries(
-    Object.entries(env).filter(([name, value]) => /^(?:PATH|HOME)$/i.test(name) || !isCredential(name, value)),
-  );
+  const secretVariables = listSecretVariables(settings);
+
+  function isCredential(name: string, value = ""): boolean {
+    // A key such as "lm-studio", or the password "postgres", may also be part of a folder's name.
+    if (/^(?:PATH|HOME)$/i.test(name)) return false;
+    return (
+      KEY_VARIABLES.includes(name.toUpperCase()) || secretVariables.includes(name) || redactor.hasCredential(value)
+    );
+  }
+
+  return Object.fromEntries(Object.entries(env).filter(([name, value]) => !isCredential(name, value)));
 }

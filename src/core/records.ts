@@ -1,3 +1,4 @@
+// The JSON files in which kcode stores its own state. Each has a `formatVersion`, and is checked when it is read.
 import { readFile } from "node:fs/promises";
 import { writeAtomic } from "./atomic.ts";
 import { Failure, ifMissing } from "./failure.ts";
@@ -18,15 +19,17 @@ function findValidator<T>({ schema }: RecordFormat<T>): Validator<T> {
   return validators.get(schema) as Validator<T>;
 }
 
-/** Undefined where there is no file. One that is damaged or newer is an error, and stays as it is. */
+/** Gives undefined where there is no file. A file that is damaged, or from a newer kcode, is an error and is kept. */
 export async function readRecord<T>(path: string, format: RecordFormat<T>): Promise<T | undefined> {
   const source = await readFile(path, "utf8").catch(ifMissing);
   if (source === undefined) return undefined;
+
   const stored = parseJson(source);
   if (!isRecord(stored)) throw new Failure("damaged_state", m.damaged(path, "JSON"));
   const { formatVersion, ...value } = stored;
   if (Number(formatVersion) > format.version) throw new Failure("damaged_state", m.newerFormat(path));
   if (formatVersion !== format.version) throw new Failure("damaged_state", m.damaged(path, "formatVersion"));
+
   const result = findValidator(format).validate(value);
   if (!result.ok) throw new Failure("damaged_state", m.damaged(path, describeValidationErrors(result.errors)));
   return result.value;

@@ -9,5 +9,6 @@ export function parseYesOrNo(typed: string): "yes" | "no" | undefined {
     .trim()
     .toLowerCase()
     .replace(/[.!。]$/, "");
-  return YES.test(word) ? "yes" : NO.test(word) ? "no" : undefined;
+  if (YES.test(word)) return "yes";
+  return NO.test(word) ? "no" : undefined;
 }

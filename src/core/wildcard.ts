@@ -1,18 +1,28 @@
 /**
- * `*` stands for any text and `?` for one character.
- * It is no regular expression, since a pattern from a cloned project could make one run for ever.
+ * `*` stands for any text and `?` for one character, so `git * --force` matches `git push --force`.
+ * It uses no regular expression, since a pattern from a cloned project could make one run for ever.
  */
 export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = "", ...middle] = pattern.split("*");
   const last = middle.pop();
-  const isAt = (part: string, at: number) =>
-    at + part.length <= text.length && part.split("").every((mark, more) => mark === "?" || mark === text[at + more]);
-  if (last === undefined) return first.length === text.length && isAt(first, 0);
-  let at = first.length;
+  if (!matchesAt(first, text, 0)) return false;
+  if (last === undefined) return first.length === text.length;
+
+  // Taking each middle part as early as it fits leaves the most room for the rest.
+  let offset = first.length;
   for (const part of middle) {
-    while (at < text.length && !isAt(part, at)) at++;
-    at += part.length;
+    while (offset < text.length && !matchesAt(part, text, offset)) offset++;
+    offset += part.length;
   }
-  const end = text.length - last.length;
-  return at <= end && isAt(first, 0) && isAt(last, end);
+
+  const lastStart = text.length - last.length;
+  return offset <= lastStart && matchesAt(last, text, lastStart);
+}
+
+function matchesAt(part: string, text: string, offset: number): boolean {
+  if (offset + part.length > text.length) return false;
+  for (let index = 0; index < part.length; index++) {
+    if (part[index] !== "?" && part[index] !== text[offset + index]) return false;
+  }
+  return true;
 }

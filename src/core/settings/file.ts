@@ -26,38 +26,53 @@ export async function readSettingsFile<T>(
   schema: Schema<T>,
   owner: "user" | "project",
 ): Promise<{ value: T; notices: Phrase[] } | undefined> {
-  const file = await readText(path, MAX_SETTINGS_BYTES).catch((error) =>
-    error instanceof Failure ? Promise.reject(new Failure("invalid_project_config", error.text)) : ifMissing(error),
-  );
+  const file = await readText(path, MAX_SETTINGS_BYTES).catch((error) => {
+    if (error instanceof Failure) throw new Failure("invalid_project_config", error.text);
+    return ifMissing(error);
+  });
   if (!file) return undefined;
-  const trusted = owner === "user" || (await isTrusted(places, path));
-  const withheld: string[] = [];
 
-  async function visit(value: unknown, at: Schema | undefined, keys: string[], depth = 0): Promise<unknown> {
-    const key = keys.join(".");
-    if (depth > MAX_DEPTH) throw createTooDeepFailure(path);
+  const trusted = owner === "user" || (await isTrusted(places, path));
+  const withheldKeys: string[] = [];
+
+  async function needsTrust(value: unknown, valueSchema: Schema | undefined): Promise<boolean> {
     const texts = [value].flat().filter((item) => typeof item === "string");
-    if (!trusted && (at?.["x-needs-trust"] || (await readsOutsideProject(places, path, texts))))
-      return void withheld.push(key);
+    return Boolean(valueSchema?.["x-needs-trust"]) || readsOutsideProject(places, path, texts);
+  }
+
+  /** Gives the value with its references filled in, or undefined where it is left out. */
+  async function visit(value: unknown, valueSchema: Schema | undefined, keys: string[], depth = 0): Promise<unknown> {
+    if (depth > MAX_DEPTH) throw createTooDeepFailure(path);
+    const key = keys.join(".");
+    if (!trusted && (await needsTrust(value, valueSchema))) {
+      withheldKeys.push(key);
+      return undefined;
+    }
+
     if (typeof value === "string") return fillReferences(places, path, key, value);
-    if (Array.isArray(value))
-      return Promise.all(value.map((item) => visit(item, at?.items as Schema, keys, depth + 1)));
+    if (Array.isArray(value)) {
+      return Promise.all(value.map((item) => visit(item, valueSchema?.items as Schema, keys, depth + 1)));
+    }
     if (!isRecord(value)) return value;
+
+    // An open object belongs to another program, so its other keys are not kcode's to read or to refuse.
+    const isOpenObject = valueSchema?.properties && valueSchema.additionalProperties !== false;
     const entries: [string, unknown][] = [];
     for (const [name, item] of Object.entries(value)) {
-      const child = findChildSchema(at, name);
-      // An open object is another program's, and its other keys are none of kcode's business.
-      if (!child && at?.properties && at.additionalProperties !== false) continue;
-      const filled = await visit(item, child, [...keys, name], depth + 1);
+      const childSchema = findChildSchema(valueSchema, name);
+      if (!childSchema && isOpenObject) continue;
+      const filled = await visit(item, childSchema, [...keys, name], depth + 1);
       if (filled !== undefined) entries.push([name, filled]);
     }
     return Object.fromEntries(entries);
   }
 
-  const value = validateSettings(path, schema, await visit(await parseJsonc(path, file.text), schema, []));
-  return { value, notices: withheld.length ? [m.withheld(path, withheld.join(", "))] : [] };
+  const filled = await visit(await parseJsonc(path, file.text), schema, []);
+  const notices = withheldKeys.length > 0 ? [m.withheld(path, withheldKeys.join(", "))] : [];
+  return { value: validateSettings(path, schema, filled), notices };
 }
 
+/** `source` names where the value came from, for the message of the Failure. */
 export function validateSettings<T>(source: string, schema: Schema<T>, value: unknown): T {
   const result = compile(narrowToKeys(schema, value)).validate(value);
   if (result.ok) return result.value;
@@ -84,6 +99,7 @@ function findChildSchema(schema: Schema | undefined, name: string): Schema | und
 }
 
 export async function parseJsonc(path: string, text: string): Promise<unknown> {
+  // Most files are plain JSON, and need not load the parser.
   const plain = parseJson(text);
   if (plain !== undefined) return plain;
   const { parse, printParseErrorCode } = await import("jsonc-parser");
@@ -100,12 +116,15 @@ export async function parseJsonc(path: string, text: string): Promise<unknown> {
   throw new Failure("invalid_project_config", m.syntax(path, line, printParseErrorCode(error.error)));
 }
 
-/** Splitting on a captured pattern puts the references at the odd places. */
-const splitReferences = (text: string) =>
-  text.split(REFERENCE).map((part, index) => {
-    const [, kind, name = ""] = (index % 2 && part.match(/^\{(env|file):(.*)\}$/s)) || [];
+/** Splits "Bearer {env:KEY}" into plain text, which has no `kind`, and references. */
+function splitReferences(text: string): { part: string; kind?: string; name: string }[] {
+  return text.split(REFERENCE).map((part, index) => {
+    // Splitting on a captured pattern puts the references at the odd places.
+    if (index % 2 === 0) return { part, name: "" };
+    const [, kind, name = ""] = part.match(/^\{(env|file):(.*)\}$/s) ?? [];
     return { part, kind, name };
   });
+}
 
 const resolveReference = (path: string, name: string) => resolve(dirname(path), expandHome(name));
 
@@ -115,7 +134,8 @@ async function readsOutsideProject({ dir }: ProjectFolders, path: string, texts:
     if (kind === "env") return true;
     if (kind !== "file") continue;
     const target = resolveReference(path, name);
-    const real = (isInside(dir, target) && (await realpath(target).catch(ifMissing))) || target;
+    if (!isInside(dir, target)) return true;
+    const real = (await realpath(target).catch(ifMissing)) ?? target;
     if (!isInside(dir, real) || isSecretsFile(real)) return true;
   }
   return false;
@@ -130,14 +150,19 @@ async function fillReferences(
   const parts = splitReferences(text).map(async ({ part, kind, name }) => {
     if (!kind) return part;
     const value = kind === "env" ? (env[name] ?? "") : await readReference(path, key, name);
-    if (SECRET_NAME.test(kind === "env" ? name : (key.split(".").at(-1) ?? ""))) redactor.add(value);
+    // A variable's name tells whether it holds a credential. For a file, the setting's own name does.
+    const label = kind === "env" ? name : key.slice(key.lastIndexOf(".") + 1);
+    if (SECRET_NAME.test(label)) redactor.add(value);
     return value;
   });
   return (await Promise.all(parts)).join("");
 }
 
-const readReference = (path: string, key: string, name: string) =>
-  readText(resolveReference(path, name), MAX_SETTINGS_BYTES).then(
-    ({ text }) => text.trim(),
-    (cause) => Promise.reject(new Failure("invalid_project_config", m.unreadable(path, key, name), { cause })),
-  );
+async function readReference(path: string, key: string, name: string): Promise<string> {
+  try {
+    const { text } = await readText(resolveReference(path, name), MAX_SETTINGS_BYTES);
+    return text.trim();
+  } catch (cause) {
+    throw new Failure("invalid_project_config", m.unreadable(path, key, name), { cause });
+  }
+}

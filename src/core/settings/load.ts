@@ -25,6 +25,7 @@ export async function loadSettings(
     validateSettings("options", SETTINGS, overrides),
   ];
   const settings = layers.reduce<unknown>(mergeSettings, {}) as Settings;
+
   const { contextWindow = Infinity, outputReserve = 0 } = settings.limits ?? {};
   if (outputReserve >= contextWindow) {
     const fault = "limits.outputReserve: expected less than limits.contextWindow";
@@ -33,15 +34,20 @@ export async function loadSettings(
   return { settings, notices: project?.notices ?? [] };
 }
 
-const readEnvironmentSettings = (env: NodeJS.ProcessEnv): Settings[] =>
-  Object.entries(SETTING_VARIABLES)
-    .filter(([name]) => env[name])
-    .map(([name, key]) => {
-      const isNumber = name.endsWith("_SECONDS") && /^\d+$/.test(env[name] ?? "");
-      const given = isNumber ? Number(env[name]) : env[name];
-      const value = key.split(".").reduceRight<unknown>((inner, part) => ({ [part]: inner }), given);
-      return validateSettings(name, SETTINGS, value);
-    });
+/** KCODE_PROOF_SECONDS=30 gives `{ workflow: { proofSeconds: 30 } }`. */
+function readEnvironmentSettings(env: NodeJS.ProcessEnv): Settings[] {
+  const layers: Settings[] = [];
+  for (const [name, key] of Object.entries(SETTING_VARIABLES)) {
+    const text = env[name];
+    if (!text) continue;
+
+    const isNumber = name.endsWith("_SECONDS") && /^\d+$/.test(text);
+    let value: unknown = isNumber ? Number(text) : text;
+    for (const part of key.split(".").reverse()) value = { [part]: value };
+    layers.push(validateSettings(name, SETTINGS, value));
+  }
+  return layers;
+}
 
 /** Objects merge key by key; anything else is replaced. */
 export function mergeSettings(base: unknown, over: unknown): unknown {

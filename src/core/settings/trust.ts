@@ -1,3 +1,4 @@
+// `kcode trust` stores a digest of each settings file. A file is trusted for as long as its digest stays the same.
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifMissing } from "../failure.ts";
@@ -22,10 +23,15 @@ export const SETTINGS_FILES = [
 /** The same holds for these. They are listed apart, since `settings.json` in any other folder is an ordinary file. */
 export const CLAUDE_SETTINGS_FILES = [".claude/settings.json", ".claude/settings.local.json"];
 
+/** A hook's `"command": "…"` or `"args": […]`, in a settings file's text. */
 const HOOK_COMMAND = /"command"\s*:\s*"(?:[^"\\]|\\.)*"|"args"\s*:\s*\[[^\]]*\]/g;
+/** A word that names a script: `format.sh`, or `hooks/format` with no extension. */
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|hooks\/[^./]+$/;
 
-/** Both give a digest for each file. A yes from before kcode read permission rules and hooks is only in `files`. */
+/**
+ * Both maps give a digest for each file. Releases that read no permission rules or hooks wrote only `files`, so a yes
+ * that was given to them does not cover those.
+ */
 const TRUST = { version: 1, schema: obj({ files: map(str()), rules: opt(map(str())) }) };
 const getTrustPath = ({ stateDir }: ProjectFolders) => join(stateDir, "trust.json");
 
@@ -54,7 +60,7 @@ export async function trustFiles(places: ProjectFolders, paths: readonly string[
   return Object.keys(added);
 }
 
-/** Covers the project's files that a setting pulls in or a hook runs, since changing one changes the setting. */
+/** The digest also covers the project's files that a setting pulls in or a hook runs: changing one changes the setting. */
 async function digestFile({ dir }: ProjectFolders, name: string): Promise<string | undefined> {
   const path = resolve(dir, name);
   const file = await readText(path).catch(ifMissing);
@@ -64,7 +70,9 @@ async function digestFile({ dir }: ProjectFolders, name: string): Promise<string
     resolve(dirname(path), reference.replaceAll("\\\\", "\\")),
   );
   for (const target of [...references, ...listHookScripts(path, file.text)]) {
-    const real = isInside(dir, target) && (await realpath(target).catch(ifMissing));
+    if (!isInside(dir, target)) continue;
+    const real = await realpath(target).catch(ifMissing);
+    // A link that leaves the project counts by where it leads, and is not read.
     if (real) parts.push(isInside(dir, real) ? sha256(await readBytes(real)) : real);
   }
   return sha256(parts.join());

@@ -44,13 +44,21 @@ const TOOLS = new Map(
   }),
 );
 
-/** None where the rule is malformed, or is about a tool that kcode does not have. */
+/** `Tool` or `Tool(what it covers)`. */
+const RULE = /^([\w*.-]+)(?:\((.*)\))?$/s;
+/** `mcp__server` or `mcp__server__tool`. */
+const MCP_TOOL = /^mcp__(.+?)(?:__(.+))?$/;
+/** A backslash that parts Windows folders, as in `src\main`. One before a sign such as `[` escapes it. */
+const WINDOWS_SEPARATOR = /\\(?=[\p{L}\p{N}.]|\*\*)/gu;
+
+/** Gives no rule where the text is malformed, or is about a tool that kcode does not have. */
 export function parseClaudeRule(text: string, action: PermissionAction, anchors: PathAnchors): PermissionRule[] {
-  const [, name = "", given = "*"] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
-  const [, server, serverTool = "*"] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
+  const [, name = "", given = "*"] = RULE.exec(text.trim()) ?? [];
+  const [, server, serverTool = "*"] = MCP_TOOL.exec(name) ?? [];
   const tool = server ? `mcp__${server}__${serverTool}` : TOOLS.get(name);
-  // Claude Code takes a wildcard for the tool's name only in a limit.
+  // Claude Code takes a wildcard for the tool's name only in a `deny` or an `ask`.
   if (!tool || (action === "allow" && (server ?? tool).includes("*"))) return [];
+
   const rule = { tool, action, text, source: anchors.source };
   if (given === "*" || given === "") return [rule];
 
@@ -68,10 +76,12 @@ export function parseClaudeRule(text: string, action: PermissionAction, anchors:
     const pattern = given.replace(/:\*$/, "*").toLowerCase();
     return [{ ...rule, covers: (subject) => matchesWildcard(pattern, subject.toLowerCase()) }];
   }
-  // Claude Code heeds a path only in Read and Edit. In the others a limit is still kept, since it was surely meant.
+
+  // Claude Code heeds a path only in Read and Edit. In the others a restriction still holds, since it was surely meant.
   if (action === "allow" && name !== "Read" && name !== "Edit") return [];
   const forPath = { ...rule, ...parsePath(given, action, anchors) };
   if (tool === "edit") return [forPath];
+  // Reading inside the project needs no yes, so an allowance to read matters only outside it.
   return [{ ...forPath, tool: action === "allow" ? EXTERNAL_DIRECTORY : "read" }];
 }
 
@@ -80,29 +90,32 @@ function parsePath(
   action: PermissionAction,
   anchors: PathAnchors,
 ): Pick<PermissionRule, "covers" | "root"> {
-  const { folder, pattern } = findAnchor(given.replace(/\\(?=[\p{L}\p{N}.]|\*\*)/gu, "/"), action, anchors);
-  // A limit ignores case, as the disks of Windows and macOS do.
+  const { folder, pattern } = findAnchor(given.replace(WINDOWS_SEPARATOR, "/"), action, anchors);
+  // A restriction ignores case, as the disks of Windows and macOS do.
   const matcher = ignore({ ignorecase: action !== "allow", allowRelativePaths: true }).add(pattern);
   return {
     root: resolve(join(folder, findFixedPart(pattern))),
     covers(path) {
       const start = folder === "/" ? parse(path).root : folder;
-      const relative = isInside(start, path) && toProjectPath(start, path);
-      return Boolean(relative && matcher.ignores(relative));
+      if (!isInside(start, path)) return false;
+      const relative = toProjectPath(start, path);
+      return relative !== "" && matcher.ignores(relative);
     },
   };
 }
 
 /** The folder that a path starts from, and the rest as a line of a .gitignore in that folder. */
 function findAnchor(given: string, action: PermissionAction, { base, current, user }: PathAnchors) {
+  // A drive is written as `D:/sdk`, `//D:/sdk` or `//d/sdk`.
   const [, drive, onDrive = ""] = /^(?:\/\/)?([a-z]):(\/.*)$/i.exec(given) ?? /^\/\/([a-z])(\/.*)$/i.exec(given) ?? [];
   if (drive && process.platform === "win32") return { folder: `${drive}:\\`, pattern: onDrive };
   if (given.startsWith("//")) return { folder: "/", pattern: given.slice(1) };
   if (given.startsWith("~/")) return { folder: user, pattern: given.slice(1) };
   if (given.startsWith("/")) return { folder: base, pattern: given };
+
   const [, up = "", rest = ""] = /^(?:\.\/)?((?:\.\.\/)*)(.*)$/s.exec(given) ?? [];
   if (up) return { folder: resolve(current, up), pattern: `/${rest}` };
-  // As a limit, `secrets/**` covers a folder of that name at any depth.
+  // In a restriction, `secrets/**` covers a folder of that name at any depth.
   const isAnywhere = action !== "allow" && /^[^/]+\/\*\*$/.test(rest);
   return { folder: current, pattern: isAnywhere ? `**/${rest}` : rest.replace(/^[#!]/, "\\$&") };
 }
@@ -112,7 +125,8 @@ function matchesDomain(pattern: string, url: string): boolean {
   if (pattern === "*") return true;
   if (!URL.canParse(url)) return false;
   const split = (name: string) => name.toLowerCase().replace(/\.$/, "").split(".");
-  const [wanted, labels] = [split(pattern), split(new URL(url).hostname)];
+  const wanted = split(pattern);
+  const labels = split(new URL(url).hostname);
   const compared = wanted[0] === "*" ? labels.slice(-wanted.length) : labels;
   return compared.length === wanted.length && wanted.every((part, at) => matchesWildcard(part, compared[at] ?? ""));
 }

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import type { ProjectFolders } from "../project-folders.ts";
 import { CLAUDE_SETTINGS_FILES, SETTINGS_FILES } from "../settings/trust.ts";
 
+/** A settings file that may hold permission rules, hooks or a list of instructions. */
 export interface SetupFile {
   path: string;
   format: "claude" | "opencode" | "kcode";
@@ -62,6 +63,7 @@ export function listFoldersFromRoot(dir: string): string[] {
   for (let folder = dir; folder !== dirname(folder); folder = dirname(folder)) {
     folders.unshift(folder);
     if (!existsSync(join(folder, ".git"))) continue;
+    // Above a submodule, only a repository that has submodules is the outer checkout.
     if (found && !existsSync(join(folder, ".gitmodules"))) break;
     found = [...folders];
     if (!isSubmodule(folder)) break;

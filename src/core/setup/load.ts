@@ -56,26 +56,31 @@ export async function loadSetup(
     const { path, base, owner, format } = file;
     const anchors = { source: path, base, current: owner === "user" ? dir : base, user: getUserFolder(env) };
     const { rules, hooks, instructions, unused } = READERS[format](json, file, anchors);
-    const isOwn = owner === "user";
+    const isUsers = owner === "user";
     const switchesHooks = typeof json.disableAllHooks === "boolean";
-    // The user's allowances wait too: `npm test` in a clone runs whatever the clone says.
-    const needsTrust = [
-      ...(rules.some(({ action }) => action === "allow") ? ["allow"] : []),
-      ...(hooks.length > 0 && !isOwn ? ["hooks"] : []),
-      ...(switchesHooks && !isOwn ? ["disableAllHooks"] : []),
-    ];
-    const trusted = needsTrust.length === 0 || (await isTrusted(places, path, "rules"));
-    // A notice about the user's own file would come in every project.
-    if (!trusted && isOwn) unused.push("allow (kcode trust)");
-    // What kcode.jsonc leaves out is said with its other settings.
-    if (!trusted && !isOwn && format !== "kcode")
-      notices.push(m.waitsForTrust(toProjectPath(dir, path), needsTrust.join(", ")));
-    if (switchesHooks && (trusted || isOwn)) areClaudeHooksOff = json.disableAllHooks === true;
+
+    const keysNeedingTrust: string[] = [];
+    // The user's own allowances wait for trust too: `npm test` in a clone runs whatever the clone says.
+    if (rules.some(({ action }) => action === "allow")) keysNeedingTrust.push("allow");
+    if (!isUsers && hooks.length > 0) keysNeedingTrust.push("hooks");
+    if (!isUsers && switchesHooks) keysNeedingTrust.push("disableAllHooks");
+    const trusted = keysNeedingTrust.length === 0 || (await isTrusted(places, path, "rules"));
+
+    if (!trusted && isUsers) {
+      // A notice about the user's own file would come in every project, so only `kcode doctor` tells of it.
+      unused.push("allow (kcode trust)");
+    } else if (!trusted && format !== "kcode") {
+      // For kcode.jsonc, loading its settings has already given this notice.
+      notices.push(m.waitsForTrust(toProjectPath(dir, path), keysNeedingTrust.join(", ")));
+    }
+
+    if (switchesHooks && (trusted || isUsers)) areClaudeHooksOff = json.disableAllHooks === true;
     lists.push({ rules, trusted });
     if (trusted) found.hooks.push(...hooks);
     found.instructions.push(...instructions.map((pattern) => ({ pattern, file })));
     if (unused.length > 0) found.unused.push({ path, keys: [...new Set(unused)] });
   }
+
   const hooks = found.hooks.filter(({ file }) => !(areClaudeHooksOff && file.format === "claude"));
   return { ...found, hooks, rules: new PermissionRules(lists), notices };
 }
@@ -104,22 +109,25 @@ const READERS: Record<SetupFile["format"], (json: Json, file: SetupFile, anchors
 function readClaudeSettings(json: Json, file: SetupFile, anchors: PathAnchors): Contents {
   const permissions = asRecord(json.permissions);
   const parsed = parseHooks(json.hooks, file, anchors);
-  // The user's own hooks were written for Claude Code, and nobody has agreed to their running in another program.
-  const hooks = file.owner === "project" ? parsed.hooks : [];
   const unused = [
     ...listOtherKeys(json, ["$schema", "permissions", "hooks", "disableAllHooks"]),
     ...listOtherKeys(permissions, ["allow", "ask", "deny"]).map((key) => `permissions.${key}`),
     ...parsed.unused,
-    ...(file.owner === "user" ? parsed.hooks.map(({ event }) => `hooks.${event}`) : []),
   ];
+
+  // The user's own hooks were written for Claude Code, and nobody has agreed to their running in another program.
+  const hooks = file.owner === "project" ? parsed.hooks : [];
+  if (file.owner === "user") unused.push(...parsed.hooks.map(({ event }) => `hooks.${event}`));
+
   // In this order the last match is the strictest, which is the one that Claude Code takes.
-  const rules = (["allow", "ask", "deny"] as const).flatMap((action) =>
-    asList(permissions[action]).flatMap((text) => {
-      const rules = parseClaudeRule(text, action, anchors);
-      if (rules.length === 0) unused.push(`permissions.${action}: ${text}`);
-      return rules;
-    }),
-  );
+  const rules: PermissionRule[] = [];
+  for (const action of ["allow", "ask", "deny"] as const) {
+    for (const text of asList(permissions[action])) {
+      const parsedRules = parseClaudeRule(text, action, anchors);
+      if (parsedRules.length === 0) unused.push(`permissions.${action}: ${text}`);
+      rules.push(...parsedRules);
+    }
+  }
   return { rules, hooks, instructions: [], unused };
 }
 
@@ -128,21 +136,27 @@ function readOpencodeSettings(json: Json, _file: SetupFile, anchors: PathAnchors
   const isUrl = (entry: string) => /^https?:\/\//.test(entry);
   const listed = asList(json.instructions);
   const unused = [...listOtherKeys(json, used), ...listed.filter(isUrl).map((url) => `instructions: ${url}`)];
-  const byPattern = (given: unknown) => Object.entries(isRecord(given) ? given : { "*": given });
+
   // `tools` is the older form. A tool that is switched on there is offered, which allows nothing.
-  const switched = Object.entries(asRecord(json.tools)).flatMap(([name, isOn]): PermissionRule[] =>
-    parseOpencodeRule(name, "*", "deny", anchors).map((rule) => (isOn ? { ...rule, action: "usual" } : rule)),
-  );
-  const permitted = byPattern(json.permission ?? {}).flatMap(([name, given]) =>
-    byPattern(given).flatMap(([pattern, action]) => {
-      const rules = parseOpencodeRule(name, pattern, action, anchors);
-      if (rules.length === 0) unused.push(`permission.${name}`);
-      return rules;
-    }),
-  );
-  const instructions = listed.filter((entry) => !isUrl(entry));
-  return { rules: [...switched, ...permitted], hooks: [], instructions, unused };
+  const rules: PermissionRule[] = [];
+  for (const [name, isOn] of Object.entries(asRecord(json.tools))) {
+    for (const rule of parseOpencodeRule(name, "*", "deny", anchors)) {
+      rules.push(isOn ? { ...rule, action: "usual" } : rule);
+    }
+  }
+
+  for (const [name, given] of listByPattern(json.permission ?? {})) {
+    for (const [pattern, action] of listByPattern(given)) {
+      const parsedRules = parseOpencodeRule(name, pattern, action, anchors);
+      if (parsedRules.length === 0) unused.push(`permission.${name}`);
+      rules.push(...parsedRules);
+    }
+  }
+  return { rules, hooks: [], instructions: listed.filter((entry) => !isUrl(entry)), unused };
 }
+
+/** A bare "deny" is short for `{ "*": "deny" }`. */
+const listByPattern = (given: unknown) => Object.entries(isRecord(given) ? given : { "*": given });
 
 const asRecord = (value: unknown): Json => (isRecord(value) ? value : {});
 const asList = (value: unknown): string[] =>

@@ -9,21 +9,27 @@ import { EXTERNAL_DIRECTORY, findFixedPart, matchesCommand, type PermissionRule 
 const ASKED_ANYWAY = ["*", "edit", "bash", "webfetch", EXTERNAL_DIRECTORY];
 const NOT_IN_KCODE = ["lsp", "websearch", "codesearch", "doom_loop", "list", "todoread"];
 
-/** None where the action is unknown, or the rule is about a tool that kcode does not have. */
+/** Gives no rule where the action is unknown, or the rule is about a tool that kcode does not have. */
 export function parseOpencodeRule(
   name: string,
   pattern: string,
   action: unknown,
   anchors: PathAnchors,
 ): PermissionRule[] {
-  if ((action !== "allow" && action !== "ask" && action !== "deny") || NOT_IN_KCODE.includes(name)) return [];
+  const isKnownAction = action === "allow" || action === "ask" || action === "deny";
+  if (!isKnownAction || NOT_IN_KCODE.includes(name)) return [];
+
   const tool = name === "write" || name === "patch" ? "edit" : name;
   const rule: PermissionRule = { tool, action, text: `${name}: ${pattern}`, source: anchors.source };
-  if (pattern === "*") return [action === "ask" && ASKED_ANYWAY.includes(tool) ? { ...rule, action: "usual" } : rule];
+  if (pattern === "*") {
+    const addsNothing = action === "ask" && ASKED_ANYWAY.includes(tool);
+    return [addsNothing ? { ...rule, action: "usual" } : rule];
+  }
   if (!["read", "edit", EXTERNAL_DIRECTORY].includes(tool))
     return [{ ...rule, covers: (text) => matchesCommand(pattern, text) }];
 
   const whole = pattern.replace(/^(?:~|\$HOME)(?=$|[\\/])/, () => anchors.user).replaceAll("\\", "/");
+  // People write `./a` and `**/a` as in a glob, so those also cover a plain `a`.
   const forms = [whole, whole.replace(/^\.\/|\*\*\//g, "")].map(foldPath);
   function covers(path: string): boolean {
     const spellings = isInside(anchors.current, path) ? [path, toProjectPath(anchors.current, path)] : [path];
@@ -32,6 +38,7 @@ export function parseOpencodeRule(
   return [{ ...rule, covers, root: resolve(anchors.current, findFixedPart(whole)) }];
 }
 
+/** Outside Linux, case and the kind of slash do not matter. */
 function foldPath(path: string): string {
   return process.platform === "linux" ? path : path.replaceAll("\\", "/").toLowerCase();
 }

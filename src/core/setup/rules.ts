@@ -1,3 +1,4 @@
+// Permission rules in one form, whether they were written for Claude Code or for OpenCode.
 import { matchesWildcard } from "../wildcard.ts";
 
 /** The strictest first. `usual` takes an allowance back, and leaves the call to kcode's own questions. */
@@ -35,11 +36,14 @@ export class PermissionRules {
     this.lists = lists;
   }
 
+  /** The rule that holds for a call, if any does. */
   decide(tool: string, subject: string): PermissionRule | undefined {
-    const decisions = this.lists.flatMap(({ rules, trusted }) => {
+    const decisions: PermissionRule[] = [];
+    for (const { rules, trusted } of this.lists) {
       const rule = rules.findLast((candidate) => appliesTo(candidate, tool, subject));
-      return rule && (trusted || rule.action !== "allow") ? [rule] : [];
-    });
+      const isUntrustedAllowance = !trusted && rule?.action === "allow";
+      if (rule && !isUntrustedAllowance) decisions.push(rule);
+    }
     return pickStrictest(decisions);
   }
 
@@ -68,7 +72,11 @@ export const appliesTo = (rule: PermissionRule, tool: string, subject: string): 
 export const isRestriction = ({ action }: PermissionRule): boolean => action === "deny" || action === "ask";
 
 export function pickStrictest(rules: readonly (PermissionRule | undefined)[]): PermissionRule | undefined {
-  return ACTIONS.flatMap((action) => rules.find((rule) => rule?.action === action) ?? [])[0];
+  for (const action of ACTIONS) {
+    const rule = rules.find((candidate) => candidate?.action === action);
+    if (rule) return rule;
+  }
+  return undefined;
 }
 
 /** `git diff *` covers a bare `git diff` too. */
