@@ -4,7 +4,7 @@ import type { Event } from "../core/events.ts";
 import { createId } from "../core/hash.ts";
 import type { Effect } from "../core/tool.ts";
 import { toSafeLine } from "../terminal/escape.ts";
-import { toCodeBlock, toDiffContent, toMarkdown, toTextContent } from "./content.ts";
+import { toDiffContent, toMarkdown, toSafeCodeBlock, toTextContent } from "./content.ts";
 import type { EditorClient } from "./editor-client.ts";
 
 type ToolEvent = Extract<Event, { type: "tool" }>;
@@ -24,7 +24,7 @@ const KIND_BY_EFFECT: Record<Effect, acp.ToolKind> = { read: "read", write: "edi
 export class ToolCallCards {
   readonly #editor: EditorClient;
   readonly #dir: () => string;
-  /** By the id in their events. That starts again in a resumed conversation, so the editor is given another. */
+  /** By the id in their events. Those ids repeat in a resumed conversation, so the editor is given a random one. */
   readonly #running = new Map<string, { call: acp.ToolCall; output: string }>();
 
   constructor(editor: EditorClient, dir: () => string) {
@@ -43,6 +43,7 @@ export class ToolCallCards {
       this.#editor.update({ sessionUpdate: "tool_call", ...call, status: "in_progress" });
       return;
     }
+
     const started = this.find(event.id);
     const result = {
       status: event.state === "done" ? "completed" : "failed",
@@ -57,7 +58,7 @@ export class ToolCallCards {
     const running = this.#running.get(id);
     if (!running) return;
     running.output = `${running.output}${text.replace(/\n$/, "")}\n`.slice(-MAX_LIVE_CHARS);
-    const content = [toTextContent(toCodeBlock(running.output))];
+    const content = [toTextContent(toSafeCodeBlock(running.output))];
     this.#editor.update({ sessionUpdate: "tool_call_update", toolCallId: running.call.toolCallId, content });
   }
 
@@ -76,7 +77,7 @@ export class ToolCallCards {
   #describeResult({ diff, output, message, typed }: ToolEvent): acp.ToolCallContent[] {
     if (diff) return toDiffContent(diff, this.#dir());
     // The whole result of a call that the user typed follows in the chat.
-    if (output && !typed) return [toTextContent(toCodeBlock(output))];
+    if (output && !typed) return [toTextContent(toSafeCodeBlock(output))];
     return message ? [toTextContent(toMarkdown(message))] : [];
   }
 }

@@ -25,14 +25,18 @@ function joinText(parts: readonly (string | Image | Attachment)[]): string {
   const lastText = parts.findLastIndex((part) => typeof part === "string" && part.trim() !== "");
   let text = "";
   for (const [index, part] of parts.entries()) {
+    const endsInSpace = /\s$/.test(text);
     if (typeof part === "string") {
-      const followsText = typeof parts[index - 1] === "string" && /\S$/.test(text);
-      if (text || part.trim()) text += followsText ? `\n${part}` : part;
-    } else if ("name" in part && text && (index < lastText || /\s$/.test(text))) {
-      // The shell would take a file's name for code.
-      if (text.startsWith("!")) throw new Failure("invalid_call", m.attachmentInCommand);
-      text += /\s$/.test(text) ? part.name : ` ${part.name}`;
+      const wouldRunOn = typeof parts[index - 1] === "string" && text !== "" && !endsInSpace;
+      if (text || part.trim()) text += wouldRunOn ? `\n${part}` : part;
+      continue;
     }
+
+    const isPlacedInText = text !== "" && (index < lastText || endsInSpace);
+    if (!("name" in part) || !isPlacedInText) continue;
+    // The shell would take a file's name for code.
+    if (text.startsWith("!")) throw new Failure("invalid_call", m.attachmentInCommand);
+    text += endsInSpace ? part.name : ` ${part.name}`;
   }
   return text;
 }
@@ -41,6 +45,7 @@ function readBlock(block: Exclude<ContentBlock, { type: "text" }>, dir: string):
   if (block.type === "image") return { data: block.data, mimeType: block.mimeType };
   if (block.type === "resource_link") return toAttachment(block.uri, dir);
   if (block.type === "audio") throw new Failure("invalid_call", m.unreadableAttachment(block.mimeType));
+
   const { resource } = block;
   const place = toAttachment(resource.uri, dir);
   if ("text" in resource) return { ...place, text: resource.text };

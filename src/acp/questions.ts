@@ -4,7 +4,7 @@ import type { Question } from "../core/ask.ts";
 import { createId } from "../core/hash.ts";
 import { type Language, localize } from "../core/language.ts";
 import { escapeControls } from "../terminal/escape.ts";
-import { toCodeBlock, toDiffContent, toMarkdown, toTextContent } from "./content.ts";
+import { toDiffContent, toMarkdown, toSafeCodeBlock, toTextContent } from "./content.ts";
 import type { EditorClient } from "./editor-client.ts";
 import { m } from "./messages.ts";
 import type { SessionUpdates } from "./updates.ts";
@@ -40,19 +40,27 @@ const isApproval = ({ options, multiple }: LocalizedQuestion) =>
 const describeOption = ({ label, description }: Option) =>
   escapeControls(description ? `${label} (${description})` : label);
 
-async function askInDialog(question: LocalizedQuestion, context: QuestionContext, signal: AbortSignal): Answer {
-  const { editor, updates, language } = context;
-  const options = question.options.map(
+function listDialogOptions(question: LocalizedQuestion, language: Language): acp.PermissionOption[] {
+  const choices = question.options.map(
     (option, index): acp.PermissionOption => ({
       optionId: String(index),
       name: describeOption(option),
       kind: toOptionKind(option),
     }),
   );
-  if (!isApproval(question)) options.push({ optionId: "skip", name: localize(m.skip, language), kind: "reject_once" });
-  if (question.custom && !question.call) {
-    options.push({ optionId: "type", name: localize(m.typeAnswer, language), kind: "reject_once" });
-  }
+  const skip = { optionId: "skip", name: localize(m.skip, language), kind: "reject_once" } as const;
+  const type = { optionId: "type", name: localize(m.typeAnswer, language), kind: "reject_once" } as const;
+  const canType = question.custom && !question.call;
+  if (isApproval(question)) return canType ? [...choices, type] : choices;
+
+  // An editor that approves everything takes the first option that allows. That must not answer in the user's name.
+  if (canType) return [{ ...type, kind: "allow_once" }, ...choices, skip];
+  return [{ ...skip, kind: "allow_once" }, ...choices];
+}
+
+async function askInDialog(question: LocalizedQuestion, context: QuestionContext, signal: AbortSignal): Answer {
+  const { editor, updates, language } = context;
+  const options = listDialogOptions(question, language);
 
   // The dialog always belongs to a call, so a question that has none is shown as a call of its own.
   const running = updates.calls.find(question.call);
@@ -80,10 +88,10 @@ function toOptionKind({ value, standing }: Option): acp.PermissionOptionKind {
 
 function showBody({ body, call }: LocalizedQuestion, { updates }: QuestionContext): acp.ToolCallContent[] {
   if (!body) return [];
-  // Only a call's own diff is nothing else. Others have words between the files, which must be seen too.
+  // A call's diff holds nothing but changes. Any other has words between the files, which the editor's view would drop.
   if (body.format === "diff" && call) return toDiffContent(body.text, updates.dir);
   const isProse = body.format === "text";
-  return [toTextContent(isProse ? toMarkdown(body.text) : toCodeBlock(body.text, FENCE_LANGUAGES[body.format]))];
+  return [toTextContent(isProse ? toMarkdown(body.text) : toSafeCodeBlock(body.text, FENCE_LANGUAGES[body.format]))];
 }
 
 async function askInForm(
@@ -104,7 +112,7 @@ async function askInForm(
   const entered = await editor.fillForm(escapeControls(title), { type: "object", properties }, signal);
   const picked = [entered?.choice].flat();
   const values = options.map(({ value }) => value).filter((value) => picked.includes(value));
-  const typed = custom && typeof entered?.text === "string" && entered.text.trim();
+  const typed = custom && typeof entered?.text === "string" ? entered.text.trim() : "";
   if (typed) return multiple ? [...values, typed] : [typed];
   return values.length > 0 ? values : undefined;
 }

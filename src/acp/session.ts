@@ -1,6 +1,7 @@
 import type * as acp from "@agentclientprotocol/sdk";
-import { Conversation, type EndedEvent } from "../app/conversation.ts";
+import { Conversation } from "../app/conversation.ts";
 import { parseSlashCommand } from "../app/dispatch.ts";
+import type { EndedEvent } from "../app/input.ts";
 import { translateQuestion } from "../app/publish.ts";
 import type { Allowance, Question } from "../core/ask.ts";
 import { localize } from "../core/language.ts";
@@ -34,7 +35,10 @@ const STOP_REASONS: Partial<Record<Reason, acp.StopReason>> = {
   repair_limit_reached: "end_turn",
 };
 
-/** One conversation, as an editor sees it. */
+/**
+ * One chat in an editor: a Conversation, with the protocol's turns laid over its inputs. A turn is one `session/prompt`
+ * request. It usually ends with its input, but ends sooner where the input needs a typed answer.
+ */
 export class EditorSession {
   readonly id: string;
   readonly dir: string;
@@ -42,7 +46,7 @@ export class EditorSession {
   readonly #conversation: Conversation;
   readonly #editor: EditorClient;
   readonly #updates: SessionUpdates;
-  #cancelCount = 0;
+
   /** Present from a cancellation until every input that it found has ended. */
   #stopping: Promise<unknown> | undefined;
   /** The inputs whose turns are open, oldest first, each with a way to end its turn before the input has ended. */
@@ -90,21 +94,23 @@ export class EditorSession {
     }
     // A command in place of the answer gives up the work that asked.
     if (waiting) this.cancel();
-    const cancellations = this.#cancelCount;
+
+    const wasCancelled = this.#watchForCancel();
     if (this.#stopping) await this.#stopping;
-    if (this.#askDeferredQuestion && cancellations === this.#cancelCount)
-      await this.#askDeferredQuestion(this.#cancelled.signal);
-    if (cancellations !== this.#cancelCount) return { stopReason: "cancelled" };
+    if (this.#askDeferredQuestion && !wasCancelled()) await this.#askDeferredQuestion(this.#cancelled.signal);
+    if (wasCancelled()) return { stopReason: "cancelled" };
     return this.#awaitTurn(this.#conversation.submit(line));
   }
 
   cancel(): void {
-    const cancellations = ++this.#cancelCount;
-    this.#stopping = Promise.all([this.#stopping, this.#awaitingAnswer?.input, ...this.#openTurns.keys()]).then(() => {
-      if (cancellations === this.#cancelCount) this.#stopping = undefined;
-    });
     this.#cancelled.abort();
     this.#cancelled = new AbortController();
+
+    const wasCancelledAgain = this.#watchForCancel();
+    const ending = [this.#stopping, this.#awaitingAnswer?.input, ...this.#openTurns.keys()];
+    this.#stopping = Promise.all(ending).then(() => {
+      if (!wasCancelledAgain()) this.#stopping = undefined;
+    });
     this.#stop();
   }
 
@@ -114,13 +120,19 @@ export class EditorSession {
     return {};
   }
 
+  /** Gives a function that tells whether a cancellation has come since now. */
+  #watchForCancel(): () => boolean {
+    const { signal } = this.#cancelled;
+    return () => signal.aborted;
+  }
+
   #stop(): void {
     this.#conversation.dropQueued();
     this.#conversation.cancel();
   }
 
   async #awaitTurn(input: Promise<EndedEvent>): Promise<acp.PromptResponse> {
-    const cancellations = this.#cancelCount;
+    const wasCancelled = this.#watchForCancel();
     const ended = await new Promise<EndedEvent | undefined>((resolve) => {
       this.#openTurns.set(input, () => resolve(undefined));
       void input.then(resolve);
@@ -129,11 +141,12 @@ export class EditorSession {
     if (!ended) return { stopReason: "end_turn" };
 
     const { status, reason = "internal_error", message = "" } = ended;
-    if (status === "cancelled" || cancellations !== this.#cancelCount) {
+    if (status === "cancelled" || wasCancelled()) {
       this.#updates.tell(message);
       return { stopReason: "cancelled" };
     }
     if (status === "ok") return { stopReason: "end_turn" };
+
     const stopReason = isDenial(reason) ? "end_turn" : STOP_REASONS[reason];
     if (!stopReason) throw toRequestError(reason, message);
     this.#updates.tell(message);

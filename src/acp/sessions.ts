@@ -77,7 +77,11 @@ export class EditorSessions {
     const { allowed } = this.#options;
     const session = new EditorSession(project, { client, capabilities: this.capabilities, allowed, ...kept });
     this.#open.set(session.id, session);
-    const forget = () => this.#open.get(session.id) === session && this.#open.delete(session.id);
+
+    const forget = () => {
+      // The same conversation may have been loaded again meanwhile.
+      if (this.#open.get(session.id) === session) this.#open.delete(session.id);
+    };
     session.closed.then(forget, forget);
     return session;
   }

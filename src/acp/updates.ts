@@ -37,7 +37,13 @@ export class SessionUpdates {
     this.#last = "paragraph";
   }
 
-  show(event: Event | PastEvent): void {
+  show(event: Event): void {
+    this.#send(event);
+    // Text and output come in floods, and neither changes a run's phase.
+    if (event.type !== "text" && event.type !== "output") this.#followPhases();
+  }
+
+  #send(event: Event | PastEvent): void {
     switch (event.type) {
       case "text":
         this.#addChunk(event.text, this.#last === "paragraph");
@@ -75,11 +81,10 @@ export class SessionUpdates {
         this.#showPlan(this.#phases);
         break;
       case "resumed":
-        for (const past of event.events) this.show(past);
+        for (const past of event.events) this.#send(past);
         this.tell(event.message);
         break;
     }
-    this.#followPhases();
   }
 
   #endAnswer(): void {
@@ -91,6 +96,7 @@ export class SessionUpdates {
     this.#editor.update({ sessionUpdate: "agent_message_chunk", content });
   }
 
+  /** Shows a run's phases as the editor's plan when they change. A run that was finished before this chat is left out. */
   #followPhases(): void {
     const { phases } = this.#conversation.status();
     const finishedEarlier = this.#phases.length === 0 && phases.every(({ status }) => status === "done");

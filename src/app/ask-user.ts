@@ -16,6 +16,7 @@ export function createAskUserFeature({ ask }: Host, isInRun: () => Promise<boole
     async run({ question, options = [], multiple }, { signal }) {
       if (await isInRun()) throw new Failure("invalid_call", m.askInRun);
       if (!ask) throw new Failure("not_allowed", m.nobodyToAsk);
+
       const choices = options.map((option) => ({ value: option, label: option }));
       const answers = await ask({ title: question, options: choices, multiple, custom: true }, signal);
       signal.throwIfAborted();
@@ -23,5 +24,12 @@ export function createAskUserFeature({ ask }: Host, isInRun: () => Promise<boole
       return { text: `The user answers: ${answers.join("; ")}`, summary: answers.join("; ") };
     },
   });
-  return { tools: async (audience) => (audience === "anyone" || (ask && !(await isInRun())) ? [tool] : []) };
+
+  return {
+    async tools(audience) {
+      if (audience === "anyone") return [tool];
+      const isUseful = ask !== undefined && !(await isInRun());
+      return isUseful ? [tool] : [];
+    },
+  };
 }

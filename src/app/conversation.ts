@@ -23,8 +23,6 @@ import { advanceQueue, EMPTY_QUEUE, type InputQueue, type QueueAction, type Queu
 import type { ProjectSession, SessionOptions } from "./session.ts";
 import { type ConversationStatus, readStatus } from "./status.ts";
 
-export type { EndedEvent };
-
 export interface ConversationOptions extends SessionOptions {
   /** A kept conversation to go on with. */
   resume?: ResumedConversation;
@@ -34,12 +32,15 @@ interface SubmittedInput {
   number: number;
   line: InputLine;
   abort: AbortController;
-  /** Lets the next input be looked at. */
+  /** Lets `submit` go on to the next line. */
   release(): void;
   resolve(ended: EndedEvent): void;
 }
 
-/** Takes the user's lines and gives one stream of events. Every view of kcode is a view of this. */
+/**
+ * What every view talks to: it takes the user's lines, runs them one at a time, and gives one stream of events.
+ * It lasts until the user leaves. Within it, /project opens another ProjectSession, and /clear another ConversationLog.
+ */
 export class Conversation {
   /** Settles once the user has left and all cleanup has ended. */
   readonly closed: Promise<void>;
@@ -93,7 +94,7 @@ export class Conversation {
     return readStatus(this.#session, { ...this.#queue, waiting });
   }
 
-  /** The commands that are known at once; `commands` adds those that must be looked for. */
+  /** The commands that are part of kcode. `listCommands` adds the user's own, which must be looked for. */
   listControlCommands(): SlashCommand[] {
     return listControlCommands(this.#builtInCommands, this.#session);
   }
@@ -102,7 +103,10 @@ export class Conversation {
     return listAllCommands(this.#builtInCommands, this.#session);
   }
 
-  /** Lines are looked at in order: each waits until the one before has ended, or has reached a model or a tool. */
+  /**
+   * A line is accepted once the one before has ended, or has started work with a model or a tool. So of the piped
+   * lines "/clear" and "/model x", the second is not refused as busy.
+   */
   submit(line: InputLine): Promise<EndedEvent> {
     const number = ++this.#inputCount;
     return new Promise((resolve) => {
@@ -117,6 +121,7 @@ export class Conversation {
     const { running, cancelling, waiting } = this.#queue;
     if (!running) this.#updateQueue({ type: "next" });
     if (!running || cancelling || !this.#session.steering) return 0;
+
     const prompts = waiting.filter(({ line }) => isPrompt(line));
     for (const input of prompts) {
       this.#updateQueue({ type: "withdraw", input });
@@ -138,20 +143,27 @@ export class Conversation {
   drain = () => void this.#intake(() => this.#updateQueue({ type: "drain" }));
 
   #accept(input: SubmittedInput): void {
-    const slash = this.#queue.running && parseSlashCommand(input.line);
-    const command = slash && this.listControlCommands().find(({ name }) => name === slash.name);
-    const when = slash && (command?.whileBusy?.(slash.args) ?? "refuse");
-    if (!slash || when === "queue") {
+    const slash = parseSlashCommand(input.line);
+    if (!slash || !this.#queue.running) {
       this.#updateQueue({ type: "submit", input });
       return;
     }
+
+    // Something is running, so the command itself says what becomes of it.
+    const command = this.listControlCommands().find(({ name }) => name === slash.name);
+    const whileBusy = command?.whileBusy?.(slash.args) ?? "refuse";
+    if (whileBusy === "queue") {
+      this.#updateQueue({ type: "submit", input });
+      return;
+    }
+
     const { signal } = input.abort;
-    const run = async () => {
-      if (when !== "now") throw new Failure("busy");
+    const runAtOnce = async () => {
+      if (!command || whileBusy === "refuse") throw new Failure("busy");
       const turn = { ...createTurn(this.#session, slash.name, signal), images: input.line.images };
-      await command?.run(slash.args, turn, slash.split);
+      await command.run(slash.args, turn, slash.split);
     };
-    void awaitOutcome(run(), signal, this.project).then((ending) => this.#end(input, ending));
+    void awaitOutcome(runAtOnce(), signal, this.project).then((outcome) => this.#end(input, outcome));
   }
 
   #updateQueue(action: QueueAction<SubmittedInput>): void {
@@ -182,21 +194,22 @@ export class Conversation {
   async #run(input: SubmittedInput): Promise<void> {
     const session = this.#session;
     const { signal } = input.abort;
-    const ending = await runInput(session, { ...input, signal }, () =>
-      dispatchLine(input.line, this.#builtInCommands, session, signal),
-    );
-    this.#end(input, ending, session);
+    const dispatch = () => dispatchLine(input.line, this.#builtInCommands, session, signal);
+    const outcome = await runInput(session, { ...input, signal }, dispatch);
+    this.#end(input, outcome, session);
     session.settledUsage = session.totalUsage;
     session.running = undefined;
+
     const { paused, cancelling, waiting, leaving } = this.#queue;
-    if (paused && cancelling && waiting.length && leaving === "no") {
+    const hasJustPaused = paused && cancelling && waiting.length > 0;
+    if (hasJustPaused && leaving === "no") {
       session.emit({ type: "notice", level: "info", message: m.queuePaused(waiting.length) });
     }
     this.#updateQueue({ type: "finished" });
   }
 
-  #end(input: SubmittedInput, ending: InputOutcome, session = this.#session): void {
-    const event = { type: "ended", input: input.number, ...ending } as const;
+  #end(input: SubmittedInput, outcome: InputOutcome, session = this.#session): void {
+    const event = { type: "ended", input: input.number, ...outcome } as const;
     session.emit(event);
     input.resolve(toPublicEvent(event, session.project) as EndedEvent);
     input.release();
@@ -208,6 +221,7 @@ export class Conversation {
     const left = this.#queue.waiting.length;
     if (left) earlier.emit({ type: "notice", level: "info", message: m.queueLeftBehind(left) });
     this.#updateQueue({ type: "drop" });
+
     this.#session = openSession(project, this.#observers.notify, this.#options);
     this.#session.emit({ type: "project", dir: project.dir });
     this.announce();

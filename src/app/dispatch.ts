@@ -1,3 +1,4 @@
+// Decides what a line of the user's is, and hands it to whatever runs that.
 import { resolve } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { SlashCommand, Turn } from "../core/feature.ts";
@@ -21,25 +22,36 @@ export interface InputLine {
 
 export const getWholeText = ({ text, words = [] }: InputLine): string => [text, ...words].join(" ");
 
-/** A line that starts with a space is never a command, so that a prompt can start with a path. */
-export function parseSlashCommand({ text, words }: InputLine) {
+interface TypedSlashCommand {
+  name: string;
+  args: string;
+  /** Under `kcode run`, the same arguments as the shell split them. */
+  split: { typed: string; words: readonly string[] } | undefined;
+}
+
+/** "/model glm" gives the name "model" and the args "glm". After a space, as in " /usr/bin is empty", it is no command. */
+export function parseSlashCommand({ text, words }: InputLine): TypedSlashCommand | undefined {
   const [, name, rest = ""] = text.match(/^\/(\S+)(.*)$/s) ?? [];
   if (!name) return undefined;
+
   const typed = rest.trim();
-  return {
-    name,
-    args: getWholeText({ text: typed, words }).trim(),
-    split: words?.length ? { typed, words } : undefined,
-  };
+  const args = getWholeText({ text: typed, words }).trim();
+  return { name, args, split: words?.length ? { typed, words } : undefined };
+}
+
+/** "kd_check path=src" is a call. "kd_check 怎么用" has a word that is no argument, and is a question for the model. */
+function parseTypedToolCall(text: string) {
+  const call = parseToolLine(text.trim());
+  return call?.bare.length === 0 ? call : undefined;
 }
 
 /** Whether the line is meant for the model, and is no command, shell line or typed tool call. */
 export function isPrompt(line: InputLine): boolean {
   const text = getWholeText(line);
-  return !parseSlashCommand(line) && !text.startsWith("!") && parseToolLine(text.trim())?.bare.length !== 0;
+  return !parseSlashCommand(line) && !text.startsWith("!") && !parseTypedToolCall(text);
 }
 
-/** Control commands come first, so that nothing can replace one. */
+/** The commands that are part of kcode. They come before the user's own, so that nothing can replace one. */
 export const listControlCommands = (builtIn: readonly SlashCommand[], { registry }: ProjectSession): SlashCommand[] => [
   ...registry.features.flatMap((feature) => feature.commands ?? []),
   ...builtIn,
@@ -69,31 +81,52 @@ export async function dispatchLine(
   signal: AbortSignal,
 ) {
   const text = getWholeText(line);
+  if (!text.trim() && !line.images?.length) throw new Failure("invalid_call", m.emptyInput);
+
   const slash = parseSlashCommand(line);
-  const typed = parseToolLine(text.trim());
-  const host = { project: session.project, callTool: session.registry.callTool };
+  const toolCall = parseTypedToolCall(text);
+  const turn = createTurnForLine(line, session, slash?.name ?? toolCall?.name ?? "input", signal);
+  const { features, callTool } = session.registry;
+  for (const feature of features) feature.onInput?.(text);
+
+  if (slash) {
+    const command = await findCommand(slash.name, builtIn, session);
+    return command.run(slash.args, turn, slash.split);
+  }
+  if (toolCall) return runTypedToolCall(toolCall, turn, session);
+
+  // The last features are asked first: "@check" is for the supervisor, even while the workflow waits for an answer.
+  for (const feature of features.toReversed()) {
+    if (await feature.takePrompt?.(text, turn)) return;
+  }
+
+  const mentioned = [...text.matchAll(MENTION)].map(({ groups }) => groups?.quoted ?? groups?.bare ?? "");
+  const host = { project: session.project, callTool };
+  await turn.execute(await attachFiles(host, { text, images: line.images }, mentioned, signal));
+}
+
+/** A turn that has the line's pictures, and sends its attachments with the first prompt that it executes. */
+function createTurnForLine(line: InputLine, session: ProjectSession, name: string, signal: AbortSignal): Turn {
+  const { project, registry } = session;
   let unsent = [...(line.attachments ?? [])];
-  const turn: Turn = {
-    ...createTurn(session, slash?.name ?? typed?.name ?? "input", signal),
+
+  return {
+    ...createTurn(session, name, signal),
     images: line.images,
     dropAttachment(dropped) {
-      unsent = unsent.filter(({ path }) => !path || resolve(session.project.dir, path) !== dropped);
+      unsent = unsent.filter(({ path }) => !path || resolve(project.dir, path) !== dropped);
+    },
+    async execute(prompt) {
+      if (unsent.length === 0) return executePrompt(session, prompt, signal);
+      const withAttachments = await attachAll(
+        { project, callTool: registry.callTool },
+        prompt,
+        unsent.splice(0),
+        signal,
+      );
+      return executePrompt(session, withAttachments, signal);
     },
   };
-  if (unsent.length > 0) {
-    turn.execute = async (prompt) =>
-      executePrompt(session, await attachAll(host, prompt, unsent.splice(0), signal), signal);
-  }
-  if (!text.trim() && !line.images?.length) throw new Failure("invalid_call", m.emptyInput);
-  const { features } = session.registry;
-  for (const feature of features) feature.onInput?.(text);
-  if (slash) return (await findCommand(slash.name, builtIn, session)).run(slash.args, turn, slash.split);
-  // "kd_check 怎么用" is a question about a tool, not a call.
-  if (typed?.bare.length === 0) return runTypedToolCall(typed, turn, session);
-  // Inner features first: "@check" is for the supervisor, even while the workflow waits for an answer.
-  for (const feature of features.toReversed()) if (await feature.takePrompt?.(text, turn)) return;
-  const paths = [...text.matchAll(MENTION)].map(({ groups }) => groups?.quoted ?? groups?.bare ?? "");
-  await turn.execute(await attachFiles(host, { text, images: line.images }, paths, signal));
 }
 
 /** What users of OpenCode, Claude Code and Pi type by habit, and what does that here. */
@@ -119,6 +152,7 @@ async function findCommand(
   let found = control.find((command) => command.name === name);
   for (const feature of session.registry.features) found ??= await feature.moreCommands?.find(name);
   if (found) return found;
+
   const known = (await listAllCommands(builtIn, session)).map((command) => command.name);
   const near = OTHER_AGENTS_COMMANDS.get(name) ?? findNearest(name, known);
   throw new Failure("unknown_command", m.unknownCommand(name, near));

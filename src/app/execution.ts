@@ -1,11 +1,12 @@
 import type { Activity, ExecutionFacts } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import { createId } from "../core/hash.ts";
+import { shorten } from "../core/shorten.ts";
 import type { ToolResult } from "../core/tool.ts";
 import { addUsage, NO_USAGE, type Usage } from "../core/usage.ts";
 import type { FinishedCall } from "../runtime/toolbox.ts";
 
-/** The tally of one input while it runs. */
+/** The state of the one input that is running: its id, what it is doing, and what it has used so far. */
 export class Execution {
   readonly id = createId();
   readonly #began = performance.now();
@@ -18,8 +19,9 @@ export class Execution {
   unknownWrites = 0;
   /** What stopped the model's work, and left it unfinished. */
   stoppedBy: Failure | undefined;
+  /** Set where a call was interrupted, and nobody knows what it did or whether it has ended. */
   unsettled: ToolResult["unsettled"];
-  /** What calls did whose results the model has not heard of: a sub-agent's, a feature's, or one that the user typed. */
+  /** Changes that the model has not heard of, since a sub-agent, a feature or the user made the call. */
   readonly unreportedEffects = new Set<string>();
 
   constructor(onWorkStarted: () => void) {
@@ -46,7 +48,8 @@ export class Execution {
 
     const isInHistory = caller.origin === "model" && caller.agent === undefined;
     if (isInHistory) return;
-    const described = `${tool.name} ${call?.subject?.slice(0, 200) ?? ""}`.trim();
+
+    const described = `${tool.name} ${shorten(call?.subject ?? "", 200)}`.trim();
     for (const path of changed) this.unreportedEffects.add(`changed ${path}`);
     if (unsettled) this.unreportedEffects.add(`result unknown, check before repeating it: ${described}`);
   }

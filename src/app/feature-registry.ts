@@ -10,35 +10,49 @@ import { createFeatures } from "./features.ts";
 /** OpenAI's limit for one request, which other providers follow. */
 const MAX_TOOLS = 128;
 
-export type FeatureRegistry = ReturnType<typeof createFeatureRegistry>;
+/** The features of one project, and the one way to call their tools, which leads through every guard. */
+export interface FeatureRegistry {
+  features: Feature[];
+  /** Asks every feature at once, and joins their answers in the features' order. */
+  gather<T>(take: (feature: Feature) => readonly T[] | undefined | Promise<readonly T[] | undefined>): Promise<T[]>;
+  listTools(audience: "model" | "anyone"): Promise<Tool[]>;
+  /** The tools that go into a request. Rare ones are replaced by a tool that loads them. */
+  listOfferedTools(agent?: Agent): Promise<Tool[]>;
+  callTool: Host["callTool"];
+  close(): Promise<void>;
+}
 
-/** The features of one project, and the one guarded way to their tools. `extra` is a library user's own feature. */
 export function createFeatureRegistry(
   host: Omit<Host, "callTool">,
   onFinished: (call: FinishedCall) => void,
-  extra: Feature = {},
-) {
-  const [boundary = {}, ...others] = createFeatures({ ...host, callTool });
-  const features = [boundary, extra, ...others];
+  extraFeature: Feature = {},
+): FeatureRegistry {
+  // The first feature guards the project's boundary, so a library user is asked only about calls that are within it.
+  const [first = {}, ...others] = createFeatures({ ...host, callTool });
+  const features = [first, extraFeature, ...others];
   const guards = features.flatMap((feature) => feature.guards ?? []);
   const outermost = features.flatMap((feature) => feature.outermostGuard ?? []);
   const toolbox = createToolbox({ outermost, guards, redactor: host.project.redactor, emit: host.emit, onFinished });
-
-  /** What every feature gives, in their order. */
-  async function gather<T>(take: (feature: Feature) => readonly T[] | undefined | Promise<readonly T[] | undefined>) {
-    return (await Promise.all(features.map(take))).flatMap((items) => items ?? []);
-  }
-
-  const tools = (audience: "model" | "anyone"): Promise<Tool[]> => gather((feature) => feature.tools?.(audience));
-
-  const permitted = async (agent?: Agent) => (await tools("model")).filter((tool) => agent?.permits?.(tool) ?? true);
   const readMore = declareReadMore(host.conversation);
-  const found = new Set<string>();
+  /** Where there are too many tools to offer, the names of those that the model has found by searching. */
+  const foundTools = new Set<string>();
 
-  async function offered(agent?: Agent): Promise<Tool[]> {
+  const gather: FeatureRegistry["gather"] = async (take) => {
+    const answers = await Promise.all(features.map(take));
+    return answers.flatMap((items) => items ?? []);
+  };
+
+  const listTools: FeatureRegistry["listTools"] = (audience) => gather((feature) => feature.tools?.(audience));
+
+  async function listOfferedTools(agent?: Agent): Promise<Tool[]> {
     const log = host.conversation();
-    const all = [...deferRareTools(await permitted(agent), log), ...(hasPagedResults(log) ? [readMore] : [])];
-    return all.length > MAX_TOOLS ? (await import("../mcp/tool-search.ts")).replaceWithSearch(all, found) : all;
+    const permitted = (await listTools("model")).filter((tool) => agent?.permits?.(tool) ?? true);
+    const offered = [...deferRareTools(permitted, log)];
+    if (hasPagedResults(log)) offered.push(readMore);
+    if (offered.length <= MAX_TOOLS) return offered;
+
+    const { replaceWithSearch } = await import("../mcp/tool-search.ts");
+    return replaceWithSearch(offered, foundTools);
   }
 
   /** Asks one feature after another, so that a built-in tool never waits for an MCP server's list. */
@@ -53,27 +67,25 @@ export function createFeatureRegistry(
   async function callTool(name: string, args: unknown, caller: Caller, agent?: Agent): Promise<ToolOutcome> {
     const tool = await findTool(name);
     if (tool) return toolbox.call(tool, args, caller, agent && createAgentGuard(agent));
+
     // The tools that load, find and page belong to no feature, and reach only what the agent permits.
-    const own = (await offered(agent)).find((other) => other.name === name);
-    if (own) return toolbox.call(own, args, caller);
-    const known = (await tools("anyone")).map((other) => other.name).filter((other) => other.startsWith("kd_"));
+    const helper = (await listOfferedTools(agent)).find((other) => other.name === name);
+    if (helper) return toolbox.call(helper, args, caller);
+
+    const known = (await listTools("anyone")).map((other) => other.name).filter((other) => other.startsWith("kd_"));
     return toFailedOutcome(new Failure("invalid_call", m.unknownTool(name, known.join(", "))), caller);
   }
 
-  return {
-    features,
-    gather,
-    tools,
-    offered,
-    findTool,
-    callTool,
-    close: async () => void (await Promise.all(features.map((feature) => feature.close?.()))),
-  };
+  async function close(): Promise<void> {
+    await Promise.all(features.map((feature) => feature.close?.()));
+  }
+
+  return { features, gather, listTools, listOfferedTools, callTool, close };
 }
 
-const createAgentGuard =
-  ({ name, permits, guard }: Agent): Guard =>
-  (call, next) => {
+function createAgentGuard({ name, permits, guard }: Agent): Guard {
+  return (call, next) => {
     if (permits && !permits(call.tool)) throw new Failure("not_allowed", m.notPermitted(call.tool.name, name));
     return guard ? guard(call, next) : next(call);
   };
+}

@@ -1,4 +1,4 @@
-// Runs one input in a session, and accounts for it.
+// Wraps the work of one input: it starts the Execution, and turns however the work ends into an outcome.
 import type { Event } from "../core/events.ts";
 import { toFailure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
@@ -27,21 +27,27 @@ export async function runInput(
   const text = project.redactor.mask(getWholeText(line).slice(0, 2 * MAX_SHOWN_LINE)).slice(0, MAX_SHOWN_LINE);
   session.running = execution;
   session.log.beginInput(execution.id, text);
-  session.emit({ type: "started", input: number, ...(session.callDetails && { text }) });
+  const started = { type: "started", input: number } as const;
+  session.emit(session.callDetails ? { ...started, text } : started);
 
-  const ending = await awaitOutcome(work(), signal, project);
-  const { unsettled, unreportedEffects: unreported, stoppedBy } = execution;
-  if (unreported.size > 0) {
-    const list = [...unreported].map((effect) => `- ${effect}`).join("\n");
+  const outcome = await awaitOutcome(work(), signal, project);
+  const { unsettled, unreportedEffects, stoppedBy } = execution;
+  if (unreportedEffects.size > 0) {
+    const list = [...unreportedEffects].map((effect) => `- ${effect}`).join("\n");
     session.log.add({ type: "note", text: `This happened outside your own calls, and was not undone:\n${list}` });
   }
-  if (unsettled && ending.status === "cancelled")
-    Object.assign(ending, { reason: unsettled, message: REASONS[unsettled] });
-  if (stoppedBy && ending.message && ending.reason === stoppedBy.reason)
-    ending.message = adviseOnRecovery(session, stoppedBy, ending.message);
+
+  if (unsettled && outcome.status === "cancelled") {
+    outcome.reason = unsettled;
+    outcome.message = REASONS[unsettled];
+  }
+  if (stoppedBy && outcome.message && outcome.reason === stoppedBy.reason) {
+    outcome.message = adviseOnRecovery(session, stoppedBy, outcome.message);
+  }
+
   const facts = execution.hasStartedWork ? execution.toFacts(session.ledger.path) : undefined;
-  if (facts) session.lastExecution = { ...facts, status: ending.status, reason: ending.reason };
-  return { ...ending, facts };
+  if (facts) session.lastExecution = { ...facts, status: outcome.status, reason: outcome.reason };
+  return { ...outcome, facts };
 }
 
 /** Work that finished counts as done, even where a cancellation came too late to stop it. */

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { Allowance, Ask } from "../core/ask.ts";
 import type { Event, ObservedEvent, Observer } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
+import type { Language } from "../core/language.ts";
 import { openProject } from "../core/project.ts";
 import type { Settings } from "../core/settings/schema.ts";
 import type { Effect, Guard, Image, Tool } from "../core/tool.ts";
@@ -47,22 +48,23 @@ export class Runtime {
 
   constructor(projectDir: string, settings: Settings = {}, options: RuntimeOptions = {}) {
     const { tools = [], authorize, ask, details = false, allow, env = process.env } = options;
-    const own = tools.map(requireApproval);
-    const extra = { tools: () => own, guards: authorize ? [createAuthorizeGuard(authorize)] : [] };
+    const ownTools = tools.map(requireApproval);
+    const extraFeature = { tools: () => ownTools, guards: authorize ? [createAuthorizeGuard(authorize)] : [] };
     this.#details = details;
     this.#open = async () => {
       const project = await openProject(projectDir, { ...env }, settings);
-      const askHost: Ask | undefined =
-        ask &&
-        ((question, signal) => unlessAborted(ask(translateQuestion(question, project.language), signal), signal));
-      return new Conversation(project, { allowed: allow, extraFeature: extra, ask: askHost, callDetails: details });
+      const askHost = ask && adaptAsk(ask, project.language);
+      return new Conversation(project, { allowed: allow, extraFeature, ask: askHost, callDetails: details });
     };
   }
 
   /** Runs a prompt or a slash command. It rejects only where the project or its settings cannot be opened. */
   run(text: string, options: RunOptions = {}): Promise<RunResult> {
-    const closings = this.#closeCount;
-    return this.#queue(() => (closings === this.#closeCount ? this.#run(text, options) : createCancelledResult()));
+    const closeCountAtCall = this.#closeCount;
+    return this.#queue(() => {
+      const wasClosedMeanwhile = closeCountAtCall !== this.#closeCount;
+      return wasClosedMeanwhile ? createCancelledResult() : this.#run(text, options);
+    });
   }
 
   /** Cancels what is running or waiting, and ends any MCP servers and background work. */
@@ -76,7 +78,7 @@ export class Runtime {
   }
 
   async #run(text: string, { onEvent, signal, images }: RunOptions): Promise<RunResult> {
-    const first = !this.#conversation;
+    const isFirstRun = !this.#conversation;
     this.#conversation ??= this.#open();
     const conversation = await this.#conversation.catch((error) => {
       // The next run reads the settings again, which may have been corrected.
@@ -84,41 +86,50 @@ export class Runtime {
       throw error;
     });
     if (signal?.aborted) return createCancelledResult();
+
     const result: Pick<RunResult, "text" | "data"> = { text: "" };
-    const stops = [
-      conversation.subscribe((event) => {
-        if (event.type === "started" && signal?.aborted) conversation.cancel();
-        if (event.type === "request") result.text = "";
-        if (event.type === "text") result.text += event.text;
-        if (event.type === "command") Object.assign(result, { text: event.message, data: event.data });
-      }),
-      conversation.subscribe((event) => {
-        if (this.#details) onEvent?.(event);
-        else if (!CONTENT_EVENTS.includes(event.type)) onEvent?.(removeContent(event));
-      }),
-    ];
+    const stopCollecting = conversation.subscribe((event) => {
+      if (event.type === "started" && signal?.aborted) conversation.cancel();
+      if (event.type === "request") result.text = "";
+      if (event.type === "text") result.text += event.text;
+      if (event.type === "command") Object.assign(result, { text: event.message, data: event.data });
+    });
+    // This is an observer of its own, since one that throws is dropped.
+    const stopForwarding = conversation.subscribe((event) => {
+      if (this.#details) onEvent?.(event);
+      else if (!CONTENT_EVENTS.includes(event.type)) onEvent?.(removeContent(event));
+    });
     signal?.addEventListener("abort", conversation.cancel);
-    if (first) conversation.announce();
-    const { type: _type, input: _input, ...ending } = await conversation.submit({ text, images });
+
+    if (isFirstRun) conversation.announce();
+    const { type: _type, input: _input, ...outcome } = await conversation.submit({ text, images });
+
     signal?.removeEventListener("abort", conversation.cancel);
-    for (const stop of stops) stop();
-    return { ...ending, ...result };
+    stopCollecting();
+    stopForwarding();
+    return { ...outcome, ...result };
   }
 }
 
 const createCancelledResult = (): RunResult => ({ status: "cancelled", text: "" });
 
-const requireApproval = (tool: Tool): Tool =>
-  tool.effect === "read" || tool.needs ? tool : { ...tool, needs: () => [{ kind: "external", tool: tool.name }] };
+function requireApproval(tool: Tool): Tool {
+  if (tool.effect === "read" || tool.needs) return tool;
+  return { ...tool, needs: () => [{ kind: "external", tool: tool.name }] };
+}
 
-const createAuthorizeGuard =
-  (authorize: NonNullable<RuntimeOptions["authorize"]>): Guard =>
-  async (call, next) => {
+function adaptAsk(ask: Ask<string>, language: Language): Ask {
+  return (question, signal) => unlessAborted(ask(translateQuestion(question, language), signal), signal);
+}
+
+function createAuthorizeGuard(authorize: NonNullable<RuntimeOptions["authorize"]>): Guard {
+  return async (call, next) => {
     const { name: tool, effect } = call.tool;
-    const yes = await unlessAborted(authorize({ tool, effect, args: structuredClone(call.args) }), call.signal);
-    if (yes !== true) throw new Failure("not_allowed", m.notAuthorised(tool));
+    const answer = await unlessAborted(authorize({ tool, effect, args: structuredClone(call.args) }), call.signal);
+    if (answer !== true) throw new Failure("not_allowed", m.notAuthorised(tool));
     return next({ ...call, approved: true });
   };
+}
 
 /** A host may be waiting for a person, who must not hold up a cancellation. */
 function unlessAborted<T>(answer: T | Promise<T>, signal: AbortSignal): Promise<T> {
@@ -132,6 +143,7 @@ function unlessAborted<T>(answer: T | Promise<T>, signal: AbortSignal): Promise<
   });
 }
 
+/** Nothing would be left of these without their content. */
 const CONTENT_EVENTS = ["output", "todos", "steered", "resumed"];
 
 /** Observers often log. They learn that a tool ran and how it ended, not its arguments or result. */

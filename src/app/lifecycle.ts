@@ -1,4 +1,4 @@
-// The start and the end of a session that a view shows.
+// Opening and leaving a ProjectSession.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "../core/atomic.ts";
@@ -12,15 +12,21 @@ import type { ResumedConversation } from "../runtime/log/store.ts";
 import { m } from "./messages.ts";
 import { ProjectSession, type SessionOptions } from "./session.ts";
 import { readTodos } from "./todos.ts";
+import { consultModel, delegateToSubagent } from "./work/side-requests.ts";
 
-/** A session whose conversation is kept where the settings say so. */
+/** A session whose log stays in memory. That is enough for calling tools with no model, as `kcode tool` does. */
+export function createSession(project: Project, observer: Observer, options: SessionOptions = {}): ProjectSession {
+  return new ProjectSession(project, observer, options, { delegate: delegateToSubagent, consult: consultModel });
+}
+
+/** A session whose log is kept on disk where the settings say so. */
 export function openSession(
   project: Project,
   observer: Observer,
   options: SessionOptions,
   resume?: ResumedConversation,
 ) {
-  const session = new ProjectSession(project, observer, options);
+  const session = createSession(project, observer, options);
   session.log = resume?.log ?? createLog(project);
   return session;
 }
@@ -33,11 +39,12 @@ export function announceOpening(session: ProjectSession, resume: ResumedConversa
   if (session.ask) void welcome(session);
 }
 
-/** A feature whose state is damaged says so when it is used. */
+/** A greeting that fails is left out. Its feature reports the damage when it is used. */
 async function welcome({ registry, emit }: ProjectSession): Promise<void> {
-  for (const greeting of await Promise.allSettled(registry.features.map((feature) => feature.welcome?.()))) {
-    if (greeting.status === "fulfilled" && greeting.value)
-      emit({ type: "notice", level: "info", message: greeting.value });
+  const greetings = await Promise.allSettled(registry.features.map((feature) => feature.welcome?.()));
+  for (const greeting of greetings) {
+    const message = greeting.status === "fulfilled" ? greeting.value : undefined;
+    if (message) emit({ type: "notice", level: "info", message });
   }
 }
 
@@ -74,8 +81,11 @@ async function mentionKeepingOnce({ project, log, ask, emit }: ProjectSession): 
   const { messages } = log.history;
   const endsOnSummary = messages.at(-1)?.note === SUMMARY_KEY;
   const hasUnsavedWork = !log.kept && !endsOnSummary && messages.some(isReply);
+  const hasChosen = project.settings.history?.keep !== undefined;
+  if (!ask || !hasUnsavedWork || hasChosen) return;
+
   const marker = join(project.home, "cache", "history-keep-mentioned");
-  if (!ask || !hasUnsavedWork || project.settings.history?.keep !== undefined || existsSync(marker)) return;
+  if (existsSync(marker)) return;
   emit({ type: "notice", level: "info", message: m.notKept(join(project.home, "kcode.jsonc")) });
   // Where the marker cannot be written, the only harm is that this is said again.
   await Promise.allSettled([writeAtomic(marker, "")]);

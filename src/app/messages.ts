@@ -22,7 +22,7 @@ const EFFECTS: Record<Effect, BilingualText> = {
 };
 
 const UPDATES_RUN = say("更新需求", "updates the run");
-/** They declare a write, so that no read-only agent gets them, but change none of the user's files. */
+/** For these tools the declared effect would mislead: `kd_doc` declares a write, but changes none of the user's files. */
 const EFFECTS_BY_TOOL = new Map([
   ["kd_doc", UPDATES_RUN],
   ["kd_advance", UPDATES_RUN],
@@ -48,9 +48,11 @@ export function describeTokenUsage({
 }: Usage): BilingualText {
   const dollars = `$${cost.toFixed(4)}`;
   const tokens = say(`输入 ${input}、输出 ${output} token`, `${input} tokens in, ${output} out`);
+  const isPartlyKnown = unknownCalls > 0 && input + output > 0;
   const parts = [
     say(`${calls} 次调用`, `${calls} ${calls === 1 ? "call" : "calls"}`),
-    unknownCalls === 0 ? tokens : input + output > 0 && atLeast(tokens),
+    unknownCalls === 0 && tokens,
+    isPartlyKnown && atLeast(tokens),
     cached > 0 && say(`其中缓存 ${cached}`, `${cached} cached`),
     unknownCalls > 0 && say(`${unknownCalls} 次用量未知`, `usage of ${unknownCalls} unknown`),
     pricedCalls > 0 && (pricedCalls < calls ? atLeast(dollars) : dollars),

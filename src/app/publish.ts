@@ -1,3 +1,4 @@
+// Events and questions on their way out of the app: masked, and in the user's language.
 import pLimit from "p-limit";
 import type { Ask, Question } from "../core/ask.ts";
 import type { Event, ObservedEvent, Observer } from "../core/events.ts";
@@ -20,6 +21,7 @@ export function toPublicEvent(event: Event<Phrase>, { language, redactor }: Proj
   return shown as Event;
 }
 
+/** Each observer gets a copy of its own, so that none can change what another sees. */
 export function createObservers() {
   const observers = new Set<Observer>();
   return {
@@ -43,7 +45,8 @@ export function createObservers() {
 /** Asks one question at a time, since parallel sub-agents may each need a yes. Secrets in it are masked. */
 export function askOneAtATime(ask: Ask, { redactor }: Project): Ask {
   const queue = pLimit(1);
-  const masked = ({ title, body, ...rest }: Question): Question => {
+
+  const maskQuestion = ({ title, body, ...rest }: Question): Question => {
     // A command to approve is shown exactly: a guess at a password in it could hide what it does.
     const mask = body?.format === "command" ? redactor.maskCredentials : redactor.mask;
     return {
@@ -52,7 +55,7 @@ export function askOneAtATime(ask: Ask, { redactor }: Project): Ask {
       body: body && { ...body, text: mapPhrase(body.text, mask) },
     };
   };
-  return (question, signal) => queue(() => (signal.aborted ? undefined : ask(masked(question), signal)));
+  return (question, signal) => queue(() => (signal.aborted ? undefined : ask(maskQuestion(question), signal)));
 }
 
 /** A question in one language, for a view that is given plain text. */

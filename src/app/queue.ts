@@ -1,11 +1,13 @@
-/** What runs and what waits. `step` is the whole of the rules for stopping and queueing. */
+// All the rules for queueing, cancelling and leaving, as one pure function. Conversation carries out its effects.
+
+/** What runs and what waits. */
 export interface InputQueue<Input> {
   running: Input | undefined;
   cancelling: boolean;
   waiting: readonly Input[];
   /** After a cancellation nothing that waits is sent until /next. */
   paused: boolean;
-  /** `draining` finishes what waits, as at the end of piped input; `quitting` only the cleanup. */
+  /** `draining` first runs what waits, as at the end of piped input. `quitting` only waits for the cleanup. */
   leaving: "no" | "draining" | "quitting" | "gone";
 }
 
@@ -33,34 +35,38 @@ export function advanceQueue<Input>(queue: InputQueue<Input>, action: QueueActio
 
 function applyAction<Input>(queue: InputQueue<Input>, action: QueueAction<Input>): Change<Input> {
   const { running, cancelling, waiting, leaving } = queue;
-  const to = (fields: Partial<InputQueue<Input>>, ...effects: QueueEffect<Input>[]) => ({
+  const update = (fields: Partial<InputQueue<Input>>, ...effects: QueueEffect<Input>[]) => ({
     queue: { ...queue, ...fields },
     effects,
   });
+  const canCancel = running !== undefined && !cancelling;
+
   switch (action.type) {
     case "submit": {
       const { input } = action;
-      if (leaving === "quitting" || leaving === "gone") return to({}, { type: "discard", input });
-      if (running === undefined) return to({ running: input }, { type: "start", input });
-      return to({ waiting: [...waiting, input] }, { type: "queued", input });
+      if (leaving === "quitting" || leaving === "gone") return update({}, { type: "discard", input });
+      if (running === undefined) return update({ running: input }, { type: "start", input });
+      return update({ waiting: [...waiting, input] }, { type: "queued", input });
     }
     case "withdraw":
-      return to({ waiting: waiting.filter((input) => input !== action.input) });
+      return update({ waiting: waiting.filter((input) => input !== action.input) });
     case "finished":
-      return to({ running: undefined, cancelling: false, paused: queue.paused && waiting.length > 0 });
+      return update({ running: undefined, cancelling: false, paused: queue.paused && waiting.length > 0 });
     case "cancel":
-      if (running === undefined || cancelling) return to({});
-      return to({ cancelling: true, paused: true }, { type: "abort", input: running });
+      if (!canCancel) return update({});
+      return update({ cancelling: true, paused: true }, { type: "abort", input: running });
     case "interrupt":
-      return applyAction(queue, { type: running === undefined || cancelling ? "quit" : "cancel" });
+      return applyAction(queue, { type: canCancel ? "cancel" : "quit" });
     case "quit":
-      return leaving === "gone" ? to({}) : applyAction({ ...queue, leaving: "quitting" }, { type: "cancel" });
+      if (leaving === "gone") return update({});
+      return applyAction({ ...queue, leaving: "quitting" }, { type: "cancel" });
     case "drain":
-      return to({ leaving: leaving === "no" ? "draining" : leaving });
+      return update({ leaving: leaving === "no" ? "draining" : leaving });
+    // In these two, the queue stays paused while a cancellation is still under way.
     case "next":
-      return to({ paused: cancelling });
+      return update({ paused: cancelling });
     case "drop":
-      return to({ waiting: [], paused: cancelling }, ...discardAll(waiting));
+      return update({ waiting: [], paused: cancelling }, ...discardAll(waiting));
   }
 }
 

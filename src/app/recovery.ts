@@ -14,7 +14,7 @@ const RESUMABLE: Reason[] = [
   "model_call_budget_exceeded",
 ];
 
-/** The message of a failure that has left the model's work unfinished, with the ways to go on that work here. */
+/** Adds to a failure's message how the user can go on with the work that it left unfinished. */
 export function adviseOnRecovery(session: ProjectSession, failure: Failure, message: Phrase): Phrase {
   const mayPass = isTransient(failure);
   if (!mayPass && !RESUMABLE.includes(failure.reason)) return message;
@@ -22,7 +22,9 @@ export function adviseOnRecovery(session: ProjectSession, failure: Failure, mess
   const parts = [message];
   if (!session.singleInput) parts.push(m.retryHere);
   else if (session.log.kept) parts.push(m.retryLater);
-  if (mayPass && session.model.choice.limits?.retries === undefined && !session.retriesMentioned) {
+
+  const hasChosenRetries = session.model.choice.limits?.retries !== undefined;
+  if (mayPass && !hasChosenRetries && !session.retriesMentioned) {
     session.retriesMentioned = true;
     parts.push(m.retriesExist);
   }

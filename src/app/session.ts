@@ -1,7 +1,7 @@
 import type { Allowance, Ask } from "../core/ask.ts";
 import type { Activity, Emit, Event, ExecutionFacts, Observer } from "../core/events.ts";
 import { toFailure } from "../core/failure.ts";
-import type { Feature, Prompt, ReadBuffer } from "../core/feature.ts";
+import type { Agent, Consultation, Feature, Host, Prompt, ReadBuffer } from "../core/feature.ts";
 import type { Project } from "../core/project.ts";
 import { addUsage, NO_USAGE, type Usage } from "../core/usage.ts";
 import { type Ledger, openLedger } from "../runtime/ledger.ts";
@@ -13,12 +13,12 @@ import type { Execution } from "./execution.ts";
 import { createFeatureRegistry, type FeatureRegistry } from "./feature-registry.ts";
 import { m } from "./messages.ts";
 import { askOneAtATime, createObservers, toPublicEvent } from "./publish.ts";
-import { consultModel, delegateToSubagent } from "./work/side-requests.ts";
 
 export interface SessionOptions {
   allowed?: readonly Allowance[];
   /** Absent where there is nobody to ask. */
   ask?: Ask;
+  /** The tools and the guard that a user of the library adds. */
   extraFeature?: Feature;
   readBuffer?: ReadBuffer;
   /** Tool events carry each call's arguments and output. */
@@ -27,10 +27,16 @@ export interface SessionOptions {
   singleInput?: boolean;
 }
 
-/** One project, open in this process: its features, its model and its usage. `/project` replaces it whole. */
+/** The ways in which a feature can call a model. They work on a session, so `createSession` passes them in. */
+interface SideRequests {
+  delegate(session: ProjectSession, prompt: Prompt & { agent: Agent }, signal: AbortSignal): Promise<string>;
+  consult(session: ProjectSession, consultation: Consultation, signal: AbortSignal): Promise<unknown>;
+}
+
+/** All that belongs to the one project that is open: its features, its model, its usage and its current log. */
 export class ProjectSession {
   readonly project: Project;
-  /** The open conversation. /clear and /resume open another. */
+  /** What has been said and done. /clear and /resume open another log. */
   log = new ConversationLog();
   readonly registry: FeatureRegistry;
   readonly ledger: Ledger;
@@ -40,9 +46,9 @@ export class ProjectSession {
   readonly singleInput: boolean;
   /** The model in use, and the environment that its key is in. */
   model: { choice: ModelChoice; env: NodeJS.ProcessEnv };
-  /** Of finished executions only. */
+  /** What finished executions have used. */
   settledUsage: Usage = NO_USAGE;
-  /** How many have been started. Each is numbered, so that none passes for having read what another read. */
+  /** Each sub-agent gets a number of its own, so that a file that one has read does not count as read by another. */
   subagentCount = 0;
   running: Execution | undefined;
   /** Present while the model works: what the user has said that it has yet to hear. */
@@ -60,50 +66,55 @@ export class ProjectSession {
   readonly #observers = createObservers();
   #systemPrompt: Promise<string> | undefined;
 
-  constructor(project: Project, observer: Observer, options: SessionOptions = {}) {
-    const { allowed = [], ask, extraFeature: extra, callDetails = false, singleInput = false } = options;
+  constructor(project: Project, observer: Observer, options: SessionOptions, sideRequests: SideRequests) {
+    const { allowed = [], ask, extraFeature, readBuffer, callDetails = false, singleInput = false } = options;
+    this.project = project;
     this.callDetails = callDetails;
     this.singleInput = singleInput;
-    this.project = project;
     this.allowed = new Set(allowed);
     this.model = { choice: project.settings, env: project.env };
     this.ledger = openLedger(project.stateDir);
     this.ask = ask && this.#trackAsking(askOneAtATime(ask, project));
-    const host = {
+
+    const host: Omit<Host, "callTool"> = {
       project,
       emit: this.emit,
       ask: this.ask,
       allowed: this.allowed,
-      readBuffer: options.readBuffer,
+      readBuffer,
       model: () => this.model,
       conversation: () => this.log,
+      delegate: (prompt, signal) => sideRequests.delegate(this, prompt, signal),
+      consult: (consultation, signal) => sideRequests.consult(this, consultation, signal),
     };
-    this.registry = createFeatureRegistry(
-      {
-        ...host,
-        delegate: (...args) => delegateToSubagent(this, ...args),
-        consult: (...args) => consultModel(this, ...args),
-      },
-      (call) => this.running?.recordCall(call),
-      extra,
-    );
+    this.registry = createFeatureRegistry(host, (call) => this.running?.recordCall(call), extraFeature);
+
     this.#observers.add(observer);
-    for (const feature of this.registry.features) if (feature.observer) this.#observers.add(feature.observer);
+    for (const feature of this.registry.features) {
+      if (feature.observer) this.#observers.add(feature.observer);
+    }
   }
 
+  /** Every event passes here: it is masked and translated, written to the ledger, and given to the observers. */
   readonly emit: Emit = (event) => {
     const { running } = this;
     if (event.type === "activity") {
-      if (!running || [event.activity, "cancelling"].includes(running.activity)) return;
+      // Only a change is news, and nothing follows "cancelling".
+      if (!running || running.activity === event.activity || running.activity === "cancelling") return;
       running.activity = event.activity;
     }
     if (event.type === "tool" && event.state === "started") this.#startActivity("tool");
+
     const shown = toPublicEvent(event, this.project, this.callDetails);
     const stamped = running ? { ...shown, execution: running.id, elapsedMs: running.elapsedMs } : shown;
-    if (running?.hasStartedWork && (event.type !== "ended" || event.facts)) this.ledger.record(stamped);
+
+    // A command such as /status may end while an execution runs, and is no part of it.
+    const endsOtherInput = event.type === "ended" && !event.facts;
+    if (running?.hasStartedWork && !endsOtherInput) this.ledger.record(stamped);
     this.#observers.notify(stamped);
   };
 
+  /** The endpoint of the named model, or of the one in use. */
   async openEndpoint(name?: string): Promise<ModelEndpoint> {
     const { choice, env } = this.model;
     return openEndpoint(choice, await addKeptKey(this.project, choice, env, name), name);
@@ -145,13 +156,15 @@ export class ProjectSession {
   /** Hands text to the running execution, for its next step. */
   steer(prompt: Prompt): void {
     const checks = this.registry.features.flatMap((feature) => feature.checkSteer?.(prompt.text) ?? []);
-    if (checks.length === 0) this.#deliverSteering(prompt);
-    else {
-      Promise.all(checks).then(
-        () => this.#deliverSteering(prompt),
-        (error) => this.emit({ type: "notice", level: "warning", message: toFailure(error).text }),
-      );
+    if (checks.length === 0) {
+      this.#deliverSteering(prompt);
+      return;
     }
+
+    Promise.all(checks).then(
+      () => this.#deliverSteering(prompt),
+      (error) => this.emit({ type: "notice", level: "warning", message: toFailure(error).text }),
+    );
   }
 
   #deliverSteering(prompt: Prompt): void {

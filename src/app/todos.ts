@@ -30,5 +30,11 @@ export function createTodoFeature({ project, conversation, emit }: Host, isInRun
       return { text: progress, summary: progress, lasting: KIND };
     },
   });
-  return { tools: async (audience) => (audience === "model" && (await isInRun()) ? [] : [tool]) };
+
+  return {
+    async tools(audience) {
+      const isHidden = audience === "model" && (await isInRun());
+      return isHidden ? [] : [tool];
+    },
+  };
 }

@@ -16,14 +16,10 @@ export default defineSubcommand({
     for await (const check of examineSetup(await places(), project, signal)) {
       if (signal.aborted) return CANCELLED;
       checks.push({ ...check, message: localize(check.message, language()) });
-      if (!options.json)
-        print(
-          joinPhrases(
-            [MARKS[check.state], check.name.padEnd(9), check.message, check.reason && `[${check.reason}]`],
-            " ",
-          ),
-        );
+      const parts = [MARKS[check.state], check.name.padEnd(9), check.message, check.reason && `[${check.reason}]`];
+      if (!options.json) print(joinPhrases(parts, " "));
     }
+
     if (options.json) printJson({ checks });
     return Math.max(0, ...checks.map(({ reason }) => (reason ? getExitCode(reason) : 0)));
   },

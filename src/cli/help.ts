@@ -7,10 +7,13 @@ import { CLI_SUBCOMMANDS } from "./subcommands.ts";
 
 const formatRow = (left: string, right: Phrase) => composeText((t) => `  ${left.padEnd(22)} ${t(right)}`);
 
-const formatOptions = (options: SubcommandOptions) =>
-  Object.entries({ ...options, ...COMMON_OPTIONS } as SubcommandOptions).map(([name, { value, short, help }]) =>
-    formatRow(`${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`, help),
-  );
+function formatOptions(options: SubcommandOptions): Phrase[] {
+  const all: SubcommandOptions = { ...options, ...COMMON_OPTIONS };
+  return Object.entries(all).map(([name, { value, short, help }]) => {
+    const long = value ? `--${name} ${value}` : `--${name}`;
+    return formatRow(short ? `-${short}, ${long}` : long, help);
+  });
+}
 
 export const describeSubcommand = (name: string, { usage, options }: Pick<Subcommand, "usage" | "options">): Phrase =>
   joinPhrases([

@@ -40,11 +40,17 @@ export default defineSubcommand({
   async run({ options: { json, ...options }, words: [name = "", ...words], project: open, print, printJson }) {
     const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
     if (!action) throw new Failure("invalid_call", m.nameAnAction(Object.keys(ACTIONS).join(", ")));
+
     const [fewest, most] = action.words;
-    const stray = Object.keys(options).some((option) => option !== "project" && !action.options.includes(option));
-    const missing = action.required?.some((option) => !(option in options));
-    if (stray || missing || words.length < fewest || words.length > most)
+    const hasWrongWordCount = words.length < fewest || words.length > most;
+    const hasOtherOption = Object.keys(options).some(
+      (option) => option !== "project" && !action.options.includes(option),
+    );
+    const lacksOption = action.required?.some((option) => !(option in options));
+    if (hasWrongWordCount || hasOtherOption || lacksOption) {
       throw new Failure("invalid_call", m.usage(`${name} ${action.usage}`));
+    }
+
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
     const memory = createLessonMemory(project, (problem) => print(problem, "error"));

@@ -20,10 +20,16 @@ export async function main(given: string[]): Promise<never> {
   const redactor = () => project?.redactor ?? createRedactor();
   const output = {
     language,
-    print: (text: Phrase, to?: "error") =>
-      void process[to ? "stderr" : "stdout"].write(`${escapeControls(redactor().mask(localize(text, language())))}\n`),
-    printJson: (value: unknown) => void process.stdout.write(toJsonLine(maskData(redactor(), value))),
+    print(text: Phrase, to?: "error") {
+      const stream = to === "error" ? process.stderr : process.stdout;
+      stream.write(`${escapeControls(redactor().mask(localize(text, language())))}\n`);
+    },
+    printJson(value: unknown) {
+      process.stdout.write(toJsonLine(maskData(redactor(), value)));
+    },
   };
+
+  /** Prints the error, and gives the exit status for it. */
   const report = (error: unknown) => {
     const failure = toFailure(error);
     const { reason } = failure;
@@ -32,27 +38,25 @@ export async function main(given: string[]): Promise<never> {
     output.print(m.failed(reason, text), "error");
     return getExitCode(reason);
   };
+
   // A reader that has seen enough, such as `head`, closes the pipe. Exit handlers end what kcode started.
   process.stdout.on("error", () => process.exit(1));
   process.on("uncaughtException", (error) => process.exit(report(error)));
 
   async function run(): Promise<number> {
-    const args = given[0] === "help" && !existsSync("help") ? [...given.slice(1, 2), "--help"] : given;
-    if (["-v", "--version"].includes(args[0] ?? "")) return show((await import("./help.ts")).describeVersions());
-    const at = findFirstWord(args) ?? args.length;
-    const first = args[at] ?? "";
-    const named = Object.hasOwn(CLI_SUBCOMMANDS, first);
-    const name = named ? first : "start";
-    const entry = CLI_SUBCOMMANDS[name];
-    if (!entry || (!named && at === 0 && /^[^-]/.test(first) && !existsSync(first))) {
-      throw new Failure("invalid_call", m.unknownSubcommand(first, Object.keys(CLI_SUBCOMMANDS).join(", ")));
-    }
+    // `kcode help run` is `kcode run --help`, unless the user has a folder called "help".
+    const asksForHelp = given[0] === "help" && !existsSync("help");
+    const args = asksForHelp ? [...given.slice(1, 2), "--help"] : given;
+    if (args[0] === "-v" || args[0] === "--version") return show((await import("./help.ts")).describeVersions());
+
+    const { name, entry, otherArgs } = findSubcommand(args);
     const subcommand = (await entry.load()).default;
-    const { options, words } = parseCall(named ? args.toSpliced(at, 1) : args, subcommand);
+    const { options, words } = parseCall(otherArgs, subcommand);
     if (options.help) {
       const { describeSubcommand, describeProgram } = await import("./help.ts");
-      return show(named ? describeSubcommand(name, subcommand) : describeProgram(subcommand));
+      return show(name ? describeSubcommand(name, subcommand) : describeProgram(subcommand));
     }
+
     if (options.json) jsonError = subcommand.jsonError ?? ((error) => ({ error }));
     const { project: chosen, model } = options as Record<string, string | undefined>;
     const call: SubcommandCall = {
@@ -77,4 +81,20 @@ export async function main(given: string[]): Promise<never> {
   // Open connections would keep the process for seconds; output that is still in a pipe must not be lost.
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
   return process.exit(code);
+}
+
+/** Where no subcommand is named, it is `start`, and `name` is undefined. */
+function findSubcommand(args: string[]) {
+  const index = findFirstWord(args) ?? args.length;
+  const word = args[index] ?? "";
+  const named = Object.hasOwn(CLI_SUBCOMMANDS, word) ? CLI_SUBCOMMANDS[word] : undefined;
+  if (named) return { name: word, entry: named, otherArgs: args.toSpliced(index, 1) };
+
+  // `kcode erp` opens that folder. Where there is none, the word was more likely meant as a subcommand or a prompt.
+  const isUnknownWord = index === 0 && /^[^-]/.test(word) && !existsSync(word);
+  const { start } = CLI_SUBCOMMANDS;
+  if (isUnknownWord || !start) {
+    throw new Failure("invalid_call", m.unknownSubcommand(word, Object.keys(CLI_SUBCOMMANDS).join(", ")));
+  }
+  return { name: undefined, entry: start, otherArgs: args };
 }

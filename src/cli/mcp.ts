@@ -1,4 +1,4 @@
-import { ProjectSession } from "../app/session.ts";
+import { createSession } from "../app/lifecycle.ts";
 import { Failure } from "../core/failure.ts";
 import type { Tool } from "../core/tool.ts";
 import { serveTools } from "../mcp/serve.ts";
@@ -16,13 +16,13 @@ export default defineSubcommand({
     if (words.length || process.stdin.isTTY) throw new Failure("invalid_call", m.servesOnly);
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
-    const session = new ProjectSession(project, (event) => {
+    const session = createSession(project, (event) => {
       if (event.type === "notice") print(event.message, "error");
     });
     const { registry } = session;
     try {
       await serveTools(
-        (await registry.tools("anyone")).filter(isServed),
+        (await registry.listTools("anyone")).filter(isServed),
         (name, args, signal) => registry.callTool(name, args, { origin: "model", signal }),
         cancelledBySignals(),
       );

@@ -35,45 +35,54 @@ export const CONVERSATION_OPTIONS = {
 export const findFirstWord = (args: string[]): number | undefined =>
   tokenize(args, { ...CONVERSATION_OPTIONS, ...COMMON_OPTIONS }).find(({ kind }) => kind !== "option")?.index;
 
+/** Sorts the arguments into the declared options and the other words. */
 export function parseCall(args: string[], { options: own, freeText }: Pick<Subcommand, "options" | "freeText">) {
   const declared: SubcommandOptions = { ...own, ...COMMON_OPTIONS };
   const options: Record<string, string | boolean> = {};
+  /** By their place among the arguments, since "-abc" gives three tokens and is one word. */
   const words = new Map<number, string>();
+
   for (const token of tokenize(args, declared)) {
     if (token.kind === "option-terminator") continue;
     const arg = args[token.index] ?? "";
-    const option = token.kind === "option" && Object.hasOwn(declared, token.name) && declared[token.name];
-    // Once free text has begun, "-m" is text, and only a long option is kcode's. So is "- an item" at its start.
-    const isText = freeText && (words.size > 0 || /^[^=]*\s/.test(arg)) && !(option && arg.startsWith("--"));
-    if (token.kind === "positional" || isText) {
+    if (token.kind === "positional") {
       words.set(token.index, arg);
-      if (token.kind === "option" && token.value && !token.inlineValue) words.set(token.index + 1, token.value);
-    } else if (!option) {
-      throw new Failure(
-        "invalid_call",
-        m.unknownOption(
-          arg,
-          Object.keys(declared)
-            .map((name) => `--${name}`)
-            .join(", "),
-        ),
-      );
-    } else if (!option.value !== (token.value === undefined)) {
-      throw new Failure("invalid_call", m.optionValue(token.rawName, option.value));
-    } else {
-      const earlier = token.name === "allow" && options.allow ? `${options.allow},` : "";
-      options[token.name] = token.value === undefined ? true : earlier + token.value;
+      continue;
     }
+
+    // In `kcode run explain git commit -m`, "-m" is part of the prompt, and so is a first word such as "- an item".
+    // Only a long option that kcode knows is still taken from free text.
+    const option = Object.hasOwn(declared, token.name) ? declared[token.name] : undefined;
+    const isInFreeText = freeText && (words.size > 0 || /^[^=]*\s/.test(arg));
+    const isKnownLongOption = option !== undefined && arg.startsWith("--");
+    if (isInFreeText && !isKnownLongOption) {
+      words.set(token.index, arg);
+      if (token.value && !token.inlineValue) words.set(token.index + 1, token.value);
+      continue;
+    }
+
+    if (!option) {
+      const known = Object.keys(declared).map((name) => `--${name}`);
+      throw new Failure("invalid_call", m.unknownOption(arg, known.join(", ")));
+    }
+    const takesValue = Boolean(option.value);
+    const hasValue = token.value !== undefined;
+    if (takesValue !== hasValue) throw new Failure("invalid_call", m.optionValue(token.rawName, option.value));
+
+    // `--allow` may be repeated. Of any other option, the last value holds.
+    const repeatsAllow = token.name === "allow" && options.allow;
+    options[token.name] = repeatsAllow ? `${options.allow},${token.value}` : (token.value ?? true);
   }
   return { options, words: [...words.values()] };
 }
 
 function tokenize(args: string[], declared: SubcommandOptions) {
-  const config = Object.entries(declared).map(([name, { value, short }]) => [
-    name,
-    { type: value ? "string" : "boolean", ...(short && { short }) },
-  ]);
-  return parseArgs({ args, options: Object.fromEntries(config), strict: false, tokens: true }).tokens;
+  const options: Record<string, { type: "string" | "boolean"; short?: string }> = {};
+  for (const [name, { value, short }] of Object.entries(declared)) {
+    const type = value ? "string" : "boolean";
+    options[name] = short ? { type, short } : { type };
+  }
+  return parseArgs({ args, options, strict: false, tokens: true }).tokens;
 }
 
 /** The conversation that `--continue` asks for. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Failure } from "../core/failure.ts";
 import { say } from "../core/language.ts";
-import { buildCommandEnv } from "../core/project.ts";
+import { buildCommandEnv, type Project } from "../core/project.ts";
 import { m } from "../panel/messages.ts";
 import { startPanel } from "../panel/server.ts";
 import { cancelledBySignals } from "./signals.ts";
@@ -35,16 +35,23 @@ export default defineSubcommand({
     const panel = await startPanel(project, Number(port), (problem) => print(problem, "error"));
     print(m.address(panel.url));
     print(m.howToStop, "error");
-    if (!options["no-browser"] && /^(?:0|false|no)?$/i.test(KCODE_PANEL_NO_BROWSER.trim())) {
-      const failed = () => print(m.noBrowser, "error");
-      // The browser outlives kcode, and inherits this process's environment.
-      const kept = buildCommandEnv(project);
-      for (const name of Object.keys(project.env)) if (!(name in kept)) delete process.env[name];
-      const { default: openBrowser } = await import("open");
-      await openBrowser(panel.url).then((browser) => browser.on("error", failed), failed);
-    }
+
+    const wantsBrowser = !options["no-browser"] && /^(?:0|false|no)?$/i.test(KCODE_PANEL_NO_BROWSER.trim());
+    if (wantsBrowser) await openBrowser(panel.url, project, () => print(m.noBrowser, "error"));
+
     await stopped;
     await panel.close();
     return 0;
   },
 });
+
+async function openBrowser(url: string, project: Project, onFailure: () => void): Promise<void> {
+  // The browser outlives kcode and inherits this process's environment, so kcode's keys are taken out of that first.
+  const kept = buildCommandEnv(project);
+  for (const name of Object.keys(project.env)) {
+    if (!(name in kept)) delete process.env[name];
+  }
+
+  const { default: open } = await import("open");
+  await open(url).then((browser) => browser.on("error", onFailure), onFailure);
+}

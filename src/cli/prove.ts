@@ -71,9 +71,16 @@ export default defineSubcommand({
 /** One word is a whole command line, such as "npm run lint && npm test". Several are a program and its arguments. */
 function joinCommand(words: string[], shell: ShellKind): string {
   if (words.length === 1) return words.join("");
-  if (shell === "bash")
-    return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word))).join(" ");
+  return shell === "bash" ? joinForBash(words) : joinForPowerShell(words);
+}
+
+const joinForBash = (words: string[]) =>
+  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word))).join(" ");
+
+function joinForPowerShell(words: string[]): string {
   // PowerShell cuts a bare `-Dtest=a.B` at the dot, and takes curly quotes for straight ones.
   const quoted = words.map((word) => (/^-*\w[\w-]*$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`));
-  return `${quoted[0] === words[0] ? "" : "& "}${quoted.join(" ")}`;
+  // A program whose name is in quotes runs only after `&`.
+  const isProgramQuoted = quoted[0] !== words[0];
+  return isProgramQuoted ? `& ${quoted.join(" ")}` : quoted.join(" ");
 }

@@ -1,4 +1,5 @@
-import { Conversation, type EndedEvent } from "../app/conversation.ts";
+import { Conversation } from "../app/conversation.ts";
+import type { EndedEvent } from "../app/input.ts";
 import { Failure } from "../core/failure.ts";
 import { getExitCode } from "../core/reasons.ts";
 import { decodeText, MAX_FILE_BYTES } from "../core/text.ts";
@@ -16,16 +17,17 @@ export default defineSubcommand({
   jsonError: (error) => ({ type: "ended", input: 1, status: "failed", ...error }),
   async run({ options, words, project }) {
     const allowed = parseAllowances(options.allow);
-    const [text, ...rest] = await Promise.all(
-      words.map((word, index) => (word === "-" && readsInput(words, index) ? readStandardInput() : word)),
-    );
+    // A last word "-" stands for standard input. A dash within a sentence is only a dash.
+    const [text, ...rest] = words.at(-1) === "-" ? words.with(-1, await readStandardInput()) : words;
     if (!text?.trim()) throw new Failure("invalid_call", m.nothingToRun);
+
     const opened = await project();
     const resume = await openContinued(opened, options.continue);
     const conversation = new Conversation(opened, { allowed, resume, singleInput: true });
     printEvents(conversation, { json: options.json, answerOnly: true });
     onSignals(conversation);
     keepHeapSmall(conversation);
+
     conversation.announce();
     const ended = await conversation.submit({ text, words: rest });
     conversation.quit();
@@ -34,10 +36,7 @@ export default defineSubcommand({
   },
 });
 
-/** A dash within a sentence is only a dash. */
-const readsInput = (words: string[], index: number) => index === words.length - 1;
-
-export function toExitCode({ status, reason = "internal_error" }: EndedEvent): number {
+function toExitCode({ status, reason = "internal_error" }: EndedEvent): number {
   if (status === "failed") return getExitCode(reason);
   return status === "cancelled" ? CANCELLED : 0;
 }

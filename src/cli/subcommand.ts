@@ -25,7 +25,7 @@ export interface SubcommandCall<Declared extends SubcommandOptions = SubcommandO
   places(): Promise<ProjectFolders>;
   /** The settings' language once the project is open, and the locale's before. */
   language(): Language;
-  /** A line for people on standard output, or with `error` on standard error: masked, and harmless to a terminal. */
+  /** A line for people on standard output, or with `error` on standard error: masked, with its controls escaped. */
   print(text: Phrase, to?: "error"): void;
   /** One line of JSON on standard output, masked. */
   printJson(value: unknown): void;

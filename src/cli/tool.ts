@@ -1,4 +1,4 @@
-import { ProjectSession } from "../app/session.ts";
+import { createSession } from "../app/lifecycle.ts";
 import { Failure } from "../core/failure.ts";
 import { joinPhrases, localize } from "../core/language.ts";
 import { getExitCode } from "../core/reasons.ts";
@@ -15,23 +15,26 @@ export default defineSubcommand({
   async run({ options, words: [name = "", ...pairs], project: open, print, printJson }) {
     const project = await open();
     for (const notice of project.notices) print(notice, "error");
-    const session = new ProjectSession(project, (event) => {
+    const session = createSession(project, (event) => {
       if (event.type === "notice" || event.type === "progress") print(event.message, "error");
     });
     const { registry } = session;
     try {
       if (!name.startsWith("kd_")) {
-        const tools = (await registry.tools("anyone")).filter((tool) => tool.name.startsWith("kd_"));
+        const tools = (await registry.listTools("anyone")).filter((tool) => tool.name.startsWith("kd_"));
         throw new Failure("invalid_call", joinPhrases([m.nameATool, ...tools.map(describeToolUsage)]));
       }
+
       const caller = { origin: "user", signal: cancelledBySignals() } as const;
       const { state, reason, text, data } = await registry.callTool(name, parseArguments(pairs), caller);
       const message = localize(text, project.language);
       if (options.json) printJson(data ?? (reason ? { error: { reason, message } } : { text: message }));
       else if (!reason) print(text);
       if (reason) print(m.failed(reason, text), "error");
+
       if (state === "cancelled") return CANCELLED;
-      return reason ? getExitCode(reason) : Number(state !== "done");
+      if (reason) return getExitCode(reason);
+      return state === "done" ? 0 : 1;
     } finally {
       await session.close();
     }

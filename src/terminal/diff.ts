@@ -6,6 +6,8 @@ import type { Theme } from "./theme.ts";
 const DIFF_LINES = 60;
 const LEAST_LINES_A_FILE = 8;
 const FILES_SHOWN = 8;
+/** `@@ -3,5 +3,6 @@` has five old lines and six new. A count that is left out is 1. */
+const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 
 interface DiffLine {
   kind: "+" | "-" | " " | "oldName" | "newName" | "other";
@@ -33,20 +35,30 @@ export function drawDiffPreview(diff: string, subject: string | undefined, theme
   const shown = files.slice(0, FILES_SHOWN);
   const limit = Math.max(LEAST_LINES_A_FILE, Math.floor(DIFF_LINES / shown.length));
   const rows = shown.flatMap((file) => {
-    const isNamed = files.length === 1 && [subject, ""].includes(findPath(file));
-    const body = file.lines.map((line) => drawLine(line, theme));
-    return [...(isNamed ? [] : [drawTitle(file, theme)]), ...limitRows(body, limit, theme)];
+    const body = limitRows(
+      file.lines.map((line) => drawLine(line, theme)),
+      limit,
+      theme,
+    );
+    const needsNoTitle = files.length === 1 && [subject, ""].includes(findPath(file));
+    return needsNoTitle ? body : [drawTitle(file, theme), ...body];
   });
+
   const more = files.length - shown.length;
   return more ? [...rows, ...markRows("…", theme.t(m.moreFiles(more)), theme.muted)] : rows;
 }
 
 /** A hunk says how many lines it has. Only that tells a file's name from a removed SQL comment, "-- x". */
 function parseLines(diff: string): DiffLine[] {
-  let [oldLeft, newLeft] = [0, 0];
+  let oldLeft = 0;
+  let newLeft = 0;
   return splitEscapedLines(diff).map((text) => {
-    const hunk = text.match(/^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/);
-    if (hunk) [oldLeft, newLeft] = [Number(hunk[1] ?? 1), Number(hunk[2] ?? 1)];
+    const hunk = text.match(HUNK_HEADER);
+    if (hunk) {
+      oldLeft = Number(hunk[1] ?? 1);
+      newLeft = Number(hunk[2] ?? 1);
+    }
+
     if (oldLeft > 0 || newLeft > 0) {
       const line = parseChange(text);
       if (line.kind === "-" || line.kind === " ") oldLeft--;

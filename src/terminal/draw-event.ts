@@ -1,4 +1,4 @@
-// The wording of events, for every view.
+// Turns events into rows of text. The enhanced view and the plain one both draw them in this way.
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { ACTIVITIES, describeEffect, describeExecutionFacts, formatSeconds } from "../app/messages.ts";
@@ -17,6 +17,16 @@ export type ToolEvent = Extract<Event, { type: "tool" }>;
 
 const SUMMARY_LINES = 8;
 const OUTPUT_LINES = 3;
+/** A summary of up to this length stands on the tool's own line. */
+const BRIEF_SUMMARY = 60;
+
+const STATE_MARKS = {
+  started: { mark: "▸", colour: "muted" },
+  done: { mark: "✓", colour: "good" },
+  denied: { mark: "⊘", colour: "warning" },
+  failed: { mark: "✗", colour: "bad" },
+  cancelled: { mark: "■", colour: "warning" },
+} as const;
 
 interface Options {
   output?: RunningOutput;
@@ -24,15 +34,16 @@ interface Options {
   wholeOutput?: Phrase;
 }
 
-/** Gives the rows that an event leaves on the screen. Answers, and what only shows for a while, are the view's. */
+/** Gives the rows that an event leaves on the screen for good. Each view draws answers and passing states itself. */
 export function createEventDrawer(theme: Theme, { output = new RunningOutput(), wholeOutput }: Options = {}) {
   const { t, muted, warning, bad } = theme;
   const waiting = new Set<number>();
   let ledger: string | undefined;
 
-  function ended({ input, status, reason, message, facts }: Extract<Event, { type: "ended" }>): ScreenRow[] {
+  function drawEnding({ input, status, reason, message, facts }: Extract<Event, { type: "ended" }>): ScreenRow[] {
     // Of an input that was dropped from the queue there is nothing to tell.
     if (waiting.delete(input)) return [];
+
     const rows = status === "cancelled" ? markRows(warning("■"), t(m.cancelled), warning) : [];
     if (reason) rows.push(...markRows(bad("✗"), `[${reason}] ${message ?? ""}`, bad));
     // With no model call there is nothing to account for; /details still has the id.
@@ -43,17 +54,18 @@ export function createEventDrawer(theme: Theme, { output = new RunningOutput(), 
     return rows;
   }
 
-  function tool(event: ToolEvent): ScreenRow[] {
+  function drawToolEvent(event: ToolEvent): ScreenRow[] {
     const text = output.take(event.id);
-    // The list itself is shown.
+    // The to-do list itself is drawn, so its call is not.
     if (event.name === "todo" && ["started", "done"].includes(event.state)) return [];
-    if (!event.typed || event.name !== "bash")
-      return drawToolCall(event, excerpt(text, event.state === "failed"), theme);
-    // Of `!command`, the user has typed the line and is given all the output.
-    return event.diff ? indentRows(drawDiffPreview(event.diff, undefined, theme)) : [];
+
+    // For `!command`, the user has typed the line and is given all the output, so only its changes are left to show.
+    const isTypedCommand = event.typed && event.name === "bash";
+    if (isTypedCommand) return event.diff ? indentRows(drawDiffPreview(event.diff, undefined, theme)) : [];
+    return drawToolCall(event, drawExcerpt(text, event.state === "failed"), theme);
   }
 
-  function excerpt(text: string, failed: boolean): ScreenRow[] {
+  function drawExcerpt(text: string, failed: boolean): ScreenRow[] {
     const lines = failed ? pickErrorLines(text) : pickLastLines(text, OUTPUT_LINES);
     const gap = lines.indexOf(GAP);
     const rows = drawOutput(lines, theme, { cut: !failed });
@@ -70,7 +82,7 @@ export function createEventDrawer(theme: Theme, { output = new RunningOutput(), 
         waiting.add(event.input);
         return markRows(muted("↳"), event.message, muted);
       case "tool":
-        return tool(event);
+        return drawToolEvent(event);
       case "output":
         output.add(event);
         return [];
@@ -90,7 +102,7 @@ export function createEventDrawer(theme: Theme, { output = new RunningOutput(), 
       case "finding":
         return markRows(theme.notable("◆"), `[${event.kind}] ${event.message}`, theme.notable);
       case "ended":
-        return ended(event);
+        return drawEnding(event);
       default:
         return [];
     }
@@ -103,40 +115,32 @@ export function drawToolTitle({ agent, name, subject, effect }: ToolEvent, { t, 
 }
 
 /** What a running execution is doing, for how long, and at which call. */
-export const describeProgress = ({ activity, elapsedMs, calls, limit }: ConversationStatus, { t }: Theme): string[] => [
-  t(activity === "idle" ? m.working : ACTIVITIES[activity]),
-  formatSeconds(elapsedMs),
-  ...(calls ? [t(m.call(calls, limit))] : []),
-];
+export function describeProgress({ activity, elapsedMs, calls, limit }: ConversationStatus, { t }: Theme): string[] {
+  const parts = [t(activity === "idle" ? m.working : ACTIVITIES[activity]), formatSeconds(elapsedMs)];
+  if (calls > 0) parts.push(t(m.call(calls, limit)));
+  return parts;
+}
 
 export const abbreviateHome = (path: string): string =>
   path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
 function drawToolCall(event: ToolEvent, output: ScreenRow[], theme: Theme): ScreenRow[] {
-  const { state, reason, diff } = event;
-  const [mark, paint] = (
-    {
-      started: ["▸", theme.muted],
-      done: ["✓", theme.good],
-      denied: ["⊘", theme.warning],
-      failed: ["✗", theme.bad],
-      cancelled: ["■", theme.warning],
-    } as const
-  )[state];
-  const outcome = paint(`${theme.t(STATES[state])}${reason ? ` [${reason}]` : ""}`);
-  const repeatsState = event.message?.replace(/[.。]$/, "").toLowerCase() === theme.t(STATES[state]);
-  const message = repeatsState ? "" : (event.message ?? "");
-  const brief = message.length <= 60 && !message.includes("\n");
-  const summary = message && brief ? theme.muted(` · ${toSafeLine(message)}`) : "";
-  const details = [
-    ...(brief
-      ? []
-      : limitRows(markRows(theme.muted("└"), shortenLongLines(message), theme.muted), SUMMARY_LINES, theme)),
-    ...(diff ? drawDiffPreview(diff, event.subject, theme) : []),
-  ];
-  return [
-    { mark: `${paint(mark)} `, text: `${drawToolTitle(event, theme)} ${outcome}${summary}` },
-    ...output,
-    ...indentRows(details),
-  ];
+  const { state, reason, diff, message = "" } = event;
+  const { mark, colour } = STATE_MARKS[state];
+  const paint = theme[colour];
+  const stateName = theme.t(STATES[state]);
+  let title = `${drawToolTitle(event, theme)} ${paint(reason ? `${stateName} [${reason}]` : stateName)}`;
+
+  const details: ScreenRow[] = [];
+  const repeatsState = message.replace(/[.。]$/, "").toLowerCase() === stateName;
+  const isBrief = message.length <= BRIEF_SUMMARY && !message.includes("\n");
+  if (!isBrief) {
+    const summary = markRows(theme.muted("└"), shortenLongLines(message), theme.muted);
+    details.push(...limitRows(summary, SUMMARY_LINES, theme));
+  } else if (message && !repeatsState) {
+    title += theme.muted(` · ${toSafeLine(message)}`);
+  }
+  if (diff) details.push(...drawDiffPreview(diff, event.subject, theme));
+
+  return [{ mark: `${paint(mark)} `, text: title }, ...output, ...indentRows(details)];
 }

@@ -1,7 +1,11 @@
+// Text from a model, a tool or a file must not be able to drive the terminal, so it passes through here first.
+import { shorten } from "../core/shorten.ts";
+
+/** Control characters but for the tab and the line feed, and the marks that reorder text. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
-/** Text that cannot drive a terminal or reorder itself: each control character is shown as a symbol. */
+/** Shows each control character as a symbol, such as `␛` or `<U+202E>`. */
 export const escapeControls = (text: string): string =>
   text.replaceAll("\r\n", "\n").replace(CONTROLS, (control) => {
     const code = control.charCodeAt(0);
@@ -18,10 +22,9 @@ export function createControlEscaper(): (piece: string) => string {
   };
 }
 
-/** Harmless text on one line, cut where it is longer than anyone would read there. */
-export function toSafeLine(text: string, limit = 200): string {
-  const line = escapeControls(text.trim().slice(0, limit)).replaceAll("\n", " ↵ ").replaceAll("\t", " ");
-  return text.trim().length > limit ? `${line}…` : line;
+/** Escapes a text, puts it on one line, and cuts it where it is longer than anyone would read there. */
+export function toSafeLine(text: string, maxLength = 200): string {
+  return escapeControls(shorten(text.trim(), maxLength)).replaceAll("\n", " ↵ ").replaceAll("\t", " ");
 }
 
 /** One line of JSON Lines. JSON itself escapes only the controls below U+0020. */

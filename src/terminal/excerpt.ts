@@ -15,6 +15,7 @@ const CLOSING_LINES = 4;
 /** The source line, or the values that differed, usually follow the line that names an error. */
 const FOLLOWING_LINES = 2;
 const LINE_LENGTH = 300;
+const KEPT_OUTPUT = 256 * 1024;
 
 const MENTIONS_AN_ERROR = joinPatterns([
   /\b(?:[Ee]rror|ERROR|ERR!|FAIL|FAILED|FAILURE|[Ff]ailed|[Ff]atal|FATAL|panic|panicked|not ok)\b/,
@@ -31,31 +32,40 @@ export function pickLastLines(output: string, count: number): string[] {
   return lines.length <= count + 1 ? lines : [GAP, ...lines.slice(-count)];
 }
 
-/** The first lines that name a fault, each with what follows it, and then the last lines. */
+/** The first lines that mention an error, each with what follows it, and then the last lines. */
 export function pickErrorLines(output: string): string[] {
   const lines = splitLines(output);
-  const chosen = new Set<number>();
-  // A runner repeats each failure in its summary.
-  const seen = new Set<string>();
-  for (const [index, line] of lines.entries()) {
-    if (chosen.size >= ERROR_LINES) break;
-    const start = line.slice(0, LINE_LENGTH);
-    if (!MENTIONS_AN_ERROR.test(start) || NOT_AN_ERROR.test(start) || seen.has(start)) continue;
-    seen.add(start);
-    chosen.add(index);
-    for (let next = index + 1; next <= index + FOLLOWING_LINES; next++) {
-      if (NOT_AN_ERROR.test(lines[next - 1] ?? "")) break;
-      chosen.add(next);
-    }
-  }
   if (lines.length <= ERROR_LINES + CLOSING_LINES) return lines;
-  const closing = lines.length - (chosen.size ? CLOSING_LINES : ERROR_LINES);
-  const isShown = (index: number) => index < 0 || index >= closing || chosen.has(index);
+
+  const errorIndexes = findErrorIndexes(lines);
+  const closingStart = lines.length - (errorIndexes.size > 0 ? CLOSING_LINES : ERROR_LINES);
+  const isShown = (index: number) => index < 0 || index >= closingStart || errorIndexes.has(index);
   return lines.flatMap((line, index) => {
     if (isShown(index)) return line;
     if (!isShown(index - 1)) return [];
+    // A gap of one line would take as much room as the line itself.
     return isShown(index + 1) ? line : GAP;
   });
+}
+
+function findErrorIndexes(lines: string[]): Set<number> {
+  const indexes = new Set<number>();
+  // A runner repeats each failure in its summary.
+  const seen = new Set<string>();
+  for (const [index, line] of lines.entries()) {
+    if (indexes.size >= ERROR_LINES) break;
+    const start = line.slice(0, LINE_LENGTH);
+    const isError = MENTIONS_AN_ERROR.test(start) && !NOT_AN_ERROR.test(start);
+    if (!isError || seen.has(start)) continue;
+
+    seen.add(start);
+    indexes.add(index);
+    for (let next = index + 1; next <= index + FOLLOWING_LINES; next++) {
+      if (NOT_AN_ERROR.test(lines[next - 1] ?? "")) break;
+      indexes.add(next);
+    }
+  }
+  return indexes;
 }
 
 /** With `cut`, a line that is wider than the screen is cut off instead of wrapped. */
@@ -68,13 +78,13 @@ export function drawOutput(lines: readonly string[], { muted }: Theme, { cut }: 
 
 /** The latest output of each running command, by the id of its call. */
 export class RunningOutput {
-  static readonly #KEPT = 256 * 1024;
   readonly #texts = new Map<string, string>();
 
   add({ id, text }: { id: string; text: string }): void {
     const all = this.get(id) + text;
-    const kept = RunningOutput.#KEPT;
-    this.#texts.set(id, all.length > 2 * kept ? all.slice(all.indexOf("\n", all.length - kept) + 1) : all);
+    // Cutting only at twice the size keeps the copying rare.
+    const isTooLong = all.length > 2 * KEPT_OUTPUT;
+    this.#texts.set(id, isTooLong ? all.slice(all.indexOf("\n", all.length - KEPT_OUTPUT) + 1) : all);
   }
 
   get(id: string): string {

@@ -7,7 +7,11 @@ export function createOutputKey(conversation: Conversation): () => string {
   conversation.subscribe((event) => {
     if (!isCausedByKeyPress(event)) presses = 0;
   });
-  return () => (++presses === 1 ? "/output" : `/output ${presses}`);
+
+  return () => {
+    presses++;
+    return presses === 1 ? "/output" : `/output ${presses}`;
+  };
 }
 
 function isCausedByKeyPress(event: Event): boolean {

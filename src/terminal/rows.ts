@@ -2,11 +2,11 @@ import { escapeControls } from "./escape.ts";
 import { m } from "./messages.ts";
 import type { Paint, Theme } from "./theme.ts";
 
-/** One harmless, coloured line. Where it has to be wrapped, the rest hangs below `text`. */
+/** One line for the screen, escaped and coloured. Where it has to be wrapped, the rest hangs below `text`. */
 export interface ScreenRow {
   mark: string;
   text: string;
-  /** Cut off at the edge of the screen instead. */
+  /** It is cut off at the edge of the screen, and not wrapped. */
   cut?: boolean;
 }
 
@@ -23,23 +23,21 @@ export const indentRows = (rows: readonly ScreenRow[]): ScreenRow[] =>
 export const shortenLongLines = (text: string): string =>
   text.replace(/^(.{1000}).+/gm, (_, start) => `${start.toWellFormed()}…`);
 
-export const limitRows = (rows: ScreenRow[], limit: number, { t, muted }: Theme): ScreenRow[] =>
-  rows.length <= limit + 1
-    ? rows
-    : [...rows.slice(0, limit), ...markRows("…", t(m.moreLines(rows.length - limit)), muted)];
-
-/** The first lines of a text of any length, and how many more there are. */
-export function drawFirstLines(
-  mark: string,
-  text: string,
-  limit: number,
-  paint: Paint,
-  { t, muted }: Theme,
-): ScreenRow[] {
-  const more = countLines(text) - limit;
-  const rows = markRows(mark, shortenLongLines(text.split("\n", more > 1 ? limit : limit + 1).join("\n")), paint);
-  return more > 1 ? [...rows, ...markRows("…", t(m.moreLines(more)), muted)] : rows;
+/** Keeps the first rows, and says how many more there are. One more is shown, since saying so would take a row too. */
+export function limitRows(rows: ScreenRow[], limit: number, theme: Theme): ScreenRow[] {
+  const more = rows.length - limit;
+  return more > 1 ? [...rows.slice(0, limit), ...drawMoreLines(more, theme)] : rows;
 }
+
+/** The same for a text, which may be too long to turn all of it into rows. */
+export function drawFirstLines(mark: string, text: string, limit: number, paint: Paint, theme: Theme): ScreenRow[] {
+  const more = countLines(text) - limit;
+  const shown = more > 1 ? text.split("\n", limit).join("\n") : text;
+  const rows = markRows(mark, shortenLongLines(shown), paint);
+  return more > 1 ? [...rows, ...drawMoreLines(more, theme)] : rows;
+}
+
+const drawMoreLines = (count: number, { t, muted }: Theme) => markRows("…", t(m.moreLines(count)), muted);
 
 export function countLines(text: string): number {
   let count = 1;

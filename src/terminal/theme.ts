@@ -19,7 +19,7 @@ const FORMATS = {
 
 export type Paint = (text: string) => string;
 
-/** How a view words and colours things. `t` gives harmless text in the user's language. */
+/** A view's colours, each a function, and `t`, which gives a phrase in the user's language with its controls escaped. */
 export type Theme = Record<keyof typeof FORMATS, Paint> & { t(phrase: Phrase): string };
 
 /** `project` is a function, since /project may change the language. */

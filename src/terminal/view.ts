@@ -26,7 +26,7 @@ export const drawBanner = (dir: string, tips: string, { accent, bold, muted }: T
   { mark: "", text: muted(tips) },
 ];
 
-/** What a person's first start types for them, where no model is set. */
+/** Where no model is set, the view types this for the user as it starts. */
 export const chooseFirstInput = (conversation: Conversation): string | undefined =>
   conversation.status().model ? undefined : "/model setup";
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { toCodeBlock, toDiffContent, toMarkdown } from "../../src/acp/content.ts";
+import { toDiffContent, toMarkdown, toSafeCodeBlock } from "../../src/acp/content.ts";
 import { toInputLine } from "../../src/acp/prompt.ts";
 import { findSandboxObstacle } from "../../src/workspace/sandbox/index.ts";
 import { API_KEY, eventually, sandbox } from "../support/kcode.ts";
@@ -92,6 +92,16 @@ test("a run shows its phases, takes a typed remark with the approval, and is del
       .at(-1)
       .entries.every(({ status }) => status === "completed"),
   ).toBe(true);
+});
+
+test("an editor that approves everything does not answer a question in the user's name", async () => {
+  const box = await sandbox();
+  const session = await (await openEditor(box, { answers: [choose("allow_once")] })).open();
+  box.model.reply(use("ask_user", { question: "Which?", options: ["red", "green"] }));
+  await session.prompt("go");
+  expect(session.chat()).toContain("Answer in your next message");
+  await session.prompt("green");
+  expect(box.model.shown()).toContain("The user answers: green");
 });
 
 test("a question is asked in a form, or else in the dialog or the chat", async () => {
@@ -206,10 +216,10 @@ test("bad input and failures are explained, and the session goes on", async () =
 });
 
 test("text that is not the model's answer stays text", () => {
-  expect(toCodeBlock("a\n```\n\x1b[2J")).toBe("````\na\n```\n␛[2J\n````");
+  expect(toSafeCodeBlock("a\n```\n\x1b[2J")).toBe("````\na\n```\n␛[2J\n````");
   expect(toMarkdown("![x](y) <b> kd_plan _a_")).toBe("!\\[x](y) \\<b> kd_plan \\_a_");
   const cutShort = "--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n-a\n";
-  expect(toDiffContent(cutShort, ".")).toMatchObject([{ content: { text: toCodeBlock(cutShort, "diff") } }]);
+  expect(toDiffContent(cutShort, ".")).toMatchObject([{ content: { text: toSafeCodeBlock(cutShort, "diff") } }]);
 });
 
 test("only an attachment that the user placed in the text is named there", () => {

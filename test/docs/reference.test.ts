@@ -1,7 +1,7 @@
 // The reference pages and the settings' schema are made from the declarations. `npm run docs` writes them again.
 import { expect, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
-import { ProjectSession } from "../../src/app/session.ts";
+import { createSession } from "../../src/app/lifecycle.ts";
 import { describeSubcommand } from "../../src/cli/help.ts";
 import { CLI_SUBCOMMANDS } from "../../src/cli/subcommands.ts";
 import { localize } from "../../src/core/language.ts";
@@ -87,7 +87,7 @@ test("subcommands and slash commands", async () => {
 });
 
 test("tools", async () => {
-  const tools = await new ProjectSession(await scratch().open(), () => {}).registry.tools("anyone");
+  const tools = await createSession(await scratch().open(), () => {}).registry.listTools("anyone");
   const sections = tools.flatMap(({ name, effect, description, parameters: { properties = {}, required = [] } }) => {
     const rows = Object.entries(properties).map(([key, schema]) => [
       code(key),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ProjectSession } from "../../src/app/session.ts";
+import { createSession } from "../../src/app/lifecycle.ts";
 import { toPortableSchema } from "../../src/core/portable-schema.ts";
 import { compile } from "../../src/core/schema.ts";
 import { scratch } from "../support/folder.ts";
@@ -12,8 +12,8 @@ const rewriteProperty = (value, root = {}) =>
   toPortableSchema({ type: "object", properties: { value }, ...root }).properties.value;
 
 test("every tool of kcode goes out in a form that all providers take, with all its arguments", async () => {
-  const { registry } = new ProjectSession(await scratch().open(), () => {});
-  const tools = [...(await registry.tools("anyone")), ...(await registry.tools("model"))];
+  const { registry } = createSession(await scratch().open(), () => {});
+  const tools = [...(await registry.listTools("anyone")), ...(await registry.listTools("model"))];
   await registry.close();
   expect(tools.length).toBeGreaterThan(20);
   for (const { name, parameters } of tools) {

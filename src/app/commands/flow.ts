@@ -5,7 +5,7 @@ import { joinPhrases, say } from "../../core/language.ts";
 import { expandHome } from "../../core/paths.ts";
 import { openProject } from "../../core/project.ts";
 import { retryUnfinishedWork } from "../work/execute.ts";
-import type { ConversationControls } from "./index.ts";
+import type { ConversationControls } from "./controls.ts";
 import { m } from "./messages.ts";
 
 /** Commands that decide what runs next. */
@@ -16,7 +16,7 @@ export function createFlowCommands({
   switchTo,
   sendQueuedNow,
 }: ConversationControls): SlashCommand[] {
-  const waiting = () => status().queue.items.length;
+  const countWaiting = () => status().queue.items.length;
   // When idle, the command is itself the running input; leaving takes effect as soon as it has ended.
   const quit: Omit<SlashCommand, "name"> = {
     description: say("退出", "Leave"),
@@ -45,17 +45,18 @@ export function createFlowCommands({
       whileBusy: (text) => (session().steering || !text ? "now" : "queue"),
       async run(text, turn) {
         const prompt = { text, images: turn.images };
-        if (text && session().steering) return session().steer(prompt);
-        if (text) return void (await turn.execute(prompt));
-        if (waiting() === 0) throw new Failure("invalid_call", m.nothingToSteer);
-        if (sendQueuedNow() === 0) turn.report(m.cannotSteerNow);
+        if (text && session().steering) session().steer(prompt);
+        else if (text) await turn.execute(prompt);
+        else if (countWaiting() === 0) throw new Failure("invalid_call", m.nothingToSteer);
+        else if (sendQueuedNow() === 0) turn.report(m.cannotSteerNow);
       },
     },
     {
       name: "next",
       description: say("继续暂停的队列", "Send the paused queue"),
       async run(_, turn) {
-        turn.report(waiting() ? m.resumed(waiting()) : m.queueEmpty, { count: waiting() });
+        const count = countWaiting();
+        turn.report(count > 0 ? m.resumed(count) : m.queueEmpty, { count });
         act("next");
       },
     },
@@ -63,7 +64,8 @@ export function createFlowCommands({
       name: "drop",
       description: say("丢弃队列", "Discard the queue"),
       async run(_, turn) {
-        turn.report(waiting() ? m.dropped(waiting()) : m.queueEmpty, { count: waiting() });
+        const count = countWaiting();
+        turn.report(count > 0 ? m.dropped(count) : m.queueEmpty, { count });
         act("drop");
       },
     },

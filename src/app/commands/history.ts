@@ -4,7 +4,7 @@ import type { LogEntry } from "../../runtime/log/entries.ts";
 import { createLog } from "../../runtime/log/file.ts";
 import { m as runtime } from "../../runtime/messages.ts";
 import { summariseHistory } from "../work/side-requests.ts";
-import type { ConversationControls } from "./index.ts";
+import type { ConversationControls } from "./controls.ts";
 import { m } from "./messages.ts";
 
 const loadResume = () => import("./resume.ts");

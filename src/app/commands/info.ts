@@ -4,37 +4,26 @@ import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
 import type { Execution } from "../execution.ts";
 import { describeEffect, describeExecutionFacts, describeTokenUsage } from "../messages.ts";
 import type { ProjectSession } from "../session.ts";
+import type { ConversationStatus } from "../status.ts";
 import { showContext } from "./context.ts";
-import type { ConversationControls } from "./index.ts";
+import type { ConversationControls } from "./controls.ts";
 import { m } from "./messages.ts";
 
 /** Commands that only look, and so answer at once while an execution runs. */
-export function createInfoCommands({ session, status, listCommands: commands }: ConversationControls): SlashCommand[] {
-  const defineInfoCommand = (name: string, description: Phrase, show: (turn: Turn) => unknown): SlashCommand => ({
-    name,
-    description,
-    whileBusy: () => "now",
-    run: async (_, turn) => void (await show(turn)),
-  });
+export function createInfoCommands({ session, status, listCommands }: ConversationControls): SlashCommand[] {
   return [
     defineInfoCommand(
       "help",
       say("列出内置命令和项目命令", "List the built-in and the project's commands"),
-      async (turn) => showHelp(await commands(), session(), turn),
+      async (turn) => showHelp(await listCommands(), session(), turn),
     ),
     defineInfoCommand(
       "tools",
       say("工具、读写声明和授权方式", "Tools, their effects and how they are authorised"),
       (turn) => showTools(session(), turn),
     ),
-    defineInfoCommand(
-      "status",
-      say("当前阶段、耗时、调用次数和队列", "Activity, time, calls and the queue"),
-      (turn) => {
-        // When idle, this command is itself the running input.
-        const now = session().running?.hasStartedWork ? status() : { ...status(), busy: false, elapsedMs: 0 };
-        turn.report(m.status(now), now);
-      },
+    defineInfoCommand("status", say("当前阶段、耗时、调用次数和队列", "Activity, time, calls and the queue"), (turn) =>
+      showStatus(status(), session(), turn),
     ),
     defineInfoCommand("context", say("上下文的组成和剩余空间", "What fills the context, and what is left"), (turn) =>
       showContext(session(), turn),
@@ -42,13 +31,33 @@ export function createInfoCommands({ session, status, listCommands: commands }: 
     defineInfoCommand("usage", say("已用的 token 和费用", "Tokens and cost so far"), (turn) =>
       showUsage(session(), turn),
     ),
-    defineInfoCommand("details", say("上一次执行的元数据", "Metadata of the last finished execution"), (turn) => {
-      const { lastExecution: last } = session();
-      if (!last) return turn.report(m.noExecution);
-      const ending = joinPhrases([m.endings[last.status], last.reason], ": ");
-      turn.report(joinPhrases([ending, describeExecutionFacts(last), m.ledger(last.ledger)]), last);
-    }),
+    defineInfoCommand("details", say("上一次执行的元数据", "Metadata of the last finished execution"), (turn) =>
+      showDetails(session(), turn),
+    ),
   ];
+}
+
+function defineInfoCommand(
+  name: string,
+  description: Phrase,
+  show: (turn: Turn) => void | Promise<void>,
+): SlashCommand {
+  return { name, description, whileBusy: () => "now", run: async (_, turn) => show(turn) };
+}
+
+function showStatus(status: ConversationStatus, { running }: ProjectSession, turn: Turn): void {
+  // When nothing else runs, this command is itself the running input, which the user does not mean.
+  const shown = running?.hasStartedWork ? status : { ...status, busy: false, elapsedMs: 0 };
+  turn.report(m.status(shown), shown);
+}
+
+function showDetails({ lastExecution: last }: ProjectSession, turn: Turn): void {
+  if (!last) {
+    turn.report(m.noExecution);
+    return;
+  }
+  const ending = joinPhrases([m.endings[last.status], last.reason], ": ");
+  turn.report(joinPhrases([ending, describeExecutionFacts(last), m.ledger(last.ledger)]), last);
 }
 
 const MAX_COLUMN = 34;
@@ -68,40 +77,36 @@ function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: T
 }
 
 async function showTools({ registry, allowed, ask }: ProjectSession, turn: Turn) {
-  const offered = new Set((await registry.tools("model")).map(({ name }) => name));
-  const tools = (await registry.tools("anyone")).map(({ name, effect }) => ({
+  const offered = new Set((await registry.listTools("model")).map(({ name }) => name));
+  const tools = (await registry.listTools("anyone")).map(({ name, effect }) => ({
     name,
     effect,
     offered: offered.has(name),
   }));
-  const group = (title: Phrase, members: typeof tools) =>
-    members.length > 0 &&
-    joinPhrases([
-      title,
-      ...members.map((tool) => joinPhrases([`  ${tool.name.padEnd(20)}`, describeEffect(tool)], " ")),
-    ]);
-  const rows = [true, false].map((shown) =>
-    group(
-      shown ? m.offered : m.notOffered,
-      tools.filter((tool) => tool.offered === shown),
-    ),
-  );
+
+  function describeGroup(title: Phrase, isOffered: boolean): Phrase | undefined {
+    const members = tools.filter((tool) => tool.offered === isOffered);
+    const rows = members.map((tool) => joinPhrases([`  ${tool.name.padEnd(20)}`, describeEffect(tool)], " "));
+    return rows.length > 0 ? joinPhrases([title, ...rows]) : undefined;
+  }
+
+  const rows = [describeGroup(m.offered, true), describeGroup(m.notOffered, false)];
   const authorisation = { allowed: [...allowed], asks: ask !== undefined };
   turn.report(joinPhrases([...rows, "", m.authorisation(authorisation)]), { tools, ...authorisation });
 }
 
-function showUsage({ settledUsage: spent, running, project, registry }: ProjectSession, turn: Turn) {
+function showUsage({ settledUsage, running, project, registry }: ProjectSession, turn: Turn) {
   const { maxTokens } = project.settings.limits ?? {};
   const others = registry.features.flatMap((feature) => feature.usage?.() ?? []);
   const message = joinPhrases([
-    m.settled(describeTokenUsage(spent)),
+    m.settled(describeTokenUsage(settledUsage)),
     running?.hasStartedWork && m.unsettled(describeTokenUsage(withCallsInFlight(running))),
     maxTokens !== undefined && m.tokenLimit(maxTokens),
     ...others.map((other) => other.message),
   ]);
   turn.report(message, {
-    ...spent,
-    cost: spent.pricedCalls ? spent.cost : null,
+    ...settledUsage,
+    cost: settledUsage.pricedCalls ? settledUsage.cost : null,
     maxTokens,
     running: running?.usage ?? NO_USAGE,
     ...Object.fromEntries(others.map(({ name, data }) => [name, data])),

@@ -7,7 +7,7 @@ import { keepKey } from "../../runtime/model/kept-keys.ts";
 import type { ProjectSession } from "../session.ts";
 import { m } from "./messages.ts";
 
-/** Where the model is chosen and only its key is missing, asks for that. Else `failure` stands. */
+/** Asks for the key where the model is chosen and only its key is missing. Otherwise it throws `failure` again. */
 export async function openEndpointWithTypedKey(
   session: ProjectSession,
   failure: unknown,
@@ -16,9 +16,12 @@ export async function openEndpointWithTypedKey(
   const { choice, env } = session.model;
   const provider = choice.baseUrl ? undefined : parseProviderName(choice.model ?? "");
   const variable = choice.apiKeyEnv ?? (provider ? PROVIDERS[provider].keyVariable : "KCODE_API_KEY");
-  const missing = choice.model && !env[variable] && (choice.apiKeyEnv || !env.KCODE_API_KEY);
-  const key = missing && (await askKey(session, variable, false, signal));
+  const hasKey = env[variable] || (!choice.apiKeyEnv && env.KCODE_API_KEY);
+  if (!choice.model || hasKey) throw failure;
+
+  const key = await askKey(session, variable, false, signal);
   if (!key) throw failure;
+
   const before = session.model;
   session.model = { choice, env: { ...env, [variable]: key } };
   const endpoint = await session.openEndpoint().catch((error) => {

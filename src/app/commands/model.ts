@@ -4,7 +4,7 @@ import { say } from "../../core/language.ts";
 import { findTerms } from "../../runtime/model/endpoint.ts";
 import { forgetKeys } from "../../runtime/model/kept-keys.ts";
 import type { ProjectSession } from "../session.ts";
-import type { ConversationControls } from "./index.ts";
+import type { ConversationControls } from "./controls.ts";
 import { m } from "./messages.ts";
 
 export const createModelCommand = ({ session }: ConversationControls): SlashCommand => ({
@@ -17,9 +17,18 @@ export const createModelCommand = ({ session }: ConversationControls): SlashComm
   ),
   whileBusy: (args) => (args ? "refuse" : "now"),
   async run(args, turn) {
-    if (args === "forget") return turn.report(m.keysForgotten((await forgetKeys(session().project)).join(", ")));
-    if (args === "setup") await (await import("./setup.ts")).setUpModel(session(), turn);
-    else if (args) await switchModel(session(), args);
+    if (args === "forget") {
+      const forgotten = await forgetKeys(session().project);
+      turn.report(m.keysForgotten(forgotten.join(", ")));
+      return;
+    }
+
+    if (args === "setup") {
+      const { setUpModel } = await import("./setup.ts");
+      await setUpModel(session(), turn);
+    } else if (args) {
+      await switchModel(session(), args);
+    }
     await showModel(session(), turn);
   },
 });

@@ -2,6 +2,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
+import { shortenToLine } from "../../core/shorten.ts";
 import { createLog } from "../../runtime/log/file.ts";
 import { eraseStored, listStored, openStored, searchStored } from "../../runtime/log/store.ts";
 import { eraseSummary, listSummaries, loadSummary } from "../../runtime/saved.ts";
@@ -23,7 +24,10 @@ const DELETE = "delete";
 export async function showStored(session: ProjectSession, turn: Turn, words: string[] = []): Promise<void> {
   const { found, problems } = await findResumable(session, words);
   const select = (kind: Resumable["kind"]) => found.flatMap(({ kind: own, ...item }) => (own === kind ? [item] : []));
-  const [conversations, sessions] = [select("conversation"), select("summary")];
+  const conversations = select("conversation");
+  // Scripts know the saved summaries by this name.
+  const sessions = select("summary");
+
   const section = (title: Phrase, items: typeof sessions) =>
     items.length > 0 &&
     joinPhrases([title, ...items.map((item) => `${item.id}  ${formatTime(item.savedAt)}  ${item.preview}`)]);
@@ -39,15 +43,18 @@ export async function showStored(session: ProjectSession, turn: Turn, words: str
 export async function runResumeCommand(session: ProjectSession, args: string, turn: Turn): Promise<void> {
   const words = args.split(/\s+/).filter(Boolean);
   const [first, ...ids] = words;
-  if (first === DELETE && ids.length > 0 && ids.every((id) => ID.test(id))) return eraseResumables(session, ids, turn);
+  const namesIds = ids.length > 0 && ids.every((id) => ID.test(id));
+  if (first === DELETE && namesIds) return eraseResumables(session, ids, turn);
   if (ID.test(args)) return openResumable(session, args, turn);
 
   const isSearch = args !== "latest" && args !== DELETE;
   const { found } = await findResumable(session, isSearch ? words : []);
   if (args === DELETE && session.ask) return pickAndErase(session, found, turn);
+
   const others = found.filter(({ id }) => id !== session.log.id);
   const [latest] = others;
-  if (!latest) throw new Failure("invalid_summary_id", args && isSearch ? undefined : m.nothingToResume);
+  if (!latest && args && isSearch) throw new Failure("invalid_summary_id");
+  if (!latest) throw new Failure("invalid_summary_id", m.nothingToResume);
   if (args === "latest") return openResumable(session, latest.id, turn);
   if (!session.ask) {
     await showStored(session, turn, isSearch ? words : []);
@@ -62,8 +69,8 @@ export async function runResumeCommand(session: ProjectSession, args: string, tu
 }
 
 /** Newest first. With `words`, only those that mention them all. */
-async function findResumable({ project, expiredLogsErased: expiring }: ProjectSession, words: readonly string[]) {
-  await expiring;
+async function findResumable({ project, expiredLogsErased }: ProjectSession, words: readonly string[]) {
+  await expiredLogsErased;
   const [kept, saved] = await Promise.all([searchStored(project, words), listSummaries(project.stateDir)]);
   const conversations = kept.conversations.map(
     ({ id, changedAt, title }): Resumable => ({
@@ -76,7 +83,7 @@ async function findResumable({ project, expiredLogsErased: expiring }: ProjectSe
   const summaries = saved.summaries
     .filter(({ summary }) => words.every((word) => summary.toLowerCase().includes(word.toLowerCase())))
     .map(({ id, savedAt, summary }): Resumable => {
-      const preview = [...summary.replace(/[\s#*]+/g, " ").trim()].slice(0, PREVIEW_LENGTH).join("");
+      const preview = shortenToLine(summary.replace(/[#*]+/g, " "), PREVIEW_LENGTH);
       return { kind: "summary", id, savedAt, preview };
     });
   const found = [...conversations, ...summaries].sort((a, b) => b.savedAt.localeCompare(a.savedAt));
@@ -95,6 +102,8 @@ async function openResumable(session: ProjectSession, id: string, turn: Turn): P
     announceResumed(session, resumed);
     return turn.report("", { id: resumed.log.id });
   }
+
+  // A saved summary becomes the start of a new conversation.
   const { summary, usage } = await loadSummary(project.stateDir, id);
   const log = createLog(project);
   log.add({ type: "summary", text: summary, kept: [] });

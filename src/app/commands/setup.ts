@@ -2,7 +2,7 @@ import type { Question } from "../../core/ask.ts";
 import { writeAtomic } from "../../core/atomic.ts";
 import { Failure, ifMissing } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
-import { isProvider, PROVIDERS } from "../../core/providers.ts";
+import { isProvider, PROVIDERS, type ProviderName } from "../../core/providers.ts";
 import { validateSettings } from "../../core/settings/file.ts";
 import { getUserSettingsPath } from "../../core/settings/load.ts";
 import { SETTINGS, type Settings } from "../../core/settings/schema.ts";
@@ -22,16 +22,18 @@ const OFFERED_RETRIES = 5;
 type SettingChange = [path: string[], value: unknown];
 type AskOne = (question: Question) => Promise<string | undefined>;
 
-/** Helps the user choose a model. The choice is stored in their settings; a typed key never is. */
+/** /model setup. The choice is stored in the user's settings. A typed key never is, but may go to the keychain. */
 export async function setUpModel(session: ProjectSession, turn: Turn): Promise<void> {
   const { ask, project } = session;
   if (!ask) throw new Failure("model_and_credential_required");
+
   const askOne: AskOne = async (question) => (await ask(question, turn.signal))?.[0]?.trim() || undefined;
   const isFirstTime = !session.model.choice.model;
   const chosen = await chooseModel(askOne, project.env);
   if (!chosen) return;
 
   const { keyVariable, ...picked } = chosen;
+  // What is undefined here is removed from the settings, since it was for the earlier model.
   const stored = {
     baseUrl: undefined,
     api: undefined,
@@ -40,6 +42,7 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
   };
   const terms = findTerms(stored);
   if (terms) session.emit({ type: "notice", level: "warning", message: terms });
+
   const key = project.env[keyVariable] || (await askKey(session, keyVariable, "baseUrl" in picked, turn.signal));
   // A key that was set for another model must not follow the user to this one.
   const env = { ...project.env, KCODE_API_KEY: key };
@@ -56,6 +59,7 @@ export async function setUpModel(session: ProjectSession, turn: Turn): Promise<v
     limits.contextWindow = contextWindow;
     changes.push([["limits", "contextWindow"], contextWindow]);
   }
+
   if (isFirstTime) {
     const { keep, retries } = await askAboutRecovery(askOne, project.settings);
     if (keep) {
@@ -83,11 +87,16 @@ async function askWindow(ask: AskOne, { model, server, serverWindow }: ModelEndp
   for (;;) {
     const answer = await ask({ title, options, custom: true });
     if (!answer) return undefined;
-    const [, digits, thousands] = answer.normalize("NFKC").match(/^([\d,]+)\s*(k)?$/i) ?? [];
-    const tokens = Number(digits?.replaceAll(",", "")) * (thousands ? 1024 : 1);
+    const tokens = parseTokenCount(answer);
     if (Number.isSafeInteger(tokens) && tokens >= 1024) return tokens;
     title = m.askWindowAgain;
   }
+}
+
+/** "32,768" and "32k" are both 32768. Anything else is NaN. */
+function parseTokenCount(typed: string): number {
+  const [, digits, thousands] = typed.normalize("NFKC").match(/^([\d,]+)\s*(k)?$/i) ?? [];
+  return Number(digits?.replaceAll(",", "")) * (thousands ? 1024 : 1);
 }
 
 /** Both are off unless the user wants them: one puts conversations on disk, and the other may spend tokens twice. */
@@ -115,15 +124,17 @@ async function chooseModel(ask: AskOne, env: NodeJS.ProcessEnv) {
     options: [...ready, { value: "endpoint", label: m.ownEndpoint }, ...others],
   });
   if (!provider) return undefined;
-  if (isProvider(provider)) {
-    const options = (await listOfferedModels(provider)).map(({ id, name }) => ({
-      value: id,
-      label: id,
-      description: name,
-    }));
-    const id = await ask({ title: m.askModel, options, custom: true });
-    return id ? { model: `${provider}/${id}`, keyVariable: PROVIDERS[provider].keyVariable } : undefined;
-  }
+  return isProvider(provider) ? chooseProvidersModel(ask, provider) : chooseOwnEndpoint(ask, env);
+}
+
+async function chooseProvidersModel(ask: AskOne, provider: ProviderName) {
+  const models = await listOfferedModels(provider);
+  const options = models.map(({ id, name }) => ({ value: id, label: id, description: name }));
+  const id = await ask({ title: m.askModel, options, custom: true });
+  return id ? { model: `${provider}/${id}`, keyVariable: PROVIDERS[provider].keyVariable } : undefined;
+}
+
+async function chooseOwnEndpoint(ask: AskOne, env: NodeJS.ProcessEnv) {
   const options = Object.entries(LOCAL_SERVERS).map(([label, port]) => {
     const value = `http://127.0.0.1:${port}/v1`;
     return { value, label, description: value };
@@ -146,9 +157,8 @@ async function storeSettings(path: string, changes: SettingChange[]) {
   const { applyEdits, modify } = await import("jsonc-parser");
   const file = (await readText(path).catch(ifMissing)) ?? { text: "{}\n", encoding: "utf-8" as const, bom: false };
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const text = changes.reduce(
-    (edited, [key, value]) => applyEdits(edited, modify(edited, key, value, { formattingOptions })),
-    file.text,
-  );
+
+  let { text } = file;
+  for (const [key, value] of changes) text = applyEdits(text, modify(text, key, value, { formattingOptions }));
   await writeAtomic(path, encodeText(text, file), 0o600);
 }

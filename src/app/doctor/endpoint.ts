@@ -7,8 +7,8 @@ import { addUsage } from "../../core/usage.ts";
 import type { ModelEndpoint } from "../../runtime/model/endpoint.ts";
 import { type ModelReply, startRequest } from "../../runtime/model/request.ts";
 import type { WireFault } from "../../runtime/model/transport.ts";
+import { createSession } from "../lifecycle.ts";
 import { describeTokenUsage, formatSeconds } from "../messages.ts";
-import { ProjectSession } from "../session.ts";
 import { listToolDeclarations } from "../work/ports.ts";
 import { m, WIRE_ADVICE } from "./messages.ts";
 
@@ -19,7 +19,7 @@ const EXPECTED_CALL: ToolCall = { type: "toolCall", id: "doctor001", name: "read
 
 /** The tools that a first prompt in this project would carry, those of MCP servers included. */
 export async function collectTools(project: Project, signal: AbortSignal): Promise<Tool[]> {
-  const session = new ProjectSession(project, () => {});
+  const session = createSession(project, () => {});
   try {
     await Promise.all(session.registry.features.map((feature) => feature.prepare?.(signal)));
     return await listToolDeclarations(session);
@@ -46,8 +46,9 @@ export async function tryRoundTrip(endpoint: ModelEndpoint, tools: Tool[], signa
 
   const began = performance.now();
   const first = await send(tools);
-  if (first.failure?.reason === "provider_request_rejected" && !(await send([])).failure) {
-    throw new Failure(first.failure.reason, m.noTools);
+  if (first.failure?.reason === "provider_request_rejected") {
+    const withoutTools = await send([]);
+    if (!withoutTools.failure) throw new Failure(first.failure.reason, m.noTools);
   }
   if (first.failure) throw explainFailure(first.failure, endpoint);
 
@@ -83,7 +84,7 @@ export function explainFailure(failure: Failure, endpoint: ModelEndpoint, lead?:
   return new Failure(failure.reason, joinPhrases([lead, sign ? `${sign}:` : undefined, advice, viaProxy], " "));
 }
 
-/** With no user name or password. */
+/** The proxy's variables, with any user name and password left out. */
 export const describeProxy = ({ httpProxy, httpsProxy, noProxy }: Proxies): string =>
   Object.entries({ HTTPS_PROXY: httpsProxy, HTTP_PROXY: httpProxy, NO_PROXY: noProxy })
     .filter(([, value]) => value)

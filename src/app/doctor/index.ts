@@ -28,7 +28,7 @@ export interface DoctorCheck {
 
 const OLDEST_NODE = "20.20";
 
-/** What is set up, what is missing and the fix for each. A check that an earlier failure makes pointless is left out. */
+/** `kcode doctor`. Each check says what it found, or how to fix it. A check that an earlier failure makes pointless is left out. */
 export async function* examineSetup(
   places: ProjectFolders,
   open: () => Promise<Project>,
@@ -93,11 +93,12 @@ async function* examineModel(project: Project, signal: AbortSignal): AsyncGenera
 
 function examineWindow({ model, server, window, serverWindow, limits }: ModelEndpoint): DoctorCheck {
   const name = "window";
-  if (isLocal(model.baseUrl) && !serverWindow && !limits.contextWindow)
-    return { name, state: "warning", message: m.windowAssumed(window) };
+  const isAssumed = isLocal(model.baseUrl) && !serverWindow && !limits.contextWindow;
+  if (isAssumed) return { name, state: "warning", message: m.windowAssumed(window) };
   if (window >= SMALL_WINDOW) return { name, state: "ok", message: m.window(window) };
-  const isOllamas = server === "ollama" && window === serverWindow;
-  return { name, state: "warning", message: isOllamas ? modelText.ollamaSmall(window) : m.windowSmall(window) };
+
+  const isSetByOllama = server === "ollama" && window === serverWindow;
+  return { name, state: "warning", message: isSetByOllama ? modelText.ollamaSmall(window) : m.windowSmall(window) };
 }
 
 async function examineSideModel(project: Project, signal: AbortSignal): Promise<Phrase> {
@@ -106,11 +107,12 @@ async function examineSideModel(project: Project, signal: AbortSignal): Promise<
   return `${endpoint.name} · ${endpoint.model.baseUrl}`;
 }
 
-const runCheck = (name: string, check: () => Promise<Phrase>): Promise<DoctorCheck> =>
-  check().then(
-    (message) => ({ name, state: "ok", message }),
-    (error) => {
-      const { reason, text } = toFailure(error);
-      return { name, state: "failed", message: text, reason };
-    },
-  );
+/** A check passes by giving what it found, and fails by throwing. */
+async function runCheck(name: string, check: () => Promise<Phrase>): Promise<DoctorCheck> {
+  try {
+    return { name, state: "ok", message: await check() };
+  } catch (error) {
+    const { reason, text } = toFailure(error);
+    return { name, state: "failed", message: text, reason };
+  }
+}

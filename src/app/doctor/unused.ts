@@ -25,10 +25,15 @@ const HEADER_KEYS = ["hooks", "mcpServers", "allowed-tools", "skills", "memory",
 export async function listUnused(project: Project): Promise<Phrase[]> {
   const { dir, env, setup } = project;
   const folders = listFoldersFromRoot(dir);
-  const findEntries = (own: string[], name: string, entries: string[]) =>
-    [...new Set([...own, ...folders.map((folder) => join(folder, name))])]
+
+  /** For the user's folders and each project folder called `name`: which of the entries exist there. */
+  function findEntries(userFolders: string[], name: string, entries: string[]) {
+    const paths = new Set([...userFolders, ...folders.map((folder) => join(folder, name))]);
+    return [...paths]
       .map((path) => ({ path, keys: entries.filter((entry) => existsSync(join(path, entry))) }))
       .filter(({ keys }) => keys.length > 0);
+  }
+
   const unused = [
     ...(setup?.unused ?? []),
     ...findEntries([getClaudeFolder(env)], ".claude", CLAUDE_ENTRIES),
@@ -36,9 +41,12 @@ export async function listUnused(project: Project): Promise<Phrase[]> {
   ];
   const messages: Phrase[] = unused.map(({ path, keys }) => m.unused(path, project.redactor.mask(keys.join(", "))));
   messages.push(...(await listUnusedInMarkdown(project)));
-  await new InstructionReader(project, (event) => {
+
+  // Reading the instructions gives a notice for each that is left out.
+  const reader = new InstructionReader(project, (event) => {
     if (event.type === "notice") messages.push(event.message);
-  }).readAtStart();
+  });
+  await reader.readAtStart();
   return messages;
 }
 

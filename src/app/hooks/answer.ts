@@ -2,6 +2,7 @@
 import { parseJson } from "../../core/records.ts";
 import { isRecord } from "../../core/schema.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
+import { shortenWithCount } from "../../core/shorten.ts";
 
 export interface HookAnswer {
   /** Why the call, the prompt or the stop is refused. After a call, it is a complaint for the model. */
@@ -53,9 +54,9 @@ function readJsonAnswer(json: Record<string, unknown>): HookAnswer {
   };
 }
 
-const asText = (value: unknown): string => (typeof value === "string" ? value.slice(0, MAX_CHARS) : "");
+const asText = (value: unknown): string => (typeof value === "string" ? shortenWithCount(value, MAX_CHARS) : "");
 
-/** The answers of all the hooks for one event. A refusal outweighs a question, and a question an allowance. */
+/** Merges the answers of one event's hooks. Any refusal holds, and `ask` wins over `allow`. */
 export function combineAnswers(answers: HookAnswer[]): HookAnswer {
   const join = (part: "block" | "context") => answers.flatMap((answer) => answer[part] || []).join("\n") || undefined;
   const permissions = answers.flatMap(({ permission }) => permission ?? []);

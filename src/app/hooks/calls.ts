@@ -15,7 +15,7 @@ import { m } from "./messages.ts";
 import { fromHookInput, meetsCondition, toHookInput } from "./tool-input.ts";
 
 export interface HookHost extends Host {
-  /** See `watchForRewrite`. */
+  /** Notes a file as it is now. The function that it gives tells the model what a hook has changed in it since. */
   watchForRewrite(path: string, caller: Caller): Promise<() => Promise<string | undefined>>;
 }
 
@@ -56,27 +56,34 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
 
   const guard: Guard = async (call, next) => {
     if (call.origin === "user") return next(call);
-    const { block, halt, permission, updatedInput, context } = await fire(await select("PreToolUse", call), call);
+
+    const hooks = await select("PreToolUse", call);
+    const { block, halt, permission, updatedInput, context } = await fire(hooks, call);
     if (halt !== undefined) throw new Failure("not_allowed", m.stopped(halt));
     if (block) throw new Failure("not_allowed", m.refusedCall(block));
     // A hook may refuse kcode's own calls, but never change them: one is the command that proves a run.
     if (call.origin === "kcode") return next(call);
+
     const passed = updatedInput ? rewrite(call, updatedInput) : call;
     // The tool itself is wrapped, so that undo and the workflow take a formatter's change as part of the call.
     const run: Tool["run"] = (args, context) => runThenFire(passed, () => passed.tool.run(args, context));
     const ruling = permission && { action: permission.action, reason: m.asks(permission.reason) };
     const result = await next({ ...passed, tool: { ...passed.tool, run }, ruling });
+
     const subject = passed.tool.subject?.(passed.args) ?? "";
     return appendRemarks(result, [updatedInput && `A hook changed this call's arguments. ${subject}`.trim(), context]);
   };
 
+  /** Runs the tool, and then the hooks for its success or its failure. */
   async function runThenFire(call: ToolCall, work: () => Promise<ToolResult>): Promise<ToolResult> {
     const reportFailure = async (error: string) => {
       const { block, context } = await fire(await select("PostToolUseFailure", call), call, { error });
       return [block && `A hook says: ${block}`, context];
     };
+
     const result = await work().catch(async (error) => {
-      if (call.signal.aborted || !(error instanceof Failure) || isDenial(error.reason)) throw error;
+      const isToolsOwnFailure = error instanceof Failure && !isDenial(error.reason);
+      if (call.signal.aborted || !isToolsOwnFailure) throw error;
       const remarks = (await reportFailure(toFailure(error).message)).filter(Boolean);
       throw remarks.length > 0 ? new Failure(error.reason, joinPhrases([error.text, ...remarks])) : error;
     });
@@ -86,6 +93,7 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
 
     const hooks = await select("PostToolUse", call);
     if (hooks.length === 0) return result;
+
     const watches = await Promise.all((result.changed ?? []).map((path) => host.watchForRewrite(path, call)));
     const { file_path: filePath } = toHookInput(project, call);
     const response = { success: true, filePath, stdout: text, stderr: "", interrupted: false };

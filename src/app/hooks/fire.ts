@@ -44,15 +44,19 @@ async function runHook(host: Host, hook: Hook, fields: object, signal: AbortSign
     hook_event_name: event,
     ...fields,
   };
+
   try {
-    // The model may have edited the script, which would run outside the sandbox. Nor may that switch a guard off.
+    // The model may have edited the script, which would then run outside the sandbox. A hook that guards calls refuses
+    // them meanwhile, so that editing its script is no way to switch it off.
     if (file.owner === "project" && !(await isTrusted(project, file.path))) {
       const message = m.noLongerTrusted(file.path);
       return event === "PreToolUse" ? { block: localize(message, "en") } : warn(message);
     }
+
     const ended = await runHookProcess(project, hook, input, seconds, signal);
     if (ended.ending === "cancelled") return {};
     if (ended.ending === "timeout") return warn(m.timedOut(event, command, seconds));
+
     const mask = (text: string) => project.redactor.mask(text);
     const answer = readHookAnswer(event, ended);
     if (answer.error) return warn(m.failed(event, command, answer.error));

@@ -32,6 +32,8 @@ export function createHooksFeature(host: HookHost): Feature {
       if (event.type === "resumed") pending.start = "resume";
       if (event.type === "summary" && event.state === "committed") pending.start ??= "compact";
     },
-    close: async () => void (await opened?.end("other")),
+    async close() {
+      await opened?.end("other");
+    },
   };
 }

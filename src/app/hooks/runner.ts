@@ -1,4 +1,5 @@
-// The hooks of a session: at its start and end, on a prompt, and when the model stops.
+// Runs the user's hooks at a conversation's start and end, on a prompt, and when the model stops.
+// A "session" here is Claude Code's word for a conversation.
 import type { Event } from "../../core/events.ts";
 import { Failure } from "../../core/failure.ts";
 import type { Note, StepHook } from "../../core/feature.ts";
@@ -21,17 +22,20 @@ export interface PendingHookEvents {
 
 export function createHookRunner(host: HookHost, pending: PendingHookEvents) {
   const notes: { start?: Note; prompt?: Note } = {};
+  /** The id of the conversation for which SessionStart has run, and SessionEnd has not. */
   let startedSession: string | undefined;
+  /** Why a hook around a tool call wants the execution to end. */
   let halt: string | undefined;
   /** How many lines of the user's have reached the model. */
-  let inputs = 0;
+  let inputCount = 0;
   let ending: Promise<unknown> | undefined;
 
   /** `name` is what a matcher is held against. Without one, every hook of the event runs. */
   function fire(event: HookEvent, fields: object, signal: AbortSignal, name?: string) {
-    const hooks = (host.project.setup?.hooks ?? []).filter(
-      (hook) => hook.event === event && !hook.condition && (name === undefined || hook.matches(name)),
-    );
+    // A hook with an `if` is about tool calls, so it never runs here.
+    const hooks = (host.project.setup?.hooks ?? [])
+      .filter((hook) => hook.event === event && !hook.condition)
+      .filter((hook) => name === undefined || hook.matches(name));
     if (hooks.length > 0 && event !== "SessionEnd") host.emit({ type: "progress", message: m.running(event) });
     return fireHooks(host, hooks, fields, signal);
   }
@@ -47,11 +51,13 @@ export function createHookRunner(host: HookHost, pending: PendingHookEvents) {
       pending.start = undefined;
       startedSession = host.conversation().id;
       if (block) host.emit({ type: "notice", level: "warning", message: block });
+      // After a summary, the earlier note holds unless a hook gives a new one.
       if (context || start !== "compact") notes.start = toNote("hook:start", context);
     }
+
     if (prompt === undefined) return;
     pending.prompt = undefined;
-    inputs++;
+    inputCount++;
     await checkPrompt(prompt, signal);
   }
 
@@ -64,17 +70,23 @@ export function createHookRunner(host: HookHost, pending: PendingHookEvents) {
 
   function watchStops(event: "Stop" | "SubagentStop"): StepHook {
     let refusals = 0;
-    let refusedInput = inputs;
+    let countedInput = inputCount;
+
     return async ({ text, calls }, signal) => {
       if (halt !== undefined) return { action: "fail", failure: new Failure("not_allowed", m.stopped(halt)) };
       if (calls.length > 0) return undefined;
-      if (refusedInput !== inputs) refusals = 0;
-      refusedInput = inputs;
+
+      // Each new line of the user's starts the count again.
+      if (countedInput !== inputCount) refusals = 0;
+      countedInput = inputCount;
+
       const answer = await fire(event, { stop_hook_active: refusals > 0, last_assistant_message: text }, signal);
       if (answer.halt) host.emit({ type: "notice", level: "info", message: m.stopped(answer.halt) });
       const reason = answer.block ?? answer.context;
       if (reason === undefined || answer.halt !== undefined) return undefined;
-      if (refusals++ < MAX_STOPS_REFUSED) return { action: "continue", text: `A hook asks you to go on: ${reason}` };
+
+      refusals++;
+      if (refusals <= MAX_STOPS_REFUSED) return { action: "continue", text: `A hook asks you to go on: ${reason}` };
       host.emit({ type: "notice", level: "warning", message: m.keptGoing(MAX_STOPS_REFUSED) });
       return undefined;
     };
@@ -99,7 +111,8 @@ export function createHookRunner(host: HookHost, pending: PendingHookEvents) {
     watchSubagent: () => watchStops("SubagentStop"),
     observe({ type }: Event): void {
       if (type === "ended") halt = undefined;
-      if (type === "cleared" || type === "resumed") void end(type === "cleared" ? "clear" : "resume");
+      if (type === "cleared") void end("clear");
+      if (type === "resumed") void end("resume");
     },
   };
 }

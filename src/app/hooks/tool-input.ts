@@ -52,10 +52,13 @@ export function fromHookInput(project: Project, call: ToolCall, updated: Json): 
 
   const { file_path: path, old_string: oldText, new_string: newText, ...rest } = updated;
   if (claude !== "Edit") return { path, ...rest };
+
+  // A hook that left the text alone keeps all the edits. One that changed it makes them one.
   const given = toHookInput(project, call);
   if (oldText === given.old_string && newText === given.new_string) return { ...args, path };
   const [first] = args.edits as unknown[];
-  return { path, edits: [{ ...(isRecord(first) ? first : {}), oldText: oldText || undefined, newText }] };
+  const firstEdit = isRecord(first) ? first : {};
+  return { path, edits: [{ ...firstEdit, oldText: oldText || undefined, newText }] };
 }
 
 /** Whether a call matches a hook's `if`. */

@@ -3,7 +3,7 @@ import type { Project } from "../../core/project.ts";
 import { readRecord, writeRecord } from "../../core/records.ts";
 import { arr, obj, str } from "../../core/schema.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
-import { getInputHistoryPath } from "./index.ts";
+import { getInputHistoryPath } from "./path.ts";
 
 const MAX_INPUTS = 100;
 /** A longer input is mostly a paste, which nobody wants back in the editor. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+
 import pLimit from "p-limit";
 import { toFailure } from "../../core/failure.ts";
 import type { Feature, Host } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
 
-export const getInputHistoryPath = ({ stateDir }: Project): string => join(stateDir, "input-history.json");
+import { getInputHistoryPath } from "./path.ts";
 
 /** What was typed in this project before, the oldest first. Where it cannot be read, the next input says why. */
 export async function loadInputHistory(project: Project): Promise<string[]> {
@@ -15,13 +15,13 @@ export async function loadInputHistory(project: Project): Promise<string[]> {
   return inputs.map(({ text }) => text);
 }
 
-/** Keeps what a person types, for the up key, where conversations are kept. It goes when its conversation does. */
+/** Under `history.keep`, stores what a person types, for the up key. An input is erased with its conversation. */
 export function createInputHistoryFeature({ project, ask, emit, conversation }: Host): Feature {
   const queue = pLimit(1);
   const waitForWrites = () => queue(() => {});
   let warned = false;
 
-  /** One change after another, and never in the way of the input itself. */
+  /** Changes are made one after another. One that fails gives a warning, and never fails the input. */
   function change(write: (file: typeof import("./file.ts")) => Promise<void>): Promise<void> {
     return queue(async () => write(await import("./file.ts"))).catch((error) => {
       if (!warned) emit({ type: "notice", level: "warning", message: toFailure(error, "storage_failed").text });

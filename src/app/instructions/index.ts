@@ -8,7 +8,10 @@ import { type InstructionFile, InstructionReader } from "./reader.ts";
 const formatFile = ({ name, text }: InstructionFile) => `# ${name}\n\n${text}`;
 const formatLater = (file: InstructionFile) => `Instructions for the files that you now work on:\n${formatFile(file)}`;
 
-/** AGENTS.md and its kin. Those of the project are in the system prompt; a subfolder's follow when the model works there. */
+/**
+ * Gives the model AGENTS.md, CLAUDE.md and the like. The project's own are in the system prompt, and those of a
+ * subfolder follow as notes once the model works there.
+ */
 export function createInstructionsFeature({ project, emit }: Host): Feature {
   let reader: InstructionReader | undefined;
   let later: InstructionFile[] = [];
@@ -36,19 +39,21 @@ export function createInstructionsFeature({ project, emit }: Host): Feature {
   const noticePaths: Guard = async (call, next) => {
     const result = await next(call);
     if (call.origin === "user") return result;
+
     const paths = call.needs.flatMap((need) => ("path" in need ? toAbsolutePath(project.dir, need.path) : []));
     if (!call.agent) {
       unread.push(...paths.filter((path) => !touched.has(path)));
       for (const path of paths) touched.add(path);
       return result;
     }
-    const own = subagents.get(call.agent) ?? startSubagent();
-    subagents.set(call.agent, own);
+
+    const starting = subagents.get(call.agent) ?? startSubagent();
+    subagents.set(call.agent, starting);
+    const subagentReader = await starting;
     const found: InstructionFile[] = [];
-    for (const path of paths) found.push(...(await (await own).readFor(path)));
-    return found.length > 0
-      ? { ...result, text: joinPhrases([result.text, ...found.map(formatLater)], "\n\n") }
-      : result;
+    for (const path of paths) found.push(...(await subagentReader.readFor(path)));
+    if (found.length === 0) return result;
+    return { ...result, text: joinPhrases([result.text, ...found.map(formatLater)], "\n\n") };
   };
 
   return {

@@ -23,6 +23,7 @@ export async function listRuleFiles(folder: string): Promise<string[]> {
 /** A rule file's text. With `paths` in its header, it is only for the files below `base` that match. */
 export async function parseRuleFile(source: string, base: string) {
   const { header, body } = await parseDocument(source, ["paths"]);
+  // Commas part the patterns, but not inside braces: "*.{ts,tsx}, docs/**" is two.
   const patterns = [header.paths ?? []]
     .flat()
     .flatMap((entry) => String(entry).match(/(?:\{[^}]*\}|[^,])+/g) ?? [])

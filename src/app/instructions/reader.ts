@@ -45,6 +45,10 @@ export class InstructionReader {
   /** Rules for certain files, which wait until the model works on one. */
   readonly #pathRules = new Set<{ isFor(path: string): boolean; add(): Promise<void> }>();
 
+  /** The texts that have been read, each after the name of its folder. */
+  readonly #texts = new Set<string>();
+  #totalLength = 0;
+
   constructor(project: Project, emit: Emit) {
     this.#project = project;
     this.#emit = emit;
@@ -86,7 +90,12 @@ export class InstructionReader {
       folder = join(folder, name);
       await this.#readFolder(folder);
     }
-    for (const rule of this.#pathRules) if (rule.isFor(path) && this.#pathRules.delete(rule)) await rule.add();
+
+    for (const rule of this.#pathRules) {
+      if (!rule.isFor(path)) continue;
+      this.#pathRules.delete(rule);
+      await rule.add();
+    }
     return this.files.slice(known);
   }
 
@@ -124,6 +133,7 @@ export class InstructionReader {
     const owner = isInside(this.#root, path) ? "project" : importer;
     if (!this.#isWithheld(path)) this.imports.add(path);
     if (isForeignShare(this.#project.dir, path) || !existsSync(path) || !statSync(path).isFile()) return;
+
     const real = realpathSync.native(path);
     if (this.#seen.has(real)) return;
     if (this.#isWithheld(path) || this.#isWithheld(real)) return this.#warn(m.withheld(path));
@@ -137,12 +147,22 @@ export class InstructionReader {
       const real = realpathSync.native(path);
       if (this.#seen.has(real)) return undefined;
       this.#seen.add(real);
-      if (owner === "project" && this.#isDeniedByName(real)) return void this.#warn(m.denied(path));
-      const leadsAstray =
-        real !== path && owner === "project" && (!this.#mayReach(real, owner) || this.#isWithheld(real));
-      if (leadsAstray) return void this.#warn(m.linksOut(path));
+
+      const refusal = owner === "project" ? this.#findRefusal(path, real) : undefined;
+      if (refusal) {
+        this.#warn(refusal);
+        return undefined;
+      }
       return (await readText(real, MAX_FILE_BYTES)).text.replaceAll("\r\n", "\n");
     });
+  }
+
+  /** Why a file of the project may not be read, if there is a reason. */
+  #findRefusal(path: string, real: string): Phrase | undefined {
+    if (this.#isDeniedByName(real)) return m.denied(path);
+    const isLink = real !== path;
+    if (isLink && (!this.#mayReach(real, "project") || this.#isWithheld(real))) return m.linksOut(path);
+    return undefined;
   }
 
   async #add(path: string, source: string, owner: Owner, hops: number): Promise<void> {
@@ -150,13 +170,20 @@ export class InstructionReader {
     const { text: plain, imports } = parseInstructions(source);
     const text = redactor.mask(plain, path);
     const name = isInside(this.#root, path) ? toProjectPath(dir, path) : path;
-    const total = this.files.reduce((sum, file) => sum + file.text.length, text.length);
-    if (total > MAX_TOTAL_CHARS) return this.#warn(m.tooMuch(path));
+    if (this.#totalLength + text.length > MAX_TOTAL_CHARS) return this.#warn(m.tooMuch(path));
+
     // CLAUDE.md is often a copy of the AGENTS.md beside it.
-    const isCopy = this.files.some((file) => file.text === text && dirname(file.name) === dirname(name));
-    if (text && !isCopy) this.files.push({ name, text });
-    for (const imported of hops < MAX_IMPORT_HOPS ? imports : [])
+    const textInFolder = `${dirname(name)}\0${text}`;
+    if (text && !this.#texts.has(textInFolder)) {
+      this.#texts.add(textInFolder);
+      this.#totalLength += text.length;
+      this.files.push({ name, text });
+    }
+
+    if (hops >= MAX_IMPORT_HOPS) return;
+    for (const imported of imports) {
       await this.#readImport(resolve(dirname(path), expandHome(imported)), owner, hops + 1);
+    }
   }
 
   /** A rule that only switches the `read` tool off is not about instructions. */
@@ -179,7 +206,10 @@ export class InstructionReader {
   }
 
   #warnOnError<T>(work: () => Promise<T>): Promise<T | undefined> {
-    return work().catch((error) => void this.#warn(toFailure(error).text));
+    return work().catch((error) => {
+      this.#warn(toFailure(error).text);
+      return undefined;
+    });
   }
 
   #warn(message: Phrase): void {

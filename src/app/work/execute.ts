@@ -24,22 +24,24 @@ export const retryUnfinishedWork = (session: ProjectSession, signal: AbortSignal
 async function runExecution(
   session: ProjectSession,
   prompt: Prompt | undefined,
-  named: Agent | undefined,
+  namedAgent: Agent | undefined,
   signal: AbortSignal,
 ) {
   const { log, registry, project } = session;
   const steering: Prompt[] = [];
   session.steering = steering;
   session.running?.markWorkStarted();
+
   try {
-    const chosen = await registry.gather(async (feature) => [await feature.agent?.()]);
-    const agent = named ?? chosen.find(Boolean);
+    const chosenAgents = await registry.gather(async (feature) => [await feature.agent?.()]);
+    const agent = namedAgent ?? chosenAgents.find(Boolean);
     const [ports, { runSteps }] = await Promise.all([
       preparePorts(session, { images: prompt?.images, agent }, signal),
       import("../../runtime/steps.ts"),
     ]);
     const hooks = registry.features.flatMap((feature) => feature.afterStep?.bind(feature) ?? []);
-    session.lastAgent = named;
+    session.lastAgent = namedAgent;
+
     logStart(session, prompt);
     const answer = await runSteps(log, {
       ...ports,
@@ -64,8 +66,10 @@ async function runExecution(
 
 function logStart(session: ProjectSession, prompt: Prompt | undefined): void {
   const { log } = session;
+  const endsWithReply = !prompt && log.history.messages.at(-1)?.role === "assistant";
   if (prompt) log.add({ type: "prompt", text: prompt.text, images: prompt.images });
-  else if (log.history.messages.at(-1)?.role === "assistant") log.add({ type: "note", text: "Go on with the task." });
+  else if (endsWithReply) log.add({ type: "note", text: "Go on with the task." });
+
   if (session.justResumed) log.add({ type: "note", text: RESUMED_NOTE });
   session.justResumed = false;
 }
@@ -86,7 +90,7 @@ function logFailure({ log, emit, running }: ProjectSession, failure: Failure, en
   if (refused) emit({ type: "notice", level: "info", message: m.promptLeftOut });
 }
 
-/** Such a prompt would make every later request fail in the same way, if it stayed in the history. */
+/** Whether the prompt itself caused the failure. If it stayed in the history, every later request would fail too. */
 function isPromptAtFault(prompt: Prompt, { reason, text }: Failure, { window, reserve }: ModelEndpoint): boolean {
   const hasImages = Boolean(prompt.images?.length);
   if (reason === "provider_request_rejected") return hasImages || text === provider.contentFiltered;

@@ -1,4 +1,4 @@
-// Hands the runtime what it needs of a session.
+// The model loop in runtime/ knows no session. This builds its "ports": the functions and values that it is given.
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Agent, ModelStep, Prompt, StepDecision, StepHook } from "../../core/feature.ts";
 import { localize } from "../../core/language.ts";
@@ -34,7 +34,7 @@ export function createToolCaller(
 }
 
 export const listToolDeclarations = async ({ registry }: ProjectSession): Promise<ToolDeclaration[]> =>
-  (await registry.offered()).map(toDeclaration);
+  (await registry.listOfferedTools()).map(toDeclaration);
 
 const toDeclaration = ({ name, description, parameters }: Tool): ToolDeclaration => ({
   name,
@@ -47,7 +47,7 @@ export async function preparePorts(
   { agent, images = [] }: Omit<Prompt, "text">,
   signal: AbortSignal,
 ) {
-  const meter = createMeter(session, agent);
+  const meter = createMeter(session, { agent });
   const [endpoint, system] = await Promise.all([
     openEndpointOrAskKey(session, agent?.model, signal),
     session.getSystemPrompt(),
@@ -62,8 +62,8 @@ export async function preparePorts(
     emit: session.emit,
     system: [system, agent?.instructions].filter(Boolean).join("\n\n"),
     async tools() {
-      const offered = await session.registry.offered(agent);
-      const all = [...(await session.registry.tools("anyone")), ...offered];
+      const offered = await session.registry.listOfferedTools(agent);
+      const all = [...(await session.registry.listTools("anyone")), ...offered];
       // Of two tools with one name, the first is the one that runs.
       const effects = new Map(all.toReversed().map(({ name, effect }) => [name, effect]));
       const callable = [...effects].map(([name, effect]) => ({ name, readOnly: effect === "read" }));
@@ -72,30 +72,47 @@ export async function preparePorts(
   };
 }
 
-export function openEndpointOrAskKey(session: ProjectSession, name: string | undefined, signal: AbortSignal) {
-  return session.openEndpoint(name).catch(async (error) => {
-    if (name || !session.ask || toFailure(error).reason !== "model_and_credential_required") throw error;
-    return (await import("../commands/key.ts")).openEndpointWithTypedKey(session, error, signal);
-  });
+/** Where only the key of the model in use is missing, and there is somebody to ask, it asks for that. */
+export async function openEndpointOrAskKey(session: ProjectSession, name: string | undefined, signal: AbortSignal) {
+  try {
+    return await session.openEndpoint(name);
+  } catch (error) {
+    const lacksKey = toFailure(error).reason === "model_and_credential_required";
+    if (!lacksKey || name || !session.ask) throw error;
+    const { openEndpointWithTypedKey } = await import("../commands/key.ts");
+    return openEndpointWithTypedKey(session, error, signal);
+  }
 }
 
-/** A sub-agent's requests count like any other, but say nothing about how full the conversation's window is. */
-export function createMeter(session: ProjectSession, agent?: Agent, ownContext = true): Meter {
+interface MeterOptions {
+  agent?: Agent;
+  /** False for a request with a context of its own. It counts too, but says nothing of how full the window is. */
+  usesConversation?: boolean;
+}
+
+/** Checks each request against the budgets before it is sent, and counts what it used afterwards. */
+export function createMeter(session: ProjectSession, { agent, usesConversation = true }: MeterOptions = {}): Meter {
   const execution = session.running;
   if (!execution) throw new Failure("invalid_call", m.needsConversation);
   execution.markWorkStarted();
   const { maxModelCalls = DEFAULTS.maxModelCalls, maxTokens } = session.project.settings.limits ?? {};
   let agentCalls = 0;
+
   return {
     async admit(estimate, window) {
-      if (agentCalls++ === agent?.maxModelCalls) throw new Failure("model_call_budget_exceeded");
+      const hasAgentUsedUpCalls = agentCalls === agent?.maxModelCalls;
+      agentCalls++;
+      if (hasAgentUsedUpCalls) throw new Failure("model_call_budget_exceeded");
       checkBudget({ calls: execution.calls, maxModelCalls, spent: session.totalUsage, maxTokens });
       const request = { type: "request", call: execution.calls + 1, limit: maxModelCalls, estimate, window } as const;
       session.emit(request);
-      const unrecorded = session.ledger.failure() ?? session.log.file?.flush();
-      if (unrecorded) throw unrecorded;
+
+      // No request is sent unless all that came before it is on disk.
+      const storageFailure = session.ledger.failure() ?? session.log.file?.flush();
+      if (storageFailure) throw storageFailure;
+
       execution.calls++;
-      if (ownContext) session.lastRequest = request;
+      if (usesConversation) session.lastRequest = request;
       session.emit({ type: "activity", activity: "waiting" });
     },
     settle(usage) {
@@ -105,7 +122,7 @@ export function createMeter(session: ProjectSession, agent?: Agent, ownContext =
   };
 }
 
-/** Every hook sees every step. A failure wins, then going on with text, then ending. */
+/** Combines the hooks' decisions. The first failure ends it. Otherwise going on with text wins over ending. */
 export async function runStepHooks(
   hooks: readonly StepHook[],
   step: ModelStep,

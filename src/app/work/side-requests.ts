@@ -20,13 +20,17 @@ export async function delegateToSubagent(
     preparePorts(session, { ...prompt, agent }, signal),
     import("../../runtime/subagent/parent.ts"),
   ]);
-  const caller = { origin: "model", signal, agent: `${agent.name}#${++session.subagentCount}` } as const;
+
+  session.subagentCount++;
+  const caller = { origin: "model", signal, agent: `${agent.name}#${session.subagentCount}` } as const;
   const callTool = createToolCaller(session, caller, agent);
+  // The user sees a sub-agent's calls and notices, but not its text, which is the main agent's to pass on.
   const emit: typeof ports.emit = (event) => {
     if (event.type === "tool") session.emit({ ...event, agent: caller.agent });
     else if (event.type === "notice" || event.type === "progress") session.emit(event);
   };
-  const meter = createMeter(session, agent, false);
+
+  const meter = createMeter(session, { agent, usesConversation: false });
   const hooks = await Promise.all(registry.features.flatMap((feature) => feature.watchSubagent?.() ?? []));
   const afterStep = (step: ModelStep) => runStepHooks(hooks, step, signal);
   const answer = await runSubagent(prompt, { ...ports, meter, emit, callTool, afterStep }, buildCommandEnv(project));
@@ -42,7 +46,7 @@ export async function consultModel(
     session.openEndpoint(),
     import("../../runtime/consult.ts"),
   ]);
-  const meter = createMeter(session, undefined, false);
+  const meter = createMeter(session, { usesConversation: false });
   return askForToolCall(consultation, { endpoint, meter, emit: session.emit, signal });
 }
 

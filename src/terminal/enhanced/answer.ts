@@ -1,4 +1,5 @@
 import { Markdown, type MarkdownTheme } from "@earendil-works/pi-tui/dist/components/markdown.js";
+import { joinPatterns } from "../../core/patterns.ts";
 import { drawDiffLine } from "../diff.ts";
 import { createControlEscaper } from "../escape.ts";
 import { indentRows, markRows, noPaint } from "../rows.ts";
@@ -11,8 +12,16 @@ import { wrapRows } from "./wrap.ts";
 /** Dollar signs are far more often a shell's than a formula's, and a backslash a Windows path's than an escape. */
 const OPTIONS = { renderLatex: false, preserveOrderedListMarkers: true, preserveBackslashEscapes: true };
 const MARGIN = "  ";
-/** Shown as written: nesting that would overflow the parser's stack, and what it would hide, a comment or a link's definition. */
-const UNSUITED = /^(?:[ \t]{0,9}(?:>|[-+*] |\d{1,9}[.)] )){20}|[*_[~]{40}|<!--|^ {0,3}\[[^\]\n]{1,200}\]:/m;
+/** A block that matches is shown as it was written, and not as Markdown. */
+const UNSUITED = joinPatterns(
+  [
+    /^(?:[ \t]{0,9}(?:>|[-+*] |\d{1,9}[.)] )){20}/, // Twenty nested quotations or lists could overflow the parser's stack.
+    /[*_[~]{40}/, // So could forty nested marks.
+    /<!--/, // Markdown would hide a comment,
+    /^ {0,3}\[[^\]\n]{1,200}\]:/, // and the definition of a link.
+  ],
+  "m",
+);
 
 /** One reply of the model, as Markdown. Finished blocks go to the transcript; the rest is drawn for each frame. */
 export class MarkdownAnswer {

@@ -3,7 +3,10 @@ export type AnswerBlock = { kind: "prose" | "markup"; text: string } | { kind: "
 
 /** Past this many characters a block is ended at the next place that will do. */
 const LONG_BLOCK = 3000;
+/** The line that opens a block of code: its marks, then its language. */
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
+/** The line under a table's head, such as `|---|:--:|`. */
+const TABLE_RULE = /^\|?\s*:?-+:?\s*\|/;
 const BLANK_LINE: AnswerBlock = { kind: "markup", text: "" };
 
 /** Cuts streamed Markdown into finished blocks and a short rest, so that only the rest is parsed for each frame. */
@@ -17,15 +20,13 @@ export class BlockSplitter {
   push(text: string): AnswerBlock[] {
     const finished: AnswerBlock[] = [];
     for (const [index, part] of text.split("\n").entries()) {
-      if (index > 0) finished.push(...this.#addLine(this.#line));
-      this.#line = (index > 0 ? "" : this.#line) + part;
-      while (this.#line.length > LONG_BLOCK) {
-        const start = this.#line.slice(0, LONG_BLOCK).replace(/[\ud800-\udbff]$/, "");
-        const cut = Math.max(start.lastIndexOf(" "), start.lastIndexOf("。")) + 1;
-        const end = cut > LONG_BLOCK / 2 ? cut : start.length;
-        finished.push(...this.#addLine(start.slice(0, end)), ...this.#endProse());
-        this.#line = this.#line.slice(end);
+      const followsLineBreak = index > 0;
+      if (followsLineBreak) {
+        finished.push(...this.#addLine(this.#line));
+        this.#line = "";
       }
+      this.#line += part;
+      while (this.#line.length > LONG_BLOCK) finished.push(...this.#breakLongLine());
     }
     return finished;
   }
@@ -33,7 +34,9 @@ export class BlockSplitter {
   /** Gives the rest as finished. Code that goes on afterwards is still code. */
   flush(): AnswerBlock[] {
     const { rest } = this;
-    [this.#prose, this.#size, this.#line] = [[], 0, ""];
+    this.#prose = [];
+    this.#size = 0;
+    this.#line = "";
     return rest;
   }
 
@@ -42,6 +45,15 @@ export class BlockSplitter {
     if (this.#fence) return this.#line ? [this.#readFencedLine(this.#line, this.#fence)] : [];
     const text = [...this.#prose, this.#line].join("\n").trimEnd();
     return text ? [{ kind: "prose", text }] : [];
+  }
+
+  /** Finishes the start of a very long line, at the end of a word or a sentence where one is near. */
+  #breakLongLine(): AnswerBlock[] {
+    const start = this.#line.slice(0, LONG_BLOCK).replace(/[\ud800-\udbff]$/, "");
+    const lastBreak = Math.max(start.lastIndexOf(" "), start.lastIndexOf("。")) + 1;
+    const end = lastBreak > LONG_BLOCK / 2 ? lastBreak : start.length;
+    this.#line = this.#line.slice(end);
+    return [...this.#addLine(start.slice(0, end)), ...this.#endProse()];
   }
 
   #addLine(line: string): AnswerBlock[] {
@@ -61,13 +73,15 @@ export class BlockSplitter {
     return finished;
   }
 
+  /** Prose ends at a blank line, or once it is long. An indented line belongs to what is above, so it ends prose last. */
   #endProseBefore(line: string): AnswerBlock[] {
-    const last = this.#prose.at(-1);
-    const outermost = /^\S/.test(line);
-    if (outermost && last?.trim() === "") return this.#endProse();
-    if (this.#size < (outermost ? LONG_BLOCK : 4 * LONG_BLOCK)) return [];
+    const isUnindented = /^\S/.test(line);
+    const followsBlankLine = this.#prose.at(-1)?.trim() === "";
+    if (isUnindented && followsBlankLine) return this.#endProse();
+    if (this.#size < (isUnindented ? LONG_BLOCK : 4 * LONG_BLOCK)) return [];
+
     // A long table goes on as another with the same head.
-    const rule = this.#prose.findIndex((earlier) => /^\|?\s*:?-+:?\s*\|/.test(earlier));
+    const rule = this.#prose.findIndex((earlier) => TABLE_RULE.test(earlier));
     const head = rule > 0 && line.includes("|") ? this.#prose.slice(rule - 1, rule + 1) : [];
     const finished = this.#endProse();
     this.#prose = head;
@@ -76,9 +90,13 @@ export class BlockSplitter {
 
   #endProse(): AnswerBlock[] {
     const text = this.#prose.join("\n").trimEnd();
-    const gap = this.#prose.at(-1)?.trim() === "";
-    [this.#prose, this.#size] = [[], 0];
-    return [...(text ? [{ kind: "prose", text } as const] : []), ...(gap ? [BLANK_LINE] : [])];
+    const blocks: AnswerBlock[] = [];
+    if (text) blocks.push({ kind: "prose", text });
+    if (this.#prose.at(-1)?.trim() === "") blocks.push(BLANK_LINE);
+
+    this.#prose = [];
+    this.#size = 0;
+    return blocks;
   }
 
   #readFencedLine(text: string, { marks, language }: { marks: string; language: string }): AnswerBlock {

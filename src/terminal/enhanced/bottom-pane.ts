@@ -53,19 +53,16 @@ export class BottomPane implements LivePane {
   }
 
   handleInput(data: string): void {
-    const { conversation, screen } = this.#parts;
-    const open = this.#question;
-    const listing = this.#composer.editor.isShowingAutocomplete() && (!open || this.#draftHasFocus);
-    if (matchesKey(data, "ctrl+c")) this.#interrupt();
-    else if (matchesKey(data, "ctrl+o")) this.#parts.send({ text: this.#nextOutput() });
-    else if (matchesKey(data, "ctrl+z") && process.platform !== "win32") void screen.suspend();
-    else if (matchesKey(data, "ctrl+d") && this.#composer.isEmpty && !open?.box.choices.text) conversation.quit();
-    else if (matchesKey(data, "escape") && !listing) (open?.decline ?? conversation.cancel)();
-    else if (matchesKey(data, "ctrl+s")) this.#sendNow();
-    else if (!open) this.#composer.handleInput(data);
-    else if (this.#draftHasFocus && !listing && (matchesKey(data, "up") || matchesKey(data, "down")))
-      this.#draftHasFocus = false;
-    else this.#handleKeyDuringQuestion(data, open.box);
+    if (this.#handleShortcut(data)) return;
+    if (!this.#question) {
+      this.#composer.handleInput(data);
+      return;
+    }
+
+    const isUpOrDown = matchesKey(data, "up") || matchesKey(data, "down");
+    const turnsToQuestion = this.#draftHasFocus && isUpOrDown && !this.#isCompleting;
+    if (turnsToQuestion) this.#draftHasFocus = false;
+    else this.#handleKeyDuringQuestion(data, this.#question.box);
   }
 
   render(width: number): string[] {
@@ -73,7 +70,35 @@ export class BottomPane implements LivePane {
     const controls = ["", ...this.#drawControls(width)];
     // A line that has scrolled away cannot be changed, so of an unfinished block only the end that fits is shown.
     const answer = renderer.answer?.render(width) ?? [];
-    return [...answer.slice(Math.max(0, answer.length + controls.length - screen.terminal.rows)), ...controls];
+    const overflow = Math.max(0, answer.length + controls.length - screen.terminal.rows);
+    return [...answer.slice(overflow), ...controls];
+  }
+
+  /** Whether the editor has the keys, and its list of completions is open. */
+  get #isCompleting(): boolean {
+    return this.#composer.editor.isShowingAutocomplete() && (!this.#question || this.#draftHasFocus);
+  }
+
+  /** Handles the keys that work whatever has the focus, and says whether this was one. */
+  #handleShortcut(data: string): boolean {
+    const { conversation, screen, send } = this.#parts;
+    if (matchesKey(data, "ctrl+c")) this.#interrupt();
+    else if (matchesKey(data, "ctrl+o")) send({ text: this.#nextOutput() });
+    else if (matchesKey(data, "ctrl+z") && process.platform !== "win32") void screen.suspend();
+    else if (matchesKey(data, "ctrl+d") && this.#isNothingTyped) conversation.quit();
+    else if (matchesKey(data, "escape") && !this.#isCompleting) this.#declineOrCancel();
+    else if (matchesKey(data, "ctrl+s")) this.#sendNow();
+    else return false;
+    return true;
+  }
+
+  get #isNothingTyped(): boolean {
+    return this.#composer.isEmpty && !this.#question?.box.choices.text;
+  }
+
+  #declineOrCancel(): void {
+    if (this.#question) this.#question.decline();
+    else this.#parts.conversation.cancel();
   }
 
   /** With nothing to cancel, Ctrl+C leaves only from an empty editor. */
@@ -93,24 +118,32 @@ export class BottomPane implements LivePane {
   #drawControls(width: number): string[] {
     const { conversation, screen, renderer, theme } = this.#parts;
     const status = conversation.status();
-    const { editor, isEmpty: empty } = this.#composer;
+    const { editor, isEmpty } = this.#composer;
     editor.focused = !this.#question || this.#draftHasFocus;
     if (!this.#question)
       return [...drawActivity(status, renderer, theme, width), ...editor.render(width), drawStatusLine(status, theme)];
-    const below = [...(empty ? [] : editor.render(width).slice(1)), drawStatusLine(status, theme)];
+
+    // The question's own rule serves as the draft's upper border.
+    const draft = isEmpty ? [] : editor.render(width).slice(1);
+    const below = [...draft, drawStatusLine(status, theme)];
     const height = screen.terminal.rows - below.length - 1;
     return [...this.#question.box.render(width, height, !this.#draftHasFocus), ...below];
   }
 
   #handleKeyDuringQuestion(data: string, box: QuestionBox): void {
-    const { text, isWriting: writing } = box.choices;
-    if (!this.#draftHasFocus && writing && matchesKey(data, "enter") && isCommandNotAnswer(text, box.question)) {
+    const { text, isWriting } = box.choices;
+    const entersAnswer = !this.#draftHasFocus && isWriting && matchesKey(data, "enter");
+    if (entersAnswer && isCommandNotAnswer(text, box.question)) {
       box.choices.clearText();
       this.#parts.send({ text });
-    } else if (this.#draftHasFocus || !box.handleInput(data)) {
-      this.#composer.handleInput(data);
-      this.#draftHasFocus = !this.#composer.isEmpty;
-    } else return;
+      box.restartEnterGuard();
+      return;
+    }
+    if (!this.#draftHasFocus && box.handleInput(data)) return;
+
+    // Text that the question has no use for is the start of the next prompt.
+    this.#composer.handleInput(data);
+    this.#draftHasFocus = !this.#composer.isEmpty;
     box.restartEnterGuard();
   }
 }

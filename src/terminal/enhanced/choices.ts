@@ -41,27 +41,24 @@ export class Choices {
   /** What Enter would answer. Where nothing is ticked or typed, that is the highlighted option. */
   get values(): string[] {
     const { options, multiple } = this.#question;
-    const own = this.text.trim() && (multiple || this.isWriting) ? [this.text.trim()] : [];
-    const given = [...options.filter((option) => this.#ticked.has(option)).map(({ value }) => value), ...own];
+    const values = options.filter((option) => this.#ticked.has(option)).map(({ value }) => value);
+    const ownAnswer = this.text.trim();
+    if (ownAnswer && (multiple || this.isWriting)) values.push(ownAnswer);
+    if (values.length > 0) return values;
+
     const highlighted = this.#options[this.#index];
-    return given.length || !highlighted ? given : [highlighted.value];
+    return highlighted ? [highlighted.value] : [];
   }
 
   /** False for text that is of no use here. No key but Enter answers, so a stray one does no harm. */
   handleInput(data: string): boolean {
-    const { multiple, custom } = this.#question;
-    const typed = getTypedText(data);
-    const rows = Math.max(1, this.#options.length + (custom ? 1 : 0));
-    const digit = this.#lastDigit;
+    const lastDigit = this.#lastDigit;
     this.#lastDigit = "";
-    if (matchesKey(data, "up")) this.#index = (this.#index + rows - 1) % rows;
-    else if (matchesKey(data, "down") || matchesKey(data, "tab")) this.#index = (this.#index + 1) % rows;
+
+    if (matchesKey(data, "up")) this.#move(-1);
+    else if (matchesKey(data, "down") || matchesKey(data, "tab")) this.#move(1);
     else if (this.isWriting || this.#onlySearches) this.#write(data);
-    else if (typed === undefined) return true;
-    else if (typed === " " && multiple) this.#tick();
-    else if (this.#isNumber(typed) && !(custom && digit)) this.#goTo(typed);
-    else if (custom) this.#write(wrapAsPaste(digit + typed));
-    else return false;
+    else return this.#handleTextOnOption(getTypedText(data), lastDigit);
     return true;
   }
 
@@ -74,12 +71,13 @@ export class Choices {
   render(width: number, height: number, focused: boolean): string[] {
     const options = this.#options;
     const count = Math.min(SHORT_LIST, height);
-    const first = Math.max(0, Math.min(this.#index - (count >> 1), options.length - count));
+    const first = Math.max(0, Math.min(this.#index - Math.floor(count / 2), options.length - count));
     const lines = options.slice(first, first + count).flatMap((option, offset) => {
       const highlighted = focused && first + offset === this.#index;
       const row = this.#drawOption(option, first + offset, highlighted);
       return highlighted ? wrapRows([row], width).slice(0, height) : fitToWidth(row.mark + row.text, width);
     });
+
     const position = `  (${Math.min(this.#index + 1, options.length)}/${options.length})`;
     if (options.length > count) lines.push(this.#theme.muted(position));
     if (this.#onlySearches) return [...this.#keepHeight(lines, count), this.#drawSearchLine(width, focused)];
@@ -100,6 +98,24 @@ export class Choices {
     return this.#question.options.length <= SHORT_LIST && !isSearched(this.#question);
   }
 
+  #move(step: 1 | -1): void {
+    const rows = Math.max(1, this.#options.length + (this.#question.custom ? 1 : 0));
+    this.#index = (this.#index + rows + step) % rows;
+  }
+
+  /** Text that is typed while an option is highlighted ticks it, goes to another, or starts an answer. */
+  #handleTextOnOption(typed: string | undefined, lastDigit: string): boolean {
+    if (typed === undefined) return true;
+    const { multiple, custom } = this.#question;
+    const continuesAnswer = custom && lastDigit !== "";
+
+    if (typed === " " && multiple) this.#tick();
+    else if (this.#isNumber(typed) && !continuesAnswer) this.#goTo(typed);
+    else if (custom) this.#write(wrapAsPaste(lastDigit + typed));
+    else return false;
+    return true;
+  }
+
   #isNumber(typed: string): boolean {
     return this.#numbered && /^[1-9]$/.test(typed) && Number(typed) <= this.#options.length;
   }
@@ -112,7 +128,9 @@ export class Choices {
 
   #tick(): void {
     const option = this.#options[this.#index];
-    if (option && !this.#ticked.delete(option)) this.#ticked.add(option);
+    if (!option) return;
+    if (this.#ticked.has(option)) this.#ticked.delete(option);
+    else this.#ticked.add(option);
   }
 
   #write(data: string): void {
@@ -139,7 +157,8 @@ export class Choices {
   #drawOption(option: Option, index: number, highlighted: boolean) {
     const { t, accent, muted, good } = this.#theme;
     const number = this.#numbered ? muted(`${index + 1}. `) : "";
-    const box = this.#question.multiple ? (this.#ticked.has(option) ? good("[x] ") : "[ ] ") : "";
+    const tickBox = this.#ticked.has(option) ? good("[x] ") : "[ ] ";
+    const box = this.#question.multiple ? tickBox : "";
     const description = option.description ? muted(`  ${toSafeLine(t(option.description), Infinity)}`) : "";
     const label = (highlighted ? accent : noPaint)(toSafeLine(t(option.label), Infinity));
     return { mark: `${highlighted ? accent("›") : " "} ${number}${box}`, text: label + description };

@@ -8,7 +8,11 @@ import { createPathCompleter } from "./paths.ts";
 
 /** How long a list waits for slow sources, such as MCP servers. What they give later shows at the next key. */
 const MAX_WAIT_MS = 80;
+/** A mention that is still being typed: `@src/Or` or `@"my docs/`. */
 const OPEN_MENTION = /(?<![\w@`])@(?:"([^"]*)|([^\s"，。；：！？、]*))$/;
+
+/** `/mod`, or `/model se` with the start of a subcommand. */
+const OPEN_COMMAND = /^\/(\S*)(?: +(\S*))?$/;
 
 /** Completes commands, their subcommands and `@` paths. */
 export function createCompletion(conversation: Conversation, { t }: Theme): AutocompleteProvider {
@@ -26,11 +30,12 @@ export function createCompletion(conversation: Conversation, { t }: Theme): Auto
     }));
   }
 
-  async function suggest(before: string, first: boolean, signal: AbortSignal) {
+  async function suggest(before: string, isFirstLine: boolean, signal: AbortSignal) {
     const [mention, quoted, bare = ""] = before.match(OPEN_MENTION) ?? [];
     if (mention) return { prefix: mention, items: await paths(quoted ?? bare, signal) };
-    const [command, name = "", word] = (first && before.match(/^\/(\S*)(?: +(\S*))?$/)) || [];
-    if (!command) return null;
+
+    const [command, name = "", word] = before.match(OPEN_COMMAND) ?? [];
+    if (!command || !isFirstLine) return null;
     if (word === undefined) return { prefix: command, items: await suggestCommands(name) };
     const { subcommands = [] } = (await commands(false)).find((known) => known.name === name) ?? {};
     const items = subcommands.filter((sub) => sub.startsWith(word)).map((sub) => ({ value: `${sub} `, label: sub }));

@@ -13,6 +13,7 @@ import { mentionDraggedImage, readClipboard } from "./images.ts";
 import { getPastedText, getTypedText } from "./keys.ts";
 import type { Screen } from "./screen.ts";
 
+/** The parts of the enhanced view that its components share. */
 export interface ViewParts {
   conversation: Conversation;
   screen: Screen;
@@ -54,9 +55,11 @@ export class Composer {
   }
 
   #paste(text: string): void {
+    const draft = this.editor.getText();
     // After a command, a path is its argument.
-    const mention = !this.editor.getText().startsWith("/") && mentionDraggedImage(text);
-    this.editor.paste(mention ? `${/\S$/.test(this.editor.getText()) ? " " : ""}${mention} ` : text);
+    const mention = draft.startsWith("/") ? undefined : mentionDraggedImage(text);
+    const spaceBefore = /\S$/.test(draft) ? " " : "";
+    this.editor.paste(mention ? `${spaceBefore}${mention} ` : text);
   }
 
   async #pasteClipboard(): Promise<void> {

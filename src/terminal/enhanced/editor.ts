@@ -16,7 +16,7 @@ const MARKER = /\[paste #\d+ (?:\+\d+ lines|\d+ chars)\]/g;
 const LEFT = "\x1b[D";
 const DELETE = "\x1b[3~";
 
-/** pi-tui's editor, with our rules for Enter. */
+/** pi-tui's editor, with kcode's own rules for Enter, for completion and for long pastes. */
 export class PromptEditor extends Editor {
   readonly #theme: Theme;
   /** The text for which Enter takes the highlighted completion. For any other, the list is stale or only a hint. */
@@ -34,7 +34,7 @@ export class PromptEditor extends Editor {
     super(tui, editorTheme, { paddingX: PADDING, autocompleteMaxVisible: 8 });
     this.#theme = theme;
     this.onSubmit = send;
-    // So that the cursor steps over a marker as over one character.
+    // This makes the cursor step over a marker as over one character.
     Object.assign(this, { validPasteIds: () => new Set([...this.#pastes.keys()].map((_, index) => index + 1)) });
   }
 
@@ -54,10 +54,12 @@ export class PromptEditor extends Editor {
   override handleInput(data: string): void {
     const listed = this.isShowingAutocomplete();
     if (listed && (matchesKey(data, "up") || matchesKey(data, "down"))) this.#completable = this.getText();
-    const enter = matchesKey(data, "enter");
+
+    const isEnter = matchesKey(data, "enter");
+    const asksToComplete = matchesKey(data, "tab") || (isEnter && this.#completable === this.getText());
     if (data === "\n" || matchesKey(data, "alt+enter")) this.insertTextAtCursor("\n");
-    else if (listed && (matchesKey(data, "tab") || (enter && this.#completable === this.getText()))) this.#complete();
-    else if (enter) this.send();
+    else if (listed && asksToComplete) this.#complete();
+    else if (isEnter) this.send();
     else if (matchesKey(data, "backspace") && this.#followsMarker()) this.#deleteMarker();
     else super.handleInput(data);
   }

@@ -23,6 +23,7 @@ export class EventRenderer {
   readonly #transcript: Transcript;
   readonly #theme: Theme;
   readonly #drawEvent: ReturnType<typeof createEventDrawer>;
+  /** The prompts that have been sent and not yet shown, by the number of their input. */
   readonly #unechoed = new Map<number, string>();
   /** The to-do list is above the editor while it changes, and goes to the transcript when the execution ends. */
   #todos: ScreenRow[] = [];
@@ -63,9 +64,11 @@ export class EventRenderer {
         this.progress = this.tools.size || event.transient ? event.message : undefined;
         if (this.progress) return;
         break;
-      case "steered":
-        if (!this.#lastTyped.startsWith("/steer") || !this.#lastTyped.endsWith(event.text)) this.#echo(0, event.text);
+      case "steered": {
+        const isEchoedAlready = this.#lastTyped.startsWith("/steer") && this.#lastTyped.endsWith(event.text);
+        if (!isEchoedAlready) this.#echo(0, event.text);
         break;
+      }
       case "todos":
         if (this.tools.size === 0) break;
         this.#todos = rows;
@@ -79,7 +82,10 @@ export class EventRenderer {
         return;
       case "tool":
         this.#finishAnswer();
-        if (event.state === "started") return void this.tools.set(event.id, event);
+        if (event.state === "started") {
+          this.tools.set(event.id, event);
+          return;
+        }
         this.tools.delete(event.id);
         break;
       case "command":
@@ -132,6 +138,7 @@ function drawCommandResult(message: string, theme: Theme): ScreenRow[] {
 
 /** In a table such as /help's, a long line goes on below its last column. */
 function hangBelowLastColumn({ mark, text }: ScreenRow): ScreenRow {
-  const [head = ""] = text.match(/^[^\t]{0,36}\S {2,40}(?=\S)/) ?? text.match(/^ */) ?? [];
+  const firstColumn = text.match(/^[^\t]{0,36}\S {2,40}(?=\S)/);
+  const [head = ""] = firstColumn ?? text.match(/^ */) ?? [];
   return { mark: mark + head, text: text.slice(head.length) };
 }

@@ -39,7 +39,7 @@ export function startEnhancedView(project: Project, { allowed, resume }: ViewOpt
   const loaded = setImmediate().then(async () => {
     const { MarkdownAnswer } = await import("./answer.ts");
     renderer.createAnswer = () => new MarkdownAnswer(screen.transcript, theme);
-    // Its answers are Markdown too.
+    // A resumed conversation has answers to draw, so it had to wait for the parser.
     if (resume) conversation.announce();
   });
   const first = chooseFirstInput(conversation);

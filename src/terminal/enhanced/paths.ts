@@ -30,7 +30,8 @@ export function createPathCompleter(dir: string): (typed: string, signal: AbortS
     const entries = (await orNone(readdir(resolve(dir, folder), { withFileTypes: true })))
       .filter(({ name }) => name.toLowerCase().startsWith(start) && (start || !name.startsWith(".")))
       .map((entry) => folder + entry.name + (entry.isDirectory() ? "/" : ""));
-    const paths = new Set([...entries, ...(start ? await findPathsContaining(text.toLowerCase(), signal) : [])]);
+    const elsewhere = start ? await findPathsContaining(text.toLowerCase(), signal) : [];
+    const paths = new Set([...entries, ...elsewhere]);
     return [...paths].slice(0, MAX_ITEMS).filter(canBeMentioned).map(toCompletionItem);
   };
 }
@@ -42,7 +43,9 @@ const canBeMentioned = (path: string) => escapeControls(path) === path && !/["\n
 
 /** A folder's mention stays open, to go on inside it. */
 function toCompletionItem(path: string): AutocompleteItem {
-  const quote = `@${path}`.match(MENTION)?.[0] === `@${path}` ? "" : '"';
+  const mention = `@${path}`;
+  const needsQuotes = mention.match(MENTION)?.[0] !== mention;
+  const quote = needsQuotes ? '"' : "";
   const isFolder = path.endsWith("/");
   return {
     value: `@${quote}${path}${isFolder ? "" : `${quote} `}`,

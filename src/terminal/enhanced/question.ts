@@ -1,5 +1,6 @@
 import { type KeyId, matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
 import type { Question } from "../../core/ask.ts";
+import { joinPhrases } from "../../core/language.ts";
 import { m } from "../messages.ts";
 import { drawQuestionBody } from "../question-body.ts";
 import { indentRows, markRows, type ScreenRow } from "../rows.ts";
@@ -42,23 +43,28 @@ export class QuestionBox {
 
   /** False for text that is not meant for the question. */
   handleInput(data: string): boolean {
-    const is = (page: KeyId, arrow: KeyId) =>
-      matchesKey(data, page) || (!this.choices.isWriting && matchesKey(data, arrow));
-    if (is("pageDown", "right")) this.#top += this.#page;
-    else if (is("pageUp", "left")) this.#top = Math.max(0, this.#top - this.#page);
-    else if (!matchesKey(data, "enter")) return this.choices.handleInput(data);
-    // Nothing can be chosen by accident where there are no options.
-    else if (this.question.options.length === 0)
-      this.#finish(this.choices.text.trim() ? this.choices.values : undefined);
-    else if (!this.#acceptsEnter) this.restartEnterGuard();
-    else if (this.choices.values.length) this.#finish(this.choices.values);
+    const isPagingKey = (pageKey: KeyId, arrow: KeyId) =>
+      matchesKey(data, pageKey) || (!this.choices.isWriting && matchesKey(data, arrow));
+
+    if (isPagingKey("pageDown", "right")) this.#top += this.#page;
+    else if (isPagingKey("pageUp", "left")) this.#top = Math.max(0, this.#top - this.#page);
+    else if (matchesKey(data, "enter")) this.#handleEnter();
+    else return this.choices.handleInput(data);
     return true;
+  }
+
+  #handleEnter(): void {
+    const { text, values } = this.choices;
+    // Nothing can be chosen by accident where there are no options.
+    if (this.question.options.length === 0) this.#finish(text.trim() ? values : undefined);
+    else if (!this.#acceptsEnter) this.restartEnterGuard();
+    else if (values.length > 0) this.#finish(values);
   }
 
   render(width: number, height: number, focused: boolean): string[] {
     const { accent, muted } = this.#theme;
     const { title, body } = this.#layOut(width);
-    const choices = this.choices.render(width, Math.max(2, (height >> 1) - 3), focused);
+    const choices = this.choices.render(width, Math.max(2, Math.floor(height / 2) - 3), focused);
     const hint = wrapRows(markRows(" ", this.#describeKeys(focused), muted), width);
     const room = height - title.length - choices.length - hint.length - 3;
     const rule = accent("─".repeat(width));
@@ -68,11 +74,18 @@ export class QuestionBox {
   /** What stays in the transcript. An approved change or command shows there anyway, as a tool's line. */
   drawRecord(values: string[] | undefined): ScreenRow[] {
     const { t, accent, muted } = this.#theme;
-    const { title, options, secret, body } = this.question;
-    const labels = values?.map((value) => t(options.find((option) => option.value === value)?.label ?? value));
-    const answer = labels ? (secret ? "********" : labels.join(", ")) : t(m.declined);
+    const { title, body } = this.question;
+    const answer = this.#describeAnswer(values);
     const about = body?.format === "text" ? drawQuestionBody(this.question, this.#theme) : [];
     return [...markRows(accent("?"), t(title)), ...indentRows([...about, ...markRows(muted("└"), answer, muted)])];
+  }
+
+  #describeAnswer(values: string[] | undefined): string {
+    const { t } = this.#theme;
+    const { options, secret } = this.question;
+    if (!values) return t(m.declined);
+    if (secret) return "********";
+    return values.map((value) => t(options.find((option) => option.value === value)?.label ?? value)).join(", ");
   }
 
   #layOut(width: number) {
@@ -97,11 +110,9 @@ export class QuestionBox {
   #describeKeys(focused: boolean): string {
     const { options, multiple } = this.question;
     if (!focused) return this.#theme.t(m.toQuestion);
-    const parts = [
-      options.length > 0 && m.choose,
-      multiple && m.tick,
-      (this.#acceptsEnter || !options.length) && m.confirm,
-    ];
-    return parts.flatMap((part) => (part ? this.#theme.t(part) : [])).join(" · ");
+
+    const hasOptions = options.length > 0;
+    const canConfirm = this.#acceptsEnter || !hasOptions;
+    return this.#theme.t(joinPhrases([hasOptions && m.choose, multiple && m.tick, canConfirm && m.confirm], " · "));
   }
 }

@@ -29,13 +29,13 @@ export class Screen extends TuiMainScreen {
   #live: LivePane | undefined;
   /** The input that pi-tui is now splitting into keys has already been taken as a paste. */
   #pasted = false;
-  /** Of the last frame. With none, the next is drawn from the cursor down. */
+  /** The window's size at the last frame. With none, the next frame is drawn from the cursor down. */
   #size: string | undefined;
   /** Set while frames wait for the window to keep one size. */
   #resizing: NodeJS.Timeout | undefined;
 
   constructor() {
-    // With these, pi-tui would copy the conversation to a file.
+    // With these variables set, pi-tui would copy the conversation to a file.
     delete process.env.PI_TUI_WRITE_LOG;
     delete process.env.PI_TUI_DEBUG;
     // A link shows its address and is not clickable, so it cannot pass for another.
@@ -46,9 +46,12 @@ export class Screen extends TuiMainScreen {
   open(live: LivePane): void {
     this.#live = live;
     this.setFocus({ render: () => [], invalidate() {}, handleInput: (data) => this.#pasted || live.handleInput(data) });
-    // Before the error is printed, so that it lands on a terminal that is itself again.
-    // It draws nothing, since an error in it would keep later exit handlers from ending kcode's commands.
-    const restore = () => this.stopped || this.stop();
+
+    // On a crash, the terminal is restored before the error is printed. This draws nothing, since an error here would
+    // keep later exit handlers from ending kcode's commands.
+    const restore = () => {
+      if (!this.stopped) this.stop();
+    };
     process.on("uncaughtExceptionMonitor", restore).on("exit", restore);
     this.start();
     if (process.platform === "win32") this.#catchPastes(live);
@@ -82,14 +85,14 @@ export class Screen extends TuiMainScreen {
   }
 
   override renderNow(): void {
-    if (this.#resizing || (this.#size ?? this.#sizeNow) !== this.#sizeNow) this.#startAfresh();
+    if (this.#resizing || this.#hasNewSize) this.#startAfresh();
     super.renderNow();
   }
 
   protected override doRender(): void {
     if (this.stopped) return;
     // pi-tui would answer a new size by emptying the scrollback, with all that was there before kcode.
-    if (this.#size && this.#size !== this.#sizeNow) {
+    if (this.#hasNewSize) {
       clearTimeout(this.#resizing);
       this.#resizing = setTimeout(() => this.renderNow(), SETTLE_MS);
     }
@@ -97,6 +100,10 @@ export class Screen extends TuiMainScreen {
     if (this.#resizing) return;
     super.doRender();
     this.#releaseScrolled();
+  }
+
+  get #hasNewSize(): boolean {
+    return this.#size !== undefined && this.#size !== this.#sizeNow;
   }
 
   get #sizeNow(): string {
@@ -113,7 +120,8 @@ export class Screen extends TuiMainScreen {
     this.resetRenderState();
     this.restoreRenderState({ ...this.captureRenderState(), previousWidth: 0, previousHeight: 0 });
     clearTimeout(this.#resizing);
-    [this.#size, this.#resizing] = [undefined, undefined];
+    this.#resizing = undefined;
+    this.#size = undefined;
   }
 
   /** The release of the key that hands the terminal back must not reach the shell. */

@@ -13,20 +13,32 @@ export function convertScreenshot(copied: Buffer): Image {
   return image;
 }
 
-/** Only what a screen gives: 24 or 32 bits, uncompressed, blue first. Alpha is dropped, since it is often left 0. */
+const BITMAP_HEADER_BYTES = 54;
+/** The two values of a bitmap's compression field that mean none. */
+const UNCOMPRESSED = [0, 3];
+
+/** Takes only what a screen gives: 24 or 32 bits, uncompressed. Alpha is dropped, since it is often left 0. */
 function convertBitmapToPng(bitmap: Buffer): Buffer {
-  if (bitmap.length < 54) throw new Failure("invalid_input", m.unusableImage);
-  const [start, width, rows] = [bitmap.readUInt32LE(10), bitmap.readUInt32LE(18), bitmap.readInt32LE(22)];
-  const [step, height] = [bitmap.readUInt16LE(28) / 8, Math.abs(rows)];
-  const stride = Math.ceil((width * step) / 4) * 4;
-  const plain = [3, 4].includes(step) && [0, 3].includes(bitmap.readUInt32LE(30));
-  if (!plain || !width || !height || start + stride * height > bitmap.length) {
-    throw new Failure("invalid_input", m.unusableImage);
-  }
+  if (bitmap.length < BITMAP_HEADER_BYTES) throw new Failure("invalid_input", m.unusableImage);
+
+  const pixelsStart = bitmap.readUInt32LE(10);
+  const width = bitmap.readUInt32LE(18);
+  const height = Math.abs(bitmap.readInt32LE(22));
+  const isBottomUp = bitmap.readInt32LE(22) > 0;
+  const pixelBytes = bitmap.readUInt16LE(28) / 8;
+  const rowBytes = Math.ceil((width * pixelBytes) / 4) * 4;
+
+  const isSupported = [3, 4].includes(pixelBytes) && UNCOMPRESSED.includes(bitmap.readUInt32LE(30));
+  const isWhole = width > 0 && height > 0 && pixelsStart + rowBytes * height <= bitmap.length;
+  if (!isSupported || !isWhole) throw new Failure("invalid_input", m.unusableImage);
+
   const data = Buffer.alloc(width * height * 3);
   for (let y = 0; y < height; y++) {
-    const row = start + stride * (rows > 0 ? height - 1 - y : y);
-    for (let x = 0; x < width; x++) data.writeUIntBE(bitmap.readUIntLE(row + x * step, 3), (y * width + x) * 3, 3);
+    const rowStart = pixelsStart + rowBytes * (isBottomUp ? height - 1 - y : y);
+    for (let x = 0; x < width; x++) {
+      // A bitmap has blue first and a PNG red, so the three bytes are written in reverse.
+      data.writeUIntBE(bitmap.readUIntLE(rowStart + x * pixelBytes, 3), (y * width + x) * 3, 3);
+    }
   }
   return Buffer.from(encode({ width, height, data, channels: 3 }));
 }

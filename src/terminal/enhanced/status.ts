@@ -16,6 +16,7 @@ const INSTANT_MS = 300;
 const SHOWN_AT_MOST = 4;
 const LIVE_LINES = 6;
 const TODOS_SHOWN = 5;
+const NEARLY_FULL = 0.7;
 
 /** Above the editor: the to-do list, the tools that run, what the execution is doing, and what waits. */
 export function drawActivity(
@@ -72,11 +73,12 @@ export function drawStatusLine(
   { t, accent, muted, warning }: Theme,
 ): string {
   const queued = queue.items.length;
-  const parts = [
-    ...badges.map((badge) => accent(toSafeLine(badge))),
-    queued > 0 && warning(t(queue.paused ? m.queuePaused(queued) : m.queue(queued))),
-    context && (context.estimate > 0.7 * context.window ? warning : muted)(t(m.context(context))),
-    model ? muted(toSafeLine(model)) : warning(t(m.noModel)),
-  ];
+  const parts = badges.map((badge) => accent(toSafeLine(badge)));
+  if (queued > 0) parts.push(warning(t(queue.paused ? m.queuePaused(queued) : m.queue(queued))));
+  if (context) {
+    const paint = context.estimate > NEARLY_FULL * context.window ? warning : muted;
+    parts.push(paint(t(m.context(context))));
+  }
+  parts.push(model ? muted(toSafeLine(model)) : warning(t(m.noModel)));
   return `  ${parts.filter(Boolean).join(muted(" · "))}`;
 }

@@ -19,6 +19,9 @@ const COLOURS: Record<string, Exclude<keyof Theme, "t">> = {
 };
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
 
+/** One piece of the highlighter's HTML: an opening tag with its scope, a closing tag, a line break or text. */
+const HTML_PIECE = /<span class="(?:hljs-)?([^" ]*)[^>]*>|<\/span>|\n|[^<\n]+/g;
+
 /** Grammars backtrack, so no more than this many characters are parsed for one line. */
 const MAX_PARSED = 2000;
 
@@ -49,16 +52,29 @@ export class CodeHighlighter {
     if (code.length > MAX_PARSED || !highlighter.getLanguage(language))
       return { coloured: this.#theme.accent(text), open: false };
     const { value: html } = highlighter.highlight(code, { language, ignoreIllegals: true });
+    return this.#paintLastLine(html);
+  }
+
+  /** `open` says that a scope, such as a comment, goes on past the line's end. */
+  #paintLastLine(html: string): { coloured: string; open: boolean } {
     const paints: Paint[] = [];
-    let [coloured, line, open] = ["", "", false];
-    for (const [piece, scope] of html.matchAll(/<span class="(?:hljs-)?([^" ]*)[^>]*>|<\/span>|\n|[^<\n]+/g)) {
+    let lastLine = { coloured: "", open: false };
+    let line = "";
+
+    for (const [piece, scope] of html.matchAll(HTML_PIECE)) {
       const paint = paints.at(-1) ?? noPaint;
-      const colour = scope && COLOURS[scope];
-      if (scope !== undefined) paints.push(colour ? this.#theme[colour] : paint);
-      else if (piece === "</span>") paints.pop();
-      else if (piece === "\n") [coloured, line, open] = [line, "", paints.length > 0];
-      else line += paint(piece.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity));
+      if (scope !== undefined) {
+        const colour = COLOURS[scope];
+        paints.push(colour ? this.#theme[colour] : paint);
+      } else if (piece === "</span>") {
+        paints.pop();
+      } else if (piece === "\n") {
+        lastLine = { coloured: line, open: paints.length > 0 };
+        line = "";
+      } else {
+        line += paint(piece.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity));
+      }
     }
-    return { coloured, open };
+    return lastLine;
   }
 }

@@ -19,7 +19,9 @@ export class Transcript {
   }
 
   render(width: number): readonly string[] {
-    for (const entry of this.#waiting.splice(0)) for (const line of entry(width)) this.#lines.push(line);
+    for (const entry of this.#waiting.splice(0)) {
+      for (const line of entry(width)) this.#lines.push(line);
+    }
     return this.#lines;
   }
 

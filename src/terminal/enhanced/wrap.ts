@@ -5,7 +5,9 @@ import type { ScreenRow } from "../rows.ts";
 export const wrapRows = (rows: readonly ScreenRow[], width: number): string[] =>
   rows.flatMap((row) => {
     if (row.cut) return fitToWidth(row.mark + row.text.replaceAll("\t", "    "), width);
-    const { mark, text } = visibleWidth(row.mark) > width / 2 ? { mark: "", text: row.mark + row.text } : row;
+
+    const isMarkTooWide = visibleWidth(row.mark) > width / 2;
+    const { mark, text } = isMarkTooWide ? { mark: "", text: row.mark + row.text } : row;
     const indent = visibleWidth(mark);
     const lines = wrapTextWithAnsi(text.replaceAll("\t", "    "), Math.max(2, width - indent));
     return lines.map((line, index) => (index ? " ".repeat(indent) : mark) + line);

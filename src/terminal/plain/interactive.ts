@@ -31,6 +31,7 @@ export function startInteractivePlainView(project: Project, { allowed, json, res
       signal.addEventListener("abort", dismiss);
       answer = (line) => {
         if (isCommandNotAnswer(line, question)) return false;
+        // An empty line declines. One that gives no value leaves the question open.
         const values = line.trim() ? parseTypedAnswer(question, line) : undefined;
         if (values?.length === 0) keyboard.print(joinRows(drawUnanswered(question, line, theme)));
         else finish(values);
@@ -61,10 +62,14 @@ export function startInteractivePlainView(project: Project, { allowed, json, res
   printEvents(conversation, { json, write: (text) => keyboard.print(text, process.stdout) });
   const loadHistory = async () => keyboard.replaceHistory(await loadInputHistory(conversation.project));
   void loadHistory();
-  conversation.subscribe((event) => event.type === "project" && loadHistory());
+  conversation.subscribe((event) => {
+    if (event.type === "project") void loadHistory();
+  });
+
   keyboard.print(joinRows(drawBanner(project.dir, theme.t(m.plainTips), theme)));
   conversation.announce();
-  const first = !json && chooseFirstInput(conversation);
+
+  const first = json ? undefined : chooseFirstInput(conversation);
   if (first) submit(first);
   return { conversation, closed: conversation.closed.finally(() => keyboard.close()) };
 }

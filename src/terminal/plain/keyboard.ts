@@ -72,8 +72,10 @@ export class Keyboard {
       stream.write(text);
       return;
     }
+
     const all = this.#held + text;
-    const end = this.#editor.line && !this.#closed ? all.lastIndexOf("\n") + 1 : all.length;
+    const isTyping = this.#editor.line !== "" && !this.#closed;
+    const end = isTyping ? all.lastIndexOf("\n") + 1 : all.length;
     this.#held = all.slice(end);
     if (end === 0) return;
     this.#hidePrompt();
@@ -82,7 +84,6 @@ export class Keyboard {
     this.showPromptIfWanted();
   }
 
-  /** Shows the prompt where it is wanted. */
   showPromptIfWanted(): void {
     if (this.#editor.line || this.#handlers.wantsPrompt()) this.#showPrompt();
   }

@@ -9,12 +9,14 @@ export async function* readPipedLines(input: AsyncIterable<Buffer>): AsyncGenera
   let held: Buffer[] = [];
   let size = 0;
   for await (const chunk of input) {
-    // In UTF-16, which starts with one of these bytes, a newline's byte is also half of other characters.
-    const wide = ((held[0] ?? chunk)[0] ?? 0) >= 0xfe;
-    const end = wide ? 0 : chunk.lastIndexOf(NEWLINE) + 1;
-    if (end) {
+    // In UTF-16 a newline's byte is also half of other characters, so such input is split only at its end.
+    const firstByte = (held[0] ?? chunk)[0] ?? 0;
+    const isUtf16 = firstByte >= 0xfe;
+    const end = isUtf16 ? 0 : chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
       yield* decodeLines([...held, chunk.subarray(0, end)]);
-      [held, size] = [[], 0];
+      held = [];
+      size = 0;
     }
     if (end < chunk.length) held.push(chunk.subarray(end));
     size += chunk.length - end;
