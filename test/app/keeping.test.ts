@@ -124,8 +124,8 @@ test("/resume searches what was said, goes on with the choice, and erases what i
     asked.push(options.map(({ value }) => value));
     return answers.shift();
   };
-  const extra = { onConversationErased: async (id) => void erased.push(id) };
-  const { send, events } = await openConversation(box, { ask, extra });
+  const extraFeature = { onConversationErased: async (id) => void erased.push(id) };
+  const { send, events } = await openConversation(box, { ask, extraFeature });
   box.model.reply(use("read", { path: "a.txt" }), "ok", use("write", { path: "a.txt", content: "y" }));
   for (const line of ["THIRD-TASK", "/resume 订单 first", "go on"]) await send(line);
   expect(asked[0]).toEqual([wanted.id, "delete"]);
@@ -146,7 +146,9 @@ test("a conversation is erased thirty days after its last use, and the features 
   utimesSync(old.path, daysAgo(31), daysAgo(31));
   utimesSync(recent.path, daysAgo(29), daysAgo(29));
   const erased = [];
-  const talk = await openConversation(box, { extra: { onConversationErased: async (id) => void erased.push(id) } });
+  const talk = await openConversation(box, {
+    extraFeature: { onConversationErased: async (id) => void erased.push(id) },
+  });
   await talk.send("/help");
   await talk.close();
   expect([erased, readdirSync(box.folder)]).toEqual([[old.id], [`${recent.id}.jsonl`]]);

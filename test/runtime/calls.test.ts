@@ -8,7 +8,7 @@ import { shown, use } from "../support/model.ts";
 const SMALL_WINDOW = { settings: { limits: { contextWindow: 12_000, outputReserve: 1000 } } };
 const isSummary = (request) => !request.tools;
 const offeredNames = (request) => request.tools.map((tool) => tool.function.name);
-const withTools = (...tools) => ({ extra: { tools: () => tools } });
+const withTools = (...tools) => ({ extraFeature: { tools: () => tools } });
 const declare = (name, run, more = {}) => ({
   name,
   description: name,
