@@ -3,9 +3,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { KCODE, NODE } from "./measure.ts";
 
-/** Acts as an editor: starts `kcode acp`, opens a session, sends one prompt and leaves. */
-export async function timeEditor({ cwd, env }, program = KCODE) {
-  const began = performance.now();
+/** Starts `kcode acp` as an editor does. Its updates are read and dropped. */
+export function openEditor({ cwd, env }, program = KCODE) {
   const child = spawn(NODE, [program, "acp"], { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   async function request(method, params) {
@@ -17,12 +16,24 @@ export async function timeEditor({ cwd, env }, program = KCODE) {
     }
   }
 
+  function close() {
+    child.stdin.end();
+    return once(child, "close");
+  }
+
+  return { request, close };
+}
+
+/** Acts as an editor: starts `kcode acp`, opens a session, sends one prompt and leaves. */
+export async function timeEditor(place, program = KCODE) {
+  const { cwd } = place;
+  const began = performance.now();
+  const { request, close } = openEditor(place, program);
   await request("initialize", { protocolVersion: 1 });
   const initialized = performance.now();
   const { sessionId } = await request("session/new", { cwd, mcpServers: [] });
   await request("session/prompt", { sessionId, prompt: [{ type: "text", text: "hello" }] });
   const answered = performance.now();
-  child.stdin.end();
-  await once(child, "close");
+  await close();
   return { initialize: initialized - began, turn: answered - initialized, whole: performance.now() - began };
 }

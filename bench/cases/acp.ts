@@ -13,12 +13,25 @@ export default async function () {
     },
     21,
   );
+  const withAnswer = (pieces) => () => {
+    model.reply({ text: Array(pieces).fill("订单 total ") });
+    return timeEditor(place);
+  };
+  const { usual, long } = await interleaved({ usual: withAnswer(2000), long: withAnswer(20_000) }, 1);
   model.close();
+
   const againstRun = (what, ms) =>
     atMost(`ACP: ${what}, against kcode run`, ms / run.ms, 1.2, "×", `${figure(ms)} ms, ${figure(run.ms)} ms`);
   return [
     atMost("ACP: from the start to the answer to initialize", acp.initialize, 150, " ms"),
     againstRun("a new session and its first turn", acp.turn),
     againstRun("the same with the start and the exit", acp.whole),
+    atMost(
+      "ACP: an answer in 20,000 pieces, against 2,000",
+      long.turn / usual.turn,
+      10,
+      "×",
+      `${figure(long.turn)} ms`,
+    ),
   ];
 }

@@ -3,10 +3,11 @@
  * It uses no regular expression, since a pattern from a cloned project could make one run for ever.
  */
 export function matchesWildcard(pattern: string, text: string): boolean {
+  if (!pattern.includes("*")) return pattern.length === text.length && matchesAt(pattern, text, 0);
+
   const [first = "", ...middle] = pattern.split("*");
-  const last = middle.pop();
+  const last = middle.pop() ?? "";
   if (!matchesAt(first, text, 0)) return false;
-  if (last === undefined) return first.length === text.length;
 
   // Taking each middle part as early as it fits leaves the most room for the rest.
   let offset = first.length;

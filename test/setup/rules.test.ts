@@ -2,9 +2,12 @@ import { once } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import fc from "fast-check";
+import ignore from "ignore";
 import { expect, onTestFinished, test } from "vitest";
 import { findProjectFolders } from "../../src/core/project-folders.ts";
 import { trustFiles } from "../../src/core/settings/trust.ts";
+import { parseClaudeRule } from "../../src/core/setup/claude-rules.ts";
 import { findCommandLimit } from "../../src/tools/rules/commands.ts";
 import { judgePath } from "../../src/tools/rules/paths.ts";
 import { readRequirement } from "../../src/workflow/requirement/read.ts";
@@ -246,4 +249,23 @@ test("a link does not make a denied file a requirement", async () => {
   const folder = scratch({ ...claude({ deny: ["Read(./customers/**)"] }), "customers/a.md": "CUSTOMER-DATA" });
   symlinkSync("customers/a.md", folder.at("spec.md"));
   await expect(readRequirement(await folder.open(), "spec.md", caller.signal)).rejects.toThrow(/denies this/);
+});
+
+test("a path rule covers exactly what its line of a .gitignore does", () => {
+  const spell = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 5 });
+  const names = ["a", "B", "ab", "客户", "σ", "ς", "1"];
+  const patterns = spell(...names, "*", "**/", "?", "/", "[ab]", "[!a]", "\\[", "-");
+  const paths = fc.array(spell(...names, "b", "[", "-"), { minLength: 1, maxLength: 3 });
+  const base = scratch();
+  const anchors = { source: "settings.json", base, current: base, user: base };
+
+  fc.assert(
+    fc.property(patterns, paths, (pattern, parts) => {
+      fc.pre(!pattern.startsWith("/"));
+      const [rule] = parseClaudeRule(`Read(/${pattern})`, "deny", anchors);
+      const expected = ignore({ allowRelativePaths: true }).add(`/${pattern}`).ignores(parts.join("/"));
+      expect(rule.covers(join(base, ...parts))).toBe(expected);
+    }),
+    { numRuns: 3000 },
+  );
 });

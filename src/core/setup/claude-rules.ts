@@ -93,15 +93,28 @@ function parsePath(
   const { folder, pattern } = findAnchor(given.replace(WINDOWS_SEPARATOR, "/"), action, anchors);
   // A restriction ignores case, as the disks of Windows and macOS do.
   const matcher = ignore({ ignorecase: action !== "allow", allowRelativePaths: true }).add(pattern);
+  const fixedName = findFixedName(pattern).toUpperCase();
+
   return {
     root: resolve(join(folder, findFixedPart(pattern))),
     covers(path) {
+      // A search holds each of its files against every rule, and this rules out nearly all of them cheaply.
+      if (!path.toUpperCase().includes(fixedName)) return false;
+
       const start = folder === "/" ? parse(path).root : folder;
       if (!isInside(start, path)) return false;
       const relative = toProjectPath(start, path);
       return relative !== "" && matcher.ignores(relative);
     },
   };
+}
+
+/** The longest run of letters and digits that every match must have: `customers` for `/data/customers/*.csv`. */
+function findFixedName(pattern: string): string {
+  // After a bracket, a backslash or a line break, a letter may stand for something other than itself.
+  const plainStart = pattern.replace(/[[\\\r\n].*/s, "");
+  const names = plainStart.match(/[\p{L}\p{N}]+/gu) ?? [];
+  return names.toSorted((a, b) => b.length - a.length)[0] ?? "";
 }
 
 /** The folder that a path starts from, and the rest as a line of a .gitignore in that folder. */
