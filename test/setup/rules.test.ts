@@ -256,7 +256,7 @@ test("a path rule covers exactly what its line of a .gitignore does", () => {
   const names = ["a", "B", "ab", "客户", "σ", "ς", "1"];
   const patterns = spell(...names, "*", "**/", "?", "/", "[ab]", "[!a]", "\\[", "-");
   const paths = fc.array(spell(...names, "b", "[", "-"), { minLength: 1, maxLength: 3 });
-  const base = scratch();
+  const base = scratch().dir;
   const anchors = { source: "settings.json", base, current: base, user: base };
 
   fc.assert(
