@@ -1,10 +1,11 @@
 // What a hook adds to another agent's tool call, beyond Node's own start.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync } from "node:fs";
+import { appendFileSync, copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { jsonLines, SHAPES, session } from "../../test/supervisor/agents/transcripts.ts";
 import { scriptedModel } from "../../test/support/model.ts";
 import { atMost, figure, interleaved, KCODE, NODE, workplace } from "../measure.ts";
 import { withLessons } from "../prose.ts";
@@ -24,7 +25,7 @@ export default async function () {
   const sideModel = await scriptedModel();
   const sideEnv = { ...usual.env, KCODE_SIDE_MODEL: "side", KCODE_SIDE_BASE_URL: sideModel.url };
 
-  const agent = playKimi(bare);
+  const agent = playAgent(bare);
   for (let step = 0; step < HISTORY; step++) await agent.works();
   // A prompt's hook runs in its own process, so the database is whole once that has ended.
   await agent.prompt();
@@ -35,6 +36,7 @@ export default async function () {
     ...(await timeHooks("1,000 lessons", usual)),
     ...(await timeHooks("1,000 lessons and a side model", { ...usual, env: sideEnv })),
     ...(await timeHooks("10,000 lessons", large)),
+    await timeCodexHook(usual),
     await timeFirstHook(usual),
   ];
   if (sideModel.requests.length > 0) throw new Error("The side model was asked, so its time is in the figures.");
@@ -42,7 +44,7 @@ export default async function () {
 }
 
 async function timeHooks(setting, place) {
-  const agent = playKimi(place);
+  const agent = playAgent(place);
   await agent.prompt();
 
   const { node, ...hooks } = await interleaved({
@@ -55,16 +57,36 @@ async function timeHooks(setting, place) {
   return Object.entries(hooks).map(([when, hook]) => compareWithNode(`A hook ${when}, with ${setting}`, hook, node));
 }
 
+/** Only Codex's transcript tells how a command exited, so its hook reads that too. */
+async function timeCodexHook(place) {
+  const agent = playAgent(place);
+  const transcript = session("codex", { home: place.home, dir: place.cwd });
+  for (let step = 0; step < 2000; step++) transcript.works(`cat ${step}`, OUTPUT);
+
+  function fails() {
+    const [command, error, id] = [
+      `mvn test -Dtest=T${serial++}`,
+      `${OUTPUT}\nerror: no name${serial}`,
+      `call${serial}`,
+    ];
+    appendFileSync(transcript.path, jsonLines(SHAPES.codex.run(command, error, true, id)));
+    const call = { tool_input: { command }, tool_response: error, tool_use_id: id, transcript_path: transcript.path };
+    return agent.fire("PostToolUse", call, "codex");
+  }
+  const times = await interleaved({ fails, node: agent.startNode });
+  return compareWithNode("Codex's hook after a call that fails, with 1,000 lessons", times.fails, times.node);
+}
+
 /** Another `NODE_` variable gets another hook server, so each round meets one that has answered nothing yet. */
 async function timeFirstHook(place) {
   let round = 0;
   async function first() {
-    const agent = playKimi({ ...place, env: { ...place.env, NODE_ROUND: String(round++) } });
+    const agent = playAgent({ ...place, env: { ...place.env, NODE_ROUND: String(round++) } });
     await agent.prompt();
     await sleep(THINKING_MS);
     return agent.fails();
   }
-  const times = await interleaved({ first, node: playKimi(place).startNode }, 5);
+  const times = await interleaved({ first, node: playAgent(place).startNode }, 5);
   return compareWithNode(
     "A session's first hook, after a call that fails, with 1,000 lessons",
     times.first,
@@ -75,7 +97,7 @@ async function timeFirstHook(place) {
 const compareWithNode = (what, hook, node) =>
   atMost(`${what}, beyond Node's own start`, hook.ms - node.ms, TARGET_MS, " ms", `Node: ${figure(node.ms, " ms")}`);
 
-function playKimi({ cwd, env }) {
+function playAgent({ cwd, env }) {
   execFileSync("git", ["init", "--quiet"], { cwd, env });
   execFileSync("git", ["config", "remote.origin.url", "git@git.example.com:team/erp.git"], { cwd, env });
 
@@ -88,13 +110,14 @@ function playKimi({ cwd, env }) {
     return { ms: performance.now() - began };
   }
 
-  function fire(hook_event_name, fields = {}) {
+  function fire(hook_event_name, fields = {}, agent = "kimi") {
     const call = { tool_name: "Bash", tool_input: { command: `mvn test -Dtest=T${serial++}` } };
     const payload = { hook_event_name, session_id: "one", cwd, ...call, ...fields };
-    return start([KCODE, "hooks", "run", "kimi"], JSON.stringify(payload));
+    return start([KCODE, "hooks", "run", agent], JSON.stringify(payload));
   }
 
   return {
+    fire,
     startNode: () => start(["-e", "0"]),
     prompt: () => fire("UserPromptSubmit", { prompt: "Mend the build" }),
     isAboutToCall: () => fire("PreToolUse"),

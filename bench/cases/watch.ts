@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,13 +23,11 @@ export default async function () {
   const later = await bytesRead(watched, () => made.user("go on").fails("Error: second", 3));
   for (const { child } of [direct, watched]) child.kill();
 
-  const hook = await interleaved({ hook: async () => hookTime(place), node: async () => timeOf(["-e", ""], place) });
   const keyDetail = `${figure(watched.p99() - direct.p99(), " ms")} at the 99th percentile`;
   return [
     atMost("`watch`: time added to a keystroke's echo", keys.watched.ms - keys.direct.ms, 5, " ms", keyDetail),
     atMost("`watch`: read on resuming a 200 MB transcript", resumed / MEGABYTE, 2, " MB"),
     atMost("`watch`: read for its next turn", later / 1024, 64, " KB"),
-    atMost("A hook, after 120 steps", hook.hook.ms, 200, " ms", `Node's own start: ${figure(hook.node.ms, " ms")}`),
   ];
 }
 
@@ -71,27 +68,4 @@ async function bytesRead({ child, sees }, grow) {
   grow();
   await sees("A loop");
   return total() - before;
-}
-
-let steps = 0;
-
-function hookTime(place) {
-  const step = () => {
-    const call = {
-      tool_name: "Bash",
-      tool_input: { command: `make ${++steps}` },
-      error: `Error: ${steps}\n${"at x\n".repeat(400)}`,
-    };
-    const input = JSON.stringify({ hook_event_name: "PostToolUseFailure", session_id: "s", cwd: place.cwd, ...call });
-    return timeOf([KCODE, "hooks", "run", "claude"], { ...place, input });
-  };
-  while (steps < 120) step();
-  return step();
-}
-
-function timeOf(args, { cwd, env, input = "" }) {
-  const began = performance.now();
-  const { status, stderr } = spawnSync(NODE, args, { cwd, env, input, encoding: "utf8" });
-  if (status !== 0 || stderr) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  return { ms: performance.now() - began };
 }

@@ -37,17 +37,15 @@ export default defineSubcommand({
     const { dir: here, env } = await places();
     const chosen = resolve(expandHome(workDir ?? here));
     const dir = (await realpath(chosen).catch(ifMissing)) ?? chosen;
-    const wanted = (session: Pick<AgentSession, "id" | "cwd">) =>
-      (!id || [id, `session_${id}`].includes(session.id)) && ((!!id && !workDir) || isInside(dir, session.cwd));
-    const lists = ADAPTERS.map((adapter) => createSessionList(adapter, env));
-    const list = async () =>
-      (await Promise.all(lists.map((each) => each(wanted)))).flat().sort((a, b) => a.changedAt - b.changedAt);
+    // A session that is named may be in any folder, unless a folder is named too.
+    const list = createCombinedList(env, id, id && !workDir ? undefined : dir);
 
     let sessions = await list();
     if (id && !sessions.length) throw new Failure("not_found", m.noSession(id));
     const folder = (id && sessions[0]?.cwd) || dir;
-    // A folder that is gone may still have sessions; one with neither is a slip.
+    // A folder that is gone may still have sessions. With none, opening it reports the mistyped path.
     const project = await open(existsSync(folder) || !sessions.length ? folder : ".");
+
     if (project.settings.supervisor?.writeLessons === false && !options["dry-run"])
       throw new Failure("invalid_call", supervisor.writingIsOff);
     const warn = (problem: Phrase) => print(problem, "error");
@@ -79,3 +77,17 @@ export default defineSubcommand({
     return signal.aborted ? CANCELLED : Number(failed);
   },
 });
+
+/** Lists all agents' sessions, the longest unchanged first. Kimi's ids may be given without their `session_`. */
+function createCombinedList(env: NodeJS.ProcessEnv, id: string | undefined, folder: string | undefined) {
+  function isWanted(session: Pick<AgentSession, "id" | "cwd">): boolean {
+    const hasId = !id || session.id === id || session.id === `session_${id}`;
+    return hasId && (!folder || isInside(folder, session.cwd));
+  }
+
+  const lists = ADAPTERS.map((adapter) => createSessionList(adapter, env));
+  return async () => {
+    const sessions = await Promise.all(lists.map((list) => list(isWanted)));
+    return sessions.flat().sort((a, b) => a.changedAt - b.changedAt);
+  };
+}

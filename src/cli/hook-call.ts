@@ -3,7 +3,7 @@ import { toFailure } from "../core/failure.ts";
 import { detectSystemLanguage, localize } from "../core/language.ts";
 import { openProject } from "../core/project.ts";
 import { createRedactor } from "../core/redact.ts";
-import { DIALECTS } from "../supervisor/hooks/dialects.ts";
+import { DIALECTS } from "../supervisor/hooks/dialects/index.ts";
 import { type HookCall, handleHook } from "../supervisor/hooks/handle.ts";
 import type { AnswerHook } from "../supervisor/hooks/server/protocol.ts";
 import { cancelledBySignals } from "./signals.ts";

@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 import { Failure, toFailure } from "../core/failure.ts";
 import { composeText, joinPhrases, say } from "../core/language.ts";
 import { type HookCheck, listChecks, removeChecks, saveCheck } from "../supervisor/hooks/checks.ts";
-import { DIALECTS, type HookDialect } from "../supervisor/hooks/dialects.ts";
+import type { HookDialect } from "../supervisor/hooks/dialects/dialect.ts";
+import { DIALECTS } from "../supervisor/hooks/dialects/index.ts";
 import { HOOK_ACTIONS, setUpHooks } from "../supervisor/hooks/install.ts";
 import { m } from "../supervisor/hooks/messages.ts";
 import { stopHookServers } from "../supervisor/hooks/server/address.ts";
@@ -38,14 +39,16 @@ export default defineSubcommand({
     const named = Object.entries(DIALECTS).filter(([name]) => names.includes(name));
     const action = HOOK_ACTIONS.find((known) => known === word);
     if (!action || named.length !== new Set(names).size) throw new Failure("invalid_call", m.usage(AGENTS));
+
     const { prove, allow } = call.options;
     if (prove !== undefined && action !== "install") throw new Failure("invalid_call", m.proveNeedsInstall);
     const allowsShell = allow !== undefined;
     if (allowsShell && (allow !== "shell" || !prove?.trim())) throw new Failure("invalid_call", m.allowNeedsProve);
+
     const { env, home, dir } = await call.places();
-    const inUse = ([, { file }]: [string, HookDialect]) => action !== "install" || existsSync(dirname(file(env)));
-    const chosen = names.length ? named : Object.entries(DIALECTS).filter(inUse);
+    const chosen = names.length > 0 ? named : listDefaultAgents(action, env);
     if (chosen.length === 0) throw new Failure("invalid_call", m.noAgent(AGENTS));
+
     const hooks = [];
     let code = 0;
     for (const [agent, dialect] of chosen) {
@@ -53,6 +56,7 @@ export default defineSubcommand({
         const { message, ...state } = await setUpHooks(action, agent, dialect, env);
         if (prove !== undefined) await saveCheck(home, { agent, dir, command: prove.trim(), allowsShell });
         if (action === "uninstall") await removeChecks(home, agent);
+
         const checks = (await listChecks(home, agent)).map(({ agent: _, ...check }) => check);
         hooks.push({ agent, ...state, checks });
         const report = joinPhrases([message, ...checks.flatMap(describeCheck)], "\n  ");
@@ -65,6 +69,7 @@ export default defineSubcommand({
         code = 1;
       }
     }
+
     if (action === "uninstall") stopHookServers(home);
     if (prove?.trim() && !allowsShell) {
       const { findSandboxObstacle } = await import("../workspace/sandbox/index.ts");
@@ -75,6 +80,13 @@ export default defineSubcommand({
     return code;
   },
 });
+
+/** With no name given, hooks are installed only for the agents whose settings folder exists. */
+function listDefaultAgents(action: string, env: NodeJS.ProcessEnv): [string, HookDialect][] {
+  const all = Object.entries(DIALECTS);
+  if (action !== "install") return all;
+  return all.filter(([, dialect]) => existsSync(dirname(dialect.locateSettings(env))));
+}
 
 const describeCheck = ({ dir, command, allowsShell }: Omit<HookCheck, "agent">) => [
   m.proves(dir, command),

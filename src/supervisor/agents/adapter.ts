@@ -5,7 +5,10 @@ import { createStepEvent, type SupervisedEvent } from "../event.ts";
 
 export type Fields = Record<string, unknown>;
 
-/** A pattern for the names on each level of folders. A string is the rest of the path. */
+/**
+ * A pattern for the names on each level of folders. A string is the rest of the path.
+ * `[/^wd_/, "main/wire.jsonl"]` finds `wd_1/main/wire.jsonl`.
+ */
 export type FolderPatterns = (RegExp | string)[];
 
 /** All that kcode knows of another agent. */
@@ -51,12 +54,12 @@ export const toSpeechEvents = (type: "user" | "answer", text: string): Supervise
 
 /** Joins each result to the call that an earlier record made. */
 export function createCallTracker() {
-  const open = new Map<unknown, { name: string; args: unknown }>();
+  const openCalls = new Map<unknown, { name: string; args: unknown }>();
   return {
-    made: (id: unknown, name: unknown, args: unknown) => void open.set(id, { name: asString(name), args }),
-    answered(id: unknown, output: unknown, failed: unknown): SupervisedEvent[] {
-      const call = open.get(id);
-      open.delete(id);
+    addCall: (id: unknown, name: unknown, args: unknown) => void openCalls.set(id, { name: asString(name), args }),
+    addResult(id: unknown, output: unknown, failed: unknown): SupervisedEvent[] {
+      const call = openCalls.get(id);
+      openCalls.delete(id);
       return call ? [createStepEvent(call.name, call.args, readContentText(output), failed === true)] : [];
     },
   };

@@ -8,6 +8,7 @@ import {
   type Fields,
   joinUserHome,
   readContentText,
+  type TranscriptReader,
   toSpeechEvents,
 } from "./adapter.ts";
 
@@ -17,19 +18,20 @@ export const findClaudeHome = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CON
 const NOT_TYPED =
   /^\s*(?:<(?:system-reminder|task-notification|(?:local-)?command-\w+|bash-\w+|ide_\w+)>|\[Request interrupted)/;
 
-/** A prompt command. One that Claude Code answers itself, as `/model`, has its name first. */
+/**
+ * A prompt command as it is recorded, from which `/review Order.java` is rebuilt.
+ * A command that Claude Code answers itself, such as `/model`, starts with `<command-name>` and does not match.
+ */
 const COMMAND =
   /^<command-message>.*\s*<command-name>(.*)<\/command-name>(?:\s*<command-args>([\s\S]*)<\/command-args>)?/;
 
 /** The part of a prompt that a person typed. */
-export const readTypedPrompt = (content: unknown): SupervisedEvent[] =>
-  toSpeechEvents(
-    "user",
-    (typeof content === "string" ? [content] : asFieldsList(content).map((block) => readContentText([block])))
-      .map((text) => text.replace(COMMAND, "$1 $2"))
-      .filter((text) => text && !NOT_TYPED.test(text))
-      .join("\n"),
-  );
+export function readTypedPrompt(content: unknown): SupervisedEvent[] {
+  const blocks =
+    typeof content === "string" ? [content] : asFieldsList(content).map((block) => readContentText([block]));
+  const typed = blocks.map((text) => text.replace(COMMAND, "$1 $2")).filter((text) => text && !NOT_TYPED.test(text));
+  return toSpeechEvents("user", typed.join("\n"));
+}
 
 /** Other sessions and background tasks send prompts too. */
 const isHuman = ({ origin, isMeta }: Fields) => !isMeta && (asFields(origin).kind ?? "human") === "human";
@@ -40,27 +42,39 @@ export const claude: AgentAdapter = {
   locateTranscripts: (env) => ({ root: join(findClaudeHome(env), "projects"), levels: [/./, /^(?!agent-).*\.jsonl$/] }),
   readSessionId: (transcript) => basename(transcript, ".jsonl"),
   isOwnRecord: ({ type, message }) => (type === "user" || type === "assistant") && asFields(message).role === type,
-  createReader() {
-    const calls = createCallTracker();
-    return (record) => {
-      if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) return [];
-      const { content, stop_reason } = asFields(record.message);
-      if (record.type === "assistant") {
-        for (const { type, id, name, input } of asFieldsList(content))
-          if (type === "tool_use") calls.made(id, name, input);
-        // Each block of a reply is a record of its own, and its reasoning has the same stop_reason.
-        const answer = toSpeechEvents("answer", readContentText(content));
-        return answer.length && stop_reason === "end_turn" ? [...answer, { type: "end" }] : answer;
-      }
-      // What is typed while the agent works.
-      const queued = asFields(record.attachment);
-      if (queued.type === "queued_command") return isHuman(queued) ? readTypedPrompt(queued.prompt) : [];
-      if (record.type !== "user") return [];
-      const results = asFieldsList(content).filter(({ type }) => type === "tool_result");
-      if (results.length === 0) return isHuman(record) ? readTypedPrompt(content) : [];
-      return results.flatMap((each): SupervisedEvent[] =>
-        calls.answered(each.tool_use_id, each.content, each.is_error),
-      );
-    };
-  },
+  createReader,
 };
+
+function createReader(): TranscriptReader {
+  const calls = createCallTracker();
+
+  function readReply({ content, stop_reason }: Fields): SupervisedEvent[] {
+    for (const { type, id, name, input } of asFieldsList(content)) {
+      if (type === "tool_use") calls.addCall(id, name, input);
+    }
+    // Each block of a reply is a record of its own, and its reasoning has the same stop_reason as its text.
+    const answer = toSpeechEvents("answer", readContentText(content));
+    const endsTurn = answer.length > 0 && stop_reason === "end_turn";
+    return endsTurn ? [...answer, { type: "end" }] : answer;
+  }
+
+  /** Tool results come in the user's name too. */
+  function readUserRecord(record: Fields): SupervisedEvent[] {
+    const { content } = asFields(record.message);
+    const results = asFieldsList(content).filter(({ type }) => type === "tool_result");
+    if (results.length === 0) return isHuman(record) ? readTypedPrompt(content) : [];
+    return results.flatMap((result) => calls.addResult(result.tool_use_id, result.content, result.is_error));
+  }
+
+  return (record) => {
+    const isOutsideConversation =
+      record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage;
+    if (isOutsideConversation) return [];
+    if (record.type === "assistant") return readReply(asFields(record.message));
+
+    // A prompt that is typed while the agent works is recorded as an attachment.
+    const attachment = asFields(record.attachment);
+    if (attachment.type === "queued_command") return isHuman(attachment) ? readTypedPrompt(attachment.prompt) : [];
+    return record.type === "user" ? readUserRecord(record) : [];
+  };
+}

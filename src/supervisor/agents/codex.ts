@@ -8,6 +8,7 @@ import {
   type Fields,
   joinUserHome,
   readContentText,
+  type TranscriptReader,
   toSpeechEvents,
 } from "./adapter.ts";
 
@@ -24,45 +25,58 @@ export const codex: AgentAdapter = {
   // A thread that was reverted goes on in a new file, named THREAD_ROLLOUT.
   toThreadId: (sessionId) => sessionId.replace(/_.*/, ""),
   isOwnRecord: ({ type }) => type === "session_meta" || type === "event_msg",
-  /**
-   * A paginated history tells each step twice: as an item, which is read, and as the model saw it. A legacy history
-   * has no items, and neither has a patch that does not apply.
-   */
-  createReader() {
-    const untold = new Map<unknown, Fields>();
-    let legacy = false;
-    return (record) => {
-      const payload = asFields(record.payload);
-      const { type, item, name, call_id: id } = payload;
-      if (record.type === "event_msg") {
-        legacy ||= type === "user_message" || type === "agent_message" || type === "agent_reasoning";
-        if (type === "user_message") return toSpeechEvents("user", asString(payload.message));
-        if (type === "agent_message") return toSpeechEvents("answer", asString(payload.message));
-        if (type === "task_complete") return [{ type: "end" }];
-        if (type !== "item_completed") return [];
-        untold.delete(asFields(item).id);
-        return readItem(asFields(item));
-      }
-      if (record.type !== "response_item") return [];
-      if (name && (legacy || name === "apply_patch")) untold.set(id, payload);
-      const call = asString(type).endsWith("_output") && untold.get(id);
-      if (!call) return [];
-      untold.delete(id);
-      return [readToolResult(asString(call.name), parseJson(asString(call.arguments)) ?? call.input, payload.output)];
-    };
-  },
+  createReader,
 };
 
-/** A result has no flag for an error, only a heading. The rest of that heading differs at every call. */
+/**
+ * Today's transcripts record each step twice: as an item, which is what is read here, and as the call and result that
+ * the model saw. Those are read only where there is no item: in a legacy transcript, and for a patch that does not apply.
+ */
+function createReader(): TranscriptReader {
+  const callsWithoutItem = new Map<unknown, Fields>();
+  let isLegacy = false;
+
+  function readEventMessage({ type, message, item }: Fields): SupervisedEvent[] {
+    isLegacy ||= type === "user_message" || type === "agent_message" || type === "agent_reasoning";
+    if (type === "user_message") return toSpeechEvents("user", asString(message));
+    if (type === "agent_message") return toSpeechEvents("answer", asString(message));
+    if (type === "task_complete") return [{ type: "end" }];
+    if (type !== "item_completed") return [];
+    callsWithoutItem.delete(asFields(item).id);
+    return readItem(asFields(item));
+  }
+
+  function readCallOrResult(payload: Fields): SupervisedEvent[] {
+    const { type, name, call_id: id } = payload;
+    if (name && (isLegacy || name === "apply_patch")) callsWithoutItem.set(id, payload);
+    const call = asString(type).endsWith("_output") && callsWithoutItem.get(id);
+    if (!call) return [];
+
+    callsWithoutItem.delete(id);
+    const args = parseJson(asString(call.arguments)) ?? call.input;
+    return [readToolResult(asString(call.name), args, payload.output)];
+  }
+
+  return ({ type, payload }) => {
+    if (type === "event_msg") return readEventMessage(asFields(payload));
+    return type === "response_item" ? readCallOrResult(asFields(payload)) : [];
+  };
+}
+
+/** The lines above a result's output: `Exit code: 1`, `Wall time: 2 seconds` and `Output:`. */
+const RESULT_HEADING = /^(?:Chunk ID|Exit code|Wall time):(?:.*\n){1,6}?Output:\n/;
+const SHELL_TOOL = /^(?:Bash|exec_command|shell(?:_command)?)$/;
+
+/** Only the heading tells of an error. It differs at every call, so it is left out of the step. */
 export function readToolResult(name: string, args: unknown, result: unknown): SupervisedEvent {
   const text = readContentText(result) || JSON.stringify(result ?? "");
-  const [heading = ""] = /^(?:Chunk ID|Exit code|Wall time):(?:.*\n){1,6}?Output:\n/.exec(text) ?? [];
+  const [heading = ""] = RESULT_HEADING.exec(text) ?? [];
   const failed = /code:? -?[1-9]/.test(heading) || text.startsWith("apply_patch verification failed");
-  const { cmd, command = cmd } = asFields(args);
   const output = text.slice(heading.length);
-  return /^(?:Bash|exec_command|shell(?:_command)?)$/.test(name)
-    ? createStepEvent("bash", { command: toCommandLine(command) }, output, failed)
-    : createStepEvent(name, args, output, failed);
+  if (!SHELL_TOOL.test(name)) return createStepEvent(name, args, output, failed);
+
+  const { cmd, command = cmd } = asFields(args);
+  return createStepEvent("bash", { command: toCommandLine(command) }, output, failed);
 }
 
 export function readItem(item: Fields): SupervisedEvent[] {
@@ -89,7 +103,7 @@ export function readItem(item: Fields): SupervisedEvent[] {
   }
 }
 
-/** Without the shell that was started for it. */
+/** The command without the shell that was started for it: `["bash", "-lc", "make test"]` gives `make test`. */
 function toCommandLine(command: unknown): string | undefined {
   const words = [command].flat().map(asString);
   return /^-(?:l?c|Command)$/.test(words.at(-2) ?? "") ? words.at(-1) : words.join(" ");

@@ -17,6 +17,9 @@ export const findKimiHome = (env: NodeJS.ProcessEnv): string => env.KIMI_CODE_HO
 /** Blocks that Kimi adds to a prompt. */
 const NOT_TYPED = /^(?:<hook_result|User activated the skill ")/;
 
+/** The transcript of the session `abc` is `abc/agents/main/wire.jsonl`. */
+const SESSION_FOLDER = /([^\\/]+)[\\/]agents[\\/][^\\/]+[\\/]wire\.jsonl$/;
+
 export const kimi: AgentAdapter = {
   name: "kimi",
   program: /^kimi(?:-code)?$/,
@@ -24,8 +27,7 @@ export const kimi: AgentAdapter = {
     root: join(findKimiHome(env), "sessions"),
     levels: [/^wd_/, /./, "agents/main/wire.jsonl"],
   }),
-  readSessionId: (transcript) =>
-    /([^\\/]+)[\\/]agents[\\/][^\\/]+[\\/]wire\.jsonl$/.exec(transcript)?.[1] ?? basename(transcript, ".jsonl"),
+  readSessionId: (transcript) => SESSION_FOLDER.exec(transcript)?.[1] ?? basename(transcript, ".jsonl"),
   locateCwdFile: (transcript) => join(transcript, "../../../state.json"),
   isOwnRecord: ({ type }) => type === "turn.prompt" || type === "context.append_loop_event" || type === "metadata",
   createReader() {
@@ -35,14 +37,17 @@ export const kimi: AgentAdapter = {
       if (record.type === "turn.prompt" || record.type === "turn.steer")
         return toSpeechEvents("user", readTypedText(record));
       if (record.type !== "context.append_loop_event") return [];
+
       const { type, part, toolCallId, name, args, result } = asFields(record.event);
       if (type === "content.part") return toSpeechEvents("answer", readContentText([part]));
-      if (type === "tool.call") calls.made(toolCallId, name, args);
+      if (type === "tool.call") calls.addCall(toolCallId, name, args);
+      if (type !== "tool.result") return [];
+
       const { output, isError } = asFields(result);
       // Kimi appends reminders of its own to a repeated call's result.
-      const [own = ""] = readContentText(output).split("\n<system-reminder>");
-      const steps = type === "tool.result" ? calls.answered(toolCallId, own, isError) : [];
-      return isRefusal(own) ? [] : steps;
+      const [toolOutput = ""] = readContentText(output).split("\n<system-reminder>");
+      const steps = calls.addResult(toolCallId, toolOutput, isError);
+      return isRefusal(toolOutput) ? [] : steps;
     };
   },
 };
@@ -51,7 +56,6 @@ export const kimi: AgentAdapter = {
 function readTypedText({ origin, input }: Fields): string {
   const { kind = "user", trigger, skillName, skillArgs, commandName, commandArgs } = asFields(origin);
   if (trigger === "user-slash") return `/${asString(skillName ?? commandName)} ${asString(skillArgs ?? commandArgs)}`;
-  return kind === "user"
-    ? readContentText(asFieldsList(input).filter(({ text }) => !NOT_TYPED.test(asString(text))))
-    : "";
+  if (kind !== "user") return "";
+  return readContentText(asFieldsList(input).filter(({ text }) => !NOT_TYPED.test(asString(text))));
 }

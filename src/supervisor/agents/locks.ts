@@ -6,7 +6,7 @@ import { sha256 } from "../../core/hash.ts";
 
 type Purpose = "watch" | "collect";
 
-// A claim that was lost while the machine slept costs at worst a finding or a model call twice.
+// A lock that was lost while the machine slept costs at worst a finding or a model call twice.
 const OPTIONS = { realpath: false, onCompromised() {} };
 
 const locateLock = (home: string, purpose: Purpose, conversation: string) =>
@@ -27,7 +27,7 @@ export async function lockConversation(home: string, purpose: Purpose, conversat
 
 export async function isWatched(home: string, conversation: string): Promise<boolean> {
   const path = locateLock(home, "watch", conversation);
-  // Every hook may ask, and mostly there is no claim, so the library is loaded only to judge one.
+  // Every hook may ask, and mostly there is no lock, so the library is loaded only to judge one.
   if (!existsSync(`${path}.lock`)) return false;
   return (await import("proper-lockfile")).default.check(path, OPTIONS);
 }

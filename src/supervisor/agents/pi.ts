@@ -29,10 +29,10 @@ export const pi: AgentAdapter = {
     return (record) => {
       const { role, content, toolCallId, isError, stopReason } = asFields(record.type === "message" && record.message);
       if (role === "user") return toSpeechEvents("user", readContentText(content).replace(SKILL, "/skill:$1 "));
-      if (role === "toolResult") return calls.answered(toolCallId, content, isError);
+      if (role === "toolResult") return calls.addResult(toolCallId, content, isError);
       if (role !== "assistant") return [];
       for (const call of asFieldsList(content))
-        if (call.type === "toolCall") calls.made(call.id, call.name, call.arguments);
+        if (call.type === "toolCall") calls.addCall(call.id, call.name, call.arguments);
       const answer = toSpeechEvents("answer", readContentText(content));
       return stopReason === "stop" ? [...answer, { type: "end" }] : answer;
     };

@@ -1,11 +1,12 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { getErrorCode, ifMissing } from "../../core/failure.ts";
 import { parseJson } from "../../core/records.ts";
 import { type AgentAdapter, asString, type FolderPatterns } from "./adapter.ts";
 
+/** How much of a file's start is read to find its `cwd`, on the first, second and third try. */
 const HEAD_BYTES = [2 ** 12, 2 ** 17, 2 ** 22];
 
 export interface AgentSession {
@@ -29,7 +30,7 @@ export function createSessionList(adapter: AgentAdapter, env: NodeJS.ProcessEnv)
 
   // Thousands of small reads are far quicker synchronously, and the pause lets keystrokes through between them.
   async function findRealCwd(path: string) {
-    await breathe();
+    await yieldToEvents();
     const cwd = readCwd(adapter.locateCwdFile?.(path) ?? path);
     if (!cwd) return undefined;
     const real = realPaths.get(cwd) ?? (await realpath(cwd).catch(() => cwd));
@@ -38,13 +39,13 @@ export function createSessionList(adapter: AgentAdapter, env: NodeJS.ProcessEnv)
     return real;
   }
 
-  return async (wanted: (session: Pick<AgentSession, "id" | "cwd">) => boolean): Promise<AgentSession[]> => {
+  return async (isWanted: (session: Pick<AgentSession, "id" | "cwd">) => boolean): Promise<AgentSession[]> => {
     const sessions: AgentSession[] = [];
     for (const path of await listMatchingPaths(root, levels)) {
       const cwd = cwds.get(path) ?? (await findRealCwd(path).catch(ifUnreadable));
       if (!cwd) continue;
       const id = adapter.readSessionId(path);
-      const info = wanted({ id, cwd }) && (await stat(path).catch(ifUnreadable));
+      const info = isWanted({ id, cwd }) && (await stat(path).catch(ifUnreadable));
       if (info) sessions.push({ adapter, id, path, cwd, size: info.size, changedAt: info.mtimeMs });
     }
     return sessions;
@@ -70,14 +71,17 @@ async function listMatchingPaths(folder: string, [level, ...deeper]: FolderPatte
   return (await Promise.all(names.map((name) => listMatchingPaths(join(folder, name), deeper)))).flat();
 }
 
-/** Folder names are lossy or missing, but each agent writes a `cwd` near the top. Inside a string, its quotes are escaped. */
+/** `"cwd": "/work/erp"`. Text that only quotes such a field has its quotes escaped, and does not match. */
+const CWD_FIELD = /"(?:cwd|workDir)":\s*("(?:[^"\\]|\\.)*")/;
+
+/** The names of the agents' folders do not tell the path reliably, but each agent writes it near the top of a file. */
 function readCwd(path: string): string | undefined {
   const file = openSync(path, "r");
   try {
     for (const size of HEAD_BYTES) {
       const head = Buffer.allocUnsafe(size);
       const length = readSync(file, head, 0, size, 0);
-      const cwd = /"(?:cwd|workDir)":\s*("(?:[^"\\]|\\.)*")/.exec(head.toString("utf8", 0, length))?.[1];
+      const cwd = CWD_FIELD.exec(head.toString("utf8", 0, length))?.[1];
       if (cwd || length < size) return asString(parseJson(cwd ?? ""));
     }
     return undefined;

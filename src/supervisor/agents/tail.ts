@@ -16,24 +16,32 @@ export type TranscriptTail = ReturnType<typeof createTail>;
 export function createTail(read: TranscriptReader, path: string, from = 0) {
   let position = from;
   let lineStart = from;
+  /** The start of a line whose end has not been read yet. */
   let pieces: Buffer[] = [];
+
+  function startLineAt(offset: number): void {
+    position = offset;
+    lineStart = offset;
+    pieces = [];
+  }
 
   return {
     /** The first byte that is not part of a whole line yet. */
-    offset: () => lineStart,
+    getOffset: () => lineStart,
     /** What was added since the last call, up to the byte `limit`. A half-written line waits for its end. */
-    async *news(limit = Infinity): AsyncGenerator<SupervisedEvent> {
+    async *readNew(limit = Infinity): AsyncGenerator<SupervisedEvent> {
       const { size = position } = (await stat(path).catch(ifMissing)) ?? {};
-      // A file that has shrunk was rewritten, and what it holds now is not news.
-      if (size < position) [position, lineStart, pieces] = [size, size, []];
+      // A file that has shrunk was rewritten, and what it holds now is not new.
+      if (size < position) startLineAt(size);
       const end = Math.min(size, limit);
       if (end <= position) return;
+
       for await (const chunk of createReadStream(path, { start: position, end: end - 1 }) as AsyncIterable<Buffer>) {
         let rest = chunk;
         for (let cut = rest.indexOf(NEWLINE); cut >= 0; cut = rest.indexOf(NEWLINE)) {
           const line = Buffer.concat([...pieces, rest.subarray(0, cut)]).toString();
-          position += cut + 1;
-          [lineStart, pieces, rest] = [position, [], rest.subarray(cut + 1)];
+          startLineAt(position + cut + 1);
+          rest = rest.subarray(cut + 1);
           yield* read(asFields(parseJson(line.trim())));
         }
         position += rest.length;
@@ -48,6 +56,6 @@ export function createTail(read: TranscriptReader, path: string, from = 0) {
 export async function resumeTail(read: TranscriptReader, path: string, from: number) {
   const tail = createTail(read, path, Math.max(0, from - EARLIER_BYTES));
   const earlier: SupervisedEvent[] = [];
-  for await (const happening of tail.news(from)) earlier.push(happening);
+  for await (const event of tail.readNew(from)) earlier.push(event);
   return { tail, earlier };
 }

@@ -20,24 +20,27 @@ import { judgeForLesson, prepareForJudge } from "../side/judge.ts";
 import { openSideModel, type SideModel } from "../side/model.ts";
 import { m } from "./messages.ts";
 
-/** Bytes of a transcript: all before `judged` has been judged, and all before `learnt` has given its lessons. */
+/**
+ * Two offsets in a transcript, in bytes. The side model has seen all before `judged`.
+ * The last stretch that gave a lesson ended at `learnt`, so what lies between the two was found too ordinary.
+ */
 const CURSOR = { version: 1, schema: obj({ judged: int({ minimum: 0 }), learnt: int({ minimum: 0 }) }) };
 type Cursor = Static<typeof CURSOR.schema>;
 
-const FIRST_BYTES = 1024 * 1024;
+const FIRST_READ_BYTES = 1024 * 1024;
 
-export interface Collected {
+export interface CollectionResult {
   result: "stored" | "duplicate" | "draft" | "nothing" | "unchanged" | "busy" | "failed";
   message: Phrase;
   lesson?: LessonDraft;
 }
 
-interface Progress {
+interface SessionProgress {
   model: SideModel;
-  /** The size at which there was nothing left to do. */
+  /** The transcript's size when there was nothing left to do. */
   doneAt?: number;
   askedAt: number;
-  /** A dry run's, which is never stored. */
+  /** A dry run keeps its cursor here, and never on disk. */
   cursor?: Cursor;
 }
 
@@ -50,48 +53,54 @@ export const readCollectorSettings = ({ settings }: Project) => ({
 export function createCollector(project: Project, dryRun: boolean, warn: (problem: Phrase) => void) {
   const { silenceSeconds, cooldownSeconds, maxTurns, timeoutSeconds, maxOutputTokens, judgePrompt } =
     readCollectorSettings(project);
-  const progress = new Map<string, Progress>();
+  const progress = new Map<string, SessionProgress>();
 
   /** Only the last turns are judged, so a transcript is read from its end, and further back until it has given them. */
   async function readLastTurns({ adapter, path, size }: AgentSession, from: number) {
-    for (let bytes = FIRST_BYTES; ; bytes *= 8) {
+    for (let bytes = FIRST_READ_BYTES; ; bytes *= 8) {
       const start = Math.max(from, size - bytes);
       const { tail } = await resumeTail(adapter.createReader(), path, start);
       const recent = createRecentEvents();
-      for await (const happening of tail.news()) recent.add(happening);
-      if (start === from || recent.covers(maxTurns))
-        return { happenings: recent.stretch(maxTurns), end: tail.offset() };
+      for await (const event of tail.readNew()) recent.add(event);
+      if (start === from || recent.covers(maxTurns)) return { events: recent.stretch(maxTurns), end: tail.getOffset() };
     }
   }
 
-  async function collectNew(session: AgentSession, state: Progress, signal: AbortSignal): Promise<Collected> {
+  async function collectNew(
+    session: AgentSession,
+    state: SessionProgress,
+    signal: AbortSignal,
+  ): Promise<CollectionResult> {
     const file = join(project.home, "collected", `${sha256(identifyConversation(session)).slice(0, 24)}.json`);
     const { judged, learnt } = state.cursor ?? (await readRecord(file, CURSOR)) ?? { judged: 0, learnt: 0 };
     const advance = async (cursor: Cursor) => {
       if (dryRun) state.cursor = cursor;
       else await writeRecord(file, CURSOR, cursor);
     };
+
     const fresh = await readLastTurns(session, judged);
     // A transcript that was rewritten shorter goes on from its new end.
     if (fresh.end < judged) await advance({ judged: fresh.end, learnt: fresh.end });
-    const requested = fresh.happenings.some((each) => each.type === "user" && isAskingForLesson(each.text));
-    if (!requested && fresh.happenings.every(({ type }) => type === "user"))
+    const requested = fresh.events.some((each) => each.type === "user" && isAskingForLesson(each.text));
+    if (!requested && fresh.events.every(({ type }) => type === "user"))
       return { result: "unchanged", message: m.nothingNew };
+
     // "Keep this" may come after a pause, and mean what was judged too ordinary before it.
-    const { happenings, end } = requested && learnt < judged ? await readLastTurns(session, learnt) : fresh;
+    const { events, end } = requested && learnt < judged ? await readLastTurns(session, learnt) : fresh;
     state.askedAt = Date.now();
-    const draft = await judgeForLesson(prepareForJudge(happenings, project), {
+    const draft = await judgeForLesson(prepareForJudge(events, project), {
       project,
       model: state.model,
       signal,
       requested,
     });
-    const collected = draft ? await keep(session, draft) : ({ result: "nothing", message: m.notWorth } as const);
+
+    const collected = draft ? await storeLesson(session, draft) : ({ result: "nothing", message: m.notWorth } as const);
     await advance({ judged: end, learnt: draft ? end : learnt });
     return collected;
   }
 
-  async function keep(session: AgentSession, draft: Required<LessonDraft>): Promise<Collected> {
+  async function storeLesson(session: AgentSession, draft: Required<LessonDraft>): Promise<CollectionResult> {
     if (dryRun) return { result: "draft", message: m.wouldStore(draft), lesson: draft };
     const owner = await openSessionProject(session, project);
     const agent = session.adapter.name;
@@ -110,13 +119,14 @@ export function createCollector(project: Project, dryRun: boolean, warn: (proble
   }
 
   return {
-    /** It has grown, then been silent, and has not been analysed lately. */
     isDue({ path, size, changedAt }: AgentSession): boolean {
       const { doneAt, askedAt = 0 } = progress.get(path) ?? {};
       const now = Date.now();
-      return size !== doneAt && now - changedAt >= silenceSeconds * 1000 && now - askedAt >= cooldownSeconds * 1000;
+      const isSilent = now - changedAt >= silenceSeconds * 1000;
+      const hasCooledDown = now - askedAt >= cooldownSeconds * 1000;
+      return size !== doneAt && isSilent && hasCooledDown;
     },
-    async collect(session: AgentSession, signal: AbortSignal): Promise<Collected> {
+    async collect(session: AgentSession, signal: AbortSignal): Promise<CollectionResult> {
       const side = { timeoutSeconds, maxOutputTokens, prompts: { judge: judgePrompt } };
       const state = progress.get(session.path) ?? { model: openSideModel(project, side), askedAt: 0 };
       progress.set(session.path, state);

@@ -1,17 +1,17 @@
 import { toFailure } from "../../core/failure.ts";
 import { localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { openProject, type Project } from "../../core/project.ts";
-import { formatRefusalAdvice, isRefusal } from "../advice.ts";
-import { asString, type Fields } from "../agents/adapter.ts";
+import { isRefusal } from "../advice.ts";
+import type { Fields } from "../agents/adapter.ts";
 import { isWatched } from "../agents/locks.ts";
-import { readOutcome } from "../detect/outcome.ts";
-import { createStepEvent } from "../event.ts";
 import { createLessonMemory } from "../memory.ts";
 import { parseReviewRequest } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
-import { findConversation, type HookDialect, readHookEvents } from "./dialects.ts";
+import { takeDueMessages } from "./delivery.ts";
+import type { HookDialect } from "./dialects/dialect.ts";
+import { findConversation, readHookEvent } from "./dialects/index.ts";
 import type { TurnState } from "./prove.ts";
-import type { HookStore, PendingMessage } from "./store.ts";
+import { type HookStore, openHookStore, type PendingMessage } from "./store.ts";
 
 /** Within the time that the agents give a prompt's hook. */
 const REVIEW_MS = 25_000;
@@ -30,122 +30,108 @@ export interface HookCall {
   afterReply(cleanUp: () => unknown): void;
 }
 
-type Words = Pick<PendingMessage, "message" | "advice">;
+type HookMessage = Pick<PendingMessage, "message" | "advice">;
 
 /** Supervises one event of another agent, and gives what the hook prints. */
 export async function handleHook(call: HookCall): Promise<object | undefined> {
   const { project, agent, dialect, payload } = call;
   const conversation = findConversation(agent, payload);
   if (!conversation) return undefined;
-  const { openHookStore } = await import("./store.ts");
-  const mailbox = openHookStore(project, conversation.id);
-  call.afterReply(mailbox.close);
+  const store = openHookStore(project, conversation.id);
+  call.afterReply(store.close);
 
-  const words = await supervise(call, conversation.id, mailbox);
-  if (!conversation.isSubagent) words.push(...(await proveChange(call, mailbox)));
-  if (words.length === 0) return undefined;
+  const messages = await supervise(call, conversation.id, store);
+  if (!conversation.isSubagent) messages.push(...(await runProofHook(call, store)));
+  if (messages.length === 0) return undefined;
 
-  const notice = joinNotices(project, words);
-  const headlines = joinNotices(project, words.map(shortenToHeadline));
-  return dialect.reply(payload)?.({ advice: joinAdvice(words), notice, headlines });
+  const notice = joinNotices(project, messages);
+  const headlines = joinNotices(project, messages.map(shortenToHeadline));
+  return dialect.chooseReply(payload)?.({ advice: joinAdvice(messages), notice, headlines });
 }
 
 /** Shows the event to the supervisor, and gives what is to be said now. */
-async function supervise(call: HookCall, conversation: string, mailbox: HookStore): Promise<Words[]> {
+async function supervise(call: HookCall, conversation: string, store: HookStore): Promise<HookMessage[]> {
   const { project, agent, dialect, payload } = call;
-  const [raw] = await readHookEvents(payload, dialect);
-  if (raw?.type === "step" && isRefusal(raw.step.output)) return [];
-  const focus = raw?.type === "user" ? parseReviewRequest(raw.text) : undefined;
-  const words: Words[] = [];
-  // A store that is down would be reported at every step; `kcode doctor` tells of it.
-  const onNotice = (message: Phrase) => void (focus !== undefined && words.push({ message }));
-  const memory = createLessonMemory(project, onNotice, mailbox.openScratchpad("outage", { shared: true }));
+  const event = await readHookEvent(payload, dialect);
+  // A call that kcode itself refused comes back as a failure, which is none of the agent's.
+  if (event?.type === "step" && isRefusal(event.step.output)) return [];
+
+  const focus = event?.type === "user" ? parseReviewRequest(event.text) : undefined;
+  const isReview = focus !== undefined;
+  const messages: HookMessage[] = [];
+  // Only a review reports problems. A lesson store that is down would otherwise be reported at every step.
+  const onNotice = (message: Phrase) => {
+    if (isReview) messages.push({ message });
+  };
+
+  const memory = createLessonMemory(project, onNotice, store.openScratchpad("outage", { shared: true }));
   const supervision = new Supervision({
     project,
     agent,
     conversation,
     // `kcode watch` records the findings of a conversation that it follows.
-    isRecordedElsewhere: async () => focus === undefined && isWatched(project.home, conversation),
+    isRecordedElsewhere: async () => !isReview && isWatched(project.home, conversation),
     sideModel: "loops",
-    dismissals: mailbox.openScratchpad("dismissed"),
+    dismissals: store.openScratchpad("dismissed"),
     memory,
-    onFinding: mailbox.post,
+    onFinding: store.post,
     onNotice,
   });
   call.afterReply(memory.close);
   call.afterReply(() => supervision.close({ wait: false }));
 
-  const added = raw && focus === undefined ? mailbox.add(raw) : undefined;
-  supervision.restore(added?.earlier ?? mailbox.history());
-  if (added) await supervision.see(added.happening);
+  const added = event && !isReview ? store.add(event) : undefined;
+  supervision.restore(added?.earlier ?? store.listEvents());
+  if (added) await supervision.see(added.event);
 
-  if (focus !== undefined) {
+  if (isReview) {
     const { message, finding } = await supervision
       .review(focus, AbortSignal.timeout(REVIEW_MS))
       .catch((error) => ({ message: toFailure(error, "provider_timeout").text, finding: undefined }));
-    if (!finding) words.push({ message });
+    if (!finding) messages.push({ message });
   }
-  return [...words, ...takeDueLetters(call, mailbox, supervision)];
-}
-
-function takeDueLetters({ dialect, payload }: HookCall, mailbox: HookStore, supervision: Supervision): Words[] {
-  if (!dialect.reply(payload)) return [];
-  const current = mailbox.listWaiting().filter(supervision.isCurrent);
-  // A notice with no advice is for the user, who is shown it with the next prompt.
-  const advising = current.filter(({ advice }) => advice);
-  const lastAttempt = supervision.lastAttempt();
-  if (payload.hook_event_name === "Stop") {
-    // To deny a stop gives the model one more step, which only unsolved work is worth.
-    const isWorthAStep = dialect.needsRefusals && lastAttempt?.failure && !payload.stop_hook_active;
-    return isWorthAStep ? mailbox.take(advising) : [];
-  }
-  if (payload.hook_event_name === "UserPromptSubmit") return mailbox.take(current);
-  if (payload.hook_event_name !== "PreToolUse") return mailbox.take(advising);
-
-  // A new call may be the one that mends the failure. So a call is refused only where it is the very call that has
-  // just failed, or where the failure has come back once more while its advice waited.
-  const next = createStepEvent(asString(payload.tool_name), payload.tool_input, "", false).step;
-  const isRerun = readOutcome(next).call === lastAttempt?.call;
-  const isWorthARefusal = current.some((letter) => letter.signature && (isRerun || mailbox.hasRecurred(letter)));
-  const [first, ...rest] = isWorthARefusal ? mailbox.take(advising) : [];
-  return first ? [{ ...first, advice: `${formatRefusalAdvice()}\n\n${first.advice}` }, ...rest] : [];
+  return [...messages, ...takeDueMessages(dialect, payload, store, supervision)];
 }
 
 /** The proof's part of a prompt or a stop, in a project that has a check. */
-async function proveChange(call: HookCall, mailbox: HookStore): Promise<Words[]> {
+async function runProofHook(call: HookCall, store: HookStore): Promise<HookMessage[]> {
   const { agent, dialect, payload } = call;
   const event = payload.hook_event_name;
   if (event !== "UserPromptSubmit" && event !== "Stop") return [];
+
   const { findCheck } = await import("./checks.ts");
   const check = await findCheck(call.project.home, agent, call.project.dir);
   if (!check) return [];
+
   const { noteTurnStart, proveAtStop } = await import("./prove.ts");
   const project = check.dir === call.project.dir ? call.project : await openProject(check.dir, call.project.env);
-  const turns = mailbox.openScratchpad<TurnState>("proof");
+  const turns = store.openScratchpad<TurnState>("proof");
   const hook = { project, check, turns, signal: call.listenForEnd() };
+
   if (event === "UserPromptSubmit") {
     // The stop meets the same trouble, and tells the user of it.
     await Promise.allSettled([noteTurnStart(hook)]);
     return [];
   }
-  const result = await proveAtStop(hook, !(dialect.continuesOnce && payload.stop_hook_active));
+
+  const maySendBack = !(dialect.continuesOnce && payload.stop_hook_active);
+  const result = await proveAtStop(hook, maySendBack);
   if (!result) return [];
-  const words = { message: result.notice, advice: result.advice };
-  if (words.advice || dialect.showsStopNotice) return [words];
-  mailbox.postNotice(words.message);
+  if (result.advice || dialect.showsStopNotice) return [{ message: result.notice, advice: result.advice }];
+  store.postNotice(result.notice);
   return [];
 }
 
-const joinNotices = ({ language, redactor }: Project, words: Words[]) =>
-  redactor.mask(words.map(({ message }) => `kcode: ${localize(message, language)}`).join("\n"));
+const joinNotices = ({ language, redactor }: Project, messages: HookMessage[]) =>
+  redactor.mask(messages.map(({ message }) => `kcode: ${localize(message, language)}`).join("\n"));
 
-const shortenToHeadline = ({ message, advice }: Words): Words => ({
+const shortenToHeadline = ({ message, advice }: HookMessage): HookMessage => ({
   message: advice ? mapPhrase(message, (text) => text.replace(/\n.*/s, "")) : message,
 });
 
-function joinAdvice(words: Words[]): string {
+function joinAdvice(messages: HookMessage[]): string {
   let room = LONGEST_ADVICE;
-  const fitting = words.flatMap(({ advice }) => {
+  const fitting = messages.flatMap(({ advice }) => {
     if (!advice || advice.length > room) return [];
     room -= advice.length;
     return advice;

@@ -1,6 +1,10 @@
 import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 
 export const m = {
+  trustInCodex: say(
+    "Codex 只运行你信任过的钩子：请在 Codex 中输入 /hooks 并信任它们。",
+    "Codex runs only the hooks that you have trusted: type /hooks in Codex and trust these.",
+  ),
   usage: (agents: string) =>
     say(
       `用法：kcode hooks install|uninstall|status [代理…]。代理可以是：${agents}。Pi 请用 kcode watch -- pi。`,

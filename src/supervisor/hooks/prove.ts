@@ -19,7 +19,7 @@ import type { HookCheck } from "./checks.ts";
 import { m } from "./messages.ts";
 import { STOP_HOOK_SECONDS } from "./timeouts.ts";
 
-/** For one prompt of the user's. */
+/** How often the agent is sent back to work for one prompt of the user's. */
 const MOST_SEND_BACKS = 3;
 /** The rest of the hook's time is for ending the check and clearing away its copies. */
 const PROOF_SECONDS = STOP_HOOK_SECONDS - 45;
@@ -69,21 +69,25 @@ export async function proveAtStop(
   const timeout = AbortSignal.timeout(PROOF_SECONDS * 1000);
   const signal = AbortSignal.any([hook.signal, timeout]);
   turns.set(TURN, { ...turn, hasStopped: true });
+
   try {
     const now = await stampChanges(project, turn.base, signal);
-    // A repair may lie in a build file or a setting.
-    const compared = turn.sendBacks > 0 ? "all" : "code";
     if (!now.code) return undefined;
-    if (now[compared] === turn.stamps[compared]) return turn.sendBacks > 0 ? { notice: m.notRepaired } : undefined;
+    const wasSentBack = turn.sendBacks > 0;
+    // A repair may lie in a build file or a setting, so after a send-back any file counts.
+    if (wasSentBack && now.all === turn.stamps.all) return { notice: m.notRepaired };
+    if (!wasSentBack && now.code === turn.stamps.code) return undefined;
 
     const { proveWorkingCopy } = await import("../../proof/working-copy.ts");
     const rights = { mayLeaveSandbox: allowsShell, confinesCheck: !allowsShell };
     const request = { project, command, base: turn.base, refactor: false, signal };
     const proof = await proveWorkingCopy({ ...request, ...rights, progress() {} });
+
     const repair = maySendBack && turn.sendBacks < MOST_SEND_BACKS ? explainRepair(proof) : undefined;
-    const sendBacks = turn.sendBacks + (repair ? 1 : 0);
+    const sendBacks = repair ? turn.sendBacks + 1 : 0;
     const stamps = await stampChanges(project, turn.base, signal);
-    turns.set(TURN, { base: turn.base, stamps, sendBacks: repair ? sendBacks : 0, hasStopped: true });
+    turns.set(TURN, { base: turn.base, stamps, sendBacks, hasStopped: true });
+
     if (!repair) return { notice: joinPhrases([describeProof(proof), findNextStep(proof, hook.check)]) };
     const notice = joinPhrases([describeProof(proof), m.sentBack(sendBacks, MOST_SEND_BACKS)]);
     return { notice, advice: formatProofAdvice(command, repair) };

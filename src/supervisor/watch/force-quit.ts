@@ -22,18 +22,18 @@ export function createForceQuit(kill: (signal: "SIGTERM" | "SIGKILL") => void) {
     timer = setTimeout(kill, GRACE_MS, "SIGKILL");
   }
 
-  function interrupted(): void {
+  function onInterrupt(): void {
     if (performance.now() - lastPress < QUICK_MS) timer ??= setTimeout(terminate, GRACE_MS);
     lastPress = performance.now();
   }
 
-  function typed(bytes: Buffer): void {
+  function onInput(bytes: Buffer): void {
     const text = bytes.toString("latin1", 0, 64);
     const presses = INTERRUPT_KEYS.reduce((count, key) => count + text.split(key).length - 1, 0);
-    for (let press = 0; press < presses; press++) interrupted();
+    for (let press = 0; press < presses; press++) onInterrupt();
     // A terminal also sends escape sequences of its own, such as a key's release.
     if (presses === 0 && !text.startsWith("\x1b")) cancel();
   }
 
-  return { interrupted, typed, cancel };
+  return { onInterrupt, onInput, cancel };
 }

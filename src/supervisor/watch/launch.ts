@@ -39,6 +39,8 @@ function launchThroughShell({ file, args, env }: WatchedCommand): Launch {
   const settings = [stdin.isTTY ? runSystemProgram("stty", ["-g"], env, 0) : "-echo", stdout.isTTY ? "" : "-opost"];
   const input = stdin.isTTY ? "" : makePipe(env);
   const errors = stderr.isTTY && stdout.isTTY ? "" : makePipe(env);
+
+  // $1 is the terminal's settings, $2 and $3 are the pipes for input and errors, and the rest is the command.
   const script = [
     'for setting in $1; do command -p stty "$setting" 2>/dev/null; done',
     `exec ${input && '<"$2"'} ${errors && '2>"$3"'}`,
@@ -63,16 +65,16 @@ function makePipe(env: NodeJS.ProcessEnv): string {
 
 /** A named pipe opens for writing only once it has a reader. A blocking open could keep kcode from ever exiting. */
 function openPipeWriter(path: string): Writable {
-  const waiting = new PassThrough();
-  const attempt = () => {
+  const buffered = new PassThrough();
+  const tryToOpen = () => {
     try {
       const socket = new Socket({ fd: openSync(path, constants.O_WRONLY | constants.O_NONBLOCK), readable: false });
-      pipeline(waiting, socket, () => socket.destroy());
+      pipeline(buffered, socket, () => socket.destroy());
     } catch (error) {
       if (getErrorCode(error) !== "ENXIO") throw error;
-      setTimeout(attempt, 5);
+      setTimeout(tryToOpen, 5);
     }
   };
-  attempt();
-  return waiting;
+  tryToOpen();
+  return buffered;
 }

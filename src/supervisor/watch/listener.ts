@@ -3,9 +3,8 @@ import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { removeInjectedText } from "../advice.ts";
 import { lockConversation } from "../agents/locks.ts";
-import type { SupervisedEvent } from "../event.ts";
 import { isQuiet, type SupervisorFinding } from "../finding.ts";
-import { hasHookStore, openHookStore } from "../hooks/store.ts";
+import { type HookStore, hasHookStore, openHookStore } from "../hooks/store.ts";
 import { parseReviewRequest } from "../requests.ts";
 import { Supervision } from "../supervision.ts";
 import type { ConversationListener } from "./source.ts";
@@ -16,79 +15,94 @@ const REVIEW_GRACE_MS = 10_000;
 const FOUND_WITHIN_MS = 30_000;
 
 /** Supervises the conversation that a watched program holds now. */
-export function createListener(project: Project, agent: string, tell: (message: Phrase) => void) {
+export function createListener(project: Project, agent: string, notify: (message: Phrase) => void) {
   let current: { conversation: string; supervision: Supervision; release(): Promise<void> } | undefined;
   const reviews: Promise<unknown>[] = [];
   const leaving = new AbortController();
-  let advised = false;
+  let hasAdvice = false;
   /** The agent is answering `@check`, which is no part of the work. */
-  let aside = false;
+  let isAnsweringReview = false;
 
-  function withMailbox<T>(conversation: string, work: (mailbox: ReturnType<typeof openHookStore>) => T): T | undefined {
+  function withHookStore<T>(conversation: string, work: (store: HookStore) => T): T | undefined {
     if (!hasHookStore(project)) return undefined;
-    const mailbox = openHookStore(project, conversation);
+    const store = openHookStore(project, conversation);
     try {
-      return work(mailbox);
+      return work(store);
     } finally {
-      mailbox.close();
+      store.close();
     }
   }
 
   function onFinding(conversation: string, finding: SupervisorFinding) {
     if (isQuiet(finding)) return;
-    advised ||= Boolean(finding.advice);
-    tell(finding.message);
+    hasAdvice ||= Boolean(finding.advice);
+    notify(finding.message);
     // The hooks, where they are installed, find loops themselves and carry the rest to the agent.
-    if (finding.kind !== "loop") withMailbox(conversation, (mailbox) => mailbox.post(finding));
+    if (finding.kind !== "loop") withHookStore(conversation, (store) => store.post(finding));
   }
 
-  async function end(wait: boolean) {
+  async function endConversation(wait: boolean) {
     await current?.supervision.close({ wait });
     await current?.release();
+  }
+
+  function startReview(conversation: string, supervision: Supervision, focus: string): void {
+    // Where the hooks see this conversation, one of them has answered inside the agent.
+    if (withHookStore(conversation, (store) => store.listEvents().length > 0)) return;
+
+    const review = async () => {
+      try {
+        const { message, finding } = await supervision.review(focus, leaving.signal);
+        // A finding has already been shown through `onFinding`.
+        if (!finding) notify(message);
+      } catch (error) {
+        if (!leaving.signal.aborted) notify(toFailure(error).text);
+      }
+    };
+    reviews.push(review());
   }
 
   const listener: ConversationListener = {
     async begin(conversation, earlier) {
       const release = await lockConversation(project.home, "watch", conversation);
       if (!release) return false;
-      await end(true);
-      const ports = { onNotice: tell, onFinding: (finding: SupervisorFinding) => onFinding(conversation, finding) };
+      await endConversation(true);
+
+      const callbacks = {
+        onNotice: notify,
+        onFinding: (finding: SupervisorFinding) => onFinding(conversation, finding),
+      };
       const takesOverFrom = new Date(Date.now() - FOUND_WITHIN_MS);
-      const supervision = new Supervision({ project, agent, conversation, takesOverFrom, ...ports });
+      const supervision = new Supervision({ project, agent, conversation, takesOverFrom, ...callbacks });
       current = { conversation, release, supervision };
       if (earlier.length) supervision.restore(earlier);
       return true;
     },
-    async hear(happening: SupervisedEvent) {
+    async onEvent(event) {
       if (!current) return;
       const { conversation, supervision } = current;
-      const focus = happening.type === "user" ? parseReviewRequest(happening.text) : undefined;
-      if (happening.type === "user") aside = focus !== undefined;
-      if (focus === undefined) {
-        // Advice that was pasted from the panel is not the user's speech.
-        const pasted = happening.type === "user" && !removeInjectedText(happening.text).trim();
-        if (!pasted && (!aside || happening.type === "step")) await supervision.see(happening);
+      if (event.type !== "user") {
+        if (!isAnsweringReview || event.type === "step") await supervision.see(event);
         return;
       }
-      // A hook has answered it inside the agent.
-      if (withMailbox(conversation, (mailbox) => mailbox.history().length)) return;
-      const review = supervision.review(focus, leaving.signal).then(
-        ({ message, finding }) => finding ?? tell(message),
-        (error) => leaving.signal.aborted || tell(toFailure(error).text),
-      );
-      reviews.push(review);
+
+      const focus = parseReviewRequest(event.text);
+      isAnsweringReview = focus !== undefined;
+      if (focus !== undefined) return startReview(conversation, supervision, focus);
+      // Advice that was pasted from the panel is not the user's speech.
+      if (removeInjectedText(event.text).trim()) await supervision.see(event);
     },
   };
 
   return {
     ...listener,
     /** Whether the panel has something to copy. */
-    advised: () => advised,
+    hasAdvice: () => hasAdvice,
     async close(wait: boolean) {
       const timer = setTimeout(() => leaving.abort(), wait ? REVIEW_GRACE_MS : 0);
       await Promise.all(reviews);
       clearTimeout(timer);
-      await end(wait);
+      await endConversation(wait);
     },
   };
 }

@@ -1,6 +1,11 @@
 import type { WatchedScreen } from "./screen.ts";
 
-const [SAVE_TITLE, RESTORE_TITLE] = ["\x1b[22;0t", "\x1b[23;0t"];
+const SAVE_TITLE = "\x1b[22;0t";
+const RESTORE_TITLE = "\x1b[23;0t";
+const BELL = "\x07";
+const setTitle = (title: string) => `\x1b]2;${title}\x07`;
+const notifyDesktop = (text: string) => `\x1b]9;${text}\x07`;
+
 const MOST_HELD = 20;
 
 /**
@@ -12,8 +17,8 @@ export function createNotices(screen: WatchedScreen, out: NodeJS.WriteStream = p
   const held: string[] = [];
   let dropped = 0;
   let title: string | undefined;
-  let titled = false;
-  let finished = false;
+  let hasSetTitle = false;
+  let hasFinished = false;
 
   const printHeld = () => {
     for (const text of held.splice(0)) out.write(`[kcode] ${text}\n`.replaceAll("\n", out.isTTY ? "\r\n" : "\n"));
@@ -21,29 +26,38 @@ export function createNotices(screen: WatchedScreen, out: NodeJS.WriteStream = p
 
   /** Call it after each piece of the program's output. */
   function flush() {
-    const free = finished || !out.isTTY;
-    if (held.length === 0 || (!free && !screen.betweenSequences())) return;
-    if (free || (!screen.draws() && screen.atLineStart())) printHeld();
-    else if (title) {
-      out.write(`${titled ? "" : SAVE_TITLE}\x1b]2;${title}\x07\x1b]9;${title}\x07\x07`);
-      titled = true;
+    if (held.length === 0) return;
+    const sharesScreen = out.isTTY && !hasFinished;
+    if (sharesScreen && !screen.isBetweenSequences()) return;
+
+    const hasRoomForLine = !screen.isDrawing() && screen.isAtLineStart();
+    if (!sharesScreen || hasRoomForLine) {
+      printHeld();
+    } else if (title) {
+      const saveTitle = hasSetTitle ? "" : SAVE_TITLE;
+      out.write(saveTitle + setTitle(title) + notifyDesktop(title) + BELL);
+      hasSetTitle = true;
     }
     title = undefined;
   }
 
   return {
     flush,
-    tell(text: string): void {
+    show(text: string): void {
       if (held.includes(text)) return;
-      if (held.push(text) > MOST_HELD) dropped += held.splice(0, 1).length;
+      held.push(text);
+      if (held.length > MOST_HELD) {
+        held.shift();
+        dropped++;
+      }
       title = `kcode: ${text.replace(/\s+/g, " ").slice(0, 200)}`;
       flush();
     },
     /** Gives the number of notices that were too many to hold. */
     finish(): number {
-      finished = true;
-      if (titled) out.write(RESTORE_TITLE);
-      if (held.length && !screen.atLineStart()) out.write("\r\n");
+      hasFinished = true;
+      if (hasSetTitle) out.write(RESTORE_TITLE);
+      if (held.length && !screen.isAtLineStart()) out.write("\r\n");
       printHeld();
       return dropped;
     },

@@ -1,43 +1,61 @@
+// Several agents may work in one folder. This one's transcript is the one that holds the prompts sent in this terminal.
 import { stripVTControlCharacters } from "node:util";
 
-const KEPT = 32 * 1024;
-const PROBE = 24;
+const KEPT_CHARACTERS = 32 * 1024;
+const KEPT_SENDINGS = 8;
+/** A prompt is recognised by this many letters of its start or of its end. */
+const SAMPLE_LETTERS = 24;
+/** Enter, plain and in the extended keyboard protocol. */
+const ENTER_KEY = /[\r\n]|\[13(?:;[\d:]+)?u/;
 
-const letters = (text: string) => stripVTControlCharacters(text).replace(/[^\p{L}\p{N}]+/gu, "");
+/** The screen wraps, frames and colours a prompt, so only its letters and digits are compared. */
+const keepLetters = (text: string) => stripVTControlCharacters(text).replace(/[^\p{L}\p{N}]+/gu, "");
 
-/** Knows which prompts were sent in this terminal, and so which of a folder's transcripts is this agent's. */
+/** `args` are the program's arguments, which may hold its first prompt. */
 export function trackSentPrompts(args: readonly string[]) {
-  /** What was typed or on the screen around each Enter that no prompt accounts for yet. Editing shows only there. */
-  let sent = [args.join(" ")];
+  /**
+   * One text for each Enter that no prompt has matched yet: what was typed, and the screen before and after.
+   * A prompt that was edited or recalled from the history is whole only on the screen.
+   */
+  let sendings = [args.join(" ")];
   let typed = "";
-  let shown = "";
-  let room = 0;
-  let sentAt = Date.now();
+  let recentScreen = "";
+  /** How much more of the screen's output still belongs to the last sending. */
+  let screenToAppend = 0;
+  let lastSentAt = Date.now();
 
   return {
-    /** With `piped`, all input is a prompt, with or without a line end. */
-    typed(text: string, piped: boolean): void {
-      typed = (typed + text).slice(0, KEPT);
-      if (!piped && !/[\r\n]|\[13(?:;[\d:]+)?u/.test(text)) return;
-      sentAt = Date.now();
-      sent = [...sent.slice(-8), `${typed}\n${shown}`];
-      [typed, room] = ["", KEPT];
+    /** With `isPiped`, all input is a prompt, with or without a line end. */
+    onInput(text: string, isPiped: boolean): void {
+      typed = (typed + text).slice(0, KEPT_CHARACTERS);
+      if (!isPiped && !ENTER_KEY.test(text)) return;
+
+      lastSentAt = Date.now();
+      sendings = [...sendings.slice(-KEPT_SENDINGS), `${typed}\n${recentScreen}`];
+      typed = "";
+      screenToAppend = KEPT_CHARACTERS;
     },
-    shown(text: string): void {
-      shown = (shown + text).slice(-KEPT / 4);
-      if (room > 0) sent.push(`${sent.pop() ?? ""}${text.slice(0, room)}`);
-      room -= text.length;
+    onOutput(text: string): void {
+      recentScreen = (recentScreen + text).slice(-KEPT_CHARACTERS / 4);
+      if (screenToAppend > 0) {
+        const last = sendings.pop() ?? "";
+        sendings.push(last + text.slice(0, screenToAppend));
+      }
+      screenToAppend -= text.length;
     },
-    /** The last Enter, or else the program's start. */
-    sentAt: () => sentAt,
-    /** Whether this prompt was sent here. Each sending accounts for one prompt. */
-    accountsFor(prompt: string): boolean {
-      const whole = letters(prompt.slice(0, KEPT));
-      const probes = [whole.slice(0, PROBE), whole.slice(-PROBE)];
-      const index = sent.map(letters).findLastIndex((text) => whole && probes.some((probe) => text.includes(probe)));
-      sent = sent.slice(index + 1);
-      if (index >= 0 && sent.length === 0) room = 0;
-      return index >= 0;
+    /** The time of the last Enter, or else of the program's start. */
+    getLastSentAt: () => lastSentAt,
+    /** Whether this prompt was sent here. A sending matches only once, and the ones before it are then dropped. */
+    takeMatch(prompt: string): boolean {
+      const letters = keepLetters(prompt.slice(0, KEPT_CHARACTERS));
+      if (!letters) return false;
+      const samples = [letters.slice(0, SAMPLE_LETTERS), letters.slice(-SAMPLE_LETTERS)];
+      const index = sendings.map(keepLetters).findLastIndex((text) => samples.some((sample) => text.includes(sample)));
+      if (index < 0) return false;
+
+      sendings = sendings.slice(index + 1);
+      if (sendings.length === 0) screenToAppend = 0;
+      return true;
     },
   };
 }

@@ -37,7 +37,8 @@ export function createInputWriter(fd: number, isRunning: () => boolean): (bytes:
     for (let next = waiting[0]; next && isRunning(); next = waiting[0]) {
       try {
         const rest = next.subarray(writeSync(fd, next));
-        waiting.splice(0, 1, ...(rest.length ? [rest] : []));
+        if (rest.length > 0) waiting[0] = rest;
+        else waiting.shift();
       } catch (error) {
         // Any other error means that the program has gone.
         if (getErrorCode(error) === "EAGAIN") setTimeout(flush, 1);
@@ -46,7 +47,9 @@ export function createInputWriter(fd: number, isRunning: () => boolean): (bytes:
     }
   }
   return (bytes) => {
-    if (waiting.push(bytes) === 1) flush();
+    waiting.push(bytes);
+    // With more than one waiting, a flush is already due.
+    if (waiting.length === 1) flush();
   };
 }
 
@@ -61,11 +64,14 @@ export function signalJob(pid: number, signal: string | 0): boolean {
 }
 
 /**
- * With no shell above it in its terminal, the program cannot be suspended, not even by itself. Where that terminal
- * takes Ctrl+Z as a signal, by default or because the program has just let go of it, kcode suspends both.
+ * Does for Ctrl+Z what a shell would: the program has no shell above it in its pseudo-terminal, so nothing else can
+ * suspend it. It stops the program and kcode, and resumes the program when the user's shell resumes kcode.
  */
 export function suspend(pid: number, terminal: number, env: NodeJS.ProcessEnv): void {
-  if (!signalJob(pid, 0) || /-isig/.test(runSystemProgram("stty", ["-a"], env, terminal))) return;
+  if (!signalJob(pid, 0)) return;
+  // A program that has turned signals off wants Ctrl+Z as an ordinary key.
+  if (/-isig/.test(runSystemProgram("stty", ["-a"], env, terminal))) return;
+
   signalJob(pid, "SIGSTOP");
   setRaw(false, env);
   process.kill(0, "SIGTSTP");

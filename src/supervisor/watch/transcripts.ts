@@ -8,10 +8,11 @@ import { trackSentPrompts } from "./sent-prompts.ts";
 import type { ConversationListener, ConversationSource } from "./source.ts";
 
 const MOST_HELD = 300;
-const LOOK_MS = 1000;
-/** Time for another `kcode watch` to show that a transcript is its own. */
-const UNPROVEN_MS = 2000;
-const SOON_MS = 10_000;
+const SCAN_MS = 1000;
+/** Before it guesses at a transcript, it gives another `kcode watch` this long to show that it is that one's. */
+const GUESS_AFTER_MS = 2000;
+/** A transcript that appears later than this after the last Enter is not taken for this agent's. */
+const LATEST_CREATION_MS = 10_000;
 
 /** A transcript that has grown since the program started. It may be another agent's in the same folder. */
 interface Candidate {
@@ -22,69 +23,84 @@ interface Candidate {
   /** Read, but not passed on. */
   held: SupervisedEvent[];
   /** When it was first seen, if it is new in this run. */
-  bornAt?: number;
+  createdAt?: number;
 }
 
-/** Follows the transcript in which the prompts of this terminal appear. Call it before the program starts. */
+/** Follows the transcript in which the prompts of this terminal appear. Call it sizeAtStart the program starts. */
 export async function followTranscripts(
   adapter: AgentAdapter,
   { dir, env }: ProjectFolders,
   args: string[],
   listener: ConversationListener,
 ): Promise<ConversationSource> {
-  const list = createSessionList(adapter, env);
-  const sizes = await readTranscriptSizes(adapter, env);
+  const listSessions = createSessionList(adapter, env);
+  const sizesAtStart = await readTranscriptSizes(adapter, env);
   const candidates = new Map<string, Candidate>();
-  const witness = trackSentPrompts(args);
+  const sentPrompts = trackSentPrompts(args);
   let followed: Candidate | undefined;
-  let lookedAt = 0;
+  let scannedAt = 0;
 
-  async function look() {
-    lookedAt = Date.now();
-    for (const session of await list(({ cwd }) => isInside(dir, cwd))) {
+  async function findCandidates() {
+    scannedAt = Date.now();
+    for (const session of await listSessions(({ cwd }) => isInside(dir, cwd))) {
       const { path, size } = session;
-      const before = sizes.get(path);
-      if (candidates.has(path) || size === before) continue;
-      const { tail, earlier } = await resumeTail(adapter.createReader(), path, before ?? 0);
-      candidates.set(path, { session, tail, earlier, held: [], bornAt: before === undefined ? lookedAt : undefined });
+      const sizeAtStart = sizesAtStart.get(path);
+      if (candidates.has(path) || size === sizeAtStart) continue;
+      const { tail, earlier } = await resumeTail(adapter.createReader(), path, sizeAtStart ?? 0);
+      candidates.set(path, {
+        session,
+        tail,
+        earlier,
+        held: [],
+        createdAt: sizeAtStart === undefined ? scannedAt : undefined,
+      });
     }
   }
 
-  /** The first `past` of its held happenings came before this terminal had anything to do with it. */
-  async function follow(candidate: Candidate, past: number) {
+  /** The first `pastCount` of its held events came before this terminal had anything to do with it. */
+  async function follow(candidate: Candidate, pastCount: number) {
     const { session, earlier, held } = candidate;
     const conversation = formatConversationId(adapter.name, adapter.toThreadId?.(session.id) ?? session.id);
-    if (!(await listener.begin(conversation, [...earlier, ...held.slice(0, past)].slice(-MOST_HELD)))) return;
+    const history = [...earlier, ...held.slice(0, pastCount)].slice(-MOST_HELD);
+    if (!(await listener.begin(conversation, history))) return;
+
     followed = candidate;
     earlier.length = 0;
-    for (const happening of held.splice(0).slice(past)) await listener.hear(happening);
+    for (const event of held.splice(0).slice(pastCount)) await listener.onEvent(event);
   }
 
   async function read(candidate: Candidate) {
     const { tail, held } = candidate;
-    for await (const happening of tail.news()) {
-      const sentHere = happening.type === "user" && witness.accountsFor(happening.text);
+    for await (const event of tail.readNew()) {
+      const wasSentHere = event.type === "user" && sentPrompts.takeMatch(event.text);
       if (candidate === followed) {
-        await listener.hear(happening);
+        await listener.onEvent(event);
         continue;
       }
-      if (held.push(happening) > MOST_HELD) held.shift();
-      if (sentHere) await follow(candidate, held.length - 1);
+      held.push(event);
+      if (held.length > MOST_HELD) held.shift();
+      if (wasSentHere) await follow(candidate, held.length - 1);
     }
   }
 
+  /** A prompt from a file or a template never shows in the terminal. Then the only new transcript counts. */
+  async function guessTranscript(isLast: boolean) {
+    const [only, another] = [...candidates.values()].filter(({ createdAt, held }) => createdAt && held.length > 0);
+    if (!only?.createdAt || another) return;
+
+    const hasWaited = isLast || Date.now() - only.createdAt >= GUESS_AFTER_MS;
+    const cameSoon = only.createdAt - sentPrompts.getLastSentAt() < LATEST_CREATION_MS;
+    if (hasWaited && cameSoon) await follow(only, 0);
+  }
+
   return {
-    typed: (text) => witness.typed(text, !process.stdin.isTTY),
-    shown: witness.shown,
-    async poll(last) {
-      if (last || Date.now() - lookedAt >= LOOK_MS) await look();
+    onInput: (text) => sentPrompts.onInput(text, !process.stdin.isTTY),
+    onOutput: sentPrompts.onOutput,
+    async poll(isLast) {
+      if (isLast || Date.now() - scannedAt >= SCAN_MS) await findCandidates();
       if (followed) await read(followed);
       for (const candidate of candidates.values()) if (candidate !== followed) await read(candidate);
-      // A prompt from a file or a template never shows here. Then the only new transcript counts, if it came soon.
-      const [only, other] = [...candidates.values()].filter(({ bornAt, held }) => bornAt && held.length);
-      if (followed || !only?.bornAt || other) return;
-      const waited = last || Date.now() - only.bornAt >= UNPROVEN_MS;
-      if (waited && only.bornAt - witness.sentAt() < SOON_MS) await follow(only, 0);
+      if (!followed) await guessTranscript(isLast);
     },
   };
 }

@@ -19,67 +19,74 @@ const POLL_MS = 200;
 /** What a shell gives for a command that it cannot find. */
 const NOT_FOUND = 127;
 
-/** Runs another agent under supervision, and gives its exit status. `show` makes a phrase safe for the terminal. */
-export async function watch(project: Project, name: string, args: string[], show: (phrase: Phrase) => string) {
+/** Runs another agent under supervision, and gives its exit status. `format` makes a phrase safe for the terminal. */
+export async function watch(project: Project, name: string, args: string[], format: (phrase: Phrase) => string) {
   const { dir, env } = project;
   const screen = createScreen();
   const notices = createNotices(screen);
-  const tell = (message: Phrase) => notices.tell(show(message));
+  const notify = (message: Phrase) => notices.show(format(message));
+
   // The user named this program, so it is looked for all along PATH, even where the project is their home folder.
   const file = basename(name) === name ? await findProgram(name, { dir: project.stateDir, env }) : resolve(name);
   if (!file || !existsSync(file)) {
-    tell(m.noProgram(name));
+    notify(m.noProgram(name));
     return NOT_FOUND;
   }
-  for (const notice of project.notices) tell(notice);
+  for (const notice of project.notices) notify(notice);
 
-  let troubled = false;
+  let hasReportedProblem = false;
   /** Nothing that goes wrong in supervision may reach the program. */
-  const trouble = (error: unknown): undefined => {
-    if (!troubled) tell(m.cannotFollow(toFailure(error).explain(env)));
-    troubled = true;
+  const reportProblem = (error: unknown): undefined => {
+    if (!hasReportedProblem) notify(m.cannotFollow(toFailure(error).explain(env)));
+    hasReportedProblem = true;
   };
+
   const adapter = findAdapter([name, ...args]);
   const agent = adapter?.name ?? basename(name);
-  const listener = createListener(project, agent, tell);
-  const source = await (adapter
+  const listener = createListener(project, agent, notify);
+  const following = adapter
     ? followTranscripts(adapter, project, args, listener)
-    : followOutput(agent, screen, listener)
-  ).catch(trouble);
+    : followOutput(agent, screen, listener);
+  const source = await following.catch(reportProblem);
 
   const ended = new AbortController();
-  const polling = (async () => {
+  async function pollUntilEnded() {
     while (!ended.signal.aborted) {
       await Promise.allSettled([sleep(POLL_MS, undefined, { signal: ended.signal })]);
-      if (!ended.signal.aborted) await source?.poll(false).catch(trouble);
+      if (!ended.signal.aborted) await source?.poll(false).catch(reportProblem);
     }
-    await source?.poll(true).catch(trouble);
-  })();
+    await source?.poll(true).catch(reportProblem);
+  }
+  const polling = pollUntilEnded();
 
-  // Also where kcode itself is brought down.
-  const restore = () => void (process.stdout.isTTY && process.stdout.write(screen.restoration()));
-  process.once("exit", restore);
+  // The terminal is reset at exit too, in case kcode itself is brought down.
+  const resetTerminal = () => {
+    if (process.stdout.isTTY) process.stdout.write(screen.buildReset());
+  };
+  process.once("exit", resetTerminal);
   const decoders = { stdin: new StringDecoder(), stdout: new StringDecoder(), stderr: new StringDecoder() };
   const code = await runChild({
     file,
     args,
     cwd: dir,
     env,
-    onInput: (bytes) => source?.typed(decoders.stdin.write(bytes)),
+    onInput: (bytes) => source?.onInput(decoders.stdin.write(bytes)),
     onOutput(bytes, stream) {
       process[stream].write(bytes);
-      if (stream === "stdout") screen.saw(bytes);
-      source?.shown(decoders[stream].write(bytes));
+      if (stream === "stdout") screen.onOutput(bytes);
+      source?.onOutput(decoders[stream].write(bytes));
       notices.flush();
     },
   }).finally(() => ended.abort());
-  process.off("exit", restore);
-  restore();
+  process.off("exit", resetTerminal);
+  resetTerminal();
 
   await polling;
   const dropped = notices.finish();
-  await listener.close(code < 128).catch(trouble);
-  if (dropped) tell(m.earlier(dropped));
-  if (listener.advised()) tell(m.seePanel);
+  // After a death by a signal, the user does not want to wait for the side model.
+  const hasEndedNormally = code < 128;
+  await listener.close(hasEndedNormally).catch(reportProblem);
+  if (dropped) notify(m.earlier(dropped));
+  if (listener.hasAdvice()) notify(m.seePanel);
   return code;
 }

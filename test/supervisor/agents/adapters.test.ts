@@ -19,7 +19,7 @@ const converse = (name, box) => session(name, box).user("修复构建").fails().
 
 async function drain(tail) {
   const all = [];
-  for await (const happening of tail.news()) all.push(happening);
+  for await (const happening of tail.readNew()) all.push(happening);
   return all;
 }
 
@@ -38,7 +38,7 @@ describe.each(ADAPTERS)("$name", (adapter) => {
         heard.push(...(await drain(tail)));
         from = to;
       }
-      expect([heard, tail.offset()]).toEqual([TOLD, bytes.length]);
+      expect([heard, tail.getOffset()]).toEqual([TOLD, bytes.length]);
     });
     await fc.assert(property, { numRuns: 15 });
   });

@@ -47,6 +47,18 @@ test.each([
   expect(contextOf(await ran("c", fails)) ?? "").toMatch(advice);
 });
 
+test("Codex's command is found in a long transcript, behind later records that name it too", async () => {
+  const box = await hooked("codex");
+  const { path, works } = session("codex", box);
+  works("cat big", "x".repeat(2_000_000));
+  const later = { type: "response_item", payload: { type: "function_call_output", call_id: "call_1" } };
+  appendFileSync(path, `${jsonLines([...SHAPES.codex.run("make", "ONLY-HERE", true, "call_1"), later])}{"id":"call_1`);
+  await box.fire("PostToolUse", { ...MAKE, tool_use_id: "call_1", tool_response: "", transcript_path: path });
+  expect(openJournal(await box.open()).findings("codex:one")).toMatchObject([
+    { kind: "failure", excerpt: expect.stringContaining("ONLY-HERE") },
+  ]);
+});
+
 test("of calls that work only hashes are kept, and those count towards a loop", async () => {
   const box = await hooked("claude");
   const read = (file_path) => box.fire("PostToolUse", { tool_name: "Read", tool_input: { file_path } });

@@ -6,9 +6,9 @@ import { createScreen } from "../../../src/supervisor/watch/screen.ts";
 test("a notice that is held twice is printed once", () => {
   const screen = createScreen();
   const out = Object.assign(new PassThrough(), { isTTY: true });
-  screen.saw(Buffer.from("\x1b[?1049h"));
+  screen.onOutput(Buffer.from("\x1b[?1049h"));
   const notices = createNotices(screen, out);
-  for (const text of ["same", "other", "same"]) notices.tell(text);
+  for (const text of ["same", "other", "same"]) notices.show(text);
   expect(notices.finish()).toBe(0);
   expect(String(out.read()).match(/\[kcode\] \w+/g)).toEqual(["[kcode] same", "[kcode] other"]);
 });

@@ -116,7 +116,7 @@ test.each([
   const forceQuit = createForceQuit((signal) => signals.push(signal));
   for (const key of [...keys, 10_000]) {
     if (typeof key === "number") vi.advanceTimersByTime(key);
-    else forceQuit.typed(Buffer.from(key));
+    else forceQuit.onInput(Buffer.from(key));
   }
   expect(signals).toEqual(isEnded ? ["SIGTERM", "SIGKILL"] : []);
 });

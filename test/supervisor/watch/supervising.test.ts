@@ -141,8 +141,8 @@ test.each([
 ])("nothing is written inside a split sequence: %#", (start, end) => {
   const screen = createScreen();
   const states = [start, end].map((piece) => {
-    screen.saw(Buffer.from(piece, "latin1"));
-    return screen.betweenSequences();
+    screen.onOutput(Buffer.from(piece, "latin1"));
+    return screen.isBetweenSequences();
   });
   expect(states).toEqual([false, true]);
 });

@@ -7,7 +7,7 @@ import { createServer, type Socket } from "node:net";
 import { dirname, join, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
-import { findConversation } from "../dialects.ts";
+import { findConversation } from "../dialects/index.ts";
 import { nameSocket, readProgramStamp, readServerName } from "./address.ts";
 import { type AnswerHook, type HookRequest, openHookChannel, verifyHook } from "./protocol.ts";
 
