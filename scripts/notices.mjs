@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
+/** "/kcode/node_modules/@scope/name/dist/a.js" gives "/kcode/node_modules/@scope/name". Made-up modules start with \0. */
+const PACKAGE_FOLDER = /^[^\0]*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
+
 /** The licence of every package that has code in the bundle. */
 export function collectNotices(chunks) {
-  const roots = chunks.flatMap(({ moduleIds = [] }) =>
-    moduleIds.flatMap((id) => id.match(/^[^\0]*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/) ?? []),
-  );
+  const moduleIds = chunks.flatMap((chunk) => chunk.moduleIds ?? []);
+  const roots = moduleIds.flatMap((id) => id.match(PACKAGE_FOLDER) ?? []);
+
   const sections = [...new Set(roots)].map((root) => {
     const { name, version, license, author } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
     const texts = readdirSync(root)

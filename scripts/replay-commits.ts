@@ -17,21 +17,22 @@ const program = resolve(process.env.KCODE_PROGRAM ?? "dist/lib/kcode.js");
 const git = (...args: string[]) => execFileSync("git", args, { cwd: clone, encoding: "utf8" }).trim();
 
 if (checkTemplate) replayCommits(Number(count), checkTemplate);
-else
-  printTotals(
-    readFileSync(clone, "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line)),
-  );
+else printTotals(readResults(clone));
+
+function readResults(path: string) {
+  const lines = readFileSync(path, "utf8").trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
 
 function replayCommits(wanted: number, template: string) {
   const head = git("rev-parse", "HEAD");
   let done = 0;
   for (const commit of git("rev-list", "--no-merges", "--min-parents=1", "--max-count=600", head).split("\n")) {
     const result = replayCommit(commit, template);
-    if (result) console.log(JSON.stringify(result));
-    if (result && !result.skipped && ++done === wanted) break;
+    if (!result) continue;
+    console.log(JSON.stringify(result));
+    if (!result.skipped) done++;
+    if (done === wanted) break;
   }
   git("checkout", "-qf", head);
 }

@@ -1,12 +1,12 @@
 // Writes assets/knowledge/usage.tsv: the Cosmic types and members that public projects use.
 // Usage: npx tsx scripts/knowledge/usage.ts CHECKOUTS
 import { writeFileSync } from "node:fs";
-import { bareCode, membersUsed, publicProjects } from "./projects.ts";
+import { listUsedMembers, readPublicProjects, stripCommentsAndStrings } from "./projects.ts";
 
 const types = new Map<string, { files: number; repositories: Set<string>; members: Map<string, number> }>();
-for (const { repository, texts } of publicProjects(process.argv[2] ?? "", /\.java$/)) {
-  for (const code of new Set(texts.map(bareCode))) {
-    const used = membersUsed(code);
+for (const { repository, texts } of readPublicProjects(process.argv[2] ?? "", /\.java$/)) {
+  for (const code of new Set(texts.map(stripCommentsAndStrings))) {
+    const used = listUsedMembers(code);
     for (const [, name = "", simple] of code.matchAll(/^import (kd\.(?:bos|sdk)\.[\w.]+\.([A-Z]\w*));/gm)) {
       const type = types.get(name) ?? { files: 0, repositories: new Set(), members: new Map() };
       types.set(name, type);

@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { bareCode, membersUsed, publicProjects } from "./projects.ts";
+import { listUsedMembers, readPublicProjects, stripCommentsAndStrings } from "./projects.ts";
 
 const [checkouts = "", bin = "", compiler = "", ...options] = process.argv.slice(2);
 const DLL_SOURCE = "Kingdee.BOS 7.3 DLLs";
@@ -17,55 +17,63 @@ const NAMESPACES = `System System.Linq System.Collections.Generic System.Transac
   .Core.Metadata.ConvertElement.ServiceArgs .Core.Report .Core.SqlBuilder .Core.Validation .Log .Orm .Orm.DataEntity
   .ServiceHelper .WebApi.Client`.split(/\s+/);
 
-const wordsOf = (text: string) => new Set(text.match(/[A-Za-z]\w*/g));
+const collectWords = (text: string) => new Set(text.match(/[A-Za-z]\w*/g));
 const dlls = readdirSync(bin).filter((name) => /^(?:Kingdee|Newtonsoft).*\.dll$/.test(name));
-const dllNames = wordsOf(dlls.map((name) => readFileSync(join(bin, name), "latin1")).join());
-const javaProjects = publicProjects(checkouts, /\.java$/).map(({ repository, texts }) => ({
+const dllNames = collectWords(dlls.map((name) => readFileSync(join(bin, name), "latin1")).join());
+const javaProjects = readPublicProjects(checkouts, /\.java$/).map(({ repository, texts }) => ({
   repository,
-  texts: texts.map(bareCode),
+  texts: texts.map(stripCommentsAndStrings),
 }));
 // Kingdee's own examples for KingScript call the Java SDK, so they vouch for what no Java project uses.
-const scriptDocs = publicProjects(checkouts, /\.md$/).filter(({ repository }) => repository.startsWith("kingdee/"));
+const scriptDocs = readPublicProjects(checkouts, /\.md$/).filter(({ repository }) => repository.startsWith("kingdee/"));
 const javaSources = [...javaProjects.sort((a, b) => b.texts.length - a.texts.length), ...scriptDocs].map(
   ({ repository, texts }) => ({
     repository,
-    names: new Set([...wordsOf(texts.join("\n")), ...texts.flatMap(membersUsed).map((pair) => pair.join("."))]),
+    names: new Set([
+      ...collectWords(texts.join("\n")),
+      ...texts.flatMap(listUsedMembers).map((pair) => pair.join(".")),
+    ]),
   }),
 );
 
 for (const name of readdirSync("assets/knowledge", { recursive: true, encoding: "utf8" })) {
-  if (!name.endsWith(".md")) continue;
+  if (name.endsWith(".md")) checkArticle(name);
+}
+
+function checkArticle(name: string): void {
   const path = join("assets/knowledge", name);
   const article = readFileSync(path, "utf8");
   // Its names were read in public code that is in no checkout and no DLL.
-  if (/^Checked: read$/m.test(article)) continue;
+  if (/^Checked: read$/m.test(article)) return;
+
   const text = article.replace(/^Checked: .*\n/m, "");
-  const code = (language: string) =>
-    [...text.matchAll(new RegExp(`\`{3}${language}\n(.*?)\`{3}`, "gs"))].map((m) => m[1]).join("\n");
-  const spans =
-    text
-      .replace(/```.*?```/gs, "")
-      .match(/`[^`]+`/g)
-      ?.join(" ") ?? "";
+  const prose = text.replace(/```.*?```/gs, "");
+  const spans = prose.match(/`[^`]+`/g)?.join(" ") ?? "";
   const { sources, faults } = name.startsWith("enterprise")
-    ? checkDotnet(code("csharp"), code("python"), spans)
-    : checkJava(code("java"), spans);
+    ? checkDotnet(extractCode(text, "csharp"), extractCode(text, "python"), spans)
+    : checkJava(extractCode(text, "java"), spans);
+
   for (const fault of faults) console.error(`${name}: ${fault}`);
-  if (faults.length) process.exitCode = 1;
-  else
-    writeFileSync(
-      path,
-      text.replace(/^Keywords: .*\n/m, (line) => `${line}Checked: ${sources.join(", ") || "-"}\n`),
-    );
+  if (faults.length) {
+    process.exitCode = 1;
+    return;
+  }
+  const checkedText = text.replace(/^Keywords: .*\n/m, (line) => `${line}Checked: ${sources.join(", ") || "-"}\n`);
+  writeFileSync(path, checkedText);
+}
+
+function extractCode(text: string, language: string): string {
+  const blocks = text.matchAll(new RegExp(`\`{3}${language}\n(.*?)\`{3}`, "gs"));
+  return [...blocks].map(([, code]) => code).join("\n");
 }
 
 /** Every type, call and override must occur in a source, and a static member on the very type that is named. */
 function checkJava(example: string, spans: string) {
-  const code = bareCode(example);
+  const code = stripCommentsAndStrings(example);
   const own = new Set(code.match(/(?<=class |private void |abstract \w+ )\w+/g));
   const called = code.match(/\b[A-Z]\w+|(?<=\.)\w+|\w+(?=\()/g) ?? [];
   const statics = `${code} ${spans}`.match(/(?<![\w.])[A-Z]\w+\.(?!class)\w+/g) ?? [];
-  const names = [...new Set([...called, ...wordsOf(spans), ...statics])].filter((name) => !own.has(name));
+  const names = [...new Set([...called, ...collectWords(spans), ...statics])].filter((name) => !own.has(name));
   const found = names.map((name) => javaSources.find((source) => source.names.has(name))?.repository);
   return {
     sources: [...new Set(found.filter(Boolean))],
@@ -75,7 +83,7 @@ function checkJava(example: string, spans: string) {
 
 /** A C# example must compile against the DLLs, and any other name must be in their metadata. */
 function checkDotnet(example: string, script: string, spans: string) {
-  const names = [...wordsOf(spans), ...(script.match(/(?<=\.|def )[A-Z]\w+/g) ?? [])].filter(
+  const names = [...collectWords(spans), ...(script.match(/(?<=\.|def )[A-Z]\w+/g) ?? [])].filter(
     (name) => name !== "AddReference",
   );
   const faults = names.filter((name) => !dllNames.has(name)).map((name) => `${name} is in no DLL`);

@@ -22,7 +22,9 @@ function listMasks(folder: string): void {
   const redactor = createRedactor();
   // The worst case for masking by value is a conversation that has already read every file.
   for (const { path, text } of files) redactor.findSecrets(text, path);
-  let [lines, masks] = [0, 0];
+
+  let lines = 0;
+  let masks = 0;
   for (const { path, text } of files) {
     lines += text.trimEnd().split("\n").length;
     for (const { start, end } of redactor.findSecrets(text, path)) {

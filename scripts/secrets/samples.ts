@@ -16,7 +16,7 @@ const ALPHABETS: Record<string, string> = {
 };
 
 /** `kind` is an alphabet and a length, as in `hex32`. The same seed always gives the same value. */
-function makeUp(kind: string, seed: string): string {
+function makeUpSecret(kind: string, seed: string): string {
   if (kind.startsWith("=")) return kind.slice(1);
   const [, name = "", length] = /^([a-z]+)(\d+)$/.exec(kind) ?? [];
   const alphabet = ALPHABETS[name];
@@ -35,12 +35,11 @@ export function measureSamples(setPath: string | URL): { total: number; missed: 
     const path = file.slice(0, file.indexOf("\n"));
     const secrets: { start: number; value: string }[] = [];
     let text = "";
-    for (const [index, part] of file
-      .slice(path.length + 1)
-      .split(/[«»]/)
-      .entries()) {
-      const piece = index % 2 ? makeUp(part, `${path} ${index}`) : part;
-      if (index % 2) secrets.push({ start: text.length, value: piece });
+    const parts = file.slice(path.length + 1).split(/[«»]/);
+    for (const [index, part] of parts.entries()) {
+      const isSecret = index % 2 === 1;
+      const piece = isSecret ? makeUpSecret(part, `${path} ${index}`) : part;
+      if (isSecret) secrets.push({ start: text.length, value: piece });
       text += piece;
     }
     const spans = createRedactor().findSecrets(text, path);

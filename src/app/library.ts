@@ -90,7 +90,7 @@ export class Runtime {
     const result: Pick<RunResult, "text" | "data"> = { text: "" };
     const stopCollecting = conversation.subscribe((event) => {
       if (event.type === "started" && signal?.aborted) conversation.cancel();
-      if (event.type === "request") result.text = "";
+      if (event.type === "request" || (event.type === "text" && event.replaces)) result.text = "";
       if (event.type === "text") result.text += event.text;
       if (event.type === "command") Object.assign(result, { text: event.message, data: event.data });
     });

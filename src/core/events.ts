@@ -30,7 +30,8 @@ export type Event<Words = string> =
   | { type: "activity"; activity: Activity }
   /** A request was admitted. `estimate` and `window` are in tokens. */
   | { type: "request"; call: number; limit: number; estimate: number; window: number }
-  | { type: "text"; text: string }
+  /** With `replaces`, the text since the last request turned out to be the model's reasoning, and is void. */
+  | { type: "text"; text: string; replaces?: true }
   | {
       type: "tool";
       /** The same for a call's start and its end. */

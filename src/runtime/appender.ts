@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, mkdirSync, openSync, truncateSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Failure, toFailure } from "../core/failure.ts";
+import { type Failure, getErrorCode, toFailure } from "../core/failure.ts";
 
 /**
  * Appends JSON lines to a private file. Each is with the system before `append` returns, so killing the process loses
@@ -30,8 +30,7 @@ export function openAppender(path: string) {
 
 /** A disk that fills up takes part of a write. That part is taken back, or it would spoil the next line too. */
 function appendWhole(path: string, bytes: Buffer): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const file = openSync(path, "a", 0o600);
+  const file = openForAppending(path);
   let written = 0;
   try {
     while (written < bytes.length) written += writeSync(file, bytes, written);
@@ -40,5 +39,15 @@ function appendWhole(path: string, bytes: Buffer): void {
     throw error;
   } finally {
     closeSync(file);
+  }
+}
+
+function openForAppending(path: string): number {
+  try {
+    return openSync(path, "a", 0o600);
+  } catch (error) {
+    if (getErrorCode(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return openSync(path, "a", 0o600);
   }
 }

@@ -1,7 +1,10 @@
 // Models are trained on other agents' tools, and call ours with their arguments.
 import { getProperties, isRecord, type Schema } from "../core/schema.ts";
 
-/** Other names for our arguments, in lower case without `_`. One counts only where the tool has no such name itself. */
+/**
+ * Other names for our arguments, in lower case without `_`: `file_path` is read as `path`.
+ * A synonym counts only where the tool has no argument of that name itself.
+ */
 const SYNONYMS: Record<string, string[]> = {
   path: ["filepath", "file", "filename", "targetfile", "absolutepath", "dirpath", "directory", "dir"],
   content: ["contents", "filetext", "text"],
@@ -19,10 +22,10 @@ const SYNONYMS: Record<string, string[]> = {
   ignoreCase: ["-i", "caseinsensitive"],
 };
 
-/** Remarks for the user, and wishes about a result's form that ours meets anyway. */
+/** These are remarks for the user, or ask for a form of result that our tools give anyway. */
 const IGNORED = ["description", "explanation", "instruction", "justification", "-n", "headlimit", "limit"];
 
-/** Arguments whose value changes with the name. */
+/** Arguments whose value changes with the name: `view_range: [10, 14]` is `offset: 10, limit: 5`. */
 const CONVERSIONS: Record<string, (value: unknown, all: Record<string, unknown>) => Record<string, unknown>> = {
   outputmode: (mode) => ({ namesOnly: mode !== "content" }),
   casesensitive: (isSensitive) => ({ ignoreCase: String(isSensitive) === "false" }),
@@ -46,44 +49,61 @@ export function renameArguments(given: Record<string, unknown>, schema: Schema, 
   if (schema.additionalProperties !== false) return given;
   const own = Object.keys(getProperties(schema));
   const result = new Map(Object.entries(given));
-  const strangers = () => [...result].filter(([key]) => !own.includes(key));
+  renameSynonyms(result, own, changes);
+  convertValues(result, own, changes);
+  return wrapLoneItem(Object.fromEntries(result), schema, changes);
+}
 
-  for (const [key, value] of strangers()) {
+type Arguments = Map<string, unknown>;
+
+const listUnknown = (args: Arguments, own: readonly string[]) => [...args].filter(([key]) => !own.includes(key));
+
+function renameSynonyms(args: Arguments, own: readonly string[], changes: Set<string>): void {
+  for (const [key, value] of listUnknown(args, own)) {
     const name = findOwnName(key, own);
-    // -A and -B are both our `context`, which takes the wider.
-    const widens = name === "context" && result.has(name);
-    if (!name || (result.has(name) && !widens)) continue;
-    result.set(name, widens ? Math.max(Number(value), Number(result.get(name))) : value).delete(key);
+    if (!name) continue;
+    if (!args.has(name)) args.set(name, value);
+    // grep's -A and -B are both our `context`, which takes the wider.
+    else if (name === "context") args.set(name, Math.max(Number(value), Number(args.get(name))));
+    else continue;
+    args.delete(key);
     changes.add(`${key} → ${name}`);
   }
-  for (const [key, value] of strangers()) {
-    const converted = Object.entries(CONVERSIONS)
-      .filter(([name]) => name === simplify(key))
-      .flatMap(([, convert]) => Object.entries(convert(value, Object.fromEntries(result))));
-    const fits = converted.length > 0 && converted.every(([name]) => own.includes(name) && !result.has(name));
-    if (!fits && !IGNORED.includes(simplify(key))) continue;
-    for (const [name, item] of converted) result.set(name, item);
-    result.delete(key);
-    changes.add(fits ? `${key} → ${converted.map(([name]) => name).join(", ")}` : `${key} ignored`);
+}
+
+function convertValues(args: Arguments, own: readonly string[], changes: Set<string>): void {
+  for (const [key, value] of listUnknown(args, own)) {
+    const simpleKey = simplify(key);
+    const convert = Object.hasOwn(CONVERSIONS, simpleKey) ? CONVERSIONS[simpleKey] : undefined;
+    const converted = convert?.(value, Object.fromEntries(args)) ?? {};
+    const names = Object.keys(converted);
+    const fitsTool = names.length > 0 && names.every((name) => own.includes(name) && !args.has(name));
+
+    if (fitsTool) {
+      for (const name of names) args.set(name, converted[name]);
+      args.delete(key);
+      changes.add(`${key} → ${names.join(", ")}`);
+    } else if (IGNORED.includes(simpleKey)) {
+      args.delete(key);
+      changes.add(`${key} ignored`);
+    }
   }
-  return wrapLoneItem(Object.fromEntries(result), schema, changes);
 }
 
 /** `{path, oldText, newText}` is `{path, edits: [{oldText, newText}]}`: a list's one item, sent without the list. */
 function wrapLoneItem(given: Record<string, unknown>, schema: Schema, changes: Set<string>): Record<string, unknown> {
   const properties = getProperties(schema);
-  const strangers = Object.keys(given).filter((key) => !Object.hasOwn(properties, key));
-  const [list] = Object.entries(properties).find(
-    ([name, { items }]) =>
-      !(name in given) &&
-      isRecord(items) &&
-      strangers.every((key) => findOwnName(key, Object.keys(getProperties(items as Schema)))),
-  ) ?? [undefined];
-  if (!list || strangers.length === 0) return given;
+  const unknownKeys = Object.keys(given).filter((key) => !Object.hasOwn(properties, key));
+  if (unknownKeys.length === 0) return given;
+
+  const takesUnknownKeys = ({ items }: Schema) =>
+    isRecord(items) && unknownKeys.every((key) => findOwnName(key, Object.keys(getProperties(items as Schema))));
+  const listName = Object.entries(properties).find(([name, list]) => !(name in given) && takesUnknownKeys(list))?.[0];
+  if (!listName) return given;
+
   const entries = Object.entries(given);
-  changes.add(`${strangers.join(", ")} → ${list}[0]`);
-  return {
-    ...Object.fromEntries(entries.filter(([key]) => !strangers.includes(key))),
-    [list]: [Object.fromEntries(entries.filter(([key]) => strangers.includes(key)))],
-  };
+  const item = Object.fromEntries(entries.filter(([key]) => unknownKeys.includes(key)));
+  const others = Object.fromEntries(entries.filter(([key]) => !unknownKeys.includes(key)));
+  changes.add(`${unknownKeys.join(", ")} → ${listName}[0]`);
+  return { ...others, [listName]: [item] };
 }

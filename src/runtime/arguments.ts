@@ -1,3 +1,4 @@
+// Checks a tool call's arguments, and repairs the slips that models and typed lines commonly make.
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import { parseJson } from "../core/records.ts";
@@ -30,14 +31,14 @@ function checkArguments({ name, parameters, server }: Tool, raw: unknown, rename
   throw new Failure("invalid_call", m.badArguments(name, describeValidationErrors(result.errors), names));
 }
 
-const sent = new WeakMap<Schema, Schema>();
+const requestSchemas = new WeakMap<Schema, Schema>();
 
-/** A schema as it goes out with every request. That no other key is allowed goes without saying, and is still checked. */
+/** A schema as every request carries it. `additionalProperties: false` is left out to save tokens, and is still checked. */
 export function toRequestSchema(schema: Schema): Schema {
-  const brief = (key: string, value: unknown) =>
+  const dropClosedMark = (key: string, value: unknown) =>
     key === "additionalProperties" && value === false ? undefined : value;
-  const shorter: Schema = sent.get(schema) ?? JSON.parse(JSON.stringify(schema, brief));
-  sent.set(schema, shorter);
+  const shorter: Schema = requestSchemas.get(schema) ?? JSON.parse(JSON.stringify(schema, dropClosedMark));
+  requestSchemas.set(schema, shorter);
   return shorter;
 }
 
@@ -46,12 +47,15 @@ export function toRequestSchema(schema: Schema): Schema {
  * With `renamed`, it also takes other agents' names, and lists there what it changed.
  */
 function repairValue(value: unknown, schema: Schema = {}, renamed?: Set<string>): unknown {
-  const nested = schema.type === "array" || schema.type === "object";
-  const parsed = nested && typeof value === "string" ? (parseJson(escapeControls(value)) ?? value) : value;
+  const wantsJson = schema.type === "array" || schema.type === "object";
+  let parsed = value;
+  if (wantsJson && typeof value === "string") parsed = parseJson(escapeControls(value)) ?? value;
+
   const items = schema.items as Schema | undefined;
   if (Array.isArray(parsed)) return parsed.map((item) => repairValue(item, items, renamed));
   if (!isRecord(parsed)) return parsed;
   if (items?.type === "object") return [repairValue(parsed, items, renamed)];
+
   const present = Object.fromEntries(Object.entries(parsed).filter(([, item]) => item !== null));
   const named = renamed ? renameArguments(present, schema, renamed) : present;
   const properties = getProperties(schema);
@@ -60,8 +64,12 @@ function repairValue(value: unknown, schema: Schema = {}, renamed?: Set<string>)
   );
 }
 
-/** JSON inside a string often has real line breaks and tabs in its own strings. Nothing else is mended: it may be cut. */
+/** A string in JSON text, with its quotes. The closing quote may be missing. */
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
+
+/**
+ * JSON that a model sends as text often has real line breaks and tabs inside its strings. Nothing else is repaired,
+ * because JSON with other faults may have been cut short.
+ */
 const escapeControls = (json: string) =>
-  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?/gs, (text) =>
-    text.replace(/[\n\r\t]/g, (control) => JSON.stringify(control).slice(1, -1)),
-  );
+  json.replace(JSON_STRING, (text) => text.replace(/[\n\r\t]/g, (control) => JSON.stringify(control).slice(1, -1)));

@@ -20,7 +20,9 @@ export interface Attachment {
 /** Adds files to a prompt, through `read`. A path that names no file is passed over: it was only a word. */
 export async function attachFiles(host: Reader, prompt: Prompt, paths: readonly string[], signal: AbortSignal) {
   const files: Attachment[] = [];
-  for (const path of new Set(paths.map(expandHome))) if (await isFile(host, path)) files.push({ name: path, path });
+  for (const path of new Set(paths.map(expandHome))) {
+    if (await isFile(host, path)) files.push({ name: path, path });
+  }
   return attachAll(host, prompt, files, signal);
 }
 
@@ -32,20 +34,30 @@ export async function attachAll(
 ): Promise<Prompt> {
   const texts = [prompt.text];
   const images = [...(prompt.images ?? [])];
-  for (const { name, path, text } of attachments) {
-    // Pasted text can mention anything, and an editor attaches whatever is open, so the read is judged like any other.
-    // Where the content came along, one line is enough for that.
-    const wanted = text === undefined ? { path } : { path, limit: 1 };
-    // A rule also covers a buffer that has never been saved.
-    const isJudged = path && (isWithheldByRule(host.project, path) || (await isFile(host, path)));
-    const read = isJudged ? await readOrFail(host, wanted, signal) : undefined;
-    const content =
-      text === undefined ? read && localize(read.text, "en") : host.project.redactor.mask(text, path ?? name);
-    const quoted = JSON.stringify(name);
-    texts.push(content === undefined ? `<link to=${quoted}/>` : `<file path=${quoted}>\n${content}\n</file>`);
+  for (const attachment of attachments) {
+    const { name, path, text } = attachment;
+    const read = await readThroughGuards(host, attachment, signal);
     images.push(...(read?.images ?? []));
+
+    if (text !== undefined) texts.push(quoteFile(name, host.project.redactor.mask(text, path ?? name)));
+    else if (read) texts.push(quoteFile(name, localize(read.text, "en")));
+    else texts.push(`<link to=${JSON.stringify(name)}/>`);
   }
   return { ...prompt, text: texts.join("\n\n"), images };
+}
+
+const quoteFile = (name: string, content: string) => `<file path=${JSON.stringify(name)}>\n${content}\n</file>`;
+
+/**
+ * Pasted text can mention any file, and an editor attaches whatever is open, so the read is judged like any other.
+ * Undefined where the attachment is no file.
+ */
+async function readThroughGuards(host: Reader, { path, text }: Attachment, signal: AbortSignal) {
+  // A permission rule also covers a buffer that has never been saved.
+  const needsJudging = path && (isWithheldByRule(host.project, path) || (await isFile(host, path)));
+  if (!needsJudging) return undefined;
+  // Where the editor sent the content, reading one line is enough to be judged.
+  return readOrFail(host, text === undefined ? { path } : { path, limit: 1 }, signal);
 }
 
 async function isFile({ project }: Reader, path: string): Promise<boolean> {

@@ -20,7 +20,7 @@ export interface CallPorts {
   signal: AbortSignal;
 }
 
-/** One reply's results may fill this much of what is free beside the prompt, so that a summary never has to take them. */
+/** The share of the free room that one reply's results may fill. They then always fit beside a summary and the prompt. */
 const RESULTS_SHARE = 0.75;
 const MIN_RESULT_BYTES = 600;
 const NOT_RUN: ToolOutcome = { state: "cancelled", text: "Not run: the user stopped the work first." };
@@ -42,15 +42,16 @@ export class ReplyCalls {
     this.#log = log;
     this.#ports = ports;
     const prompt = log.history.messages.findLast(({ fromUser }) => fromUser);
-    const tokens = (room * COMPACT_AT - estimateMessages(prompt ? [prompt, reply] : [reply])) * RESULTS_SHARE;
-    this.#maxResultBytes = Math.max(MIN_RESULT_BYTES, Math.floor((tokens * BYTES_PER_TOKEN) / this.#calls.length));
+    const takenTokens = estimateMessages(prompt ? [prompt, reply] : [reply]);
+    const resultTokens = (room * COMPACT_AT - takenTokens) * RESULTS_SHARE;
+    const bytesPerCall = Math.floor((resultTokens * BYTES_PER_TOKEN) / this.#calls.length);
+    this.#maxResultBytes = Math.max(MIN_RESULT_BYTES, bytesPerCall);
   }
 
   run({ id, name, args, readOnly }: { id: string; name: string; args: unknown; readOnly: boolean }): Promise<void> {
     // Some servers give all calls of a reply the same id.
-    const index = this.#calls.findIndex(
-      (call) => call.id === id && call.name === name && !call.argumentsError && !this.#started.has(call),
-    );
+    const isWaiting = (call: ToolCall) => !call.argumentsError && !this.#started.has(call);
+    const index = this.#calls.findIndex((call) => call.id === id && call.name === name && isWaiting(call));
     this.#started.add(this.#calls[index] as ToolCall);
     return this.#schedule(readOnly, async () => {
       const { callTool, signal } = this.#ports;

@@ -16,7 +16,8 @@ export async function compactIfFull(history: History, room: number, ports: Summa
   const kept = selectKept(history, room);
   const keptSize = estimateMessages(kept);
   if (keptSize > room) return undefined;
-  // Summarising a sliver would only bring the same question back at the next step.
+
+  // While the history still fits, a summary that frees under a tenth of the room is not worth its request.
   if (size <= room && size - keptSize < room / 10) return undefined;
   return compact(history, kept, room, ports);
 }
@@ -24,7 +25,7 @@ export async function compactIfFull(history: History, room: number, ports: Summa
 export interface SummaryRequest {
   /** What the user wants the summary to keep. */
   hint: string;
-  /** It must stand alone, so it covers unfinished work too. */
+  /** The summary must stand alone, so it covers unfinished work too. */
   whole?: boolean;
 }
 
@@ -53,9 +54,11 @@ async function compact(history: History, kept: HistoryMessage[], room: number, p
 }
 
 /**
- * What the user has said in the unfinished work, and what the model has not seen yet. Where that is too much, the
- * earlier prompts give way first, then kcode's notes. Results are paged to fit, so they give way only after a change
- * to a smaller window.
+ * The messages that stay word for word beside the summary. The first of these that fits is taken:
+ * 1. All the user's prompts since the last success, and what the model has not seen yet.
+ * 2. Only the last prompt, and what the model has not seen yet.
+ * 3. The last prompt, and the last reply with its results.
+ * 4. The last prompt alone.
  */
 function selectKept({ messages, unfinished }: History, room: number): HistoryMessage[] {
   const lastReply = messages.findLastIndex(isReply);

@@ -1,8 +1,10 @@
+// Asks the model one question outside the conversation, as the review of a change does.
 import type { Message } from "@earendil-works/pi-ai";
 import { Failure } from "../core/failure.ts";
 import type { Consultation } from "../core/feature.ts";
 import { toRequestSchema } from "./arguments.ts";
 import { estimateText, estimateTools } from "./estimate.ts";
+import { listCalls } from "./log/history.ts";
 import type { ModelEndpoint } from "./model/endpoint.ts";
 import { type RequestPorts, startRequest } from "./model/request.ts";
 
@@ -14,15 +16,17 @@ export async function askForToolCall(
   const tools = [{ ...tool, parameters: toRequestSchema(tool.parameters) }];
   const estimate = estimateText(instructions + question) + estimateTools(tools);
   if (estimate > endpoint.window - endpoint.reserve) throw new Failure("context_window_exceeded");
+
   const messages: Message[] = [
     { role: "system", content: instructions, toolsAdded: tools, timestamp: 0 },
     { role: "user", content: question, timestamp: 0 },
   ];
   await ports.meter.admit(estimate, endpoint.window);
-  const { message, usage, failure } = await (await startRequest(endpoint, messages, signal, ports)).reply;
+  const request = await startRequest(endpoint, messages, signal, ports);
+  const { message, usage, failure } = await request.reply;
   ports.meter.settle(usage);
   signal.throwIfAborted();
   if (failure) throw failure;
-  return message.content.flatMap((part) => (part.type === "toolCall" && part.name === tool.name ? part : []))[0]
-    ?.arguments;
+
+  return listCalls(message).find(({ name }) => name === tool.name)?.arguments;
 }

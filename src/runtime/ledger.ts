@@ -1,3 +1,4 @@
+// The ledger records what each execution did and cost, with none of anyone's words.
 import { join } from "node:path";
 import type { ObservedEvent } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
@@ -14,9 +15,11 @@ const RECORDED: Partial<Record<ObservedEvent["type"], readonly string[]>> = {
   ended: ["status", "reason", "facts"],
 };
 
+const COMMON_FIELDS = ["execution", "elapsedMs", "type"];
+
 export type Ledger = ReturnType<typeof openLedger>;
 
-/** One JSON line an event, in a file a day. Each line is one append, so a killed process leaves whole lines. */
+/** Each event is one JSON line, and each day has its own file. Each line is one append, so a killed process leaves whole lines. */
 export function openLedger(stateDir: string) {
   const path = join(stateDir, "ledger", `${new Date().toISOString().slice(0, 10)}.jsonl`);
   const appender = openAppender(path);
@@ -28,7 +31,7 @@ export function openLedger(stateDir: string) {
     record(event: ObservedEvent): void {
       const fields = RECORDED[event.type];
       if (!fields) return;
-      const kept = Object.entries(event).filter(([key]) => ["execution", "elapsedMs", "type", ...fields].includes(key));
+      const kept = Object.entries(event).filter(([key]) => COMMON_FIELDS.includes(key) || fields.includes(key));
       const line = { formatVersion: FORMAT_VERSION, at: new Date().toISOString(), ...Object.fromEntries(kept) };
       failure = appender.append(JSON.stringify(line));
     },

@@ -38,9 +38,11 @@ export const declareReadMore = (currentLog: () => FeatureLog) =>
 function cutPage(text: string, result: number, offset: number, maxBytes: number): string {
   const rest = text.slice(offset);
   if (Buffer.byteLength(rest) <= maxBytes) return rest;
-  const most = takeBytes(rest, maxBytes - FOOTER_BYTES);
-  const lineEnd = most.lastIndexOf("\n") + 1;
-  const page = lineEnd > most.length / 2 ? most.slice(0, lineEnd) : most;
+
+  const longest = takeBytes(rest, maxBytes - FOOTER_BYTES);
+  const lineEnd = longest.lastIndexOf("\n") + 1;
+  // A page ends with a line, unless that would waste half of it.
+  const page = lineEnd > longest.length / 2 ? longest.slice(0, lineEnd) : longest;
   const next = JSON.stringify({ result, offset: offset + page.length });
   return `${page}\n[${rest.length - page.length} more characters did not fit. To go on, call read_more ${next}.]`;
 }

@@ -1,3 +1,4 @@
+// The summaries that the user saves with /save, to go on from in a later conversation.
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure, ifMissing, toFailure } from "../core/failure.ts";
@@ -43,10 +44,11 @@ export async function listSummaries(stateDir: string): Promise<{ summaries: Save
   const summaries: SavedSummary[] = [];
   const problems: Phrase[] = [];
   for (const id of names.map((name) => name.replace(/\.json$/, "")).filter((name) => ID.test(name))) {
-    await loadSummary(stateDir, id).then(
-      (summary) => summaries.push(summary),
-      (error) => problems.push(toFailure(error).text),
-    );
+    try {
+      summaries.push(await loadSummary(stateDir, id));
+    } catch (error) {
+      problems.push(toFailure(error).text);
+    }
   }
   return { summaries: summaries.sort((a, b) => b.savedAt.localeCompare(a.savedAt)), problems };
 }

@@ -1,4 +1,4 @@
-/** Each of them may be a process or hold a whole file. */
+/** How many reads run together. Each may be a process, or hold a whole file. */
 const MAX_AT_ONCE = 8;
 
 /**
@@ -12,8 +12,12 @@ export function createScheduler() {
   return <T>(readOnly: boolean, run: () => Promise<T>): Promise<T> => {
     const earlier = readOnly ? [reads.at(-MAX_AT_ONCE)] : reads;
     const result = Promise.allSettled([lastExclusive, ...earlier]).then(run);
-    if (readOnly) reads.push(result);
-    else [lastExclusive, reads] = [result, []];
+    if (readOnly) {
+      reads.push(result);
+    } else {
+      lastExclusive = result;
+      reads = [];
+    }
     return result;
   };
 }

@@ -1,3 +1,4 @@
+// The model loop: one request, then the reply's tool calls, and again until the model stops.
 import {
   type AgentEvent,
   type AgentTool,
@@ -14,7 +15,8 @@ import { compactIfFull } from "./compact.ts";
 import { estimateMessages, estimateText, estimateTools, type ToolDeclaration } from "./estimate.ts";
 import type { ConversationLog } from "./log/log.ts";
 import { m } from "./messages.ts";
-import { answerOf, isBroken, type ModelReply, startRequest } from "./model/request.ts";
+import { extractAnswer } from "./model/reasoning.ts";
+import { isBroken, type ModelReply, startRequest } from "./model/request.ts";
 import type { SummaryPorts } from "./summary.ts";
 
 /** What the loop needs from outside. A sub-agent's process gets these from its parent. */
@@ -40,15 +42,16 @@ export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<
   const { endpoint, meter, emit, signal, steering = [] } = ports;
   const { history } = log;
   const tools: AgentTool[] = [];
-  const answer = createAnswerStream(emit, ports.redactor);
+  const streamAnswer = createAnswerStream(emit, ports.redactor);
   let offered: ToolDeclaration[] = [];
+  /** The tokens that the history may take. */
   let room = 0;
   let reply: Promise<ModelReply> | undefined;
   let calls: ReplyCalls | undefined;
   let lastAnswer = "";
 
   // The toolbox checks arguments, so that every caller gets the same errors.
-  const passThrough = ({ name, readOnly }: { name: string; readOnly: boolean }): AgentTool => ({
+  const toLoopTool = ({ name, readOnly }: { name: string; readOnly: boolean }): AgentTool => ({
     name,
     label: name,
     description: "",
@@ -63,19 +66,19 @@ export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<
     signal.throwIfAborted();
     const [available, notes] = await Promise.all([ports.tools(), ports.notes()]);
     offered = available.offered;
-    tools.splice(0, Infinity, ...available.callable.map(passThrough));
-    const fixed = estimateText(ports.system) + estimateTools(offered);
-    room = endpoint.window - endpoint.reserve - fixed;
+    tools.splice(0, Infinity, ...available.callable.map(toLoopTool));
+    const fixedTokens = estimateText(ports.system) + estimateTools(offered);
+    room = endpoint.window - endpoint.reserve - fixedTokens;
 
-    const waiting = [...history.selectNewNotes(notes), ...steering].map(({ text }) => text).join("\n");
-    const summary = await compactIfFull(history, room - estimateText(waiting), ports);
+    const waitingText = [...history.selectNewNotes(notes), ...steering].map(({ text }) => text).join("\n");
+    const summary = await compactIfFull(history, room - estimateText(waitingText), ports);
     if (summary) log.add(summary);
     for (const note of history.selectNewNotes(notes)) log.add({ type: "note", ...note });
     for (const { text, images } of steering.splice(0)) log.add({ type: "steer", text, images });
 
     const size = estimateMessages(history.messages);
     if (size > room) throw new Failure("context_window_exceeded");
-    await meter.admit(fixed + size, endpoint.window);
+    await meter.admit(fixedTokens + size, endpoint.window);
     return [{ role: "system", content: ports.system, toolsAdded: offered, timestamp: 0 }, ...history.messages];
   }
 
@@ -98,26 +101,28 @@ export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<
     calls = new ReplyCalls(message, log, room, ports);
   }
 
-  async function watch(event: AgentEvent): Promise<void> {
-    answer(event);
+  async function handleEvent(event: AgentEvent): Promise<void> {
+    streamAnswer(event);
     if (event.type === "message_end" && event.message.role === "assistant") await takeReply(event.message);
   }
 
   async function finishTurn({ message, toolResults }: AgentTurnContext) {
     const finished = calls?.finish(toolResults, tools) ?? [];
     signal.throwIfAborted();
-    if (message.stopReason === "length" && toolResults.length > 0)
+
+    if (message.stopReason === "length") {
+      if (toolResults.length === 0) throw new Failure("provider_invalid_response", m.answerCut);
       emit({ type: "notice", level: "warning", message: m.answerCut });
-    lastAnswer = answerOf(message);
-    if (message.stopReason === "length" && toolResults.length === 0)
-      throw new Failure("provider_invalid_response", m.answerCut);
-    const verdict = await ports.afterStep({ text: lastAnswer, calls: finished });
+    }
+
+    lastAnswer = extractAnswer(message);
+    const decision = await ports.afterStep({ text: lastAnswer, calls: finished });
     signal.throwIfAborted();
-    if (verdict?.action === "fail") throw verdict.failure;
-    if (verdict?.action === "continue") log.add({ type: "note", text: verdict.text });
+    if (decision?.action === "fail") throw decision.failure;
+    if (decision?.action === "continue") log.add({ type: "note", text: decision.text });
     // The user's words get an answer, even where the work would have ended here.
     if (steering.length > 0) return { action: "continue" as const };
-    return verdict && { action: verdict.action };
+    return decision && { action: decision.action };
   }
 
   const config = {
@@ -129,6 +134,6 @@ export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<
     missingToolError: ({ name }: { name: string }) =>
       m.unknownTool(name, offered.map((tool) => tool.name).join(", ")).en,
   };
-  await runAgentLoopContinue({ messages: [PLACEHOLDER], tools }, config, watch, signal, send);
+  await runAgentLoopContinue({ messages: [PLACEHOLDER], tools }, config, handleEvent, signal, send);
   return lastAnswer;
 }

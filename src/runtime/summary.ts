@@ -30,7 +30,8 @@ export async function summariseHistory(
   const instructions = hint ? `${INSTRUCTIONS}\nThe user asks this of the summary: ${hint}` : INSTRUCTIONS;
   emit({ type: "summary", state: "started", message: m.summaryStarted });
   let summary = "";
-  for (let rest = transcribe(messages); rest; ) {
+  let rest = transcribe(messages);
+  while (rest) {
     const lead = summary ? `A summary of the earlier part:\n${summary}\n\nIt goes on:\n` : "The conversation:\n";
     const room = endpoint.window - endpoint.reserve - estimateText(instructions + lead);
     if (room < MIN_PIECE_TOKENS) throw new Failure("context_window_exceeded");

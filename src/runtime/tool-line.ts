@@ -11,7 +11,8 @@ export function parseToolLine(
   if (!name) return undefined;
   const args: Record<string, string> = {};
   const bare: string[] = [];
-  for (let rest = line.slice(name.length).trim(); rest; ) {
+  let rest = line.slice(name.length).trim();
+  while (rest) {
     const [prefix = "", key] = rest.match(/^([A-Za-z]\w*)=/) ?? [];
     const { value, length } = readValue(rest.slice(prefix.length));
     if (key) args[key] = value;
@@ -30,12 +31,19 @@ function readValue(text: string): { value: string; length: number } {
   return { value: text.slice(0, length), length };
 }
 
+/** A whole JSON string, or one bracket outside any string. */
+const STRING_OR_BRACKET = /"(?:[^"\\]|\\.)*"|[[\]{}]/g;
+
+/** The length of the JSON list or object that the text starts with, if a space or the end follows: 6 for `[1, 2] x`. */
 function measureJson(text: string): number | undefined {
   if (!/^[[{]/.test(text)) return undefined;
   let depth = 0;
-  for (const token of text.matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)) {
-    if (token[0].length === 1) depth += "[{".includes(token[0]) ? 1 : -1;
-    if (depth === 0) return /\S/.test(text.charAt(token.index + 1)) ? undefined : token.index + 1;
+  for (const token of text.matchAll(STRING_OR_BRACKET)) {
+    if (token[0] === "[" || token[0] === "{") depth++;
+    if (token[0] === "]" || token[0] === "}") depth--;
+    if (depth > 0) continue;
+    const end = token.index + 1;
+    return /\S/.test(text.charAt(end)) ? undefined : end;
   }
   return undefined;
 }

@@ -1,3 +1,4 @@
+// The one path to a tool, whoever calls it: the model, the user, an MCP client or kcode itself.
 import type { Emit } from "../core/events.ts";
 import { Failure, toFailure } from "../core/failure.ts";
 import { joinPhrases, mapPhrase, type Phrase } from "../core/language.ts";
@@ -9,7 +10,7 @@ import { m } from "./messages.ts";
 
 export interface Toolbox {
   /** The only path to a tool: checks the arguments, passes the guards, masks the result and reports it. */
-  call(tool: Tool, args: unknown, caller: Caller, first?: Guard): Promise<ToolOutcome>;
+  call(tool: Tool, args: unknown, caller: Caller, agentGuard?: Guard): Promise<ToolOutcome>;
 }
 
 export interface FinishedCall {
@@ -30,15 +31,15 @@ export function createToolbox(options: {
   onFinished(call: FinishedCall): void;
 }): Toolbox {
   const { outermost = [], guards, redactor, emit, onFinished } = options;
-  let calls = 0;
+  let callCount = 0;
 
   /** Once a tool has changed files, nothing that goes wrong in a guard on the way out may say that it has not. */
-  async function pass(id: string, call: ToolCall, [guard, ...rest]: readonly Guard[]): Promise<ToolResult> {
+  async function runGuarded(id: string, call: ToolCall, [guard, ...rest]: readonly Guard[]): Promise<ToolResult> {
     if (!guard) return runTool(id, call, emit);
     let inner: ToolResult | undefined;
     try {
       return await guard(call, async (passed) => {
-        inner = await pass(id, passed, rest);
+        inner = await runGuarded(id, passed, rest);
         return inner;
       });
     } catch (error) {
@@ -51,10 +52,10 @@ export function createToolbox(options: {
   }
 
   return {
-    async call(tool, raw, caller, first) {
-      const about = {
+    async call(tool, raw, caller, agentGuard) {
+      const commonFields = {
         type: "tool",
-        id: String(++calls),
+        id: String(++callCount),
         name: tool.name,
         effect: tool.effect,
         agent: caller.agent,
@@ -69,25 +70,33 @@ export function createToolbox(options: {
         corrections = notes;
         subject = tool.subject?.(args);
         redactor.readSecretsFiles(subject);
-        emit({ ...about, state: "started", subject, args });
-        const call = { ...caller, id: about.id, tool, args, needs: tool.needs?.(args, caller) ?? [] };
-        const result = await pass(about.id, call, [...outermost, ...(first ? [first] : []), ...guards]);
-        const unhappy = caller.signal.aborted ? "cancelled" : "failed";
-        outcome = { ...result, state: result.failed ? unhappy : "done", reason: result.unsettled };
+        emit({ ...commonFields, state: "started", subject, args });
+
+        const call = { ...caller, id: commonFields.id, tool, args, needs: tool.needs?.(args, caller) ?? [] };
+        const allGuards = [...outermost, agentGuard, ...guards].filter((guard) => guard !== undefined);
+        const result = await runGuarded(call.id, call, allGuards);
+        outcome = { ...result, state: classifyResult(result, caller), reason: result.unsettled };
       } catch (error) {
         outcome = caller.signal.aborted ? { state: "cancelled", text: m.cancelled } : toFailedOutcome(error, caller);
       }
+
       if (corrections.length > 0) outcome.text = joinPhrases([outcome.text, ...corrections]);
       // A command may have made a secrets file and printed it.
       if (tool.effect !== "read") redactor.readSecretsFiles(subject);
       outcome = maskOutcome(outcome, redactor, subject);
       outcome.call = { effect: tool.effect, subject: subject && redactor.mask(subject) };
+
       onFinished({ tool, caller, outcome });
       const { state, reason, summary, diff, text } = outcome;
-      emit({ ...about, state, reason, subject, message: summary, diff, output: text });
+      emit({ ...commonFields, state, reason, subject, message: summary, diff, output: text });
       return outcome;
     },
   };
+}
+
+function classifyResult({ failed }: ToolResult, { signal }: Caller): ToolOutcome["state"] {
+  if (!failed) return "done";
+  return signal.aborted ? "cancelled" : "failed";
 }
 
 /** Waits for the tool, after a cancellation too: a write in flight finishes, and a process tree ends. */
@@ -116,10 +125,11 @@ async function runTool(id: string, { tool, args, needs: _, ...caller }: ToolCall
   }
 }
 
-/** A stranger's error text helps the model, but is not shown to people or stored. */
+/** The text of an unexpected error, such as a library's, helps the model. It is not shown to people or stored. */
 export function toFailedOutcome(error: unknown, { origin }: Caller): ToolOutcome {
   const { reason, text } = toFailure(error, "tool_failed");
-  const detail = !(error instanceof Failure) && reason === "tool_failed" && origin === "model" && String(error);
+  const isUnexpected = !(error instanceof Failure) && reason === "tool_failed";
+  const detail = isUnexpected && origin === "model" ? String(error) : undefined;
   if (isDenial(reason)) return { state: "denied", reason, text: joinPhrases([`${reason}:`, text], " "), summary: text };
   return { state: "failed", reason, text: joinPhrases([text, detail]), summary: text };
 }

@@ -67,6 +67,7 @@ export function printEvents(conversation: Conversation, options: Options): void 
     reportTimer.refresh();
 
     if (event.type === "text") {
+      if (event.replaces) printer.withdrawAnswer();
       printer.printAnswer(event.text);
       return;
     }
@@ -125,6 +126,8 @@ interface Printer {
   printAnswer(piece: string): void;
   /** Ends the answer's last line, where the model did not. */
   endAnswer(): void;
+  /** The reply so far was reasoning. A script never gets it; on a screen, the answer starts on a new line. */
+  withdrawAnswer(): void;
   printRows(rows: ScreenRow[]): void;
 }
 
@@ -132,10 +135,15 @@ interface Printer {
 function createPrinter(write: (text: string) => void, rowsToStderr = false): Printer {
   const sharesScreen = !rowsToStderr || (process.stdout.isTTY && process.stderr.isTTY);
   const escapePiece = createControlEscaper();
+  // A script gets each reply when it is whole, since until then its start may turn out to be reasoning.
+  const waitsForWholeReply = rowsToStderr && !process.stdout.isTTY;
+  let unwritten = "";
   let isMidLine = false;
 
   function endAnswer(): void {
+    if (unwritten) write(unwritten);
     if (isMidLine) write("\n");
+    unwritten = "";
     isMidLine = false;
   }
 
@@ -144,7 +152,13 @@ function createPrinter(write: (text: string) => void, rowsToStderr = false): Pri
     printAnswer(piece) {
       const text = escapePiece(piece);
       if (text) isMidLine = !text.endsWith("\n");
-      write(text);
+      if (waitsForWholeReply) unwritten += text;
+      else write(text);
+    },
+    withdrawAnswer() {
+      if (waitsForWholeReply) isMidLine = false;
+      unwritten = "";
+      endAnswer();
     },
     printRows(rows) {
       if (rows.length === 0) return;

@@ -1,6 +1,7 @@
 // Retries, replies that are no answer, and local servers, through a conversation in this process.
 import { expect, onTestFinished, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
+import { Runtime } from "../../src/index.ts";
 import { resolveEndpoint } from "../../src/runtime/model/endpoint.ts";
 import { requestText } from "../../src/runtime/model/request.ts";
 import { scratch } from "../support/folder.ts";
@@ -164,10 +165,31 @@ test.each([{ token_ids: null }, { matched_stop: null }])("and from a stream with
   });
 });
 
-test("from any other model, it is disowned the first time, and then held back", async () => {
-  const { type } = await open();
+test("from any other model, it is withdrawn the first time, and then held back", async () => {
+  const { type, listEvents } = await open();
   expect((await type("go", UNTAGGED)).notices).toEqual([expect.stringContaining("reasoning, not its answer")]);
+  expect(listEvents("text").slice(-2)).toMatchObject([{ text: "", replaces: true }, { text: "Twelve." }]);
   expect((await type("go", UNTAGGED)).answer).toBe("Twelve.");
+});
+
+test("a script, the library and a resumed conversation get only the answer of such a first reply", async () => {
+  const { kcode, model, dir, env } = await sandbox({}, { settings: { history: { keep: true } } });
+  model.reply(UNTAGGED, UNTAGGED);
+  expect((await kcode("run", "go")).stdout).toBe("Twelve.\n");
+
+  const resumed = (await kcode("run", "--json", "--continue", "/usage")).stdout;
+  expect([resumed.includes("Twelve."), resumed.includes("PRIVATE")]).toEqual([true, false]);
+
+  const runtime = new Runtime(dir, { model: "scripted", baseUrl: model.url }, { env });
+  onTestFinished(() => runtime.close());
+  expect((await runtime.run("go")).text).toBe("Twelve.");
+});
+
+test("reasoning that a broken stream has shown is not stored as the start of the answer", async () => {
+  const { type, model } = await open(RETRYING);
+  await type("go", broken("PRIVATE thoughts, "), { text: ["and more</think>", "Twelve."] });
+  await type("go on");
+  expect(model.shown(-1, "assistant")).toBe("and more</think>Twelve.");
 });
 
 const listing = (fields = {}) => ({ "/v1/models": { data: [{ id: "scripted", ...fields }] } });

@@ -28,8 +28,9 @@ test("while nothing happens it reports, and the report stays out of the answer",
   model.reply({ text: "half a line ", end: "stall" });
   const program = start("run", "go");
   await eventually(() => /· answering · [\d.]+ s · call 1\/200\n/.test(program.stderr));
-  expect(program.stdout.trimEnd()).toBe("half a line");
-  expect(program.stdout).not.toContain("\n");
+  expect(program.stdout).toBe("");
+  program.child.kill("SIGINT");
+  await eventually(() => /^half a line ?\n$/.test(program.stdout));
 });
 
 test("--json escapes the controls that JSON itself lets through", async () => {

@@ -26,6 +26,7 @@ export class History {
   #unfinishedFrom: number | undefined;
   #lastPrompt = -1;
   #unansweredPrompt: Prompt | undefined;
+  /** The last prompt could never be answered, so the next one takes its place. */
   #refused = false;
   #lastReply = { calls: [] as ToolCall[], entry: -1, firstResult: 0 };
   readonly #lasting = new Map<string, { call: string; text: string }>();
@@ -53,7 +54,7 @@ export class History {
     return [...this.#lasting.values()];
   }
 
-  /** Those notes that the history does not already end on. */
+  /** The notes whose text differs from the last one that the history has under the same key. */
   selectNewNotes(notes: readonly Note[]): Note[] {
     return notes.filter(
       ({ key, text }) => this.#messages.findLast(({ note }) => note === key)?.content !== quoteAsKcode(text),
@@ -116,8 +117,9 @@ export class History {
     this.#unansweredPrompt = undefined;
     this.#refused = false;
     this.#lastReply = { calls, entry, firstResult: this.#messages.length };
-    for (const call of calls)
+    for (const call of calls) {
       this.#messages.push(toResultMessage(call, { text: UNKNOWN_RESULT, state: "failed" }, entry));
+    }
   }
 
   #addResult(result: ResultEntry): void {

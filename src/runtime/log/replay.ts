@@ -2,23 +2,26 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { PastEvent } from "../../core/events.ts";
 import { type Language, localize } from "../../core/language.ts";
 import { m } from "../messages.ts";
+import { extractAnswer } from "../model/reasoning.ts";
 import type { LogEntry, ResultEntry } from "./entries.ts";
 import { listCalls } from "./history.ts";
 
 /** What a view would have shown of these entries. `withDetails` adds each call's arguments and output. */
 export function toPastEvents(entries: readonly LogEntry[], language: Language, withDetails = false): PastEvent[] {
   const events: PastEvent[] = [];
-  let resultsAt = 0;
+  /** Where the last reply's calls start in `events`, and how many they are. */
+  let firstCallIndex = 0;
   let callCount = 0;
-  let working = false;
+  let isWorking = false;
 
   function addReply(message: AssistantMessage, position: number): void {
-    const text = message.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+    const text = extractAnswer(message);
     if (text.trim()) events.push({ type: "text", text });
     const calls = listCalls(message);
-    [resultsAt, callCount] = [events.length, calls.length];
+    firstCallIndex = events.length;
+    callCount = calls.length;
     for (const [index, call] of calls.entries()) {
-      events.push({
+      const event: PastEvent = {
         type: "tool",
         id: `past-${position}-${index}`,
         name: call.name,
@@ -26,21 +29,22 @@ export function toPastEvents(entries: readonly LogEntry[], language: Language, w
         effect: "execute",
         state: "cancelled",
         reason: "write_result_unknown",
-        ...(withDetails && { args: call.arguments }),
-      });
+      };
+      events.push(withDetails ? { ...event, args: call.arguments } : event);
     }
   }
 
   function addResult({ call, state, reason, text, shown }: ResultEntry): void {
-    const event = call < callCount ? events[resultsAt + call] : undefined;
+    const event = call < callCount ? events[firstCallIndex + call] : undefined;
     if (event?.type !== "tool") return;
     const { effect = "read", subject, summary, diff } = shown ?? {};
-    Object.assign(event, { effect, state, reason, subject, message: summary, diff }, withDetails && { output: text });
+    Object.assign(event, { effect, state, reason, subject, message: summary, diff });
+    if (withDetails) event.output = text;
   }
 
   function addInterruption(): void {
-    if (working) events.push({ type: "notice", level: "warning", message: localize(m.leftUnfinished, language) });
-    working = false;
+    if (isWorking) events.push({ type: "notice", level: "warning", message: localize(m.leftUnfinished, language) });
+    isWorking = false;
   }
 
   for (const [position, entry] of entries.entries()) {
@@ -51,8 +55,8 @@ export function toPastEvents(entries: readonly LogEntry[], language: Language, w
     if (entry.type === "summary") {
       events.push({ type: "summary", state: "committed", message: localize(m.summaryCommitted, language) });
     }
-    if (entry.type === "prompt" || entry.type === "reply") working = true;
-    if (entry.type === "ended") working = entry.status !== "ok";
+    if (entry.type === "prompt" || entry.type === "reply") isWorking = true;
+    if (entry.type === "ended") isWorking = entry.status !== "ok";
   }
   addInterruption();
   return events;

@@ -14,6 +14,8 @@ import { ConversationLog } from "./log.ts";
 import { readConversation, readTitle } from "./read.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+/** "382f940d3187.jsonl" gives "382f940d3187". */
+const ID_IN_FILE_NAME = /^[0-9a-f]{12}(?=\.jsonl$)/;
 
 export interface StoredConversation {
   id: string;
@@ -35,7 +37,7 @@ const listFolder = async (project: Project) => (await readdir(getConversationsFo
 
 /** Newest first. */
 export async function listStored(project: Project): Promise<StoredConversation[]> {
-  const ids = (await listFolder(project)).flatMap((name) => name.match(/^[0-9a-f]{12}(?=\.jsonl$)/) ?? []);
+  const ids = (await listFolder(project)).flatMap((name) => name.match(ID_IN_FILE_NAME) ?? []);
   const found = await Promise.all(
     ids.map(async (id) => {
       const info = await stat(getConversationPath(project, id)).catch(ifMissing);
@@ -46,7 +48,7 @@ export async function listStored(project: Project): Promise<StoredConversation[]
   return found.flat().sort((a, b) => b.changedAt.getTime() - a.changedAt.getTime());
 }
 
-/** With their titles, and only those in which every one of `words` was said. Damaged ones are among the problems. */
+/** The conversations in which every one of `words` was said, with their titles. A damaged one is named among the problems. */
 export async function searchStored(project: Project, words: readonly string[] = []) {
   const conversations: (StoredConversation & { title: string })[] = [];
   const problems: Phrase[] = [];

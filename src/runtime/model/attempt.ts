@@ -1,3 +1,4 @@
+// One HTTP request to a model, through pi-ai. request.ts decides how many of these a reply may take.
 import type {
   AssistantMessage,
   AssistantMessageEvent,
@@ -22,7 +23,10 @@ const WIRE_FORMATS: Record<string, () => Promise<{ streamSimple: unknown }>> = {
 };
 
 const IDENTITY = { userAgent: { custom: "kcode" }, attribution: undefined, client: "kcode" } as const;
+
+/** After one of these connection errors, no request has reached the provider, so it cost nothing. */
 const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SELF_SIGNED|UNABLE_TO|^proxy/;
+
 /** DeepSeek may queue a request for up to half an hour. A gateway can send keep-alives for a dead request for ever. */
 const MAX_KEEP_ALIVE_MS = 30 * 60_000;
 
@@ -110,15 +114,15 @@ function countUsage(message: AssistantMessage, { model }: ModelEndpoint, { statu
   const { input, output, cacheRead, cacheWrite, cost } = message.usage;
   if (status >= 300 || NEVER_SENT.test(code)) return { ...NO_USAGE, calls: 1 };
   // pi-ai reports missing usage as zero, and no real request has an empty prompt.
-  const reported = input + cacheRead + cacheWrite > 0;
-  const priced = reported && model.cost.input + model.cost.output > 0;
+  const isReported = input + cacheRead + cacheWrite > 0;
+  const isPriced = isReported && model.cost.input + model.cost.output > 0;
   return {
     input: input + cacheRead + cacheWrite,
     output,
     cached: cacheRead,
     calls: 1,
-    unknownCalls: reported && !isBroken(message) ? 0 : 1,
-    cost: priced ? cost.total : 0,
-    pricedCalls: priced ? 1 : 0,
+    unknownCalls: isReported && !isBroken(message) ? 0 : 1,
+    cost: isPriced ? cost.total : 0,
+    pricedCalls: isPriced ? 1 : 0,
   };
 }

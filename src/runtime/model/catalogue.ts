@@ -1,3 +1,4 @@
+// The models of each named provider, from pi-ai's catalogue.
 import type { Api, Model } from "@earendil-works/pi-ai";
 import { PROVIDERS, type ProviderName } from "../../core/providers.ts";
 import { DEFAULTS } from "../../core/settings/schema.ts";
@@ -55,7 +56,7 @@ export async function listOfferedModels(provider: ProviderName): Promise<Model<A
   return [...models.filter(isRecommended), ...models.filter((model) => !isRecommended(model))];
 }
 
-/** pi-ai lists one of a vendor's plans. The same models answer at its other addresses, at prices that it lacks. */
+/** pi-ai lists only one of a vendor's plans. The same models answer at the vendor's other addresses, at unknown prices. */
 async function copyModels(provider: ProviderName, wanted: RegExp, baseUrl: string): Promise<Models> {
   const models = (await listModels(provider)).filter(({ id }) => wanted.test(id));
   return Object.fromEntries(models.map((model) => [model.id, { ...model, baseUrl, cost: NO_PRICE }]));

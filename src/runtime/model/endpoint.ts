@@ -1,3 +1,4 @@
+// Turns the settings' choice of a model into all that a request needs: address, key, sizes and effort.
 import type { Api, Model } from "@earendil-works/pi-ai";
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
@@ -38,14 +39,25 @@ const APIS = {
 } as const;
 
 const MAX_RESERVE = 32_000;
-const LOCAL_HOST =
-  /^(?:[^.]+|(?:127|10)(?:\.\d+){3}|(?:192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2}|.+\.(?:local|localhost|lan|internal))$/;
+
+/** Hosts on this computer or a private network, which need no key. */
+const LOCAL_HOSTS = [
+  /^[^.]+$/, // localhost, gpu-box
+  /^(?:127|10)(?:\.\d+){3}$/, // 127.0.0.1, 10.0.0.5
+  /^(?:192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2}$/, // 192.168.1.5, 172.16.0.5
+  /.\.(?:local|localhost|lan|internal)$/, // llm.lan
+];
+
+/** What people paste after the base address, and the SDK adds again: "/v1/messages", or "/chat/completions". */
+const ANTHROPIC_PATH = /(?:\/v1(?:\/messages)?)?\/*$/;
+const OPENAI_PATH = /(?:\/chat\/completions|\/responses)?\/*$/;
 
 /** Resolves the endpoint, and asks a local server what it really allows. */
 export async function openEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv, name?: string): Promise<ModelEndpoint> {
   const endpoint = await resolveEndpoint(choice, env, name);
   const server = isLocal(endpoint.model.baseUrl) ? await inspectServer(endpoint) : undefined;
   if (!server) return endpoint;
+
   endpoint.server = server.kind;
   if (server.window) fitToServer(endpoint, server.window);
   if (server.kind === "ollama" && endpoint.model.api === APIS.openai) {
@@ -57,7 +69,10 @@ export async function openEndpoint(choice: ModelChoice, env: NodeJS.ProcessEnv, 
   return endpoint;
 }
 
-export const isLocal = (baseUrl: string): boolean => LOCAL_HOST.test(new URL(baseUrl).hostname);
+export function isLocal(baseUrl: string): boolean {
+  const { hostname } = new URL(baseUrl);
+  return LOCAL_HOSTS.some((pattern) => pattern.test(hostname));
+}
 
 /** The server's window replaces the assumed one. The user's own limit holds where it is smaller. */
 export function fitToServer(endpoint: ModelEndpoint, serverWindow: number): void {
@@ -80,11 +95,12 @@ export async function resolveEndpoint(
   if (/[^ -~]/.test(found.key)) throw new Failure("model_and_credential_required", m.keyUnusable);
   // Given such a token, pi-ai would call itself Claude Code.
   if (found.key.includes("sk-ant-oat")) throw new Failure("model_and_credential_required", m.subscriptionToken);
+
   const model = applyMakerRules(found.model);
   const { vision = model.input.includes("image"), reasoning = "medium", limits = {} } = choice;
   return {
     ...found,
-    // Admission is kcode's; a window of 0 keeps pi-ai from shrinking the answer by an estimate of its own.
+    // kcode checks the window itself. A window of 0 keeps pi-ai from shrinking the answer by an estimate of its own.
     model: { ...model, contextWindow: 0, input: vision ? ["text", "image"] : ["text"] },
     proxies: readProxies(env),
     reasoning: chooseEffort(model, reasoning),
@@ -106,27 +122,35 @@ async function findModelAtAddress(
   name: string,
   env: NodeJS.ProcessEnv,
 ) {
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  const url = URL.parse(baseUrl);
   if (!url || url.username || url.password) throw new Failure("invalid_project_config", m.badUrl("baseUrl"));
   const key = env[apiKeyEnv]?.trim() || (isLocal(baseUrl) ? "none" : undefined);
   if (!key) throw new Failure("model_and_credential_required", m.remoteKeyMissing(url.host, apiKeyEnv));
-  const suffix = api === "anthropic" ? /(?:\/v1(?:\/messages)?)?\/*$/ : /(?:\/chat\/completions|\/responses)?\/*$/;
+
+  const suffix = api === "anthropic" ? ANTHROPIC_PATH : OPENAI_PATH;
   const route = { api: APIS[api], provider: "custom", baseUrl: baseUrl.replace(suffix, "") };
   return { name, key, model: await describeModel(name, route, reasoning !== undefined) };
 }
 
 async function findModelAtProvider(choice: ModelChoice, name: string, env: NodeJS.ProcessEnv) {
-  const chosen = parseProviderName(choice.model ?? "");
-  const provider = parseProviderName(name) ?? (name.includes("/") ? undefined : chosen);
-  if (!provider)
+  const namedProvider = parseProviderName(name);
+  // A bare name, as in `/model deepseek-chat`, is a model of the chosen provider.
+  const provider = name.includes("/") ? namedProvider : parseProviderName(choice.model ?? "");
+  if (!provider) {
     throw new Failure("invalid_project_config", m.unknownProvider(name, Object.keys(PROVIDERS).join(", ")));
-  const id = parseProviderName(name) ? name.slice(provider.length + 1) : name;
-  const { keyVariable } = PROVIDERS[provider];
-  const own = findChosenKeyVariable(choice, provider);
-  const key = env[own]?.trim() || env[keyVariable]?.trim();
-  if (!key)
-    throw new Failure("model_and_credential_required", m.keyMissing(own === choice.apiKeyEnv ? own : keyVariable));
+  }
+  const id = namedProvider ? name.slice(provider.length + 1) : name;
+
+  const usualVariable = PROVIDERS[provider].keyVariable;
+  const chosenVariable = findChosenKeyVariable(choice, provider);
+  const key = env[chosenVariable]?.trim() || env[usualVariable]?.trim();
+  if (!key) {
+    const variableToSet = chosenVariable === choice.apiKeyEnv ? chosenVariable : usualVariable;
+    throw new Failure("model_and_credential_required", m.keyMissing(variableToSet));
+  }
+
   const models = await listModels(provider);
+  // A model that the catalogue lacks is taken to answer where the provider's newest one does.
   const route = models.at(-1) as Model<Api>;
   const model =
     models.find((listed) => listed.id === id) ?? (await describeModel(id, route, choice.reasoning !== undefined));

@@ -18,18 +18,20 @@ const listAccounts = async (project: Project) => (await readRecord(findIndex(pro
 
 /** The environment with the model's kept key, where it has no key for that model. `name` asks for another model. */
 export async function addKeptKey(project: Project, choice: ModelChoice, env: NodeJS.ProcessEnv, name?: string) {
-  const slot = findKeyLocation(choice, name);
-  if (!slot || slot.variables.some((variable) => env[variable]?.trim())) return env;
+  const location = findKeyLocation(choice, name);
+  if (!location || location.variables.some((variable) => env[variable]?.trim())) return env;
+
   const keys = readKeys.get(project) ?? new Map();
   readKeys.set(project, keys);
-  if (!keys.has(slot.account)) {
-    if (!(await listAccounts(project)).includes(slot.account)) return env;
+  if (!keys.has(location.account)) {
+    if (!(await listAccounts(project)).includes(location.account)) return env;
     // With a keychain that is locked or out of reach, as over SSH, the key is missing, and is asked for as usual.
-    keys.set(slot.account, await (await loadKeychain()).readSecret(slot.account).catch(() => undefined));
+    keys.set(location.account, await (await loadKeychain()).readSecret(location.account).catch(() => undefined));
   }
-  const key = keys.get(slot.account);
+
+  const key = keys.get(location.account);
   project.redactor.add(key);
-  return key ? { ...env, [slot.variables[0]]: key } : env;
+  return key ? { ...env, [location.variables[0]]: key } : env;
 }
 
 export async function keepKey(project: Project, choice: ModelChoice, key: string): Promise<void> {
@@ -51,7 +53,7 @@ export async function forgetKeys(project: Project): Promise<string[]> {
   return accounts;
 }
 
-/** A key's name in the keychain, and the variables that would make it needless. */
+/** A key's name in the keychain, and the environment variables that are read before it. */
 function findKeyLocation(
   choice: ModelChoice,
   name?: string,

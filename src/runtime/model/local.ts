@@ -13,14 +13,14 @@ interface ModelList {
   data?: { id?: string; max_model_len?: number; loaded_context_length?: number; state?: string }[];
 }
 
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 
 /** Which program serves the model, and with what window. Undefined for a gateway, or a server that does not say. */
 export async function inspectServer(address: Address): Promise<LocalServer | undefined> {
   const { id } = address.model;
   const list = await askServer<ModelList>(address, "/v1/models");
   if (!Array.isArray(list?.data)) return undefined;
-  const vllmWindow = asTokens(list.data.find((model) => model?.id === id)?.max_model_len);
+  const vllmWindow = readTokenCount(list.data.find((model) => model?.id === id)?.max_model_len);
   if (vllmWindow) return { kind: "vllm", window: vllmWindow };
 
   const [ollama, llama, studio] = await Promise.all([
@@ -29,9 +29,9 @@ export async function inspectServer(address: Address): Promise<LocalServer | und
     askServer<ModelList>(address, "/api/v0/models"),
   ]);
   const llamaSettings = llama?.default_generation_settings;
-  if (llamaSettings) return { kind: "llama.cpp", window: asTokens(llamaSettings.n_ctx) };
+  if (llamaSettings) return { kind: "llama.cpp", window: readTokenCount(llamaSettings.n_ctx) };
   const inStudio = Array.isArray(studio?.data) && studio.data.find((model) => model?.id === id && model.state);
-  if (inStudio) return { kind: "lm-studio", window: asTokens(inStudio.loaded_context_length) };
+  if (inStudio) return { kind: "lm-studio", window: readTokenCount(inStudio.loaded_context_length) };
   return ollama;
 }
 
@@ -40,7 +40,7 @@ export async function inspectOllama(address: Address): Promise<LocalServer | und
   if (!Array.isArray(running?.models)) return undefined;
   const id = address.model.id.toLowerCase();
   const loaded = running.models.find((model) => [id, `${id}:latest`].includes(String(model?.name).toLowerCase()));
-  return { kind: "ollama", window: asTokens(loaded?.context_length) };
+  return { kind: "ollama", window: readTokenCount(loaded?.context_length) };
 }
 
 /** A request with no prompt only loads the model. */
@@ -61,7 +61,7 @@ async function askServer<T>(address: Address, path: string, init: RequestInit = 
   try {
     const response = await createFetch(address.proxies)(url, {
       headers: { authorization: `Bearer ${address.key}`, "user-agent": "kcode" },
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
       ...init,
     });
     const text = await response.text();
@@ -71,5 +71,5 @@ async function askServer<T>(address: Address, path: string, init: RequestInit = 
   }
 }
 
-const asTokens = (value: unknown): number | undefined =>
+const readTokenCount = (value: unknown): number | undefined =>
   Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : undefined;

@@ -53,14 +53,13 @@ const FIRST_PARTY_ONLY = {
   supportsAdditionalTools: false,
 };
 
+const VENDOR_PREFIX = /^.*\//; // deepseek-ai/
+const VARIANT_SUFFIX = /[:@[].*$/; // :32b, @latest, [1m]
+const DATE_SUFFIX = /-(?:\d{4}|\d{6}|\d{8}|\d{4}-\d\d-\d\d)$/; // -0528, -250528, -20250929, -2025-09-29
+
 /** "Anthropic/Claude-Sonnet-4.5-20250929" and "claude-sonnet-4-5" both give "claude-sonnet-4-5". */
 export const normaliseName = (id: string): string =>
-  id
-    .toLowerCase()
-    .replace(/^.*\//, "")
-    .replace(/[:@[].*$/, "")
-    .replace(/-(?:\d{4}|\d{6}|\d{8}|\d{4}-\d\d-\d\d)$/, "")
-    .replaceAll(".", "-");
+  id.toLowerCase().replace(VENDOR_PREFIX, "").replace(VARIANT_SUFFIX, "").replace(DATE_SUFFIX, "").replaceAll(".", "-");
 
 const findMaker = (id: string) => MAKERS.find(({ names }) => names.test(normaliseName(id)));
 
@@ -88,6 +87,7 @@ async function findListed(id: string, { catalogue }: Maker): Promise<Model<Api> 
   const models = await listModels(catalogue);
   const listed = models.find((model) => normaliseName(model.id) === name);
   if (listed || !BINDS_THINKING.test(name)) return listed;
+  // A Claude that is newer than the catalogue needs the same handling of its thinking as the newest listed one.
   return models.find((model) => model.id === PROVIDERS.anthropic.recommended);
 }
 

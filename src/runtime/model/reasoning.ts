@@ -6,10 +6,12 @@ import { normaliseName } from "./makers.ts";
 
 const OPEN = "<think>";
 const CLOSE = "</think>";
+
+/** Models whose chat template writes <think> itself, such as qwen3-5-27b, qwq-32b and kimi-k2-thinking. */
 const TEMPLATE_OPENS_REASONING = /^(?:qwen3-[5-9](?:-|$)|qwq|deepseek-r1)|thinking/;
 
 /** Whether each server's last reply began with untagged reasoning. It is a fact about the server, so all share it. */
-const opensUntagged = new Map<string, boolean>();
+const sendsUntaggedReasoning = new Map<string, boolean>();
 
 /** The answer without the reasoning at its start. */
 export function extractAnswer(message: AssistantMessage): string {
@@ -28,58 +30,79 @@ function findAnswerStart(text: string, allowLoneTag: boolean): number | undefine
   const close = text.indexOf(CLOSE);
   if (text.trimStart().startsWith(OPEN)) return close < 0 ? undefined : close + CLOSE.length;
   if (close < 0 || !allowLoneTag) return 0;
-  // An answer may also speak of the tag: beside its partner, in quotes, or in a block of code.
-  const before = text.slice(0, close);
-  const isMention = before.includes(OPEN) || /[`"'“]$/.test(before) || before.split("```").length % 2 === 0;
-  return isMention ? 0 : close + CLOSE.length;
+  return isOnlyMentioned(text.slice(0, close)) ? 0 : close + CLOSE.length;
+}
+
+/** An answer may speak of </think>: after its partner, in quotes, or in a block of code. */
+function isOnlyMentioned(textBefore: string): boolean {
+  const isQuoted = /[`"'“]$/.test(textBefore);
+  const isInCodeBlock = textBefore.split("```").length % 2 === 0;
+  return textBefore.includes(OPEN) || isQuoted || isInCodeBlock;
 }
 
 /**
  * Gives the public part of a reply as it streams. Untagged reasoning looks like an answer until it ends, so where a
- * server may send it, the text is held back until </think> or the end of the reply. `onMistake` is called where
- * text that was given out turns out to be reasoning.
+ * server may send it, the text is held back until </think> or the end of the reply. Where nothing gave cause to
+ * expect it, `onUnexpected` is called at </think>: all text that was given out before was reasoning.
  */
-export function createReasoningFilter({ model, server }: ModelEndpoint, onMistake: () => void) {
+export function createReasoningFilter({ model, server }: ModelEndpoint, onUnexpected: () => void) {
   const serverKey = `${model.baseUrl} ${model.id}`;
-  const isSuspect = server === "vllm" || TEMPLATE_OPENS_REASONING.test(normaliseName(model.id));
+  const isKnownToSendIt = server === "vllm" || TEMPLATE_OPENS_REASONING.test(normaliseName(model.id));
   let text = "";
+  /** The end of `text` that has not been given out. */
   let held = "";
+  /** Enough of the end of `text` to hold a tag that came in two pieces. */
   let recent = "";
-  let isDecided = false;
+  let hasSeenClose = false;
   let opensWithTag: boolean | undefined;
 
-  function release(length: number): string {
-    const released = held.slice(0, length);
-    held = held.slice(length);
+  function releaseAtClose(partial: AssistantMessage, wasExpected: boolean): string {
+    const answerStart = findAnswerStart(text, lacksParser(partial)) ?? 0;
+    if (answerStart === 0) return held;
+    if (!text.trimStart().startsWith(OPEN)) {
+      sendsUntaggedReasoning.set(serverKey, true);
+      const hasGivenOutText = held.length < text.length;
+      if (hasGivenOutText || !wasExpected) onUnexpected();
+    }
+    return text.slice(answerStart);
+  }
+
+  /** Keeps back only an end that may be the start of the closing tag, such as "</th". */
+  function releaseUpToTag(): string {
+    const tagStart = held.lastIndexOf("<");
+    const mayBeTag = tagStart >= 0 && CLOSE.startsWith(held.slice(tagStart));
+    const released = mayBeTag ? held.slice(0, tagStart) : held;
+    held = held.slice(released.length);
     return released;
   }
 
   return {
     push(piece: string, partial: AssistantMessage, mayLackParser: boolean): string {
-      if (isDecided) return piece;
+      if (hasSeenClose) return piece;
       recent = recent.slice(-CLOSE.length) + piece;
       text += piece;
       held += piece;
-      if (recent.includes(CLOSE)) {
-        isDecided = true;
-        const start = findAnswerStart(text, lacksParser(partial)) ?? 0;
-        if (start > 0 && held.length < text.length) onMistake();
-        return text.slice(Math.max(start, text.length - held.length));
-      }
-      if (opensWithTag === undefined && OPEN.startsWith(text.trimStart())) return "";
+
+      const isExpected = sendsUntaggedReasoning.get(serverKey) ?? (isKnownToSendIt || mayLackParser);
+      hasSeenClose = recent.includes(CLOSE);
+      if (hasSeenClose) return releaseAtClose(partial, isExpected);
+
+      const mayBecomeOpeningTag = opensWithTag === undefined && OPEN.startsWith(text.trimStart());
+      if (mayBecomeOpeningTag) return "";
       opensWithTag ??= text.trimStart().startsWith(OPEN);
-      const holdsBack = opensUntagged.get(serverKey) ?? (isSuspect || mayLackParser);
-      if (opensWithTag || (holdsBack && lacksParser(partial))) return "";
-      const tagStart = held.lastIndexOf("<");
-      return release(tagStart >= 0 && CLOSE.startsWith(held.slice(tagStart)) ? tagStart : held.length);
+      if (opensWithTag || (isExpected && lacksParser(partial))) return "";
+      return releaseUpToTag();
     },
+
     /** What is still held of a reply that has ended. */
     finish(message: AssistantMessage): string {
       const isTagged = text.trimStart().startsWith(OPEN);
       const wasCut = message.stopReason === "length";
-      const wasCutWhileReasoning = wasCut && opensUntagged.get(serverKey);
-      if (text && !wasCut) opensUntagged.set(serverKey, !isTagged && findAnswerStart(text, lacksParser(message)) !== 0);
-      return isDecided || isTagged || wasCutWhileReasoning ? "" : held;
+      const wasCutWhileReasoning = wasCut && sendsUntaggedReasoning.get(serverKey);
+      if (text && !wasCut) {
+        sendsUntaggedReasoning.set(serverKey, !isTagged && findAnswerStart(text, lacksParser(message)) !== 0);
+      }
+      return hasSeenClose || isTagged || wasCutWhileReasoning ? "" : held;
     },
   };
 }

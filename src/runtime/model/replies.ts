@@ -17,10 +17,20 @@ const CALL_MARKUP = {
   gptOss: /\bto=functions\./,
 };
 
+/** A fenced block of code, or code between backquotes. */
+const QUOTED_CODE = /```[\s\S]*?```|`[^`\n]*`/g;
+/** What may follow a call's JSON: the end of a code fence, or a tag such as `</tools>`. */
+const CLOSING_MARK = /(?:```|<\/\w+>)$/;
+/** A bracket that starts a line, or follows an opening fence or tag there, as in `<tools>{`. */
+const JSON_START = /(?<=^|^```\w*|^<\w+>) ?[[{]/gm;
+
 /** How many of an answer's last lines that open a bracket are tried as the start of a call. */
 const MAX_JSON_STARTS = 5;
 
-/** Throws where the reply has no call and its public text, `answer`, is none. A request without tools is left for its caller to judge. */
+/**
+ * Throws where the reply makes no tool call, and its public text, `answer`, is empty or is a call written as text.
+ * The reply to a request without tools is left for its caller to judge.
+ */
 export function checkReply(reply: AssistantMessage, answer: string, [system]: Message[]): void {
   const tools = system?.role === "system" ? system.toolsAdded : undefined;
   if (!tools || reply.content.some((part) => part.type === "toolCall")) return;
@@ -28,24 +38,26 @@ export function checkReply(reply: AssistantMessage, answer: string, [system]: Me
     throw new Failure("provider_invalid_response", reply.stopReason === "length" ? m.onlyReasoning : m.emptyAnswer);
   }
   const names = tools.map(({ name }) => name);
-  if (hasCallMarkup(answer, names) || endsInCall(answer, names))
+  if (hasCallMarkup(answer, names) || endsInCall(answer, names)) {
     throw new Failure("provider_invalid_response", m.callAsText);
+  }
 }
 
 /** Markup that is quoted as code is only being talked about. */
 function hasCallMarkup(answer: string, names: string[]): boolean {
-  const prose = answer.replace(/```[\s\S]*?```|`[^`\n]*`/g, "");
+  const prose = answer.replace(QUOTED_CODE, "");
   return Object.values(CALL_MARKUP).some((markup) => {
     const start = prose.search(markup);
-    const words = start < 0 ? null : prose.slice(start, start + 200).match(/[\w-]+/g);
-    return words?.some((word) => names.includes(word));
+    if (start < 0) return false;
+    const nextWords = prose.slice(start, start + 200).match(/[\w-]+/g) ?? [];
+    return nextWords.some((word) => names.includes(word));
   });
 }
 
 /** Small models end their answer with the call's JSON: bare, in a code fence, or in tags of their own making. */
 function endsInCall(answer: string, names: string[]): boolean {
-  const text = answer.trim().replace(/(?:```|<\/\w+>)$/, "");
-  const starts = Array.from(text.matchAll(/(?<=^|^```\w*|^<\w+>) ?[[{]/gm), ({ index }) => index);
+  const text = answer.trim().replace(CLOSING_MARK, "");
+  const starts = Array.from(text.matchAll(JSON_START), ({ index }) => index);
   return starts.slice(-MAX_JSON_STARTS).some((start) => {
     const [parsed] = [parseJson(text.slice(start))].flat();
     const call = isRecord(parsed) && isRecord(parsed.function) ? parsed.function : parsed;

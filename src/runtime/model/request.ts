@@ -17,10 +17,12 @@ import { chooseDelay, countDown, isTransient, MAX_WAIT_MS } from "./retries.ts";
 import { checkOllamaWindow, checkPromptCount, type Warn } from "./truncation.ts";
 
 export { isBroken, type ModelReply } from "./attempt.ts";
-export { extractAnswer as answerOf } from "./reasoning.ts";
+
+/** A piece of the answer. With `replaces`, the reply's earlier pieces were reasoning, and are void. */
+export type AnswerDelta = Extract<AssistantMessageEvent, { type: "text_delta" }> & { replaces?: true };
 
 /**
- * With these, a passing fault is retried up to `limits.retries` times. The caller admits the request and settles
+ * With these, a transient fault is retried up to `limits.retries` times. The caller admits the request and settles
  * its reply; the attempts between are settled and admitted here.
  */
 export interface RequestPorts {
@@ -34,7 +36,7 @@ interface ModelRequest {
   signal: AbortSignal;
   ports: RequestPorts | undefined;
   /** Absent where nobody sees the reply before it is whole. */
-  forward?: (event: AssistantMessageEvent) => void;
+  forward?: (event: AssistantMessageEvent | AnswerDelta) => void;
 }
 
 /** `events` is the stream, whose text has no reasoning in it. `reply` settles when it has ended, and never rejects. */
@@ -47,7 +49,9 @@ export async function startRequest(
   const events = createAssistantMessageEventStream();
   let hasStarted = false;
   function forward(event: AssistantMessageEvent) {
-    if (event.type === "done" || event.type === "error" || (event.type === "start" && hasStarted)) return;
+    // The stream has one start and one end, however many attempts there are.
+    const endsAttempt = event.type === "done" || event.type === "error";
+    if (endsAttempt || (event.type === "start" && hasStarted)) return;
     hasStarted = true;
     events.push(event);
   }
@@ -87,7 +91,9 @@ async function sendWithRetries(request: ModelRequest): Promise<ModelReply> {
     for (let retry = 1; ; retry++) {
       const { text, ...reply } = await sendAndCheck(request, outgoing, shown);
       const { failure } = reply;
-      if (!failure || !ports || retry > retries || !isTransient(failure)) return reply;
+      const mayRetry = ports && retry <= retries;
+      if (!failure || !mayRetry || !isTransient(failure)) return reply;
+
       const delayMs = chooseDelay(failure, retry);
       if (delayMs > MAX_WAIT_MS) {
         const advice = joinPhrases([failure.text, m.waitTooLong(Math.ceil(delayMs / 60_000))], " ");
@@ -97,10 +103,8 @@ async function sendWithRetries(request: ModelRequest): Promise<ModelReply> {
       ports.meter.settle(reply.usage);
       await countDown({ reason: failure.reason, delayMs, retry, retries }, ports.emit, signal);
       signal.throwIfAborted();
-      if (request.forward && text.trim()) {
-        shown = text;
-        outgoing = askToResume(messages, reply.message, shown);
-      }
+      shown = request.forward && text.trim() ? text : "";
+      outgoing = shown ? askToResume(messages, reply.message, shown) : messages;
       await ports.meter.admit(estimateMessages(outgoing), endpoint.window);
     }
   } catch (error) {
@@ -115,20 +119,14 @@ async function sendAndCheck(request: ModelRequest, outgoing: Message[], shown: s
   const warn = createWarner(request.ports);
   if (endpoint.server === "ollama") await checkOllamaWindow(endpoint, outgoing, signal, warn);
 
-  const reasoning = createReasoningFilter(endpoint, () => warn(m.reasoningShown));
-  const repeats = createRepeatFilter(shown);
-  let text = shown;
-  function show(delta: string, partial: AssistantMessage) {
-    text += delta;
-    if (delta) forward?.({ type: "text_delta", contentIndex: 0, delta, partial });
-  }
+  const answer = createAnswerCollector(request, shown, warn);
   const { isFromOllama, ...reply } = await sendAttempt(endpoint, outgoing, signal, (event, mayLackParser) => {
-    if (event.type !== "text_delta") return forward?.(event);
-    show(repeats.push(reasoning.push(event.delta, event.partial, mayLackParser)), event.partial);
+    if (event.type === "text_delta") answer.push(event.delta, event.partial, mayLackParser);
+    else forward?.(event);
   });
-  if (isBroken(reply.message)) return { ...reply, text };
-  show(repeats.push(reasoning.finish(reply.message)) + repeats.finish(), reply.message);
-  const message = shown ? replaceText(reply.message, text) : reply.message;
+  if (isBroken(reply.message)) return { ...reply, text: answer.getText() };
+  const message = answer.finish(reply.message);
+  const text = answer.getText();
 
   try {
     if (isFromOllama && endpoint.server !== "ollama") {
@@ -136,13 +134,49 @@ async function sendAndCheck(request: ModelRequest, outgoing: Message[], shown: s
       await checkOllamaWindow(endpoint, outgoing, signal, warn);
     }
     checkPromptCount(endpoint, outgoing, reply.usage.input, warn);
-    // What was withheld is no answer, and nor is text that turned out to be reasoning after it was shown.
-    checkReply(message, text.trim() && extractAnswer(message), outgoing);
+    checkReply(message, text, outgoing);
     return { ...reply, message, text };
   } catch (error) {
     // Marked as broken, the reply's tool calls are not run and it stays out of the history.
     return { ...reply, message: { ...message, stopReason: "error" as const }, failure: toFailure(error), text };
   }
+}
+
+/** Passes on an attempt's text without its reasoning, and without repeating what earlier attempts have shown. */
+function createAnswerCollector({ endpoint, forward }: ModelRequest, shown: string, warn: Warn) {
+  let text = shown;
+  let continuesEarlierText = shown !== "";
+  let repeats = createRepeatFilter(shown);
+  let mustReplace = false;
+
+  const reasoning = createReasoningFilter(endpoint, () => {
+    mustReplace = text !== "";
+    if (mustReplace && forward) warn(m.reasoningShown);
+    text = "";
+    continuesEarlierText = false;
+    repeats = createRepeatFilter("");
+  });
+
+  function show(delta: string, partial: AssistantMessage): void {
+    text += delta;
+    const event = { type: "text_delta", contentIndex: 0, delta, partial } as const;
+    if (mustReplace) forward?.({ ...event, replaces: true });
+    else if (delta) forward?.(event);
+    mustReplace = false;
+  }
+
+  return {
+    getText: () => text,
+    push(piece: string, partial: AssistantMessage, mayLackParser: boolean): void {
+      const publicPart = reasoning.push(piece, partial, mayLackParser);
+      show(repeats.push(publicPart), partial);
+    },
+    /** Gives the message for the history. */
+    finish(message: AssistantMessage): AssistantMessage {
+      show(repeats.push(reasoning.finish(message)) + repeats.finish(), message);
+      return continuesEarlierText ? replaceText(message, text) : message;
+    },
+  };
 }
 
 const warningsGiven = new WeakMap<Emit, Set<string>>();

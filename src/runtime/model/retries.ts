@@ -1,3 +1,4 @@
+// Which failed requests are sent again, and how long kcode waits first.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Emit } from "../../core/events.ts";
 import type { Failure } from "../../core/failure.ts";
@@ -28,10 +29,11 @@ export function isTransient({ reason, cause }: Failure): boolean {
   return !isRedirect && status !== 407 && !PERMANENT_CODE.test(code);
 }
 
-/** The provider's `Retry-After`, or else a delay that doubles. Chance keeps sub-agents from returning all at once. */
+/** The provider's `Retry-After`, or else a delay that doubles. A random part keeps sub-agents from retrying all at once. */
 export function chooseDelay({ cause }: Failure, retry: number): number {
   const { retryAfter } = cause as WireFault;
   if (retryAfter) {
+    // The header holds either seconds or a date.
     const asked = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
     if (!Number.isNaN(asked)) return Math.max(0, asked);
   }

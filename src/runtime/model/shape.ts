@@ -10,7 +10,7 @@ import { signChatCalls, signGeminiCalls } from "./signatures.ts";
 const NOTE_START = "<kcode>\n";
 const PAUSE = "(Reading the next message before I go on.)";
 
-/** Before pi-ai converts the messages. */
+/** The changes that are made before pi-ai converts the messages. */
 export const shapeMessages = (messages: Message[]): Message[] => messages.map(shapeMessage);
 
 function shapeMessage(message: Message): Message {
@@ -21,17 +21,17 @@ function shapeMessage(message: Message): Message {
     }));
     return { ...message, toolsAdded };
   }
-  if (message.role !== "toolResult") return message;
+  if (message.role !== "toolResult" || !message.content.some(mayImitateNote)) return message;
   // Notes are joined to results, so a file or a page must not be able to pass for one.
   const content = message.content.map((part) =>
-    part.type === "text" && part.text.includes("<kcode>")
-      ? { ...part, text: part.text.replace(/^<kcode>$/gm, "<\\kcode>") }
-      : part,
+    part.type === "text" ? { ...part, text: part.text.replace(/^<kcode>$/gm, "<\\kcode>") } : part,
   );
   return { ...message, content };
 }
 
-/** After pi-ai has converted `messages` into `payload`, the body of the request. */
+const mayImitateNote = ({ text }: ContentPart): boolean => text?.includes("<kcode>") ?? false;
+
+/** The changes that are made after pi-ai has converted `messages` into `payload`, the body of the request. */
 export function shapePayload(payload: Record<string, unknown>, model: Model<Api>, messages: Message[]) {
   if (model.api === "openai-completions") {
     const chat = alternateRoles(payload.messages as ChatMessage[]);
@@ -55,7 +55,8 @@ function alternateRoles(messages: ChatMessage[]): ChatMessage[] {
   const shaped: ChatMessage[] = [];
   for (const message of messages) {
     const last = shaped.at(-1);
-    if (message.role !== "user" || !last || (last.role !== "user" && last.role !== "tool")) shaped.push(message);
+    const breaksAlternation = message.role === "user" && (last?.role === "user" || last?.role === "tool");
+    if (!breaksAlternation) shaped.push(message);
     else if (last.role === "user" || isNote(message)) last.content = joinContent(last, message);
     else shaped.push({ role: "assistant", content: PAUSE }, message);
   }

@@ -37,6 +37,7 @@ export function signChatCalls(chat: ChatMessage[], model: Model<Api>, history: M
   if (model.provider !== "custom") return;
   const mustSign = demandsSignatures(model);
   if (!mustSign && !history.some(hasSignedCall)) return;
+
   const turns = history.filter(
     (message): message is AssistantMessage =>
       message.role === "assistant" && message.content.some((part) => part.type === "toolCall"),
@@ -47,9 +48,10 @@ export function signChatCalls(chat: ChatMessage[], model: Model<Api>, history: M
     const originals = isOwn ? turn.content.filter((part) => part.type === "toolCall") : [];
     for (const [index, call] of (message.tool_calls ?? []).entries()) {
       const signature = originals[index]?.thoughtSignature;
+      // OpenRouter carries the signature in `reasoning_details` instead.
+      const needsStandIn = mustSign && index === 0 && !message.reasoning_details;
       if (signature) call.extra_content = parseJson(signature);
-      else if (mustSign && index === 0 && !message.reasoning_details)
-        call.extra_content = { google: { thought_signature: UNSIGNED } };
+      else if (needsStandIn) call.extra_content = { google: { thought_signature: UNSIGNED } };
     }
   }
 }

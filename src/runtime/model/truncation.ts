@@ -30,9 +30,11 @@ export async function checkOllamaWindow(endpoint: ModelEndpoint, messages: Messa
     if (!endpoint.limits.contextWindow) warn(m.ollamaUnknown);
     return;
   }
+
   fitToServer(endpoint, window);
-  if (estimateHigh(collectText(messages)) > window)
+  if (estimateHigh(collectText(messages)) > window) {
     throw new Failure("context_window_exceeded", m.ollamaOverflow(window));
+  }
   if (window < SMALL_WINDOW) warn(m.ollamaSmall(window));
 }
 
@@ -42,7 +44,7 @@ export async function checkOllamaWindow(endpoint: ModelEndpoint, messages: Messa
  */
 export function checkPromptCount(endpoint: ModelEndpoint, messages: Message[], counted: number, warn: Warn): void {
   if (endpoint.model.provider !== "custom" || counted < LEAST_REAL_COUNT) return;
-  // Counting words at every step is slow, and a count this near the usual estimate is above theirs anyway.
+  // Counting words at every step is slow, and a count of half the usual estimate is above the number of words anyway.
   if (counted >= estimateMessages(messages) / 2) return;
   if (counted >= estimateLow(collectText(messages))) return;
   if (endpoint.server === "ollama") throw new Failure("context_window_exceeded", m.promptShortened(counted));

@@ -1,3 +1,4 @@
+// Calls between a sub-agent's process and its parent, over the message channel of a fork.
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Reason } from "../../core/reasons.ts";
@@ -15,10 +16,10 @@ interface Port {
   on(event: "message", listener: (message: Packet) => void): unknown;
 }
 
-/** Serves `local` to the other process, and gives a function that calls its methods. Failures cross whole. */
+/** Serves `local` to the other process, and gives a function that calls its methods. A Failure keeps its reason and text. */
 export function openChannel<Remote extends Methods>(port: Port, local: Methods) {
   const waiting = new Map<number, { resolve(value: never): void; reject(failure: Failure): void }>();
-  let calls = 0;
+  let lastId = 0;
   // A packet that cannot be sent means that the other process has ended, which both ends watch for.
   const send = (packet: Packet) => port.send?.(packet, () => {});
 
@@ -40,7 +41,8 @@ export function openChannel<Remote extends Methods>(port: Port, local: Methods) 
 
   return <Name extends keyof Remote & string>(method: Name, ...args: Parameters<Remote[Name]>) =>
     new Promise<Awaited<ReturnType<Remote[Name]>>>((resolve, reject) => {
-      waiting.set(++calls, { resolve, reject });
-      send({ kind: "call", id: calls, method, args: args as never[] });
+      const id = ++lastId;
+      waiting.set(id, { resolve, reject });
+      send({ kind: "call", id, method, args: args as never[] });
     });
 }

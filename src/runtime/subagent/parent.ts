@@ -35,7 +35,7 @@ export async function runSubagent(
     killSignal: "SIGKILL",
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
-  let requesting = false;
+  let isRequesting = false;
   const toolCalls = new Set<Promise<unknown>>();
 
   const call = openChannel<ChildMethods>(child, {
@@ -47,17 +47,17 @@ export async function runSubagent(
       return outcome.finally(() => toolCalls.delete(outcome));
     },
     async afterStep(step) {
-      const verdict = await ports.afterStep(step);
-      // Only a failure that is thrown crosses the channel whole.
-      if (verdict?.action === "fail") throw verdict.failure;
-      return verdict;
+      const decision = await ports.afterStep(step);
+      // A Failure keeps its reason and text across the channel only when it is thrown.
+      if (decision?.action === "fail") throw decision.failure;
+      return decision;
     },
     async admit(estimate, window) {
       await meter.admit(estimate, window);
-      requesting = true;
+      isRequesting = true;
     },
     settle(usage) {
-      requesting = false;
+      isRequesting = false;
       meter.settle(usage);
     },
   } satisfies ParentMethods);
@@ -68,6 +68,6 @@ export async function runSubagent(
   } finally {
     child.kill("SIGKILL");
     await Promise.all([closed, ...toolCalls]);
-    if (requesting) meter.settle({ ...NO_USAGE, calls: 1, unknownCalls: 1 });
+    if (isRequesting) meter.settle({ ...NO_USAGE, calls: 1, unknownCalls: 1 });
   }
 }
