@@ -2,10 +2,10 @@ import type { Feature, Host } from "../core/feature.ts";
 import type { Caller, Guard } from "../core/tool.ts";
 import { listWatchRecords } from "../workspace/sandbox/watch-records.ts";
 import { createBoundaryGuard } from "./boundary.ts";
-import { about } from "./descriptions.ts";
 import { listTools } from "./list.ts";
 import type { Permissions } from "./permission/permissions.ts";
 import { createShellFeature } from "./shell/index.ts";
+import { about } from "./startup-messages.ts";
 import { createToolState } from "./state.ts";
 import { createUndoFeature } from "./undo/index.ts";
 

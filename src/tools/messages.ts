@@ -1,6 +1,6 @@
 import { composeText, joinPhrases, say } from "../core/language.ts";
 import { MASK } from "../core/redact.ts";
-import type { Mismatch } from "./files/near-miss.ts";
+import type { Mismatch } from "./files/transfer-edit.ts";
 
 const refusal = (zh: string, en: string) => say(`未写入任何内容。${zh}`, `Nothing was written. ${en}`);
 
@@ -110,9 +110,9 @@ export const m = {
       `第 ${edit} 处修改的 oldText 出现不止一次（第 ${first} 和 ${second} 行）。请加上前后文，或设置 replaceAll。`,
       `The oldText of edit ${edit} occurs more than once (lines ${first} and ${second}). Add the text around it, or set replaceAll.`,
     ),
-  nearMiss: (edit: number, line: number, slips: readonly Mismatch[]) =>
+  nearMiss: (edit: number, line: number, mismatches: readonly Mismatch[]) =>
     composeText((t) => {
-      const what = slips.map((slip) => t(MISMATCHES[slip])).join(t(say("、", " and ")));
+      const what = mismatches.map((mismatch) => t(MISMATCHES[mismatch])).join(t(say("、", " and ")));
       return t(
         say(
           `[第 ${edit} 处修改与第 ${line} 行只有${what}不同，已改在那里，并沿用文件原有的写法。]`,

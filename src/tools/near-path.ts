@@ -6,7 +6,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { findNearest } from "../core/nearest.ts";
 import { isInside, toProjectPath } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
-import { pathCorrected } from "./descriptions.ts";
+import { pathCorrected } from "./startup-messages.ts";
 
 /** A `correct` for any tool that has a `path` argument. */
 export function correctPathArgument<Args extends { path?: string }>({ dir }: Project, args: Args) {

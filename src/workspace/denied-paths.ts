@@ -4,7 +4,7 @@ import { isInside } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { getUserFolder } from "../core/setup/files.ts";
 
-/** Too large to go through before each command. A rule for the whole of one still holds. */
+/** These folders are too large to go through before each command. A rule for the whole of one still holds. */
 const NOT_ENTERED = new Set([".git", ".svn", "node_modules", "site-packages"]);
 
 /**
@@ -22,17 +22,22 @@ export function listDeniedPaths(project: Project, tool: "read" | "edit", root = 
     const original = root !== dir && isInside(root, path) ? join(dir, relative(root, path)) : path;
     const holdsProject = isFolder && isInside(path, root);
     const isDenied = isFolder ? rules.deniesFolder(tool, original) : rules.decide(tool, original)?.action === "deny";
-    if (isDenied && !holdsProject) found.add(path);
-    else if (isFolder && depth > 0) {
-      for (const entry of listEntries(path))
-        visit(join(path, entry.name), entry.isDirectory(), NOT_ENTERED.has(entry.name) ? 0 : depth - 1);
+    if (isDenied && !holdsProject) {
+      found.add(path);
+      return;
+    }
+    if (!isFolder || depth <= 0) return;
+
+    for (const entry of listEntries(path)) {
+      const depthLeft = NOT_ENTERED.has(entry.name) ? 0 : depth - 1;
+      visit(join(path, entry.name), entry.isDirectory(), depthLeft);
     }
   }
 
   visit(root, true, Infinity);
   for (const path of new Set(denials.flatMap((rule) => rule.root ?? []))) {
     if (path === dir || !existsSync(path)) continue;
-    // Of a folder as wide as the user's home, only its own entries are looked at.
+    // In a folder as wide as the user's home, only the top level is looked at.
     const isWide = isInside(path, getUserFolder(env)) || isInside(path, dir);
     visit(path, statSync(path).isDirectory(), isWide ? 1 : Infinity);
   }

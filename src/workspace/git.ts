@@ -33,6 +33,7 @@ export async function openGit(project: Project, options: GitOptions) {
   if (!file) return undefined;
   const configured = await runGit(project, file, ["config", "-z", "--name-only", "--list"], options);
   if (!configured.ok) return undefined;
+
   const settings = [...SETTINGS, ...new Set(configured.stdout.split("\0").flatMap(listDisablingSettings))];
   const argsFor = ([subcommand = "", ...rest]: readonly string[]) => [
     "--no-pager",
@@ -68,11 +69,13 @@ const SAFE_OPTIONS = new Map([
   ["blame", ["--no-textconv"]],
 ]);
 
+/** The settings that switch off the filter or hook of a key: `filter.lfs.clean` gives `filter.lfs.clean=` and its kin. */
 function listDisablingSettings(key: string): string[] {
   const driver = key.slice(0, key.lastIndexOf("."));
   if (!/^(?:filter|hook)\./.test(driver)) return [];
   // `-c` ends a name at its first "=".
   if (driver.includes("=")) throw new Failure("invalid_input", m.unsafeRepository(driver));
+
   const settings = driver.startsWith("hook.") ? ["enabled=false"] : ["clean=", "smudge=", "process=", "required=false"];
   return settings.map((setting) => `${driver}.${setting}`);
 }

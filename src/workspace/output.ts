@@ -1,3 +1,4 @@
+// Turns what a program prints into text of a bounded length.
 import { isAscii, isUtf8 } from "node:buffer";
 import { decodeAs, decodeText, fitsUtf8AndGbk, isLegacy, type LegacyEncoding } from "../core/text.ts";
 
@@ -7,12 +8,13 @@ const SAMPLE_LINES = 200;
 /** Keeps the head and the tail of a stream of any length, in bounded memory. */
 export function createBoundedOutput(keepBytes: number, encoding?: LegacyEncoding) {
   const half = Math.floor(keepBytes / 2);
-  // The head, and then the latest bytes. They are copied, so that no chunk is held on to.
+  // The first half holds the head, and the second the latest bytes. They are copied, so that no chunk is held on to.
   const kept = Buffer.allocUnsafe(2 * half);
   let total = 0;
 
   return {
     push(chunk: Buffer) {
+      // What does not fit any more pushes the oldest bytes out of the second half.
       const fitted = total < kept.length ? chunk.copy(kept, total) : 0;
       const latest = chunk.subarray(Math.max(fitted, chunk.length - half));
       kept.copyWithin(half, half + latest.length);
@@ -45,7 +47,7 @@ export function decodeOutput(bytes: Buffer, setting?: LegacyEncoding): string {
   });
 }
 
-/** Goes by the first lines that are not UTF-8. */
+/** Detects the encoding from the first lines that are not UTF-8. */
 function detectLegacy(raw: string): LegacyEncoding {
   const sample: Buffer[] = [];
   for (const [rawLine] of raw.matchAll(LINE)) {
@@ -71,6 +73,8 @@ const TRIMS = [0, 1, 2, 3];
 function trimToLastBreak(bytes: Buffer): Buffer {
   const at = BREAKS.map((byte) => bytes.lastIndexOf(byte)).find((at) => at >= Math.max(0, bytes.length - REACH));
   if (at !== undefined) return bytes.subarray(0, at + 1);
+
+  // With no break near, cut between characters: where the rest is valid UTF-8, or else after a whole pair of GBK bytes.
   const whole = TRIMS.map((trim) => bytes.subarray(0, bytes.length - trim)).find((part) => isUtf8(part));
   const run = bytes.length - 1 - bytes.findLastIndex((byte) => byte < 0x80);
   return whole ?? bytes.subarray(0, bytes.length - (run % 2));
@@ -80,6 +84,7 @@ function trimToFirstBreak(bytes: Buffer): Buffer {
   const start = bytes.subarray(0, Math.min(REACH, bytes.length - 1));
   const at = BREAKS.map((byte) => start.indexOf(byte)).find((at) => at >= 0);
   if (at !== undefined) return bytes.subarray(at + 1);
+
   const whole = TRIMS.map((trim) => bytes.subarray(trim)).find((part) => isUtf8(part));
   const ascii = bytes.findIndex((byte) => byte < 0x80);
   return whole ?? bytes.subarray((ascii < 0 ? bytes.length : ascii) % 2);

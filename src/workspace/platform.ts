@@ -37,7 +37,10 @@ export function isForeignShare(dir: string, path: string, windows = WINDOWS): bo
   return windows && /^[\\/]{2}/.test(path) && findRoot(path) !== findRoot(dir);
 }
 
-/** A colon names a stream or a drive's own current folder. Elsewhere a backslash is a letter, not kcode's separator. */
+/**
+ * Whether a program could read a path differently from kcode. On Windows a colon names a stream (`a.txt:x`) or a drive's
+ * current folder (`D:a`). Elsewhere a backslash is part of a name, while kcode takes it for a separator.
+ */
 export const isAmbiguousPath = (path: string, windows = WINDOWS): boolean =>
   windows ? path.replace(/^[a-z]:[\\/]/i, "").includes(":") : path.includes("\\");
 
@@ -54,8 +57,10 @@ export const pathOnlyLookup = (windows = WINDOWS): NodeJS.ProcessEnv =>
   windows ? { NoDefaultCurrentDirectoryInExePath: "1" } : {};
 
 /** The name under which a variable is set. Windows ignores case, but a copy of the environment does not. */
-export const findVariableName = (env: NodeJS.ProcessEnv, name: string, windows = WINDOWS): string =>
-  (windows && Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase())) || name;
+export const findVariableName = (env: NodeJS.ProcessEnv, name: string, windows = WINDOWS): string => {
+  if (!windows) return name;
+  return Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
+};
 
 /** A program that comes with Windows, by its full path so that none in the project can stand in for it. */
 export const locateSystemProgram = (path: string, env: NodeJS.ProcessEnv = process.env): string =>

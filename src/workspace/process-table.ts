@@ -1,4 +1,4 @@
-// Synchronous, because it also runs while kcode exits.
+// Lists the machine's processes. It is synchronous, because it also runs while kcode exits.
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { getErrorCode } from "../core/failure.ts";
@@ -22,15 +22,20 @@ export const LIST_MARKED_COMMAND =
     ? 'grep -lsF "$WANTED=" /proc/[0-9]*/environ | cut -d/ -f3'
     : `ps -xwwE -o pid=,command= | awk 'index($0, ENVIRON["WANTED"] "=") { print $1 }'`;
 
+/** The index of a process's start time among the fields that `readStatFields` gives. */
+const START_TIME = 19;
+
 function listFromProc(): ProcessInfo[] {
-  const ownStart = Number(readStatFields("self")[19]);
+  const ownStart = Number(readStatFields("self")[START_TIME]);
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
       const fields = readStatFields(pid);
       const [state, parent, group] = fields;
-      // One that is older than kcode cannot have been started by it.
-      if (!state || "ZX".includes(state) || Number(fields[19]) < ownStart) return [];
+      const isDead = !state || "ZX".includes(state);
+      // A process that is older than kcode cannot have been started by it.
+      if (isDead || Number(fields[START_TIME]) < ownStart) return [];
+
       let environment: string | undefined;
       const hasVariable = (variable: string) => {
         environment ??= readProc(pid, "environ");
@@ -40,12 +45,13 @@ function listFromProc(): ProcessInfo[] {
         pid: Number(pid),
         parent: Number(parent),
         group: Number(group),
-        identity: `${pid} ${fields[19]}`,
+        identity: `${pid} ${fields[START_TIME]}`,
         hasVariable,
       };
     });
 }
 
+/** The fields of /proc/PID/stat that follow the program's name, which may itself hold spaces and brackets. */
 function readStatFields(pid: string): string[] {
   const stat = readProc(pid, "stat");
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");

@@ -1,3 +1,4 @@
+// Finds and ends everything that a program has started: by process group, by parent, and by a marker in the environment.
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getErrorCode } from "../core/failure.ts";
@@ -5,13 +6,15 @@ import { createId } from "../core/hash.ts";
 import { buildTaskkillCall, WINDOWS } from "./platform.ts";
 import { LIST_MARKED_COMMAND, listProcesses, type ProcessInfo } from "./process-table.ts";
 
+/** The time between SIGTERM and SIGKILL. */
 const GRACE_MS = 20;
-/** How long a program may outlast what it started, to collect it. An orphan's number stays until the system does that. */
+/** The program itself is killed this much later, so that it can collect its children. Otherwise their ids would linger. */
 const COLLECT_MS = 500;
 const GIVE_UP_MS = 2000;
 
 // These belong to the operating-system process, as its exit does, and not to any one conversation.
 const MARKER_VARIABLE = `KCODE_TREE_${createId()}`;
+/** The ids of the programs that kcode has started and that still run. Each leads a process group. */
 const roots = new Set<number>();
 /** The identity of each process that was still in a program's group when the program exited, and that program. */
 const leftBehind = new Map<string, ChildProcess>();
@@ -29,7 +32,7 @@ export function createTreeMarker(): { env: Record<string, string>; text: string 
 export function endAtExit(child: ChildProcess): void {
   const { pid } = child;
   if (!pid) return;
-  // First in line, since an error in one listener skips the rest.
+  // This listener goes first, since an error in one listener skips the rest.
   if (!process.listeners("exit").includes(endAll)) process.prependListener("exit", endAll);
   roots.add(pid);
   child.once("exit", () => {
@@ -48,7 +51,7 @@ export function isAnythingLeftRunning(): boolean {
   return runs;
 }
 
-/** When the last thing in the background ended. Undefined where that was no job, since nobody was told then. */
+/** When the last background job ended. It is undefined while anything runs, and after a process whose end nobody saw. */
 export const findBackgroundEnd = (): number | undefined => (isAnythingLeftRunning() ? undefined : backgroundEndedAt);
 
 export function countAsLeftRunning(until: Promise<void>): void {
@@ -65,7 +68,7 @@ export function endIfKilled(): void {
   const script = `read -r line; for round in 1 2; do kill -s KILL $(${LIST_MARKED_COMMAND}); done`;
   const env = { PATH: "/usr/bin:/bin", WANTED: MARKER_VARIABLE };
   watcher = spawn("/bin/sh", ["-c", script], { cwd: "/", env, detached: true, stdio: ["pipe", "ignore", "ignore"] });
-  // Without it, programs still end with every exit but that one, and the next command tries again.
+  // If it cannot start, programs still end at every other kind of exit, and the next command tries again.
   watcher.once("error", () => {
     watcher = undefined;
   });
@@ -78,6 +81,7 @@ export async function endTree(child: ChildProcess, mark: string): Promise<boolea
   // Once the program has exited, its number may be a stranger's.
   const group = pid && roots.has(pid) ? pid : undefined;
   if (WINDOWS) return group === undefined || endOnWindows(group);
+
   const seen = new Set([...leftBehind].flatMap(([identity, owner]) => (owner === child ? identity : [])));
   const began = performance.now();
   let warnedAt: number | undefined;
@@ -85,6 +89,7 @@ export async function endTree(child: ChildProcess, mark: string): Promise<boolea
     const alive = findWithDescendants((one) => one.group === group || seen.has(one.identity) || one.hasVariable(mark));
     if (alive.length === 0) return true;
     for (const one of alive) seen.add(one.identity);
+
     const sendAll = (signal: NodeJS.Signals) => {
       for (const one of alive) sendSignal(one.group === group ? -group : one.pid, signal);
     };
@@ -111,8 +116,9 @@ function endAll(): void {
   const alive = findWithDescendants(
     (one) => roots.has(one.group) || leftBehind.has(one.identity) || one.hasVariable(`${MARKER_VARIABLE}=`),
   );
-  for (const target of [...[...roots].map((pid) => -pid), ...alive.map(({ pid }) => pid)])
-    sendSignal(target, "SIGKILL");
+  // A negative id stands for the whole group.
+  for (const pid of roots) sendSignal(-pid, "SIGKILL");
+  for (const { pid } of alive) sendSignal(pid, "SIGKILL");
 }
 
 function endOnWindows(pid: number): boolean {
@@ -124,7 +130,10 @@ function endOnWindows(pid: number): boolean {
 function findWithDescendants(belongs: (one: ProcessInfo) => boolean): ProcessInfo[] {
   const table = listProcesses();
   const found = new Set(table.filter(belongs));
-  for (const { pid } of found) for (const one of table) if (one.parent === pid) found.add(one);
+  // A set's loop also visits what is added on the way, so this reaches every generation.
+  for (const { pid } of found) {
+    for (const one of table) if (one.parent === pid) found.add(one);
+  }
   return [...found];
 }
 

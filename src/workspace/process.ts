@@ -74,6 +74,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const ended = ending === "exited" || (await end());
   const drained = await awaitDrain(closed);
   if (!drained) keepReadingInBackground(child, onOutput ?? releaseChunk);
+
   const result = { ending, code: child.exitCode, output: output.text() };
   if (ending !== "exited") return { ...result, clean: ended && drained };
   const survivors = { closed, end: async () => (await end()) && awaitDrain(closed) };
@@ -141,6 +142,7 @@ export function releaseChunk({ buffer, length }: Buffer): void {
 /** A server left in the background would die of a closed pipe, so what it prints is still read. */
 function keepReadingInBackground(child: ChildProcess, onOutput: (chunk: Buffer) => void): void {
   child.unref();
-  for (const pipe of [child.stdout, child.stderr] as Socket[])
+  for (const pipe of [child.stdout, child.stderr] as Socket[]) {
     pipe.removeAllListeners("data").on("data", onOutput).unref();
+  }
 }

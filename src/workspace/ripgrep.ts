@@ -66,12 +66,18 @@ export async function ripgrepFiles(
 function chooseIgnoreOptions(folder: string) {
   const repository = findAbove(folder, ".git");
   const above = readRulesAbove(folder, repository);
-  const alone = ignoresAll(above);
-  const rules = [...(alone ? [] : above), { at: "", ...readRules(join(folder, ".gitignore")) }];
+  const skipsOuterRules = ignoresAll(above);
+  const own = { at: "", ...readRules(join(folder, ".gitignore")) };
+  const rules = skipsOuterRules ? [own] : [...above, own];
+
+  // Inside a repository, --no-require-git would make ripgrep read rules from above the repository's root.
+  const options: string[] = [];
+  if (!repository) options.push("--no-require-git");
+  if (skipsOuterRules) options.push("--no-ignore-parent");
+
   return {
-    // With --no-require-git it does not stop at a repository's root on its way up.
-    options: [...(repository ? [] : ["--no-require-git"]), ...(alone ? ["--no-ignore-parent"] : [])],
-    // It stops reading a file at the first line that is not UTF-8, such as a comment in GBK.
+    options,
+    // ripgrep stops reading an ignore file at the first line that is not UTF-8, such as a comment in GBK.
     missed: rules.filter(({ utf8 }) => !utf8).map(compileOuterRules),
   };
 }

@@ -150,3 +150,13 @@ test("@ attaches a document", async () => {
   await box.run("按 @需求.docx 修改");
   expect(box.model.shown()).toContain("超额时禁止保存");
 });
+
+test("Excel's cell comments follow the rows", async () => {
+  const book = xlsx([['name="规则"', '<sheetData><row><c t="inlineStr"><is><t>数量</t></is></c></row></sheetData>']], {
+    "xl/worksheets/_rels/0.xml.rels":
+      '<Relationships><Relationship Id="a" Type="http://example.com/comments" Target="../comments1.xml"/></Relationships>',
+    "xl/comments1.xml":
+      '<comments><commentList><comment ref="A1"><text><r><t>必须\n大于零</t></r></text></comment></commentList></comments>',
+  });
+  expect(await readLines("a.xlsx", book)).toEqual(["## 规则", "数量", "[comment A1] 必须<br>大于零"]);
+});

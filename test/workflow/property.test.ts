@@ -67,10 +67,9 @@ test("no sequence finishes without current evidence, or writes outside an approv
     let finished = false;
     let writes = 0;
     // Not every line reaches the model, so a move is offered to the next request and then withdrawn.
-    let pending;
+    let pending = [];
     const respond = () => {
-      const reply = pending ?? "Done.";
-      pending = undefined;
+      const reply = pending.shift() ?? "Done.";
       shop.model.reply(respond);
       return reply;
     };
@@ -84,15 +83,14 @@ test("no sequence finishes without current evidence, or writes outside an approv
       if (step.line === "/kd next") approved = listedIn(shop.read(`${folder}plan.md`));
       const moves = finished ? [] : step.model;
       const replies = moves.flatMap(({ write, shell, content, call }) => {
-        if (write)
-          return [
-            use("read", { path: write }),
-            use("write", { path: write, content: `${content} by tool ${++writes}\n` }),
-          ];
+        if (write) return use("write", { path: write, content: `${content} by tool ${++writes}\n` });
         return call ?? use("bash", { command: `echo ${content} > ${shell}` });
       });
       const before = FILES.map(shop.read);
-      pending = { calls: replies.flatMap(({ calls }) => calls), text: "Done." };
+      // A read counts only once the model has seen its result, so the reads get a reply of their own.
+      const reads = moves.flatMap(({ write }) => (write ? use("read", { path: write }).calls : []));
+      pending = [{ calls: replies.flatMap(({ calls }) => calls), text: "Done." }];
+      if (reads.length > 0) pending.unshift({ calls: reads });
       const run = await shop.type(step.line);
 
       for (const path of FILES.filter(

@@ -8,6 +8,7 @@ export const makeAnchor = (line: number, fileHash: string): string =>
 
 /** The line, from 1, that an anchor names. Models often copy the line's content along with it. */
 export function resolveAnchor(anchor: string, fileHash: string): number {
+  // "12#a1b2c3|int qty;" gives the anchor "12#a1b2c3" and the line "12".
   const [, bare, line] = /^\s*((\d+)#\w+)\s*(?:\||$)/.exec(anchor) ?? [];
   if (!bare) throw new Failure("invalid_input", m.notAnAnchor(anchor));
   if (makeAnchor(Number(line), fileHash) !== bare) throw new Failure("stale_read", m.staleAnchor(bare));

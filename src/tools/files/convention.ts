@@ -1,3 +1,4 @@
+// Works out the encoding and line ends of a file from those of its neighbours, where the file itself cannot tell.
 import { isAscii } from "node:buffer";
 import { readdir } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
@@ -23,10 +24,12 @@ const SAMPLES = 12;
 const MAX_SAMPLE_BYTES = 512 * 1024;
 const UTF8: TextFormat = { encoding: "utf-8", bom: false };
 
-// Their compilers, shells or parsers take a BOM for part of the text.
+/** The compilers, shells or parsers of these files take a BOM for part of the text. A name with no ending counts too. */
 const BREAKS_ON_BOM =
   /\.(?:java|groovy|gradle|kts?|scala|properties|json[cl]?|ya?ml|toml|(?:ba|z)?sh|bat|cmd|php|env|mf)$|[\\/]\.?[^.\\/]+$/i;
+/** These are UTF-8, unless other files of the same type show that the project does otherwise. */
 const ALWAYS_UTF8 = /\.(?:json[cl]?|ya?ml|toml|md|[cm]?[jt]sx?|py|go|rs|kts?|xml|config|\w+proj)$/i;
+/** Finds "GBK" in `<?xml version="1.0" encoding="GBK"?>` or `# coding: GBK`, within the first two lines. */
 const DECLARATION = /^(?:.*\n)?.{0,200}?(?:<\?xml[^>\n]{0,80}encoding|#.{0,40}coding)\s?[:=]\s?["']?([\w-]+)/i;
 const DECLARED_NAMES: [RegExp, Encoding][] = [
   [/^utf-?8/i, "utf-8"],
@@ -37,30 +40,36 @@ const DECLARED_NAMES: [RegExp, Encoding][] = [
 const LONE_HIGH_BYTE = /(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])/;
 
 /** How a new file is stored: like the nearest files of its type, or else like the others in its folder. */
-export async function findConvention({ dir, settings }: Project, real: string, content: string): Promise<Convention> {
-  const { files, sameType } = await findSiblings(dir, real);
-  const reads = files.map((file) => readText(file, MAX_SAMPLE_BYTES, settings.encoding));
-  const samples = (await Promise.allSettled(reads)).flatMap((result) =>
-    // A binary or large sibling just has no say.
-    result.status === "fulfilled" ? result.value : [],
-  );
-  const script = content.startsWith("#!") || /\.(?:ba|z)?sh$/.test(real);
-  const eol = findMostCommon(
-    samples.flatMap(({ text }) => /\r?\n/.exec(text)?.[0] ?? []),
-    String,
-  );
+export async function findConvention(project: Project, real: string, content: string): Promise<Convention> {
+  const { files, sameType } = await findSiblings(project.dir, real);
+  const samples = await readSamples(project, files);
+  const isScript = content.startsWith("#!") || /\.(?:ba|z)?sh$/.test(real);
+
+  // Plain ASCII says nothing about the encoding, and UTF-16 holds only for files of its own type.
   const telling = samples.filter(
     ({ bytes, encoding, mixed }) => !mixed && !fitsUtf8AndGbk(bytes) && (sameType || !encoding.includes("16")),
   );
   const { encoding, bom } = findMostCommon(telling, (sample) => `${sample.encoding}${sample.bom}`) ?? UTF8;
-  const unfit =
-    (bom && (script || BREAKS_ON_BOM.test(real))) ||
-    (encoding !== "utf-8" && !sameType && ALWAYS_UTF8.test(real)) ||
-    findUnencodable(content, encoding) !== undefined;
-  const usual = unfit ? UTF8 : { encoding, bom };
+
+  const bomWouldBreakIt = bom && (isScript || BREAKS_ON_BOM.test(real));
+  const mustBeUtf8 = encoding !== "utf-8" && !sameType && ALWAYS_UTF8.test(real);
+  const lacksCharacter = findUnencodable(content, encoding) !== undefined;
+  const usual = bomWouldBreakIt || mustBeUtf8 || lacksCharacter ? UTF8 : { encoding, bom };
+
   const declared = findDeclaredEncoding(content);
   const format = declared && declared !== usual.encoding ? { encoding: declared, bom: false } : usual;
-  return { ...format, eol: script ? "\n" : (eol ?? (content.includes("\r\n") ? "\r\n" : "\n")) };
+  return { ...format, eol: isScript ? "\n" : chooseLineEnd(samples, content) };
+}
+
+/** A file that is binary or too large is left out. */
+async function readSamples({ settings }: Project, files: readonly string[]): Promise<TextFile[]> {
+  const results = await Promise.allSettled(files.map((file) => readText(file, MAX_SAMPLE_BYTES, settings.encoding)));
+  return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+}
+
+function chooseLineEnd(samples: readonly TextFile[], content: string): string {
+  const firstLineEnds = samples.flatMap(({ text }) => /\r?\n/.exec(text)?.[0] ?? []);
+  return findMostCommon(firstLineEnds, String) ?? (content.includes("\r\n") ? "\r\n" : "\n");
 }
 
 function findDeclaredEncoding(content: string): Encoding | undefined {
@@ -82,6 +91,7 @@ function couldBeChinese({ bytes, encoding, mixed }: TextFile, { settings }: Proj
   return !mixed && !settings.encoding && !LONE_HIGH_BYTE.test(bytes.toString("latin1"));
 }
 
+/** The files of the same type in the nearest folder that has any, or else the files of the nearest folder. */
 async function findSiblings(dir: string, real: string): Promise<{ files: string[]; sameType: boolean }> {
   const type = extname(real).toLowerCase();
   let others: string[] | undefined;
@@ -97,7 +107,7 @@ async function findSiblings(dir: string, real: string): Promise<{ files: string[
   return { files: others?.slice(0, SAMPLES) ?? [], sameType: false };
 }
 
-function findMostCommon<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
-  const count = (item: T) => items.filter((other) => keyOf(other) === keyOf(item)).length;
+function findMostCommon<T>(items: readonly T[], getKey: (item: T) => string): T | undefined {
+  const count = (item: T) => items.filter((other) => getKey(other) === getKey(item)).length;
   return [...items].sort((a, b) => count(b) - count(a))[0];
 }

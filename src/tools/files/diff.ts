@@ -1,7 +1,9 @@
 import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatchHunk, structuredPatch } from "diff";
+import { countCommonEnds } from "./common-ends.ts";
+import { countLineEnds } from "./lines.ts";
 import { abridgeHunk, elideMiddle } from "./long-lines.ts";
 
-// The search for the shortest diff costs the square of this.
+/** The search for the shortest diff costs the square of this. */
 const MAX_EDIT_LENGTH = 1000;
 
 const CONTEXT = 3;
@@ -10,6 +12,8 @@ const CONTEXT = 3;
 export function buildUnifiedDiff(path: string, before: string | undefined, after: string) {
   const { skipped, old, changed } = trimCommonEnds(before ?? "", after);
   const options = { context: CONTEXT, maxEditLength: MAX_EDIT_LENGTH };
+
+  // The search gives up on a near-total rewrite, which is then shown as one hunk.
   const shortest = before === undefined ? undefined : structuredPatch("", "", old, changed, "", "", options);
   const hunks = (shortest?.hunks ?? [buildSingleHunk(splitIntoLines(old), splitIntoLines(changed))]).map((hunk) => ({
     ...hunk,
@@ -17,6 +21,7 @@ export function buildUnifiedDiff(path: string, before: string | undefined, after
     oldStart: hunk.oldStart + skipped,
     newStart: hunk.newStart + skipped,
   }));
+
   const body = formatPatch(
     { oldFileName: "a", newFileName: "b", oldHeader: undefined, newHeader: undefined, hunks },
     FILE_HEADERS_ONLY,
@@ -29,17 +34,17 @@ export function buildUnifiedDiff(path: string, before: string | undefined, after
 
 /** Comparing lines takes many times their size in memory, so those far from any change are left out first. */
 function trimCommonEnds(before: string, after: string) {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  let [start, end] = [head + 1, before.length - tail];
+  const { head, tail } = countCommonEnds(before, after);
+
+  // From the changed part, go out to the ends of its lines, and then by the lines of context.
+  let start = head + 1;
+  let end = before.length - tail;
   for (let line = 0; line <= CONTEXT; line++) {
     start = start > 1 ? before.lastIndexOf("\n", start - 2) + 1 : 0;
     end = before.indexOf("\n", end) + 1 || before.length;
   }
-  let skipped = 0;
-  for (let at = 0; at < start; at = before.indexOf("\n", at) + 1) skipped++;
+  const skipped = countLineEnds(before, 0, start);
+
   // A long line is abridged before it is compared, since each step of that would copy it.
   const lineStart = head > 0 ? before.lastIndexOf("\n", head - 1) + 1 : 0;
   const changeEnd = before.length - tail;
@@ -57,10 +62,7 @@ const splitIntoLines = (text: string) => (text ? text.replace(/\n$/, "").split("
 
 /** Everything between the lines that the two share at their start and their end. */
 function buildSingleHunk(before: string[], after: string[]): StructuredPatchHunk {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head, tail } = countCommonEnds(before, after);
   const removed = before.slice(head, before.length - tail).map((line) => `-${line}`);
   const added = after.slice(head, after.length - tail).map((line) => `+${line}`);
   const start = head + 1;

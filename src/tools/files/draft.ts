@@ -12,16 +12,16 @@ import type { ToolState } from "../state.ts";
 import { findConvention, readAmongSiblings } from "./convention.ts";
 import { buildUnifiedDiff } from "./diff.ts";
 import { DOCUMENT_NAME } from "./document.ts";
-import { placeEdits, type Replacement, type RequestedEdit } from "./edits.ts";
+import { placeEdits, type RequestedEdit } from "./edits.ts";
 import type { LineRange } from "./file-reads.ts";
+import { type MaskedFile, maskFile, toLf } from "./masked-file.ts";
 import { findCommentInPlaceOfCode, findOmission } from "./omission.ts";
-import { applyReplacements } from "./splice.ts";
+import { protectSecrets } from "./protect-secrets.ts";
+import { applyReplacements, type Replacement } from "./replacements.ts";
 import { locateWritable } from "./target.ts";
 import { refuseUnencodable } from "./unencodable.ts";
-import { protectSecrets } from "./unmask.ts";
 import { protectUnsavedText } from "./unsaved.ts";
 import { refuseUnseenLoss, shiftRanges } from "./unseen.ts";
-import { type MaskedFile, maskFile, toLf } from "./view.ts";
 
 export type Change = { path: string; content: string } | { path: string; edits: readonly RequestedEdit[] };
 

@@ -4,9 +4,11 @@ import { hasMask } from "../../core/redact.ts";
 import { m } from "../messages.ts";
 import { resolveAnchor } from "./anchors.ts";
 import { findLineNumber } from "./lines.ts";
-import { findNearMisses, transferEdit } from "./near-miss.ts";
+import { type MaskedFile, toLf } from "./masked-file.ts";
+import { findNearMisses } from "./near-miss.ts";
 import { findNearestText } from "./nearest-text.ts";
-import { type MaskedFile, toLf } from "./view.ts";
+import type { Replacement } from "./replacements.ts";
+import { transferEdit } from "./transfer-edit.ts";
 
 export interface RequestedEdit {
   oldText?: string;
@@ -16,16 +18,9 @@ export interface RequestedEdit {
   replaceAll?: boolean;
 }
 
-/** A stretch of the view, and the text to put there. */
-export interface Replacement {
-  start: number;
-  end: number;
-  text: string;
-}
-
 interface Placed {
   replacements: Replacement[];
-  /** For the model: what was done that it did not spell out. */
+  /** Tells the model of anything that was done which it did not spell out. */
   note?: Phrase;
 }
 
@@ -49,6 +44,7 @@ export function placeEdits(
     starts ??= [0, ...Array.from(view.text.matchAll(/\n/g), ({ index }) => index + 1)];
     return { replacements: [placeByAnchors(view.text, starts, edit, fileHash, number)] };
   });
+
   const replacements = placed
     .flatMap((edit, index) => edit.replacements.map((replacement) => ({ ...replacement, number: index + 1 })))
     .sort((a, b) => a.start - b.start);
@@ -70,15 +66,18 @@ function placeByText(text: string, edit: RequestedEdit & { oldText: string }, nu
   const replaceAt = (start: number) => ({ start, end: start + oldText.length, text: newText });
   const first = text.indexOf(oldText);
   if (first < 0) return placeNearMiss(text, edit, number);
+
   if (edit.replaceAll) {
     const replacements: Replacement[] = [];
     for (let at = first; at >= 0; at = text.indexOf(oldText, at + oldText.length)) {
-      if (replacements.length === MAX_MATCHES)
+      if (replacements.length === MAX_MATCHES) {
         throw new Failure("invalid_input", m.tooManyMatches(number, MAX_MATCHES));
+      }
       replacements.push(replaceAt(at));
     }
     return { replacements, note: m.replacedAll(number, replacements.length) };
   }
+
   const second = text.indexOf(oldText, first + 1);
   if (second < 0) return { replacements: [replaceAt(first)] };
   throw new Failure(
@@ -90,10 +89,11 @@ function placeByText(text: string, edit: RequestedEdit & { oldText: string }, nu
 function placeNearMiss(text: string, edit: RequestedEdit & { oldText: string }, number: number): Placed {
   const [place, other] = findNearMisses(text, edit.oldText);
   const fitted = place && !other ? transferEdit(text, place, edit) : undefined;
-  if (fitted) {
-    const { replacement, slips } = fitted;
-    return { replacements: [replacement], note: m.nearMiss(number, findLineNumber(text, replacement.start), slips) };
+  if (place && fitted) {
+    const note = m.nearMiss(number, findLineNumber(text, place.start), fitted.mismatches);
+    return { replacements: [{ ...place, text: fitted.text }], note };
   }
+
   const nearest = findNearestText(text, edit.oldText);
   const places = place && other && ([findLineNumber(text, place.start), findLineNumber(text, other.start)] as const);
   throw new Failure("invalid_input", m.textNotFound(number, nearest, places));
@@ -109,6 +109,8 @@ function placeByAnchors(
   const first = resolveAnchor(edit.from ?? "", fileHash);
   const last = edit.to ? resolveAnchor(edit.to, fileHash) : first;
   if (last < first) throw new Failure("invalid_input", m.anchorsReversed(number));
+
+  // The new text gets exactly one line end, unless it is empty or replaces a last line that had none.
   const end = starts[last] ?? text.length;
   const ending = edit.newText && text[end - 1] === "\n" ? "\n" : "";
   return { start: starts[first - 1] ?? 0, end, text: toLf(edit.newText).replace(/\n$/, "") + ending };

@@ -10,33 +10,43 @@ const REACH = 20_000;
 /** The lines of a hunk, without the long stretches that did not change. Every changed character stays. */
 export function abridgeHunk(lines: readonly string[]): string[] {
   const abridged = lines.map((line) => (line[0] === " " ? shortenWithCount(line, 2 * MARGIN) : line));
+
+  // Each long added line is compared with the first long removed line of its change that has no partner yet.
   let removed: number[] = [];
   for (const [index, line] of lines.entries()) {
     if (line[0] === " ") removed = [];
     if (line[0] === "-" && line.length > 2 * MARGIN) removed.push(index);
     const partner = line[0] === "+" && line.length > 2 * MARGIN ? removed.shift() : undefined;
     if (partner === undefined) continue;
+
     const [before, after] = abridgePair((lines[partner] ?? "").slice(1), line.slice(1));
-    [abridged[partner], abridged[index]] = [`-${before}`, `+${after}`];
+    abridged[partner] = `-${before}`;
+    abridged[index] = `+${after}`;
   }
   return abridged;
 }
 
+/** Walks two versions of a line side by side. It shortens each stretch that they share, and keeps what differs. */
 function abridgePair(before: string, after: string): [string, string] {
-  const shown: [string, string] = ["", ""];
-  let [oldAt, newAt] = [0, 0];
   let sameAtEnd = 0;
   while (sameAtEnd < before.length && before.at(-1 - sameAtEnd) === after.at(-1 - sameAtEnd)) sameAtEnd++;
+
+  let shownBefore = "";
+  let shownAfter = "";
+  let oldAt = 0;
+  let newAt = 0;
   while (oldAt < before.length || newAt < after.length) {
     let same = 0;
     while (oldAt + same < before.length && before.charCodeAt(oldAt + same) === after.charCodeAt(newAt + same)) same++;
     const common = elideMiddle(before.slice(oldAt, oldAt + same));
+
     const [oldEnd, newEnd] = lineUpAgain(before, after, oldAt + same, newAt + same, sameAtEnd);
-    shown[0] += common + before.slice(oldAt + same, oldEnd);
-    shown[1] += common + after.slice(newAt + same, newEnd);
-    [oldAt, newAt] = [oldEnd, newEnd];
+    shownBefore += common + before.slice(oldAt + same, oldEnd);
+    shownAfter += common + after.slice(newAt + same, newEnd);
+    oldAt = oldEnd;
+    newAt = newEnd;
   }
-  return shown;
+  return [shownBefore, shownAfter];
 }
 
 /** Offsets past a difference from which the two texts agree again, or else their ends. */
@@ -44,6 +54,8 @@ function lineUpAgain(before: string, after: string, oldAt: number, newAt: number
   // After the last change, the rest of one is the end of the other.
   const rest = Math.min(before.length - oldAt, after.length - newAt, sameAtEnd);
   if (before.length - rest - oldAt < MARGIN && rest > 0) return [before.length - rest, after.length - rest];
+
+  // Otherwise take a short piece of the old text from ever further on, until the new text has it too.
   for (let skipped = PROBE_CHARS; oldAt + skipped + PROBE_CHARS <= before.length; skipped *= 2) {
     const probe = before.slice(oldAt + skipped, oldAt + skipped + PROBE_CHARS);
     const found = after.slice(newAt, newAt + skipped + REACH).indexOf(probe);

@@ -20,12 +20,15 @@ export function findNearestText(text: string, wanted: string): { line: number; t
   const wantedLines = wanted.trim().split("\n");
   const pieces = wantedLines.flatMap((line) => [...listTrigrams(line)]);
   const known = new Set(pieces);
+
   const lines = text.split("\n");
   const scores = lines.map((line) => {
     const own = line.length > MAX_LINE_CHARS ? [] : [...listTrigrams(line)];
     const shared = own.filter((piece) => known.has(piece)).length;
     return shared - EXTRA_TRIGRAM_COST * (own.length - shared);
   });
+
+  // Slide a window with as many lines as `wanted` has over the scores, and keep the best.
   let best = { start: 0, score: 0 };
   let score = 0;
   for (const [index, added] of scores.entries()) {
@@ -33,6 +36,7 @@ export function findNearestText(text: string, wanted: string): { line: number; t
     if (score > best.score) best = { start: Math.max(0, index - wantedLines.length + 1), score };
   }
   if (best.score <= LEAST_LIKENESS * pieces.length) return undefined;
+
   const shown = lines.slice(best.start, best.start + Math.min(wantedLines.length, MAX_SHOWN_LINES));
   return { line: best.start + 1, text: shown.map((line) => shortenWithCount(line, SHOWN_LINE_CHARS)).join("\n") };
 }

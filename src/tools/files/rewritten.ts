@@ -6,7 +6,7 @@ import { locate } from "../../workspace/locate.ts";
 import type { ToolState } from "../state.ts";
 import { buildUnifiedDiff } from "./diff.ts";
 import { countLineEnds } from "./lines.ts";
-import { maskFile } from "./view.ts";
+import { maskFile } from "./masked-file.ts";
 
 const MAX_DIFF_CHARS = 8000;
 

@@ -2,7 +2,7 @@ import { type Encoding, encodeText, findUnencodable } from "../../core/encoding.
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { m } from "../messages.ts";
-import type { Replacement } from "./edits.ts";
+import type { Replacement } from "./replacements.ts";
 
 interface EncodedChange {
   path: string;

@@ -1,9 +1,9 @@
 // Which lines of a file an agent has not been shown, so that a whole-file write cannot drop them.
 import { Failure } from "../../core/failure.ts";
 import { m } from "../messages.ts";
-import type { Replacement } from "./edits.ts";
 import type { LineRange } from "./file-reads.ts";
 import { countLineEnds } from "./lines.ts";
+import type { Replacement } from "./replacements.ts";
 
 /** The ranges that remain once these lines, given in order, have been shown whole. */
 export function removeShownLines(unseen: readonly LineRange[], shown: readonly number[]): LineRange[] {

@@ -1,3 +1,4 @@
+// Applies the permission rules from Claude Code's and OpenCode's settings to a call.
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
@@ -15,6 +16,7 @@ export async function applyRules(project: Project, call: ToolCall): Promise<Tool
   const names = call.origin === "user" ? [] : inRules.filter((name) => !JUDGED_BY_NEEDS.includes(name));
   const forTool = pickStrictest(names.map((name) => project.setup?.rules.decide(name, subject)));
   const forNeeds = await Promise.all(call.needs.map((need) => judgeNeed(project, need, call, forTool)));
+
   const rule = pickStrictest([forTool, ...forNeeds]);
   if (rule?.action === "deny") throw new Failure("not_allowed", m.denied(rule));
   if (rule?.action === "ask") return { ...call, ruling: { action: "ask", reason: m.asks(rule) } };
@@ -26,6 +28,7 @@ async function judgeNeed(project: Project, need: Need, call: ToolCall, forTool: 
   if (need.kind === "read") return judgePath(project, "read", need.path);
   if (need.kind === "write") return judgePath(project, "edit", need.path);
   if (need.kind !== "shell" && need.kind !== "build") return forTool;
+
   const limit = await (await import("./commands.ts")).findCommandLimit(project, need.command, call);
   // An allowance for some commands is applied where the line is taken apart, in `clearCommand`.
   const whole = project.setup?.rules.decide("bash", need.command);

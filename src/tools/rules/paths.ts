@@ -22,6 +22,7 @@ export async function judgePath(
     const rule = rules.decide(kind, join(path, "*"));
     return kind === EXTERNAL_DIRECTORY || rules.deniesFolder(kind, path) ? rule : undefined;
   };
+
   const outer = inside ? undefined : decide(EXTERNAL_DIRECTORY, real);
   const limits = [toAbsolutePath(dir, spelt), real].flatMap((path) => {
     const reading = decide("read", path);
@@ -31,6 +32,8 @@ export async function judgePath(
   });
   const limit = pickStrictest([...limits, outer].filter((rule) => rule && isRestriction(rule)));
   if (limit) return limit;
+
+  // Nothing restricts the path, so what is left is whether a rule allows it.
   if (tool === "edit") return decide("edit", real);
   // Reading in the project is free anyway, and only a rule about outside folders opens those.
   return outer?.tool === EXTERNAL_DIRECTORY ? outer : undefined;

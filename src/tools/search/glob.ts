@@ -10,18 +10,22 @@ import { m } from "./messages.ts";
  * then as a set. To ripgrep a glob outranks .gitignore, so the caller holds these against a list of its own.
  */
 export async function matchGlob(pattern: string, cwd: string, signal: AbortSignal) {
-  const tight = removeSpacesBesideChinese(pattern);
-  for (const spelling of new Set([pattern, tight])) {
-    const asNames = toGlob(spelling, cwd, /[*?{/]/)
-      .replace(/[[\]]/g, "[$&]")
-      .replace(/\{+[^,{}]*\}+/g, (name) => name.replace(/[{}]/g, "[$&]"));
-    for (const glob of new Set([asNames, toGlob(spelling, cwd, /[*?[{/]/)])) {
+  for (const spelling of new Set([pattern, removeSpacesBesideChinese(pattern)])) {
+    const asNames = escapeBrackets(toGlob(spelling, cwd, /[*?{/]/));
+    const asSets = toGlob(spelling, cwd, /[*?[{/]/);
+    const note: Phrase | undefined = spelling === pattern ? undefined : m.patternCorrected(spelling);
+
+    for (const glob of new Set([asNames, asSets])) {
       const files = await ripgrepFiles(["--files", `--iglob=${glob}`], cwd, signal);
-      const note: Phrase | undefined = spelling === pattern ? undefined : m.patternCorrected(spelling);
       if (files.length > 0) return { files, note };
     }
   }
   return { files: [], note: undefined };
+}
+
+/** `[id]` becomes `[[]id[]]`, and `{id}` becomes `[{]id[}]`. Braces round a list, as in `{java,xml}`, stay as they are. */
+function escapeBrackets(glob: string): string {
+  return glob.replace(/[[\]]/g, "[$&]").replace(/\{+[^,{}]*\}+/g, (name) => name.replace(/[{}]/g, "[$&]"));
 }
 
 /** A pattern matches at any depth, and one with no `wildcard` matches any name that holds it. `!` excludes. */

@@ -52,6 +52,7 @@ export async function searchContents(project: Project, request: GrepRequest, sig
     found = found.concat(await findLines(files.slice(at, at + FILES_AT_ONCE), search));
   }
   const shown = await maskByWholeFile(found.slice(0, most), scope.cwd, project.redactor);
+
   const more = found.length > most;
   const nothing = wanted?.size === 0 ? m.noFilesForGlob : m.noMatches;
   const listing = shown.length > 0 ? formatLines(shown, context > 0, project, scope) : nothing;
@@ -72,8 +73,10 @@ async function findMatchingFiles(
   signal: AbortSignal,
 ) {
   const encodings = listEncodingsToTry(pattern, legacy);
+  // `save\|audit` gives "save" and "audit".
   const alternatives = pattern.split(/(?<=\S)\\\|(?=\w|\P{ASCII})/u);
   const hasAlternatives = alternatives.length > 1 && !alternatives.some((text) => text.includes("|"));
+
   const attempt = async (engine: string, patterns = [pattern]) => {
     const wanted = patterns.map((text) => `--regexp=${text}`);
     const manner = [engine, "--crlf", ignoreCase ? "--ignore-case" : "--case-sensitive"];
@@ -87,8 +90,10 @@ async function findMatchingFiles(
         return files.map((name) => [name, encoding] as const);
       }),
     );
+    // Of two entries for one file a Map keeps the last, so this keeps the first encoding in which it matched.
     return { options, foundAs: new Map(passes.reverse().flat()) };
   };
+
   try {
     const exact = await attempt("--engine=auto");
     if (exact.foundAs.size > 0 || !hasAlternatives) return { ...exact, note: undefined };
@@ -117,24 +122,39 @@ function listEncodingsToTry(pattern: string, legacy: LegacyEncoding | undefined)
  * that they can be copied into an edit.
  */
 function formatLines(found: FoundLine[], withContext: boolean, { redactor }: Project, scope: SearchScope): string {
-  // Lines that follow one another share their file, and the distance from their place in the list to their number.
-  const numbered = found.map((line, index) => ({ ...line, block: `${line.file}\0${line.number - index}` }));
-  const blocks = [...groupBy(numbered, ({ block }) => block).values()].map((block) => {
-    const file = block[0]?.file ?? "";
+  const files = [...groupBy(found, ({ file }) => file)].map(([file, lines]) => {
     const mask = (text: string) => redactor.maskNumbered(text, file);
-    // Masked together, since the line above may be what makes a line a secret.
-    const masked = mask(block.map(({ text }) => text.slice(0, MASK_REACH)).join("\n")).split("\n");
-    const rows = block.map(({ number, text, bytesBefore }, index) => {
-      const line = withContext ? masked[index]?.trimEnd() : masked[index]?.trim();
-      const isLongMatch = text.length > MAX_CHARS && bytesBefore !== undefined;
-      const separator = bytesBefore === undefined ? "-" : ":";
-      const shown = isLongMatch ? excerptMatch(text, bytesBefore, mask) : shortenWithCount(line ?? "", MAX_CHARS);
-      return withContext ? `${number}${separator}${shown}` : `${scope.showPath(file)}:${number}: ${shown}`;
-    });
-    return { file, text: rows.join("\n") };
+    const path = scope.showPath(file);
+    const blocks = splitIntoBlocks(lines).map((block) => formatBlock(block, mask, withContext));
+    if (withContext) return `${path}\n${blocks.map((rows) => rows.join("\n")).join("\n--\n")}`;
+    return blocks.flatMap((rows) => rows.map((row) => `${path}:${row}`)).join("\n");
   });
-  if (!withContext) return blocks.map(({ text }) => text).join("\n");
-  return [...groupBy(blocks, ({ file }) => file)]
-    .map(([file, own]) => `${scope.showPath(file)}\n${own.map(({ text }) => text).join("\n--\n")}`)
-    .join("\n\n");
+  return files.join(withContext ? "\n\n" : "\n");
+}
+
+/** Splits one file's lines wherever their numbers do not follow one another. */
+function splitIntoBlocks(lines: FoundLine[]): FoundLine[][] {
+  const blocks: FoundLine[][] = [];
+  for (const line of lines) {
+    const block = blocks.at(-1);
+    if (block?.at(-1)?.number === line.number - 1) block.push(line);
+    else blocks.push([line]);
+  }
+  return blocks;
+}
+
+function formatBlock(block: FoundLine[], mask: (text: string) => string, withContext: boolean): string[] {
+  // The lines are masked together, since the line above may be what makes a line a secret.
+  const masked = mask(block.map(({ text }) => text.slice(0, MASK_REACH)).join("\n")).split("\n");
+
+  return block.map(({ number, text, bytesBefore }, index) => {
+    const isMatch = bytesBefore !== undefined;
+    const line = withContext ? masked[index]?.trimEnd() : masked[index]?.trim();
+    const shown =
+      isMatch && text.length > MAX_CHARS
+        ? excerptMatch(text, bytesBefore, mask)
+        : shortenWithCount(line ?? "", MAX_CHARS);
+    if (!withContext) return `${number}: ${shown}`;
+    return `${number}${isMatch ? ":" : "-"}${shown}`;
+  });
 }

@@ -36,21 +36,18 @@ export async function findLines(files: string[], search: LineSearch): Promise<Fo
   const jobs = await Promise.all(
     files.map(async (file) => (await chooseEncodings(file, search)).map((encoding) => ({ file, encoding }))),
   );
-  const groups = [...groupBy(jobs.flat(), ({ encoding }) => encoding)];
-  const found = await Promise.all(
-    groups.map(([encoding, group]) =>
-      runSearch(
-        group.map(({ file }) => file),
-        encoding,
-        search,
-      ),
-    ),
-  );
-  // A file that mixes encodings is searched in both. Of a line that both find, the better reading is kept.
-  const readings = groupBy(
-    groups.flatMap(([encoding], index) => (found[index] ?? []).map((line) => ({ ...line, encoding }))),
-    ({ file, number }) => `${file}\0${number}`,
-  );
+  const searches = [...groupBy(jobs.flat(), ({ encoding }) => encoding)].map(async ([encoding, group]) => {
+    const lines = await runSearch(
+      group.map(({ file }) => file),
+      encoding,
+      search,
+    );
+    return lines.map((line) => ({ ...line, encoding }));
+  });
+  const found = (await Promise.all(searches)).flat();
+
+  // A file that mixes encodings is searched in both. Where both find a line, the better reading is kept.
+  const readings = groupBy(found, ({ file, number }) => `${file}\0${number}`);
   return [...readings.values()]
     .flatMap((lines) => lines.toSorted((a, b) => rank(b) - rank(a)).slice(0, 1))
     .sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.number - b.number);
@@ -63,10 +60,12 @@ function rank({ bytesBefore, encoding, text }: FoundLine & { encoding: SearchEnc
   return text.includes("\ufffd") ? asMatch : asMatch + 2;
 }
 
-/** By the file's start. Where that does not tell, by the encoding in which it matched. */
+/** Detects the encoding from the file's start. Where that could be either, it takes the one in which the file matched. */
 async function chooseEncodings(file: string, { cwd, legacy, foundAs }: LineSearch): Promise<SearchEncoding[]> {
   const start = await buffer(createReadStream(join(cwd, file), { end: SAMPLE_BYTES - 1 })).catch(ifMissing);
   if (!start) return [];
+
+  // The sample ends at a line end, so that no character is cut in two.
   const sample = start.length < SAMPLE_BYTES ? start : start.subarray(0, start.lastIndexOf(10) + 1 || undefined);
   const matched = foundAs.get(file) ?? "auto";
   if (fitsUtf8AndGbk(sample)) return [matched];

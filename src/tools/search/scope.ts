@@ -23,15 +23,19 @@ export async function resolveSearchScope(project: Project, path = "."): Promise<
   const { real, inside } = await locate(dir, path);
   const info = await stat(real);
   if (!info.isDirectory() && !info.isFile()) throw new Failure("invalid_input", core.notAFile(path));
+
   const cwd = info.isFile() ? dirname(real) : real;
   const showPath = (file: string) => (inside ? toProjectPath(dir, join(cwd, file)) : join(cwd, file));
-  // Worked out once, since comparing paths for each of many thousand files takes longer than finding them.
-  const [shown, holdsHome] = [showPath("."), isInside(cwd, project.home) && !isPrivate(project, cwd)];
+
+  // These are worked out once, since comparing paths for each of many thousand files takes longer than finding them.
+  const shown = showPath(".");
+  const holdsHome = isInside(cwd, project.home) && !isPrivate(project, cwd);
   const hasRules = Boolean(project.setup?.rules.listRestrictions("read").length);
   const isWithheld = (file: string) =>
     isSecretsFile(`${shown}/${file}`) ||
     (hasRules && isWithheldByRule(project, join(cwd, file))) ||
     (holdsHome && isPrivate(project, join(cwd, file)));
+
   // A secrets file that is named by itself has had the user's yes.
   const admits = (file: string) => info.isFile() || !isWithheld(file);
   return { cwd, file: info.isFile() ? basename(real) : undefined, admits, showPath };

@@ -14,7 +14,7 @@ const GATHER_MS = 2;
 /** More names than this may not fit on a Windows command line. */
 const MAX_NAME_CHARACTERS = 16_000;
 
-/** By the execution's signal, so that no conversation waits for another's walk. Then by folder and options. */
+/** Walks that have not started yet. The first key is the execution's signal, so that no conversation waits for another. */
 const gathering = new WeakMap<AbortSignal, Map<string, Walk>>();
 
 /**
@@ -49,7 +49,7 @@ export function joinSharedWalk(options: string[], patterns: string[], cwd: strin
 
 /**
  * ripgrep joins patterns as text, so an open bracket, a flag or a group's number would reach into its neighbours.
- * What is left may hold escaped characters, and brackets that close and do not nest.
+ * A pattern may share a walk if its brackets all close and do not nest: `save\(.*(id|no)` may, and `(?i)save` may not.
  */
 const SELF_CONTAINED = /^(?:[^\\()[\]]|\\[^\dgkQ]|\((?![?*])(?:[^\\()[\]]|\\[^\dgkQ])*\)|\[\^?[\w -]+\])*$/;
 

@@ -12,6 +12,7 @@ export async function showOrStopJobs(jobs: Jobs, args: string, turn: Turn): Prom
   if (matched === undefined || (which === "all" && !stop)) throw new Failure("invalid_call", m.jobsUsage);
   if (!which) return listJobs(jobs.all, turn);
   if (stop) return stopJobs(which === "all" ? jobs.running : [jobs.find(Number(which))], turn);
+
   const job = jobs.find(Number(which));
   const { text } = job.log.read(0, JOB_LOG_BYTES);
   const heading = `$ ${m.jobTitle(job)}`;

@@ -10,6 +10,7 @@ const START_MS = 1000;
 const READ_WAIT_MS = 5000;
 const POLL_MS = 100;
 const READ_BYTES = 20_000;
+/** How much output comes with starting or stopping a job. */
 const GLANCE_BYTES = 2000;
 
 /** The result of starting a job: how it is doing after a moment. */
@@ -32,11 +33,14 @@ export async function useJob(
   { signal, output }: ToolContext,
 ): Promise<ToolResult> {
   const job = jobs.find(id);
-  const clean = action === "read" || (await job.stop());
-  if (action === "read") await waitFor(job, () => job.log.size > job.position, READ_WAIT_MS, signal);
+  let clean = true;
+  if (action === "stop") clean = await job.stop();
+  else await waitFor(job, () => job.log.size > job.position, READ_WAIT_MS, signal);
+
   const { text, next } = job.log.read(job.position, action === "read" ? READ_BYTES : GLANCE_BYTES);
   job.position = next;
   if (text) output(text);
+
   const status = clean ? m.jobStatus(job) : m.jobSurvived(id);
   return {
     text: joinPhrases([text.trimEnd() || m.noNewOutput, status]),

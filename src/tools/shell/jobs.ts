@@ -16,7 +16,7 @@ export class BackgroundJob {
   /** Settles, and never rejects, once nothing of it runs. */
   readonly ended: Promise<void>;
   state: "running" | "exited" | "timeout" | "stopped" = "running";
-  /** Unknown for what was left with `&`: its shell is gone, and nobody is told. */
+  /** It stays undefined for a process that was left with `&`, since only its shell would have learnt the code. */
   exitCode: number | undefined;
   /** How far the model has read the log. */
   position = 0;
@@ -59,6 +59,7 @@ export class BackgroundJob {
     await result?.survivors?.closed;
     this.log.close();
     this.#finished = performance.now();
+
     if (this.#stopping) this.state = "stopped";
     else if (result?.ending === "timeout") this.state = "timeout";
     else this.state = "exited";

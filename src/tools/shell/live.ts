@@ -4,7 +4,7 @@ const INTERVAL_MS = 100;
 /** More than this in one interval is more than anyone reads, and masking it all would slow the command down. */
 const PIECE_BYTES = 64 * 1024;
 
-/** Shows a log's new lines ten times a second. What is returned shows the rest, and stops. */
+/** Shows a log's new lines ten times a second. The function that it returns shows the rest, and stops. */
 export function followLog(log: OutputLog, show: (text: string) => void): () => void {
   let position = 0;
   const showNew = () => {

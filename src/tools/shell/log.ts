@@ -2,7 +2,7 @@ import type { LegacyEncoding } from "../../core/text.ts";
 import { decodeOutput } from "../../workspace/output.ts";
 
 const LOG_BYTES = 1024 * 1024;
-/** So much of what came before is masked along with a piece, since an earlier line may be what makes it a secret. */
+/** This much earlier output is masked along with a piece, since an earlier line may be what makes it a secret. */
 const CONTEXT_BYTES = 16 * 1024;
 const [LF, CR] = [0x0a, 0x0d];
 
@@ -11,7 +11,7 @@ const [LF, CR] = [0x0a, 0x0d];
  * secret is ever cut in two, however the output was split into chunks. A position counts bytes from the output's start.
  */
 export class OutputLog {
-  /** Masked. */
+  /** The command line, masked. */
   readonly command: string;
   readonly #mask: (text: string) => string;
   readonly #encoding: LegacyEncoding | undefined;
@@ -48,10 +48,13 @@ export class OutputLog {
     const end = this.#closed ? bytes.length : findLastLineEnd(bytes);
     const wanted = from - this.#dropped;
     if (end <= Math.max(wanted, 0)) return { text: "", next: from };
-    const start = wanted >= Math.max(0, end - limit) ? wanted : findNextLine(bytes, Math.max(0, end - limit), end);
+
+    const earliest = Math.max(0, end - limit);
+    const start = wanted >= earliest ? wanted : findNextLine(bytes, earliest, end);
     const lines = splitLines(bytes.subarray(start, end), this.#encoding);
     const earlier = splitLines(bytes.subarray(Math.max(0, start - CONTEXT_BYTES), start), this.#encoding);
     const masked = this.#mask([...earlier, ...lines].join("\n")).split("\n");
+
     const gap = start > wanted ? [`[… ${start - wanted} bytes left out …]`] : [];
     const shown = [...gap, ...masked.slice(Math.max(0, masked.length - lines.length))];
     return { text: `${shown.join("\n")}\n`, next: this.#dropped + end };

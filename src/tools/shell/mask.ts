@@ -3,7 +3,7 @@ import type { Redactor } from "../../core/redact.ts";
 /** How diff and grep say which file their lines are from. */
 const FILE_HEADINGS = /^(?:\+\+\+|---) .+|^[^\s:]+:/gm;
 
-// They tell a model nothing, and around a match they would stand between a password and its key.
+// Colour codes tell a model nothing, and around a match they would stand between a password and its key.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with ESC
 const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g;
 

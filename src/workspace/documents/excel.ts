@@ -1,3 +1,5 @@
+// Reads an Excel file as text. The names are ECMA-376's: `c` is a cell, with its reference in `r`, its type in `t`, its
+// style in `s`, its value in `v` and its formula in `f`. Most text is in a table of shared strings, each an `si`.
 import { format, isDateFormat, isPercentFormat } from "numfmt";
 import type { Extracted } from "./extract.ts";
 import { formatRow, type MarkedText } from "./marks.ts";
@@ -42,6 +44,7 @@ export function readExcel(file: OfficeFile, source: string): Extracted {
   const root = file.parse(main);
   const sheets = findChild(root, "sheets");
   if (!sheets) throw new Error("The file has no workbook in it.");
+
   let spent = 0;
   const workbook: Workbook = {
     strings: [],
@@ -56,8 +59,10 @@ export function readExcel(file: OfficeFile, source: string): Extracted {
     if (element.name === "si") workbook.strings.push(readRuns(element));
     return element.name === "si";
   });
+
   const texts = sheets.children.flatMap(({ attributes: { name, id = "", state = "visible" } }) => {
-    const rows = readSheet(file, links.get(id)?.target, workbook);
+    const part = links.get(id)?.target;
+    const rows = [...readSheet(file, part, workbook), ...readComments(file, part)];
     const title = state === "visible" ? `## ${name}` : `## ${name} [hidden sheet]`;
     return rows.length > 0 ? `${title}\n${rows.join("\n")}` : [];
   });
@@ -80,7 +85,17 @@ function readSheet(file: OfficeFile, part: string | undefined, workbook: Workboo
   return rows;
 }
 
-/** Up to the last cell that has something in it. */
+/** A rule is often written as a comment on its cell, so comments follow the rows: `[comment B2] 必须大于零`. */
+function readComments(file: OfficeFile, sheet = ""): string[] {
+  const list = findChild(file.parse(findPart(file.relationships(sheet), "comments")), "commentList");
+  return findChildren(list, "comment").map((comment) => {
+    const runs = readRuns(findChild(comment, "text"));
+    const spans = runs.map(({ text, struck }): MarkedText => ({ text, mark: struck ? "struck out" : undefined }));
+    return `[comment ${comment.attributes.ref}] ${formatRow([spans])}`;
+  });
+}
+
+/** Reads a row up to the last cell that has something in it. */
 function readCells(row: OfficeElement, workbook: Workbook, isHidden: (column: number) => boolean): MarkedText[][] {
   const cells: MarkedText[][] = [];
   let column = -1;
@@ -89,6 +104,8 @@ function readCells(row: OfficeElement, workbook: Workbook, isHidden: (column: nu
     const style = workbook.styles[Number(cell.attributes.s ?? 0)];
     const runs = readCell(cell, style, workbook).filter(({ text }) => text);
     if (runs.length === 0) continue;
+
+    // Each empty cell before this one takes the three characters of " | ".
     const gap = Math.max(0, column - cells.length);
     workbook.spend(3 * gap + runs.reduce((sum, { text }) => sum + text.length, 0));
     const unseen = isHidden(column) ? "hidden" : undefined;

@@ -21,6 +21,7 @@ function toRoman(count: number): string {
 /** a to z, then aa, bb. */
 const toLetters = (count: number) => String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26));
 
+/** 105 gives 一百零五, and 12 gives 十二. */
 function toChinese(count: number, numerals: string, units: string): string {
   const digits = splitDigits(count);
   const unit = (index: number) => units.charAt(digits.length - 2 - index);
@@ -83,6 +84,7 @@ export function createCounter(numbering: OfficeElement | undefined) {
     const findRule = (depth: number) =>
       findChild(atLevel(list, "lvlOverride", depth), "lvl") ?? atLevel(definition, "lvl", depth);
     const readStart = (depth: number) => Number(readValue(findRule(depth), "start") ?? 0);
+
     const styled = findChildren(definition, "lvl").find((rule) => style && readValue(rule, "pStyle") === style);
     const depth = Number(level ?? styled?.attributes.ilvl ?? 0);
     const rule = findRule(depth);
@@ -92,6 +94,7 @@ export function createCounter(numbering: OfficeElement | undefined) {
     counts.set(definition, current);
     // A level that was skipped counts as used: 1.1 with no 1 before it is followed by 2.
     for (let above = 0; above < depth; above++) current[above] ??= readStart(above);
+
     const restart = findChild(atLevel(list, "lvlOverride", depth), "startOverride");
     const previous = current[depth];
     if (restart && !restarted.has(restart)) {
@@ -100,12 +103,15 @@ export function createCounter(numbering: OfficeElement | undefined) {
     } else {
       current[depth] = previous === undefined ? readStart(depth) : previous + 1;
     }
+
+    // The levels below start again, unless their own rule says otherwise.
     for (let below = depth + 1; below < LEVELS; below++) {
       if (depth < Number(readValue(findRule(below), "lvlRestart") ?? below)) current[below] = undefined;
     }
 
     const indent = "  ".repeat(depth);
     if (readValue(rule, "numFmt") === "bullet") return `${indent}-`;
+    // A pattern such as "%1.%2" names the levels whose counts it shows.
     const label = (readValue(rule, "lvlText") ?? "").slice(0, 255).replace(/%([1-9])/g, (_, digit: string) => {
       const used = Number(digit) - 1;
       const format = readSwitch(rule, "isLgl") ? "decimal" : readValue(findRule(used), "numFmt");

@@ -1,3 +1,5 @@
+// Reads a Word file as text. The element names are ECMA-376's: `p` is a paragraph, `r` a run of text in one style, `t`
+// its text, `tr` a table's row, and a name that ends in `Pr` holds the properties of its parent.
 import type { Extracted } from "./extract.ts";
 import { findCommonMark, formatRow, formatSpans, type Mark, type MarkedText } from "./marks.ts";
 import {
@@ -89,9 +91,13 @@ function readElement(element: OfficeElement, context: Context): MarkedText[] {
       return address ? [...spans, { text: ` (${address})`, mark: findCommonMark(spans) }] : spans;
     }
   }
+
   const opening = FORMULA_PARTS.get(name);
-  const part = opening ? readContent(element, context) : [];
-  if (opening) return part.length > 0 ? [{ text: opening, mark }, ...part, { text: ")", mark }] : [];
+  if (opening) {
+    const part = readContent(element, context);
+    return part.length > 0 ? [{ text: opening, mark }, ...part, { text: ")", mark }] : [];
+  }
+
   const note = NOTES.find((kind) => name === `${kind}Reference`);
   if (note) return [{ text: `[${note} ${attributes.id}]`, mark }];
   const character = CHARACTERS.get(name);
@@ -119,8 +125,9 @@ const readSymbol = ({ font, char = "" }: OfficeElement["attributes"]) =>
 function listStyles(id: string | undefined, { styles }: Context): OfficeElement[] {
   const chain: OfficeElement[] = [];
   let style = id === undefined ? undefined : styles.get(id);
-  for (; style && chain.length < MAX_STYLE_DEPTH; style = styles.get(readValue(style, "basedOn") ?? "")) {
+  while (style && chain.length < MAX_STYLE_DEPTH) {
     chain.push(style);
+    style = styles.get(readValue(style, "basedOn") ?? "");
   }
   return chain;
 }

@@ -7,11 +7,11 @@ import { findHomes, readSettings } from "./credentials.ts";
 /** A folder in which a build tool keeps what it has downloaded. No sandboxed command writes to the user's own. */
 export interface Cache {
   name: string;
-  /** The user's own. It may not exist. */
+  /** The user's own folder. It may not exist. */
   folder: string;
-  /** Where it cannot be overlaid: the variables that send the tool to a private folder, and let it read the user's. */
+  /** Where no overlay is possible, these variables send the tool to a private folder, and let it still read the user's. */
   redirect(privateFolder: string): Record<string, string>;
-  /** Settings that the tool would then miss: the user's file, by its place in the private folder. */
+  /** The user's settings files that the tool would then miss, each under the path that it gets in the private folder. */
   settings?: Record<string, string>;
 }
 
@@ -25,12 +25,19 @@ export function listCaches(project: Project): Cache[] {
     folder: env[variable] || join(home, usual),
     redirect: (to) => ({ [variable]: to }),
   });
+
   const maven = join(accountHome, ".m2");
   const customRepository = [accountHome, home].map(findLocalRepository).find(Boolean);
-  // Maven reads a tail from 3.9 on.
+  // From version 3.9 on, Maven also reads the repository that is named as the "tail".
   const moveRepository = (to: string, from: string) => ({
     MAVEN_OPTS: `-Dmaven.repo.local=${to} -Dmaven.repo.local.tail=${from}`,
   });
+  const customRepositoryCaches: Cache[] = [];
+  if (customRepository) {
+    const redirect = (to: string) => moveRepository(to, customRepository);
+    customRepositoryCaches.push({ name: "maven-repository", folder: customRepository, redirect });
+  }
+
   const gradle = env.GRADLE_USER_HOME || join(accountHome, ".gradle");
   const nuget = env.NUGET_PACKAGES || join(home, ".nuget", "packages");
   return [
@@ -60,15 +67,7 @@ export function listCaches(project: Project): Cache[] {
         ...(!customRepository && moveRepository(join(to, "repository"), join(maven, "repository"))),
       }),
     },
-    ...(customRepository
-      ? [
-          {
-            name: "maven-repository",
-            folder: customRepository,
-            redirect: (to: string) => moveRepository(to, customRepository),
-          },
-        ]
-      : []),
+    ...customRepositoryCaches,
     {
       name: "gradle",
       folder: gradle,

@@ -6,8 +6,8 @@ const NO_BUILD_SERVERS = {
   UseSharedCompilation: "false",
 };
 
-/** Refused calls home would be reported to the model as if the command had needed them. */
-const NO_CALLS_HOME = {
+/** A refused update check or telemetry request would be reported to the model as if the command had needed it. */
+const NO_TELEMETRY = {
   npm_config_update_notifier: "false",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
   DOTNET_CLI_TELEMETRY_OPTOUT: "1",
@@ -21,7 +21,7 @@ const OPTION_LISTS = ["MAVEN_OPTS", "GRADLE_OPTS"];
 /** A command's environment inside the sandbox. */
 export function buildEnvironment(base: NodeJS.ProcessEnv, ...additions: Record<string, string>[]): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = { ...base, KCODE_SANDBOX: "1" };
-  for (const [name, value] of [NO_BUILD_SERVERS, NO_CALLS_HOME, ...additions].flatMap((some) => Object.entries(some))) {
+  for (const [name, value] of [NO_BUILD_SERVERS, NO_TELEMETRY, ...additions].flatMap((some) => Object.entries(some))) {
     env[name] = OPTION_LISTS.includes(name) && env[name] ? `${env[name]} ${value}` : value;
   }
   return env;

@@ -1,3 +1,4 @@
+// The Linux sandbox. Each command enters the session's namespaces (namespaces.ts), and then bubblewrap mounts the files.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { basename, delimiter, join } from "node:path";
@@ -65,7 +66,8 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
   const work = join(project.stateDir, "sandbox", basename(scratch));
   const kept = locatePrivateCaches(project);
   const writes = throwaway ? join(work, "caches") : kept;
-  const [keptRedirected, ownRedirected] = [join(kept, "redirected"), join(writes, "redirected")];
+  const keptRedirected = join(kept, "redirected");
+  const ownRedirected = join(writes, "redirected");
   for (const folder of [temporary, keptRedirected]) await mkdir(folder, { recursive: true, mode: 0o700 });
 
   const caches = listCaches(project).map((cache) => ({ ...cache, real: resolveExisting([cache.folder])[0] }));
@@ -77,8 +79,10 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
     return { folder: real, earlier, upper: join(writes, name), work: join(work, name) };
   });
   // An experiment also needs what earlier commands downloaded into caches that the user does not have.
-  if (throwaway)
+  if (throwaway) {
     overlays.push({ folder: keptRedirected, earlier: undefined, upper: ownRedirected, work: join(work, "redirected") });
+  }
+
   const proxy = await listenAsProxy(network, { path: socket });
   const namespaces = await holdNamespaces({
     programs,
@@ -88,6 +92,8 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
     bridges: listBridges(network, socket),
     erase: [scratch, work],
   });
+
+  // A cache that got no overlay is sent to a private folder by its variables.
   const redirected = namespaces.overlaid.includes(keptRedirected) ? keptRedirected : ownRedirected;
   const uncovered = caches.filter(({ real }) => !real || !namespaces.overlaid.includes(real));
   const redirects = redirectCaches(uncovered, redirected);
@@ -102,6 +108,7 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
       const visibleInTemporary = [...fromTemporary, ...writable];
       const isVisible = (path: string) =>
         !isInside("/tmp", path) || visibleInTemporary.some((top) => isInside(top, path));
+
       const placeholders = await findPlaceholders(policy);
       const hidden = policy.hidden.filter((path) => !placeholders.some(({ realPath }) => realPath === path));
       const mounts: Mounts = {
@@ -113,12 +120,16 @@ async function open(project: Project, network: Network, throwaway: boolean): Pro
         temporary,
         fromTemporary,
       };
+
+      // The mounts seldom change between two commands, so their options are worked out only when they do.
       const key = JSON.stringify(mounts);
       if (last?.key !== key) last = { key, options: listBubblewrapOptions(mounts, programs) };
       const bubblewrap = { file: programs.bwrap, args: [...(await last.options), "--chdir", launch.cwd, "--"] };
+
       const own = { TMPDIR: "/tmp", ...(placeholders.length > 0 && TRUST_SIZE_AND_TIME) };
       const env = buildEnvironment(launch.env, own, buildProxyVariables(PROXY_PORT), ...redirects);
       const discarding = discardWrites(policy.discardWrites, join(scratch, "discarded"), programs);
+      // Each wraps the ones before it, so the last in this list runs first.
       return [bubblewrap, discarding, wrapper, namespaces.enter].reduce(wrapLaunch, { ...launch, env });
     },
     afterCommand: namespaces.refresh,

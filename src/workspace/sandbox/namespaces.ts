@@ -55,6 +55,7 @@ export async function holdNamespaces(request: NamespaceRequest): Promise<Namespa
   for (const { upper, work } of overlays) {
     for (const folder of [upper, work]) await mkdir(folder, { recursive: true, mode: 0o700 });
   }
+
   const holder = spawn(
     programs.unshare,
     ["--user", "--map-root-user", "--mount", programs.bash, ...BARE_BASH, writeScript(request)],
@@ -66,6 +67,7 @@ export async function holdNamespaces(request: NamespaceRequest): Promise<Namespa
   );
   const pipes = [holder.stdin, holder.stdout, holder.stderr] as Socket[];
   const exited = once(holder, "exit");
+
   let output = "";
   const pid = await new Promise<string>((resolve, reject) => {
     const read = (chunk: Buffer) => {
@@ -77,6 +79,7 @@ export async function holdNamespaces(request: NamespaceRequest): Promise<Namespa
     holder.stderr.on("data", read);
     exited.then(() => reject(new Failure("internal_error", m.didNotStart(output.trim()))), reject);
   });
+
   // A holder that has been killed is noticed by `isAlive`.
   holder.stdin.on("error", () => holder.stdin.destroy());
   for (const handle of [holder, ...pipes]) handle.unref();

@@ -25,7 +25,8 @@ export function writeMaskedCopies({ masked }: Policy, folder: string): Substitut
 
 /**
  * A hidden file is a device, which most programs skip as if it were not there. But where git tracks the file, that
- * would be a change that fails every `git commit -a`. So such a file gets a twin: the same size and time, unreadable.
+ * would be a change that fails every `git commit -a`. So such a file gets an unreadable placeholder with the same
+ * size and time.
  */
 export function createPlaceholders(project: Project, folder: string): (policy: Policy) => Promise<Substitute[]> {
   let last: { key: string; tracked: Promise<string[]> } | undefined;
@@ -47,12 +48,12 @@ async function findTracked(project: Project, paths: string[]): Promise<string[]>
 
 function writePlaceholder(path: string, folder: string): string {
   const { size, mode, mtimeMs } = statSync(path);
-  const twin = join(folder, sha256([size, mode, mtimeMs].join()));
-  if (existsSync(twin)) return twin;
-  writeFileSync(twin, "");
-  truncateSync(twin, size);
-  utimesSync(twin, mtimeMs / 1000, mtimeMs / 1000);
+  const placeholder = join(folder, sha256([size, mode, mtimeMs].join()));
+  if (existsSync(placeholder)) return placeholder;
+  writeFileSync(placeholder, "");
+  truncateSync(placeholder, size);
+  utimesSync(placeholder, mtimeMs / 1000, mtimeMs / 1000);
   // Git compares the owner's permission to execute.
-  chmodSync(twin, mode & 0o100);
-  return twin;
+  chmodSync(placeholder, mode & 0o100);
+  return placeholder;
 }

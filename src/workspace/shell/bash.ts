@@ -10,11 +10,11 @@ const BUILTINS = ["echo", "pwd", "true", "false"];
 export const bashDialect: ShellDialect = {
   parse: parseBash,
   prove,
-  // In `-Dtest=*Test` the star is meant for the program.
-  call: (words) =>
-    words.some((word) => isGlob(word) && !/^-[\w.-]+=/.test(word.text))
-      ? undefined
-      : quoteWords(words.map(({ text }) => text)),
+  call(words) {
+    // Quoting would switch a glob off. That is right only in an option such as `-Dtest=*Test`, which is for the program.
+    const needsExpansion = words.some((word) => isGlob(word) && !/^-[\w.-]+=/.test(word.text));
+    return needsExpansion ? undefined : quoteWords(words.map(({ text }) => text));
+  },
 };
 
 const isGlob = ({ text, bare }: Word) => bare && /[*?]/.test(text);
@@ -22,32 +22,37 @@ const quoteWords = (words: readonly string[]) => words.map(quoteForBash).join(" 
 
 async function prove(
   { words, input, redirects }: ShellStep,
-  place: ShellContext,
+  context: ShellContext,
   pipeline: readonly ShellStep[],
 ): Promise<ReadOnlyStep | undefined> {
   const name = words[0]?.text ?? "";
-  if (!(["cd", "git", "command", ...BUILTINS].includes(name) || READERS.has(name))) return undefined;
+  const isKnown = ["cd", "git", "command", ...BUILTINS].includes(name) || READERS.has(name);
+  if (!isKnown) return undefined;
   // Bash itself opens a connection for some names below /dev, which is outside the project.
-  if (input !== undefined && (name === "cd" || !(await mayRead(input, place)))) return undefined;
+  if (input !== undefined && (name === "cd" || !(await mayRead(input, context)))) return undefined;
+
   // Globs are expanded first, since a file's name may look like an option.
   const expanded = await Promise.all(
-    words.slice(1).map((word) => (isGlob(word) ? expandGlob(word.text, place) : [word.text])),
+    words.slice(1).map((word) => (isGlob(word) ? expandGlob(word.text, context) : [word.text])),
   );
   if (!expanded.every((matches) => matches !== undefined)) return undefined;
   const args = expanded.flat();
 
   if (name === "cd") {
-    const cwd = args.length === 1 ? await resolveProjectFolder(args[0] ?? "", place) : undefined;
+    const cwd = args.length === 1 ? await resolveProjectFolder(args[0] ?? "", context) : undefined;
     return cwd === undefined ? undefined : { source: `{ cd ${quoteWords([cwd])} || exit; }`, cwd };
   }
+
   const piped = pipeline.length > 0 && !redirects.some((redirect) => redirect.startsWith("<"));
-  const call = name === "git" ? await proveGit(args, place) : await proveProgram(name, args, place, piped);
-  const source = call && quoteWords(call.words) + (input === undefined ? "" : ` < ${quoteWords([input])}`);
-  return source ? { source, dependsOnFiles: call.momentary || words.some(isGlob) } : undefined;
+  const call = name === "git" ? await proveGit(args, context) : await proveProgram(name, args, context, piped);
+  if (!call) return undefined;
+
+  const redirect = input === undefined ? "" : ` < ${quoteForBash(input)}`;
+  return { source: quoteWords(call.words) + redirect, dependsOnFiles: call.dependsOnFiles || words.some(isGlob) };
 }
 
-async function proveProgram(name: string, args: string[], place: ShellContext, piped: boolean) {
+async function proveProgram(name: string, args: string[], context: ShellContext, piped: boolean) {
   const builtIn = BUILTINS.includes(name) || (name === "command" && /^-v(?: [\w.+-]+)+$/.test(args.join(" ")));
-  const words = builtIn ? [name, ...args] : await proveReader(name, args, place, piped);
-  return words && { words, momentary: false };
+  const words = builtIn ? [name, ...args] : await proveReader(name, args, context, piped);
+  return words && { words, dependsOnFiles: false };
 }

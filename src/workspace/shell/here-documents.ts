@@ -17,12 +17,14 @@ export function inlineHereDocuments(command: string): string {
   // What looks like one may be text inside quotes.
   const real = parseSyntax("bash", command).findAll({ rule: { kind: "heredoc_start" } });
   if (real.length !== documents.length) return command;
+
   let inlined = "";
   let end = 0;
   for (const { 0: whole, index, groups = {} } of documents) {
     const { quote, text = "", rest = "" } = groups;
     // After a bare marker, the shell expands the text.
     if (!quote && /[$`\\]/.test(text)) return command;
+
     const before = command.slice(end, index);
     end = index + whole.length;
     const closing = SUBSTITUTION_END.exec(command.slice(end))?.[0];

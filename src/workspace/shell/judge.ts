@@ -1,3 +1,5 @@
+// Proves that a command line only reads, so that it can run without asking. The line is parsed into plain commands,
+// each is checked against a list of known programs and options, and a script is written out from what was checked.
 import type { Project } from "../../core/project.ts";
 import { shellKind } from "../platform.ts";
 import { reshapes } from "./readers.ts";
@@ -52,7 +54,9 @@ export async function loadDialect(project: Project): Promise<ShellDialect> {
 }
 
 async function parse(project: Project, command: string, env: Record<string, string> = {}) {
-  if (command.length > MAX_COMMAND_CHARS || /[^\P{Cc}\n\t]/u.test(command)) return undefined;
+  const hasControlCharacter = /[^\P{Cc}\n\t]/u.test(command);
+  if (command.length > MAX_COMMAND_CHARS || hasControlCharacter) return undefined;
+
   const dialect = await loadDialect(project);
   const steps = dialect.parse(command, env);
   return steps?.length && steps.length <= MAX_STEPS ? { dialect, steps } : undefined;
@@ -63,26 +67,37 @@ async function judgeSteps(dialect: ShellDialect, steps: ShellStep[], start: Shel
   const parts: string[] = [];
   let { cwd } = start;
   let pipeline: ShellStep[] = [];
-  let certain = true;
+  /** Whether the step is sure to run. After `&&` that holds only behind a `cd`, whose failure ends the script. */
+  let isSureToRun = true;
+
   for (const [index, step] of steps.entries()) {
     if (step.joiner !== "|") pipeline = [];
     const proof = await dialect.prove(step, { ...start, cwd }, pipeline);
-    certain = step.joiner === ";" || (certain && step.joiner === "&&");
-    if (proof?.cwd && !settlesFolder(step, steps.slice(index + 1), certain)) return undefined;
-    certain &&= proof?.cwd !== undefined;
-    if (proof?.dependsOnFiles && unproven.length) return undefined;
+
+    isSureToRun = step.joiner === ";" || (isSureToRun && step.joiner === "&&");
+    if (proof?.cwd && !settlesFolder(step, steps.slice(index + 1), isSureToRun)) return undefined;
+    if (proof?.cwd === undefined) isSureToRun = false;
+
+    // An earlier step that is not read-only could change the files on which this proof rests.
+    if (proof?.dependsOnFiles && unproven.length > 0) return undefined;
+
     const source = proof?.source ?? (step.input === undefined ? dialect.call(step.words) : undefined);
     if (source === undefined) return undefined;
     if (!proof) unproven.push(step.words.map(({ text }) => text));
-    parts.push(...(index ? [step.joiner] : []), source, ...step.redirects);
+
+    if (index > 0) parts.push(step.joiner);
+    parts.push(source, ...step.redirects);
     cwd = proof?.cwd ?? cwd;
     pipeline.push(step);
   }
   return { unproven, script: parts.join(" ") };
 }
 
-/** Later paths are judged from a `cd`'s folder, so it must happen in this shell, and before any of them is used. */
-function settlesFolder({ joiner }: ShellStep, later: ShellStep[], certain: boolean): boolean {
+/**
+ * Whether the steps after a `cd` are sure to run in its folder, from which their paths are judged. They are in
+ * `ls && cd src && cat a`. They are not in `ls && cd src; cat a`, nor in `cd src | cat a`.
+ */
+function settlesFolder({ joiner }: ShellStep, later: ShellStep[], isSureToRun: boolean): boolean {
   const skippedWithIt = joiner === "&&" && later.every((step) => step.joiner === "&&" || step.joiner === "|");
-  return (certain || skippedWithIt) && later[0]?.joiner !== "|";
+  return (isSureToRun || skippedWithIt) && later[0]?.joiner !== "|";
 }

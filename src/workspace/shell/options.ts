@@ -24,9 +24,11 @@ export function readArguments(args: readonly string[], known: string): ProgramAr
       read.operands.push(word);
       continue;
     }
+
     const found = word.startsWith("--") ? readLongOption(word, list) : readShortOptions(word, list);
     if (!found) return undefined;
-    const value = found.wantsValue ? args.slice(++index, index + 1) : [];
+    const value = found.wantsValue ? args.slice(index + 1, index + 2) : [];
+    index += value.length;
     if (read.operands.length) read.lateValues.push(...value);
     read.options.push(...found.names.map((name) => ({ name, words: [word, ...value] })));
   }
@@ -37,11 +39,11 @@ function readLongOption(word: string, list: string[]) {
   const [name = ""] = word.split("=");
   const attached = name !== word;
   if (list.includes(`${name}=`)) return { names: [name], wantsValue: !attached };
-  return list.includes(`${name}=?`) || (!attached && list.includes(name))
-    ? { names: [name], wantsValue: false }
-    : undefined;
+  const isKnown = list.includes(`${name}=?`) || (!attached && list.includes(name));
+  return isKnown ? { names: [name], wantsValue: false } : undefined;
 }
 
+/** One word may hold several: `-in5` is `-i` and `-n` with the value 5. */
 function readShortOptions(word: string, list: string[]) {
   if (/^-\d+$/.test(word) && list.includes("-0")) return { names: ["-0"], wantsValue: false };
   const names: string[] = [];

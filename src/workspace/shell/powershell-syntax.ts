@@ -1,10 +1,27 @@
+// Only a small part of PowerShell is recognised here. A line with anything else in it is not proved, and so it asks.
 import type { ShellStep } from "./step.ts";
 
-// Only this much of the language is recognised. PowerShell also takes typographic quotes and dashes for plain ones.
-const TOKEN =
-  /[ \t]*(?:(?<joiner>&&|\|\||[;|\n])|(?:(?<redirect>2>&1|2> ?\$null)|@'\n(?<here>(?:(?!\n['‘-‛]@)[\s\S])*)\n'@|'(?<single>(?:[^'‘-‛]|'')*)'|"?\$(?:env:(?<named>\w+)|\{env:(?<braced>\w+)\})"?|"(?<double>[^"$\x60“-„]*)"|(?<option>--[\w-]+=[\w:]*"[^"$\x60“-„]*")|(?<bare>[\p{L}\p{N}_./\\*?=+-][\p{L}\p{N}_./\\:*?=~^%+,#-]*))(?=$|[\s;|]))/guy;
+/** The kinds of words. PowerShell takes typographic quotes for plain ones, so those may not stand inside quotes. */
+const WORDS = [
+  // 2>&1 or 2>$null
+  String.raw`(?<redirect>2>&1|2> ?\$null)`,
+  // A here-string: @' on one line, the text, and '@ at the start of a later line
+  String.raw`@'\n(?<here>(?:(?!\n['‘-‛]@)[\s\S])*)\n'@`,
+  // 'it''s'
+  "'(?<single>(?:[^'‘-‛]|'')*)'",
+  // $env:NAME, with or without braces and double quotes
+  String.raw`"?\$(?:env:(?<named>\w+)|\{env:(?<braced>\w+)\})"?`,
+  // "text", with no variable or escape in it
+  String.raw`"(?<double>[^"$\x60“-„]*)"`,
+  // --format="%h %s"
+  String.raw`(?<option>--[\w-]+=[\w:]*"[^"$\x60“-„]*")`,
+  // src\*.cs or -Recurse
+  String.raw`(?<bare>[\p{L}\p{N}_./\\*?=+-][\p{L}\p{N}_./\\:*?=~^%+,#-]*)`,
+];
+const JOINER = String.raw`(?<joiner>&&|\|\||[;|\n])`;
+const TOKEN = new RegExp(String.raw`[ \t]*(?:${JOINER}|(?:${WORDS.join("|")})(?=$|[\s;|]))`, "guy");
 
-// `where { $_.Name -like 'a*' }` is `where Name -like 'a*'`. Quoted text is matched first, and stays as it is.
+/** `where { $_.Name -like 'a*' }` means `where Name -like 'a*'`. Quoted text is matched first, and stays as it is. */
 const SIMPLE_FILTER =
   /'[^']*'|"[^"]*"|(\| *(?:where-object|where|\?)) *\{ *\$_\.(\w+ +-\w+ +(?:'[^']*'|"[^"]*"|\d+)) *\}/gi;
 
@@ -13,21 +30,37 @@ export function parsePowerShell(command: string, variables: Record<string, strin
   const source = command.trim().replace(SIMPLE_FILTER, (whole, before, test) => (test ? `${before} ${test}` : whole));
   const tokens = [...source.matchAll(TOKEN)];
   if (tokens.map(([whole]) => whole).join("") !== source) return undefined;
-  const steps: ShellStep[] = [{ joiner: ";", words: [], redirects: [] }];
-  for (const { 0: whole, groups = {} } of tokens) {
-    const { joiner, redirect, here, single, double, option, bare, named, braced } = groups;
-    const step = steps.at(-1);
-    const name = named ?? braced;
-    const known = name && Object.hasOwn(variables, name) && whole.split('"').length !== 2 ? variables[name] : undefined;
-    const text = here ?? single?.replaceAll("''", "'") ?? double ?? option?.replaceAll('"', "") ?? bare ?? known;
-    if (joiner)
-      steps.push({ joiner: joiner === "\n" ? ";" : (joiner as ShellStep["joiner"]), words: [], redirects: [] });
-    else if (redirect) step?.redirects.push(redirect);
-    // A quoted first word is a string, not a command.
-    else if (text === undefined || (!bare && !step?.words.length)) return undefined;
-    else step?.words.push({ text, bare: bare !== undefined });
+
+  let step: ShellStep = { joiner: ";", words: [], redirects: [] };
+  const steps = [step];
+  for (const token of tokens) {
+    const { joiner, redirect, bare } = token.groups ?? {};
+    if (joiner) {
+      step = { joiner: joiner === "\n" ? ";" : (joiner as ShellStep["joiner"]), words: [], redirects: [] };
+      steps.push(step);
+    } else if (redirect) {
+      step.redirects.push(redirect);
+    } else {
+      const text = readWord(token, variables);
+      // A quoted first word is a string, not a command.
+      const isQuotedFirstWord = !bare && step.words.length === 0;
+      if (text === undefined || isQuotedFirstWord) return undefined;
+      step.words.push({ text, bare: bare !== undefined });
+    }
   }
-  const idle = ({ joiner, words, redirects }: ShellStep) => joiner === ";" && !words.length && !redirects.length;
-  const commands = steps.filter((step) => !idle(step));
-  return commands[0]?.joiner === ";" && commands.every(({ words }) => words.length) ? commands : undefined;
+
+  const isEmpty = ({ joiner, words, redirects }: ShellStep) => joiner === ";" && !words.length && !redirects.length;
+  const commands = steps.filter((each) => !isEmpty(each));
+  const isWellFormed = commands[0]?.joiner === ";" && commands.every(({ words }) => words.length > 0);
+  return isWellFormed ? commands : undefined;
+}
+
+/** A word's value. It is undefined for a variable that is not known, or that has a quote on only one side. */
+function readWord({ 0: whole, groups = {} }: RegExpMatchArray, variables: Record<string, string>): string | undefined {
+  const { here, single, double, option, bare, named, braced } = groups;
+  const name = named ?? braced;
+  if (!name) return here ?? single?.replaceAll("''", "'") ?? double ?? option?.replaceAll('"', "") ?? bare;
+
+  const hasLoneQuote = whole.split('"').length === 2;
+  return Object.hasOwn(variables, name) && !hasLoneQuote ? variables[name] : undefined;
 }

@@ -12,7 +12,8 @@ export const powerShellDialect: ShellDialect = {
   call(words) {
     const texts = words.map(({ text }) => text);
     // Any program but git may be a batch file, whose arguments cmd.exe reads again.
-    return texts[0] !== "git" && texts.some((text) => /[&|<>^%!*?\n]/.test(text)) ? undefined : formatNativeCall(texts);
+    const couldBeMisread = texts[0] !== "git" && texts.some((text) => /[&|<>^%!*?\n]/.test(text));
+    return couldBeMisread ? undefined : formatNativeCall(texts);
   },
 };
 
@@ -25,51 +26,79 @@ const readCommandName = (step: ShellStep | undefined) => step?.words[0]?.text ??
 const findCmdlet = (step: ShellStep | undefined) =>
   CMDLETS.find(({ name, aliases }) => [name, ...aliases].some((known) => isSameName(known, readCommandName(step))));
 
-/** Version 5.1 hands a program these words wrongly: it splits or drops them. */
+/** Version 5.1 splits or drops these words: one with a double quote, an empty one, `--%`, and `a b\`. */
+const GARBLED_BY_VERSION_5 = /"|^$|^--%$|\s.*\\$/s;
+
 const formatNativeCall = (words: readonly string[]) =>
-  words.some((word) => /"|^$|^--%$|\s.*\\$/s.test(word)) ? undefined : `& ${words.map(quote).join(" ")}`;
+  words.some((word) => GARBLED_BY_VERSION_5.test(word)) ? undefined : `& ${words.map(quote).join(" ")}`;
 
 async function prove(
   step: ShellStep,
-  place: ShellContext,
+  context: ShellContext,
   pipeline: readonly ShellStep[],
 ): Promise<ReadOnlyStep | undefined> {
-  const args = step.words.slice(1);
-  const texts = args.map(({ text }) => text);
-  if (isSameName(readCommandName(step), "git")) {
-    const call = await proveGit(texts, place);
+  const name = readCommandName(step);
+  const args = step.words.slice(1).map(({ text }) => text);
+
+  if (isSameName(name, "git")) {
+    const call = await proveGit(args, context);
     const source = call && formatNativeCall(call.words);
-    return source ? { source, dependsOnFiles: call.momentary } : undefined;
+    return source ? { source, dependsOnFiles: call.dependsOnFiles } : undefined;
   }
-  if (PROGRAMS.includes(readCommandName(step))) {
-    const words = await proveReader(readCommandName(step), texts, place);
+  if (PROGRAMS.includes(name)) {
+    const words = await proveReader(name, args, context);
     const source = words && formatNativeCall(words);
     return source ? { source } : undefined;
   }
-  if (/^(?:cd|sl|set-location)$/i.test(readCommandName(step))) {
-    const [folder, ...more] = texts.slice(/^-(?:literal)?path$/i.test(texts[0] ?? "") ? 1 : 0);
-    const cwd = folder && !more.length ? await resolveProjectFolder(toForwardSlashes(folder), place) : undefined;
-    return cwd === undefined ? undefined : { source: `Set-Location -LiteralPath ${quote(cwd)} -ErrorAction Stop`, cwd };
-  }
-  const cmdlet = findCmdlet(step);
-  const bound = cmdlet && bindParameters(cmdlet, joinLists(args));
-  if (!cmdlet || !bound) return undefined;
-  // A cmdlet that takes paths also takes them from the pipeline. Only Select-String on lines of text is safe there.
-  const fedText = findCmdlet(pipeline[0])?.name === "Get-Content" || isSameName(readCommandName(pipeline[0]), "git");
-  const reshaped = pipeline.some(({ words }) => words.some(({ text }) => isSameName(text, "-ExpandProperty")));
-  if (cmdlet.shows && pipeline.length && !(cmdlet.name === "Select-String" && fedText && !reshaped)) return undefined;
-  // Properties lead from a file to its folder, its drive and beyond; and a filter may hold a path.
-  if (/\.\.|[\\/:]/.test(bound.get("Filter")?.join() ?? "")) return undefined;
-  if (!/^(?:|name|fullname|length|line|linenumber|path|count|lines)$/i.test(bound.get("ExpandProperty")?.join() ?? ""))
-    return undefined;
+  if (/^(?:cd|sl|set-location)$/i.test(name)) return proveSetLocation(args, context);
+  return proveCmdlet(step, context, pipeline);
+}
 
-  if (!/^(?:|silentlycontinue|continue|ignore|stop)$/i.test(bound.get("ErrorAction")?.join() ?? "")) return undefined;
+async function proveSetLocation(args: string[], context: ShellContext): Promise<ReadOnlyStep | undefined> {
+  const [folder, ...more] = /^-(?:literal)?path$/i.test(args[0] ?? "") ? args.slice(1) : args;
+  if (!folder || more.length > 0) return undefined;
+  const cwd = await resolveProjectFolder(toForwardSlashes(folder), context);
+  return cwd === undefined ? undefined : { source: `Set-Location -LiteralPath ${quote(cwd)} -ErrorAction Stop`, cwd };
+}
+
+async function proveCmdlet(
+  step: ShellStep,
+  context: ShellContext,
+  pipeline: readonly ShellStep[],
+): Promise<ReadOnlyStep | undefined> {
+  const cmdlet = findCmdlet(step);
+  const bound = cmdlet && bindParameters(cmdlet, joinLists(step.words.slice(1)));
+  if (!cmdlet || !bound || !hasSafeInput(cmdlet, pipeline) || !hasSafeValues(bound)) return undefined;
 
   const paths = bound.get("Path");
-  const momentary = paths?.some((path) => /[*?]/.test(path));
-  if (paths && !(await bindPaths(cmdlet, paths.map(toForwardSlashes), bound, place))) return undefined;
+  const dependsOnFiles = paths?.some((path) => /[*?]/.test(path));
+  if (paths && !(await bindPaths(cmdlet, paths.map(toForwardSlashes), bound, context))) return undefined;
+
   const parameters = [...bound].map(([name, values]) => `-${name} ${values.map(quote).join(",")}`);
-  return { source: [cmdlet.name, ...parameters].join(" "), dependsOnFiles: momentary };
+  return { source: [cmdlet.name, ...parameters].join(" "), dependsOnFiles };
+}
+
+/** A cmdlet that takes paths also takes them from the pipeline. Only Select-String on lines of text is safe there. */
+function hasSafeInput(cmdlet: Cmdlet, pipeline: readonly ShellStep[]): boolean {
+  if (!cmdlet.shows || pipeline.length === 0) return true;
+  const startsWithText =
+    findCmdlet(pipeline[0])?.name === "Get-Content" || isSameName(readCommandName(pipeline[0]), "git");
+  const expandsProperty = pipeline.some(({ words }) => words.some(({ text }) => isSameName(text, "-ExpandProperty")));
+  return cmdlet.name === "Select-String" && startsWithText && !expandsProperty;
+}
+
+/** Other properties lead from a file to its folder, its drive and beyond. */
+const SAFE_PROPERTY = /^(?:|name|fullname|length|line|linenumber|path|count|lines)$/i;
+const SAFE_ERROR_ACTION = /^(?:|silentlycontinue|continue|ignore|stop)$/i;
+
+function hasSafeValues(bound: Map<string, string[]>): boolean {
+  const readValue = (name: string) => bound.get(name)?.join() ?? "";
+  const filterHoldsPath = /\.\.|[\\/:]/.test(readValue("Filter"));
+  return (
+    !filterHoldsPath &&
+    SAFE_PROPERTY.test(readValue("ExpandProperty")) &&
+    SAFE_ERROR_ACTION.test(readValue("ErrorAction"))
+  );
 }
 
 const toForwardSlashes = (path: string) => path.replaceAll("\\", "/");
@@ -98,19 +127,23 @@ function bindParameters({ switches = [], valued = [], positional = [] }: Cmdlet,
       loose.push(word);
       continue;
     }
+
     const given = word.text
       .slice(1)
       .replace(/^LiteralPath$/i, "Path")
       .replace(/^r$/i, "Recurse");
     const name = [...switches, ...valued, ...positional, "ErrorAction"].find((known) => isSameName(known, given));
     if (!name || bound.has(name)) return undefined;
-    if (switches.includes(name)) bound.set(name, []);
-    else if (!next || isName(next)) return undefined;
-    else {
-      bound.set(name, splitValues(next));
-      index++;
+    if (switches.includes(name)) {
+      bound.set(name, []);
+      continue;
     }
+
+    if (!next || isName(next)) return undefined;
+    bound.set(name, splitValues(next));
+    index++;
   }
+
   for (const word of loose) {
     const name = positional.find((known) => !bound.has(known));
     if (!name) return undefined;
@@ -120,21 +153,29 @@ function bindParameters({ switches = [], valued = [], positional = [] }: Cmdlet,
 }
 
 /** Replaces `Path` by literal, absolute paths, which no wildcard or provider can lead elsewhere. */
-async function bindPaths({ name, shows }: Cmdlet, paths: string[], bound: Map<string, string[]>, place: ShellContext) {
+async function bindPaths(
+  { name, shows }: Cmdlet,
+  paths: string[],
+  bound: Map<string, string[]>,
+  context: ShellContext,
+) {
+  // `~`, brackets and a provider such as `env:` all lead elsewhere. A drive letter is fine.
   if (paths.some((path) => /^~|[[\]]|:/.test(path.replace(/^[a-z]:\//i, "")))) return false;
+
+  // With -Recurse, a wildcard in the last part applies in every folder below. So `src/*.cs` is `src` with a filter.
   const [only = ""] = paths;
-  // With -Recurse, a wildcard in the last part applies in every folder below.
-  const filters =
-    name === "Get-ChildItem" && paths.length === 1 && /^[^*?]*[*?][^/]*$/.test(only) && !bound.has("Filter");
+  const endsInWildcard = paths.length === 1 && /^[^*?]*[*?][^/]*$/.test(only);
+  const filters = name === "Get-ChildItem" && endsInWildcard && !bound.has("Filter");
   if (filters) bound.set("Filter", [basename(only)]);
   const expanded = await Promise.all(
-    (filters ? [dirname(only)] : paths).map((path) => (/[*?]/.test(path) ? expandGlob(path, place) : [path])),
+    (filters ? [dirname(only)] : paths).map((path) => (/[*?]/.test(path) ? expandGlob(path, context) : [path])),
   );
   if (!expanded.every((matches) => matches !== undefined)) return false;
+
+  const files = expanded.flat();
+  const literalPaths = files.map((path) => resolve(context.cwd, path));
   bound.delete("Path");
-  bound.set(
-    "LiteralPath",
-    expanded.flat().map((path) => resolve(place.cwd, path)),
-  );
-  return allPass(expanded.flat(), (path) => (shows === "contents" ? mayRead : mayList)(path, place));
+  bound.set("LiteralPath", literalPaths);
+  const mayShow = shows === "contents" ? mayRead : mayList;
+  return allPass(files, (path) => mayShow(path, context));
 }

@@ -40,7 +40,9 @@ export async function runShell(project: Project, request: ShellRequest): Promise
   const { readOnly = false, cwd = project.dir, wrapper, onOutput, signal, timeoutMs } = request;
   const given = { ...buildCommandEnv(project), ...UNATTENDED, ...plainGitNames(project.env), ...request.env };
   const env = readOnly ? { ...withSafePath(given, project.dir), ...GIT_ENV } : withSafePath(given);
-  const call = await (shellKind(project) === "bash" ? buildBashCall : buildPowerShellCall)(project, request);
+
+  const buildCall = shellKind(project) === "bash" ? buildBashCall : buildPowerShellCall;
+  const call = await buildCall(project, request);
   const { encoding } = project.settings;
   const program = {
     ...call,
@@ -52,6 +54,7 @@ export async function runShell(project: Project, request: ShellRequest): Promise
     timeoutMs,
     mayLinger: !readOnly,
   };
+
   if (!request.sandbox) return runProcess({ ...program, ...wrapLaunch(program, wrapper) });
   const { runSandboxed } = await import("../sandbox/index.ts");
   return runSandboxed(project, program, { ...request.sandbox, wrapper });
@@ -60,11 +63,15 @@ export async function runShell(project: Project, request: ShellRequest): Promise
 async function buildBashCall({ dir, env }: Project, { command, readOnly, pipefail }: ShellRequest) {
   const file = (await findProgram("bash", { dir, env })) ?? (WINDOWS ? undefined : "/bin/bash");
   if (!file) throw new Failure("not_found", m.noProgram("bash"));
-  // Node's pipes are sockets, on which `> /dev/stderr` fails. One real pipe also keeps both streams in order.
-  // Descriptor 9 stays open in whatever survives a cancellation, which is how that is noticed.
+
   // With -p, Bash reads no BASH_ENV and imports no functions.
   const options = `${readOnly ? "-p" : ""} ${pipefail ? "-o pipefail" : ""}`;
-  // The trap makes the launcher outlast a stopped command and collect it, so that its pid is gone at once.
+
+  // An outer Bash starts the one that runs the command:
+  // - Its trap lets it outlast a stopped command and collect it, so that the command's process id is gone at once.
+  // - Descriptor 9 stays open in whatever survives a cancellation, which is how kcode notices survivors.
+  // - Node's pipes are sockets, on which `> /dev/stderr` fails. `cat` gives the command one real pipe, which also keeps
+  //   both streams in order.
   const launcher = `trap : TERM; exec 9>&1 > >(command -p cat) 2>/dev/null; "$0" ${options} -c "$1" bash 2>&1; exit`;
   return { file, args: ["-p", "-c", launcher, file, command], env: {} };
 }

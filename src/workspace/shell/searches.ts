@@ -22,37 +22,39 @@ const SUBVERSION_COPY = /(?:^|[\\/])\.svn[\\/]/;
 /** Nothing but its arguments may change what ripgrep does. */
 export const RG_ALONE = ["--no-config", "--no-ignore-global"];
 
-export async function isReadOnlyGrep(args: readonly string[], place: ShellContext): Promise<boolean> {
+export async function isReadOnlyGrep(args: readonly string[], context: ShellContext): Promise<boolean> {
   const read = readArguments(args, GREP);
   return (
-    read !== undefined && allPass([...read.lateValues, ...listSearchedPaths(read)], (path) => mayRead(path, place))
+    read !== undefined && allPass([...read.lateValues, ...listSearchedPaths(read)], (path) => mayRead(path, context))
   );
 }
 
-export async function isReadOnlyRg(args: readonly string[], place: ShellContext, piped = false): Promise<boolean> {
+export async function isReadOnlyRg(args: readonly string[], context: ShellContext, piped = false): Promise<boolean> {
   const read = readArguments(args, RG);
   if (!read) return false;
+
   const listsNames = hasOption(read, "--files");
   const paths = listsNames ? read.operands : listSearchedPaths(read);
   if (piped && !listsNames && paths.length === 0) return true;
+
   const choosing = read.options.filter(({ name }) => RG_FILES.split(/=? |=$/).includes(name));
   // Short options that were run together cannot be passed on without the others.
   if (choosing.some(({ name, words }) => !words[0]?.startsWith(name))) return false;
   const filters = choosing.flatMap(({ words }) => words);
-  return maySearch(paths, filters, place);
+  return maySearch(paths, filters, context);
 }
 
 const listSearchedPaths = (read: ProgramArguments) => read.operands.slice(hasOption(read, "-e") ? 0 : 1);
 
-const maySearch = (paths: string[], filters: string[], place: ShellContext) =>
+const maySearch = (paths: string[], filters: string[], context: ShellContext) =>
   allPass(
     paths.length ? paths : ["."],
-    async (path) => (await mayRead(path, place)) || mayGoThrough(path, filters, place),
+    async (path) => (await mayRead(path, context)) || mayGoThrough(path, filters, context),
   );
 
-async function mayGoThrough(folder: string, filters: string[], place: ShellContext): Promise<boolean> {
-  const { project, cwd, signal, reshaped } = place;
-  if (reshaped || (await resolveProjectFolder(folder, place)) !== resolve(cwd, folder)) return false;
+async function mayGoThrough(folder: string, filters: string[], context: ShellContext): Promise<boolean> {
+  const { project, cwd, signal, reshaped } = context;
+  if (reshaped || (await resolveProjectFolder(folder, context)) !== resolve(cwd, folder)) return false;
   const listed = await ripgrep(
     ["--no-ignore-global", "--files", "--null", ...filters, "--", folder],
     cwd,
@@ -61,7 +63,9 @@ async function mayGoThrough(folder: string, filters: string[], place: ShellConte
     if (!(error instanceof Failure)) throw error;
   });
   const files = listed?.toString().split("\0").slice(0, -1);
-  const [from, searched] = [toProjectPath(project.dir, cwd), resolve(cwd, folder)];
+
+  const from = toProjectPath(project.dir, cwd);
+  const searched = resolve(cwd, folder);
   const nearHome = isInside(searched, project.home) || isInside(project.home, searched);
   const isWithheld = (file: string) =>
     isSecretsFile(`${from}/${file}`) ||

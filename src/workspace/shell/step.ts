@@ -1,3 +1,4 @@
+// The types with which a command line is proved only to read. judge.ts has the steps of that proof.
 import type { Project } from "../../core/project.ts";
 import type { Location } from "../locate.ts";
 
@@ -6,9 +7,9 @@ export interface ShellStep {
   /** What joins it to the step before. */
   joiner: ";" | "&&" | "||" | "|";
   words: Word[];
-  /** Only those that write nothing, as source text. */
+  /** The source text of its redirections. Only those that write no file are accepted, such as `2>&1`. */
   redirects: string[];
-  /** The file of a `<`. */
+  /** The file that it reads through `<`. */
   input?: string;
 }
 
@@ -32,7 +33,7 @@ export interface ShellContext {
 /** A step that only reads, written out again so that the shell can take it in no other way. */
 export interface ReadOnlyStep {
   source: string;
-  /** It rests on the files as they are now: a glob's matches, or what git would print. */
+  /** The proof holds only for the files as they are now, since it used a glob's matches or what git would print. */
   dependsOnFiles?: boolean;
   /** The folder that it changes to. */
   cwd?: string;
@@ -42,7 +43,7 @@ export interface ShellDialect {
   /** Undefined for anything beyond plain commands with known words. */
   parse(command: string, variables: Record<string, string>): ShellStep[] | undefined;
   /** `pipeline` holds the steps that feed this one. */
-  prove(step: ShellStep, place: ShellContext, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined>;
+  prove(step: ShellStep, context: ShellContext, pipeline: readonly ShellStep[]): Promise<ReadOnlyStep | undefined>;
   /** A program's call with every word as a literal, or undefined where that cannot be written. */
   call(words: readonly Word[]): string | undefined;
 }

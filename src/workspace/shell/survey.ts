@@ -13,10 +13,10 @@ export interface Survey {
   outputs: string[];
 }
 
-/** They run a command that is among their arguments. */
+/** These programs run a command that is among their arguments: `sudo rm a`. */
 const WRAPPER =
   /^(?:sudo|doas|env|time|timeout|nice|ionice|nohup|stdbuf|command|builtin|exec|xargs|watch|setsid|flock|find|npx|bunx|wsl)$/;
-/** They run a line that is one of their arguments. */
+/** These programs run a whole line that is one of their arguments: `bash -c "rm a"`. */
 const SHELL = /^(?:(?:ba|da|z|k)?sh|eval|su|pwsh|powershell|cmd|iex|invoke-expression)$/;
 const MAX_DEPTH = 4;
 const MAX_WRAPPER_WORDS = 20;
@@ -27,8 +27,11 @@ export const toProgramName = (word = ""): string => word.replace(/^.*[\\/]|\.(?:
 export async function surveyCommand(line: string, shell: ShellKind, depth = 0): Promise<Survey> {
   const survey = shell === "bash" ? await surveyBash(line) : surveyPowerShell(line);
   survey.inner = survey.commands.flatMap(unwrap);
-  for (const [program, ...args] of depth < MAX_DEPTH ? [...survey.commands, ...survey.inner] : []) {
+  if (depth >= MAX_DEPTH) return survey;
+
+  for (const [program, ...args] of [...survey.commands, ...survey.inner]) {
     if (!SHELL.test(toProgramName(program))) continue;
+    // The line begins after the shell's own options, such as `-c` or cmd's `/c`.
     const start = args.findIndex((word) => !/^(?:-|\/[a-z]$)/i.test(word));
     const nested = await surveyCommand(start < 0 ? "" : args.slice(start).join(" "), shell, depth + 1);
     for (const part of ["inputs", "outputs"] as const) survey[part].push(...nested[part]);
@@ -52,6 +55,7 @@ async function surveyBash(line: string): Promise<Survey> {
     word.replace(/\$?'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs, (_, single, double, escaped) => {
       return single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped;
     });
+
   const commands = findAll("command").map((command) =>
     command
       .children()
@@ -61,6 +65,7 @@ async function surveyBash(line: string): Promise<Survey> {
   const values = [...findAll("variable_assignment"), ...findAll("for_statement")].flatMap((node) =>
     node.fieldChildren("value").map((value) => unquote(value.text())),
   );
+
   const survey: Survey = { commands, inner: [], inputs: values, outputs: [] };
   for (const redirect of findAll("file_redirect")) {
     const target = redirect.field("destination");
@@ -79,11 +84,15 @@ function surveyPowerShell(line: string): Survey {
   for (const { 0: token, groups: { single, double, mark } = {} } of line.matchAll(POWERSHELL_TOKEN)) {
     const word = single ?? double ?? token;
     // What follows `$name =` is a command of its own.
-    if ((mark && !mark.startsWith(">")) || token === "=") commands.push([]);
-    else if (!mark) (isRedirected ? survey.outputs : commands.at(-1))?.push(word);
+    const startsCommand = (mark && !mark.startsWith(">")) || token === "=";
+    const words = isRedirected ? survey.outputs : commands.at(-1);
+    if (startsCommand) commands.push([]);
+    else if (!mark) words?.push(word);
+
     if (double?.includes("$(")) survey.commands.push(...surveyPowerShell(double).commands);
     isRedirected = mark?.startsWith(">") ?? false;
   }
+
   // A lone word is a value or a variable, as in `[IO.File]::ReadAllText('a.txt')`.
   survey.inputs = commands.filter((words) => words.length === 1).flat();
   survey.commands.push(...commands.filter((words) => words.length > 0 && !/^\$[\w:]*(?:\.\w+)*$/.test(words[0] ?? "")));

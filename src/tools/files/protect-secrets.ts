@@ -1,21 +1,11 @@
+// A model that changes a file with masked values in it must neither reveal one nor lose one.
 import { Failure } from "../../core/failure.ts";
 import { ANY_MASK, createRedactor } from "../../core/redact.ts";
 import { parseYesOrNo } from "../../core/reply.ts";
 import { m } from "../messages.ts";
 import type { ToolState } from "../state.ts";
-import type { Replacement } from "./edits.ts";
-import { type MaskedFile, type Secret, toLf } from "./view.ts";
-
-/** Puts back the value that each mask stands for. Only this file's own values can be, so none travels to another. */
-export function unmask(view: MaskedFile, text: string): string {
-  return text.replace(ANY_MASK, (mask) => {
-    const value = view.valueByMask.get(mask);
-    if (value !== undefined) return value;
-    // A file may speak of masks, as kcode's own manual does.
-    if (view.stored.includes(mask)) return mask;
-    throw new Failure("invalid_input", m.maskUnknown(mask));
-  });
-}
+import { type MaskedFile, type Secret, toLf } from "./masked-file.ts";
+import type { Replacement } from "./replacements.ts";
 
 export interface Rewrite {
   path: string;
@@ -30,6 +20,7 @@ export interface Rewrite {
 export async function protectSecrets(state: ToolState, rewrite: Rewrite, signal: AbortSignal): Promise<void> {
   const { path, before, after, replacements, quoted } = rewrite;
   if (before.secrets.length + after.secrets.length === 0) return;
+
   const written = replacements.map(({ text }) => text).join("\n");
   noteSeenValues(state, [...before.secrets, ...after.secrets], [written, ...quoted].join("\n"));
 
@@ -38,10 +29,8 @@ export async function protectSecrets(state: ToolState, rewrite: Rewrite, signal:
     before.secrets.slice(before.masksBefore(start), before.masksBefore(end)),
   );
   const putBack = Array.from(written.matchAll(ANY_MASK), ([mask]) => before.valueByMask.get(mask) ?? "");
-  const growth = subtract(
-    putBack,
-    replaced.map(({ stored }) => stored),
-  );
+  const takenOut = replaced.map(({ stored }) => stored);
+  const growth = subtract(putBack, takenOut);
   if (wouldExpose(rewrite, growth, before.secrets.filter(isUnseen))) throw new Failure("invalid_input", m.wouldExpose);
 
   const lost = replaced.filter(isUnseen).filter(({ stored }) => (growth.get(stored) ?? 0) < 0);
@@ -52,7 +41,7 @@ export async function protectSecrets(state: ToolState, rewrite: Rewrite, signal:
 function noteSeenValues({ seenSecrets }: ToolState, secrets: readonly Secret[], typed: string): void {
   const values = new Set(secrets.map(({ stored }) => stored));
   const redactor = createRedactor();
-  // Where it stands as a value and not as any word: `user=root` does not show that the password is known to be root.
+  // A short value counts only where it is typed as a secret: `user=root` does not show that the password is known.
   for (const { start, end } of redactor.findSecrets(typed, "typed.properties")) {
     if (values.has(typed.slice(start, end))) seenSecrets.add(typed.slice(start, end));
   }
@@ -65,9 +54,12 @@ function noteSeenValues({ seenSecrets }: ToolState, secrets: readonly Secret[], 
  */
 function wouldExpose({ path, before, after }: Rewrite, growth: Map<string, number>, unseen: Secret[]): boolean {
   if (unseen.length === 0) return false;
-  const [hiddenBefore, hiddenAfter] = [findByRules(before, path), findByRules(after, path)];
+  const hiddenBefore = findByRules(before, path);
+  const hiddenAfter = findByRules(after, path);
   const maskGrowth = subtract(hiddenAfter, hiddenBefore);
   const byRules = new Set(hiddenBefore);
+
+  // A value is exposed where the file gains more copies of it than it gains masks for it.
   return unseen.some(({ stored }) => byRules.has(stored) && (maskGrowth.get(stored) ?? 0) < (growth.get(stored) ?? 0));
 }
 
@@ -99,6 +91,7 @@ async function confirmLoss(
   const keyFor = ({ mask }: Secret) => `${path}\0${mask}`;
   const unconfirmed = lost.filter((secret) => !state.droppedSecrets.has(keyFor(secret)));
   if (unconfirmed.length === 0) return;
+
   const lines = unconfirmed.slice(0, MAX_LINES_SHOWN).map(({ at, mask }) => {
     const lineStart = Math.max(view.text.lastIndexOf("\n", at) + 1, at - 100);
     return view.text.slice(lineStart, at).trimStart() + mask;

@@ -1,7 +1,9 @@
-import type { Redactor } from "../../core/redact.ts";
+import { Failure } from "../../core/failure.ts";
+import { ANY_MASK, type Redactor } from "../../core/redact.ts";
 import { countBefore } from "../../core/sorted.ts";
+import { m } from "../messages.ts";
 
-/** A mask in the view, and the text that it stands for. */
+/** A mask, its offset in the masked text, and the text that it stands for. */
 export interface Secret {
   at: number;
   mask: string;
@@ -10,14 +12,16 @@ export interface Secret {
 
 /** A file as the model sees it, with LF line ends and masked secrets, and the way back to what is stored. */
 export interface MaskedFile {
+  /** The text as it is on disk. */
   stored: string;
+  /** The text as the model sees it. */
   text: string;
   secrets: Secret[];
-  /** Undefined too for a mask that two values share, however unlikely that is. */
+  /** A mask that two values share, however unlikely that is, maps to undefined. */
   valueByMask: Map<string, string | undefined>;
-  /** How many masks begin before an offset in the view. */
+  /** How many masks begin before an offset in `text`. */
   masksBefore(offset: number): number;
-  /** The stored offset of an offset in the view. */
+  /** Turns an offset in `text` into one in `stored`. */
   toStored(offset: number): number;
 }
 
@@ -27,7 +31,9 @@ export function maskFile(stored: string, redactor: Redactor, path: string): Mask
   const plain = toLf(stored);
   const secrets: Secret[] = [];
   const valueByMask: MaskedFile["valueByMask"] = new Map();
+  /** At index n, how much longer the plain text is than the masked one, after n masks. */
   const shifts = [0];
+
   let text = "";
   let copied = 0;
   for (const { start, end } of redactor.findSecrets(plain, path)) {
@@ -35,7 +41,8 @@ export function maskFile(stored: string, redactor: Redactor, path: string): Mask
     const mask = redactor.numberedMask(value);
     text += plain.slice(copied, start);
     secrets.push({ at: text.length, mask, stored: value });
-    valueByMask.set(mask, valueByMask.has(mask) && valueByMask.get(mask) !== value ? undefined : value);
+    const isShared = valueByMask.has(mask) && valueByMask.get(mask) !== value;
+    valueByMask.set(mask, isShared ? undefined : value);
     text += mask;
     shifts.push(end - text.length);
     copied = end;
@@ -44,6 +51,7 @@ export function maskFile(stored: string, redactor: Redactor, path: string): Mask
 
   const places = secrets.map(({ at }) => at);
   const masksBefore = (offset: number) => countBefore(places, offset);
+  /** The offsets in the plain text at which a CR was taken out. */
   const returns = Array.from(stored.matchAll(/\r\n/g), ({ index }, earlier) => index - earlier);
 
   function toStored(offset: number): number {
@@ -51,4 +59,15 @@ export function maskFile(stored: string, redactor: Redactor, path: string): Mask
     return unmasked + countBefore(returns, unmasked);
   }
   return { stored, text, secrets, valueByMask, masksBefore, toStored };
+}
+
+/** Puts back the value that each mask stands for. Only this file's own masks work, so no value travels to another. */
+export function unmask(file: MaskedFile, text: string): string {
+  return text.replace(ANY_MASK, (mask) => {
+    const value = file.valueByMask.get(mask);
+    if (value !== undefined) return value;
+    // A file may speak of masks, as kcode's own manual does.
+    if (file.stored.includes(mask)) return mask;
+    throw new Failure("invalid_input", m.maskUnknown(mask));
+  });
 }

@@ -1,4 +1,4 @@
-// The only words that every start needs. The rest load with the tools, from messages.ts.
+// The few messages that every start loads. The rest are in messages.ts, which loads with the first call of a tool.
 import { say } from "../core/language.ts";
 
 export const about = {
