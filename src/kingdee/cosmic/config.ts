@@ -48,8 +48,8 @@ export interface DatabaseAddress {
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 /** Reads ok-cosmic.json, or the given file. It contacts nothing, and its problems are among the remarks. */
-export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FILE): Promise<CosmicConfig> {
-  const path = resolve(places.dir, given.replaceAll("\\", "/"));
+export async function readCosmicConfig(folders: ProjectFolders, given = CONFIG_FILE): Promise<CosmicConfig> {
+  const path = resolve(folders.dir, given.replaceAll("\\", "/"));
   const broken = (message: Phrase, exists = true): CosmicConfig => ({
     path,
     exists,
@@ -59,7 +59,7 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   let content: unknown;
   try {
     const file = await readText(path, MAX_CONFIG_BYTES).catch(ifMissing);
-    if (!file) return { ...broken(m.noConfig(given), false), endpoint: readEnvironmentEndpoint(places) };
+    if (!file) return { ...broken(m.noConfig(given), false), endpoint: readEnvironmentEndpoint(folders) };
     content = await parseEditedJson(file.text, given);
   } catch (error) {
     if (error instanceof Failure) return broken(error.text);
@@ -67,25 +67,26 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   }
   if (!isRecord(content)) return broken(m.mustBeObject);
 
-  const { section, remarks } = readConfigSections(content, places);
+  const { section, remarks } = readConfigSections(content, folders);
   const dbPath = section("graph").text("dbPath", { required: true });
   const graph = dbPath ? await locate(dirname(path), dbPath) : undefined;
   const routeSection = section("route");
-  const [route, meta] = [readRoute(routeSection), readAddress(section("meta"), "meta", 15)];
+  const route = readRoute(routeSection);
+  const meta = readAddress(section("meta"), "meta", 15);
+  // kcode does not call these services, but a wrong value in their sections is still reported.
   for (const name of ["basedata", "basedataQuery", "runtimeQueryOne"]) section(name).positive("timeoutSeconds");
-  const database = readDatabaseAddress(section("metadataAnalyzer"), places);
+  const database = readDatabaseAddress(section("metadataAnalyzer"), folders);
   const endpoint = route ?? meta;
   const whole = { path, exists: true, graphPath: graph?.real, endpoint, database, withheld: [], remarks };
-  if (await isTrusted(places, path)) return whole;
+  if (await isTrusted(folders, path)) return whole;
 
   // An address from the environment is the user's own choice.
   const ownEndpoint = routeSection.value("apiUrl") ? undefined : route;
-  const outside = graph && (graph.secret || !isInside(places.dir, graph.real));
-  const withheld = [
-    endpoint && !ownEndpoint && `${endpoint.generation}.apiUrl`,
-    database && "metadataAnalyzer.database",
-    outside && "graph.dbPath",
-  ].filter((key) => typeof key === "string");
+  const outside = graph && (graph.secret || !isInside(folders.dir, graph.real));
+  const withheld: string[] = [];
+  if (endpoint && !ownEndpoint) withheld.push(`${endpoint.generation}.apiUrl`);
+  if (database) withheld.push("metadataAnalyzer.database");
+  if (outside) withheld.push("graph.dbPath");
   return {
     ...whole,
     graphPath: outside ? undefined : graph?.real,
@@ -95,7 +96,8 @@ export async function readCosmicConfig(places: ProjectFolders, given = CONFIG_FI
   };
 }
 
-const readEnvironmentEndpoint = (places: ProjectFolders) => readRoute(readConfigSections({}, places).section("route"));
+const readEnvironmentEndpoint = (folders: ProjectFolders) =>
+  readRoute(readConfigSections({}, folders).section("route"));
 
 function readRoute(route: ConfigSection): CosmicEndpoint | undefined {
   const token = route.secret("apiToken") ?? route.secret("token", ["COSMIC_ROUTE_TOKEN"]);

@@ -11,8 +11,8 @@ const CONNECT_MS = 10_000;
 const QUERY_MS = 60_000;
 
 /** Cosmic's own metadata tables in PostgreSQL, by a URL or by the address in ok-cosmic.json. It only ever reads. */
-export function createDatabaseSource(places: ProjectFolders, address: string | DatabaseAddress): LiveSource {
-  const { name, config } = typeof address === "string" ? fromUrl(places, address) : fromAddress(places, address);
+export function createDatabaseSource(folders: ProjectFolders, address: string | DatabaseAddress): LiveSource {
+  const { name, config } = typeof address === "string" ? fromUrl(folders, address) : fromAddress(folders, address);
 
   async function readOnly<T>(signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
     const { default: pg } = await import("pg");

@@ -1,3 +1,4 @@
+/** No host at all, a loopback address, or the folder of a Unix socket. */
 export const isThisMachine = (host: string): boolean =>
   /^(?:|localhost|127(?:\.\d+){3}|\[?::1\]?|(?:\/|%2f).*)$/i.test(host);
 

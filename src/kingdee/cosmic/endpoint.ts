@@ -11,19 +11,23 @@ import { m } from "./messages.ts";
 import { readEndpointReply } from "./payload.ts";
 
 const LONGEST_TIMEOUT_SECONDS = 3600;
+const MAX_QUOTED_LENGTH = 300;
 
 /** The metadata service that ok-cosmic.json names, in either generation of its protocol. */
-export function endpointSource({ env, redactor }: ProjectFolders, endpoint: CosmicEndpoint): LiveSource {
+export function createEndpointSource({ env, redactor }: ProjectFolders, endpoint: CosmicEndpoint): LiveSource {
   const { generation, url, token, sign } = endpoint;
   const address = url.origin + url.pathname;
   const unusable = (text: BilingualText) => new Failure("tool_failed", m.endpointFailed(address, text));
-  // A server may echo what it was sent, and the redactor leaves short secrets alone.
-  const quote = (text: unknown) =>
-    [token, sign, sign && encodeURIComponent(sign)]
-      .reduce<string>((masked, secret) => (secret ? masked.replaceAll(secret, MASK) : masked), String(text ?? ""))
-      .slice(0, 300);
+  /** A server may echo what it was sent, and the redactor leaves short secrets alone. */
+  function quote(message: unknown): string {
+    let text = String(message ?? "");
+    for (const secret of [token, sign, sign && encodeURIComponent(sign)]) {
+      if (secret) text = text.replaceAll(secret, MASK);
+    }
+    return text.slice(0, MAX_QUOTED_LENGTH);
+  }
 
-  function bodyFor(form: string): string {
+  function buildBody(form: string): string {
     const names = isChineseName(form) ? { formId: "", billName: form } : { formId: form, billName: "" };
     const newer = { type: "meta", reqData: { entityId: names.formId, ...names, full: true } };
     return JSON.stringify({ data: generation === "route" ? newer : { ...names, fuzzyFields: [] } });
@@ -43,12 +47,13 @@ export function endpointSource({ env, redactor }: ProjectFolders, endpoint: Cosm
 
   return {
     label: m.endpoint(address),
-    request: (form) => `POST ${address} ${bodyFor(form)}`,
+    request: (form) => `POST ${address} ${buildBody(form)}`,
     async ask(form, signal) {
-      const reply = parseJson(redactor.maskCredentials(await send(bodyFor(form), signal)));
+      const reply = parseJson(redactor.maskCredentials(await send(buildBody(form), signal)));
       if (!isRecord(reply)) throw unusable(m.notMetadata);
       const answer = readEndpointReply(reply, { label: address });
       const refused = reply.status === false || reply.status === "false";
+      // A refusal may still list candidates, but a form in one is not to be trusted.
       if (answer && !(refused && "designs" in answer)) return answer;
       throw unusable(refused ? m.refused(quote(reply.message)) : m.notMetadata);
     },

@@ -1,6 +1,7 @@
 import { isRecord } from "../../core/schema.ts";
 import type { Design, DesignSource, Element } from "../metadata/design.ts";
 import type { LiveAnswer } from "../metadata/live/source.ts";
+import { listRecords } from "../metadata/read/business-info.ts";
 
 type Item = Record<string, unknown>;
 
@@ -8,18 +9,20 @@ const WRAPPERS = ["data", "result", "respData", "response"];
 
 /** An endpoint's reply as a design, or its list of candidates. Undefined where it is neither. */
 export function readEndpointReply(reply: Item, source: DesignSource): LiveAnswer | undefined {
-  const inside = (item: Item) => listItems(WRAPPERS.map((key) => item[key]));
+  // Gateways wrap the answer up to two levels deep.
+  const inside = (item: Item) => listRecords(WRAPPERS.map((key) => item[key]));
   const levels = [reply, ...inside(reply), ...inside(reply).flatMap(inside)];
   const unsettled = levels.find(({ code }) => code === "MULTI_MATCH" || code === "BILL_NOT_FOUND");
   if (unsettled) {
-    const candidates = listItems(unsettled.candidates).flatMap((item) => {
+    const candidates = listRecords(unsettled.candidates).flatMap((item) => {
       const formId = readText(item.formId);
       return formId ? { formId, formName: readText(item.formName) ?? null } : [];
     });
     return { candidates };
   }
+
   const payload = levels.find(({ form }) => isRecord(form));
-  const [form] = listItems([payload?.form]);
+  const [form] = listRecords([payload?.form]);
   const formId = readText(form?.formId);
   if (!payload || !form || !formId) return undefined;
   const design: Design = {
@@ -32,8 +35,8 @@ export function readEndpointReply(reply: Item, source: DesignSource): LiveAnswer
     roughTables: true,
     elements: [
       { kind: "head", id: "", values: { table: readText(form.dbTableKey), route: readText(form.dbRoute) } },
-      ...readFields([...listItems(payload.formFields), ...listItems(payload.entityFields)]),
-      ...listItems(payload.operateMetas ?? payload.buttons).map(readOperation),
+      ...readFields([...listRecords(payload.formFields), ...listRecords(payload.entityFields)]),
+      ...listRecords(payload.operateMetas ?? payload.buttons).map(readOperation),
     ],
     source,
   };
@@ -48,6 +51,8 @@ function readFields(items: readonly Item[]): Element[] {
     const stated = Object.entries(item).filter(([, value]) => (value ?? "") !== "");
     if (key) byKey.set(key, { ...byKey.get(key), ...Object.fromEntries(stated) });
   }
+
+  // EntryEntity is an entry, and EntrySeqField is not.
   const isEntry = (item: Item | undefined) => /entry(?!.*field)/i.test(readText(item?.type) ?? "");
   return [...byKey].map(([key, item]) => {
     const parent = readText(item.parentKey);
@@ -76,7 +81,5 @@ function readOperation(item: Item): Element {
   const values = { key, name: readText(item.opName ?? item.name), type: readText(item.opType ?? item.type) };
   return { kind: "operation", id: key ?? "", values };
 }
-
-const listItems = (list: unknown): Item[] => (Array.isArray(list) ? list.filter(isRecord) : []);
 
 const readText = (value: unknown) => (typeof value === "string" && value.trim()) || undefined;

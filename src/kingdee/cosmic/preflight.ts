@@ -4,6 +4,7 @@ import { toProjectPath } from "../../core/paths.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { m as sources } from "../metadata/live/messages.ts";
 import type { Product, SubjectContext } from "../subject.ts";
+import type { CosmicConfig } from "./config.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { isThisMachine } from "./encryption.ts";
 import { m } from "./messages.ts";
@@ -20,24 +21,15 @@ export async function checkCosmicConfig(
   if (dryRun) return { text: m.wouldCheck(given ?? CONFIG_FILE) };
   const { config, live } = await openCosmicSources(project, given);
   const path = toProjectPath(project.dir, config.path);
-  const warning = (key: string, message: Remark["message"]): Remark => ({ level: "WARNING", key, message });
-  const { graphPath, withheld, endpoint } = config;
-  const namesAnEndpoint =
-    endpoint || [...withheld, ...config.remarks.map(({ key }) => key)].some((key) => /apiUrl|^file$/.test(key));
-  const exposed =
-    endpoint?.url.protocol === "http:" && (endpoint.token || endpoint.sign) && !isThisMachine(endpoint.url.hostname);
-  const remarks = [
-    ...config.remarks,
-    ...(graphPath && !existsSync(graphPath) ? [warning("graph.dbPath", m.noGraph(graphPath))] : []),
-    ...(namesAnEndpoint ? [] : [warning("route.apiUrl", m.noUrl)]),
-    ...(exposed ? [warning("route.apiUrl", m.plainHttp)] : []),
-    ...(withheld.length ? [warning("trust", m.untrusted(path, withheld))] : []),
-  ];
-  const at = (level: Remark["level"]) =>
+  const remarks = [...config.remarks, ...listWarnings(config, path)];
+
+  const listRemarks = (level: Remark["level"]) =>
     remarks
       .filter((remark) => remark.level === level)
       .map(({ key, message }) => ({ key, message: localize(message, project.language) }));
-  const [errors, warnings] = [at("ERROR"), at("WARNING")];
+  const errors = listRemarks("ERROR");
+  const warnings = listRemarks("WARNING");
+
   const summary = m.checked(path, errors.length, warnings.length);
   const text = joinPhrases([
     ...remarks.map(({ level, key, message }) => composeText((t) => `[${level}] ${key}: ${t(message)}`)),
@@ -53,4 +45,20 @@ export async function checkCosmicConfig(
   if (errors.length) return result;
   const evidence = { file: "cosmic-config.txt", content: text, passed: true, subjects: [path], inputs: [config.path] };
   return { ...result, evidence: { kind: "config", ...evidence } };
+}
+
+/** What is well formed, and still unlikely to be what the user wants. */
+function listWarnings({ graphPath, withheld, endpoint, remarks }: CosmicConfig, path: string): Remark[] {
+  const warnings: Remark[] = [];
+  const warn = (key: string, message: Remark["message"]) => warnings.push({ level: "WARNING", key, message });
+  if (graphPath && !existsSync(graphPath)) warn("graph.dbPath", m.noGraph(graphPath));
+
+  const reportedKeys = [...withheld, ...remarks.map(({ key }) => key)];
+  const isAbsenceExplained = reportedKeys.some((key) => key === "file" || key.includes("apiUrl"));
+  if (!endpoint && !isAbsenceExplained) warn("route.apiUrl", m.noUrl);
+
+  const isUnencrypted = endpoint?.url.protocol === "http:" && !isThisMachine(endpoint.url.hostname);
+  if (isUnencrypted && (endpoint.token || endpoint.sign)) warn("route.apiUrl", m.plainHttp);
+  if (withheld.length > 0) warn("trust", m.untrusted(path, withheld));
+  return warnings;
 }

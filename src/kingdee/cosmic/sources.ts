@@ -6,7 +6,7 @@ import type { LiveSource } from "../metadata/live/source.ts";
 import type { Product, SubjectContext } from "../subject.ts";
 import { type CosmicConfig, readCosmicConfig } from "./config.ts";
 import { createDatabaseSource } from "./database.ts";
-import { endpointSource } from "./endpoint.ts";
+import { createEndpointSource } from "./endpoint.ts";
 import { m } from "./messages.ts";
 
 export interface CosmicSources {
@@ -24,10 +24,10 @@ export async function openCosmicSources(project: Project, given: string | undefi
   const errors = config.remarks.filter(({ level, key }) => level === "ERROR" && /^(?:file|route|meta)/.test(key));
   const broken = errors.length > 0 && (config.exists || given !== undefined);
   const database = project.settings.kingdee?.database ?? (broken ? undefined : config.database);
-  const live = [
-    ...(config.endpoint && !broken ? [endpointSource(project, config.endpoint)] : []),
-    ...(database ? [createDatabaseSource(project, database)] : []),
-  ];
+  const live: LiveSource[] = [];
+  if (config.endpoint && !broken) live.push(createEndpointSource(project, config.endpoint));
+  if (database) live.push(createDatabaseSource(project, database));
+
   if (broken) {
     const text = joinPhrases([
       m.mendConfig(path),

@@ -18,6 +18,7 @@ type Method = "AuthService.LoginBySign" | "DynamicFormService.QueryBusinessInfo"
 const TIMEOUT_SECONDS = 120;
 const SIMPLIFIED_CHINESE = 2052;
 const SESSION_COOKIE = "kdservice-sessionid";
+/** What the server says once a session has ended, in Simplified Chinese, Traditional Chinese and English. */
 const SESSION_ENDED =
   /会话信息已丢失|會話[信訊資][息訊]已[丟遺]失|session (?:information )?(?:is |has been |was )?lost/i;
 const MAX_QUOTED_LENGTH = 300;

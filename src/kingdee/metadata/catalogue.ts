@@ -34,14 +34,14 @@ const MIGRATIONS = [
 
 const locateDatabase = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-metadata.db");
 
-const open = async (places: ProjectFolders) =>
-  (await import("../../store/database.ts")).openDatabase(locateDatabase(places), MIGRATIONS);
+const open = async (folders: ProjectFolders) =>
+  (await import("../../store/database.ts")).openDatabase(locateDatabase(folders), MIGRATIONS);
 
 /** Reading creates nothing: a project that has parsed no metadata has an empty catalogue. */
-export async function openCatalogue(places: ProjectFolders): Promise<Catalogue> {
-  if (!existsSync(locateDatabase(places)))
+export async function openCatalogue(folders: ProjectFolders): Promise<Catalogue> {
+  if (!existsSync(locateDatabase(folders)))
     return { ...NO_DESIGNS, search: () => [], readStamp: () => undefined, close() {} };
-  const database = await open(places);
+  const database = await open(folders);
   const bodies = database.prepare("SELECT body FROM designs WHERE family = ? AND id = ?");
   const matching = (condition: string) =>
     database.prepare(`SELECT family, id FROM terms JOIN designs USING (serial) WHERE kind = ? AND ${condition}`);
@@ -73,9 +73,9 @@ export function listChangedFiles(catalogue: Catalogue, paths: readonly string[])
 }
 
 /** A folder that is parsed again gives up the designs of the files that have left it. */
-export async function forgetDeleted(places: ProjectFolders, folder: string): Promise<void> {
-  if (!existsSync(locateDatabase(places))) return;
-  const database = await open(places);
+export async function forgetDeleted(folders: ProjectFolders, folder: string): Promise<void> {
+  if (!existsSync(locateDatabase(folders))) return;
+  const database = await open(folders);
   try {
     const paths = (database.prepare("SELECT path FROM files").all() as { path: string }[]).map(({ path }) => path);
     const gone = paths.filter((path) => isInside(folder, path) && !existsSync(path));
@@ -90,11 +90,11 @@ export async function forgetDeleted(places: ProjectFolders, folder: string): Pro
 
 /** Stores all of the designs or none. Each replaces the same part of the same form. */
 export async function storeDesigns(
-  places: ProjectFolders,
+  folders: ProjectFolders,
   designs: readonly Design[],
   { stamps = [], obsolete = [] }: { stamps?: Iterable<[string, string]>; obsolete?: readonly Design[] } = {},
 ): Promise<void> {
-  const database = await open(places);
+  const database = await open(folders);
   try {
     const remove = database.prepare("DELETE FROM designs WHERE family = ? AND id = ? AND part = ?");
     const insert = database.prepare("INSERT INTO designs (family, id, part, body) VALUES (?, ?, ?, ?)");

@@ -1,6 +1,7 @@
 import type { Family } from "../subject.ts";
 import type { Design } from "./design.ts";
 
+/** Names all the parts of one form. */
 export interface Reference {
   family: Family;
   id: string;
@@ -34,13 +35,14 @@ export function listSearchTerms(design: Design): [TermKind, string][] {
   return terms.flatMap(([kind, term]) => (term ? [[kind, term.toLowerCase()]] : []));
 }
 
-/** A designSet on which these designs replace those below. Nothing is stored. */
+/** A view of `below` in which these designs replace the same parts of the same forms. Nothing is stored. */
 export function withDesigns(below: DesignSet, designs: readonly Design[]): DesignSet {
   const parts = new Map<string, Map<string, Design>>();
   const terms = new Map<string, Reference[]>();
   for (const design of designs) {
     const earlier = parts.get(getReferenceKey(design)) ?? new Map(below.parts(design).map((part) => [part.part, part]));
     parts.set(getReferenceKey(design), earlier.set(design.part, design));
+
     for (const term of listSearchTerms(design)) {
       const found = terms.get(term.join(" ")) ?? [];
       found.push(design);

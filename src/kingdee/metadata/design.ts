@@ -1,5 +1,6 @@
-// What one metadata document says, in the same terms for both platforms. Designs are what the catalogue stores,
-// so a change to these shapes needs a migration there.
+// A design is what one metadata document says, in the same terms for both platforms. The word is Cosmic's, as in
+// t_meta_entitydesign. read/ makes designs, catalogue.ts stores them, and resolve.ts merges them into a form.
+// Since they are stored, a change to these shapes needs a migration in catalogue.ts.
 import { sha256 } from "../../core/hash.ts";
 import type { Family } from "../subject.ts";
 
@@ -13,7 +14,7 @@ export interface Design {
   formId?: string;
   name?: string;
   subsystem?: string;
-  /** Root first, as the document spells them. */
+  /** Their ids as the document spells them, the root template first. */
   ancestors: string[];
   /** It has a parent, and the input does not say which. */
   parentUnknown?: boolean;
@@ -27,7 +28,7 @@ export interface Design {
   saved?: number;
   /** Its row's fenabled. */
   enabled?: boolean;
-  /** A model named or placed it, so it proves nothing. */
+  /** A model supplied its id or its parent, so it proves nothing. */
   claimed?: boolean;
   elements: Element[];
   source: DesignSource;
@@ -43,7 +44,7 @@ export interface DesignSource {
 export interface Element {
   kind: "form" | "head" | "entity" | "field" | "option" | "operation" | "plugin";
   id: string;
-  /** Absent adds it. */
+  /** With no action, the element is added. */
   action?: "edit" | "remove";
   /** Null clears what an ancestor set. */
   values: { [name in ValueName]?: string | null };

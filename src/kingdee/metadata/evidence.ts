@@ -46,26 +46,34 @@ const listGaps = (form: Form): Phrase[] =>
     lacksPropertyNames(form) && m.noProperties,
   ].filter((gap) => gap !== false);
 
+/** The one form that the input is about, unless it is a template or only a model says which form it is. */
 function findTargetForm(forms: readonly Form[]): Form | undefined {
   const [only, ...others] = listPrincipalForms(forms);
-  return others.length || only?.claimed || only?.template ? undefined : only;
+  if (others.length > 0 || only?.claimed || only?.template) return undefined;
+  return only;
 }
 
+/** Undefined where the form's id is not known, or the run is about another form. */
 function collectFacts(form: Form, knownForm: string | undefined, file: string): Record<string, string> | undefined {
   // Plugins and users know an extended form by its original's id.
   const formId = form.extends ? form.extends.formId : form.formId;
   if (!formId || (isGuid(formId) && form.parentUnknown)) return undefined;
   const words = (knownForm ?? formId).toLowerCase().split(/[^\p{L}\p{N}_-]+/u);
-  if (![formId, form.formId, form.name].some((name) => name && words.includes(name.toLowerCase()))) return undefined;
-  const listed = (names: readonly string[]) =>
-    names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? `, … (evidence/${file})` : "");
+  const isRunsForm = [formId, form.formId, form.name].some((name) => name && words.includes(name.toLowerCase()));
+  if (!isRunsForm) return undefined;
 
-  const columns = form.fields.flatMap(({ table, column }) => (table && column ? `${table}.${column}` : []));
-  const tables = [...new Set(form.fields.flatMap(({ table }) => table ?? []))];
-  return {
-    [FORM]: formId,
-    ...(columns.length > 0 && !form.roughTables && { [TABLES]: `${listed(tables)} (evidence/${file})` }),
-  };
+  const formatList = (names: readonly string[]) =>
+    names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? `, … (evidence/${file})` : "");
+  const facts: Record<string, string> = { [FORM]: formId };
+  if (form.fields.length > 0) {
+    const entries = form.entities.filter(({ kind }) => kind !== "head");
+    facts[FIELDS] = formatList([...entries, ...form.fields].map(({ key }) => key));
+  }
+  if (!form.roughTables && form.fields.some(({ table, column }) => table && column)) {
+    const tables = new Set(form.fields.flatMap(({ table }) => table ?? []));
+    facts[TABLES] = `${formatList([...tables])} (evidence/${file})`;
+  }
+  return facts;
 }
 
 /** A requirement names a field or an entry by its key or by its caption. */

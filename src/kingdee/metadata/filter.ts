@@ -15,19 +15,25 @@ export const splitKeywords = (fuzzy = ""): string[] => fuzzy.split(/[\s,，、]+
 
 /** The fields that match any keyword, or the pattern, and are of the wanted type. */
 export function filterFields(fields: readonly FormField[], { fuzzy = "", typeFilter }: Filters): FormField[] {
-  const type = typeFilter ? compilePattern(typeFilter) : undefined;
-  if (typeFilter && !type) throw new Failure("invalid_call", m.badPattern(typeFilter));
-  const pattern = PATTERN_CHARACTERS.test(fuzzy) ? compilePattern(fuzzy.trim()) : undefined;
+  const ofType = typeFilter ? filterByType(fields, typeFilter) : [...fields];
   const keywords = splitKeywords(fuzzy.toLowerCase());
-  const typed = type ? runWithTimeLimit(type, () => fields.filter((field) => type.test(field.type))) : [...fields];
-  const having = (matches: (text: string) => boolean) =>
-    typed.filter(({ key, name, type, property, column }) =>
+  if (keywords.length === 0) return ofType;
+
+  const filterByText = (matches: (text: string) => boolean) =>
+    ofType.filter(({ key, name, type, property, column }) =>
       [key, name, type, property, column].some((text) => text && matches(text)),
     );
-  const matched = pattern ? runWithTimeLimit(pattern, () => having((text) => pattern.test(text))) : [];
-  // A name such as 税率(%) only looks like a pattern.
-  if (matched.length || !keywords.length) return keywords.length ? matched : typed;
-  return having((text) => keywords.some((keyword) => text.toLowerCase().includes(keyword)));
+  const pattern = PATTERN_CHARACTERS.test(fuzzy) ? compilePattern(fuzzy.trim()) : undefined;
+  const matched = pattern ? runWithTimeLimit(pattern, () => filterByText((text) => pattern.test(text))) : [];
+  if (matched.length > 0) return matched;
+  // A name such as 税率(%) only looks like a pattern, so a pattern that finds nothing is tried as keywords.
+  return filterByText((text) => keywords.some((keyword) => text.toLowerCase().includes(keyword)));
+}
+
+function filterByType(fields: readonly FormField[], typeFilter: string): FormField[] {
+  const pattern = compilePattern(typeFilter);
+  if (!pattern) throw new Failure("invalid_call", m.badPattern(typeFilter));
+  return runWithTimeLimit(pattern, () => fields.filter(({ type }) => pattern.test(type)));
 }
 
 function compilePattern(source: string): RegExp | undefined {

@@ -19,11 +19,13 @@ export interface Form {
   unresolvedEdits: number;
   /** Nothing is missing, so a key that it lacks does not exist, unless an unparsed extension adds it. */
   complete: boolean;
-  /** Other forms descend from it, and nobody works on it. */
+  /** It exists only for other forms to inherit from. */
   template: boolean;
   /** Cosmic keeps form and list plugins in the layout, apart from fdata. */
   hasLayout: boolean;
+  /** The source does not tell split and language tables from the main one. */
   roughTables: boolean;
+  /** A model supplied its id or its parent, so it proves nothing. */
   claimed: boolean;
   entities: Entity[];
   fields: FormField[];
@@ -95,7 +97,7 @@ export interface Plugin {
 export const lacksPropertyNames = ({ family, fields }: Form): boolean =>
   family === "enterprise" && fields.length > 0 && fields.every(({ property }) => property === null);
 
-/** What to call it in text. */
+/** Such as "pm_purorderbill (采购订单)". */
 export const formatFormTitle = ({ formId, id, name }: Pick<Form, "formId" | "id" | "name">): string =>
   [formId ?? id, name && `(${name})`].filter(Boolean).join(" ");
 

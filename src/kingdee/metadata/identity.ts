@@ -30,39 +30,45 @@ export const isChosen = (
   { form, fid }: GivenIdentity,
 ): boolean => [form, fid].some((name) => name && (sameName(id, name) || sameName(formId, name)));
 
-function completeDesign(
-  design: Design,
-  { fid, form, name, subsystem, baseObjectId }: GivenIdentity,
-  byModel: boolean,
-): Design {
-  const { family, ancestors } = design;
-  const enterprise = family === "enterprise";
-  const wanted = form ?? (enterprise ? fid : undefined);
-  const stated = design.formId && !(enterprise && isGuid(design.formId)) ? design.formId : undefined;
-  if (wanted && stated && !sameName(stated, wanted)) {
-    throw new Failure("invalid_input", m.anotherForm(design.source.label, stated, wanted));
-  }
-  const formId = stated ?? wanted ?? design.formId;
-  // A document with no id of its own stands under its file's name.
-  const unnamed = design.id === normalizeId(family, design.source.label);
-  const id = normalizeId(
-    family,
-    (enterprise || unnamed ? fid : undefined) ?? (unnamed ? formId : undefined) ?? design.id,
-  );
-  const parent = baseObjectId && !ancestors.some((known) => !design.parentUnknown && sameName(known, baseObjectId));
-  const placed = parent && {
-    ancestors: [...ancestors.filter((known) => !sameName(known, baseObjectId)), baseObjectId],
-    parentUnknown: undefined,
-    extends: enterprise && isGuid(id) ? baseObjectId : design.extends,
-  };
-  const claimed = byModel && (formId !== design.formId || id !== design.id || Boolean(placed));
+function completeDesign(design: Design, given: GivenIdentity, byModel: boolean): Design {
+  const formId = chooseFormId(design, given);
+  const id = normalizeId(design.family, chooseId(design, formId, given.fid));
+  const parentage = addParent(design, id, given.baseObjectId);
+  const isChanged = formId !== design.formId || id !== design.id || parentage !== undefined;
   return {
     ...design,
-    ...placed,
+    ...parentage,
     id,
     formId,
-    name: name ?? design.name,
-    subsystem: subsystem ?? design.subsystem,
-    claimed: claimed || undefined,
+    name: given.name ?? design.name,
+    subsystem: given.subsystem ?? design.subsystem,
+    claimed: byModel && isChanged ? true : undefined,
   };
+}
+
+/** What the document states counts, and the caller may not contradict it. An extension's GUID states nothing. */
+function chooseFormId({ family, formId, source }: Design, { form, fid }: GivenIdentity): string | undefined {
+  const isEnterprise = family === "enterprise";
+  const wanted = form ?? (isEnterprise ? fid : undefined);
+  if (!formId || (isEnterprise && isGuid(formId))) return wanted ?? formId;
+  if (wanted && !sameName(formId, wanted))
+    throw new Failure("invalid_input", m.anotherForm(source.label, formId, wanted));
+  return formId;
+}
+
+function chooseId({ family, id, source }: Design, formId: string | undefined, fid: string | undefined): string {
+  // A document with no id of its own was read under its file's name.
+  if (id === normalizeId(family, source.label)) return fid ?? formId ?? id;
+  return family === "enterprise" ? (fid ?? id) : id;
+}
+
+/** Makes `parent` the nearest ancestor. Undefined where none is given, or the document names it already. */
+function addParent(design: Design, id: string, parent: string | undefined): Partial<Design> | undefined {
+  if (!parent) return undefined;
+  const others = design.ancestors.filter((ancestor) => !sameName(ancestor, parent));
+  const isStated = !design.parentUnknown && others.length < design.ancestors.length;
+  if (isStated) return undefined;
+
+  const isExtension = design.family === "enterprise" && isGuid(id);
+  return { ancestors: [...others, parent], parentUnknown: undefined, extends: isExtension ? parent : design.extends };
 }

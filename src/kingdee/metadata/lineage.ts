@@ -25,8 +25,10 @@ export function traceLineage(
     const stored = generation < MAX_GENERATIONS ? designSet.parts({ family, id }) : [];
     const parts = ORDER.flatMap((name) => stored.find(({ part }) => part === name) ?? []);
     if (role !== "own" && parts.some((part) => isDisabled(designSet, part))) return;
+
     const [first] = parts;
     for (const ancestor of first?.ancestors ?? []) visit(ancestor, role === "own" ? "ancestor" : role, generation + 1);
+    // A layout or a translation alone has no fields, so the design still counts as missing.
     if (first?.part !== "entity" && !first?.borrowsEntity) missing.push(spelt);
     layers.push(...parts.map((part) => ({ ...part, role })));
     for (const extension of listExtensions(id)) visit(extension, role === "own" ? "extension" : role, generation + 1);
@@ -44,7 +46,7 @@ export function traceLineage(
   return { layers, missing };
 }
 
-/** What fenabled means is inferred, so a no counts only beside a yes on the original. */
+/** What fenabled means is only inferred, so an extension counts as disabled only where its original is marked enabled. */
 const isDisabled = (designSet: DesignSet, { family, part, enabled, extends: original }: Design) =>
   enabled === false &&
   original !== undefined &&

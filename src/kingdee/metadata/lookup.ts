@@ -24,8 +24,8 @@ export interface Lookup {
   close(): void;
 }
 
-export async function openLookup(places: ProjectFolders): Promise<Lookup> {
-  const catalogue = await openCatalogue(places);
+export async function openLookup(folders: ProjectFolders): Promise<Lookup> {
+  const catalogue = await openCatalogue(folders);
   const resolveForms = createResolver(catalogue);
   const named = (name: string, family?: Family) => {
     const forms = resolveForms(catalogue.find("name", name), family);
@@ -48,27 +48,26 @@ export async function openLookup(places: ProjectFolders): Promise<Lookup> {
   };
 }
 
+/** A field of one of these types refers to base data, even where the metadata does not say to which. */
+const REFERENCE_TYPES = /Assistant|ItemClass|Org|User|Unit|Currency|BaseData/i;
+
 /** Every name that code may use for a field or entity of the form, as the metadata spells it. */
 export function listFormKeys({ family, entities, fields }: Form): string[] {
-  const [idEnding, always] = family === "cosmic" ? ["_id", ["id", "seq", "pid"]] : ["_Id", ["Id", "Seq", "FID"]];
-  const names = [
-    ...always,
-    ...entities.flatMap(({ key, property, primaryKey }) => [
-      key,
-      property,
-      family === "enterprise" ? primaryKey : null,
-    ]),
-    ...fields.flatMap(({ key, property, parts = [], type, lookup }) => [
-      key,
-      property,
-      ...parts.map((part) => part.key),
-      lookup || /Assistant|ItemClass|Org|User|Unit|Currency|BaseData/i.test(type) ? (property ?? key) + idEnding : null,
-    ]),
-  ];
+  const isCosmic = family === "cosmic";
+  const names: (string | null)[] = isCosmic ? ["id", "seq", "pid"] : ["Id", "Seq", "FID"];
+  for (const { key, property, primaryKey } of entities) {
+    names.push(key, property);
+    if (!isCosmic) names.push(primaryKey);
+  }
+  for (const { key, property, parts = [], type, lookup } of fields) {
+    names.push(key, property, ...parts.map((part) => part.key));
+    // Base data's own id is read as `supplier_id` in Cosmic, and as `SupplierId_Id` in Enterprise.
+    if (lookup || REFERENCE_TYPES.test(type)) names.push((property ?? key) + (isCosmic ? "_id" : "_Id"));
+  }
   return [...new Set(names.filter((name) => name !== null))];
 }
 
-/** An extension adds nothing to a list that has its original, which has the extension applied. */
+/** Drops each extension whose original is in the list too, since the original has the extension applied. */
 export function withoutExtensions(forms: readonly Form[]): Form[] {
   const ids = new Set(forms.map(getReferenceKey));
   return forms.filter(

@@ -34,50 +34,56 @@ export async function parseMetadata(
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {
   const { designs: read, unread, stamps, folder } = await readMetadata(project, path, signal);
-  const completed = applyGivenIdentity(read, given, origin === "model");
-  const { designs, notes } = pickNewestDesigns(completed);
+  const identified = applyGivenIdentity(read, given, origin === "model");
+  const { designs, notes } = pickNewestDesigns(identified);
+
   // Checks and gates read the catalogue, so the model must not be able to write its own answers into it.
-  const invented = new Set(await writtenByModel([...new Set(read.flatMap(({ source }) => source.file ?? []))]));
-  const genuine = pickNewestDesigns(completed.filter(({ source }) => !invented.has(source.file ?? ""))).designs;
+  const files = new Set(read.flatMap(({ source }) => source.file ?? []));
+  const modelFiles = new Set(await writtenByModel([...files]));
+  const exported = pickNewestDesigns(identified.filter(({ source }) => !modelFiles.has(source.file ?? ""))).designs;
+
   if (folder && !dryRun) await forgetDeleted(project, folder);
   const catalogue = await openCatalogue(project);
-  let all: Form[];
+  let allForms: Form[];
   let forms: Form[];
-  let changed: string[];
-  let kept: Design[];
+  let changedFiles: string[];
+  let toStore: Design[];
   try {
     const designSet = withDesigns(catalogue, designs);
-    all = listDistinctReferences(designs.filter(describesAForm)).map((reference) => resolveForm(designSet, reference));
-    forms = chooseForms(all, given, path);
-    const earlier = listSourceFiles(forms).filter((file) => !stamps.has(file));
-    changed = unread.length ? [] : listChangedFiles(catalogue, earlier);
-    kept = genuine.filter((design) => !displacesAnother(design, catalogue));
+    const references = listDistinctReferences(designs.filter(describesAForm));
+    allForms = references.map((reference) => resolveForm(designSet, reference));
+    forms = chooseForms(allForms, given, path);
+    const parsedEarlier = listSourceFiles(forms).filter((file) => !stamps.has(file));
+    changedFiles = unread.length > 0 ? [] : listChangedFiles(catalogue, parsedEarlier);
+    toStore = exported.filter((design) => !displacesAnother(design, catalogue));
   } finally {
     catalogue.close();
   }
 
   const most = origin === "model" ? MOST_LINES_FOR_A_MODEL : undefined;
-  const summary = m.parsed(all.length, unread.length, dryRun ? "dryRun" : kept.length ? "stored" : "unchanged");
+  const outcome = toStore.length > 0 ? "stored" : "unchanged";
+  const summary = m.parsed(allForms.length, unread.length, dryRun ? "dryRun" : outcome);
+  const modelPaths = [...modelFiles].slice(0, most).map((file) => toProjectPath(project.dir, file));
   const text = joinPhrases([
     describeAll(forms, { fuzzy, brief: origin === "model", most }),
     ...notes.slice(0, most),
     ...unread.slice(0, most).map(({ reason }) => reason),
-    changed.length > 0 && m.sourcesChanged(changed),
-    invented.size > 0 && m.writtenByModel([...invented].slice(0, most).map((file) => toProjectPath(project.dir, file))),
-    kept.length < genuine.length && m.keptEarlier,
+    changedFiles.length > 0 && m.sourcesChanged(changedFiles),
+    modelPaths.length > 0 && m.writtenByModel(modelPaths),
+    toStore.length < exported.length && m.keptEarlier,
     summary,
   ]);
-  if (!dryRun && kept.length)
-    await storeDesigns(project, kept, { stamps: [...stamps].filter(([file]) => !invented.has(file)) });
+  if (!dryRun && toStore.length > 0) {
+    await storeDesigns(project, toStore, { stamps: [...stamps].filter(([file]) => !modelFiles.has(file)) });
+  }
 
   const problems = unread.map(({ path, reason }) => ({ path, message: localize(reason, project.language) }));
   const result = { text, summary, failed: unread.length > 0, data: { forms: forms.map(formToJson), problems } };
-  if (dryRun || unread.length || changed.length) return result;
+  if (dryRun || unread.length > 0 || changedFiles.length > 0) return result;
+
   const content = joinPhrases([m.evidenceTitle(path), "```text", describeAll(forms, { brief: false }), "```\n"]);
-  return {
-    ...result,
-    evidence: createDataSourceEvidence(forms, { file: "data-source.md", content, known: await facts() }),
-  };
+  const evidence = createDataSourceEvidence(forms, { file: "data-source.md", content, known: await facts() });
+  return { ...result, evidence };
 }
 
 const describesAForm = ({ part }: Design) => part !== "lookup" && part !== "enum";
@@ -112,6 +118,7 @@ function describeAll(
     detail: !brief || Boolean(fuzzy),
     most: brief ? OVERVIEW_FIELDS : undefined,
   };
+  // A form that is shown in full names its own missing ancestors.
   const missing = [...new Set(inFull.length ? [] : forms.flatMap((form) => form.missingAncestors))];
   return joinPhrases([
     ...inFull.map((form) =>

@@ -11,17 +11,17 @@ import { findNewPlugins } from "./new-plugins.ts";
 import { describePlace } from "./show.ts";
 
 /** For the delivery report: whether the parsed metadata registers each plugin that the run added. */
-export async function reportRegistrations(places: ProjectFolders, run: RunUnderCheck): Promise<Phrase | undefined> {
+export async function reportRegistrations(folders: ProjectFolders, run: RunUnderCheck): Promise<Phrase | undefined> {
   const plugins = await findNewPlugins(await run.changes());
   if (!plugins.length) return undefined;
-  const lookup = await openLookup(places);
+  const lookup = await openLookup(folders);
   try {
     const words = (run.facts[FORM] ?? "").split(/[^\p{L}\p{N}_-]+/u).filter(Boolean);
     const targets = words.map((word) => lookup.named(word)).find((forms) => forms.length) ?? [];
     const involved = [...targets, ...plugins.flatMap(({ key }) => lookup.registrations(key).map(({ form }) => form))];
     const changed = lookup.changedSources(involved);
     const edited = listSourceFiles(involved)
-      .map((file) => toProjectPath(places.dir, file))
+      .map((file) => toProjectPath(folders.dir, file))
       .filter((path) => run.planned.includes(path));
     return joinPhrases([
       m.registrationTitle,
@@ -37,13 +37,13 @@ export async function reportRegistrations(places: ProjectFolders, run: RunUnderC
 }
 
 function describeRegistration(key: string, targets: readonly Form[], lookup: Lookup): Phrase {
-  const places = (form: Form) =>
+  const listRegistrations = (form: Form) =>
     form.plugins
       .filter((plugin) => plugin.className === key || plugin.script === key)
       .map((plugin) => m.registeredOn(formatFormTitle(form), describePlace(plugin)));
-  const here = targets.flatMap(places);
+  const here = targets.flatMap(listRegistrations);
   if (here.length) return joinPhrases(here, " ");
-  const elsewhere = [...new Set(lookup.registrations(key).map(({ form }) => form))].flatMap(places);
+  const elsewhere = [...new Set(lookup.registrations(key).map(({ form }) => form))].flatMap(listRegistrations);
   // An endpoint's answer lists no plugins.
   const [target] = targets.filter(({ roughTables }) => !roughTables);
   if (!target) return elsewhere.length ? joinPhrases(elsewhere, " ") : m.registrationUnknown;

@@ -1,3 +1,5 @@
+import { groupBy } from "../../core/groups.ts";
+import type { Family } from "../subject.ts";
 import { CHINESE_PART, type Design, isTrueFlag, LAYOUT_SUFFIX, normalizeId } from "./design.ts";
 import type { DesignSet, Reference } from "./design-set.ts";
 import { buildField } from "./fields.ts";
@@ -7,86 +9,114 @@ import { type Merged, mergeLayers } from "./merge.ts";
 
 type Item = Merged<DesignLayer>;
 
-/** A form with its ancestors and extensions applied, as far as the designSet has them. */
+/** Enterprise's PlugInType for IronPython. */
+const PYTHON_PLUGIN_TYPE = "1";
+
+/** Cosmic's dynamic forms and reports have these head entities, and no tables. */
+const HEADS_WITHOUT_TABLES = ["MainEntity", "ReportEntity"];
+
+/** A form with its ancestors and extensions applied, as far as `designSet` has them. */
 export function resolveForm(designSet: DesignSet, reference: Reference): Form {
   const { family, id } = reference;
   const own = designSet.parts(reference);
   const { layers, missing } = traceLineage(designSet, reference);
-  const merged = mergeLayers(layers);
-  const all = (kind: Item["kind"]) => merged.filter((item) => item.kind === kind);
-  const stated = <Name extends keyof Design>(name: Name) => findStated(own, name) ?? null;
-  const formId = stated("formId");
-  const [head] = all("head");
+  const byKind = groupBy(mergeLayers(layers), ({ kind }) => kind);
+  const listItems = (kind: Item["kind"]) => byKind.get(kind) ?? [];
+
+  const formId = findStated(own, "formId") ?? null;
+  const original = findStated(own, "extends");
+  const name = findName(own);
+
+  const [head] = listItems("head");
   const headKey = family === "cosmic" ? (formId ?? id) : head?.values.key || "FBillHead";
-  const headEntity = toEntity(headKey, "head", { ...all("form")[0]?.values, ...head?.values });
+  const headEntity = toEntity(headKey, "head", { ...listItems("form")[0]?.values, ...head?.values });
+  const headIds = [headKey, head?.values.oid ?? "", ...layers.map((layer) => layer.id)];
+  const { entries, findOwner } = linkEntries(family, listItems("entity"), headEntity, headIds);
 
-  // Cosmic names an owner by its id, and Enterprise by its key.
-  const entries = all("entity").filter(({ values }) => values.key);
-  const handle = (item: Item) => normalizeId(family, (family === "cosmic" ? item.id : item.values.key) ?? "");
-  const owners = new Map(entries.map((item) => [handle(item), toEntity(item.values.key ?? "", "entry", item.values)]));
-  const headHandles = new Set(
-    [headKey, head?.values.oid, ...layers.map((layer) => layer.id)].map((name) => normalizeId(family, name ?? "")),
+  const stored = !HEADS_WITHOUT_TABLES.includes(head?.values.tag ?? "");
+  const fields = listItems("field").flatMap(
+    (item) => buildField(item, { owner: findOwner(item), family, stored, designSet }) ?? [],
   );
-  const findOwner = ({ values: { owner = "" } }: Item) =>
-    owners.get(normalizeId(family, owner)) ??
-    (!owner || headHandles.has(normalizeId(family, owner)) ? headEntity : undefined);
-  for (const item of entries) {
-    const [entity, owner] = [owners.get(handle(item)), findOwner(item)];
-    if (entity && owner !== headEntity) Object.assign(entity, { kind: "subEntry", parent: owner?.key ?? null });
-  }
-
-  const stored = !["MainEntity", "ReportEntity"].includes(head?.values.tag ?? "");
-  const original = stated("extends");
-  const unresolvedEdits = [...all("field"), ...all("entity")].filter(({ addedBy }) => !addedBy).length;
+  const unresolvedEdits = [...listItems("field"), ...listItems("entity")].filter(({ addedBy }) => !addedBy).length;
   const parentUnknown = layers.some((layer) => layer.parentUnknown);
-  const translated = (wanted: string) => own.find(({ part }) => part === wanted)?.name;
-  const name = translated(CHINESE_PART) ?? translated(CHINESE_PART + LAYOUT_SUFFIX) ?? stated("name");
+  // A missing ancestor may override the route of the known ones, so then only the form's own route counts.
+  const ownLayers = layers.filter((layer) => layer.id === id || layer.id === original);
+  const dbRoute = missing.length > 0 ? findRoute(ownLayers) : head?.values.route;
+
   return {
     family,
     id,
     formId,
     name,
-    subsystem: stated("subsystem"),
-    // A missing ancestor may be the one that sets the route.
-    dbRoute:
-      (missing.length
-        ? findRoute(layers.filter((layer) => layer.id === id || layer.id === original))
-        : head?.values.route) || null,
+    subsystem: findStated(own, "subsystem") ?? null,
+    dbRoute: dbRoute || null,
     extends: original ? { id: original, formId: findFormId(designSet, { family, id: original }) } : null,
-    ancestors: [...new Set(layers.flatMap((layer) => (layer.role === "ancestor" ? layer.id : [])))],
+    ancestors: [...new Set(layers.filter(({ role }) => role === "ancestor").map((layer) => layer.id))],
     missingAncestors: missing,
     parentUnknown,
     unresolvedEdits,
-    complete: !missing.length && !parentUnknown && !unresolvedEdits,
+    complete: missing.length === 0 && !parentUnknown && unresolvedEdits === 0,
     template: own.some(({ elements }) => elements.some(({ values }) => isTrueFlag(values.template ?? undefined))),
     hasLayout: family === "enterprise" || own.some(({ part }) => part === "layout"),
     roughTables: layers.some((layer) => layer.roughTables),
     claimed: layers.some((layer) => layer.claimed),
-    entities: [...(head ? [{ ...headEntity, name }] : []), ...owners.values()],
-    fields: all("field").flatMap(
-      (item) => buildField(item, { owner: findOwner(item), family, stored, designSet: designSet }) ?? [],
-    ),
-    operations: all("operation").flatMap(({ values: { key, name = null, type = null } }) =>
+    entities: head ? [{ ...headEntity, name }, ...entries] : entries,
+    fields,
+    operations: listItems("operation").flatMap(({ values: { key, name = null, type = null } }) =>
       key ? { key, name, type } : [],
     ),
     plugins: [
-      ...all("plugin").map((item) => toPlugin(item)),
-      ...all("operation").flatMap(({ id, values, children }) =>
-        [...children.values()].map((item) => toPlugin(item, values.key ?? id)),
-      ),
+      ...listItems("plugin").map((item) => toPlugin(item)),
+      ...listItems("operation").flatMap(listOperationPlugins),
     ],
     sources: [...new Map([...layers, ...own].map(({ source }) => [source.label, source])).values()],
   };
 }
 
+/**
+ * Makes the entries, and tells sub-entries by their owner. `headIds` are the ids by which an element may name the head.
+ * `findOwner` gives undefined for an element whose owner lies in a missing ancestor.
+ */
+function linkEntries(family: Family, items: readonly Item[], head: Entity, headIds: readonly string[]) {
+  const named = items.filter(({ values }) => values.key);
+  // Cosmic names an owner by its id, and Enterprise by its key.
+  const getOwnerId = (item: Item) => normalizeId(family, family === "cosmic" ? item.id : (item.values.key ?? ""));
+  const entries = new Map(
+    named.map((item) => [getOwnerId(item), toEntity(item.values.key ?? "", "entry", item.values)]),
+  );
+  const ofHead = new Set(["", ...headIds.map((id) => normalizeId(family, id))]);
+
+  function findOwner({ values }: Item): Entity | undefined {
+    const ownerId = normalizeId(family, values.owner ?? "");
+    return entries.get(ownerId) ?? (ofHead.has(ownerId) ? head : undefined);
+  }
+
+  for (const item of named) {
+    const entry = entries.get(getOwnerId(item));
+    const owner = findOwner(item);
+    if (!entry || owner === head) continue;
+    entry.kind = "subEntry";
+    entry.parent = owner?.key ?? null;
+  }
+  return { entries: [...entries.values()], findOwner };
+}
+
 const findRoute = (layers: readonly DesignLayer[]) =>
   mergeLayers(layers).find(({ kind }) => kind === "head")?.values.route;
 
-/** The entity part has the last word, and a translation the least. */
-const findStated = <Name extends keyof Design>(parts: readonly Design[], name: Name) =>
-  parts.toSorted((a, b) => rank(a) - rank(b)).find((part) => part[name])?.[name];
+/** The Chinese name where there is one, since Cosmic keeps that in a language file. */
+function findName(parts: readonly Design[]): string | null {
+  const findTranslation = (wanted: string) => parts.find(({ part }) => part === wanted)?.name;
+  const translated = findTranslation(CHINESE_PART) ?? findTranslation(CHINESE_PART + LAYOUT_SUFFIX);
+  return translated ?? findStated(parts, "name") ?? null;
+}
 
-const rank = ({ part }: Design) => (part === "entity" ? 0 : part === "layout" ? 1 : 2);
+/** Where the parts of a form disagree, the entity counts first, then the layout, then a translation. */
+function findStated<Name extends keyof Design>(parts: readonly Design[], name: Name): Design[Name] | undefined {
+  const stating = parts.filter((design) => design[name]);
+  const findPart = (wanted: Design["part"]) => stating.find(({ part }) => part === wanted);
+  return (findPart("entity") ?? findPart("layout") ?? stating[0])?.[name];
+}
 
 /** An Enterprise form's id is its FormId, so that one needs no design. */
 const findFormId = (designSet: DesignSet, { family, id }: Reference) =>
@@ -103,12 +133,19 @@ const toEntity = (key: string, kind: Entity["kind"], values: Item["values"]): En
   parent: null,
 });
 
-const toPlugin = ({ values, addedBy }: Item, operation?: string): Plugin => ({
-  className: values.key ?? "",
-  place: operation ? "operation" : (values.place as Plugin["place"]),
-  operation,
-  python: values.type === "1",
-  script: values.script,
+/** An operation whose key only a missing ancestor knows goes by its id. */
+const listOperationPlugins = ({ id, values, children }: Item) =>
+  [...children.values()].map((item) => toPlugin(item, values.key ?? id));
+
+function toPlugin({ values, addedBy }: Item, operation?: string): Plugin {
   // Enterprise leaves out the default, which is on. Cosmic writes `true` out, so there silence is not a yes.
-  enabled: values.enabled ? isTrueFlag(values.enabled) : addedBy?.family === "enterprise" || null,
-});
+  const enabledByDefault = addedBy?.family === "enterprise" ? true : null;
+  return {
+    className: values.key ?? "",
+    place: operation ? "operation" : (values.place as Plugin["place"]),
+    operation,
+    python: values.type === PYTHON_PLUGIN_TYPE,
+    script: values.script,
+    enabled: values.enabled ? isTrueFlag(values.enabled) : enabledByDefault,
+  };
+}

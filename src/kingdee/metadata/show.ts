@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/groups.ts";
 import { type BilingualText, composeText, joinPhrases, type Phrase } from "../../core/language.ts";
 import { type Entity, type Form, type FormField, formatFormTitle, lacksPropertyNames, type Plugin } from "./form.ts";
 import { m } from "./messages.ts";
@@ -17,7 +18,7 @@ export const OVERVIEW_FIELDS = 120;
 export function describeForm(form: Form, view: FormView): BilingualText {
   const shown = view.fields.slice(0, view.most);
   const byEntity = new Map<string | null, FormField[]>(form.entities.map(({ key }) => [key, []]));
-  for (const field of shown) byEntity.get(field.entity)?.push(field) ?? byEntity.set(field.entity, [field]);
+  for (const [key, fields] of groupBy(shown, ({ entity }) => entity)) byEntity.set(key, fields);
   const entities = new Map(form.entities.map((entity) => [entity.key as string | null, entity]));
   return joinPhrases([
     describeHeading(form),

@@ -4,7 +4,7 @@ import type { Design } from "./design.ts";
 import { getReferenceKey } from "./design-set.ts";
 import { m } from "./messages.ts";
 
-/** A folder may hold a form and its backup. The one that was saved last counts, or failing a date, read last. */
+/** A folder may hold a form and its backup. The one that was saved last counts. With no dates, the one read last does. */
 export function pickNewestDesigns(all: readonly Design[]): { designs: Design[]; notes: BilingualText[] } {
   const newest = new Map<string, Design>();
   const notes: BilingualText[] = [];

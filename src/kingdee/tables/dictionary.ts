@@ -3,6 +3,8 @@ import { m } from "./messages.ts";
 import { formatColumnType, type TableColumn, type TableDescription } from "./table.ts";
 
 const CELLS = 9;
+/** A column's row starts with its number, as in "| 12 | fbillno | …". */
+const COLUMN_ROW = /^\s*\|\s*\d+\s*\|/;
 
 /**
  * One page of a Cosmic data dictionary: `# name-formid`, then for each table `## label table` and its columns under
@@ -26,7 +28,7 @@ export function readDictionaryPage(text: string, source: string): TableDescripti
         ? { family: "cosmic", table: name, name: label || undefined, forms, basis: "dictionary", source, columns: [] }
         : undefined;
       if (table) tables.set(name.toLowerCase(), table);
-    } else if (table && /^\s*\|\s*\d+\s*\|/.test(line)) {
+    } else if (table && COLUMN_ROW.test(line)) {
       const cells = line
         .trim()
         .replace(/^\||\|$/g, "")
@@ -40,6 +42,7 @@ export function readDictionaryPage(text: string, source: string): TableDescripti
 }
 
 function toColumn([, column = "", name = "", type, length, scale, , , ...rest]: string[]): TableColumn {
+  // A remark may be a link, as in "[供应商](supplier.md)", and may start by repeating the name.
   const remark = rest.join("|").replace(/^\[(.*)\]\([^()]*\)$/, "$1");
   const more = remark.startsWith(`${name},`) ? remark.slice(name.length + 1) : remark;
   return {

@@ -19,6 +19,7 @@ const HEADERS = {
 
 type Role = keyof typeof HEADERS;
 
+/** "Column_Name" becomes "columnname", and "字段名（英文）" becomes "字段名". */
 const normalizeHeader = (header: string) =>
   header
     .normalize("NFKC")
@@ -45,8 +46,10 @@ export function readExport(sheets: readonly Sheet[], family: Family, source: str
     for (const row of rows) {
       const cell = (role: Role) => row[places.get(role) ?? -1]?.replace(/^NULL$/, "") || undefined;
       const column = cell("column")?.replace(/^["[`]|["\]`]$/g, "");
-      // Rulers, totals, "(12 rows affected)" and a header that is repeated on each page.
-      if (!column || !/\p{L}/u.test(column) || cell("column") === header[places.get("column") ?? -1]) continue;
+      // This passes over rulers, totals, "(12 rows affected)" and a header that is repeated on each page.
+      const isHeader = cell("column") === header[places.get("column") ?? -1];
+      if (!column || !/\p{L}/u.test(column) || isHeader) continue;
+
       // Of merged cells, only the first has the table's name.
       current = cell("table")?.replace(/^.*\.|["[\]`]/g, "") ?? current;
       if (!current) continue;
@@ -71,12 +74,12 @@ export function readExport(sheets: readonly Sheet[], family: Family, source: str
 /** 字段名称 and 表名称 may hold the name in the database or the Chinese one; their cells tell which. */
 function assignRoles(header: readonly string[], rows: Sheet): Map<Role, number> {
   const sample = rows.slice(0, 50);
-  const holdsNames = (index: number) =>
+  const holdsDatabaseNames = (index: number) =>
     sample.filter((row) => /\p{Script=Han}/u.test(row[index] ?? "")).length * 2 <= sample.length;
   const places = new Map<Role, number>();
   for (const role of Object.keys(HEADERS) as Role[]) {
     const free = findCandidateColumns(header, role).filter((index) => ![...places.values()].includes(index));
-    const place = role === "table" || role === "column" ? free.find(holdsNames) : free[0];
+    const place = role === "table" || role === "column" ? free.find(holdsDatabaseNames) : free[0];
     if (place !== undefined) places.set(role, place);
   }
   return places;

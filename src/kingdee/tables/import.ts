@@ -20,18 +20,22 @@ const EXTENSIONS = [".md", ".csv", ".tsv", ".txt", ".xlsx"];
 
 /** Imports a column export, a dictionary page or a folder of them. A dictionary is Cosmic's; an export needs `family`. */
 export async function importTables(
-  places: ProjectFolders,
+  folders: ProjectFolders,
   spelt: string,
   family: Family | undefined,
   signal: AbortSignal,
 ): Promise<{ tables: TableDescription[]; unread: UncheckedFile[] }> {
-  const { folder, files } = await filesAt(places, spelt, { signal, extensions: EXTENSIONS, ignored: true });
+  const { folder, files } = await filesAt(folders, spelt, { signal, extensions: EXTENSIONS, ignored: true });
   const found: TableDescription[][] = [];
   const read = async (file: InputFile) => void found.push(await readTables(file, family));
-  const unread = folder ? await readEach(files, signal, read) : await Promise.all(files.map(read)).then(() => []);
+  // In a folder, a file that is refused is listed and the others are imported. One file alone fails the call.
+  let unread: UncheckedFile[] = [];
+  if (folder) unread = await readEach(files, signal, read);
+  else await Promise.all(files.map(read));
+
   const tables = found.flat();
   if (!tables.length && !unread.length) throw new Failure("not_found", m.nothingToImport(spelt));
-  if (tables.length) await storeTables(places, tables);
+  if (tables.length) await storeTables(folders, tables);
   return { tables, unread };
 }
 

@@ -34,12 +34,12 @@ const NOTHING: Imported = {
 
 const locateDatabase = ({ stateDir }: ProjectFolders) => join(stateDir, "kingdee-tables.db");
 
-const open = async (places: ProjectFolders) =>
-  (await import("../../store/database.ts")).openDatabase(locateDatabase(places), MIGRATIONS);
+const open = async (folders: ProjectFolders) =>
+  (await import("../../store/database.ts")).openDatabase(locateDatabase(folders), MIGRATIONS);
 
-export async function openImported(places: ProjectFolders): Promise<Imported> {
-  if (!existsSync(locateDatabase(places))) return NOTHING;
-  const database = await open(places);
+export async function openImported(folders: ProjectFolders): Promise<Imported> {
+  if (!existsSync(locateDatabase(folders))) return NOTHING;
+  const database = await open(folders);
   const values = (sql: string) => {
     const statement = database.prepare(sql);
     return (...given: unknown[]) => (statement.all(...given) as { value: string }[]).map(({ value }) => value);
@@ -56,8 +56,8 @@ export async function openImported(places: ProjectFolders): Promise<Imported> {
 }
 
 /** Stores all of the tables or none. They replace what their files held before, and any older export of the same table. */
-export async function storeTables(places: ProjectFolders, tables: readonly TableDescription[]): Promise<void> {
-  const database = await open(places);
+export async function storeTables(folders: ProjectFolders, tables: readonly TableDescription[]): Promise<void> {
+  const database = await open(folders);
   try {
     const forgetFile = database.prepare("DELETE FROM tables WHERE source = ?");
     const forgetExport = database.prepare("DELETE FROM tables WHERE family = ? AND name = ? AND basis = 'export'");

@@ -3,7 +3,7 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { KnownTable, Schema } from "../ksql/rules/names.ts";
 import type { Form } from "../metadata/form.ts";
 import type { Family } from "../subject.ts";
-import { getModulePrefix, openStructures, type Structures } from "./structures.ts";
+import { getModulePrefix, listFamilies, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
 
 /** With this many tables of one module imported, the module is taken to be whole. */
@@ -13,42 +13,42 @@ const PLATFORM_COLUMNS = /^f(?:masterid|parententryid|bitindex|srcindex)$/;
 
 /** What the SQL rules for names may rely on. With no family, a table is looked for in both. */
 export async function openSchema(
-  places: ProjectFolders,
+  folders: ProjectFolders,
   family: Family | undefined,
 ): Promise<Schema & { close(): void }> {
-  const structures = await openStructures(places);
-  const families: Family[] = family ? [family] : ["cosmic", "enterprise"];
-  const first = <T>(find: (family: Family, name: string) => T | undefined) => {
+  const structures = await openStructures(folders);
+
+  /** The first platform's answer for a name. It is remembered, since a script names one table many times. */
+  function askFamilies<T>(ask: (family: Family, name: string) => T | undefined) {
     const answers = new Map<string, T | undefined>();
     return (name: string) => {
-      if (!answers.has(name)) answers.set(name, families.map((each) => find(each, name)).find(Boolean));
+      if (!answers.has(name))
+        answers.set(
+          name,
+          listFamilies(family)
+            .map((each) => ask(each, name))
+            .find(Boolean),
+        );
       return answers.get(name);
     };
-  };
+  }
+
   return {
-    table: first((each, name) => {
+    table: askFamilies((each, name) => {
       const structure = structures.table(each, name);
       return structure && toKnownTable(structure, structures.formsIn(each, name));
     }),
-    suggestTables: first((each, name) => suggestTables(structures, each, name)),
+    suggestTables: askFamilies((each, name) => suggestTables(structures, each, name)),
     close: structures.close,
   };
 }
 
 function toKnownTable({ table, columns, sources }: Structure, forms: readonly Form[]): KnownTable {
   const bases = new Set(sources.map(({ basis }) => basis));
-  const fields = new Map<string, NonNullable<ReturnType<KnownTable["field"]>>>();
-  const translated = new Set<string>();
-  for (const { formId, id, fields: listed } of forms) {
-    for (const field of listed) {
-      if (field.storage === "language" && field.column) translated.add(field.column.toLowerCase());
-      for (const { key, column } of [field, ...(field.parts ?? []), { key: field.property, column: field.column }]) {
-        const place = column && { formId: formId ?? id, table: field.table ?? "?", column };
-        if (key && place) fields.set(key.toLowerCase(), place);
-        if (place && !fields.has(column.toLowerCase())) fields.set(column.toLowerCase(), place);
-      }
-    }
-  }
+  const fields = indexFields(forms);
+  // The metadata does not always say whether a multilingual field has a column in the main table too.
+  const multilingual = forms.flatMap((form) => form.fields.filter(({ storage }) => storage === "language"));
+  const multilingualColumns = new Set(multilingual.map(({ column }) => column?.toLowerCase()));
   return {
     name: table,
     columns: new Set(columns.map(({ column }) => column.toLowerCase())),
@@ -56,13 +56,30 @@ function toKnownTable({ table, columns, sources }: Structure, forms: readonly Fo
     field: (key) => fields.get(key),
     lacks(column) {
       if (bases.has("export")) return true;
-      if (bases.has("metadata")) return !PLATFORM_COLUMNS.test(column) && !translated.has(column);
+      if (bases.has("metadata")) return !PLATFORM_COLUMNS.test(column) && !multilingualColumns.has(column);
       // A dictionary cannot know this customer's own columns.
       return bases.has("dictionary") && !column.startsWith("fk_");
     },
   };
 }
 
+/** Each field's table and column, by its key, its property name and its column, all in lower case. A key counts first. */
+function indexFields(forms: readonly Form[]) {
+  const places = new Map<string, ReturnType<KnownTable["field"]>>();
+  for (const { formId, id, fields } of forms) {
+    for (const field of fields) {
+      for (const { key, column } of [field, ...(field.parts ?? []), { key: field.property, column: field.column }]) {
+        if (!column) continue;
+        const place = { formId: formId ?? id, table: field.table ?? "?", column };
+        if (key) places.set(key.toLowerCase(), place);
+        if (!places.has(column.toLowerCase())) places.set(column.toLowerCase(), place);
+      }
+    }
+  }
+  return places;
+}
+
+/** The tables that were probably meant. Undefined where too little is imported to say that this one does not exist. */
 function suggestTables({ named, table, imported }: Structures, family: Family, name: string): string[] | undefined {
   const ofForm = named(family, name).filter((other) =>
     table(family, other)?.forms.some(({ formId }) => formId.toLowerCase() === name),

@@ -20,8 +20,11 @@ export interface Structures {
   close(): void;
 }
 
-export async function openStructures(places: ProjectFolders): Promise<Structures> {
-  const [lookup, imported, bundled] = [await openLookup(places), await openImported(places), readBundledTables()];
+export async function openStructures(folders: ProjectFolders): Promise<Structures> {
+  const lookup = await openLookup(folders);
+  const imported = await openImported(folders);
+  const bundled = readBundledTables();
+
   const tableNames = (forms: readonly Form[]) => forms.flatMap(listFormTables).map(({ table }) => table.toLowerCase());
   const bundledWith = (family: Family, matches: (name: string) => boolean) =>
     bundled
@@ -68,3 +71,6 @@ export async function openStructures(places: ProjectFolders): Promise<Structures
 
 /** `t_pm_` for t_pm_purorderbill: the tables of one module or vendor share it. */
 export const getModulePrefix = (table: string): string => table.match(/^[^_]+_[^_]+_/)?.[0] ?? table.slice(0, 3);
+
+/** The platforms to look in: the one that is known, or both. */
+export const listFamilies = (family: Family | undefined): Family[] => (family ? [family] : ["cosmic", "enterprise"]);

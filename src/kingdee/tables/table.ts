@@ -1,6 +1,6 @@
 import type { Family } from "../subject.ts";
 
-/** One source's word on a table. Imported ones are stored, so a change of shape needs a migration in imported.ts. */
+/** What one source says about a table. Imported ones are stored, so a change of shape needs a migration in imported.ts. */
 export interface TableDescription {
   family: Family;
   table: string;
@@ -11,7 +11,7 @@ export interface TableDescription {
   columns: TableColumn[];
 }
 
-/** In order of authority. */
+/** What a description rests on, the most reliable first. */
 export const BASES = ["export", "dictionary", "metadata", "partial-metadata", "notes", "name-only"] as const;
 
 export type Basis = (typeof BASES)[number];
@@ -40,8 +40,8 @@ export function combineDescriptions(tables: readonly TableDescription[]): Struct
   for (const { basis, columns: listed } of ranked) {
     for (const column of listed) {
       const earlier = columns.get(column.column.toLowerCase());
-      if (earlier || best.basis !== "export" || basis === "export")
-        columns.set(column.column.toLowerCase(), fillGaps(earlier ?? column, column));
+      const mayAddColumns = best.basis !== "export" || basis === "export";
+      if (earlier || mayAddColumns) columns.set(column.column.toLowerCase(), fillGaps(earlier ?? column, column));
     }
   }
   const distinct = <T>(items: T[], key: (item: T) => string) => [
@@ -79,11 +79,16 @@ export const listTableNames = ({ table, name, forms }: TableDescription): string
 
 /** `varchar(80)` or `numeric(23,10)`. The length of other types, such as 64 for int8, says nothing. */
 export function formatColumnType(type: string | undefined, length?: string, precision?: string, scale?: string) {
-  // A size is a whole number, so whatever parts its thousands is no decimal point.
-  const size = (text = "") =>
-    Math.max(0, Number(text.normalize("NFKC").replace(/[.,'\s](?=\d{3}(?!\d))/g, ""))) || undefined;
   if (!type || type.includes("(")) return type || undefined;
-  if (/char|binary/i.test(type) && size(length)) return `${type}(${size(length)})`;
-  const digits = /^(?:numeric|decimal|number)$/i.test(type) && (size(precision) ?? size(length));
-  return digits ? `${type}(${digits},${size(scale) ?? 0})` : type;
+  const size = parseSize(length);
+  if (/char|binary/i.test(type) && size) return `${type}(${size})`;
+  const digits = parseSize(precision) ?? size;
+  const isDecimal = /^(?:numeric|decimal|number)$/i.test(type);
+  return isDecimal && digits ? `${type}(${digits},${parseSize(scale) ?? 0})` : type;
+}
+
+/** A size is a whole number, so "2,000" and "2.000" are both 2000. Zero, and SQL Server's -1 for MAX, are no size. */
+function parseSize(text = ""): number | undefined {
+  const size = Number(text.normalize("NFKC").replace(/[.,'\s](?=\d{3}(?!\d))/g, ""));
+  return size > 0 ? size : undefined;
 }

@@ -8,7 +8,7 @@ import { filesAt, type InputFile } from "../../inputs/files.ts";
 import { readDelimited, readWorkbook, type Sheet } from "../../inputs/sheets.ts";
 import { isZip } from "../../inputs/zip.ts";
 import type { Family } from "../../subject.ts";
-import { openStructures } from "../../tables/structures.ts";
+import { listFamilies, openStructures } from "../../tables/structures.ts";
 import type { TableColumn } from "../../tables/table.ts";
 import { parseScript } from "../syntax/script.ts";
 import { addBystanders } from "./bystanders.ts";
@@ -45,7 +45,7 @@ export async function loadSamples(
   const sheets = await readSheets(files, project);
   const usage = findUsage(scripts.flatMap((text) => parseScript(text).statements));
   const structures = await openStructures(project);
-  const families: Family[] = family ? [family] : ["cosmic", "enterprise"];
+  const families = listFamilies(family);
   const tables: SampleTable[] = [];
   const withBystanders: SampleTable[] = [];
   const withoutValues: string[] = [];

@@ -18,9 +18,9 @@ export type FormSearchResult = { name: string; failures: Failure[] } & (
 
 const MOST_CANDIDATES = 30;
 
-/** Asks each running system, then the catalogue. A system that answers has the last word, a "no" too. */
+/** Asks each running system, then the catalogue. The first system that answers counts, even where it has no such form. */
 export async function findForm(
-  places: ProjectFolders,
+  folders: ProjectFolders,
   { family, live, obstacle }: LiveSources,
   name: string,
   signal: AbortSignal,
@@ -33,12 +33,12 @@ export async function findForm(
     });
     if (!answer) continue;
     if ("candidates" in answer) return { name, failures, candidates: answer.candidates.slice(0, MOST_CANDIDATES) };
-    await storeAnswer(places, answer.designs);
+    await storeAnswer(folders, answer.designs);
     const form = resolveForm(withDesigns(NO_DESIGNS, answer.designs), { family, id: answer.id });
     return { name, failures, form, from: source.label, changed: [] };
   }
 
-  const lookup = await openLookup(places);
+  const lookup = await openLookup(folders);
   try {
     const named = lookup.named(name, family);
     const [form] = named;
@@ -57,14 +57,14 @@ export async function findForm(
   }
 }
 
-/** An extension that the system once gave and gives no longer was deleted there. */
-async function storeAnswer(places: ProjectFolders, designs: readonly Design[]): Promise<void> {
-  const catalogue = await openCatalogue(places);
+/** Stores the designs. An extension that the system gave before and no longer gives was deleted there, and is dropped. */
+async function storeAnswer(folders: ProjectFolders, designs: readonly Design[]): Promise<void> {
+  const catalogue = await openCatalogue(folders);
   const given = new Set(designs.map(({ id }) => id));
   const obsolete = designs
     .filter(({ part }) => part === "entity")
     .flatMap(({ id }) => catalogue.find("extends", id).flatMap(catalogue.parts))
     .filter(({ id, source }) => !source.file && !given.has(id));
   catalogue.close();
-  await storeDesigns(places, designs, { obsolete });
+  await storeDesigns(folders, designs, { obsolete });
 }

@@ -44,21 +44,28 @@ export async function queryForms(
   for (const name of names) results.push(await findForm(project, sources, name, call.signal));
   const forms = results.flatMap((result) => ("form" in result ? result.form : []));
   const unsettled = results.flatMap((result) => ("candidates" in result ? result : []));
-  const failures = [...new Map(results.flatMap((result) => result.failures).map((one) => [one.message, one])).values()];
+
+  // A source that is down fails in the same way for each name.
+  const allFailures = results.flatMap((result) => result.failures);
+  const failures = [...new Map(allFailures.map((failure) => [failure.message, failure])).values()];
   const notices: Phrase[] = failures.map(({ text }) => text);
-  if (failures[0] && !forms.length && unsettled.every(({ candidates }) => !candidates.length)) {
+  const foundNothing = forms.length === 0 && unsettled.every(({ candidates }) => candidates.length === 0);
+  if (failures[0] && foundNothing) {
     throw new Failure(failures[0].reason, joinPhrases(notices));
   }
   const changed = [...new Set(results.flatMap((result) => ("form" in result ? result.changed : [])))];
   if (changed.length) notices.push(metadata.sourcesChanged(changed));
 
   const shown = new Map(forms.map((form) => [form, filterFields(form.fields, args)]));
+  const asksForAll = call.origin !== "model" && (args.fuzzy || args.typeFilter || args.showDetail);
   const view = {
     sql: Boolean(args.sql),
     operations: Boolean(args.op),
     detail: args.showDetail ?? splitKeywords(args.fuzzy).length >= KEYWORDS_FOR_DETAIL,
-    most: call.origin === "model" || !(args.fuzzy || args.typeFilter || args.showDetail) ? OVERVIEW_FIELDS : undefined,
+    most: asksForAll ? undefined : OVERVIEW_FIELDS,
   };
+
+  // The project may hold the form's export, which nobody has parsed yet.
   const isUnknownEverywhere = sources.live.length === 0 && unsettled.some(({ candidates }) => candidates.length === 0);
   const exports = isUnknownEverywhere
     ? await listFiles(project.dir, { signal: call.signal, extensions: [".dym"] })
@@ -79,6 +86,7 @@ export async function queryForms(
     },
   };
   if (unsettled.length || changed.length) return result;
+
   const content = `${JSON.stringify({ forms: forms.map(formToJson) }, undefined, 2)}\n`;
   const known = await context.facts();
   return {

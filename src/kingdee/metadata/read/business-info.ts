@@ -32,7 +32,7 @@ export function readBusinessInfo(reply: unknown, source: DesignSource): Design |
     roughTables: true,
     elements: [
       { kind: "form", id: "", values: { primaryKey: readText(reply.PkFieldName) } },
-      ...listItems(reply.Entrys).flatMap(readEntity),
+      ...listRecords(reply.Entrys).flatMap(readEntity),
     ],
     source,
   };
@@ -42,7 +42,7 @@ export function readBusinessInfo(reply: unknown, source: DesignSource): Design |
 export function readRefusal(reply: unknown): string | undefined {
   const status = isRecord(reply) && isRecord(reply.Result) ? reply.Result.ResponseStatus : undefined;
   if (!isRecord(status) || String(status.IsSuccess).toLowerCase() !== "false") return undefined;
-  return listItems(status.Errors)
+  return listRecords(status.Errors)
     .flatMap(({ Message }) => readText(Message) ?? [])
     .join("; ");
 }
@@ -63,7 +63,7 @@ function readEntity(entity: Item): Element[] {
   };
   return [
     isHead ? { kind: "head", id: "", values } : { kind: "entity", id: key, values },
-    ...listItems(entity.Fields).flatMap((field) => readField(field, key)),
+    ...listRecords(entity.Fields).flatMap((field) => readField(field, key)),
   ];
 }
 
@@ -83,7 +83,7 @@ function readField(field: Item, owner: string): Element[] {
     length: Number(field.Editlen) > 0 ? readText(field.Editlen) : undefined,
     lookupForm: readText(field.LookUpObjectFormId),
   };
-  const children = listItems(field.Extends).flatMap(({ Value, Caption }): Element[] => {
+  const children = listRecords(field.Extends).flatMap(({ Value, Caption }): Element[] => {
     const value = readText(Value);
     return value ? [{ kind: "option", id: value, values: { key: value, name: readName(Caption) } }] : [];
   });
@@ -92,12 +92,13 @@ function readField(field: Item, owner: string): Element[] {
 
 /** A name is a list of its translations, as `[{"Key": 2052, "Value": "单据编号"}]`. */
 function readName(name: unknown): string | undefined {
-  const translations = listItems(name);
+  const translations = listRecords(name);
   const chinese = translations.find(({ Key }) => Number(Key) === SIMPLIFIED_CHINESE);
   return readText(name) ?? readText(chinese?.Value) ?? readText(translations[0]?.Value);
 }
 
-const listItems = (list: unknown): Item[] => (Array.isArray(list) ? list.filter(isRecord) : []);
+/** The objects in a list from a server. Anything that is no list has none. */
+export const listRecords = (list: unknown): Item[] => (Array.isArray(list) ? list.filter(isRecord) : []);
 
 const readText = (value: unknown): string | undefined =>
   typeof value === "object" || value === undefined ? undefined : String(value).trim() || undefined;

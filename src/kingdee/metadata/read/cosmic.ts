@@ -1,6 +1,6 @@
 import { CHINESE_PART, type Design, type DesignSource, type Element, isTrueFlag, LAYOUT_SUFFIX } from "../design.ts";
 import { asSingleton, mapTags, readElement, readPlugin } from "./elements.ts";
-import { type MetadataRow, readMetadataRow, splitIds, toLanguagePart } from "./row.ts";
+import { EXTENSION_DEV_TYPE, type MetadataRow, readMetadataRow, splitIds, toLanguagePart } from "./row.ts";
 import { findChild, listChildrenAt, readChildText, type XmlNode } from "./xml.ts";
 
 const NAMED = { Key: "key", Name: "name", TableName: "table" } as const;
@@ -49,13 +49,16 @@ export function readCosmicDesign(root: XmlNode, beside: MetadataRow, source: Des
     const elements = part === CHINESE_PART ? items.flatMap(readEntityElements).flatMap(toTranslation) : [];
     return { ...design, part, ancestors: [], elements };
   }
+
+  // A layout may show another form's entity, and then inherits that form's fields.
   const borrowed = !isEntity && row.entity !== id ? row.entity : undefined;
+  const isExtension = row.master !== id && (row.devType ?? EXTENSION_DEV_TYPE) === EXTENSION_DEV_TYPE;
   return {
     ...design,
     part: isEntity ? "entity" : "layout",
     subsystem: row.subsystem,
     ancestors: [...new Set([...splitIds(row.inheritPath), ...splitIds(row.parent), ...splitIds(borrowed)])],
-    extends: row.master !== id && (row.devType ?? "2") === "2" ? row.master : undefined,
+    extends: isExtension ? row.master : undefined,
     enabled: row.enabled === undefined ? undefined : isTrueFlag(row.enabled),
     borrowsEntity: borrowed ? true : undefined,
     elements: isEntity ? items.flatMap(readEntityElements) : readPagePlugins(root, "form"),

@@ -4,6 +4,7 @@ import { readEnterpriseDesign } from "./enterprise.ts";
 import { type MetadataRow, readMetadataRow } from "./row.ts";
 import { findChild, listChildrenAt, parseXml, type XmlNode } from "./xml.ts";
 
+/** A metadata document's first tag, also where XML or JSON has escaped its bracket. */
 const ROOT_TAG = /(?:<|&lt;|\\u003[cC])(?:Deploy|Entity|Form)Metadata\b/;
 
 /** Whether a file or cell is worth parsing. It says nothing about whether it is well formed. */
@@ -30,7 +31,7 @@ function findDesigns(node: XmlNode, row: MetadataRow, source: DesignSource): Des
   return node.children.flatMap((part) => findDesigns(part, inner, source));
 }
 
-/** A cell of a query's result. The shape of FKERNELXMLLANG is not known, so that one is left alone. */
+/** Whether a cell of a query's result holds a design. The shape of FKERNELXMLLANG is not known, so it is left alone. */
 export const holdsDesign = (column: string, text: string): boolean =>
   isXml(text) && !/^fkernelxmllang$/i.test(column) && (isDesignColumn(column) || mentionsMetadata(text));
 

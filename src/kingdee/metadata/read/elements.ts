@@ -28,5 +28,5 @@ export function readPlugin(node: XmlNode, tags: TagMap, place: string): Element 
   return { ...element, id: `${place} ${registered}`, values: { ...element.values, key, place, script } };
 }
 
-/** There is one of these in a form, and its oid differs from its ancestor's Id, so it is matched by kind. */
+/** A form has one head and one Form element. Their oids differ from the ancestor's Id, so they are merged by kind. */
 export const asSingleton = (element: Element): Element => ({ ...element, id: "", action: "edit" });

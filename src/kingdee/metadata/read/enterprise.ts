@@ -1,6 +1,6 @@
 import { type Design, type DesignSource, type Element, isGuid } from "../design.ts";
 import { asSingleton, mapTags, readElement, readPlugin } from "./elements.ts";
-import { type MetadataRow, splitIds } from "./row.ts";
+import { EXTENSION_DEV_TYPE, type MetadataRow, splitIds } from "./row.ts";
 import { listChildrenAt, readChildText, type XmlNode } from "./xml.ts";
 
 const NAMED = { Key: "key", Name: "name", TableName: "table" } as const;
@@ -35,7 +35,8 @@ export function readEnterpriseDesign(root: XmlNode, row: MetadataRow, source: De
   const stated = [...new Set([...splitIds(row.inheritPath).reverse(), ...splitIds(row.parent)])];
   // The oid names the root template, whatever lies between.
   const template = form?.action === "edit" ? form.oid : undefined;
-  const isExtension = row.devType ? row.devType === "2" : isGuid(formId ?? "");
+  const isExtension = row.devType ? row.devType === EXTENSION_DEV_TYPE : isGuid(formId ?? "");
+  const hasParent = !form || template !== undefined;
   return {
     family: "enterprise",
     id: (formId ?? source.label).toLowerCase(),
@@ -44,7 +45,7 @@ export function readEnterpriseDesign(root: XmlNode, row: MetadataRow, source: De
     name: row.name ?? readChildText(form, "Name"),
     subsystem: row.subsystem,
     ancestors: stated.length ? stated : splitIds(template),
-    parentUnknown: (!stated.length && (!form || template !== undefined)) || undefined,
+    parentUnknown: hasParent && stated.length === 0 ? true : undefined,
     extends: isExtension ? stated.at(-1) : undefined,
     elements: nodes.flatMap(readElements),
     source,

@@ -51,16 +51,21 @@ export async function readMetadata(
   return { designs, unread, stamps, folder };
 }
 
-/** Folders and packages hold many other XML and JSON files; only one that was named must be metadata. */
-async function readFileDesigns(bytes: Buffer, source: DesignSource, named: boolean): Promise<Design[]> {
+/** A key that only Enterprise's lookup rows, list rows and QueryBusinessInfo replies have. None of these holds XML. */
+const ENTERPRISE_JSON_KEY = /"(?:fformid|fcaption|entrys)\\?"/i;
+/** A bracket or a comment comes first. */
+const STARTS_AS_JSON = /^\s*(?:[[{]|\/[/*])/;
+
+/** Folders and packages hold many other XML and JSON files, so only a file that the caller named must be metadata. */
+async function readFileDesigns(bytes: Buffer, source: DesignSource, isNamed: boolean): Promise<Design[]> {
   const text = decodeText(bytes)?.text ?? "";
   const isDesignFile = /\.dymx?$/i.test(source.label);
-  if (!named && !isDesignFile && !mentionsMetadata(text) && !/"(?:fformid|fcaption|entrys)\\?"/i.test(text)) return [];
+  const isWorthReading = isNamed || isDesignFile || mentionsMetadata(text) || ENTERPRISE_JSON_KEY.test(text);
+  if (!isWorthReading) return [];
   if (isXml(text) || isDesignFile) return readXmlDesigns(text, {}, source);
-  const isJson = /^\s*(?:[[{]|\/[/*])/.test(text);
-  const rows = isJson ? undefined : await readDelimited(text, source.label, (cells) => cells.some(isDesignColumn));
-  return readResultDesigns(
-    rows ?? extractJson(text) ?? (isJson ? await parseEditedJson(text, source.label) : undefined),
-    source,
-  );
+
+  const result = STARTS_AS_JSON.test(text)
+    ? (extractJson(text) ?? (await parseEditedJson(text, source.label)))
+    : ((await readDelimited(text, source.label, (cells) => cells.some(isDesignColumn))) ?? extractJson(text));
+  return readResultDesigns(result, source);
 }

@@ -1,7 +1,19 @@
+import { joinPatterns } from "../../../core/patterns.ts";
 import { parseJson } from "../../../core/records.ts";
 
-const PIECE =
-  /'[^'\n]*'?|"[^"\n]*"?|\b(?:datetime\.\w+|Decimal|UUID)\((?:[^()]|\([^()]{0,200}(?:\([^()]{0,200}\))?\)){0,200}\)|\b(?:None|True|False)\b/g;
+/** The parts of Python's output that JSON spells differently. */
+const PIECE = joinPatterns(
+  [
+    // A string, even one that is cut short.
+    /'[^'\n]*'?|"[^"\n]*"?/,
+    // datetime.datetime(2024, 1, 31, tzinfo=timezone(timedelta(0))), with two levels of inner brackets at most.
+    /\b(?:datetime\.\w+|Decimal|UUID)\((?:[^()]|\([^()]{0,200}(?:\([^()]{0,200}\))?\)){0,200}\)/,
+    /\b(?:None|True|False)\b/,
+  ],
+  "g",
+);
+/** \x27, \u5355, \U0001f600, or a backslash before any other character. */
+const ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g;
 const WORDS = new Map([
   ["True", "true"],
   ["False", "false"],
@@ -26,7 +38,5 @@ function asJson(piece: string): string {
   if (piece.length < 2 || piece.at(-1) !== piece[0]) return "'";
   const decode = (_: string, code: string) =>
     code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES.get(code) ?? code);
-  return JSON.stringify(
-    piece.slice(1, -1).replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, decode),
-  );
+  return JSON.stringify(piece.slice(1, -1).replace(ESCAPE, decode));
 }

@@ -15,22 +15,37 @@ const MAX_JSON_DEPTH = 32;
 export function readResultDesigns(result: unknown, source: DesignSource): Design[] {
   const designs: Design[] = [];
   const enums = new Map<string, Design>();
-  let rows = 0;
+  let unnamedRows = 0;
 
   function visit(value: unknown, depth: number): void {
     if (depth > MAX_JSON_DEPTH) throw new Failure("invalid_input", m.jsonTooDeep(source.label, MAX_JSON_DEPTH));
     if (typeof value === "string") {
-      if (holdsDesign("", value)) readRow([["", value]]);
-      else if (/[[{]/.test(value) || mentionsMetadata(value))
-        visit(extractJson(value) ?? refuseIfMetadata(value), depth + 1);
+      visitText(value, depth);
     } else if (Array.isArray(value)) {
       for (const item of withHeader(value[0], value.slice(1)) ?? value) visit(item, depth + 1);
-    } else if (isRecord(value) && !readReply(value) && !readRow(Object.entries(value))) {
-      // An MCP server that gives structured content repeats it, perhaps shortened, as text.
-      if (value.structuredContent) return void visit(value.structuredContent, depth + 1);
-      const header = value.columns ?? value.fields ?? value.metaData ?? value.headers;
-      for (const item of Object.values(value)) visit(withHeader(header, item) ?? item, depth + 1);
+    } else if (isRecord(value)) {
+      visitRecord(value, depth);
     }
+  }
+
+  /** A string may be a document, or hold a whole result again as JSON. */
+  function visitText(text: string, depth: number): void {
+    if (holdsDesign("", text)) {
+      readRow([["", text]]);
+    } else if (/[[{]/.test(text) || mentionsMetadata(text)) {
+      visit(extractJson(text) ?? refuseIfMetadata(text), depth + 1);
+    }
+  }
+
+  function visitRecord(record: Record<string, unknown>, depth: number): void {
+    if (readReply(record) || readRow(Object.entries(record))) return;
+    // An MCP server that gives structured content repeats it, perhaps shortened, as text.
+    if (record.structuredContent) {
+      visit(record.structuredContent, depth + 1);
+      return;
+    }
+    const header = record.columns ?? record.fields ?? record.metaData ?? record.headers;
+    for (const item of Object.values(record)) visit(withHeader(header, item) ?? item, depth + 1);
   }
 
   function readReply(reply: unknown): boolean {
@@ -45,19 +60,27 @@ export function readResultDesigns(result: unknown, source: DesignSource): Design
     if (mentionsMetadata(text)) throw new Failure("invalid_input", m.unreadableResult(source.label));
   }
 
+  /** Says whether the cells were a row of a metadata table. */
   function readRow(cells: [string, unknown][]): boolean {
     const row = readMetadataRow(cells);
     const documents = cells.flatMap(([column, cell]) =>
       typeof cell === "string" && holdsDesign(column, cell) ? cell : [],
     );
-    const label = documents.length ? `${source.label} [${row.number ?? row.id ?? ++rows}]` : source.label;
-    for (const xml of documents) designs.push(...readXmlDesigns(xml, row, { ...source, label }));
-    const isRow = cells.some(([column]) => /^fid$/i.test(column));
-    const reference = documents.length || !isRow ? undefined : readEnterpriseReference(row, source);
-    if (reference?.part === "lookup") designs.push(reference);
-    else if (reference && enums.has(reference.id)) enums.get(reference.id)?.elements.push(...reference.elements);
-    else if (reference) enums.set(reference.id, reference);
-    return documents.length > 0 || reference !== undefined;
+    if (documents.length > 0) {
+      const label = `${source.label} [${row.number ?? row.id ?? ++unnamedRows}]`;
+      for (const xml of documents) designs.push(...readXmlDesigns(xml, row, { ...source, label }));
+      return true;
+    }
+
+    const hasId = cells.some(([column]) => /^fid$/i.test(column));
+    const reference = hasId ? readEnterpriseReference(row, source) : undefined;
+    if (!reference) return false;
+    // Each value of a list is a row, and together they are one design.
+    const sameList = enums.get(reference.id);
+    if (reference.part === "lookup") designs.push(reference);
+    else if (sameList) sameList.elements.push(...reference.elements);
+    else enums.set(reference.id, reference);
+    return true;
   }
 
   visit(result, 0);
@@ -68,9 +91,13 @@ export function readResultDesigns(result: unknown, source: DesignSource): Design
 export function extractJson(text: string): unknown {
   const whole = parseJson(text) ?? parsePythonRows(text);
   if (whole !== undefined) return whole;
+
   const inner = text.slice(text.search(/[[{]/), Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1);
   const value = parseJson(inner);
-  if (value !== undefined || !/^[[{].*[\]}]\r?\n/.test(inner)) return value;
+  if (value !== undefined) return value;
+
+  const isFirstLineWhole = /^[[{].*[\]}]\r?\n/.test(inner);
+  if (!isFirstLineWhole) return undefined;
   const lines = text
     .trim()
     .split(/(?:\r?\n)+/)
@@ -78,9 +105,10 @@ export function extractJson(text: string): unknown {
   return lines.includes(undefined) ? undefined : lines;
 }
 
-/** Rows that come as lists, with their columns named apart from them, as records. */
+/** The header `["fid"]` and the rows `[["a"]]` give `[{ fid: "a" }]`. Undefined where they have another shape. */
 function withHeader(header: unknown, rows: unknown): Record<string, unknown>[] | undefined {
-  if (!Array.isArray(header) || !Array.isArray(rows) || !rows.length || !rows.every(Array.isArray)) return undefined;
+  const isTable = Array.isArray(rows) && rows.length > 0 && rows.every(Array.isArray);
+  if (!Array.isArray(header) || !isTable) return undefined;
   const names = header.map((column) => (isRecord(column) ? column.name : column));
   if (!names.every((name) => typeof name === "string" && name.length <= 128)) return undefined;
   return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, row[index]])));

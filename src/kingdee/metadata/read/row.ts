@@ -20,6 +20,9 @@ const COLUMNS = {
   caption: ["caption"],
 };
 
+/** The FDEVTYPE of an extension, on both platforms. */
+export const EXTENSION_DEV_TYPE = "2";
+
 const NAMES = new Map(
   Object.entries(COLUMNS).flatMap(([name, columns]) =>
     columns.flatMap((column) => [[column, name] as const, [`f${column}`, name] as const]),
