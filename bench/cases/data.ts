@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { SALE_ORDER, startServer } from "../../test/kingdee/enterprise/server.mjs";
 import { dym, element, fdata, layout, TEMPLATE, zip } from "../../test/kingdee/metadata/documents.ts";
 import { tenTimes, throughEach } from "../interfaces.ts";
 import { atMost, figure, interleaved, KCODE, timed, workplace } from "../measure.ts";
@@ -12,22 +13,27 @@ export default async function data() {
     ...(await largeForm()),
     ...(await manyTables()),
     ...(await tenfold()),
+    ...(await serverForm()),
     await rehearsal(),
   ];
 }
 
 /** Half of the rows are backed up, changed, changed a second time and restored by a correlated subquery. */
-async function rehearsal() {
-  const rows = range(10_000).map(
+function repairFiles(count) {
+  const rows = range(count).map(
     (at) => `${1_800_000_000_000_000_000n + BigInt(at)},XS${at},${at % 2},2024-01-31,${at}.5,备注${at}`,
   );
-  const place = workplace({
+  return {
     "rows/tk_order.csv": `fid,fbillno,fsaler,fdate,famount,fnote\n${rows.join("\n")}\n`,
     "fix.sql": `SELECT fid, fsaler INTO tk_bak FROM tk_order WHERE fsaler = 1;
 UPDATE tk_order SET fsaler = 80 WHERE fid IN (SELECT fid FROM tk_bak);`,
     "undo.sql": `UPDATE tk_order SET (fsaler) = (SELECT b.fsaler FROM tk_bak b WHERE b.fid = tk_order.fid)
 WHERE EXISTS (SELECT 1 FROM tk_bak b WHERE b.fid = tk_order.fid);`,
-  });
+  };
+}
+
+async function rehearsal() {
+  const place = workplace(repairFiles(10_000));
   const rehearse = async () => {
     const sample = await tool(place, "kd_ksql_try", "path=fix.sql", "rows=rows", "rollback=undo.sql");
     if (!/5000 updated[\s\S]*restores every row/.test(sample.stdout)) throw new Error(sample.stdout);
@@ -47,6 +53,33 @@ INSERT INTO t_perm (fid, fcreatetime) VALUES ('${id}', {ts'2020-01-01 00:00:00'}
     )
     .join("");
 
+const REHEARSE = {
+  name: "kd_ksql_try",
+  args: { path: "fix.sql", rows: "rows", rollback: "undo.sql" },
+  shows: "restores every row",
+};
+
+/** The same repair as in `repairFiles`, with a statement for each row. */
+function mendOneByOne(count) {
+  const updates = range(count).map((at) => `UPDATE tk_order SET fsaler = 80 WHERE fbillno = 'XS${2 * at + 1}';`);
+  return `SELECT fid, fsaler INTO tk_bak FROM tk_order WHERE fsaler = 1;\n${updates.join("\n")}`;
+}
+
+/** A form from the stand-in for an Enterprise server, at the usual number of fields and at ten times that. */
+async function serverForm() {
+  async function time(fields) {
+    const [head] = SALE_ORDER.Entrys;
+    const Fields = range(fields).map((at) => ({ ...head.Fields[0], Key: `FField${at}`, FieldName: `FFIELD${at}` }));
+    const server = await startServer("bench-secret", undefined, { ...SALE_ORDER, Entrys: [{ ...head, Fields }] });
+    const place = workplace();
+    place.write(join(place.home, "kcode.jsonc"), JSON.stringify(server.settings));
+    const call = { name: "kd_enterprise_metadata", args: { form: "SAL_SaleOrder" }, shows: `${fields} fields` };
+    const env = { ...place.env, K3_SECRET: "bench-secret" };
+    return throughEach({ ...place, env }, call, { rounds: 1 }).finally(server.close);
+  }
+  return tenTimes("`kd_enterprise_metadata`, 400 fields", await time(400), await time(4000));
+}
+
 async function tenfold() {
   const cases = {
     "`kd_ksql_lint`, 500 repairs": (times) => [
@@ -56,6 +89,11 @@ async function tenfold() {
     "`kd_metadata_parse`, 30 forms": (times) => [
       Object.fromEntries(range(30 * times).map((at) => [`meta/${at}.dym`, form(`acme_bill${at}`, 20 + (at % 50))])),
       { name: "kd_metadata_parse", args: { path: "meta" }, shows: "catalogue is updated" },
+    ],
+    "`kd_ksql_try`, 1,000 rows": (times) => [repairFiles(1000 * times), REHEARSE],
+    "`kd_ksql_try`, 100 rows mended one by one": (times) => [
+      { ...repairFiles(200 * times), "fix.sql": mendOneByOne(100 * times) },
+      REHEARSE,
     ],
   };
   const rows = [];

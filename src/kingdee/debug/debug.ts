@@ -1,16 +1,22 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { toAbsolutePath } from "../../workspace/locate.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { Product, SubjectContext } from "../subject.ts";
 import { createLogAnalysis } from "./analysis.ts";
-import type { DebugArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { indexProjectCode } from "./own-code.ts";
 import { readLog } from "./read-log.ts";
 import { reportAnalysis } from "./report.ts";
 
+interface Arguments {
+  text?: string;
+  path?: string;
+  product?: Product;
+}
+
+/** `kd_debug`. */
 export async function debugLog(
-  { text, path, product }: DebugArguments,
+  { text, path, product }: Arguments,
   { project, target }: SubjectContext,
   call: ToolContext,
 ): Promise<ToolResult> {

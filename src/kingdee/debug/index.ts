@@ -1,10 +1,8 @@
-import { obj, opt, type Static, str } from "../../core/schema.ts";
+import { obj, opt, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
 import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
 
 const parameters = obj({ text: opt(str()), path: opt(str()), product: PRODUCT_PARAMETER });
-
-export type DebugArguments = Static<typeof parameters>;
 
 export function debug(context: SubjectContext): Subject {
   const tool = defineTool({

@@ -1,9 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases } from "../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { Product, SubjectContext } from "../subject.ts";
 import { withApiSources } from "./api/sources.ts";
-import type { ApiArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { parseQuery } from "./query.ts";
 import { type SearchContext, type SearchResult, toToolResult } from "./result.ts";
@@ -12,8 +11,19 @@ import { DEFAULT_LIMIT, searchEverySource, searchProse } from "./search.ts";
 const MAX_METHODS = 20;
 const ARTICLES_BESIDE = 2;
 
+interface Arguments {
+  product?: Product;
+  mode: "search" | "search-method" | "detail";
+  query: string;
+  config?: string;
+  method?: string;
+  compact?: boolean;
+  dryRun?: boolean;
+}
+
+/** `kd_cosmic_api`. */
 export async function lookUpCosmicApi(
-  args: ApiArguments,
+  args: Arguments,
   context: SubjectContext,
   call: ToolContext,
 ): Promise<ToolResult> {

@@ -1,4 +1,4 @@
-import { bool, int, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
+import { bool, int, obj, oneOf, opt, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
 import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
 
@@ -13,9 +13,6 @@ const apiParameters = obj({
   compact: opt(bool()),
   dryRun: opt(bool()),
 });
-
-export type SearchArguments = Static<typeof searchParameters>;
-export type ApiArguments = Static<typeof apiParameters>;
 
 export function knowledge(context: SubjectContext): Subject {
   const search = defineTool({

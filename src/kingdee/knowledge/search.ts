@@ -1,10 +1,9 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { Product, SubjectContext } from "../subject.ts";
 import { contains } from "./api/source.ts";
 import { withApiSources } from "./api/sources.ts";
 import { readArticles } from "./articles.ts";
-import type { SearchArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { type KnowledgeQuery, parseQuery } from "./query.ts";
 import { rankPassages } from "./rank.ts";
@@ -18,8 +17,15 @@ const TECHNOLOGIES = /^(?:IronPython|(?:King|Java|Type)Script|(?:Web|Open)API|K3
 
 type Options = { limit: number; config?: string } & Pick<SubjectContext, "searchLessons">;
 
+interface Arguments {
+  query: string;
+  product?: Product;
+  limit?: number;
+}
+
+/** `kd_search`. */
 export async function searchKnowledge(
-  { query, product, limit = DEFAULT_LIMIT }: SearchArguments,
+  { query, product, limit = DEFAULT_LIMIT }: Arguments,
   { project, target, searchLessons }: SubjectContext,
   call: ToolContext,
 ): Promise<ToolResult> {

@@ -1,8 +1,9 @@
 import type { CheckFinding } from "../subject.ts";
+import type { Schema } from "../tables/schema.ts";
 import { findBackupProblems } from "./rules/backup.ts";
 import { findDialectProblems } from "./rules/dialect.ts";
 import { findMalformedProblems } from "./rules/malformed.ts";
-import { findNameProblems, type Schema } from "./rules/names.ts";
+import { findNameProblems } from "./rules/names.ts";
 import { KSQL_RULES, type LintProblem } from "./rules/rule.ts";
 import { findSafetyProblems } from "./rules/safety.ts";
 import { parseScript } from "./syntax/script.ts";

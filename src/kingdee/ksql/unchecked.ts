@@ -1,7 +1,7 @@
 import type { UncheckedRule } from "../findings/report.ts";
 import type { Family } from "../subject.ts";
+import type { Schema } from "../tables/schema.ts";
 import { m } from "./messages.ts";
-import type { Schema } from "./rules/names.ts";
 import { isTemporary, runsHiddenSql } from "./rules/safety.ts";
 import { findCreatedTable } from "./rules/tables.ts";
 import { parseScript } from "./syntax/script.ts";

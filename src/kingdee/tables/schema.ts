@@ -1,10 +1,28 @@
 import { findNearest } from "../../core/nearest.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
-import type { KnownTable, Schema } from "../ksql/rules/names.ts";
 import type { Form } from "../metadata/form.ts";
 import type { Family } from "../subject.ts";
 import { getModulePrefix, listFamilies, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
+
+/** What is known of the database. Every name that goes in is in lower case. */
+export interface Schema {
+  table(name: string): KnownTable | undefined;
+  /** Where the table is known not to exist, the names that were probably meant. */
+  suggestTables(name: string): string[] | undefined;
+}
+
+export interface KnownTable {
+  name: string;
+  /** In lower case. */
+  columns: ReadonlySet<string>;
+  /** Some source lists all of its columns, or all of the standard ones. */
+  isComplete: boolean;
+  /** Whether the structure is known well enough to say that it has no such column. */
+  lacks(column: string): boolean;
+  /** The field that plugins call by this name, on a form that is stored in the table. */
+  field(key: string): { formId: string; table: string; column: string } | undefined;
+}
 
 /** With this many tables of one module imported, the module is taken to be whole. */
 const WHOLE_MODULE = 20;

@@ -83,7 +83,7 @@ export const succeed = (NeedReturnData) => ({
 });
 export const refuse = (Message) => ({ Result: { ResponseStatus: { IsSuccess: false, Errors: [{ Message }] } } });
 
-export async function startServer(secret, onCall = () => {}) {
+export async function startServer(secret, onCall = () => {}, saleOrder = SALE_ORDER) {
   const sessions = new Set();
   const state = { calls: [], keepsSessions: true };
 
@@ -107,7 +107,7 @@ export async function startServer(secret, onCall = () => {}) {
     const session = /kdservice-sessionid=([^;]+)/.exec(request.headers.cookie ?? "")?.[1];
     if (!sessions.has(session)) return refuse("会话信息已丢失，请重新登录");
     const { FormId } = JSON.parse(new URLSearchParams(body).get("data"));
-    return FormId.toLowerCase() === "sal_saleorder" ? succeed(SALE_ORDER) : refuse(`标识为“${FormId}”的业务对象不存在`);
+    return FormId.toLowerCase() === "sal_saleorder" ? succeed(saleOrder) : refuse(`标识为“${FormId}”的业务对象不存在`);
   }
 
   const methods = { "AuthService.LoginBySign": logIn, "DynamicFormService.QueryBusinessInfo": queryBusinessInfo };

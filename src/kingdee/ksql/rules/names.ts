@@ -1,4 +1,5 @@
 import { findNearest } from "../../../core/nearest.ts";
+import type { KnownTable, Schema } from "../../tables/schema.ts";
 import type { SqlQuery, TableUse } from "../syntax/queries.ts";
 import type { ParsedStatement } from "../syntax/script.ts";
 import { type ColumnUse, collectTerms } from "../syntax/terms.ts";
@@ -6,25 +7,6 @@ import { isName, listNodeSequences, normalizeName, type SqlNode, unquoteName } f
 import { m } from "./messages.ts";
 import { createProblem, type LintProblem } from "./rule.ts";
 import { findCreatedTable, findDefinedTable } from "./tables.ts";
-
-/** What is known of the database. Every name that goes in is in lower case. */
-export interface Schema {
-  table(name: string): KnownTable | undefined;
-  /** Where the table is known not to exist, the names that were probably meant. */
-  suggestTables(name: string): string[] | undefined;
-}
-
-export interface KnownTable {
-  name: string;
-  /** In lower case. */
-  columns: ReadonlySet<string>;
-  /** Some source lists all of its columns, or all of the standard ones. */
-  isComplete: boolean;
-  /** Whether the structure is known well enough to say that it has no such column. */
-  lacks(column: string): boolean;
-  /** The field that plugins call by this name, on a form that is stored in the table. */
-  field(key: string): { formId: string; table: string; column: string } | undefined;
-}
 
 /** The tables in which a column may lie. It gives none where one of them is unknown, since the column may be there. */
 type ColumnScope = (qualifier: string | undefined) => KnownTable[];

@@ -1,7 +1,7 @@
 import { CHINESE_PART, type Design, type DesignSource, type Element, isTrueFlag, LAYOUT_SUFFIX } from "../design.ts";
 import { asSingleton, mapTags, readElement, readPlugin } from "./elements.ts";
 import { EXTENSION_DEV_TYPE, type MetadataRow, readMetadataRow, splitIds, toLanguagePart } from "./row.ts";
-import { findChild, listChildrenAt, readChildText, type XmlNode } from "./xml.ts";
+import { findDescendant, listChildrenAt, readChildText, type XmlNode } from "./xml.ts";
 
 const NAMED = { Key: "key", Name: "name", TableName: "table" } as const;
 const HEAD = mapTags({ ...NAMED, dbRoute: "route", PkFieldName: "primaryKey", PkId: "oid", Template: "template" });
@@ -90,7 +90,9 @@ function readPagePlugins(page: XmlNode | undefined, place: string): Element[] {
     .filter(({ tag }) => tag.endsWith("FormAp"))
     .flatMap((form) => [
       ...readPlugins(form, place),
-      ...Object.entries(PAGES).flatMap(([tag, inner]) => readPagePlugins(findChild(form, tag, "FormMetadata"), inner)),
+      ...Object.entries(PAGES).flatMap(([tag, inner]) =>
+        readPagePlugins(findDescendant(form, tag, "FormMetadata"), inner),
+      ),
     ]);
 }
 

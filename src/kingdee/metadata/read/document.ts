@@ -2,7 +2,7 @@ import type { Design, DesignSource } from "../design.ts";
 import { readCosmicDesign } from "./cosmic.ts";
 import { readEnterpriseDesign } from "./enterprise.ts";
 import { type MetadataRow, readMetadataRow } from "./row.ts";
-import { findChild, listChildrenAt, parseXml, type XmlNode } from "./xml.ts";
+import { findDescendant, listChildrenAt, parseXml, type XmlNode } from "./xml.ts";
 
 /** A metadata document's first tag, also where XML or JSON has escaped its bracket. */
 const ROOT_TAG = /(?:<|&lt;|\\u003[cC])(?:Deploy|Entity|Form)Metadata\b/;
@@ -18,7 +18,8 @@ export const readXmlDesigns = (text: string, row: MetadataRow, source: DesignSou
 
 function findDesigns(node: XmlNode, row: MetadataRow, source: DesignSource): Design[] {
   // Both platforms call their root FormMetadata.
-  if (node.tag === "FormMetadata" && findChild(node, "BusinessInfo")) return [readEnterpriseDesign(node, row, source)];
+  if (node.tag === "FormMetadata" && findDescendant(node, "BusinessInfo"))
+    return [readEnterpriseDesign(node, row, source)];
   if (node.tag === "EntityMetadata" || node.tag === "FormMetadata") {
     return node.children.length || row.locale ? [readCosmicDesign(node, row, source)] : [];
   }

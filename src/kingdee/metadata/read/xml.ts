@@ -43,12 +43,12 @@ export function parseXml(text: string, label: string): XmlNode {
   return top;
 }
 
-export const findChild = (node: XmlNode | undefined, ...path: string[]): XmlNode | undefined =>
+export const findDescendant = (node: XmlNode | undefined, ...path: string[]): XmlNode | undefined =>
   path.reduce((at, tag) => at?.children.find((candidate) => candidate.tag === tag), node);
 
 export const listChildrenAt = (node: XmlNode | undefined, ...path: string[]): XmlNode[] =>
-  findChild(node, ...path)?.children ?? [];
+  findDescendant(node, ...path)?.children ?? [];
 
 /** A direct child's text; undefined where it is absent or empty. */
 export const readChildText = (node: XmlNode | undefined, tag: string): string | undefined =>
-  findChild(node, tag)?.text.trim() || undefined;
+  findDescendant(node, tag)?.text.trim() || undefined;
