@@ -66,13 +66,13 @@ export async function openCatalogue(folders: ProjectFolders): Promise<Catalogue>
   };
 }
 
-/** Nobody can tell any longer who wrote a file that is gone, so it counts as changed. */
+/** The files that differ from when they were parsed. One that is gone counts too, since nobody can tell who wrote it. */
 export function listChangedFiles(catalogue: Catalogue, paths: readonly string[]): string[] {
   const stamps = paths.map(readFileStamp);
   return paths.filter((path, index) => !stamps[index] || stamps[index] !== catalogue.readStamp(path));
 }
 
-/** A folder that is parsed again gives up the designs of the files that have left it. */
+/** Drops the designs of the files that are no longer in this folder. */
 export async function forgetDeleted(folders: ProjectFolders, folder: string): Promise<void> {
   if (!existsSync(locateDatabase(folders))) return;
   const database = await open(folders);

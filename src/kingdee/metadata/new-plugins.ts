@@ -2,13 +2,13 @@ import type { ChangedFile } from "../../core/profile.ts";
 import type { SgNode } from "../../workspace/syntax.ts";
 import { digestScript } from "./design.ts";
 
-/** The platform's base classes, and most teams' own, say so in their names. A validator is added by a plugin instead. */
+/** The base classes of plugins have "plugin" in their names. A validator has not, and needs no registration. */
 const PLUGIN_BASE = /plugin/i;
 
 /** An IronPython plugin has no class of its own: it reaches the platform through `clr` or `this`. */
 const PYTHON_PLUGIN = /^[ \t]*(?:clr\.AddReference|from Kingdee\.)|\bthis\.(?:View|Model|Context)\b/m;
 
-/** `key` is what the metadata knows it by. */
+/** `key` is what the metadata knows it by: a class's full name, or the digest of a Python plugin's text. */
 export interface NewPlugin {
   label: string;
   key: string;

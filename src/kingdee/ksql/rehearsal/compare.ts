@@ -33,7 +33,7 @@ export function compareStates(table: SampleTable, before: TableState, after: Tab
   const bystanders = new Set(table.bystanders.map((row) => row[table.key]));
   const gone = groupBy(subtractRows(before.rows, after.rows).map(parseRow), (row) => row[table.key]);
 
-  function describe(change: RowChange["change"], old: Row, now: Row): RowChange[] {
+  function toChange(change: RowChange["change"], old: Row, now: Row): RowChange[] {
     const key = (change === "inserted" ? now : old)[table.key];
     const cells = columns
       .map((column, at) => ({ column, before: old[at] ?? null, after: now[at] ?? null }))
@@ -45,7 +45,7 @@ export function compareStates(table: SampleTable, before: TableState, after: Tab
   const changes = subtractRows(after.rows, before.rows).flatMap((text) => {
     const now = parseRow(text);
     const old = gone.get(now[table.key])?.pop();
-    return describe(old ? "updated" : "inserted", old ?? [], now);
+    return toChange(old ? "updated" : "inserted", old ?? [], now);
   });
-  return [...changes, ...[...gone.values()].flat().flatMap((old) => describe("deleted", old, []))];
+  return [...changes, ...[...gone.values()].flat().flatMap((old) => toChange("deleted", old, []))];
 }

@@ -5,36 +5,39 @@ import { classifyType, NOT_A_DATE, quoteText, raiseError } from "./values.ts";
 /** `args` are already translated. `now` is a literal. Undefined is a form of the call that has no translation. */
 type Translation = (args: string[], now: string) => string | undefined;
 
-const renamed =
-  (name: string): Translation =>
-  (args) =>
-    `${name}(${args.join(", ")})`;
-const datePart =
-  (format: string): Translation =>
-  ([date]) =>
-    `CAST(strftime('${format}', ${date}) AS INTEGER)`;
-const adding =
-  (unit: string): Translation =>
-  ([date, count]) =>
-    addToDate(unit, count, date);
-const cast =
-  (type: string): Translation =>
-  ([value, format]) =>
-    format ? undefined : `CAST(${value} AS ${type})`;
+/** The same call under SQLite's name for it. */
+function renameTo(name: string): Translation {
+  return (args) => `${name}(${args.join(", ")})`;
+}
 
+function extractDatePart(format: string): Translation {
+  return ([date]) => `CAST(strftime('${format}', ${date}) AS INTEGER)`;
+}
+
+function addUnits(unit: string): Translation {
+  return ([date, count]) => addToDate(unit, count, date);
+}
+
+/** A call with a format, such as `TO_CHAR(fdate, 'YYYY')`, has no translation. */
+function castTo(type: string): Translation {
+  return ([value, format]) => (format ? undefined : `CAST(${value} AS ${type})`);
+}
+
+/** SQLite has these under the same name. */
 const SAME = `ABS ACOS ASIN ATAN ATN2 AVG CEILING CHAR CHARINDEX COALESCE CONCAT COS COUNT DENSE_RANK EXP FLOOR IIF INSTR LOG10
   LOWER LTRIM MAX MIN NULLIF PI POWER RANK REPLACE ROW_NUMBER RTRIM SIGN SIN SQRT SUM TAN TRIM UPPER`;
 
+/** A key may list several names that are translated alike. */
 const TRANSLATIONS: Record<string, Translation> = {
-  ...Object.fromEntries(SAME.split(/\s+/).map((name) => [name, renamed(name)])),
-  "ISNULL NVL IFNULL": renamed("ifnull"),
-  "SUBSTRING SUBSTR": renamed("substr"),
-  LENGTH: renamed("length"),
+  ...Object.fromEntries(SAME.split(/\s+/).map((name) => [name, renameTo(name)])),
+  "ISNULL NVL IFNULL": renameTo("ifnull"),
+  "SUBSTRING SUBSTR": renameTo("substr"),
+  LENGTH: renameTo("length"),
   LEN: ([text]) => `length(rtrim(${text}))`,
-  LCASE: renamed("lower"),
-  UCASE: renamed("upper"),
-  ASCII: renamed("unicode"),
-  CEIL: renamed("ceiling"),
+  LCASE: renameTo("lower"),
+  UCASE: renameTo("upper"),
+  ASCII: renameTo("unicode"),
+  CEIL: renameTo("ceiling"),
   LEFT: ([text, count]) => `substr(${text}, 1, ${count})`,
   RIGHT: ([text, count]) => `substr(${text}, -(${count}), ${count})`,
   MOD: ([a, b]) => `((${a}) % (${b}))`,
@@ -44,24 +47,24 @@ const TRANSLATIONS: Record<string, Translation> = {
   NEWID: () => "uuid()",
   "NOW GETDATE": (_, now) => now,
   CURDATE: (_, now) => `datetime(${now}, 'start of day')`,
-  YEAR: datePart("%Y"),
-  MONTH: datePart("%m"),
-  "DAY DAYOFMONTH": datePart("%d"),
-  HOUR: datePart("%H"),
-  MINUTE: datePart("%M"),
-  SECOND: datePart("%S"),
-  ADD_YEARS: adding("year"),
-  ADD_MONTHS: adding("month"),
-  ADD_DAYS: adding("day"),
-  ADD_HOURS: adding("hour"),
-  ADD_MINUTES: adding("minute"),
-  ADD_SECONDS: adding("second"),
+  YEAR: extractDatePart("%Y"),
+  MONTH: extractDatePart("%m"),
+  "DAY DAYOFMONTH": extractDatePart("%d"),
+  HOUR: extractDatePart("%H"),
+  MINUTE: extractDatePart("%M"),
+  SECOND: extractDatePart("%S"),
+  ADD_YEARS: addUnits("year"),
+  ADD_MONTHS: addUnits("month"),
+  ADD_DAYS: addUnits("day"),
+  ADD_HOURS: addUnits("hour"),
+  ADD_MINUTES: addUnits("minute"),
+  ADD_SECONDS: addUnits("second"),
   DATEADD: ([unit = "", count, date]) => addToDate(readUnit(unit), count, date),
   DATEDIFF: ([unit = "", from, to]) =>
     readUnit(unit) === "day" ? `CAST(julianday(date(${to})) - julianday(date(${from})) AS INTEGER)` : undefined,
   TO_DATE: ([text = ""]) => parseDate(text),
-  TO_CHAR: cast("TEXT"),
-  "TO_INT TO_INTEGER": cast("INTEGER"),
+  TO_CHAR: castTo("TEXT"),
+  "TO_INT TO_INTEGER": castTo("INTEGER"),
   "TO_NUMBER TO_DECIMAL": ([value, , scale]) => (scale ? `round(${value}, ${scale})` : `CAST(${value} AS NUMERIC)`),
   CONVERT: ([type = "", value = "", style]) => (style ? formatDate(value, type, style) : convert(value, type)),
   CAST([expression = ""]) {

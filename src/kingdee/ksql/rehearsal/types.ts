@@ -62,6 +62,7 @@ export interface RowChange {
   cells: { column: string; before: Cell; after: Cell }[];
 }
 
+/** What one run of one script did. */
 export interface ScriptResult {
   /** Against the state before the script; for a rollback, against the state before the repair. */
   changes: RowChange[];

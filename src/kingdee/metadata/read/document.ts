@@ -16,6 +16,7 @@ export const isXml = (text: string): boolean => /^\s*</.test(text);
 export const readXmlDesigns = (text: string, row: MetadataRow, source: DesignSource): Design[] =>
   findDesigns(parseXml(text, source.label), row, source);
 
+/** Walks down through wrappers. The simple children of each wrapper are taken as columns of the design's row. */
 function findDesigns(node: XmlNode, row: MetadataRow, source: DesignSource): Design[] {
   // Both platforms call their root FormMetadata.
   if (node.tag === "FormMetadata" && findDescendant(node, "BusinessInfo"))
