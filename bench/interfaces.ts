@@ -65,7 +65,7 @@ const ALLOW = ["--allow", ALLOWED.join()];
 const PROGRAM = `const runtime = new (require(process.argv[1]).Runtime)(".", {}, { allow: ${JSON.stringify(ALLOWED)} });
 runtime.run(process.argv[2]).then(({ text }) => console.log(text)).finally(() => runtime.close());`;
 
-const WAYS = {
+export const WAYS = {
   tool: (place, { name, args }) => timed([KCODE, "tool", name, ...pairsOf(args)], place, DONE_OR_FINDINGS),
   run: (place, { line }) => timed([KCODE, "run", ...ALLOW, line], place, DONE_OR_FINDINGS),
   library: (place, { line }) => timed(["-e", PROGRAM, resolve("dist/lib/index.js"), line], place),

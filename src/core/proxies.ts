@@ -25,9 +25,17 @@ export function chooseProxy(url: URL, proxies: Proxies | undefined): string | un
   if (!proxies) return undefined;
   const exceptions = proxies.noProxy.toLowerCase().split(/[,\s]+/);
   if (exceptions.some((exception) => matchesException(url, exception))) return undefined;
-  if (url.protocol === "https:" && proxies.httpsProxy) return proxies.httpsProxy;
-  return proxies.httpProxy || undefined;
+
+  const proxy = (url.protocol === "https:" && proxies.httpsProxy) || proxies.httpProxy;
+  // A proxy on another computer cannot reach this one, and would only be shown what was meant for a local model.
+  const wouldLeaveComputer = isLoopback(url) && !isLoopback(URL.parse(proxy));
+  return proxy && !wouldLeaveComputer ? proxy : undefined;
 }
+
+/** localhost, ollama.localhost, 127.0.0.1 and [::1]. */
+const LOOPBACK_HOST = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+const isLoopback = (url: URL | null): boolean => LOOPBACK_HOST.test(url?.hostname ?? "");
 
 /** A host with an optional port. "corp.cn", ".corp.cn" and "*.corp.cn" all cover corp.cn and llm.corp.cn. */
 const EXCEPTION = /^(?:\*?\.)?(?<host>\[.+\]|[^:]+)(?::(?<port>\d+))?$/;

@@ -26,6 +26,8 @@ test.each([
   ["https://llm.corp.cn", { https_proxy: "socks5h://a:1", HTTPS_PROXY: "http://b:1" }, "socks5h://a:1"],
   ["https://llm.corp.cn", { HTTP_PROXY: "a:1" }, "http://a:1"],
   ["http://llm.corp.cn", { HTTPS_PROXY: "a:1" }, undefined],
+  ["http://127.0.0.1:11434", { HTTP_PROXY: "proxy.corp.cn:8080" }, undefined],
+  ["http://localhost:11434", { HTTP_PROXY: "127.0.0.1:7890" }, "http://127.0.0.1:7890"],
 ])("%s with %j goes through %s", (url, env, proxy) => {
   expect(chooseProxy(new URL(url), readProxies(env))).toBe(proxy);
 });
@@ -38,8 +40,8 @@ test.each([
   ["corp.cn", "https://evilcorp.cn", false],
   ["corp.cn:443", "https://corp.cn", true],
   ["corp.cn:8443", "https://corp.cn", false],
-  ["::1", "http://[::1]:11434", true],
-  ["[::1]:11434", "http://[::1]:11434", true],
+  ["fd00::1", "http://[fd00::1]:11434", true],
+  ["[fd00::1]:11434", "http://[fd00::1]:11434", true],
   [",", "https://corp.cn", false],
 ])("NO_PROXY=%s and %s: direct is %s", (NO_PROXY, url, isDirect) => {
   expect(chooseProxy(new URL(url), readProxies({ HTTP_PROXY: "a:1", NO_PROXY })) === undefined).toBe(isDirect);

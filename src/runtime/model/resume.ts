@@ -18,8 +18,10 @@ export function createRepeatFilter(shown: string) {
   return {
     push(piece: string): string {
       if (isDecided) return piece;
+      // Only the new piece is compared, since all that is held has matched already.
+      const goesOnRepeating = shown.startsWith(piece, held.length);
       held += piece;
-      if (held.length < shown.length && shown.startsWith(held)) return "";
+      if (goesOnRepeating && held.length < shown.length) return "";
       isDecided = true;
       return held.startsWith(shown) ? held.slice(shown.length) : held;
     },
