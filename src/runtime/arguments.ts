@@ -11,7 +11,7 @@ const compileLoosely = (schema: Schema) => compile(schema, { coerce: true, unres
 const validators = new WeakMap<Schema, ReturnType<typeof compileLoosely>>();
 
 /** Arguments as the tool wants them, with a note of each thing that was read otherwise than it was sent. */
-export function parseArguments(tool: Tool, raw: unknown): { args: unknown; notes: Phrase[] } {
+export function parseToolArguments(tool: Tool, raw: unknown): { args: unknown; notes: Phrase[] } {
   const renamed = new Set<string>();
   const args = checkArguments(tool, raw, renamed);
   const notes = renamed.size > 0 ? [m.argumentsRenamed([...renamed].join("; "))] : [];

@@ -2,7 +2,7 @@
 import { COMPACT_AT, estimateMessages, estimateText } from "./estimate.ts";
 import type { LogEntry } from "./log/entries.ts";
 import { type History, type HistoryMessage, isReply, SUMMARY_KEY } from "./log/history.ts";
-import { type SummaryPorts, summariseHistory } from "./summary.ts";
+import { type SummaryPorts, summariseMessages } from "./summary.ts";
 
 type SummaryEntry = Extract<LogEntry, { type: "summary" }>;
 
@@ -44,7 +44,7 @@ async function compact(history: History, kept: HistoryMessage[], room: number, p
   const { messages } = history;
   // The summary also reads the prompts that stay, since the steps after them make no sense without.
   const earlier = messages.slice(0, messages.findLastIndex((message) => !kept.includes(message)) + 1);
-  const summary = await summariseHistory(earlier.length ? earlier : messages, ports, hint);
+  const summary = await summariseMessages(earlier.length ? earlier : messages, ports, hint);
   const lastingRoom = Math.min(
     room * LASTING_SHARE,
     room * COMPACT_AT - estimateMessages(kept) - estimateText(summary),

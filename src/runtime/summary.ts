@@ -21,7 +21,7 @@ const MIN_PIECE_TOKENS = 200;
  * Summarises any amount of history. What does not fit one request is read in turn, so nothing is cut unseen.
  * `hint` is what the user wants of the summary.
  */
-export async function summariseHistory(
+export async function summariseMessages(
   messages: readonly HistoryMessage[],
   ports: SummaryPorts,
   hint = "",

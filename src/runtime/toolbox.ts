@@ -5,7 +5,7 @@ import { joinPhrases, mapPhrase, type Phrase } from "../core/language.ts";
 import { isDenial } from "../core/reasons.ts";
 import { maskData, type Redactor } from "../core/redact.ts";
 import type { Caller, Guard, Tool, ToolCall, ToolOutcome, ToolResult } from "../core/tool.ts";
-import { parseArguments } from "./arguments.ts";
+import { parseToolArguments } from "./arguments.ts";
 import { m } from "./messages.ts";
 
 export interface Toolbox {
@@ -66,7 +66,7 @@ export function createToolbox(options: {
       let outcome: ToolOutcome;
       try {
         caller.signal.throwIfAborted();
-        const { args, notes } = parseArguments(tool, raw);
+        const { args, notes } = parseToolArguments(tool, raw);
         corrections = notes;
         subject = tool.subject?.(args);
         redactor.readSecretsFiles(subject);

@@ -7,7 +7,7 @@ import { isDenial } from "../../core/reasons.ts";
 import type { HookEvent } from "../../core/settings/hooks.ts";
 import type { Hook } from "../../core/setup/hooks.ts";
 import type { Caller, Guard, Tool, ToolCall, ToolResult } from "../../core/tool.ts";
-import { parseArguments } from "../../runtime/arguments.ts";
+import { parseToolArguments } from "../../runtime/arguments.ts";
 import { nameCall } from "../../tools/rules/names.ts";
 import type { HookAnswer } from "./answer.ts";
 import { fireHooks } from "./fire.ts";
@@ -50,7 +50,7 @@ export function createCallHooks(host: HookHost, onHalt: (reason: string) => void
 
   function rewrite(call: ToolCall, updated: Record<string, unknown>): ToolCall {
     const given = Object.entries(fromHookInput(project, call, updated)).filter(([, value]) => value !== undefined);
-    const { args } = parseArguments(call.tool, Object.fromEntries(given));
+    const { args } = parseToolArguments(call.tool, Object.fromEntries(given));
     return { ...call, args, needs: call.tool.needs?.(args, call) ?? [] };
   }
 

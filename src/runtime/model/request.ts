@@ -12,7 +12,7 @@ import type { ModelEndpoint } from "./endpoint.ts";
 import { m } from "./messages.ts";
 import { createReasoningFilter, extractAnswer } from "./reasoning.ts";
 import { checkReply } from "./replies.ts";
-import { askToResume, createRepeatFilter, replaceText } from "./resume.ts";
+import { askToResume, createRepeatFilter, replaceReplyText } from "./resume.ts";
 import { chooseDelay, countDown, isTransient, MAX_WAIT_MS } from "./retries.ts";
 import { checkOllamaWindow, checkPromptCount, type Warn } from "./truncation.ts";
 
@@ -174,7 +174,7 @@ function createAnswerCollector({ endpoint, forward }: ModelRequest, shown: strin
     /** Gives the message for the history. */
     finish(message: AssistantMessage): AssistantMessage {
       show(repeats.push(reasoning.finish(message)) + repeats.finish(), message);
-      return continuesEarlierText ? replaceText(message, text) : message;
+      return continuesEarlierText ? replaceReplyText(message, text) : message;
     },
   };
 }

@@ -30,7 +30,7 @@ export function createRepeatFilter(shown: string) {
 }
 
 /** The last attempt's message, with the text of all the attempts. */
-export function replaceText(message: AssistantMessage, text: string): AssistantMessage {
+export function replaceReplyText(message: AssistantMessage, text: string): AssistantMessage {
   const thinking = message.content.filter((part) => part.type === "thinking");
   const calls = message.content.filter((part) => part.type === "toolCall");
   return { ...message, content: [...thinking, { type: "text", text }, ...calls] };
