@@ -30,7 +30,8 @@ describe("on pipes", () => {
 
   test.each([
     ["SIGTERM", 'trap "exit 9" TERM; echo ready; while :; do sleep 0.05; done', 9],
-    ["SIGINT", "echo ready; sleep 600; echo on", 130],
+    // The child says that it is ready, because a shell loses a signal that comes while it is starting one.
+    ["SIGINT", `node -e 'console.log("ready"); setTimeout(() => {}, 600_000)'; echo on`, 130],
     ["SIGHUP", "echo ready; exec sleep 600", 129],
   ])("%s reaches the program", async (signal, script, code) => {
     const program = (await sandbox()).start("watch", "--", "sh", "-c", script);
