@@ -117,11 +117,12 @@ function playAgent({ cwd, env, questions = [] }) {
 
   /** The time spent waiting for the side model's opinion of a loop is not the hook's own, so such a call is made anew. */
   const withoutQuestion = (hook) => async () => {
-    for (;;) {
+    for (let attempt = 0; attempt < 10; attempt++) {
       const asked = questions.length;
       const time = await hook();
       if (questions.length === asked) return time;
     }
+    throw new Error("The side model is asked at every call.");
   };
 
   return {
