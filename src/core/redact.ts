@@ -115,6 +115,16 @@ export function createRedactor(folders?: { dir: string; home: string; env: NodeJ
 /** A JSON value with every string in it masked. */
 export function maskData<T>(redactor: Redactor, data: T): T {
   if (data === undefined) return data;
-  const maskString = (_key: string, value: unknown) => (typeof value === "string" ? redactor.mask(value) : value);
-  return JSON.parse(JSON.stringify(data, maskString));
+
+  // A report repeats the same few strings thousands of times. Masking one may teach the redactor a new secret, so
+  // what was clean before that is looked at again.
+  const clean = new Set<string>();
+  function maskValue(_key: string, value: unknown) {
+    if (typeof value !== "string" || clean.has(value)) return value;
+    const masked = redactor.mask(value);
+    if (masked === value) clean.add(value);
+    else clean.clear();
+    return masked;
+  }
+  return JSON.parse(JSON.stringify(data, maskValue));
 }
