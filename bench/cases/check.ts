@@ -4,7 +4,10 @@ import { atMost, figure, interleaved, KCODE, timed, workplace } from "../measure
 
 const FILES = 1000;
 
-/** Reads, decodes and parses each file with the same libraries, one after another, and does nothing else. */
+/**
+ * Reads, decodes and parses each file, one after another, and does nothing else. It uses the native build of the same
+ * parser, which is faster than the WebAssembly build that kd_check uses.
+ */
 const PARSE_ONLY = `
 const { readdirSync, readFileSync } = require("node:fs");
 const load = require("node:module").createRequire(process.argv[1]);

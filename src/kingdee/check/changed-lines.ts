@@ -8,27 +8,31 @@ const MAX_EDITS = 2000;
  * do not count.
  */
 export function mapKeptLines(before: string, after: string): Map<number, number> {
-  const [was, is] = [linesOf(before), linesOf(after)];
+  const oldLines = splitLines(before);
+  const newLines = splitLines(after);
   // A line that only one text has needs no diff, which keeps large additions cheap.
-  const [old, now] = [sharedLines(was, is), sharedLines(is, was)];
-  const parts = diffArrays(old, now, { maxEditLength: MAX_EDITS, comparator: (a, b) => a.text === b.text }) ?? [];
+  const oldShared = listSharedLines(oldLines, newLines);
+  const newShared = listSharedLines(newLines, oldLines);
+  const parts = diffArrays(oldShared, newShared, { maxEditLength: MAX_EDITS, comparator: (a, b) => a.text === b.text });
+
   const kept = new Map<number, number>();
-  let [from, to] = [0, 0];
-  for (const { added, removed, count } of parts) {
-    const same = added || removed ? [] : now.slice(to, to + count);
-    for (const [index, { line }] of same.entries()) kept.set(line, old[from + index]?.line ?? 0);
-    if (!added) from += count;
-    if (!removed) to += count;
+  let oldIndex = 0;
+  let newIndex = 0;
+  for (const { added, removed, count } of parts ?? []) {
+    const unchanged = added || removed ? [] : newShared.slice(newIndex, newIndex + count);
+    for (const [index, { line }] of unchanged.entries()) kept.set(line, oldShared[oldIndex + index]?.line ?? 0);
+    if (!added) oldIndex += count;
+    if (!removed) newIndex += count;
   }
   return kept;
 }
 
-function sharedLines(lines: string[], others: string[]) {
+function listSharedLines(lines: string[], others: string[]) {
   const known = new Set(others);
   return lines.flatMap((text, index) => (known.has(text) ? { text, line: index + 1 } : []));
 }
 
-const linesOf = (text: string) =>
+const splitLines = (text: string) =>
   text
     .replace(/^\ufeff/, "")
     .split(/\r?\n|\r/)

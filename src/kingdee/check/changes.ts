@@ -5,9 +5,8 @@ import type { Effort } from "../sdk/files.ts";
 import type { SubjectContext } from "../subject.ts";
 import { type CheckReport, checkFiles } from "./checker.ts";
 import type { CheckJob } from "./job.ts";
-import { detectCodeLanguage, isPluginCode } from "./languages.ts";
+import { detectCodeLanguage, isPluginCode, MAX_SOURCE_BYTES } from "./languages.ts";
 import { m } from "./messages.ts";
-import { MAX_SOURCE_BYTES } from "./sources.ts";
 
 /** Checks the changed lines of those files that are plugin code. */
 export async function checkChanges(

@@ -40,6 +40,11 @@ const GAPS = {
       `字段标识 ${keys} 在运行时才能确定。改用常量即可检查。`,
       `Known only at run time: the field key ${keys}. Use a constant to have it checked.`,
     ),
+  declarationsHidden: (keys: string) =>
+    say(
+      `看不出 ${keys} 是否已在 onPreparePropertys 中声明：父类、其他方法或运行时算出的标识也可能声明字段。请自行核对。`,
+      `A base class, another method or a computed key may declare fields in onPreparePropertys, so these could not be checked: ${keys}. Confirm that they are declared.`,
+    ),
   notDeclared: (names: string) =>
     say(
       `KingScript 声明中没有 ${names}，而声明只是 SDK 的一部分。请在 kingdee.sdk 中指定 jar 目录。`,
@@ -71,14 +76,15 @@ export interface Gap {
   subject: string;
 }
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** One entry for each rule and kind, naming the first few subjects. */
 export function summariseGaps(gaps: readonly Gap[]): UncheckedRule[] {
-  return [...groupBy(gaps, ({ rule, kind }) => `${rule} ${kind}`).values()].flatMap((group) => {
+  return [...groupBy(gaps, ({ rule, kind }) => `${rule} ${kind}`).values()].map((group) => {
+    const { rule, kind } = group[0] as Gap;
     const subjects = [...new Set(group.map(({ subject }) => subject))];
-    const rest = subjects.length > MOST_NAMED ? ` (+${subjects.length - MOST_NAMED})` : "";
-    const named = subjects.slice(0, MOST_NAMED).join(", ") + rest;
-    return group.slice(0, 1).map(({ rule, kind }) => ({ rule, reason: GAPS[kind](named), isPartial: true }));
+    const rest = subjects.length > MAX_NAMED ? ` (+${subjects.length - MAX_NAMED})` : "";
+    const named = subjects.slice(0, MAX_NAMED).join(", ") + rest;
+    return { rule, reason: GAPS[kind](named), isPartial: true };
   });
 }

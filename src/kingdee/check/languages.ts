@@ -1,8 +1,11 @@
 import type { Family } from "../subject.ts";
 
-export const LANGUAGES = ["java", "csharp", "python", "kingscript"] as const;
+/** A larger source file is not checked. */
+export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 
-export type CodeLanguage = (typeof LANGUAGES)[number];
+export const CODE_LANGUAGES = ["java", "csharp", "python", "kingscript"] as const;
+
+export type CodeLanguage = (typeof CODE_LANGUAGES)[number];
 
 export const EXTENSIONS: Record<CodeLanguage, string> = {
   java: ".java",
@@ -11,10 +14,10 @@ export const EXTENSIONS: Record<CodeLanguage, string> = {
   kingscript: ".ts",
 };
 
-/** A `.d.ts` file only declares, as the SDK's own do. */
+/** The language of a file, by its ending. A `.d.ts` file holds only declarations, so it has none. */
 export function detectCodeLanguage(path: string): CodeLanguage | undefined {
   const name = path.toLowerCase();
-  return name.endsWith(".d.ts") ? undefined : LANGUAGES.find((language) => name.endsWith(EXTENSIONS[language]));
+  return name.endsWith(".d.ts") ? undefined : CODE_LANGUAGES.find((language) => name.endsWith(EXTENSIONS[language]));
 }
 
 export const getFamily = (language: CodeLanguage): Family =>
@@ -22,6 +25,7 @@ export const getFamily = (language: CodeLanguage): Family =>
 
 export const isCosmic = ({ language }: { language: CodeLanguage }): boolean => getFamily(language) === "cosmic";
 
+/** What shows that a text is written for Kingdee: its packages, or in Python also `this.View` and an event's `def`. */
 const MARKS: Record<CodeLanguage, RegExp> = {
   java: /\bkd\.(?:bos|sdk)\./,
   csharp: /\bKingdee\.(?:BOS|K3)\b/,
@@ -30,8 +34,9 @@ const MARKS: Record<CodeLanguage, RegExp> = {
 };
 
 /** Whether the text itself shows that it is written for Kingdee. */
-export const isMarked = (language: CodeLanguage, text: string): boolean => MARKS[language].test(text);
+export const hasKingdeeMarks = (language: CodeLanguage, text: string): boolean => MARKS[language].test(text);
 
+/** Weaker signs, which count only in a Kingdee project: `import clr`, or an event that is misspelt as `def afterSave(e)`. */
 const IRONPYTHON = /^import clr\b|^def [a-z]+[A-Z]\w+ ?\(e\)/m;
 
 /**
@@ -39,7 +44,7 @@ const IRONPYTHON = /^import clr\b|^def [a-z]+[A-Z]\w+ ?\(e\)/m;
  * its TypeScript a web page's.
  */
 export function isPluginCode(language: CodeLanguage, text: string, family: Family | undefined): boolean {
-  if (isMarked(language, text)) return true;
+  if (hasKingdeeMarks(language, text)) return true;
   if (language === "kingscript" || getFamily(language) !== family) return false;
   return language !== "python" || IRONPYTHON.test(text);
 }

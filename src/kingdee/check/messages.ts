@@ -101,5 +101,5 @@ export const m = {
     say(`修改过的行上还有 ${count} 个错误。`, `The changed lines have ${count} more errors.`),
   seeAll: say("对修改过的文件运行 kd_check 查看全部。", "Run kd_check on the changed files to see them all."),
   reportTitle: say("### 修改行的代码检查", "### Code check of the changed lines"),
-  silenced: say("被注释忽略：", "Suppressed by a comment:"),
+  suppressed: say("被注释忽略：", "Suppressed by a comment:"),
 };

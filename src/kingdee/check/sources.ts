@@ -7,15 +7,21 @@ import { readText } from "../../core/text.ts";
 import { locate } from "../../workspace/locate.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
 import type { Family, SubjectContext } from "../subject.ts";
-import type { CheckArguments } from "./index.ts";
 import type { CheckJob } from "./job.ts";
-import { type CodeLanguage, detectCodeLanguage, EXTENSIONS, getFamily, isMarked, isPluginCode } from "./languages.ts";
+import {
+  type CodeLanguage,
+  detectCodeLanguage,
+  EXTENSIONS,
+  getFamily,
+  hasKingdeeMarks,
+  isPluginCode,
+  MAX_SOURCE_BYTES,
+} from "./languages.ts";
 import { m } from "./messages.ts";
-
-export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
+import type { CheckArguments } from "./parameters.ts";
 
 /** The file, or the source files below the folder; with `changed`, only those that differ from the base. */
-export async function filesToCheck(
+export async function listFilesToCheck(
   args: CheckArguments,
   { project }: SubjectContext,
   signal: AbortSignal,
@@ -23,36 +29,48 @@ export async function filesToCheck(
   const { real, path } = await locate(project.dir, args.path || ".");
   const isFolder = statSync(real).isDirectory();
   const extensions = args.language ? [EXTENSIONS[args.language]] : Object.values(EXTENSIONS);
-  const listed = isFolder ? await listFiles(real, { signal, extensions }) : [];
-  const readable = listed.filter((name) => !isWithheldByRule(project, join(real, name)));
-  const files = isFolder ? readable.filter(detectCodeLanguage).map((name) => join(real, name)) : [real];
+  const files = isFolder ? await listSourceFiles(project, real, extensions, signal) : [real];
   if (files.length === 0) throw new Failure("not_found", m.noSources(path || ".", extensions));
 
   const onlyChanges = args.changed || args.base !== undefined;
-  const baseline =
-    onlyChanges &&
-    (await (await import("./baseline.ts")).openBaseline(project, { real, isFolder, base: args.base, signal }));
+  const baseline = onlyChanges
+    ? await (await import("./baseline.ts")).openBaseline(project, { real, isFolder, base: args.base, signal })
+    : undefined;
+
   return files.flatMap((file): CheckJob | [] => {
     const language = detectCodeLanguage(file) ?? args.language;
     if (!language) throw new Failure("invalid_input", m.unknownLanguage(path));
-    const before = baseline ? baseline(file) : undefined;
-    if (baseline && !before) return [];
+
+    const readBefore = baseline?.(file);
+    if (baseline && !readBefore) return [];
+
     const read = async () => {
       const { text } = await readText(file, MAX_SOURCE_BYTES, project.settings.encoding);
-      if (isFolder && isBystander(language, text)) return undefined;
-      return { text, before: await before?.() };
+      if (isFolder && isOtherCode(language, text)) return undefined;
+      return { text, before: await readBefore?.() };
     };
     return { path: toProjectPath(project.dir, file), language, read };
   });
 }
 
-/** What lies among plugins without being one: a build script for Python 3, or a designer's or a web service's output. */
-const isBystander = (language: CodeLanguage, text: string) =>
-  /<auto-?generated/.test(text.slice(0, 500))
-    ? !isMarked(language, text)
-    : !isPluginCode(language, text, getFamily(language));
+async function listSourceFiles(
+  project: SubjectContext["project"],
+  folder: string,
+  extensions: string[],
+  signal: AbortSignal,
+) {
+  const files = (await listFiles(folder, { signal, extensions })).map((name) => join(folder, name));
+  return files.filter((file) => detectCodeLanguage(file) && !isWithheldByRule(project, file));
+}
 
-export async function snippetToCheck(
+/** Whether a file lies among plugins without being one, as a Python 3 build script or a designer's output does. */
+function isOtherCode(language: CodeLanguage, text: string): boolean {
+  const isGenerated = /<auto-?generated/.test(text.slice(0, 500));
+  if (isGenerated) return !hasKingdeeMarks(language, text);
+  return !isPluginCode(language, text, getFamily(language));
+}
+
+export async function createSnippetJob(
   { code = "", language: given, product }: CheckArguments,
   { target }: SubjectContext,
 ): Promise<CheckJob> {
@@ -63,11 +81,14 @@ export async function snippetToCheck(
   return { path: `snippet${EXTENSIONS[language]}`, language, isSnippet: true, read: async () => ({ text: code }) };
 }
 
+/** A line that only Python has: a `def`, a `from … import`, or an `if` that ends with a colon. */
+const PYTHON_LINE = /^[ \t]*(?:def \w+ ?\(|import clr\b|from [\w.]+ import |(?:for|if|while) .*:\s*$)/m;
+
 function guessLanguage(code: string, family: Family | undefined): CodeLanguage | undefined {
-  if (isMarked("kingscript", code)) return "kingscript";
-  if (/^[ \t]*(?:def \w+ ?\(|import clr\b|from [\w.]+ import |(?:for|if|while) .*:\s*$)/m.test(code)) return "python";
-  if (isMarked("java", code)) return "java";
-  if (isMarked("csharp", code)) return "csharp";
+  if (hasKingdeeMarks("kingscript", code)) return "kingscript";
+  if (PYTHON_LINE.test(code)) return "python";
+  if (hasKingdeeMarks("java", code)) return "java";
+  if (hasKingdeeMarks("csharp", code)) return "csharp";
   if (family === "enterprise") return code.includes(";") ? "csharp" : "python";
   return family && "java";
 }

@@ -4,10 +4,12 @@ import { findWordOffsets } from "./model/search.ts";
 import type { Node, SourceFile } from "./model/tree.ts";
 
 const MARK = "kd-check-ignore";
+/** `kd-check-ignore rule-a, rule-b: why`. The groups are `-file`, if it is there, and the rules' names. */
 const COMMENT = /kd-check-ignore(-file)?((?:[ \t,:]+[a-z]\w*(?:-\w+)+)*)/y;
 
 /**
- * Whether a comment turns a rule off at a line. One after code covers its own line, one on a line of its own the
+ * Makes a test of whether a comment turns a finding off.
+ * A comment after code covers its own line, one on a line of its own the
  * next line, and the `-file` form the whole file. It covers only the rules that it names.
  */
 export function readSuppressions(file: SourceFile) {
@@ -15,12 +17,16 @@ export function readSuppressions(file: SourceFile) {
   for (const offset of findWordOffsets(file, MARK)) {
     const comment = file.at(offset);
     COMMENT.lastIndex = offset;
-    const [, wholeFile, names = ""] = (comment.kind === "comment" && COMMENT.exec(file.text)) || [];
+    const match = comment.kind === "comment" ? COMMENT.exec(file.text) : null;
+    if (!match) continue;
+
+    const [, wholeFile, names = ""] = match;
     const lineStart = file.text.lastIndexOf("\n", comment.start) + 1;
     const standsAlone = !file.text.slice(lineStart, comment.start).trim();
     const line = standsAlone ? getLineNumber(file, comment.end - 1) + 1 : getLineNumber(file, offset);
     for (const rule of names.match(/[\w-]+/g) ?? []) covered.add(wholeFile ? rule : `${rule} ${line}`);
   }
+
   return ({ rule, line }: CheckFinding, at: Node): boolean => {
     if (covered.size === 0) return false;
     // A comment above a statement of several lines covers all of it.

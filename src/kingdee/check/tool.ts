@@ -7,11 +7,11 @@ import { describeGaps, describeReport } from "../findings/text.ts";
 import { FORM } from "../profile/labels.ts";
 import type { SubjectContext } from "../subject.ts";
 import { checkFiles } from "./checker.ts";
-import type { CheckArguments } from "./index.ts";
 import { m } from "./messages.ts";
-import { filesToCheck, snippetToCheck } from "./sources.ts";
+import type { CheckArguments } from "./parameters.ts";
+import { createSnippetJob, listFilesToCheck } from "./sources.ts";
 
-const MOST_IN_EVIDENCE = 500;
+const MAX_IN_EVIDENCE = 500;
 
 export async function runCheck(args: CheckArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
   const { path, code, changed, base, form, format } = args;
@@ -20,7 +20,7 @@ export async function runCheck(args: CheckArguments, context: SubjectContext, ca
   if (code === undefined && !path && !onlyChanges) throw new Failure("invalid_call", m.nothingNamed);
 
   const jobs =
-    code === undefined ? await filesToCheck(args, context, call.signal) : [await snippetToCheck(args, context)];
+    code === undefined ? await listFilesToCheck(args, context, call.signal) : [await createSnippetJob(args, context)];
   // The run's form says nothing about a whole folder of older plugins.
   const formHint = jobs.length === 1 || onlyChanges ? (await context.facts())[FORM] : undefined;
   const checked = await checkFiles(jobs, context.project, {
@@ -32,16 +32,16 @@ export async function runCheck(args: CheckArguments, context: SubjectContext, ca
   // In one file or one change every finding is worth a line. In a whole project the minor ones would bury the rest.
   const report = { ...checked, foldsMinor: jobs.length > 1 && !onlyChanges && !args.all };
   const result = findingsResult(report, { format, origin: call.origin, language: context.project.language });
-  return code === undefined ? { ...result, evidence: evidenceOf(report, path ?? ".") } : result;
+  return code === undefined ? { ...result, evidence: createEvidence(report, path ?? ".") } : result;
 }
 
-/** It names no inputs: the model is meant to have written the code that it is about. */
-const evidenceOf = (report: FindingsReport, path: string): Evidence => ({
+/** The evidence lists no inputs, because the model is meant to change the code that it is about. */
+const createEvidence = (report: FindingsReport, path: string): Evidence => ({
   kind: "check",
   file: "check.md",
-  content: describeReport(report, MOST_IN_EVIDENCE),
+  content: describeReport(report, MAX_IN_EVIDENCE),
   passed: passes(report),
   subjects: [path],
   inputs: [],
-  unchecked: describeGaps(report, MOST_IN_EVIDENCE),
+  unchecked: describeGaps(report, MAX_IN_EVIDENCE),
 });

@@ -36,10 +36,13 @@ export interface FindingsReport {
 
 export const SEVERITIES = ["error", "warning", "note"] as const;
 
+/** A report passes if it has no error and every file could be checked. */
 export const passes = ({ findings, unchecked = [] }: FindingsReport): boolean =>
   unchecked.length === 0 && findings.every(({ severity }) => severity !== "error");
 
 type Place = Pick<CheckFinding, "path" | "line" | "column">;
 
-export const byPlace = (a: Place, b: Place): number =>
-  Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line || a.column - b.column;
+export function byPlace(a: Place, b: Place): number {
+  if (a.path !== b.path) return a.path < b.path ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
+}

@@ -6,7 +6,7 @@ import { byPlace, type FindingsReport, passes } from "./report.ts";
 import { describeReport, summarise } from "./text.ts";
 
 /** A legacy project has thousands of findings; a model gets the gravest. */
-const MOST_FOR_A_MODEL = 40;
+const MAX_FOR_A_MODEL = 40;
 
 /** A report as a tool's result. It fails on an error or an unchecked file. A model always gets bounded text. */
 export function findingsResult(
@@ -15,9 +15,9 @@ export function findingsResult(
 ): ToolResult {
   const sorted = { ...report, findings: [...report.findings].sort(byPlace) };
   const data = format === "sarif" ? toSarif(sorted, language) : toJson(sorted, language);
-  const forAPerson = () => (format === "text" ? describeReport(sorted) : JSON.stringify(data, undefined, 2));
+  const describeForPerson = () => (format === "text" ? describeReport(sorted) : JSON.stringify(data, undefined, 2));
   return {
-    text: origin === "model" ? describeReport(sorted, MOST_FOR_A_MODEL) : forAPerson(),
+    text: origin === "model" ? describeReport(sorted, MAX_FOR_A_MODEL) : describeForPerson(),
     summary: summarise(report),
     data,
     failed: !passes(report),

@@ -26,25 +26,19 @@ const countByRule = (findings: readonly CheckFinding[]) =>
 /** All that could not be checked, a line each. */
 export function describeGaps(report: FindingsReport, most = Number.POSITIVE_INFINITY): Phrase[] {
   const { unchecked = [], uncheckedRules = [], skipped = [] } = report;
-  return [
-    ...unchecked.slice(0, most).map(({ path, reason }) => m.uncheckedFile(path, reason)),
-    ...(unchecked.length > most ? [m.moreUnchecked(unchecked.length - most)] : []),
-    ...(skipped[0] ? [m.skipped(skipped.length, skipped[0])] : []),
-    ...describeRuleGaps(uncheckedRules),
-  ];
+  const gaps: Phrase[] = unchecked.slice(0, most).map(({ path, reason }) => m.uncheckedFile(path, reason));
+  if (unchecked.length > most) gaps.push(m.moreUnchecked(unchecked.length - most));
+  if (skipped[0]) gaps.push(m.skipped(skipped.length, skipped[0]));
+  return [...gaps, ...describeRuleGaps(uncheckedRules)];
 }
 
 /** Rules that lack the same thing share a line. */
 export const describeRuleGaps = (rules: readonly UncheckedRule[]): Phrase[] =>
-  [...groupBy(rules, ({ reason }) => localize(reason, "en")).values()].flatMap((group) =>
-    group.slice(0, 1).map(({ reason, isPartial }) =>
-      m.uncheckedRules(
-        group.map(({ rule }) => rule),
-        reason,
-        isPartial,
-      ),
-    ),
-  );
+  [...groupBy(rules, ({ reason }) => localize(reason, "en")).values()].map((group) => {
+    const { reason, isPartial } = group[0] as UncheckedRule;
+    const names = group.map(({ rule }) => rule);
+    return m.uncheckedRules(names, reason, isPartial);
+  });
 
 /** One line a finding, as compilers write them, the gravest first, then each rule's fix once. */
 export function describeFindings(findings: readonly CheckFinding[], most = Number.POSITIVE_INFINITY): BilingualText {
@@ -53,7 +47,7 @@ export function describeFindings(findings: readonly CheckFinding[], most = Numbe
   const fixes = (t: (phrase: Phrase) => string) => new Set(shown.map(({ rule, fix }) => `  ${rule}: ${t(fix)}`));
   return joinPhrases([
     composeText((t) =>
-      shown.map((found) => `${placeOf(found)}: ${found.severity} ${found.rule}: ${t(found.message)}`).join("\n"),
+      shown.map((found) => `${formatPlace(found)}: ${found.severity} ${found.rule}: ${t(found.message)}`).join("\n"),
     ),
     findings.length > most && m.moreFindings(findings.length - most),
     m.fixes,
@@ -61,7 +55,7 @@ export function describeFindings(findings: readonly CheckFinding[], most = Numbe
   ]);
 }
 
-const placeOf = ({ path, line, column }: CheckFinding) => `${path}:${line}:${column}`;
+const formatPlace = ({ path, line, column }: CheckFinding) => `${path}:${line}:${column}`;
 
 export function summarise({
   checked,

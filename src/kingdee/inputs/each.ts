@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { toFailure } from "../../core/failure.ts";
 import type { UncheckedFile } from "../findings/report.ts";
 
@@ -11,7 +11,7 @@ export async function readEach<File extends { label: string }>(
   const unread: UncheckedFile[] = [];
   for (const file of files) {
     // Small files are read synchronously, which would leave no moment for Ctrl+C.
-    await breathe();
+    await yieldToEventLoop();
     signal.throwIfAborted();
     try {
       await read(file);

@@ -16,23 +16,22 @@ export interface InputFile {
 }
 
 const MAX_FILES = 100_000;
+/** Installed packages, Office's lock files such as `~$a.xlsx`, and macOS's companion files such as `._a.xml`. */
+const CLUTTER = /(?:^|\/)(?:node_modules\/|~\$|\._)/;
 
 /** The file that was named, or a folder's files with these endings. Links, secrets files and denied files in it are left out. */
 export async function filesAt(
   project: Pick<Project, "dir" | "setup">,
-  spelt: string,
+  givenPath: string,
   options: { signal: AbortSignal; extensions: string[]; ignored?: boolean },
 ): Promise<{ folder?: string; files: InputFile[] }> {
-  const { real, path, inside } = await locate(project.dir, spelt);
+  const { real, path, inside } = await locate(project.dir, givenPath);
   const label = inside ? path : real;
   if (!statSync(real).isDirectory()) return { files: [{ path: real, label }] };
-  const names = (await listFiles(real, options)).filter(
-    (name) =>
-      !isSecretsFile(name) &&
-      !isWithheldByRule(project, join(real, name)) &&
-      !/(?:^|\/)(?:node_modules\/|~\$|\._)/.test(name),
-  );
-  if (names.length > MAX_FILES) throw new Failure("invalid_input", m.tooManyFiles(spelt, MAX_FILES));
+
+  const isReadable = (name: string) => !isSecretsFile(name) && !isWithheldByRule(project, join(real, name));
+  const names = (await listFiles(real, options)).filter((name) => isReadable(name) && !CLUTTER.test(name));
+  if (names.length > MAX_FILES) throw new Failure("invalid_input", m.tooManyFiles(givenPath, MAX_FILES));
   return {
     folder: real,
     files: names.map((name) => ({ path: join(real, name), label: label ? `${label}/${name}` : name })),

@@ -28,7 +28,7 @@ export async function readDelimited(text: string, label: string, isHeader: IsHea
     }).map((row) => row.map((cell) => cell.trim()));
   try {
     const delimiter = DELIMITERS.find((candidate) => read(candidate, HEADER_ROWS).some(isHeader));
-    return delimiter === undefined ? undefined : fromHeader(read(delimiter), isHeader);
+    return delimiter === undefined ? undefined : dropRowsAboveHeader(read(delimiter), isHeader);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new Failure("invalid_input", m.malformedCsv(`${label}:${error.lines}`, error.code));
@@ -44,12 +44,8 @@ export async function readWorkbook(bytes: Buffer, label: string, isHeader: IsHea
     throw new Failure("invalid_input", m.badWorkbook(label), { cause });
   });
   return sheets
-    .map(({ data }) =>
-      fromHeader(
-        data.map((row) => row.map(cellToText)),
-        isHeader,
-      ),
-    )
+    .map(({ data }) => data.map((row) => row.map(cellToText)))
+    .map((rows) => dropRowsAboveHeader(rows, isHeader))
     .filter((sheet) => sheet !== undefined);
 }
 
@@ -61,7 +57,7 @@ function cellToText(cell: unknown): string {
   return String(cell ?? "").trim();
 }
 
-function fromHeader(rows: Sheet, isHeader: IsHeader): Sheet | undefined {
+function dropRowsAboveHeader(rows: Sheet, isHeader: IsHeader): Sheet | undefined {
   const at = rows.slice(0, HEADER_ROWS).findIndex(isHeader);
   return at < 0 ? undefined : rows.slice(at);
 }

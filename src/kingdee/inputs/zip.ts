@@ -12,6 +12,7 @@ const MAX_EXPANDED_BYTES = 512 * MEGABYTE;
 const MAX_ENTRIES = 50_000;
 const MAX_LEVELS = 4;
 
+/** A zip starts with the signature of its first file, or, if it is empty, with that of its end record. */
 export const isZip = (bytes: Buffer): boolean => ["504b0304", "504b0506"].includes(bytes.toString("hex", 0, 4));
 
 export interface Packed {
@@ -34,25 +35,31 @@ export async function listZip(
   const tooLarge = () =>
     new Failure("invalid_input", m.zipTooLarge(outermost, MAX_EXPANDED_BYTES / MEGABYTE, MAX_ENTRIES));
   const files: Packed[] = [];
-  let [expanded, entries] = [0, 0];
+  let expanded = 0;
+  let entries = 0;
 
   async function list(archive: Buffer, label: string, level: number): Promise<void> {
     if (level > MAX_LEVELS) throw new Failure("invalid_input", m.zipTooDeep(outermost, MAX_LEVELS));
     const zip = await fromBufferPromise(archive, { decodeStrings: false });
     entries += zip.entryCount;
     if (entries > MAX_ENTRIES) throw tooLarge();
+
     const nested: Packed[] = [];
     for await (const entry of zip.eachEntry()) {
       // Windows writes names in the system's code page.
       const name = (decodeText(entry.fileNameRaw)?.text ?? "").replaceAll("\\", "/");
       const isArchive = /\.zip$/i.test(name);
       if (!(isArchive || wanted.test(name)) || isSecretsFile(name) || name.startsWith("__MACOSX/")) continue;
+
       const inner = `${label}!${name}`;
       const most = isArchive ? MAX_ZIP_BYTES : maxFileBytes;
       if (entry.uncompressedSize > most) throw new Failure("invalid_input", m.entryTooLarge(inner, most / MEGABYTE));
       expanded += entry.uncompressedSize;
       if (expanded > MAX_EXPANDED_BYTES) throw tooLarge();
-      (isArchive ? nested : files).push({ label: inner, read: () => expand(zip, entry).catch(refuse(inner)) });
+
+      const file = { label: inner, read: () => expand(zip, entry).catch(refuse(inner)) };
+      if (isArchive) nested.push(file);
+      else files.push(file);
     }
     for (const inner of nested) await list(await inner.read(), inner.label, level + 1).catch(refuse(inner.label));
   }

@@ -1,16 +1,12 @@
-import { obj, opt, type Static, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
-
-const parameters = obj({ field: str({ maxLength: 200 }), path: opt(str()), product: PRODUCT_PARAMETER });
-
-export type UsageArguments = Static<typeof parameters>;
+import type { Subject, SubjectContext } from "../subject.ts";
+import { USAGE_PARAMETERS } from "./parameters.ts";
 
 export function usage(context: SubjectContext): Subject {
   const tool = defineTool({
     name: "kd_usage",
     description: "Who reads, writes or filters on a field key, in plugins and SQL, through constants.",
-    parameters,
+    parameters: USAGE_PARAMETERS,
     effect: "read",
     onDemand: "who uses a field",
     needs: ({ path }) => (path ? [{ kind: "read", path }] : []),

@@ -13,15 +13,17 @@ export interface FieldNames {
   isGuessed: boolean;
 }
 
-const MAX_FORMS = 2000;
+/** Any form may have the field under another column, so the search has no real limit. */
+const EVERY_FORM = 1_000_000_000;
 
 export async function findFieldNames(field: string, project: Project, family: Family | undefined): Promise<FieldNames> {
   const lookup = await openLookup(project);
   try {
-    const fields = lookup.search("", MAX_FORMS, family).flatMap((form) => form.fields);
+    const fields = lookup.search("", EVERY_FORM, family).flatMap((form) => form.fields);
     const known = fields.filter(({ key, property, column }) =>
       [key, property, column].some((name) => sameName(name, field)),
     );
+
     const guessed = guessNames(field, family);
     const keys = known.length > 0 ? known.flatMap(({ key, property }) => [key, property]) : guessed.keys;
     const columns = known.flatMap(({ column }) => column ?? []);

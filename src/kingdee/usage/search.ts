@@ -5,12 +5,11 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { ripgrepFiles } from "../../workspace/ripgrep.ts";
 import { explainFileFailure } from "../check/each-file.ts";
-import { detectCodeLanguage, isMarked } from "../check/languages.ts";
+import { detectCodeLanguage, hasKingdeeMarks, MAX_SOURCE_BYTES } from "../check/languages.ts";
 import { m as checkMessages } from "../check/messages.ts";
 import type { SourceFile } from "../check/model/tree.ts";
 import { parseSource } from "../check/parser/parse.ts";
 import { ParserPool } from "../check/parser/pool.ts";
-import { MAX_SOURCE_BYTES } from "../check/sources.ts";
 import type { UncheckedFile } from "../findings/report.ts";
 import { type CodeUses, findConstantUses, findSpeltUses, type SharedConstant } from "./in-code.ts";
 import { findInSql, isColumnAmong } from "./in-sql.ts";
@@ -121,7 +120,7 @@ class UseSearch {
 }
 
 /** TypeScript that imports only from elsewhere is a web page's. A script's constants may be in a file with no imports. */
-const isOtherTypeScript = (text: string) => !isMarked("kingscript", text) && /^\s*import\b/m.test(text);
+const isOtherTypeScript = (text: string) => !hasKingdeeMarks("kingscript", text) && /^\s*import\b/m.test(text);
 
 function searchScript(path: string, text: string, { columns }: FieldNames): Use[] {
   const lineEnds = Array.from(text.matchAll(/\n/g), ({ index }) => index);

@@ -8,14 +8,15 @@ import { locate } from "../../workspace/locate.ts";
 import { m as findingMessages } from "../findings/messages.ts";
 import { byPlace } from "../findings/report.ts";
 import type { SubjectContext } from "../subject.ts";
-import type { UsageArguments } from "./index.ts";
 import { m } from "./messages.ts";
 import { findFieldNames } from "./names.ts";
+import type { UsageArguments } from "./parameters.ts";
 import { searchUses } from "./search.ts";
+import type { Access } from "./use.ts";
 import { ACCESSES, type Use } from "./use.ts";
 
-/** Of each kind of access. A common field has hundreds of reads, which must not push out its few writes. */
-const MOST_FOR_A_MODEL = 25;
+/** The limit is for each kind of access. A common field has hundreds of reads, which must not push out its few writes. */
+const MAX_FOR_A_MODEL = 25;
 
 export async function runUsage(args: UsageArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
   const { project } = context;
@@ -32,22 +33,16 @@ export async function runUsage(args: UsageArguments, context: SubjectContext, ca
   const uses = found.uses.filter(isWithin).sort(byPlace);
   const unchecked = found.unchecked.filter(isWithin);
 
-  const most = call.origin === "model" ? MOST_FOR_A_MODEL : Number.POSITIVE_INFINITY;
-  const groups = ACCESSES.map((access) => ({ access, own: uses.filter((use) => use.access === access) })).filter(
-    ({ own }) => own.length > 0,
-  );
+  const limit = call.origin === "model" ? MAX_FOR_A_MODEL : Number.POSITIVE_INFINITY;
   const summary = m.summary(field, uses.length, new Set(uses.map(({ path }) => path)).size);
   const text: Phrase = joinPhrases([
-    ...groups.flatMap(({ access, own }) => [
-      joinPhrases([m.access[access], `(${own.length})`], " "),
-      ...own.slice(0, most).map(showUse),
-      own.length > most && m.more(own.length - most),
-    ]),
-    ...unchecked.slice(0, most).map(({ path, reason }) => findingMessages.uncheckedFile(path, reason)),
+    ...ACCESSES.flatMap((access) => describeGroup(access, uses, limit)),
+    ...unchecked.slice(0, limit).map(({ path, reason }) => findingMessages.uncheckedFile(path, reason)),
     names.isGuessed && m.guessed([...names.columns].join(", ")),
     m.unseen,
     summary,
   ]);
+
   const data = {
     field,
     keys: [...names.keys],
@@ -58,10 +53,20 @@ export async function runUsage(args: UsageArguments, context: SubjectContext, ca
   return { text, summary, data };
 }
 
-function showUse({ path, line, plugin, event, method, via, code }: Use): string {
+/** A heading and a line for each use of one kind, or nothing if there is none. */
+function describeGroup(access: Access, uses: Use[], limit: number): Phrase[] {
+  const group = uses.filter((use) => use.access === access);
+  if (group.length === 0) return [];
+
+  const lines = [joinPhrases([m.access[access], `(${group.length})`], " "), ...group.slice(0, limit).map(formatUse)];
+  return group.length > limit ? [...lines, m.more(group.length - limit)] : lines;
+}
+
+/** For example: `src/Card.java:21 [Card.propertyChanged → total] getModel().setValue(Keys.QTY, sum);` */
+function formatUse({ path, line, plugin, event, method, via, code }: Use): string {
   const reach = event && event !== method ? `${event} → ${method}` : method;
-  const where = [[plugin, reach].filter(Boolean).join("."), via && !code.includes(via) && via]
-    .filter(Boolean)
-    .join(", ");
+  const place = [plugin, reach].filter(Boolean).join(".");
+  const carrier = via && !code.includes(via) ? via : undefined;
+  const where = [place, carrier].filter(Boolean).join(", ");
   return `  ${path}:${line}${where && ` [${where}]`} ${code}`;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sandbox } from "../../support/kcode.ts";
-import { examplesOf, messagesFor } from "./support.ts";
+import { getExamples, messagesFor } from "./support.ts";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
 
@@ -19,7 +19,7 @@ const JAVA_KEYS = { rule: "unknown-field-key", extension: ".java" };
 test("keys are checked against the form that the code names or the plugin is registered on", async () => {
   const box = await withMetadata(fixture("order.xml"));
   const messages = await messagesFor(box, JAVA_KEYS, [
-    ...examplesOf("unknown-field-key", "java"),
+    ...getExamples("unknown-field-key", "java"),
     'QueryServiceHelper.query("demo_order", "id, demo_limt as most", none);',
     'QueryServiceHelper.exists("demo_order", new QFilter[] {new QFilter("demo_limt", ">", 0)});',
     'QueryServiceHelper.queryOne("demo_order", "demo_limit most", none).get("most");',
@@ -29,7 +29,7 @@ test("keys are checked against the form that the code names or the plugin is reg
   ]);
   expect(messages).toEqual([MISSPELT, "", MISSPELT, MISSPELT, "", "", MISSPELT, ""]);
   const columns = { rule: "field-key-as-column", extension: ".java" };
-  expect(await messagesFor(box, columns, examplesOf(columns.rule, "java"))).toEqual([
+  expect(await messagesFor(box, columns, getExamples(columns.rule, "java"))).toEqual([
     expect.stringContaining("fk_demo_limit"),
     "",
   ]);
@@ -60,7 +60,7 @@ test("keys are read from another file's constants, and in KingScript", async () 
   expect(await messagesFor(box, { ...JAVA_KEYS, form: "demo_order" }, ["getModel().getValue(Keys.LIMIT);"])).toEqual([
     MISSPELT,
   ]);
-  const scripts = examplesOf("unknown-field-key", "kingscript").map(
+  const scripts = getExamples("unknown-field-key", "kingscript").map(
     (code) => `import { BusinessDataServiceHelper } from "@cosmic/bos-core/kd/bos/servicehelper";${code}`,
   );
   expect(await messagesFor(box, { ...JAVA_KEYS, extension: ".ts" }, scripts)).toEqual([MISSPELT, ""]);
@@ -73,7 +73,7 @@ test("form= names the form of plugins that are not registered", async () => {
       "unknown-field-key": "F_DEMO_Limit?",
       "field-key-as-column": "FLIMIT",
     })) {
-      const messages = await messagesFor(box, { rule, extension, form: "DEMO_Order" }, examplesOf(rule, language));
+      const messages = await messagesFor(box, { rule, extension, form: "DEMO_Order" }, getExamples(rule, language));
       expect(messages).toEqual([expect.stringContaining(word), ""]);
     }
   }

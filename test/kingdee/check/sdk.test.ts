@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { sandbox } from "../../support/kcode.ts";
 import { optionalProgram } from "../../support/programs.ts";
 import { installSdk } from "./stand-in.ts";
-import { examplesOf, messagesFor } from "./support.ts";
+import { getExamples, messagesFor } from "./support.ts";
 
 const form = (body) => `import kd.bos.form.plugin.*; import kd.bos.list.IListView;
 class A extends AbstractFormPlugin { int count; void own() {} ${body} }`;
@@ -13,7 +13,7 @@ async function expectMessages(box, options, cases) {
 }
 
 test("with no SDK, the rules that need one are reported as unchecked", async () => {
-  const box = await sandbox({ "A.java": examplesOf("unknown-sdk-member", "java")[0] });
+  const box = await sandbox({ "A.java": getExamples("unknown-sdk-member", "java")[0] });
   const { findings, uncheckedRules } = await box.tool("kd_check", { path: "A.java" });
   expect(findings).toEqual([]);
   expect(uncheckedRules.map(({ rule }) => rule)).toEqual(
@@ -25,7 +25,7 @@ describe.skipIf(!(await optionalProgram("javac")))("with jars", () => {
   test("members are looked up through imports, return types and ancestors", async () => {
     const box = await sandbox({ "Own.java": "package kd.demo.app; public class Own {}" });
     installSdk(box, "java");
-    const [failing, clean] = examplesOf("unknown-sdk-member", "java");
+    const [failing, clean] = getExamples("unknown-sdk-member", "java");
     await expectMessages(box, { rule: "unknown-sdk-member", extension: ".java" }, [
       [failing, "The SDK has no QueryServiceHelper.loadSingle."],
       [clean, ""],
@@ -41,7 +41,7 @@ describe.skipIf(!(await optionalProgram("javac")))("with jars", () => {
       ["class B extends OurBase { @Override void any() { this.other(); } }", ""],
     ]);
 
-    const [unpublished, published] = examplesOf("unpublished-api", "java");
+    const [unpublished, published] = getExamples("unpublished-api", "java");
     await expectMessages(box, { rule: "unpublished-api", extension: ".java" }, [
       [unpublished, "kd.scmc.pm.business.helper.OrderHelper is not part of the published SDK."],
       [published, ""],
@@ -49,7 +49,7 @@ describe.skipIf(!(await optionalProgram("javac")))("with jars", () => {
       ["import kd.demo.app.Own;", ""],
     ]);
 
-    const [misspelt, right] = examplesOf("unknown-sdk-type", "java");
+    const [misspelt, right] = getExamples("unknown-sdk-type", "java");
     await expectMessages(box, { rule: "unknown-sdk-type", extension: ".java" }, [
       [misspelt, expect.stringContaining("Did you mean kd.bos.servicehelper.QueryServiceHelper?")],
       [right, ""],
@@ -60,7 +60,7 @@ describe.skipIf(!(await optionalProgram("javac")))("with jars", () => {
 
   test("a corrupt jar is reported, and the rest of the SDK is still used", async () => {
     const box = await sandbox({
-      "A.java": `import kd.bos.form.Perhaps;${examplesOf("unknown-sdk-member", "java")[0]}`,
+      "A.java": `import kd.bos.form.Perhaps;${getExamples("unknown-sdk-member", "java")[0]}`,
     });
     installSdk(box, "java");
     box.write("../sdk/broken.jar", "not a zip");
@@ -75,7 +75,7 @@ test.skipIf(!(await optionalProgram("mcs")))("in C#, extension methods are membe
     "Json.cs": "static class Json { public static string ToJson(this object value) => null; }",
   });
   installSdk(box, "csharp");
-  const [failing, clean] = examplesOf("unknown-sdk-member", "csharp");
+  const [failing, clean] = getExamples("unknown-sdk-member", "csharp");
   const using = "using Kingdee.BOS.Orm.DataEntity;";
   await expectMessages(box, { rule: "unknown-sdk-member", extension: ".cs" }, [
     [failing, "The SDK has no DynamicObject.GetDynamicObject."],
@@ -98,7 +98,7 @@ test.skipIf(!(await optionalProgram("mcs")))("IronPython and C# are held to the 
   const cases = [
     ...["unknown-sdk-member", "unknown-sdk-type", "wrong-argument-count"].flatMap((rule) =>
       Object.entries({ python: ".py", csharp: ".cs" }).flatMap(([language, extension]) => {
-        const [failing, clean] = examplesOf(rule, language);
+        const [failing, clean] = getExamples(rule, language);
         return [
           [extension, failing, `error ${rule}`],
           [extension, clean, ""],

@@ -4,7 +4,7 @@ import { parseSource } from "../../../src/kingdee/check/parser/parse.ts";
 import { RULES } from "../../../src/kingdee/check/rules/index.ts";
 
 /** What one rule finds in a snippet, which must parse. */
-export async function findingsOf(name, language, text, context = {}) {
+export async function checkSnippet(name, language, text, context = {}) {
   const rules = RULES.filter((rule) => rule.name === name && rule.examples[language]);
   expect(rules).toHaveLength(1);
   const parsed = await parseSource({ path: "snippet", language, text }, { isSnippet: true });
@@ -16,7 +16,7 @@ export async function findingsOf(name, language, text, context = {}) {
  * Reads a table of cases. A heading `# rule language` is followed by one snippet a line, each after the severities
  * that it must give, or after "clean". `⏎` is a line end.
  */
-export function casesOf(table) {
+export function parseCases(table) {
   let [rule, language] = ["", ""];
   return table.split("\n").flatMap((row) => {
     const [first, ...rest] = row.trim().split(" ");
@@ -27,7 +27,7 @@ export function casesOf(table) {
 }
 
 export async function runCase({ rule, language, expected, code }) {
-  const findings = await findingsOf(rule, language, code.replaceAll("⏎", "\n"));
+  const findings = await checkSnippet(rule, language, code.replaceAll("⏎", "\n"));
   expect(findings.map(({ severity }) => severity)).toEqual(expected);
 }
 
@@ -55,7 +55,7 @@ export async function messagesFor(box, { rule, extension, ...args }, snippets) {
   );
 }
 
-export const examplesOf = (name, language) => {
+export const getExamples = (name, language) => {
   const { failing, clean } = RULES.find((rule) => rule.name === name).examples[language];
   return [failing, clean];
 };

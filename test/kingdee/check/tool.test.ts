@@ -144,3 +144,29 @@ test("a folder's report lists the gravest first and folds the minor findings; on
   for (const args of [["path=.", "all=true"], ["path=A.java"]])
     expect(await show(...args)).toContain("warning console-logging");
 });
+
+test("files that are shared between threads, and a very long one, give the same findings as a file alone", async () => {
+  const text = plugin(`// 逐个加载物料 😀\n/* 😀 */ ${QUERY_IN_LOOP}`);
+  const paths = Array.from({ length: 150 }, (_, index) => `many/Order${100 + index}.java`);
+  const box = await sandbox({
+    ...Object.fromEntries(paths.map((path) => [path, text])),
+    "many/Broken.cs": "class A {\n  void F() { G(1) }\n}",
+    "Long.java": text + "// 很长的注释\n".repeat(30_000),
+    "Short.java": text,
+  });
+
+  expect(places(await box.tool("kd_check", { path: "Short.java" }))).toEqual(["Short.java:6:64 query-in-loop"]);
+  expect(places(await box.tool("kd_check", { path: "Long.java" }))).toEqual(["Long.java:6:64 query-in-loop"]);
+
+  const many = await box.tool("kd_check", { path: "many" });
+  expect(places(many)).toEqual(paths.map((path) => `${path}:6:64 query-in-loop`));
+  expect(many.unchecked).toEqual([{ path: "many/Broken.cs", reason: expect.stringContaining("line 2") }]);
+});
+
+test("a field that a base class in another file may have declared is listed as unchecked", async () => {
+  const reads = 'void endOperationTransaction(Args e) { e.getDataEntities()[0].get("demo_qty"); }';
+  const box = await sandbox({ "AuditOp.java": `class AuditOp extends OurBaseOp { ${reads} }` });
+  const { findings, uncheckedRules } = await box.tool("kd_check", { path: "AuditOp.java" });
+  expect(findings.map(({ rule }) => rule)).not.toContain("field-not-prepared");
+  expect(uncheckedRules).toContainEqual({ rule: "field-not-prepared", reason: expect.stringContaining("demo_qty") });
+});

@@ -2,7 +2,7 @@ import { zipSync } from "fflate";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { sandbox } from "../../support/kcode.ts";
-import { examplesOf } from "../check/support.ts";
+import { getExamples } from "../check/support.ts";
 
 /** Written for this test, in the layout of Kingdee's generator. */
 const DECLARATIONS = `declare global { namespace $ {
@@ -72,7 +72,7 @@ test("kd_check holds Java and KingScript to the declarations, as far as they go"
   const java = (body) => `import kd.bos.form.plugin.Plugin;\nclass A extends Plugin { ${body} }`;
   const cases = [
     ...Object.entries({ "unknown-sdk-type": "error", "unknown-sdk-member": "warning" }).flatMap(([rule, severity]) => {
-      const [failing, clean] = examplesOf(rule, "kingscript");
+      const [failing, clean] = getExamples(rule, "kingscript");
       return [
         [".ts", failing, `${severity} ${rule}`],
         [".ts", clean, ""],

@@ -83,6 +83,22 @@ test("Enterprise: the metadata gives the column, in C#, IronPython and SQL", asy
   expect(uses.find(({ path }) => path === "插件.py").event).toBe("AfterSave");
 });
 
+test("a field's column is found however many forms have been imported", async () => {
+  const form = readFileSync(new URL("../check/fixtures/order.xml", import.meta.url), "utf8");
+  const others = Array.from({ length: 2100 }, (_, index) => [
+    `forms/${index}.xml`,
+    form.replace("demoorder01", `f${index}`).replaceAll("demo_order", `f${index}`).replaceAll("demo_limit", "demo_x"),
+  ]);
+  const box = await sandbox({
+    ...Object.fromEntries(others),
+    "forms/order.xml": form.replace("fk_demo_limit", "fcredit"),
+    "a.sql": "SELECT fcredit FROM tk_demo_order",
+  });
+  await box.tool("kd_metadata_parse", { path: "forms" });
+  const { uses } = await box.tool("kd_usage", { field: "demo_limit", product: "cangqiong" });
+  expect(uses).toMatchObject([{ path: "a.sql", access: "read" }]);
+});
+
 test.each([
   ["UPDATE t SET a = q, q = q + 1 WHERE q > 0", "read write read filter"],
   ["UPDATE t SET (a, q) = (SELECT a, q FROM b WHERE q = 1), c = f(1, q)", "write read filter read"],

@@ -1,31 +1,38 @@
-import { cachedPerFile } from "./cached.ts";
-import { asCall, findCalls, isFunction, isOwn, type MethodCall } from "./calls.ts";
-import { lastSegment } from "./imports.ts";
+import { cachedPerFile, cachedPerNode } from "./cached.ts";
+import { asCall, findCalls, isFunction, isOwnCall, type MethodCall } from "./calls.ts";
+import { getLastSegment } from "./imports.ts";
 import { findIndexEntries, findNodes } from "./search.ts";
 import type { Node, SourceFile } from "./tree.ts";
 
 export const findClasses = cachedPerFile((file): Node[] => findNodes(file, "class"));
 
 /** The methods of a file, without those of anonymous classes. */
-export const allMethods = cachedPerFile((file): Node[] => {
-  const inside = (holder: Node): Node[] =>
-    holder.children.flatMap((node) => (node.kind === "method" ? node : holdsMembers(node) ? inside(node) : []));
-  return inside(file.root);
+export const listMethods = cachedPerFile((file): Node[] => {
+  function listInside(holder: Node): Node[] {
+    return holder.children.flatMap((node) => {
+      if (node.kind === "method") return node;
+      return holdsMembers(node) ? listInside(node) : [];
+    });
+  }
+  return listInside(file.root);
 });
 
 const holdsMembers = ({ kind, parent }: Node) =>
   kind === "class" || kind === "group" || (kind === "block" && parent?.kind === "class");
 
-/** The method, field or import at an offset. It is found without descending into it. */
+/** The method, field or import that covers an offset. */
 export function findMemberAt(file: SourceFile, offset: number): Node {
   let node = file.root;
-  for (let child = node.childAt(offset); child; child = holdsMembers(node) ? node.childAt(offset) : undefined)
+  do {
+    const child = node.childAt(offset);
+    if (!child) break;
     node = child;
+  } while (holdsMembers(node));
   return node;
 }
 
 /** The name of a method or a class. */
-export const declaredName = (node: Node | undefined): string =>
+export const getDeclaredName = (node: Node | undefined): string =>
   (node?.as("method") ?? node?.as("class"))?.name.text ?? "";
 
 /** The class around a node. A script or a snippet counts as one class. */
@@ -35,20 +42,22 @@ export const getEnclosingClass = (node: Node): Node => node.closest("class") ?? 
 export const getEnclosingBody = (node: Node): Node => node.closest("method") ?? node.file.root;
 
 /** A type's name without its package, type arguments and array brackets. */
-export const simpleName = (type: string): string => lastSegment(type.replace(/\s*[<[?][\s\S]*/, ""));
+export const toSimpleName = (type: string): string => getLastSegment(type.replace(/\s*[<[?][\s\S]*/, ""));
 
 /** The simple names of what a class extends and implements, with those of its ancestors in this file. */
 export function listSupertypes(type: Node): string[] {
-  const names = new Set(directSupers(type));
-  for (const name of names) for (const inherited of directSupers(classNamed(type.file, name))) names.add(inherited);
+  const names = new Set(listDirectSupertypes(type));
+  for (const name of names) {
+    for (const inherited of listDirectSupertypes(findClass(type.file, name))) names.add(inherited);
+  }
   return [...names];
 }
 
-const directSupers = (type: Node | undefined) => type?.as("class")?.supers.map(({ text }) => simpleName(text)) ?? [];
+const listDirectSupertypes = (type: Node | undefined) =>
+  type?.as("class")?.supers.map(({ text }) => toSimpleName(text)) ?? [];
 
-export const classNamed = (file: SourceFile, name: string): Node | undefined => classesByName(file, name);
-
-const classesByName = cachedPerFile((file, name: string) => findNodes(file, "class", name)[0]);
+/** The class of this file that has a name. */
+export const findClass = (file: SourceFile, name: string): Node | undefined => findNodes(file, "class", name)[0];
 
 /** The declarations of the methods that a name or a pattern matches. */
 export const findMethods = (file: SourceFile, names: RegExp | string, within?: Node): Node[] =>
@@ -59,70 +68,90 @@ const isDeferred = (node: Node, method: Node): boolean =>
   node.closest("method") !== method ||
   [node, ...node.ancestors].some((around) => isFunction(around) && isKeptForLater(around));
 
-const isKeptForLater = (callback: Node) =>
-  callback.parent?.kind === "variable"
-    ? /Listener|Handler|Callback|Runnable/.test(callback.parent.as("variable")?.type?.text ?? "")
-    : /^add|^submit|^execute|Listener/i.test(asCall(callback.closest("call"))?.name ?? "");
+function isKeptForLater(callback: Node): boolean {
+  if (callback.parent?.kind === "variable") {
+    return /Listener|Handler|Callback|Runnable/.test(callback.parent.as("variable")?.type?.text ?? "");
+  }
+  return /^add|^submit|^execute|Listener/i.test(asCall(callback.closest("call"))?.name ?? "");
+}
 
 const MAX_HELPERS = 50;
 
 /** A method, and the methods of this file that it calls, directly or not. */
-export const withHelpers = (method: Node): Node[] => helpersOf(method.file, method);
-
-const helpersOf = cachedPerFile((file, method: Node) => {
+export const listWithHelpers = cachedPerNode((method): Node[] => {
   const reached = new Set([method]);
   for (const caller of reached) {
-    for (const helper of calleesOf(file, caller)) if (reached.size < MAX_HELPERS) reached.add(helper);
+    for (const helper of findCallees(caller)) {
+      if (reached.size < MAX_HELPERS) reached.add(helper);
+    }
   }
   return [...reached];
 });
 
-const calleesOf = cachedPerFile((file, caller: Node) =>
-  allMethods(file).filter((callee) => {
-    const name = declaredName(callee);
-    return findCalls(file, name, caller).some((call) => goesTo(call, callee) && !isDeferred(call.node, caller));
+const findCallees = cachedPerNode((caller) =>
+  listMethods(caller.file).filter((callee) => {
+    const calls = findCalls(caller.file, getDeclaredName(callee), caller);
+    return calls.some((call) => isCallTo(call, callee) && !isDeferred(call.node, caller));
   }),
 );
 
 /** The calls of a method in its own file. */
-export const findCallers = (method: Node): MethodCall[] => callers(method.file, method);
-
-const callers = cachedPerFile((file, method: Node) =>
-  findCalls(file, declaredName(method)).filter((call) => goesTo(call, method)),
+export const findCallers = cachedPerNode((method): MethodCall[] =>
+  findCalls(method.file, getDeclaredName(method)).filter((call) => isCallTo(call, method)),
 );
 
-export function goesTo(call: MethodCall, method: Node): boolean {
+/** Java's `String... names`, C#'s `params string[] names` and Python's `*names`. */
+const REST_PARAMETER = /\.\.\.|^params\b|^\*/;
+
+/** Whether a call that has a method's name goes to that method, judged by its receiver and its number of arguments. */
+export function isCallTo(call: MethodCall, method: Node): boolean {
   const owner = getEnclosingClass(method);
-  if (isOwn(call) ? !owner.contains(call.node) : call.receiver?.text !== declaredName(owner)) return false;
-  const parameters = parametersOf(method.file, method);
-  const takesMore = /\.\.\.|^params\b|^\*/.test(parameters.at(-1)?.text ?? "");
-  const mayOmit = method.file.language !== "java" || call.node.grammarKind === "method_reference";
+  const reachesOwner = isOwnCall(call) ? owner.contains(call.node) : call.receiver?.text === getDeclaredName(owner);
+  if (!reachesOwner) return false;
+
+  const parameters = listParameters(method);
   const surplus = call.args.length - parameters.length;
-  return surplus === 0 || (surplus < 0 && mayOmit) || (surplus >= -1 && takesMore);
+  if (surplus === 0) return true;
+
+  // Only Java has no optional parameters, and a method reference shows no arguments at all.
+  const mayOmit = method.file.language !== "java" || call.node.grammarKind === "method_reference";
+  if (surplus < 0 && mayOmit) return true;
+  return surplus >= -1 && REST_PARAMETER.test(parameters.at(-1)?.text ?? "");
 }
 
-const parametersOf = cachedPerFile((_, method: Node) =>
+const listParameters = cachedPerNode((method) =>
   (method.field("parameters")?.parts ?? []).filter(({ text }) => text !== "self"),
 );
 
 const MAX_CALLERS = 50;
 
 /** What the calls in its own file hand to a parameter. A call that does not show it by position stands for itself. */
-export function argumentsFor(parameter: Node): Node[] {
+export function findPassedValues(parameter: Node): Node[] {
   const method = parameter.closest("method");
   const calls = method ? findCallers(method) : [];
   if (!method || calls.length === 0 || calls.length > MAX_CALLERS) return [];
-  const position = parametersOf(method.file, method).findIndex((own) => own.contains(parameter));
-  return (position < 0 ? [] : calls).map(({ node, args }) => (args.some(isNamed) ? node : (args[position] ?? node)));
+
+  const position = listParameters(method).findIndex((own) => own.contains(parameter));
+  if (position < 0) return [];
+  return calls.map(({ node, args }) => (args.some(isNamedArgument) ? node : (args[position] ?? node)));
 }
 
-const isNamed = ({ grammarKind, parent }: Node) =>
+const isNamedArgument = ({ grammarKind, parent }: Node) =>
   grammarKind === "keyword_argument" || (parent?.grammarKind === "argument" && parent.parts.length > 1);
 
 /** The calls that are made while an event runs: in its own method and in that method's helpers. */
-export function callsDuring(file: SourceFile, events: RegExp, names: RegExp): MethodCall[] {
-  const handlers = findIndexEntries(file, "call", names).length > 0 ? findMethods(file, events) : [];
-  return [...new Set(handlers.flatMap(withHelpers))].flatMap((method) =>
+export function findCallsDuring(file: SourceFile, events: RegExp, names: RegExp): MethodCall[] {
+  if (findIndexEntries(file, "call", names).length === 0) return [];
+
+  const methods = new Set(findMethods(file, events).flatMap((handler) => listWithHelpers(handler)));
+  return [...methods].flatMap((method) =>
     findCalls(file, names, method).filter((call) => !isDeferred(call.node, method)),
   );
 }
+
+/** The text before a method's or a class's name, which holds its annotations and modifiers. */
+export const readModifiers = (node: Node): string =>
+  node.file.text.slice(node.start, (node.as("method") ?? node.as("class"))?.name.start);
+
+/** Whether a method is marked as one that overrides another. */
+export const isMarkedOverride = (method: Node): boolean => /@Override\b|\boverride\b/.test(readModifiers(method));

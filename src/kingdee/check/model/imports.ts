@@ -8,7 +8,7 @@ export interface Import {
   target: string;
   /** The name that it goes by in this file. A wildcard has none. */
   alias?: string;
-  /** It brings in a type's members. */
+  /** It imports a type's members, as Java's `import static` does. */
   isStatic: boolean;
 }
 
@@ -16,10 +16,10 @@ const READERS = { java: readJava, csharp: readCsharp, python: readPython, kingsc
 
 export const findImports = cachedPerFile((file): Import[] => findNodes(file, "import").flatMap(READERS[file.language]));
 
-/** The full name behind a name that was imported on its own. */
-export const importedAs = (file: SourceFile, alias: string): string | undefined => aliasesOf(file).get(alias);
+/** The full name behind an imported name: `kd.bos.orm.ORM` for `ORM`. */
+export const resolveImport = (file: SourceFile, alias: string): string | undefined => mapAliases(file).get(alias);
 
-const aliasesOf = cachedPerFile((file) => new Map(findImports(file).map(({ alias, target }) => [alias, target])));
+const mapAliases = cachedPerFile((file) => new Map(findImports(file).map(({ alias, target }) => [alias, target])));
 
 /** A Java file's package declaration. */
 export const findPackage = cachedPerFile(
@@ -29,11 +29,11 @@ export const findPackage = cachedPerFile(
       .find((node) => node?.grammarKind === "package_declaration")?.last,
 );
 
-export const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+export const getLastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
 function readJava(node: Node): Import[] {
   const [, isStatic, target = "", star] = node.text.match(/^import\s+(static\s+)?([^\s;*]*[^\s;*.])(\.\*)?/) ?? [];
-  return [{ node, target, alias: star ? undefined : lastSegment(target), isStatic: Boolean(isStatic) }];
+  return [{ node, target, alias: star ? undefined : getLastSegment(target), isStatic: Boolean(isStatic) }];
 }
 
 function readCsharp(node: Node): Import[] {

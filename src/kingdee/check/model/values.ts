@@ -1,9 +1,8 @@
-import { cachedPerFile } from "./cached.ts";
 import { findReceivingCall, getValueName } from "./calls.ts";
-import { argumentsFor } from "./classes.ts";
-import { findIndexEntries } from "./search.ts";
+import { findPassedValues } from "./classes.ts";
+import { byNameStart, findIndexEntries } from "./search.ts";
 import type { Node } from "./tree.ts";
-import { findVariableUses, resolveVariable, useAt, type Variable } from "./variables.ts";
+import { cachedPerVariable, findVariableUses, getUseAt, resolveVariable, type Variable } from "./variables.ts";
 
 /** A declaration with a value, or an assignment. */
 export interface Write {
@@ -12,38 +11,44 @@ export interface Write {
   value: Node;
 }
 
-export const writesOf = (variable: Variable): Write[] => writes(variable.name.file, variable);
-
-const writes = cachedPerFile((file, variable: Variable) => {
-  const word = variable.name.text;
-  const places = (["variable", "assign"] as const).flatMap((kind) =>
-    findIndexEntries(file, kind, word, variable.scope),
+/** Every place where a variable is given a value, in the order of the text. */
+export const findWrites = cachedPerVariable((variable): Write[] => {
+  const { file, text } = variable.name;
+  const entries = (["variable", "assign"] as const).flatMap((kind) =>
+    findIndexEntries(file, kind, text, variable.scope),
   );
-  const offsets = places.map(({ nameStart }) => nameStart).sort((a, b) => a - b);
-  return offsets.flatMap((offset): Write | [] => {
-    const name = file.at(offset);
-    const target = name === variable.name ? name : useAt(name, variable);
+
+  return entries.sort(byNameStart).flatMap(({ nameStart }): Write | [] => {
+    const name = file.at(nameStart);
+    const target = name === variable.name ? name : getUseAt(name, variable);
     const node = target?.parent;
     const value = node?.as("variable")?.value ?? node?.as("assign")?.value;
-    return node && value && value !== target ? { node, operator: node.as("assign")?.operator ?? "=", value } : [];
+    if (!node || !value || value === target) return [];
+    return { node, operator: node.as("assign")?.operator ?? "=", value };
   });
 });
 
-/** The writes whose values a variable may hold at some place, in the order of the text. Loops are not followed round. */
-export function writesBefore(variable: Variable, place: Node): Write[] {
+/**
+ * The writes whose values a variable may hold at some place, in the order of the text. After `a = 1; a = 2; if (c) a = 3;`
+ * those are the last two. A write further down in a loop is not counted, although the next turn would see it.
+ */
+export function findWritesBefore(variable: Variable, place: Node): Write[] {
   const method = place.closest("method");
-  if (variable.isField || (method && !method.contains(variable.name))) return writesOf(variable);
+  // Any method may have written to a field or a global by now.
+  if (variable.isField || (method && !method.contains(variable.name))) return findWrites(variable);
+
   const reaching: Write[] = [];
-  const all = writesOf(variable);
+  const all = findWrites(variable);
   for (let index = all.findLastIndex(({ node }) => node.end <= place.start); index >= 0; index--) {
     const write = all[index] as Write;
-    if (excludes(write.node, place)) continue;
+    if (areInDifferentBranches(write.node, place)) continue;
     reaching.push(write);
     if (write.operator === "=" && alwaysPrecedes(write.node, place)) return reaching.reverse();
   }
+
   // A parameter may still hold what it was given.
   const { name } = variable;
-  if (reaching.length > 0 && (variable.elementOf || name.parent?.grammarKind.includes("parameter"))) {
+  if (reaching.length > 0 && (variable.collection || name.parent?.grammarKind.includes("parameter"))) {
     reaching.push({ node: name, operator: "=", value: name });
   }
   return reaching.reverse();
@@ -54,23 +59,28 @@ const alwaysPrecedes = (earlier: Node, later: Node): boolean =>
   earlier.closest("block", "case", "branch")?.contains(later) ?? true;
 
 /** Whether two places lie in different arms of one `if` or `switch`. */
-export function excludes(earlier: Node, later: Node): boolean {
+export function areInDifferentBranches(earlier: Node, later: Node): boolean {
   const common = earlier.ancestors.find((around) => around.contains(later));
   const branch = common?.as("branch");
-  return branch ? !branch.condition.contains(earlier) : common?.parent?.kind === "branch" && common.kind === "other";
+  if (branch) return !branch.condition.contains(earlier);
+  // The cases of a `switch` have one more node, its body, between them and the branch.
+  return common?.parent?.kind === "branch" && common.kind === "other";
 }
 
 const MAX_STEPS = 200;
 
-/** The expressions that a value may come from, through variables and conditions. A parameter is its own origin. */
-export const traceOrigins = (value: Node): Node[] => trace(value, sourcesOf);
+/**
+ * The expressions that a value may come from, through variables and conditions. After `x = c ? load() : null`, the
+ * origin of `x` is `load()`: a null is left out. A parameter is its own origin.
+ */
+export const traceOrigins = (value: Node): Node[] => trace(value, findDirectSources);
 
 /** The same, but a helper's parameter comes from what the calls in its file hand it. */
-export const originsInFile = (value: Node): Node[] =>
+export const traceOriginsInFile = (value: Node): Node[] =>
   trace(value, (node) => {
-    const sources = sourcesOf(node);
+    const sources = findDirectSources(node);
     const variable = sources.length === 0 ? resolveVariable(node) : undefined;
-    return variable?.scope.kind === "method" ? argumentsFor(variable.name) : sources;
+    return variable?.scope.kind === "method" ? findPassedValues(variable.name) : sources;
   });
 
 function trace(value: Node, stepBack: (node: Node) => Node[]): Node[] {
@@ -84,9 +94,9 @@ function trace(value: Node, stepBack: (node: Node) => Node[]): Node[] {
   return origins.filter(({ kind }) => kind !== "null");
 }
 
-function sourcesOf(node: Node): Node[] {
+function findDirectSources(node: Node): Node[] {
   const variable = resolveVariable(node);
-  return variable ? writesBefore(variable, node).map(({ value }) => value) : (node.as("choice")?.values ?? []);
+  return variable ? findWritesBefore(variable, node).map(({ value }) => value) : (node.as("choice")?.values ?? []);
 }
 
 /** Whether every origin of a value passes a test. */

@@ -5,15 +5,14 @@ import type { Project } from "../../../core/project.ts";
 import { isWithheldByRule } from "../../../core/setup/withheld.ts";
 import { decodeText } from "../../../core/text.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
-import { type CodeLanguage, EXTENSIONS } from "../languages.ts";
+import { type CodeLanguage, EXTENSIONS, MAX_SOURCE_BYTES } from "../languages.ts";
 import { cached } from "../model/cached.ts";
 import { getValueName } from "../model/calls.ts";
-import { importedAs } from "../model/imports.ts";
+import { resolveImport } from "../model/imports.ts";
 import { readConstantString } from "../model/strings.ts";
 import type { Node } from "../model/tree.ts";
 import { listFields } from "../model/variables.ts";
 import { loadSyncParser } from "../parser/parse.ts";
-import { MAX_SOURCE_BYTES } from "../sources.ts";
 
 /** A string's text, where it is always the same. */
 export type ConstantReader = (value: Node | undefined) => string | undefined;
@@ -44,7 +43,7 @@ export async function openConstants(
 
     // The class is either written before the constant's name, or named by a static import.
     const member = value.bare.as("member");
-    const className = member ? getValueName(member.receiver) : importedAs(value.file, value.text)?.split(".").at(-2);
+    const className = member ? getValueName(member.receiver) : resolveImport(value.file, value.text)?.split(".").at(-2);
     const [field, namesake] = listClassFields(className ?? "").filter(({ name }) => name.text === getValueName(value));
     return namesake ? undefined : readConstantString(field?.name);
   };

@@ -2,7 +2,7 @@ import { joinPatterns } from "../../../core/patterns.ts";
 import { isCosmic } from "../languages.ts";
 import { asCall, getValueName, type MethodCall } from "../model/calls.ts";
 import { readConstantString } from "../model/strings.ts";
-import { platformOwner } from "../model/types.ts";
+import { getPlatformClass } from "../model/types.ts";
 import { traceOrigins } from "../model/values.ts";
 
 /** Each helper, and those of its methods that go to the database. */
@@ -41,20 +41,25 @@ export const isQuery = (call: MethodCall): boolean => QUERIES[getHelperName(call
 
 export const isWrite = (call: MethodCall): boolean => WRITES[getHelperName(call)]?.test(call.name) ?? false;
 
-/** The platform's helper that a call goes to, also through `ORM.create()` and `GetService<T>()`; else empty. */
+/** The name of the platform's helper that a call goes to, also through a factory. It is empty for any other call. */
 export function getHelperName(call: MethodCall): string {
-  const owner = platformOwner(call);
+  const owner = getPlatformClass(call);
   if (owner || !call.receiver) return owner ?? "";
+
   const factory = asCall(traceOrigins(call.receiver)[0]);
-  if (factory?.name === "create") return platformOwner(factory) === "ORM" ? "ORM" : "";
-  if (getValueName(factory?.receiver) === "ServiceFactory" && factory?.name !== "GetService")
-    return factory?.name.replace(/^Get/, "I") ?? "";
-  return factory?.name === "GetService" ? (factory.node.text.match(/<(?:[\w.]+\.)?(\w+)>/)?.[1] ?? "") : "";
+  if (!factory) return "";
+  // `ORM.create()` gives an ORM.
+  if (factory.name === "create") return getPlatformClass(factory) === "ORM" ? "ORM" : "";
+  // `GetService<ISaveService>()` gives an ISaveService.
+  if (factory.name === "GetService") return factory.node.text.match(/<(?:[\w.]+\.)?(\w+)>/)?.[1] ?? "";
+  // So does `ServiceFactory.GetSaveService()`.
+  return getValueName(factory.receiver) === "ServiceFactory" ? factory.name.replace(/^Get/, "I") : "";
 }
 
-/** Where the form's name stands among a call's arguments. */
-export function formPosition({ name, args, node }: MethodCall): number {
+/** Where the form's name stands among the arguments of a query. */
+export function getFormArgumentIndex({ name, args, node }: MethodCall): number {
   if (name === "queryDataSet" || !isCosmic(node.file)) return 1;
-  const isFirst = !name.startsWith("loadSingle") || (readConstantString(args[0]) ?? "").includes("_");
-  return isFirst ? 0 : 1;
+  if (!name.startsWith("loadSingle")) return 0;
+  // There are both `loadSingle("bd_unit", filters)` and `loadSingle(id, "bd_unit")`.
+  return readConstantString(args[0])?.includes("_") ? 0 : 1;
 }

@@ -1,8 +1,9 @@
 import { cachedPerFile } from "../model/cached.ts";
-import { classNamed, findClasses, findMethods, getEnclosingClass, listSupertypes } from "../model/classes.ts";
+import { findClass, findClasses, findMethods, getEnclosingClass, listSupertypes } from "../model/classes.ts";
 import { findImports, findPackage } from "../model/imports.ts";
 import type { Node } from "../model/tree.ts";
 
+/** The events of an operation plugin, on both platforms. */
 export const OPERATION_EVENTS =
   /^(?:onPreparePropertys|onAddValidators|(?:before|after)ExecuteOperationTransaction|(?:begin|end)OperationTransaction|rollback(?:Operation|Data)|onReturnOperation|onPrepareOperationServiceOption)$/i;
 
@@ -13,7 +14,7 @@ export const PLATFORM_BASE =
   /^(?:Abstract(?:Mob\w+|Bill|Base|Form|List|TreeList|Report\w+|DynamicForm|OperationService|Convert|WriteBack|PrintService|Print)Plug[iI]n|StandardTreeListPlugin|BatchImportPlugin|AbstractValidator|AbstractTask)$/;
 
 /** The file's operation plugins and validators: by their base class, or else by the events that they handle. */
-export const operationClasses = cachedPerFile((file): Node[] => {
+export const findOperationClasses = cachedPerFile((file): Node[] => {
   const byBase = findClasses(file).filter((type) => listSupertypes(type).some((name) => OPERATION_BASES.test(name)));
   return [...new Set([...byBase, ...findMethods(file, OPERATION_EVENTS).map(getEnclosingClass)])];
 });
@@ -22,15 +23,18 @@ export const operationClasses = cachedPerFile((file): Node[] => {
 export function hasHiddenBase(type: Node): boolean {
   const isInterface = (name: string) => /^I[A-Z]|Listener$|^(?:Plugin|Serializable)$/.test(name);
   return listSupertypes(type).some(
-    (name) => !PLATFORM_BASE.test(name) && !isInterface(name) && !classNamed(type.file, name),
+    (name) => !PLATFORM_BASE.test(name) && !isInterface(name) && !findClass(type.file, name),
   );
 }
 
-/** The project template's launcher runs only on a developer's machine, and sets the platform up by hand. */
+/**
+ * Whether a file belongs to the project template's launcher. That runs only on a developer's machine and sets the
+ * platform up by hand, so many rules leave it alone.
+ */
 export const isLauncher = cachedPerFile(
   (file): boolean =>
     /cosmic[.-]debug/.test(findPackage(file)?.text ?? file.path) ||
-    classNamed(file, "DebugApplication") !== undefined ||
+    findClass(file, "DebugApplication") !== undefined ||
     findImports(file).some(({ target }) =>
       /^kd\.bos\.service\.(?:webserver|bootstrap)\.|\.CosmicLauncher$/.test(target),
     ),

@@ -1,6 +1,6 @@
 // What the platform hands an IronPython script: `this`, which is the plugin, and each event's argument.
 import type { SdkType } from "../../sdk/lookup.ts";
-import { allMethods, declaredName } from "../model/classes.ts";
+import { getDeclaredName, listMethods } from "../model/classes.ts";
 import type { SourceFile } from "../model/tree.ts";
 import type { SdkLookup } from "./sdk-lookup.ts";
 
@@ -47,8 +47,8 @@ export const isForListOrReport = ({ name }: SdkType): boolean => LIST_OR_REPORT.
 export function findPossibleKinds(file: SourceFile, sdk: SdkLookup): SdkType[] {
   const kinds = findPluginTypes(sdk);
   const has = (kind: SdkType, event: string) => sdk.memberNames(kind.name).has(event);
-  const events = allMethods(file)
-    .map(declaredName)
+  const events = listMethods(file)
+    .map(getDeclaredName)
     .filter((name) => kinds.some((kind) => has(kind, name)));
   return kinds.filter((kind) => events.every((event) => has(kind, event)));
 }

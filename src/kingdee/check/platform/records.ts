@@ -3,12 +3,12 @@ import { asCall, findCalls, findReceivingCall, getValueName, isFunction, type Me
 import { ANY_NAME, findNodes } from "../model/search.ts";
 import { readConstantString } from "../model/strings.ts";
 import type { Node, SourceFile, SourceRange } from "../model/tree.ts";
-import { writtenType } from "../model/types.ts";
-import { comesFrom, originsInFile } from "../model/values.ts";
+import { getWrittenType } from "../model/types.ts";
+import { comesFrom, traceOriginsInFile } from "../model/values.ts";
 import { resolveVariable } from "../model/variables.ts";
 import type { ConstantReader } from "./constants.ts";
 import { getHelperName } from "./data-access.ts";
-import { operationClasses } from "./plugins.ts";
+import { findOperationClasses } from "./plugins.ts";
 import { isOwnModel } from "./views.ts";
 
 /** Where a data object came from: the operation's bills, the form's model, or the call that loaded or created it. */
@@ -16,61 +16,73 @@ export type RecordSource = "operation" | "form" | MethodCall;
 
 const LOADS_ONE = /^(?:loadSingle\w*|newDynamicObject)$/i;
 const LOADS_MANY = /^load(?:FromCache)?$/i;
+/** The methods that give the same records in another collection. */
+const KEEPS_RECORDS = /^(?:stream|asList|of|filter|where|sorted|orderBy|toList|toArray)$/i;
 const MAX_STEPS = 12;
 
 /** The source of a bill or of one of its rows. A base-data value inside it has none, being another form's record. */
-export function sourceOfRecord(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
-  return commonSource(value, steps, (origin) => {
-    const collection = resolveVariable(origin)?.elementOf ?? pickedFrom(origin);
-    if (collection) return sourceOfRecords(collection, steps - 1);
+export function findRecordSource(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
+  return findCommonSource(value, steps, (origin) => {
+    const collection = resolveVariable(origin)?.collection ?? findCollection(origin);
+    if (collection) return findCollectionSource(collection, steps - 1);
+
     const call = asCall(origin);
-    if (call && LOADS_ONE.test(call.name))
-      return getHelperName(call) === "BusinessDataServiceHelper" ? call : undefined;
-    if (call?.name === "queryOne") return getHelperName(call) === "QueryServiceHelper" ? call : undefined;
+    if (call && LOADS_ONE.test(call.name)) return keepIfOnHelper(call, "BusinessDataServiceHelper");
+    if (call?.name === "queryOne") return keepIfOnHelper(call, "QueryServiceHelper");
+
     const receiver = (call ?? origin.as("member"))?.receiver;
-    if (call?.name === "addNew") return sourceOfRecords(receiver, steps - 1);
+    if (call?.name === "addNew") return findCollectionSource(receiver, steps - 1);
     if (!/^(?:getDataEntity|DataEntity|DataObject|getEntryRowEntity)$/.test(getValueName(origin))) return undefined;
-    return isOwnModel(receiver) ? "form" : sourceOfRecord(receiver, steps - 1);
+    return isOwnModel(receiver) ? "form" : findRecordSource(receiver, steps - 1);
   });
 }
 
 /** The source of a collection of bills or rows. */
-export function sourceOfRecords(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
-  return commonSource(value, steps, (origin) => {
+export function findCollectionSource(value: Node | undefined, steps = MAX_STEPS): RecordSource | undefined {
+  return findCommonSource(value, steps, (origin) => {
     const name = getValueName(origin);
     if (/^(?:getDataEntities|getValidExtDataEntities|DataEntitys|SelectedRows|dataEntities)$/.test(name)) {
-      return operationClasses(origin.file).some((type) => type.contains(origin)) ? "operation" : undefined;
+      return findOperationClasses(origin.file).some((type) => type.contains(origin)) ? "operation" : undefined;
     }
+
+    // `bill["Entry"]` is the bill's rows.
     const index = origin.as("index");
-    if (index) return index.key.kind === "string" ? sourceOfRecord(index.receiver, steps - 1) : undefined;
+    if (index) return index.key.kind === "string" ? findRecordSource(index.receiver, steps - 1) : undefined;
+
     const call = asCall(origin);
     if (!call) return undefined;
-    if (LOADS_MANY.test(name)) return getHelperName(call) === "BusinessDataServiceHelper" ? call : undefined;
-    if (name === "query") return getHelperName(call) === "QueryServiceHelper" ? call : undefined;
+    if (LOADS_MANY.test(name)) return keepIfOnHelper(call, "BusinessDataServiceHelper");
+    if (name === "query") return keepIfOnHelper(call, "QueryServiceHelper");
     if (name === "getEntryEntity") return isOwnModel(call.receiver) ? "form" : undefined;
-    if (name === "getDynamicObjectCollection") return sourceOfRecord(call.receiver, steps - 1);
-    if (!/^(?:stream|asList|of|filter|where|sorted|orderBy|toList|toArray)$/i.test(name)) return undefined;
-    return sourceOfRecords(
-      /^(?:Arrays|Stream)$/.test(getValueName(call.receiver)) ? call.args[0] : call.receiver,
-      steps - 1,
-    );
+    if (name === "getDynamicObjectCollection") return findRecordSource(call.receiver, steps - 1);
+    if (!KEEPS_RECORDS.test(name)) return undefined;
+
+    const isStatic = /^(?:Arrays|Stream)$/.test(getValueName(call.receiver));
+    return findCollectionSource(isStatic ? call.args[0] : call.receiver, steps - 1);
   });
 }
 
-function commonSource(value: Node | undefined, steps: number, sourceOf: (origin: Node) => RecordSource | undefined) {
-  const [first, ...others] = value && steps > 0 ? originsInFile(value).slice(0, 3) : [];
-  const source = first && sourceOf(first);
-  return source && others.every((other) => sourceOf(other) === source) ? source : undefined;
+const keepIfOnHelper = (call: MethodCall, helper: string) => (getHelperName(call) === helper ? call : undefined);
+
+/** The source that a value's origins agree on. Only the first three are asked. */
+function findCommonSource(
+  value: Node | undefined,
+  steps: number,
+  findSource: (origin: Node) => RecordSource | undefined,
+) {
+  const [first, ...others] = value && steps > 0 ? traceOriginsInFile(value).slice(0, 3) : [];
+  const source = first && findSource(first);
+  return source && others.every((other) => findSource(other) === source) ? source : undefined;
 }
 
 /** The collection in `rows[0]`, `rows.get(i)`, `rows.First()` or `rows.forEach(this::helper)`. */
-function pickedFrom(element: Node): Node | undefined {
+function findCollection(element: Node): Node | undefined {
   if (isFunction(element)) return asCall(findReceivingCall(element))?.receiver;
   const call = asCall(element);
   const { receiver, key } = element.as("index") ?? { receiver: call?.receiver, key: call?.args[0] };
   if (call && /^(?:First|Last|Single)(?:OrDefault)?$/.test(call.name)) return receiver;
   const isPosition =
-    comesFrom(key, ({ kind }) => kind === "number") || (key && /^(?:int|Integer)$/.test(writtenType(key) ?? ""));
+    comesFrom(key, ({ kind }) => kind === "number") || (key && /^(?:int|Integer)$/.test(getWrittenType(key) ?? ""));
   return isPosition && (!call || call.name === "get") ? receiver : undefined;
 }
 
@@ -88,22 +100,24 @@ export interface FieldUse {
 const ACCESSORS =
   /^(?:[gs]et(?:Value)?|get(?:String|Long|Int|Boolean|Date|BigDecimal|LocaleString|DynamicObject(?:Collection)?|EntryEntity|EntryRowCount)|setItemValueBy(?:ID|Number))$/i;
 
-export function fieldUses(
+/** The places that read or write a field by its key: `row.getLong("id")`, or on Enterprise also `row["Id"]`. */
+export function findFieldUses(
   file: SourceFile,
   within: SourceRange = file.root,
   readKey: ConstantReader = readConstantString,
 ): FieldUse[] {
   const byCall = findCalls(file, ACCESSORS, within).flatMap(({ name, receiver: holder, args: [at] }) => {
     const key = readKey(at);
-    return holder && at && key && at.kind !== "number"
-      ? { at, key, holder, via: name, isWrite: /^set/i.test(name) }
-      : [];
+    if (!holder || !at || !key || at.kind === "number") return [];
+    return { at, key, holder, via: name, isWrite: /^set/i.test(name) };
   });
+
   const indexers = isCosmic(file) ? [] : findNodes(file, "index", ANY_NAME, within);
   const byIndex = indexers.flatMap((node) => {
     const { receiver: holder, key: at } = node.as("index") ?? {};
     const key = at?.kind !== "number" ? readKey(at) : undefined;
-    return holder && at && key ? { at, key, holder, via: "", isWrite: node.parent?.as("assign")?.target === node } : [];
+    if (!holder || !at || !key) return [];
+    return { at, key, holder, via: "", isWrite: node.parent?.as("assign")?.target === node };
   });
   return [...byCall, ...byIndex];
 }

@@ -41,8 +41,9 @@ const DECLARATIONS = [
   String.raw`(\w+)\s*(?:<[^()]*>)?\s*\(\s*this\s+\w`,
   String.raw`\bnamespace\s+([\w.]+)`,
 ].join("|");
-/** `Copy<T>(this T value)` */
+/** The signature of an extension method for any type, such as `Copy<T>(this T value)`. */
 const EXTENDS_ANY_TYPE = />\(this \w+ /;
+/** The extension methods that LINQ gives to every collection. */
 const LINQ =
   /^(?:To[A-Z]\w+|As[A-Z]\w+|Select\w*|Where|Any|All|Count|Sum|Min|Max|Average|(?:First|Last|Single|ElementAt)\w*|\w+By\w*|Cast|OfType|Distinct|Skip\w*|Take\w*|Concat|Union|Except|Intersect|Contains|Aggregate|Reverse|\w*Join|Zip)$/;
 
@@ -55,23 +56,29 @@ export async function createSdkLookup(
   // A script stands alone: it sees no class of the project that it does not import.
   const isCompiled = language === "java" || language === "csharp";
   const search = ["--only-matching", "--no-filename", "--no-require-git", "--replace=$1$2 $3 $4", `--type=${language}`];
+  // ripgrep prints a type's name at the start of a line, an extension method's after one space, and a namespace after two.
   const declared = isCompiled ? (await ripgrep([...search, DECLARATIONS, "."], dir, signal)).toString() : "";
   const usage = sdk.isPartial && language === "java" ? usageSource() : undefined;
   const ownExtensions = new Set(declared.match(/(?<=^ )\w+/gm));
   const ownNamespaces = new Set(declared.match(/(?<=^ {2})[\w.]+/gm));
   const packages = cached<void, Set<string>>(() => sdk.packages());
   const namespaces = cached<void, Set<string>>(() => new Set([...packages(), ...ownNamespaces].flatMap(listPrefixes)));
+
+  function mayExtend(type: SdkType, method: string): boolean {
+    if (ownExtensions.has(method)) return true;
+    // A type with an unknown ancestor may be anything that some extension takes.
+    if (sdk.extensions(method, type.missingAncestors.length > 0 ? undefined : type).length > 0) return true;
+    if (sdk.extensions(method).some(({ signature }) => EXTENDS_ANY_TYPE.test(signature))) return true;
+    return LINQ.test(method) && type.ancestors.some((name) => /IEnumerable|Collection|List/.test(name));
+  }
+
   return {
     type: cached(sdk.type),
     types: cached(sdk.types),
     has: cached(sdk.has),
     nearTypes: cached((name: string) => sdk.nearTypes(name)),
     memberNames: cached((name: string) => sdk.memberNames(name)?.names ?? new Set()),
-    mayExtend: (type, method) =>
-      ownExtensions.has(method) ||
-      sdk.extensions(method, type.missingAncestors.length > 0 ? undefined : type).length > 0 ||
-      sdk.extensions(method).some(({ signature }) => EXTENDS_ANY_TYPE.test(signature)) ||
-      (LINQ.test(method) && type.ancestors.some((name) => /IEnumerable|Collection|List/.test(name))),
+    mayExtend,
     isUsedInJava: ({ name, ancestors }, member) =>
       [name, ...ancestors].some((type) => usage?.findTypes(type, member)?.length),
     packages,

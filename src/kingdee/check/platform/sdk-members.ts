@@ -1,10 +1,10 @@
 import type { SdkType } from "../../sdk/lookup.ts";
 import { cachedPerFile } from "../model/cached.ts";
 import { findMethods, getEnclosingClass } from "../model/classes.ts";
-import { findImports, importedAs } from "../model/imports.ts";
+import { findImports, resolveImport } from "../model/imports.ts";
 import { findIndexEntries, findNodes } from "../model/search.ts";
 import type { Node } from "../model/tree.ts";
-import { variablesNamed } from "../model/variables.ts";
+import { findVariablesNamed } from "../model/variables.ts";
 import type { SdkLookup } from "./sdk-lookup.ts";
 import { findSdkSupertypes, inferType, isScript, type Typed } from "./sdk-types.ts";
 
@@ -34,7 +34,7 @@ function findHolder(name: Node, receiver: Node | undefined, sdk: SdkLookup): Typ
   if (receiver?.kind === "super") return { types: findInherited(name, "", sdk) };
   if (receiver?.kind === "this") return { types: findInherited(name, text, sdk) };
   if (receiver) return inferType(receiver, sdk);
-  const isImported = importedAs(file, text) || findImports(file).some(({ isStatic, alias }) => isStatic && !alias);
+  const isImported = resolveImport(file, text) || findImports(file).some(({ isStatic, alias }) => isStatic && !alias);
   // A nested class can also call the methods of the one around it.
   const isElsewhere = isScript(file) || isImported || text === "nameof" || getEnclosingClass(name).closest("class");
   return { types: isElsewhere ? [] : findInherited(name, text, sdk) };
@@ -47,5 +47,5 @@ function findInherited(use: Node, name: string, sdk: SdkLookup): SdkType[] {
     use.closest("group")?.parent?.kind === "class" ? findSdkSupertypes(getEnclosingClass(use), sdk) : undefined;
   if (!supers || !name) return supers ?? [];
   const isAssigned = isScript(file) && findIndexEntries(file, "assign", name).length > 0;
-  return isAssigned || findMethods(file, name).length > 0 || variablesNamed(file, name).length > 0 ? [] : supers;
+  return isAssigned || findMethods(file, name).length > 0 || findVariablesNamed(file, name).length > 0 ? [] : supers;
 }

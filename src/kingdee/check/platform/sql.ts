@@ -3,11 +3,12 @@ import { lintSql } from "../../ksql/lint.ts";
 import type { RuleName } from "../../ksql/rules/rule.ts";
 import { type SqlToken, tokenize } from "../../ksql/syntax/tokens.ts";
 import { cachedPerFile } from "../model/cached.ts";
-import { findCalls, findReceivingCall, getValueName } from "../model/calls.ts";
-import { type Piece, splitIntoPieces, stringsMatching } from "../model/strings.ts";
+import { findReceivingCall, getValueName } from "../model/calls.ts";
+import type { Piece } from "../model/formats.ts";
+import { findStrings, splitIntoPieces } from "../model/strings.ts";
 import type { Node, SourceFile } from "../model/tree.ts";
 import type { Hit } from "../rule.ts";
-import { filterArguments, finishedForms, statementArguments } from "./sql-sinks.ts";
+import { findDataSetFilters, findFilterArguments, findFinishedStrings, findStatementArguments } from "./sql-sinks.ts";
 
 /** A statement or a filter as the code builds it. */
 export interface Sql {
@@ -23,6 +24,7 @@ export interface Sql {
   use: "run" | "text" | "filter" | "dataSet";
 }
 
+/** A statement's first word, at the start of a string or after a space: `select` in `"select fid from t"`. */
 const VERB =
   /(?:select|update|insert|delete|merge|drop|truncate|create|alter|rename|exec)(?=\s|\\[nrt])(?<=[\s"'`(/;]\w+)/gim;
 const NAME = String.raw`[\w?#.[\]]+`;
@@ -42,37 +44,48 @@ const STATEMENT = new RegExp(
 /** All the SQL of a file: what reaches the database or a filter, and any other string that reads as a statement. */
 export const findSql = cachedPerFile((file): Sql[] => {
   const found = new Map<string, Sql>();
-  const seen = new Set<Piece | undefined>();
-  const add = (value: Node, use: Sql["use"]) => {
+  const seenConstants = new Set<Piece | undefined>();
+
+  function add(value: Node, use: Sql["use"]) {
     const pieces = splitIntoPieces(value);
-    // A constant that is used again is the same SQL.
-    if (pieces.length === 1 && seen.has(pieces[0])) return;
-    if (pieces.length === 1) seen.add(pieces[0]);
-    const spelt = pieces.map(spell);
-    const text = spelt.join("");
-    const key = `${pieces[0]?.node.start} ${pieces.at(-1)?.node.start} ${text}`;
-    if (found.has(key) || !pieces.some((piece) => piece.text?.trim()) || (use === "text" && !STATEMENT.test(text)))
-      return;
-    const starts = [0];
-    for (const { length } of spelt.slice(0, -1)) starts.push((starts.at(-1) ?? 0) + length);
-    found.set(key, { pieces, text, starts, use });
-  };
-  for (const value of statementArguments(file)) add(value, "run");
-  for (const value of filterArguments(file)) add(value, "filter");
-  for (const {
-    args: [value],
-  } of file.text.includes("DataSet") ? findCalls(file, /^(?:where|filter)$/) : [])
-    if (value && value.kind !== "lambda") add(value, "dataSet");
-  for (const value of new Set(stringsMatching(file, VERB).flatMap(finishedForms))) {
+    if (pieces.length === 1) {
+      // A constant that is used again is the same SQL.
+      if (seenConstants.has(pieces[0])) return;
+      seenConstants.add(pieces[0]);
+    }
+    if (!pieces.some((piece) => piece.text?.trim())) return;
+
+    const sql = joinPieces(pieces, use);
+    const key = `${pieces[0]?.node.start} ${pieces.at(-1)?.node.start} ${sql.text}`;
+    if (!found.has(key) && (use !== "text" || STATEMENT.test(sql.text))) found.set(key, sql);
+  }
+
+  for (const value of findStatementArguments(file)) add(value, "run");
+  for (const value of findFilterArguments(file)) add(value, "filter");
+  for (const value of findDataSetFilters(file)) add(value, "dataSet");
+  for (const value of new Set(findStrings(file, VERB).flatMap(findFinishedStrings))) {
     if (!NOT_RUN.test(getValueName(findReceivingCall(value)))) add(value, "text");
   }
   return [...found.values()];
 });
 
+function joinPieces(pieces: Piece[], use: Sql["use"]): Sql {
+  const starts: number[] = [];
+  let text = "";
+  for (const piece of pieces) {
+    starts.push(text.length);
+    text += spell(piece);
+  }
+  return { pieces, text, starts, use };
+}
+
+/** The methods that take a statement without sending it to the database, such as a logger's. */
 const NOT_RUN = /^(?:info|debug|warn|error|print\w*|writeLine|show\w+|contains|startsWith|equals\w*|executeSql)$/i;
 
-export const findSqlStatements = (file: SourceFile): Sql[] =>
-  findSql(file).filter(({ use }) => use === "run" || use === "text");
+/** Whether SQL is a whole statement, and not only a condition. */
+export const isStatement = ({ use }: Sql): boolean => use === "run" || use === "text";
+
+export const findSqlStatements = (file: SourceFile): Sql[] => findSql(file).filter(isStatement);
 
 /** The platform hands a report the name of its temporary table, which no parameter could carry. */
 export const isTemporaryTable = ({ node, text }: Piece): boolean =>
@@ -90,32 +103,31 @@ export function locateInCode({ pieces, starts }: Sql, offset: number): Pick<Hit,
 }
 
 /** A hit for each token of the file's statements that `describe` has words for. */
-export const tokenHits = (
+export const reportSqlTokens = (
   file: SourceFile,
   describe: (token: SqlToken, index: number, tokens: SqlToken[]) => string | false | undefined,
 ): Hit[] =>
   findSqlStatements(file).flatMap((sql) =>
-    tokensOf(file, sql).flatMap((token, index, tokens) => {
+    listTokens(file, sql).flatMap((token, index, tokens) => {
       const what = describe(token, index, tokens);
       return what ? { ...locateInCode(sql, token.offset), what } : [];
     }),
   );
 
-const tokensOf = cachedPerFile((_, { text }: Sql) =>
+const listTokens = cachedPerFile((_, { text }: Sql) =>
   tokenize(text).filter(({ kind }) => kind !== "space" && kind !== "comment"),
 );
 
-/** What some of the KSQL linter's rules find. */
-export const lintHits = (file: SourceFile, isWorthIt: (sql: Sql) => boolean, ...rules: RuleName[]): Hit[] =>
-  findSqlStatements(file)
-    .filter(isWorthIt)
-    .flatMap((sql) =>
-      problemsOf(file, sql)
-        .filter(({ rule }) => rules.includes(rule))
-        .map(({ offset }) => ({
-          ...locateInCode(sql, offset),
-          what: sql.text.slice(offset).match(/^(?:\w+|\S+)/)?.[0],
-        })),
-    );
+/** A hit for each problem that some of the KSQL linter's rules find in the statements that pass `applies`. */
+export function reportLintProblems(file: SourceFile, applies: (sql: Sql) => boolean, ...rules: RuleName[]): Hit[] {
+  return findSqlStatements(file)
+    .filter(applies)
+    .flatMap((sql) => {
+      const problems = lintStatement(file, sql).filter(({ rule }) => rules.includes(rule));
+      return problems.map(({ offset }) => ({ ...locateInCode(sql, offset), what: readWord(sql.text, offset) }));
+    });
+}
 
-const problemsOf = cachedPerFile((_, { text }: Sql) => lintSql(text, { embedded: true }));
+const readWord = (text: string, offset: number) => text.slice(offset).match(/^(?:\w+|\S+)/)?.[0];
+
+const lintStatement = cachedPerFile((_, { text }: Sql) => lintSql(text, { embedded: true }));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { casesOf, findingsOf, runCase } from "../support.ts";
+import { checkSnippet, parseCases, runCase } from "../support.ts";
 
-const CASES = casesOf(`
+const CASES = parseCases(`
 # hard-coded-address java
 warning   String a = "10.0.0.8:8080/ierp";
 warning   String dbHost = "10.0.0.8";
@@ -47,6 +47,6 @@ test.each(CASES)("$rule gives $expected for $code", runCase);
 test("classes below one source folder are one app, whatever their packages", async () => {
   const code = "package demo.erp.scm.pm.plugin; import demo.erp.fi.gl.business.Vouchers;";
   const existsBeside = (_, name) => name === "../../../../../demo/erp/fi/gl/business/Vouchers.java";
-  expect(await findingsOf("cross-app-import", "java", code, { existsBeside })).toEqual([]);
-  expect(await findingsOf("cross-app-import", "java", code, { existsBeside: () => false })).toHaveLength(1);
+  expect(await checkSnippet("cross-app-import", "java", code, { existsBeside })).toEqual([]);
+  expect(await checkSnippet("cross-app-import", "java", code, { existsBeside: () => false })).toHaveLength(1);
 });

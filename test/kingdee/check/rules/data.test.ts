@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const CASES = `
 # dataset-not-closed java
@@ -69,4 +69,4 @@ warning void endOperationTransaction(E e) { HttpClients.createDefault().execute(
 warning void endOperationTransaction(E e) { new URL(address).openStream(); }
 `;
 
-test.each(casesOf(CASES))("$rule gives $expected for $code", runCase);
+test.each(parseCases(CASES))("$rule gives $expected for $code", runCase);

@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const CASES = `
 # model-write-in-bind java
@@ -58,4 +58,4 @@ warning new Task(() => Send()).Start();
 clean   var task = new Task("count the stock");
 `;
 
-test.each(casesOf(CASES))("$rule gives $expected for $code", runCase);
+test.each(parseCases(CASES))("$rule gives $expected for $code", runCase);

@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const CASES = `
 # query-in-loop java
@@ -68,4 +68,4 @@ clean   for (Long id : ids) getView().invokeOperation("newentry");
 note    for (Long id : ids) redisTemplate.opsForValue().set("a", id);
 `;
 
-test.each(casesOf(CASES))("$rule gives $expected for $code", runCase);
+test.each(parseCases(CASES))("$rule gives $expected for $code", runCase);

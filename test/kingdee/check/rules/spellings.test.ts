@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const operation = (event, helpers) =>
   `class P extends AbstractOperationServicePlugIn { public void endOperationTransaction(E e) { ${event} } ${helpers} }`;
@@ -123,4 +123,4 @@ warning import static java.lang.System.getenv; class A { String a = getenv("A");
 warning void f(java.lang.Long a, Long b) { if (a == b) g(); }
 `;
 
-test.each(casesOf(CASES))("$rule: $code", runCase);
+test.each(parseCases(CASES))("$rule: $code", runCase);

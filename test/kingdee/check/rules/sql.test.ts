@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const CASES = `
 # sql-concatenation java
@@ -68,4 +68,4 @@ warning DB.query(route, "select fid from t_a where rownum < 2", h);
 error   String sql = "select * from orders order by id";
 `;
 
-test.each(casesOf(CASES))("$rule gives $expected for $code", runCase);
+test.each(parseCases(CASES))("$rule gives $expected for $code", runCase);

@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { casesOf, runCase } from "../support.ts";
+import { parseCases, runCase } from "../support.ts";
 
 const CASES = String.raw`
 # static-translation java
@@ -102,4 +102,4 @@ clean   class DebugApplication { public static void main(String[] args) { System
 error   class OrderPlugin { private DataSet rows; }
 `;
 
-test.each(casesOf(CASES))("$rule gives $expected for $code", runCase);
+test.each(parseCases(CASES))("$rule gives $expected for $code", runCase);

@@ -6,14 +6,16 @@ import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
 import { getHelperName } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import { isModel } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
+/** The methods that change metadata. `setValue` and its like change a record or a control. */
 const MUTATORS = /^(?:set(?!Value|Enable|Visible|ItemValue)[A-Z]|add|remove|register|clear$|put$)/;
 /** The getters that lead from one piece of metadata to another. */
 const PARTS =
   /^(?:get|(?:get|find)(?:Property|Properties|AllFields|AllEntities|Fields|ItemType|ComboItems|DynamicCollectionItemPropertyType))$/;
+/** The getters that give the shared metadata in the first place. */
 const ROOTS = /^(?:getDataEntityType|getOriginalEntityType|getProperty)$/;
 const MAX_STEPS = 8;
 
@@ -40,11 +42,12 @@ type.registerSimpleProperty(property);`,
     },
   },
   check(file) {
+    // Metadata stays in the method that fetched it, unless it is kept in a field.
     const members = findIndexEntries(file, "call", ROOTS).map(({ nameStart }) => findMemberAt(file, nameStart));
     const isInField = members.some(({ kind }) => kind !== "method");
     return findCalls(file, MUTATORS, isInField ? undefined : withinAny(members))
       .filter(({ receiver }) => isCached(receiver, MAX_STEPS))
-      .map(callHit);
+      .map(toCallHit);
   },
 };
 
@@ -52,7 +55,7 @@ const isCached = (value: Node | undefined, steps: number): boolean =>
   steps > 0 &&
   comesFrom(value, (origin) => {
     const call = asCall(origin);
-    if (!call) return isCached(resolveVariable(origin)?.elementOf, steps - 1);
+    if (!call) return isCached(resolveVariable(origin)?.collection, steps - 1);
     if (call.name === "getOriginalEntityType") return true;
     if (call.name === "getDataEntityType") return isModel(call.receiver) || /Metadata/.test(getHelperName(call));
     if (call.name === "getProperty" && isModel(call.receiver)) return true;

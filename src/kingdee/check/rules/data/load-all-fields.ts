@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { callOn, findCalls, getValueName, type MethodCall } from "../../model/calls.ts";
-import { callsDuring, findMemberAt } from "../../model/classes.ts";
+import { findCallOn, findCalls, getValueName, type MethodCall } from "../../model/calls.ts";
+import { findCallsDuring, findMemberAt } from "../../model/classes.ts";
 import { findIndexEntries } from "../../model/search.ts";
-import type { Node, SourceFile } from "../../model/tree.ts";
+import type { Node } from "../../model/tree.ts";
 import { comesFrom, findAssignedVariable, findReads, isNullTest, isRead } from "../../model/values.ts";
-import { resolveVariable, someUse } from "../../model/variables.ts";
+import { hasUse, resolveVariable } from "../../model/variables.ts";
 import { isQuery, WRITE_NAMES } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const loadAllFields: CheckRule = {
@@ -39,40 +39,45 @@ public override void OnPreparePropertys(PreparePropertysEventArgs e) {
     },
   },
   check(file) {
-    const prepared = callsDuring(file, /^onPreparePropertys$/i, /^(?:getAllFields|GetFieldList)$/);
-    const loaded = findCalls(file, /^load(?:Single)?$/i, (offset) => !saves(file, findMemberAt(file, offset))).filter(
+    const prepared = findCallsDuring(file, /^onPreparePropertys$/i, /^(?:getAllFields|GetFieldList)$/);
+    const loaded = findCalls(file, /^load(?:Single)?$/i, (offset) => !savesRecords(findMemberAt(file, offset))).filter(
       (call) => isQuery(call) && namesNoFields(call) && isOnlyRead(call.node),
     );
-    return [...prepared, ...loaded].map(callHit);
+    return [...prepared, ...loaded].map(toCallHit);
   },
 };
 
+/** Whether a load has no list of fields: `loadSingle(id, "bd_unit")`, or on Enterprise a load by the whole type. */
 function namesNoFields({ node, args }: MethodCall): boolean {
   if (node.file.language === "java") return args.length === 2 || args.some((fields) => fields.text === '"*"');
   return args.length === 3 && comesFrom(args[2], (type) => getValueName(type) === "GetDynamicObjectType");
 }
 
 /** A method that saves may well need the whole record. */
-const saves = (file: SourceFile, member: Node) =>
-  findIndexEntries(file, "call", WRITE_NAMES, member.kind === "method" ? member : file.root).length > 0;
+const savesRecords = (member: Node) =>
+  findIndexEntries(member.file, "call", WRITE_NAMES, member.kind === "method" ? member : member.file.root).length > 0;
 
-/** So may a record that is changed or handed on. */
+/** Whether the code only reads fields of a loaded record. One that is changed or handed on may be needed whole. */
 function isOnlyRead(result: Node): boolean {
   const holder = findAssignedVariable(result);
-  const anyUse = (test: (use: Node) => boolean) =>
-    holder && !holder.isField
-      ? someUse(holder, (use) => isRead(use) && recordsIn(use).some(test))
-      : recordsIn(result).some(test);
-  const isUnused = !anyUse((use) => use.parent?.kind !== "statement");
-  return isUnused || (!anyUse((use) => !readsField(use) && !isNullTest(use)) && anyUse(readsField));
+
+  function hasRecordUse(test: (use: Node) => boolean): boolean {
+    if (!holder || holder.isField) return listRecordUses(result).some(test);
+    return hasUse(holder, (use) => isRead(use) && listRecordUses(use).some(test));
+  }
+
+  const isUsed = hasRecordUse((use) => use.parent?.kind !== "statement");
+  if (!isUsed) return true;
+  const hasOtherUse = hasRecordUse((use) => !readsField(use) && !isNullTest(use));
+  return !hasOtherUse && hasRecordUse(readsField);
 }
 
 const readsField = (use: Node) =>
-  /^get(?!DataEntity|DynamicObjectType)/.test(callOn(use)?.name ?? "") ||
+  /^get(?!DataEntity|DynamicObjectType)/.test(findCallOn(use)?.name ?? "") ||
   use.wrapped.parent?.as("index")?.key.kind === "string";
 
 /** Where a value is an array that is looped over or picked from, the uses of its records. */
-function recordsIn(use: Node): Node[] {
+function listRecordUses(use: Node): Node[] {
   const { parent } = use.wrapped;
   const loop = parent?.as("loop");
   const element = loop?.source === use.wrapped ? resolveVariable(loop.element) : undefined;

@@ -3,7 +3,7 @@ import { findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads, isNullTest } from "../../model/values.ts";
 import { getHelperName } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const queryOneForExists: CheckRule = {
@@ -21,7 +21,7 @@ export const queryOneForExists: CheckRule = {
   check: (file) =>
     findCalls(file, "queryOne")
       .filter((call) => getHelperName(call) === "QueryServiceHelper" && isOnlyTested(call.node))
-      .map(callHit),
+      .map(toCallHit),
 };
 
 function isOnlyTested(result: Node): boolean {

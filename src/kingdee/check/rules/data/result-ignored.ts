@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls, findReceivingCall, getValueName } from "../../model/calls.ts";
-import { loopsAround } from "../../model/loops.ts";
+import { findLoopsAround } from "../../model/loops.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, isRead } from "../../model/values.ts";
-import { someUse } from "../../model/variables.ts";
+import { hasUse } from "../../model/variables.ts";
 import { isWrite } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const resultIgnored: CheckRule = {
@@ -41,20 +41,24 @@ if (!result.isSuccess()) throw new Error(result.getMessage());`,
   check: (file) =>
     findCalls(file, /^(?:execute|save|delete)Operate$/)
       .filter((call) => isWrite(call) && isDiscarded(call.node))
-      .map((call) => ({ ...callHit(call), isMinor: cleansUp(call.node) })),
+      .map((call) => ({ ...toCallHit(call), isMinor: cleansUp(call.node) })),
 };
 
-/** It undoes something after a failure that is being dealt with, so little more could be done if it failed too. */
+/** Whether an operation undoes something after a failure. Little more could be done if it failed too. */
 const cleansUp = (operation: Node) =>
   operation.ancestors.some((around) => {
+    // The condition is `(!result.isSuccess())`.
     const isFailureTest = /^\(\s*!\s*\w+\.isSuccess\(\)\s*\)$/.test(around.as("branch")?.condition.text ?? "");
     return around.kind === "catch" || (isFailureTest && around.parts[1]?.contains(operation));
   });
 
 function isDiscarded(result: Node): boolean {
   if (result.parent?.kind === "lambda") return getValueName(findReceivingCall(result.parent)).startsWith("forEach");
+
   const holder = findAssignedVariable(result);
   if (!holder) return result.parent?.kind === "statement" && result.parent.parent?.grammarKind !== "switch_rule";
-  const isLookedAt = (use: Node) => isRead(use) && (use.start > result.start || loopsAround(use).length > 0);
-  return !holder.isField && !someUse(holder, isLookedAt);
+
+  // In a loop, a use further up sees the result in the next turn.
+  const isLookedAt = (use: Node) => isRead(use) && (use.start > result.start || findLoopsAround(use).length > 0);
+  return !holder.isField && !hasUse(holder, isLookedAt);
 }

@@ -1,12 +1,12 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callOn, findCalls } from "../../model/calls.ts";
+import { asCall, findCallOn, findCalls } from "../../model/calls.ts";
 import { findIndexEntries } from "../../model/search.ts";
 import type { Node } from "../../model/tree.ts";
 import { traceOrigins } from "../../model/values.ts";
 import { findVariableUses, resolveVariable } from "../../model/variables.ts";
 import { isWrite } from "../../platform/data-access.ts";
-import { sourceOfRecord, sourceOfRecords } from "../../platform/records.ts";
-import { callHit } from "../../platform/references.ts";
+import { findCollectionSource, findRecordSource } from "../../platform/records.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const saveQueryResult: CheckRule = {
@@ -46,29 +46,40 @@ SaveServiceHelper.save([order]);`,
   check(file) {
     if (findIndexEntries(file, "call", /^query(?:One)?$/).length === 0) return [];
     const saves = findCalls(file, /^(?:save|update|saveOperate|executeOperate)$/).filter(isWrite);
-    return saves.filter(({ args }) => args.flatMap(contentsOf).some(isQueried)).map(callHit);
+    return saves.filter(({ args }) => args.flatMap(listContents).some(isQueried)).map(toCallHit);
   },
 };
 
 /** An argument, and the records that were put into it. */
-function contentsOf(argument: Node): Node[] {
-  const array = resolveVariable(argument);
-  const stored = (array?.type?.endsWith("]") ? findVariableUses(array) : []).flatMap(({ parent: element }) => {
+function listContents(argument: Node): Node[] {
+  const values = [...listStoredElements(argument), ...traceOrigins(argument)];
+  return values.flatMap((value) => value.as("list")?.items ?? [value, ...listAddedElements(value)]);
+}
+
+/** For an array variable, the values in `array[i] = value`. */
+function listStoredElements(value: Node): Node[] {
+  const array = resolveVariable(value);
+  if (!array?.type?.endsWith("]")) return [];
+
+  return findVariableUses(array).flatMap(({ parent: element }) => {
     const assignment = element?.parent?.as("assign");
     return element?.kind === "index" && assignment?.target === element ? assignment.value : [];
   });
-  return [...stored, ...traceOrigins(argument)].flatMap((origin) => {
-    const call = asCall(origin);
-    const list = call?.name === "toArray" ? resolveVariable(call.receiver) : undefined;
-    const added = (list ? findVariableUses(list) : []).flatMap((use) => {
-      const adding = callOn(use);
-      return adding && /^add(?:All)?$/.test(adding.name) ? adding.args : [];
-    });
-    return origin.as("list")?.items ?? [origin, ...added];
+}
+
+/** For `list.toArray(…)`, the values in `list.add(value)`. */
+function listAddedElements(value: Node): Node[] {
+  const call = asCall(value);
+  const list = call?.name === "toArray" ? resolveVariable(call.receiver) : undefined;
+  if (!list) return [];
+
+  return findVariableUses(list).flatMap((use) => {
+    const adding = findCallOn(use);
+    return adding && /^add(?:All)?$/.test(adding.name) ? adding.args : [];
   });
 }
 
 function isQueried(value: Node): boolean {
-  const source = sourceOfRecord(value) ?? sourceOfRecords(value);
+  const source = findRecordSource(value) ?? findCollectionSource(value);
   return typeof source === "object" && source.name.startsWith("query");
 }

@@ -3,9 +3,12 @@ import { asCall } from "../../model/calls.ts";
 import { findByText } from "../../model/search.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
-import { writtenType } from "../../model/types.ts";
+import { getWrittenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import type { CheckRule } from "../../rule.ts";
+
+/** An `==` or `!=` that compares with no null, number, boolean or string. It matches in `a == b`, and not in `a == 0`. */
+const COMPARISON = /[=!]=(?!\s*(?:null\b|-?\d|true\b|false\b|["']))(?<!\bnull ?..)/g;
 
 export const boxedIdentity: CheckRule = {
   name: "boxed-identity",
@@ -23,14 +26,15 @@ export const boxedIdentity: CheckRule = {
     },
   },
   check: (file) =>
-    findByText(file, /[=!]=(?!\s*(?:null\b|-?\d|true\b|false\b|["']))(?<!\bnull ?..)/g).flatMap((at) => {
+    findByText(file, COMPARISON).flatMap((at) => {
       const { left, right, operator } = at.as("binary") ?? {};
       return left && right && isBoxed(left) && isBoxed(right) ? { at, what: operator } : [];
     }),
 };
 
+/** Whether a value is a Long or an Integer: by its type, or by being a record's id, as `row.get("org_id")` is. */
 function isBoxed(value: Node): boolean {
-  const type = writtenType(value);
+  const type = getWrittenType(value);
   if (type && type !== "Object") return /^(?:java\.lang\.)?(?:Long|Integer)$/.test(type);
   return comesFrom(value, (origin) => {
     const call = asCall(origin);

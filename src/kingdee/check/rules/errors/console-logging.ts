@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
-import { declaredName, getEnclosingBody } from "../../model/classes.ts";
-import { importedAs } from "../../model/imports.ts";
+import { getDeclaredName, getEnclosingBody } from "../../model/classes.ts";
+import { resolveImport } from "../../model/imports.ts";
 import type { Node } from "../../model/tree.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { callHit, importsMatching } from "../../platform/references.ts";
+import { reportImports, toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const FOREIGN_LOGGERS =
@@ -35,23 +35,23 @@ export const consoleLogging: CheckRule = {
     if (isLauncher(file)) return [];
     const traces = findCalls(file, "printStackTrace").filter(({ args }) => args.every(isConsole));
     const prints = findCalls(file, /^print(?:ln|f)?$/).filter(({ receiver }) => isConsole(receiver));
-    const imports = importsMatching(file, FOREIGN_LOGGERS);
+    const imports = reportImports(file, FOREIGN_LOGGERS);
     // One that is imported is reported at its import.
     const loggers = findCalls(file, "getLogger").filter(
-      ({ receiver }) => receiver && UNIMPORTED_FACTORY.test(receiver.text) && !importedAs(file, receiver.text),
+      ({ receiver }) => receiver && UNIMPORTED_FACTORY.test(receiver.text) && !resolveImport(file, receiver.text),
     );
     // A `main` is run by hand, at a console.
-    const calls = [...traces, ...prints].filter(({ node }) => declaredName(getEnclosingBody(node)) !== "main");
+    const calls = [...traces, ...prints].filter(({ node }) => getDeclaredName(getEnclosingBody(node)) !== "main");
     return [
       ...calls.map(({ at, name, receiver }) => ({
         at,
         what: isConsole(receiver) ? `${receiver?.text}.${name}` : name,
       })),
-      ...(imports.length > 0 ? imports : loggers.map(callHit)),
+      ...(imports.length > 0 ? imports : loggers.map(toCallHit)),
     ];
   },
 };
 
 const isConsole = (value: Node | undefined) =>
   value !== undefined &&
-  /^(?:java\.lang\.)?System\.(?:out|err)$/.test(importedAs(value.file, value.text) ?? value.text);
+  /^(?:java\.lang\.)?System\.(?:out|err)$/.test(resolveImport(value.file, value.text) ?? value.text);

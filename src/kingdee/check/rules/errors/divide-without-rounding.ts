@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
-import { simpleName } from "../../model/classes.ts";
+import { toSimpleName } from "../../model/classes.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
-import { writtenType } from "../../model/types.ts";
+import { getWrittenType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const divideWithoutRounding: CheckRule = {
@@ -36,20 +36,20 @@ const price = amount.divide(qty, 6, RoundingMode.HALF_UP);`,
     findCalls(file, "divide")
       .filter(
         ({ receiver, args: [divisor, scale] }) =>
-          receiver && divisor && !scale && isDecimal(receiver) && !alwaysEnds(divisor),
+          receiver && divisor && !scale && isDecimal(receiver) && !dividesExactly(divisor),
       )
-      .map(callHit),
+      .map(toCallHit),
 };
 
 const isDecimal = (value: Node) =>
-  simpleName(writtenType(value) ?? (/BigInteger/.test(value.text) ? "" : "BigDecimal")) === "BigDecimal";
+  toSimpleName(getWrittenType(value) ?? (/BigInteger/.test(value.text) ? "" : "BigDecimal")) === "BigDecimal";
 
 /** Dividing by 100, or by any other product of twos and fives, is always exact. */
-const alwaysEnds = (divisor: Node) =>
+const dividesExactly = (divisor: Node) =>
   comesFrom(divisor, (origin) => {
     const [argument] = (origin.as("new") ?? asCall(origin))?.args ?? [];
-    const digits = /^BigDecimal\.(?:TEN|ONE)$/.test(origin.text)
-      ? "1"
-      : readConstantString(argument)?.replace(/[.L]/g, "");
-    return /^\d{1,15}$/.test(digits ?? "") && 10 ** 15 % Number(digits) === 0;
+    const isTenOrOne = /^BigDecimal\.(?:TEN|ONE)$/.test(origin.text);
+    const digits = readConstantString(argument)?.replace(/[.L]/g, "") ?? "";
+    // Only a product of twos and fives divides a power of ten.
+    return isTenOrOne || (/^\d{1,15}$/.test(digits) && 10 ** 15 % Number(digits) === 0);
   });

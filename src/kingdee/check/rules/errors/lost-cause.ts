@@ -4,7 +4,7 @@ import { withinKinds } from "../../model/search.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads, traceOrigins } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import type { CheckRule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
 export const lostCause: CheckRule = {
   name: "lost-cause",
@@ -24,16 +24,23 @@ export const lostCause: CheckRule = {
       clean: "try { push(bill); } catch (IOException e) { throw new KDBizException(e, PUSH_FAILED); }",
     },
   },
-  check: (file) =>
-    findCreations(file, /(?:Exception|Error)$/, withinKinds(file, "catch")).flatMap((created) => {
-      const clause = created.closest("catch", "method", "lambda");
-      const caught = clause?.kind === "catch" ? resolveVariable(clause.parts[0]?.as("variable")?.name) : undefined;
-      const holder = caught && findAssignedVariable(created);
-      if (!caught || !(holder ? findReads(holder) : [created]).some((use) => use.closest("throw"))) return [];
-      const isCause = (origin: Node) =>
-        resolveVariable(origin) === caught || /^get(?:Root)?Cause$/.test(getValueName(origin));
-      const isPassed =
-        created.as("new")?.args.flatMap(traceOrigins).some(isCause) || clause?.text.includes("initCause");
-      return isPassed ? [] : { at: created, what: caught.name.text };
-    }),
+  check: (file) => findCreations(file, /(?:Exception|Error)$/, withinKinds(file, "catch")).flatMap(checkException),
 };
+
+function checkException(created: Node): Hit[] {
+  const clause = created.closest("catch", "method", "lambda");
+  if (clause?.kind !== "catch") return [];
+  const caught = resolveVariable(clause.parts[0]?.as("variable")?.name);
+  if (!caught || !isThrown(created)) return [];
+
+  const isCause = (origin: Node) =>
+    resolveVariable(origin) === caught || /^get(?:Root)?Cause$/.test(getValueName(origin));
+  const isPassed = created.as("new")?.args.flatMap(traceOrigins).some(isCause) || clause.text.includes("initCause");
+  return isPassed ? [] : [{ at: created, what: caught.name.text }];
+}
+
+function isThrown(exception: Node): boolean {
+  const holder = findAssignedVariable(exception);
+  const uses = holder ? findReads(holder) : [exception];
+  return uses.some((use) => use.closest("throw"));
+}

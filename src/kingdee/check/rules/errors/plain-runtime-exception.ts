@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { constructorReferences, findCreations } from "../../model/calls.ts";
-import { standardType } from "../../model/types.ts";
+import { findConstructorReferences, findCreations } from "../../model/calls.ts";
+import { getStandardType } from "../../model/types.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -20,12 +20,13 @@ export const plainRuntimeException: CheckRule = {
       clean: 'if (qty.signum() < 0) throw new KDBizException("数量不能为负");',
     },
   },
-  check: (file) =>
-    [
-      ...findCreations(file, /^RuntimeException$/).filter(standardType),
-      ...constructorReferences(file, "RuntimeException"),
-    ]
-      // In a catch it passes on a technical fault.
-      .filter((created) => !created.closest("catch") && !isLauncher(file))
-      .map((at) => ({ at })),
+  check(file) {
+    if (isLauncher(file)) return [];
+
+    // A class of the project's own may have the same name, and `getStandardType` rules that out.
+    const created = findCreations(file, /^RuntimeException$/).filter(getStandardType);
+    const referenced = findConstructorReferences(file, "RuntimeException");
+    // Inside a catch, the exception passes on a technical fault, which is what it is for.
+    return [...created, ...referenced].filter((node) => !node.closest("catch")).map((at) => ({ at }));
+  },
 };

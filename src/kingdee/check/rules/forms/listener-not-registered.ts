@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls, isThis } from "../../model/calls.ts";
-import { callsDuring, findClasses, listSupertypes } from "../../model/classes.ts";
+import { findCallsDuring, findClasses, listSupertypes, readModifiers } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { platformType } from "../../model/types.ts";
+import { getPlatformType } from "../../model/types.ts";
 import { hasHiddenBase, PLATFORM_BASE } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -52,28 +52,31 @@ public class OrderBillPlugin extends AbstractBillPlugIn implements BeforeF7Selec
     },
   },
   check: (file) =>
-    findClasses(file).flatMap((type) => {
-      const bases = listSupertypes(type).filter((name) => PLATFORM_BASE.test(name));
-      if (
-        bases.length === 0 ||
-        hasHiddenBase(type) ||
-        /\babstract\b/.test(file.text.slice(type.start, type.as("class")?.name.start))
-      )
-        return [];
-      // A list or a report adds its plugins to its own controls.
-      const isSelfRegistering = bases.some((name) => /List|Report/.test(name));
-      // So does a bill, to its main toolbar.
-      const hasToolbar = !bases.includes("AbstractFormPlugin");
-      const listeners = (type.as("class")?.supers ?? []).filter(
-        ({ text }) => (!isSelfRegistering || text.includes("F7")) && !(hasToolbar && text.includes("ItemClick")),
-      );
-      return listeners.filter((listener) => isUnregistered(listener, type)).map((at) => ({ at, what: at.text }));
-    }),
+    findClasses(file)
+      .flatMap((type) => listListenersToRegister(type).filter((listener) => isUnregistered(listener, type)))
+      .map((at) => ({ at, what: at.text })),
 };
 
+/** The interfaces of a plugin class that the platform does not register by itself. */
+function listListenersToRegister(type: Node): Node[] {
+  const bases = listSupertypes(type).filter((name) => PLATFORM_BASE.test(name));
+  // A base class or a subclass in another file may do the registering.
+  if (bases.length === 0 || hasHiddenBase(type) || /\babstract\b/.test(readModifiers(type))) return [];
+
+  const isListOrReport = bases.some((name) => /List|Report/.test(name));
+  const hasToolbar = !bases.includes("AbstractFormPlugin");
+  return (type.as("class")?.supers ?? []).filter(({ text }) => {
+    // A list or a report adds its plugins to its own controls, and a bill to its main toolbar.
+    if (isListOrReport && !text.includes("F7")) return false;
+    return !(hasToolbar && text.includes("ItemClick"));
+  });
+}
+
 function isUnregistered(listener: Node, type: Node): boolean {
-  const word = REGISTRATIONS[platformType(listener) ?? ""];
+  const word = REGISTRATIONS[getPlatformType(listener) ?? ""];
   if (!word || findCalls(type.file, new RegExp(`^(?=add).*${word}`)).length > 0) return false;
   // A helper that is handed the plugin may register it.
-  return !callsDuring(type.file, /^registerListener$/, /^(?!add\w*Listeners?$)/).some(({ args }) => args.some(isThis));
+  return !findCallsDuring(type.file, /^registerListener$/, /^(?!add\w*Listeners?$)/).some(({ args }) =>
+    args.some(isThis),
+  );
 }

@@ -40,16 +40,18 @@ public class OrderBillPlugin extends AbstractBillPlugIn {
   check: (file) =>
     [...findMethods(file, EVENTS), ...findMethods(file, OPERATION_EVENTS)].flatMap((method) => {
       const name = method.as("method")?.name;
-      const isOverride =
-        method.parent?.parent?.kind === "class"
-          ? getEnclosingClass(method).field("superclass")
-          : method.parent === file.root && method.text.startsWith("@Override");
-      if (!name || !isOverride || !method.field("body") || implementsListener(method, name.text)) return [];
-      return findCalls(file, name.text, method).some(({ receiver }) => receiver?.kind === "super")
-        ? []
-        : { at: name, what: name.text };
+      if (!name || !isInSubclass(method) || !method.field("body") || implementsListener(method, name.text)) return [];
+
+      const callsSuper = findCalls(file, name.text, method).some(({ receiver }) => receiver?.kind === "super");
+      return callsSuper ? [] : { at: name, what: name.text };
     }),
 };
+
+/** A snippet has no class, so there `@Override` shows it. */
+function isInSubclass(method: Node): boolean {
+  if (method.parent?.parent?.kind === "class") return getEnclosingClass(method).field("superclass") !== undefined;
+  return method.parent === method.file.root && method.text.startsWith("@Override");
+}
 
 /** The class names the interface itself, and so implements the method rather than overrides it. */
 function implementsListener(method: Node, name: string): boolean {

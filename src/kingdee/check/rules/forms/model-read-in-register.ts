@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { callsDuring } from "../../model/classes.ts";
-import { callHit } from "../../platform/references.ts";
+import { findCallsDuring } from "../../model/classes.ts";
+import { toCallHit } from "../../platform/references.ts";
 import { isOwnModel } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -30,11 +30,11 @@ public void registerListener(EventObject e) {
     },
   },
   check: (file) =>
-    callsDuring(
+    findCallsDuring(
       file,
       /^registerListener$/,
       /^get(?:Value|DataEntity|Entry(?:Entity|RowCount|RowEntity|CurrentRowIndex))$/,
     )
       .filter(({ receiver }) => isOwnModel(receiver))
-      .map(callHit),
+      .map(toCallHit),
 };

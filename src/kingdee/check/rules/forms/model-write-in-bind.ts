@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { callsDuring } from "../../model/classes.ts";
-import { callHit } from "../../platform/references.ts";
+import { findCallsDuring } from "../../model/classes.ts";
+import { toCallHit } from "../../platform/references.ts";
 import { isModel, WRITES_MODEL } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -39,7 +39,7 @@ class OrderPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    callsDuring(file, /^(?:before|after)BindData$/, WRITES_MODEL)
+    findCallsDuring(file, /^(?:before|after)BindData$/, WRITES_MODEL)
       .filter(({ receiver }) => isModel(receiver))
-      .map(callHit),
+      .map(toCallHit),
 };

@@ -1,9 +1,10 @@
 import { say } from "../../../../core/language.ts";
+import type { MethodCall } from "../../model/calls.ts";
 import { findCalls } from "../../model/calls.ts";
-import { findMethods, withHelpers } from "../../model/classes.ts";
+import { findMethods, listWithHelpers } from "../../model/classes.ts";
 import { findIndexEntries, findMentions } from "../../model/search.ts";
 import type { Node } from "../../model/tree.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import { isModel, SETS_VALUE } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -68,22 +69,28 @@ class OrderPlugin extends AbstractBillPlugIn {
   },
   check: (file) =>
     findMethods(file, /^(?:propertyChanged|DataChanged)$/).flatMap((handler) => {
-      const looks = (method: Node) =>
-        findCalls(file, "getProperty", method).some(({ args }) => args.length === 0) ||
-        findIndexEntries(file, "member", /^(?:Field|Key)$/, method).length > 0;
-      const looksAtField = looks(handler) || withHelpers(handler).some(looks);
-      const writes = looksAtField
-        ? findCalls(file, SETS_VALUE, (offset) => isOutsideBranches(handler, offset))
-        : withHelpers(handler).flatMap((method) => findCalls(file, SETS_VALUE, method));
-      const first = writes.find(
-        ({ node, receiver }) => (!looksAtField || isUnconditional(node, handler)) && isModel(receiver),
-      );
-      return first ? callHit(first) : [];
+      const write = findUnguardedWrite(handler);
+      return write ? toCallHit(write) : [];
     }),
 };
 
-const isOutsideBranches = (handler: Node, offset: number) =>
-  (handler.childAt(offset)?.childAt(offset)?.kind ?? "branch") !== "branch";
+/** The first write to the model that runs whichever field has changed. */
+function findUnguardedWrite(handler: Node): MethodCall | undefined {
+  const methods = listWithHelpers(handler);
+  if (!methods.some(asksWhichField)) {
+    return methods
+      .flatMap((method) => findCalls(handler.file, SETS_VALUE, method))
+      .find(({ receiver }) => isModel(receiver));
+  }
+
+  const writes = findCalls(handler.file, SETS_VALUE, handler);
+  return writes.find(({ node, receiver }) => isUnconditional(node, handler) && isModel(receiver));
+}
+
+/** Whether a method reads `e.getProperty()`, or on Enterprise `e.Field` or `e.Key`. */
+const asksWhichField = (method: Node) =>
+  findCalls(method.file, "getProperty", method).some(({ args }) => args.length === 0) ||
+  findIndexEntries(method.file, "member", /^(?:Field|Key)$/, method).length > 0;
 
 const isUnconditional = (node: Node, handler: Node) =>
   !node.ancestors.some(({ kind }) => kind === "branch" || kind === "lambda") &&

@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import { callsDuring } from "../../model/classes.ts";
+import { findCallsDuring } from "../../model/classes.ts";
 import { isOwnView } from "../../platform/views.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
 
@@ -39,7 +39,7 @@ class OrderPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    callsDuring(file, /^afterBindData$/, /^updateView$/)
+    findCallsDuring(file, /^afterBindData$/, /^updateView$/)
       .filter(({ receiver }) => isOwnView(receiver))
       .map(
         ({ at, args }): Hit =>

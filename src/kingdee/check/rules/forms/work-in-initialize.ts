@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { callsDuring } from "../../model/classes.ts";
-import { callHit } from "../../platform/references.ts";
+import { findCallsDuring } from "../../model/classes.ts";
+import { toCallHit } from "../../platform/references.ts";
 import { isModel, isOwnView } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -39,7 +39,7 @@ class OrderPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    callsDuring(file, /^initialize$/, /^(?:add\w*Listeners?|set(?:Value|Enable|Visible)|update(?:View|Cache))$/)
+    findCallsDuring(file, /^initialize$/, /^(?:add\w*Listeners?|set(?:Value|Enable|Visible)|update(?:View|Cache))$/)
       .filter(({ name, receiver }) => name.startsWith("add") || isOwnView(receiver) || isModel(receiver))
-      .map(callHit),
+      .map(toCallHit),
 };

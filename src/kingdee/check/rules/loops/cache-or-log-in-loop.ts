@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName, type MethodCall } from "../../model/calls.ts";
-import { simpleName } from "../../model/classes.ts";
+import { toSimpleName } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { writtenType } from "../../model/types.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated } from "../../platform/repeats.ts";
+import { getWrittenType } from "../../model/types.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls } from "../../platform/repeats.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const cacheOrLogInLoop: CheckRule = {
@@ -34,20 +34,21 @@ getPageCache().put(flags);`,
     },
   },
   check(file) {
-    const logs = repeated(file, /^(?:info|debug|warn|error)$/, ({ receiver }) => isLogger(receiver));
-    const cached = repeated(file, /^(?:put|remove|h?set(?:ex|nx)?|h?get)$/, isRemote);
-    return [...logs, ...cached].filter(({ node }) => !node.closest("catch")).map(callHit);
+    const logs = findRepeatedCalls(file, /^(?:info|debug|warn|error)$/, ({ receiver }) => isLogger(receiver));
+    const cached = findRepeatedCalls(file, /^(?:put|remove|h?set(?:ex|nx)?|h?get)$/, isRemote);
+    return [...logs, ...cached].filter(({ node }) => !node.closest("catch")).map(toCallHit);
   },
 };
 
 const isLogger = (value: Node | undefined) =>
-  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(simpleName(writtenType(value) ?? getValueName(value)));
+  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(toSimpleName(getWrittenType(value) ?? getValueName(value)));
 
+/** Whether a call goes to a cache in another process. */
 function isRemote({ name, receiver }: MethodCall): boolean {
   if (!receiver) return false;
-  const store =
-    writtenType(receiver) ??
-    (getValueName(asCall(receiver)?.receiver) === "AppCache" ? "IAppCache" : getValueName(receiver));
+  const isAppCache = getValueName(asCall(receiver)?.receiver) === "AppCache";
+  const store = getWrittenType(receiver) ?? (isAppCache ? "IAppCache" : getValueName(receiver));
+  // The page cache is read from memory, and only written to the server.
   if (/^(?:I|get)?PageCache$/.test(store)) return name !== "get";
   return /^(?:IAppCache|(?:get)?Distribute\w*Cache|Jedis\w*|Redis\w*|opsFor\w+)$/i.test(store);
 }

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
-import { platformOwner } from "../../model/types.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated } from "../../platform/repeats.ts";
+import { getPlatformClass } from "../../model/types.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls } from "../../platform/repeats.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const ormCreateInLoop: CheckRule = {
@@ -26,5 +26,5 @@ for (DynamicObject row : rows) {
 }`,
     },
   },
-  check: (file) => repeated(file, "create", (call) => platformOwner(call) === "ORM").map(callHit),
+  check: (file) => findRepeatedCalls(file, "create", (call) => getPlatformClass(call) === "ORM").map(toCallHit),
 };

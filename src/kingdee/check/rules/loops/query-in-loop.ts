@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { describeCall, type MethodCall } from "../../model/calls.ts";
 import { isQuery, QUERY_NAMES } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls, findRepeatedHelperCalls } from "../../platform/repeats.ts";
 import type { CheckRule, Hit } from "../../rule.ts";
 
 export const queryInLoop: CheckRule = {
@@ -49,15 +49,15 @@ const rows = QueryServiceHelper.query("bd_material", "name", [new QFilter("id", 
     },
   },
   check: (file) => [
-    ...repeated(file, QUERY_NAMES, isQuery).map(
-      (call): Hit =>
-        isCached(call)
-          ? { at: call.at, severity: "warning", isMinor: true, message: askedEachTurn(describeCall(call)) }
-          : callHit(call),
-    ),
-    ...repeatedThroughHelpers(file, QUERY_NAMES, (call) => isQuery(call) && !isCached(call)),
+    ...findRepeatedCalls(file, QUERY_NAMES, isQuery).map(reportQuery),
+    ...findRepeatedHelperCalls(file, QUERY_NAMES, (call) => isQuery(call) && !isCached(call)),
   ],
 };
+
+function reportQuery(call: MethodCall): Hit {
+  if (!isCached(call)) return toCallHit(call);
+  return { at: call.at, severity: "warning", isMinor: true, message: askedEachTurn(describeCall(call)) };
+}
 
 const isCached = ({ name }: MethodCall) => name.endsWith("FromCache");
 

@@ -1,8 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import type { MethodCall } from "../../model/calls.ts";
-import { platformOwner } from "../../model/types.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
+import { getPlatformClass } from "../../model/types.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls, findRepeatedHelperCalls } from "../../platform/repeats.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const serviceCallInLoop: CheckRule = {
@@ -31,11 +31,11 @@ DispatchServiceHelper.invokeBizService("scmc", "im", "Stock", "reserveAll", ids)
     },
   },
   check: (file) => [
-    ...repeated(file, INVOKE, isDispatch).map(callHit),
-    ...repeatedThroughHelpers(file, INVOKE, isDispatch),
+    ...findRepeatedCalls(file, INVOKE, isDispatch).map(toCallHit),
+    ...findRepeatedHelperCalls(file, INVOKE, isDispatch),
   ],
 };
 
 const INVOKE = /^invoke/;
 
-const isDispatch = (call: MethodCall) => platformOwner(call) === "DispatchServiceHelper";
+const isDispatch = (call: MethodCall) => getPlatformClass(call) === "DispatchServiceHelper";

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
-import { isOwn } from "../../model/calls.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated } from "../../platform/repeats.ts";
+import { isOwnCall } from "../../model/calls.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls } from "../../platform/repeats.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const updateViewInLoop: CheckRule = {
@@ -59,5 +59,5 @@ for (const row of rows) this.getView().updateView("billentry");`,
 this.getView().updateView("billentry");`,
     },
   },
-  check: (file) => repeated(file, /^updateView$/i, (call) => !isOwn(call)).map(callHit),
+  check: (file) => findRepeatedCalls(file, /^updateView$/i, (call) => !isOwnCall(call)).map(toCallHit),
 };

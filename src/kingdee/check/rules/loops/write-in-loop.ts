@@ -2,8 +2,8 @@ import { say } from "../../../../core/language.ts";
 import type { MethodCall } from "../../model/calls.ts";
 import { readConstantString } from "../../model/strings.ts";
 import { isWrite, WRITE_NAMES } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
-import { repeated, repeatedThroughHelpers } from "../../platform/repeats.ts";
+import { toCallHit } from "../../platform/references.ts";
+import { findRepeatedCalls, findRepeatedHelperCalls } from "../../platform/repeats.ts";
 import { isOwnView } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -50,10 +50,13 @@ SaveServiceHelper.update(bills);`,
     },
   },
   check: (file) => [
-    ...repeated(file, WRITE_NAMES, isWrite).map((call) => ({ ...callHit(call), isMinor: continuesChain(call) })),
+    ...findRepeatedCalls(file, WRITE_NAMES, isWrite).map((call) => ({
+      ...toCallHit(call),
+      isMinor: continuesChain(call),
+    })),
     // A helper that writes one record, such as a log entry, is mostly meant to.
-    ...repeatedThroughHelpers(file, WRITE_NAMES, isWrite).map((hit) => ({ ...hit, isMinor: true })),
-    ...repeated(file, /^(?:invoke|InvokeForm)Operation$/, storesTheBill).map(callHit),
+    ...findRepeatedHelperCalls(file, WRITE_NAMES, isWrite).map((hit) => ({ ...hit, isMinor: true })),
+    ...findRepeatedCalls(file, /^(?:invoke|InvokeForm)Operation$/, storesTheBill).map(toCallHit),
   ],
 };
 

@@ -1,14 +1,15 @@
 import { say } from "../../../../core/language.ts";
 import { isCosmic } from "../../languages.ts";
 import { asCall, findCalls, getValueName } from "../../model/calls.ts";
-import { classNamed, findMethods, listSupertypes } from "../../model/classes.ts";
+import { findClass, findMethods, listSupertypes } from "../../model/classes.ts";
+import { ANY_NAME } from "../../model/search.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads, traceOrigins } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { hasHiddenBase, operationClasses } from "../../platform/plugins.ts";
-import { type FieldUse, fieldUses, sourceOfRecord } from "../../platform/records.ts";
-import type { CheckRule } from "../../rule.ts";
+import { findOperationClasses, hasHiddenBase } from "../../platform/plugins.ts";
+import { type FieldUse, findFieldUses, findRecordSource } from "../../platform/records.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
 /** What the platform loads by itself for any operation. */
 const ALWAYS_LOADED = /^f?(?:id|billno|number|name|seq|billstatus|documentstatus|status|enable|org|masterid|formid)$/i;
@@ -97,25 +98,29 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
     },
   },
   check: (file) =>
-    operationClasses(file)
+    findOperationClasses(file)
       // A validator in a file of its own has its fields declared by the plugin that adds it.
-      .filter((type) => !listSupertypes(type).includes("AbstractValidator") && !hasHiddenBase(type))
-      .flatMap((type) => {
-        const declared = declaredKeys(type);
-        const isUndeclared = (key: string) => {
-          const [field = ""] = key.split(".");
-          return !ALWAYS_LOADED.test(field) && !declared?.has(comparable(field, type));
-        };
-        const missing = declared ? fieldUses(file, type).filter((use) => isUndeclared(use.key) && readsBill(use)) : [];
-        const firsts = new Map(missing.toReversed().map(({ at, key }) => [key, { at, what: key }]));
-        return [...firsts.values()];
-      }),
+      .filter((type) => !listSupertypes(type).includes("AbstractValidator"))
+      .flatMap(checkPlugin),
 };
+
+function checkPlugin(type: Node): Hit[] {
+  const { keys, isComplete } = findDeclaredKeys(type);
+  const undeclared = findFieldUses(type.file, type).filter((use) => {
+    const [field = ""] = use.key.split(".");
+    return !ALWAYS_LOADED.test(field) && !keys.has(normaliseKey(field, type)) && readsBill(use);
+  });
+
+  // Each key is reported once, at its first read.
+  const firstReads = new Map(undeclared.toReversed().map(({ at, key }) => [key, at]));
+  const gap = isComplete ? undefined : "declarationsHidden";
+  return [...firstReads].map(([what, at]) => ({ at, what, gap }));
+}
 
 function readsBill({ at, key, holder, via, isWrite }: FieldUse): boolean {
   // An entry is loaded with any one of its fields, and only the metadata says which those are.
   const isEntry = /ent(?:ry|ity)$/i.test(key) || (via ? via === "getDynamicObjectCollection" : isCollection(at));
-  return !isWrite && !isEntry && sourceOfRecord(holder) === "operation";
+  return !isWrite && !isEntry && findRecordSource(holder) === "operation";
 }
 
 function isCollection(key: Node): boolean {
@@ -129,37 +134,38 @@ function isCollection(key: Node): boolean {
 }
 
 /** Enterprise declares the key `FSupplierId` or `FAmount_H`, and reads the property `SupplierId_Id` or `Amount`. */
-function comparable(key: string, { file }: Node): string {
+function normaliseKey(key: string, { file }: Node): string {
   const field = key.toLowerCase().replace(/_id$/, "");
   return isCosmic(file) ? field : field.replace(/^f+_?|(?:id)?(?:_\w)?$/g, "");
 }
 
-/** Undefined where the keys are not all constants of this file. */
-function declaredKeys(type: Node): Set<string> | undefined {
-  const keys = new Set<string>();
-  const lineage = [type, ...listSupertypes(type).flatMap((name) => classNamed(type.file, name) ?? [])];
-  for (const handler of lineage.flatMap((owner) => findMethods(type.file, /^onPreparePropertys$/i, owner))) {
-    const others = findCalls(type.file, /^/, handler).filter(
-      ({ name }) => !/^(?:onPreparePropertys|[gs]etFieldKeys|add\w*|asList|of|newArrayList)$/i.test(name),
-    );
-    if (others.length > 0) return undefined;
-    const added = findCalls(type.file, /^(?:add|setFieldKeys)/i, handler).flatMap(({ args }) =>
-      args.flatMap(elementsOf),
-    );
-    for (const value of added) {
-      const key = readConstantString(value);
-      if (key === undefined) return undefined;
-      for (const part of key.split(".")) keys.add(comparable(part, type));
-    }
-  }
-  return keys;
+/** The calls that an `onPreparePropertys` may make without declaring keys out of sight. */
+const PLAIN_CALLS = /^(?:onPreparePropertys|[gs]etFieldKeys|add\w*|asList|of|newArrayList)$/i;
+
+/** The list is not complete if a base class in another file, a helper or a computed key may add to it. */
+function findDeclaredKeys(type: Node): { keys: Set<string>; isComplete: boolean } {
+  const { file } = type;
+  const classes = [type, ...listSupertypes(type).flatMap((name) => findClass(file, name) ?? [])];
+  const handlers = classes.flatMap((owner) => findMethods(file, /^onPreparePropertys$/i, owner));
+  const calls = handlers.flatMap((handler) => findCalls(file, ANY_NAME, handler));
+  const added = calls
+    .filter(({ name }) => /^(?:add|setFieldKeys)/i.test(name))
+    .flatMap(({ args }) => args.flatMap(listElements))
+    .map(readConstantString);
+
+  return {
+    keys: new Set(added.flatMap((key) => key?.split(".") ?? []).map((part) => normaliseKey(part, type))),
+    isComplete: !hasHiddenBase(type) && calls.every(({ name }) => PLAIN_CALLS.test(name)) && !added.includes(undefined),
+  };
 }
 
-const elementsOf = (value: Node): Node[] =>
-  traceOrigins(resolveVariable(value)?.elementOf ?? value).flatMap((origin) => {
+/** The keys that a value stands for: itself, or the elements of the list that it is or that it runs over. */
+const listElements = (value: Node): Node[] =>
+  traceOrigins(resolveVariable(value)?.collection ?? value).flatMap((origin) => {
     if (getValueName(origin) === "getFieldKeys") return [];
-    const isFactory = /^(?:asList|of|newArrayList)$/.test(asCall(origin)?.name ?? "");
-    return (
-      (isFactory ? asCall(origin)?.args : (origin.kind === "new" ? origin.last : origin)?.as("list")?.items) ?? origin
-    );
+
+    const call = asCall(origin);
+    if (call && /^(?:asList|of|newArrayList)$/.test(call.name)) return call.args;
+    const initialiser = origin.kind === "new" ? origin.last : origin;
+    return initialiser?.as("list")?.items ?? origin;
   });

@@ -1,15 +1,17 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, getValueName, isOwn, type MethodCall } from "../../model/calls.ts";
-import { callsDuring, findMethods } from "../../model/classes.ts";
+import { asCall, getValueName, isOwnCall, type MethodCall } from "../../model/calls.ts";
+import { findCallsDuring, findMethods } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { writtenType } from "../../model/types.ts";
-import { callHit } from "../../platform/references.ts";
+import { getWrittenType } from "../../model/types.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
+/** The methods that send a request if they are called on an HTTP client. */
 const SENDS =
   /^(?:(?:do|send|http)_?(?:post|get|put|request)|post|get$|put$|send|execute|exchange$|newCall$|open(?:Connection|Stream)$|urlopen$|GetResponse|Get\w*Async$|getFor|Upload|Download|Save$|Submit$|Audit$|Push$)/i;
 /** These are HTTP whatever they are called on. */
 const ALWAYS = /^(?:newCall|openConnection|urlopen|GetResponse|(?:do|http)_?(?:post|get)(?:By\w+|Json)?)$/i;
+/** The type or the name of an HTTP client, such as `HttpClientUtils`, `RestTemplate` or Python's `requests`. */
 const CLIENTS =
   /http_?(?:\w*clients?|\w*utils?|\w*helper|(?:web)?request|service|kit|tools?|sender)$|WebClient|RestTemplate|RestClient|ApiClient|^(?:requests|http|url)$/i;
 
@@ -57,13 +59,13 @@ def AfterExecuteOperationTransaction(e):
     },
   },
   check: (file) =>
-    callsDuring(file, /^(?:begin|end)OperationTransaction$/i, SENDS)
+    findCallsDuring(file, /^(?:begin|end)OperationTransaction$/i, SENDS)
       .filter(isHttp)
-      .map(callHit),
+      .map(toCallHit),
 };
 
 function isHttp(call: MethodCall): boolean {
-  if (ALWAYS.test(call.name)) return !isOwn(call) || findMethods(call.node.file, call.name).length === 0;
+  if (ALWAYS.test(call.name)) return !isOwnCall(call) || findMethods(call.node.file, call.name).length === 0;
   return isClient(call.receiver);
 }
 
@@ -73,5 +75,5 @@ function isClient(value: Node | undefined): boolean {
   const call = asCall(value);
   // What was sent is reported once, and its response is no client.
   if (call && SENDS.test(call.name)) return false;
-  return CLIENTS.test(writtenType(value) ?? getValueName(value)) || isClient(call?.receiver);
+  return CLIENTS.test(getWrittenType(value) ?? getValueName(value)) || isClient(call?.receiver);
 }

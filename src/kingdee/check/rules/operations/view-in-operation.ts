@@ -1,11 +1,11 @@
 import { say } from "../../../../core/language.ts";
 import { isCosmic } from "../../languages.ts";
-import { findCalls, isOwn, isThis } from "../../model/calls.ts";
-import { findMethods, withHelpers } from "../../model/classes.ts";
+import { findCalls, isOwnCall, isThis } from "../../model/calls.ts";
+import { findMethods, listWithHelpers } from "../../model/classes.ts";
 import { findByText } from "../../model/search.ts";
 import type { Node } from "../../model/tree.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { OPERATION_EVENTS, operationClasses } from "../../platform/plugins.ts";
+import { findOperationClasses, OPERATION_EVENTS } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const viewInOperation: CheckRule = {
@@ -69,18 +69,21 @@ class OrderPlugin extends AbstractOperationServicePlugIn {
     },
   },
   check: (file) =>
-    operationClasses(file).flatMap((type) => {
+    findOperationClasses(file).flatMap((type) => {
       // One script may hold the events of several plugins.
-      const scopes = type.kind === "class" ? [type] : findMethods(file, OPERATION_EVENTS).flatMap(withHelpers);
-      const uses = scopes.flatMap((scope) => [
-        ...findCalls(file, /^get(?:View|Model)$/, scope)
-          .filter((call) => isOwn(call) && findMethods(file, call.name).length === 0)
-          .map(({ node }) => node),
-        ...(isCosmic(file) ? [] : findByText(file, /\b(?:View|Model)\b/g, scope).flatMap(asOwnProperty)),
-      ]);
-      return uses.map((at) => ({ at, what: at.text }));
+      const scopes = type.kind === "class" ? [type] : findMethods(file, OPERATION_EVENTS).flatMap(listWithHelpers);
+      return scopes.flatMap(findViewUses).map((at) => ({ at, what: at.text }));
     }),
 };
+
+function findViewUses(scope: Node): Node[] {
+  const { file } = scope;
+  const getters = findCalls(file, /^get(?:View|Model)$/, scope)
+    .filter((call) => isOwnCall(call) && findMethods(file, call.name).length === 0)
+    .map(({ node }) => node);
+  if (isCosmic(file)) return getters;
+  return [...getters, ...findByText(file, /\b(?:View|Model)\b/g, scope).flatMap(asOwnProperty)];
+}
 
 function asOwnProperty(name: Node): Node[] {
   const member = name.parent?.as("member");

@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/tree.ts";
-import { platformType } from "../../model/types.ts";
+import { getPlatformType } from "../../model/types.ts";
 import { comesFrom } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const contextMutation: CheckRule = {
@@ -25,14 +25,14 @@ export const contextMutation: CheckRule = {
       clean: "String accountId = RequestContext.get().getAccountId();",
     },
   },
-  check: (file) =>
-    isLauncher(file)
-      ? []
-      : findCalls(file, /^set(?:Account|Tenant)(?:Id|Code)$/)
-          .filter(({ receiver }) => isContext(receiver))
-          .map(callHit),
+  check(file) {
+    if (isLauncher(file)) return [];
+    return findCalls(file, /^set(?:Account|Tenant)(?:Id|Code)$/)
+      .filter(({ receiver }) => isContext(receiver))
+      .map(toCallHit);
+  },
 };
 
 const isContext = (value: Node | undefined) =>
-  /^(?:RequestContext|SessionInfo)$/.test(platformType(value) ?? "") ||
-  comesFrom(value, (origin) => /^RequestContext(?:Creator)?$/.test(platformType(asCall(origin)?.receiver) ?? ""));
+  /^(?:RequestContext|SessionInfo)$/.test(getPlatformType(value) ?? "") ||
+  comesFrom(value, (origin) => /^RequestContext(?:Creator)?$/.test(getPlatformType(asCall(origin)?.receiver) ?? ""));

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { findImports, findPackage } from "../../model/imports.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { importHit } from "../../platform/references.ts";
+import { toImportHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const SHARED = /^(?:base|commons?|helper)$/;
@@ -34,8 +34,9 @@ import demo.erp.base.common.Amounts;`,
   },
   check(file, { existsBeside }) {
     const home = findPackage(file)?.text ?? "";
-    const own = appOf(home);
+    const own = getAppSegments(home);
     if (own.length < 3 || /^(?:com|org|cn|net|io)$/.test(own[0] ?? "") || isLauncher(file)) return [];
+
     // Whatever their packages are called, the classes below one source folder go into one jar.
     const sourceFolder = "../".repeat(home.split(".").length);
     const isInSameModule = (target: string) => {
@@ -43,21 +44,25 @@ import demo.erp.base.common.Amounts;`,
       return [path, `${path}.java`].some((name) => existsBeside?.(file.path, sourceFolder + name));
     };
     return findImports(file)
-      .filter(({ target }) => {
-        const other = target.startsWith(`${own[0]}.`) ? appOf(target) : [];
-        if (other.length < 3 || /^kd\.(?:bos|sdk)\./.test(target)) return false;
-        return (
-          !target.split(".").some((segment) => SHARED.test(segment)) &&
-          other.some((segment, index) => segment !== (own[index] ?? segment))
-        );
-      })
-      .filter(({ target }) => !isInSameModule(target))
-      .map(importHit);
+      .filter(({ target }) => isInOtherApp(target, own) && !isInSameModule(target))
+      .map(toImportHit);
   },
 };
 
-/** Older projects have no segment for the project, so their cloud comes second. */
-function appOf(name: string): string[] {
+/** Whether a name belongs to another app of the same developer, and not to a package that apps share. */
+function isInOtherApp(name: string, own: string[]): boolean {
+  if (!name.startsWith(`${own[0]}.`) || /^kd\.(?:bos|sdk)\./.test(name)) return false;
+  if (name.split(".").some((segment) => SHARED.test(segment))) return false;
+
+  const other = getAppSegments(name);
+  return other.length >= 3 && other.some((segment, index) => segment !== (own[index] ?? segment));
+}
+
+/**
+ * The segments of a package that name its app: `demo.erp.scm.pm` for `demo.erp.scm.pm.plugin`. Older projects have no
+ * segment for the project, so their cloud comes second.
+ */
+function getAppSegments(name: string): string[] {
   const segments = name.split(".");
   const named = segments.slice(0, CLOUD.test(segments[1] ?? "") ? 3 : 4);
   const layer = named.findIndex((segment) => LAYER.test(segment) || SHARED.test(segment));

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { readConstantString } from "../../model/strings.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { callHit, importsMatching, standardCalls } from "../../platform/references.ts";
+import { findStandardCalls, reportImports, toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const BYTECODE_LIBRARIES = /^(?:javassist|net\.sf\.cglib|net\.bytebuddy|org\.objectweb\.asm|java\.lang\.instrument)\./;
@@ -27,12 +27,12 @@ export const environmentAccess: CheckRule = {
   },
   check(file, { deployment }) {
     if (deployment === "private" || isLauncher(file)) return [];
-    const reads = standardCalls(file, "System", /^get(?:env|Property|Properties)$/).filter(
+    const reads = findStandardCalls(file, "System", /^get(?:env|Property|Properties)$/).filter(
       ({ args }) => !readConstantString(args[0])?.endsWith(".separator"),
     );
     return [
-      ...[...reads, ...standardCalls(file, "Class", /^forName$/)].map(callHit),
-      ...importsMatching(file, BYTECODE_LIBRARIES),
+      ...[...reads, ...findStandardCalls(file, "Class", /^forName$/)].map(toCallHit),
+      ...reportImports(file, BYTECODE_LIBRARIES),
     ];
   },
 };

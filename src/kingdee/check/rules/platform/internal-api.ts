@@ -1,15 +1,18 @@
 import { say } from "../../../../core/language.ts";
-import { classNamed } from "../../model/classes.ts";
-import { findImports, importedAs } from "../../model/imports.ts";
+import { findClass } from "../../model/classes.ts";
+import { findImports, resolveImport } from "../../model/imports.ts";
 import { findByText } from "../../model/search.ts";
+import type { Node } from "../../model/tree.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { importsMatching } from "../../platform/references.ts";
-import type { CheckRule } from "../../rule.ts";
+import { reportImports } from "../../platform/references.ts";
+import type { CheckRule, RuleContext } from "../../rule.ts";
 
 const CLASSES = "AccountUtils|MCDBUtil|MCApiUtil|LoginMCServiceDbImpl|DBConfig|KDDriverUtil|DataSourceFactory";
+/** An internal class of the platform, or a Redis or ZooKeeper client, by its full name with a dot after it. */
 const INTERNAL = new RegExp(
   `^(?:kd\\.bos\\.(?:[\\w.]+\\.(?:${CLASSES})|redis|zk)|redis\\.clients|org\\.redisson|io\\.lettuce|org\\.apache\\.(?:zookeeper|curator))\\.`,
 );
+/** A use of one by its simple name, as in `AccountUtils.getAccount(…)` or `new Jedis(…)`. */
 const USED = new RegExp(`\\b(?:${CLASSES})(?=\\s*[.(]| \\w)|(?<=new )(?:Jedis|JedisPool|ZooKeeper)\\b`, "g");
 
 export const internalApi: CheckRule = {
@@ -32,20 +35,21 @@ export const internalApi: CheckRule = {
   },
   check(file, { existsBeside }) {
     if (isLauncher(file)) return [];
-    // Through a wildcard, by its full name, or in a snippet.
-    const unimported = findByText(file, USED).filter((name) => {
-      if (!/identifier$/.test(name.grammarKind) || importedAs(file, name.text) || classNamed(file, name.text))
-        return false;
-      if (name.closest("import")) return false;
-      const prefix = file.text.slice(Math.max(0, name.start - 80), name.start).match(/[\w.]*$/)?.[0];
-      if (prefix) return INTERNAL.test(`${prefix}${name.text}.`);
-      const wildcards = findImports(file).filter(({ alias }) => !alias);
-      // A namesake of the project's own is in the same package, or behind a wildcard.
-      return (
-        !existsBeside?.(file.path, `${name.text}.java`) &&
-        wildcards.every(({ target }) => /^(?:kd|javax?)\./.test(target))
-      );
-    });
-    return [...importsMatching(file, INTERNAL), ...unimported.map((at) => ({ at, what: at.text }))];
+    const unimported = findByText(file, USED).filter((name) => isUnimportedUse(name, existsBeside));
+    return [...reportImports(file, INTERNAL), ...unimported.map((at) => ({ at, what: at.text }))];
   },
 };
+
+/** Whether a name reaches an internal class with no import of its own: by its full name, a wildcard, or in a snippet. */
+function isUnimportedUse(name: Node, existsBeside: RuleContext["existsBeside"]): boolean {
+  const { file, text } = name;
+  if (!name.grammarKind.endsWith("identifier") || name.closest("import")) return false;
+  if (resolveImport(file, text) || findClass(file, text)) return false;
+
+  const writtenPackage = file.text.slice(Math.max(0, name.start - 80), name.start).match(/[\w.]*$/)?.[0];
+  if (writtenPackage) return INTERNAL.test(`${writtenPackage}${text}.`);
+
+  // The project may have a class of the same name, in this package or behind a wildcard.
+  if (existsBeside?.(file.path, `${text}.java`)) return false;
+  return findImports(file).every(({ alias, target }) => alias || /^(?:kd|javax?)\./.test(target));
+}

@@ -1,10 +1,14 @@
 import { say } from "../../../../core/language.ts";
 import { findClasses } from "../../model/classes.ts";
 import { findImports, findPackage } from "../../model/imports.ts";
+import type { Node, SourceFile } from "../../model/tree.ts";
 import { isLauncher, PLATFORM_BASE } from "../../platform/plugins.ts";
-import type { CheckRule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
+/** A wildcard import is allowed for a package with at least this many segments. */
 const WILDCARD_DEPTH = 5;
+/** A package with a capital letter, with only one segment, or below the platform's or Java's own. */
+const BAD_PACKAGE = /[A-Z]|^(?:kd\.bos|javax?|sun)\.|^\w+$/;
 
 export const namingConvention: CheckRule = {
   name: "naming-convention",
@@ -26,26 +30,27 @@ export const namingConvention: CheckRule = {
   },
   check(file) {
     if (isLauncher(file)) return [];
-    const wildcards = findImports(file).filter(
-      ({ alias, target }) => !alias && target.split(".").length < WILDCARD_DEPTH,
-    );
-    const home = findPackage(file);
-    const isMisplaced = home && /[A-Z]|^(?:kd\.bos|javax?|sun)\.|^\w+$/.test(home.text);
-    const unsuffixed = findClasses(file).flatMap((type) => {
-      const { name, supers: [base] = [] } = type.as("class") ?? {};
-      const isPlugin = PLATFORM_BASE.test(base?.text ?? "");
-      return name && isPlugin && !/(?:Plug[iI]n|Op|Task|Validator)$/.test(name.text) ? name : [];
-    });
-    return [
-      ...wildcards.map(({ node, target }) => ({
-        at: node,
-        message: say(`通配符导入 ${target}.*。`, `${target}.* is a wildcard import.`),
-      })),
-      ...(isMisplaced ? [{ at: home, what: `package ${home.text}` }] : []),
-      ...unsuffixed.map((at) => ({
-        at,
-        message: say(`类名 ${at.text} 没有以插件类型结尾。`, `${at.text} does not end with its kind of plugin.`),
-      })),
-    ];
+    return [...checkImports(file), ...checkPackage(file), ...findClasses(file).flatMap(checkClassName)];
   },
 };
+
+const checkImports = (file: SourceFile): Hit[] =>
+  findImports(file)
+    .filter(({ alias, target }) => !alias && target.split(".").length < WILDCARD_DEPTH)
+    .map(({ node, target }) => ({
+      at: node,
+      message: say(`通配符导入 ${target}.*。`, `${target}.* is a wildcard import.`),
+    }));
+
+function checkPackage(file: SourceFile): Hit[] {
+  const name = findPackage(file);
+  return name && BAD_PACKAGE.test(name.text) ? [{ at: name, what: `package ${name.text}` }] : [];
+}
+
+function checkClassName(type: Node): Hit[] {
+  const { name, supers: [base] = [] } = type.as("class") ?? {};
+  if (!name || !PLATFORM_BASE.test(base?.text ?? "") || /(?:Plug[iI]n|Op|Task|Validator)$/.test(name.text)) return [];
+
+  const message = say(`类名 ${name.text} 没有以插件类型结尾。`, `${name.text} does not end with its kind of plugin.`);
+  return [{ at: name, message }];
+}

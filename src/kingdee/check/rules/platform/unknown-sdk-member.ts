@@ -1,9 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { findNearest } from "../../../../core/nearest.ts";
 import type { SdkType } from "../../../sdk/lookup.ts";
-import { isCosmic, isMarked } from "../../languages.ts";
-import { allMethods, getEnclosingClass } from "../../model/classes.ts";
-import { lastSegment } from "../../model/imports.ts";
+import { hasKingdeeMarks, isCosmic } from "../../languages.ts";
+import { getEnclosingClass, isMarkedOverride, listMethods } from "../../model/classes.ts";
+import { getLastSegment } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
 import { findMentions } from "../../model/search.ts";
 import type { Node, SourceFile } from "../../model/tree.ts";
@@ -54,70 +54,76 @@ const found = QueryServiceHelper.exists("bd_material", filters);`,
     },
   },
   check(file, { sdk }) {
-    if (!sdk || !isMarked(file.language, file.text)) return [];
-    return [...listMemberUses(file, sdk), ...listOverrides(file, sdk)].flatMap((use) => judge(use, sdk));
+    if (!sdk || !hasKingdeeMarks(file.language, file.text)) return [];
+    return [...listMemberUses(file, sdk), ...listOverrides(file, sdk)].flatMap((use) => checkMember(use, sdk));
   },
 };
 
 /** An event whose name is misspelt overrides nothing. Without `@Override` only a slip in the name shows the intent. */
 const listOverrides = (file: SourceFile, sdk: SdkLookup): MemberUse[] =>
-  allMethods(file).flatMap((node) => {
+  listMethods(file).flatMap((node) => {
     const at = node.as("method")?.name;
     const types = findSdkSupertypes(getEnclosingClass(node), sdk) ?? [];
     if (!at || types.length === 0) return [];
-    if (/@Override\b|\boverride\b/.test(file.text.slice(node.start, at.start))) return { at, node, types };
+    if (isMarkedOverride(node)) return { at, node, types };
+
     const isUnused = isCosmic(file) && findMentions(file, at.text).length === 1;
-    return isUnused && findNearMiss(at.text, listMemberNames(types, sdk))
-      ? { at, node, types, mayBeSubclass: true }
-      : [];
+    if (!isUnused || !findNearMiss(at.text, listMemberNames(types, sdk))) return [];
+    return { at, node, types, mayBeSubclass: true };
   });
 
 const listMemberNames = (types: SdkType[], sdk: SdkLookup) => types.flatMap(({ name }) => [...sdk.memberNames(name)]);
 
-function judge({ at, node, types, mayBeSubclass }: MemberUse, sdk: SdkLookup): Hit[] {
+function checkMember(use: MemberUse, sdk: SdkLookup): Hit[] {
+  const { at, types } = use;
   const { text: name, file } = at;
-  const [holder] = types;
   const has = (member: string) =>
     types.some((type) => sdk.memberNames(type.name).has(member) || sdk.has(`${type.name}.${member}`));
-  if (file.language === "python" && has(name)) return judgePluginKind(at, types, sdk);
-  if (!holder || has(name) || (!isCosmic(file) && sdk.mayExtend(holder, name))) return [];
+  if (has(name)) return file.language === "python" ? checkPluginKind(at, types, sdk) : [];
+
+  const [holder] = types;
+  if (!holder || (!isCosmic(file) && sdk.mayExtend(holder, name))) return [];
   // A script reads `row.name` through the getter.
   const capitalised = name.replace(/^./, (letter) => letter.toUpperCase());
   if (file.language === "kingscript" && (has(`get${capitalised}`) || has(`is${capitalised}`))) return [];
-
   if (types.some((type) => sdk.isUsedInJava(type, name))) return [];
 
-  const what = `${lastSegment(holder.name)}.${name}`;
+  return reportMissing(use, `${getLastSegment(holder.name)}.${name}`, sdk);
+}
+
+/** A missing member is an error, a warning or only unchecked, by how much of its type the SDK shows. */
+function reportMissing({ at, node, types, mayBeSubclass }: MemberUse, what: string, sdk: SdkLookup): Hit[] {
+  const { text: name, file } = at;
   const names = listMemberNames(types, sdk);
   const outside = types.flatMap(({ missingAncestors }) => missingAncestors);
   const isProved = !mayBeSubclass && outside.length === 0;
   const near = isProved ? findNearest(name, names, 1)[0] : findNearMiss(name, names);
   if (!isProved && !near) return outside.some(isStandardLibrary) ? [] : [{ at, what, gap: "memberUnsure" }];
+
   // Java can use much that scripts cannot, protected members above all, so there only a slip is likely to be a fault.
   if (sdk.isPartial && file.language === "java" && !findNearMiss(name, names)) {
-    return [
-      node.kind === "member" || mayBeProtected(node, at)
-        ? { at, what, gap: "notDeclared" }
-        : { at, severity: "warning", isMinor: true, message: onlyInJars(what) },
-    ];
+    if (node.kind === "member" || mayBeProtected(node, at)) return [{ at, what, gap: "notDeclared" }];
+    return [{ at, severity: "warning", isMinor: true, message: onlyInJars(what) }];
   }
+
   const source = sdk.isPartial ? say("KingScript 声明", "KingScript's declarations have") : say("SDK ", "The SDK has");
   const message = say(
     `${source.zh}中没有 ${what}${near ? `，是否想用 ${near}？` : "。"}`,
     `${source.en} no ${what}.${near ? ` Did you mean ${near}?` : ""}`,
   );
   // The class that runs a Python script is not in the assemblies that plugins build against, and may add to `this`.
-  const isCertain = isProved && !sdk.isPartial && !(file.language === "python" && at.parent?.parts[0]?.text === "this");
+  const isOnPythonPlugin = file.language === "python" && at.parent?.parts[0]?.text === "this";
+  const isCertain = isProved && !sdk.isPartial && !isOnPythonPlugin;
   return [{ at, message, severity: isCertain ? "error" : "warning" }];
 }
 
 /** `this.Model.GetRowCount` exists, but only where the script is registered on a list or a report. */
-function judgePluginKind(at: Node, types: SdkType[], sdk: SdkLookup): Hit[] {
+function checkPluginKind(at: Node, types: SdkType[], sdk: SdkLookup): Hit[] {
   const holders = types.filter(({ name }) => sdk.memberNames(name).has(at.text));
   const [holder] = holders;
   if (!holder || !holders.every(isForListOrReport) || types.every(isForListOrReport)) return [];
   const kinds = findPossibleKinds(at.file, sdk);
-  const what = `${lastSegment(holder.name)}.${at.text}`;
+  const what = `${getLastSegment(holder.name)}.${at.text}`;
   if (kinds.length > 0 && kinds.every(isForListOrReport)) return [];
   if (kinds.length === 0 || kinds.some(isForListOrReport)) return [{ at, what, gap: "pluginKindUnknown" }];
   const message = say(

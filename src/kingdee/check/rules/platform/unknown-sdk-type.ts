@@ -1,14 +1,14 @@
 import { say } from "../../../../core/language.ts";
-import { isCosmic, isMarked } from "../../languages.ts";
+import { hasKingdeeMarks, isCosmic } from "../../languages.ts";
 import { cached } from "../../model/cached.ts";
 import { findCalls } from "../../model/calls.ts";
-import { classNamed, findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
-import { findImports, type Import, importedAs, lastSegment } from "../../model/imports.ts";
+import { findClass, findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
+import { findImports, getLastSegment, type Import, resolveImport } from "../../model/imports.ts";
 import { findNearMiss } from "../../model/near-miss.ts";
 import { findMentions, findNodes } from "../../model/search.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node, SourceFile } from "../../model/tree.ts";
-import { variablesNamed } from "../../model/variables.ts";
+import { findVariablesNamed } from "../../model/variables.ts";
 import type { SdkLookup } from "../../platform/sdk-lookup.ts";
 import { listFrameworkTypes } from "../../platform/sdk-lookup.ts";
 import { findSdkSupertypes, isPartialClass } from "../../platform/sdk-types.ts";
@@ -51,36 +51,38 @@ class Order { DynamicObjectCollection rows; }`,
     },
   },
   check(file, { sdk }) {
-    if (!sdk || !isMarked(file.language, file.text)) return [];
+    if (!sdk || !hasKingdeeMarks(file.language, file.text)) return [];
     const imports = findImports(file).flatMap((imported) => checkImport(imported, sdk));
     return isCosmic(file) ? imports : [...imports, ...checkAssemblies(file, sdk), ...checkNames(file, sdk)];
   },
 };
 
 const KINGDEE = /^(?:kd|Kingdee)\./;
-const parentName = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
+const getParentName = (name: string) => name.slice(0, Math.max(0, name.lastIndexOf(".")));
 
 function checkImport({ node: at, target, alias, isStatic }: Import, sdk: SdkLookup): Hit[] {
   const { language } = at.file;
-  const name = language === "java" && isStatic && alias ? parentName(target) : target;
+  const name = language === "java" && isStatic && alias ? getParentName(target) : target;
   if (!KINGDEE.test(name) || sdk.has(name) || sdk.isNamespace(name)) return [];
-  if (sdk.ownTypes.has(lastSegment(name)) || (language === "python" && sdk.has(parentName(name)))) return [];
-  // The SDK may lack a whole assembly or module, so only a namespace that it has proves that a type is missing.
-  const isProved = language === "java" ? !sdk.isPartial : sdk.packages().has(parentName(name));
-  const isType = alias !== undefined && sdk.isWhole;
+  if (sdk.ownTypes.has(getLastSegment(name)) || (language === "python" && sdk.has(getParentName(name)))) return [];
+
+  const isJavaWithoutJars = language === "java" && sdk.isPartial;
   // Applications' classes are not declared for scripts, and the platform has namesakes of its helpers in many packages.
-  const mayHaveNamesake = language === "java" && sdk.isPartial && !/^kd\.bos\.(?!.*Utils?$)/.test(name);
-  if (mayHaveNamesake) return [{ at, what: name, gap: "notDeclared" }];
+  const isCoreClass = /^kd\.bos\.(?!.*Utils?$)/.test(name);
+  if (isJavaWithoutJars && !isCoreClass) return [{ at, what: name, gap: "notDeclared" }];
+
+  // The SDK may lack a whole assembly or module, so only a namespace that it has proves that a type is missing.
+  const isProved = language === "java" ? !sdk.isPartial : sdk.packages().has(getParentName(name));
   const near = alias ? findMeantType(name, sdk) : findNearMiss(name, sdk.packages());
-  if (isType && isProved) return [describeMiss(at, name, near)];
+  if (alias !== undefined && sdk.isWhole && isProved) return [describeMiss(at, name, near)];
   if (near) return [{ ...describeMiss(at, name, near), severity: "warning" }];
-  return [{ at, what: name, gap: language === "java" && sdk.isPartial ? "notDeclared" : "notInSdk" }];
+  return [{ at, what: name, gap: isJavaWithoutJars ? "notDeclared" : "notInSdk" }];
 }
 
-/** A slip in the name or its package. Where the SDK's list of a package is whole, also a namesake in another. */
+/** The type that the name is a slip for, or else a type of the same name in another package. */
 function findMeantType(name: string, sdk: SdkLookup): string | undefined {
-  const alike = sdk.nearTypes(lastSegment(name)).filter((other) => KINGDEE.test(other));
-  return findNearMiss(name, alike) ?? alike.find((other) => lastSegment(other) === lastSegment(name));
+  const alike = sdk.nearTypes(getLastSegment(name)).filter((other) => KINGDEE.test(other));
+  return findNearMiss(name, alike) ?? alike.find((other) => getLastSegment(other) === getLastSegment(name));
 }
 
 function describeMiss(at: Node, name: string, near: string | undefined): Hit {
@@ -101,32 +103,35 @@ function checkNames(file: SourceFile, sdk: SdkLookup): Hit[] {
   const opened = listOpenNamespaces(file);
   const isListed = (namespace: string) =>
     sdk.packages().has(namespace) || sdk.ownNamespaces.has(namespace) || listFrameworkTypes(namespace);
+  // A name is proved missing only if every namespace that the file opens is known.
   const seesAll = sdk.isWhole && findImports(file).every(({ alias, target }) => alias || isListed(target));
   const exists = cached((name: string) => {
-    if (sdk.ownTypes.has(name) || importedAs(file, name) || isDeclaredIn(file, name)) return true;
+    if (sdk.ownTypes.has(name) || resolveImport(file, name) || isDeclaredIn(file, name)) return true;
     return (
       sdk.has(name) ||
       opened.some((namespace) => listFrameworkTypes(namespace)?.has(name) || sdk.has(`${namespace}.${name}`))
     );
   });
+
   const types = file.language === "csharp" ? listTypeNames(file) : [];
   return [...types, ...listStaticReceivers(file, opened, sdk)].flatMap((at): Hit[] => {
     const name = at.text.replace(/<.*/s, "");
     if (name.includes(".")) return checkImport({ node: at, target: name, alias: name, isStatic: false }, sdk);
     if (!/^[A-Z]\w+$/.test(name) || exists(name) || isInheritedName(at, sdk)) return [];
+
     const alike = sdk.nearTypes(name).filter((other) => KINGDEE.test(other));
-    const slip = findNearMiss(name, alike.filter((other) => opened.includes(parentName(other))).map(lastSegment));
-    const miss = describeMiss(at, name, alike.find((other) => lastSegment(other) === name) ?? slip);
+    const slip = findNearMiss(name, alike.filter((other) => opened.includes(getParentName(other))).map(getLastSegment));
+    const miss = describeMiss(at, name, alike.find((other) => getLastSegment(other) === name) ?? slip);
     if (seesAll) return [miss];
     return slip ? [{ ...miss, severity: "warning" }] : [{ at, what: name, gap: "notInSdk" }];
   });
 }
 
-/** Those that are imported whole, and in C# the file's own with all that enclose it. */
+/** The namespaces that are imported whole, and in C# the file's own with all that enclose it. */
 function listOpenNamespaces(file: SourceFile): string[] {
   const opened = findImports(file).flatMap(({ alias, target }) => (alias ? [] : target));
   for (const keyword of file.language === "csharp" ? findMentions(file, "namespace") : []) {
-    for (let name = keyword.field("name")?.text; name; name = parentName(name)) opened.push(name);
+    for (let name = keyword.field("name")?.text; name; name = getParentName(name)) opened.push(name);
   }
   // A project of the newer kind opens these without saying so.
   const implied = ["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading.Tasks"];
@@ -136,7 +141,7 @@ function listOpenNamespaces(file: SourceFile): string[] {
 const PYTHON_BUILT_INS = /^(?:\w*(?:Error|Exception|Warning)|StopIteration|SystemExit|KeyboardInterrupt)$/;
 
 function isDeclaredIn(file: SourceFile, name: string): boolean {
-  if (classNamed(file, name) || findMethods(file, name).length > 0 || variablesNamed(file, name).length > 0)
+  if (findClass(file, name) || findMethods(file, name).length > 0 || findVariablesNamed(file, name).length > 0)
     return true;
   if (file.language === "python" && PYTHON_BUILT_INS.test(name)) return true;
   const DECLARES = /^(?:type_parameter|declaration_pattern|variable_declarator|as_pattern_target|pattern_list)$/;
@@ -164,9 +169,11 @@ function isInheritedName(at: Node, sdk: SdkLookup): boolean {
   for (let type = getEnclosingClass(at); type.kind === "class"; type = getEnclosingClass(type)) {
     if (isPartialClass(type)) return true;
     if (listSupertypes(type).length === 0 || type.as("class")?.supers.includes(at)) continue;
-    const isReceiver = at.parent?.kind === "member";
+
     const supers = findSdkSupertypes(type, sdk);
-    if (supers ? supers.some(({ name }) => sdk.memberNames(name).has(at.text)) : isReceiver) return true;
+    // Under a base class that cannot be seen, any receiver may be an inherited property.
+    if (!supers && at.parent?.kind === "member") return true;
+    if (supers?.some(({ name }) => sdk.memberNames(name).has(at.text))) return true;
   }
   return false;
 }

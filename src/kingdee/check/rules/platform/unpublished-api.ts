@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
-import { findImports, lastSegment } from "../../model/imports.ts";
+import { findImports, getLastSegment } from "../../model/imports.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { importHit } from "../../platform/references.ts";
+import { toImportHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const PLATFORM = /^kd\.(?:bos|sdk)\./;
@@ -30,12 +30,12 @@ export const unpublishedApi: CheckRule = {
     return findImports(file).flatMap((imported) => {
       const { target, alias, isStatic } = imported;
       const name = isStatic && alias ? target.slice(0, target.lastIndexOf(".")) : target;
-      if (!name.startsWith("kd.") || !(alias || isStatic) || sdk.ownTypes.has(lastSegment(name))) return [];
+      if (!name.startsWith("kd.") || !(alias || isStatic) || sdk.ownTypes.has(getLastSegment(name))) return [];
       const marks = sdk.type(name)?.annotations.join();
       // A missing class is unknown-sdk-type's to report, and what is declared for scripts is published.
       if (marks === undefined || sdk.isPartial) return [];
       const isPublished = !marks.includes("SdkInternal") && (PLATFORM.test(name) || /\bSdk[A-Z]/.test(marks));
-      return isPublished ? [] : importHit(imported);
+      return isPublished ? [] : toImportHit(imported);
     });
   },
 };

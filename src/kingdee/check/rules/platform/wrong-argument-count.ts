@@ -47,23 +47,27 @@ const checkCalls = (file: SourceFile, sdk: SdkLookup): Hit[] =>
 
 const checkCreations = (file: SourceFile, sdk: SdkLookup): Hit[] =>
   findNodes(file, file.language === "python" ? "call" : "new").flatMap((node) => {
-    const call = asCall(node);
-    const { type: at, args = [] } = node.as("new") ?? { type: call?.receiver ? undefined : call?.at, args: call?.args };
+    const { type: at, args = [] } = readCreation(node) ?? {};
     const type = at && !resolveVariable(at) ? findSdkType(file, at.text, sdk) : undefined;
     // A struct also has a constructor that is not declared, and a delegate's is the runtime's.
     if (!at || type?.kind !== "class") return [];
     const members = sdk.types(type.name).flatMap((variant) => variant.members);
-    return checkCount(
-      at,
-      args,
-      members.filter(({ kind }) => kind === "constructor"),
-    );
+    const constructors = members.filter(({ kind }) => kind === "constructor");
+    return checkCount(at, args, constructors);
   });
+
+/** Python creates an object by calling its class. */
+function readCreation(node: Node) {
+  const call = asCall(node);
+  if (!call) return node.as("new");
+  return call.receiver ? undefined : { type: call.at, args: call.args };
+}
 
 function checkCount(at: Node, args: Node[], overloads: SdkMember[]): Hit[] {
   // With `*items` the count is unknown, and a Python keyword may set a property.
   const isUncounted = args.some(({ grammarKind }) => /splat|keyword_argument/.test(grammarKind));
   if (isUncounted || overloads.length === 0 || overloads.some(({ parameters }) => !parameters)) return [];
+
   const ranges = overloads.map(({ parameters = [] }) => ({
     // IronPython returns an `out` parameter's value in place of taking it.
     least: parameters.filter(({ kind }) => kind === "required" || (kind === "out" && at.file.language === "csharp"))
@@ -71,6 +75,7 @@ function checkCount(at: Node, args: Node[], overloads: SdkMember[]): Hit[] {
     most: parameters.some(({ kind }) => kind === "rest") ? Number.POSITIVE_INFINITY : parameters.length,
   }));
   if (ranges.some(({ least, most }) => least <= args.length && args.length <= most)) return [];
+
   const counts = [...new Set(ranges.sort((a, b) => a.least - b.least).map(describeRange))].join(", ");
   const message = say(
     `${at.text} 没有接受 ${args.length} 个参数的重载，可用的参数个数：${counts}。`,

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { say } from "../../../../core/language.ts";
 import { findNearest } from "../../../../core/nearest.ts";
-import { allMethods } from "../../model/classes.ts";
+import { listMethods } from "../../model/classes.ts";
 import { findMentions } from "../../model/search.ts";
 import { ENTERPRISE_EVENTS } from "../../platform/enterprise-events.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -29,17 +29,17 @@ def AfterBindData(e):
     },
   },
   check: (file) =>
-    allMethods(file).flatMap((method) => {
+    listMethods(file).flatMap((method) => {
       const at = method.as("method")?.name;
       if (!at || method.closest("class") || ENTERPRISE_EVENTS.includes(at.text)) return [];
-      const meant = eventMeantBy(at.text);
+      const meant = findMeantEvent(at.text);
       const isHelper = findMentions(file, at.text).length > 1;
       return meant && !isHelper ? { at, what: `${at.text} → ${meant}` } : [];
     }),
 };
 
 /** The list of events is one version's, so only a near miss counts. */
-function eventMeantBy(name: string): string | undefined {
+function findMeantEvent(name: string): string | undefined {
   const letters = name.replaceAll("_", "");
   const [closest] = findNearest(letters, ENTERPRISE_EVENTS, 1);
   const edits = closest ? distance(letters.toLowerCase(), closest.toLowerCase()) : letters.length;

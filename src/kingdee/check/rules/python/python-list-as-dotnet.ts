@@ -3,7 +3,7 @@ import { asCall, findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { getHelperName } from "../../platform/data-access.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const HELPERS = /(?:ServiceHelper|^DBUtils)$/;
@@ -29,7 +29,7 @@ export const pythonListAsDotnet: CheckRule = {
       ...findCalls(file, /^(?:SetComboItems|PushArgs|SelectRows)$/),
     ]
       .filter(({ args }) => args.some((argument) => comesFrom(argument, isList)))
-      .map(callHit),
+      .map(toCallHit),
 };
 
 const isList = (value: Node) => /^list(?:_comprehension)?$/.test(value.grammarKind) || asCall(value)?.name === "list";

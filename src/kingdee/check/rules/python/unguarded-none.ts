@@ -4,7 +4,7 @@ import { getEnclosingBody } from "../../model/classes.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
-import { fieldUses, sourceOfRecord } from "../../platform/records.ts";
+import { findFieldUses, findRecordSource } from "../../platform/records.ts";
 import { isOwnModel } from "../../platform/views.ts";
 import type { CheckRule } from "../../rule.ts";
 
@@ -29,7 +29,9 @@ if material is not None:
     },
   },
   check(file) {
-    const holders = fieldUses(file).flatMap(({ via, key, holder }) => (!via && isBaseData(holder, key) ? holder : []));
+    const holders = findFieldUses(file).flatMap(({ via, key, holder }) =>
+      !via && isBaseData(holder, key) ? holder : [],
+    );
     // A test covers all that follows it, so a function's first use decides.
     const firsts = new Map(
       holders.toReversed().map((holder) => [`${getEnclosingBody(holder).start} ${holder.text}`, holder]),
@@ -46,19 +48,22 @@ const isBaseData = (value: Node, key: string) =>
     const index = origin.as("index");
     const field = readConstantString(index?.key);
     if (field === undefined || !/^(?:Number|Name|Id)$/.test(key)) return false;
-    return /id$|_Ref$|^F/i.test(field) || sourceOfRecord(index?.receiver) !== undefined;
+    return /id$|_Ref$|^F/i.test(field) || findRecordSource(index?.receiver) !== undefined;
   });
 
+/** What follows a value that is being tested: `is None`, `== None`, `and …`, or the colon of `if value:`. */
+const TEST_FOLLOWS = /^\s*(?:is\b|[=!]=|<>|\)*\s*:|and\b|or\b|else\b)/;
+
+/** Whether a use is inside a `try`, or its function has tested the same expression by the end of this statement. */
 function isGuarded(value: Node): boolean {
   if (value.ancestors.some(({ grammarKind }) => grammarKind === "try_statement")) return true;
-  const { file, text } = value;
+
   const start = getEnclosingBody(value).start;
   const end = value.closest("statement")?.end ?? value.start;
-  const tested = file.text.slice(start, end).replace(/#.*/g, "").split(text);
-  return tested.some(
-    (after, index) =>
-      index > 0 &&
-      !/[\w.]$/.test(tested[index - 1] ?? "") &&
-      /^\s*(?:is\b|[=!]=|<>|\)*\s*:|and\b|or\b|else\b)/.test(after),
-  );
+  const code = value.file.text.slice(start, end).replace(/#.*/g, "");
+  const betweenMentions = code.split(value.text);
+  return betweenMentions.slice(1).some((after, index) => {
+    const endsLongerName = /[\w.]$/.test(betweenMentions[index] ?? "");
+    return !endsLongerName && TEST_FOLLOWS.test(after);
+  });
 }

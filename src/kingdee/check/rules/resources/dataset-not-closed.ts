@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { asCall, callOn, findCalls } from "../../model/calls.ts";
+import { asCall, findCallOn, findCalls } from "../../model/calls.ts";
 import { getEnclosingBody } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { platformType } from "../../model/types.ts";
-import { findAssignedVariable, isNullTest, isRead, writesOf } from "../../model/values.ts";
-import { resolveVariable, someUse, type Variable, variablesOfType } from "../../model/variables.ts";
+import { getPlatformType } from "../../model/types.ts";
+import { findAssignedVariable, findWrites, isNullTest, isRead } from "../../model/values.ts";
+import { findVariablesByType, hasUse, resolveVariable, type Variable } from "../../model/variables.ts";
 import type { CheckRule } from "../../rule.ts";
 
 /** What leaves a DataSet open. Any other method hands it to a derived one, which closes it in turn. */
@@ -48,11 +48,11 @@ try {
   check(file) {
     const opened = findCalls(file, "queryDataSet").map(({ node }) => node);
     const variables = new Set([
-      ...variablesOfType(file, "DataSet"),
+      ...findVariablesByType(file, "DataSet"),
       ...opened.flatMap((node) => findAssignedVariable(node) ?? []),
     ]);
     return [
-      ...[...variables].filter(leaks).map(({ name }) => ({ at: name, what: name.text })),
+      ...[...variables].filter(isLeaked).map(({ name }) => ({ at: name, what: name.text })),
       ...opened
         .filter((node) => isOnlyRead(node) && !isManaged(node))
         .map((node) => ({ at: node, what: "queryDataSet(…)" })),
@@ -60,24 +60,27 @@ try {
   },
 };
 
-function leaks(variable: Variable): boolean {
+function isLeaked(variable: Variable): boolean {
   const { name, isField, type } = variable;
-  if (isField || isResource(variable) || (type && platformType(name) !== "DataSet")) return false;
+  if (isField || isResource(variable) || (type && getPlatformType(name) !== "DataSet")) return false;
+
+  // A DataSet that is closed, returned or passed on is no longer this variable's concern.
   const isKept = (use: Node) => !isOnlyRead(use) && isRead(use) && !isNullTest(use) && !isReplacedBy(use, variable);
-  if (someUse(variable, isKept)) return false;
-  return writesOf(variable).some(({ value }) => isOwned(value)) && !isManaged(name);
+  if (hasUse(variable, isKept)) return false;
+  return findWrites(variable).some(({ value }) => isOwned(value)) && !isManaged(name);
 }
 
 /** In `rows = rows.groupBy(…).finish()` the derived DataSet is still this variable's to close. */
 function isReplacedBy(use: Node, variable: Variable): boolean {
   let derived = use;
-  for (let call = callOn(derived); call; call = callOn(derived)) derived = call.node;
+  for (let call = findCallOn(derived); call; call = findCallOn(derived)) derived = call.node;
   return derived !== use && findAssignedVariable(derived) === variable;
 }
 
 const isResource = ({ name }: Variable) => name.parent?.grammarKind === "resource";
 
-const isOnlyRead = (value: Node) => READS.test(callOn(value)?.name ?? "") || value.parent?.as("loop")?.source === value;
+const isOnlyRead = (value: Node) =>
+  READS.test(findCallOn(value)?.name ?? "") || value.parent?.as("loop")?.source === value;
 
 /** An AlgoContext closes all that was opened inside it. */
 const isManaged = (node: Node) => getEnclosingBody(node).text.includes("Algo.newContext");
@@ -90,13 +93,13 @@ function isOwned(value: Node): boolean {
     if (call.name.startsWith("get")) return false;
     root = call.receiver.bare;
   }
+
   const source = resolveVariable(root);
   if (!source) return root.kind !== "null";
-  const isClosed = isResource(source) || someUse(source, (use) => callOn(use)?.name === "close");
-  return (
-    root !== value.bare &&
-    !isClosed &&
-    !source.isField &&
-    writesOf(source).some(({ node }) => node.contains(source.name))
-  );
+
+  // What is left is a DataSet that is derived from a variable. It is owned if that one was opened here and stays open.
+  const isDerived = root !== value.bare;
+  const isClosed = isResource(source) || hasUse(source, (use) => findCallOn(use)?.name === "close");
+  const isInitialisedLocal = !source.isField && findWrites(source).some(({ node }) => node.contains(source.name));
+  return isDerived && !isClosed && isInitialisedLocal;
 }

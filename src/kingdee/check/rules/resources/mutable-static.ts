@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { callOn } from "../../model/calls.ts";
-import { declaredName, findCallers, getEnclosingBody, getEnclosingClass } from "../../model/classes.ts";
+import { findCallOn } from "../../model/calls.ts";
+import { findCallers, getDeclaredName, getEnclosingBody, getEnclosingClass } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
 import { findVariableUses, listFields, type Variable } from "../../model/variables.ts";
 import { isLauncher } from "../../platform/plugins.ts";
@@ -8,6 +8,7 @@ import type { CheckRule } from "../../rule.ts";
 
 const CONTAINERS =
   /Map|List|Set|Queue|Deque|Stack|Vector|Dictionary|Hashtable|Properties|Collection|Bag|Atomic|StringBu|JSON|JObject|JArray/;
+/** A type whose elements are containers too, such as `Map<String, List<Long>>`. */
 const HOLDS_CONTAINERS = new RegExp(`[<,]\\s*\\w*(?:${CONTAINERS.source})\\w*[<>]`);
 const MUTATORS =
   /^(?:(?:try)?(?:add|remove)\w*|put\w*|clear|set|compute\w*|merge|offer|push|enqueue|insert|append\w*|getOrAdd|\w*(?:in|de)crement\w*)$/i;
@@ -53,8 +54,7 @@ public class OrderEdit : AbstractBillPlugIn {
   check(file) {
     if (isLauncher(file)) return [];
     return listFields(file).flatMap((field) => {
-      if (!/\bstatic\b/.test(field.modifiers) || /ThreadStatic|ThreadLocal/.test(field.modifiers + field.type))
-        return [];
+      if (!isShared(field)) return [];
       if (/\b(?:final|readonly)\b/.test(field.modifiers) && !isContainer(field)) return [];
       const changes = findVariableUses(field).filter((use) => mutates(use, field) && !isInitialising(use));
       return changes.length > 0 ? { at: field.name, what: field.name.text, related: changes } : [];
@@ -62,17 +62,23 @@ public class OrderEdit : AbstractBillPlugIn {
   },
 };
 
+const isShared = ({ modifiers, type }: Variable) =>
+  /\bstatic\b/.test(modifiers) && !/ThreadStatic|ThreadLocal/.test(`${modifiers} ${type}`);
+
+const INCREMENT = /^(?:\+\+|--)|(?:\+\+|--)$/;
+
 const isContainer = ({ type = "" }: Variable) => CONTAINERS.test(type) || type.endsWith("]");
 
 function mutates(use: Node, field: Variable): boolean {
   const target = use.parent?.as("index")?.receiver === use ? use.parent : use;
   const assignment = target.parent?.as("assign");
   if (assignment?.target === target) return !isSingleton(assignment.value);
-  if (/^(?:\+\+|--)|(?:\+\+|--)$/.test(target.parent?.kind === "other" ? target.parent.text : "")) return true;
-  const call = callOn(target);
+  if (target.parent?.kind === "other" && INCREMENT.test(target.parent.text)) return true;
+
+  const call = findCallOn(target);
   if (target === use && call?.name !== "get") return isContainer(field) && MUTATORS.test(call?.name ?? "");
   // An element counts only where it is a container too: a BigDecimal's `add` changes nothing.
-  const change = call?.name === "get" ? callOn(call.node) : call;
+  const change = call?.name === "get" ? findCallOn(call.node) : call;
   return HOLDS_CONTAINERS.test(field.type ?? "") && MUTATORS.test(change?.name ?? "");
 }
 
@@ -84,12 +90,14 @@ function isSingleton(value: Node): boolean {
 
 /** Static initialisers, and what only they call, run once before any user arrives. */
 function isInitialising(use: Node): boolean {
-  const isOnce = (node: Node) => {
-    const method = node.closest("method");
-    return (
-      !method || (declaredName(method) === declaredName(getEnclosingClass(node)) && /^\s*static\b/.test(method.text))
-    );
-  };
-  const callers = isOnce(use) ? [] : findCallers(getEnclosingBody(use));
-  return isOnce(use) || (callers.length > 0 && callers.every(({ node }) => isOnce(node)));
+  if (isInStaticInitialiser(use)) return true;
+  const callers = findCallers(getEnclosingBody(use));
+  return callers.length > 0 && callers.every(({ node }) => isInStaticInitialiser(node));
+}
+
+/** Java's is outside any method, and C#'s is a static constructor. */
+function isInStaticInitialiser(node: Node): boolean {
+  const method = node.closest("method");
+  if (!method) return true;
+  return getDeclaredName(method) === getDeclaredName(getEnclosingClass(node)) && /^\s*static\b/.test(method.text);
 }

@@ -1,10 +1,10 @@
 import { say } from "../../../../core/language.ts";
-import { constructorReferences, findCalls, findCreations, getValueName } from "../../model/calls.ts";
+import { findCalls, findConstructorReferences, findCreations, getValueName } from "../../model/calls.ts";
 import { findClasses } from "../../model/classes.ts";
 import { findImports } from "../../model/imports.ts";
-import { standardType } from "../../model/types.ts";
+import { getStandardType } from "../../model/types.ts";
 import { isLauncher } from "../../platform/plugins.ts";
-import { callHit, standardCalls } from "../../platform/references.ts";
+import { findStandardCalls, toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const rawThread: CheckRule = {
@@ -41,21 +41,23 @@ export const rawThread: CheckRule = {
       .flatMap((type) => type.as("class")?.supers ?? [])
       .filter(({ text }) => /^(?:java\.lang\.)?Thread$/.test(text));
     const calls = [
-      ...standardCalls(file, "Executors", /^new\w+(?:Pool|Executor)$/),
-      ...standardCalls(file, "Thread", /^(?:ofVirtual|ofPlatform|startVirtualThread)$/),
-      ...standardCalls(file, "ForkJoinPool", /^commonPool$/),
-      ...standardCalls(file, "CompletableFuture", /^(?:run|supply)Async$/).filter(({ args }) => args.length === 1),
-      ...standardCalls(file, "ThreadPool", /^QueueUserWorkItem$/),
-      ...standardCalls(file, "Task", /^Run$/),
+      ...findStandardCalls(file, "Executors", /^new\w+(?:Pool|Executor)$/),
+      ...findStandardCalls(file, "Thread", /^(?:ofVirtual|ofPlatform|startVirtualThread)$/),
+      ...findStandardCalls(file, "ForkJoinPool", /^commonPool$/),
+      ...findStandardCalls(file, "CompletableFuture", /^(?:run|supply)Async$/).filter(({ args }) => args.length === 1),
+      ...findStandardCalls(file, "ThreadPool", /^QueueUserWorkItem$/),
+      ...findStandardCalls(file, "Task", /^Run$/),
       ...findCalls(file, "StartNew").filter(
-        ({ receiver }) => getValueName(receiver) === "Factory" || standardType(receiver) === "TaskFactory",
+        ({ receiver }) => getValueName(receiver) === "Factory" || getStandardType(receiver) === "TaskFactory",
       ),
     ];
     return [
-      ...[...created, ...timers, ...tasks].filter(standardType).map((at) => ({ at, what: `new ${standardType(at)}` })),
+      ...[...created, ...timers, ...tasks]
+        .filter(getStandardType)
+        .map((at) => ({ at, what: `new ${getStandardType(at)}` })),
       ...subclasses.map((at) => ({ at, what: "extends Thread" })),
-      ...constructorReferences(file, "Thread").map((at) => ({ at, what: "Thread::new" })),
-      ...calls.map(callHit),
+      ...findConstructorReferences(file, "Thread").map((at) => ({ at, what: "Thread::new" })),
+      ...calls.map(toCallHit),
     ];
   },
 };

@@ -1,7 +1,7 @@
 import { say } from "../../../../core/language.ts";
-import { declaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
+import { getDeclaredName, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { typeFrom } from "../../model/types.ts";
+import { getTypeInPackages } from "../../model/types.ts";
 import { listFields } from "../../model/variables.ts";
 import { PLATFORM_BASE } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
@@ -37,10 +37,13 @@ public class StockFormPlugin extends AbstractFormPlugin {
   },
   check: (file) =>
     listFields(file)
-      .filter(({ name }) => RESOURCES.test(typeFrom(/^(?:kd|java)\./, name) ?? "") && isPlugin(getEnclosingClass(name)))
+      .filter(
+        ({ name }) =>
+          RESOURCES.test(getTypeInPackages(/^(?:kd|java)\./, name) ?? "") && isPlugin(getEnclosingClass(name)),
+      )
       .map(({ name }) => ({ at: name, what: name.text })),
 };
 
 const isPlugin = (type: Node) =>
   type.kind !== "class" ||
-  [declaredName(type), ...listSupertypes(type)].some((name) => PLATFORM_BASE.test(name) || /plugin$/i.test(name));
+  [getDeclaredName(type), ...listSupertypes(type)].some((name) => PLATFORM_BASE.test(name) || /plugin$/i.test(name));

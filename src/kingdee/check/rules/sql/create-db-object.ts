@@ -1,5 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { tokenHits } from "../../platform/sql.ts";
+import type { SqlToken } from "../../../ksql/syntax/tokens.ts";
+import { reportSqlTokens } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const createDbObject: CheckRule = {
@@ -20,12 +21,16 @@ export const createDbObject: CheckRule = {
       clean: 'DB.query(route, "select fid from tk_demo_order", handler);',
     },
   },
-  check: (file, { deployment }) =>
-    tokenHits(file, ({ key }, index, tokens) => {
-      if (key !== "CREATE") return undefined;
-      const object = tokens
-        .slice(index + 1, index + 5)
-        .find((next) => !/^(?:OR|REPLACE|ALTER|MATERIALIZED)$/.test(next.key))?.key;
-      return /^(?:VIEW|PROC|PROCEDURE|FUNCTION|TRIGGER)$/.test(object ?? "") && object;
-    }).map((hit) => ({ ...hit, severity: deployment === "private" ? "warning" : "error" })),
+  check(file, { deployment }) {
+    const severity = deployment === "private" ? "warning" : "error";
+    return reportSqlTokens(file, findCreatedObject).map((hit) => ({ ...hit, severity }));
+  },
 };
+
+/** Gives `VIEW` at the first token of `CREATE OR REPLACE VIEW`. */
+function findCreatedObject({ key }: SqlToken, index: number, tokens: SqlToken[]): string | undefined {
+  if (key !== "CREATE") return undefined;
+  const following = tokens.slice(index + 1, index + 5).map((token) => token.key);
+  const object = following.find((word) => !/^(?:OR|REPLACE|ALTER|MATERIALIZED)$/.test(word)) ?? "";
+  return /^(?:VIEW|PROC|PROCEDURE|FUNCTION|TRIGGER)$/.test(object) ? object : undefined;
+}

@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { KSQL_RULES } from "../../../ksql/rules/rule.ts";
-import { lintHits } from "../../platform/sql.ts";
+import { reportLintProblems } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const deleteWithoutWhere: CheckRule = {
@@ -29,5 +29,6 @@ DB.execute(route, "delete from tk_demo_log");`,
 DB.execute(route, "delete from tk_demo_log where fid = ?", [id]);`,
     },
   },
-  check: (file) => lintHits(file, ({ use, text }) => use === "run" && /delete/i.test(text), "delete-without-where"),
+  check: (file) =>
+    reportLintProblems(file, ({ use, text }) => use === "run" && /delete/i.test(text), "delete-without-where"),
 };

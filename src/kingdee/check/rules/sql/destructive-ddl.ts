@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import { lintHits } from "../../platform/sql.ts";
+import { reportLintProblems } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const destructiveDdl: CheckRule = {
@@ -34,5 +34,5 @@ DB.execute(route, "truncate table tk_demo_log");`,
 DB.execute(route, "delete from tk_demo_log where fid = ?", [id]);`,
     },
   },
-  check: (file) => lintHits(file, ({ text }) => /drop|truncate|rename/i.test(text), "destructive-ddl"),
+  check: (file) => reportLintProblems(file, ({ text }) => /drop|truncate|rename/i.test(text), "destructive-ddl"),
 };

@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import { tokenHits } from "../../platform/sql.ts";
+import { reportSqlTokens } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const metadataTableSql: CheckRule = {
@@ -18,5 +18,5 @@ DB.query(DBRoute.meta, "select fdata from t_meta_entitydesign where fnumber = ?"
       clean: "MainEntityType type = EntityMetadataCache.getDataEntityType(number);",
     },
   },
-  check: (file) => tokenHits(file, ({ key, text }) => key.startsWith("T_META_") && text),
+  check: (file) => reportSqlTokens(file, ({ key, text }) => key.startsWith("T_META_") && text),
 };

@@ -1,5 +1,5 @@
 import { say } from "../../../../core/language.ts";
-import { tokenHits } from "../../platform/sql.ts";
+import { reportSqlTokens } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const selectStar: CheckRule = {
@@ -24,9 +24,11 @@ DB.query(route, "select fid from tk_demo_order", handler);`,
     },
   },
   check: (file) =>
-    tokenHits(file, ({ key }, index, tokens) => {
-      const follows =
+    reportSqlTokens(file, ({ key }, index, tokens) => {
+      if (key !== "*") return undefined;
+      // After anything else, a star is a multiplication or the one in `COUNT(*)`.
+      const startsItem =
         /^(?:SELECT|DISTINCT|\.|,)$/.test(tokens[index - 1]?.key ?? "") || tokens[index - 2]?.key === "TOP";
-      return key === "*" && follows && key;
+      return startsItem ? key : undefined;
     }),
 };

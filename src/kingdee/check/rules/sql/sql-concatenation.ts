@@ -1,6 +1,7 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName } from "../../model/calls.ts";
-import { type Piece, readConstantString } from "../../model/strings.ts";
+import type { Piece } from "../../model/formats.ts";
+import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
 import { comesFrom } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
@@ -47,7 +48,7 @@ DB.query(route, "select fid from tk_demo_order where fbillno = ?", [number], han
   },
   check: (file) =>
     findSql(file).flatMap((sql) => {
-      const hits = sql.pieces.flatMap((piece, index) => judge(piece, index, sql) ?? []);
+      const hits = sql.pieces.flatMap((piece, index) => checkPiece(piece, index, sql) ?? []);
       // One change mends a whole statement, so its first error stands for it. A warning is no injection that was seen.
       const first = hits.find(({ severity, at }) => severity === "error" && !ESCAPES.test(asCall(at)?.name ?? ""));
       return hits.map((hit) => ({ ...hit, isMinor: hit !== first }));
@@ -57,26 +58,33 @@ DB.query(route, "select fid from tk_demo_order where fbillno = ?", [number], han
 /** By its name the call doubles the quotes, which is second best to a parameter. */
 const ESCAPES = /quote|escape/i;
 
-function judge(piece: Piece, index: number, { pieces, text, starts, use }: Sql): Hit | undefined {
+/** SQL that is followed by a value: it ends with an operator, LIKE, BETWEEN or TOP, or inside `IN (` or `VALUES (`. */
+const VALUE_FOLLOWS = /(?:[-=<>+]|\w\s*\*|\b(?:like|between|top)|\b(?:in|values)\s*\([^)]*|\bin)\s*$/i;
+
+function checkPiece(piece: Piece, index: number, { pieces, text, starts, use }: Sql): Hit | undefined {
   const { node: at } = piece;
   if (piece.text !== undefined || isTemporaryTable(piece) || isFixed(at)) return undefined;
+
   const before = text.slice(0, starts[index]);
   const isQuoted = before.split("'").length % 2 === 0;
-  const isValue =
-    isQuoted ||
-    /(?:[-=<>+]|\w\s*\*|\b(?:like|between|top)|\b(?:in|values)\s*\([^)]*|\bin)\s*$/i.test(before.slice(-200));
-  const what = at.text.length > 40 || at.text.includes("\n") ? `${getValueName(at) || at.text.slice(0, 20)}…` : at.text;
-  // A condition that is handed on whole was built, and judged, somewhere else.
-  if (!isValue)
-    return use === "filter" || use === "dataSet"
-      ? undefined
-      : { at, severity: "warning", message: partOfStatement(what) };
+  const what = describeValue(at);
+  if (!isQuoted && !VALUE_FOLLOWS.test(before.slice(-200))) {
+    // A condition that is handed on whole was built, and judged, somewhere else.
+    if (use === "filter" || use === "dataSet") return undefined;
+    return { at, severity: "warning", message: partOfStatement(what) };
+  }
+
   // A DataSet's filter runs in memory, over rows that have been read already.
   const isMild = piece.isNumber || isNumeric(at, isQuoted) || use === "dataSet";
-  const related = pieces
-    .slice(Math.max(0, index - 1), index)
-    .flatMap(({ node }) => (node.text.includes("\n") ? [] : node));
+  // A change to the text just before the value, such as a new quote, makes the finding new.
+  const previous = pieces[index - 1]?.node;
+  const related = previous && !previous.text.includes("\n") ? [previous] : [];
   return { at, what, related, severity: isMild ? "warning" : "error" };
+}
+
+function describeValue(value: Node): string {
+  const isShort = value.text.length <= 40 && !value.text.includes("\n");
+  return isShort ? value.text : `${getValueName(value) || value.text.slice(0, 20)}…`;
 }
 
 const partOfStatement = (what: string) =>
@@ -85,7 +93,7 @@ const partOfStatement = (what: string) =>
     `Part of the statement comes from ${what}. Make sure that it holds no outside input.`,
   );
 
-/** Constants of other files, and lists of placeholders. */
+/** Whether a value is a constant of another file, such as `Tables.ORDER`, a line end, or a list of placeholders. */
 const isFixed = (value: Node) =>
   comesFrom(value, (origin) => {
     const owner = origin.as("member")?.receiver;
@@ -95,8 +103,10 @@ const isFixed = (value: Node) =>
     return isConstant || /Environment\.NewLine$|lineSeparator\(|"\?,? ?"|placeholder/i.test(origin.text);
   });
 
+/** A number, a date, or a list or array of numbers. */
 const NUMBER_TYPE =
   /^(?:long|int|short|double|decimal|Long|Integer|BigDecimal|Int32|Int64|Date|DateTime|LocalDate)\??$|<(?:long|int|Long|Integer)>$|^(?:long|int|Long)\[\]$/;
+/** The methods and properties that give a number. */
 const NUMBER_SOURCE =
   /^(?:get(?:Long|Int|BigDecimal|PkValue|\w*(?:Org|User)Id)|To(?:Int\d\d|Decimal)|parse(?:Long|Int)|int|long|len|size|Count|I[dD]|UserId|LCID)$/;
 
@@ -108,6 +118,7 @@ function isNumeric(value: Node, isQuoted: boolean): boolean {
   const subject = joined ?? value;
   const type = resolveVariable(subject)?.type;
   if (type && !/^object$/i.test(type)) return NUMBER_TYPE.test(type);
+
   const isId = (node: Node) =>
     !isQuoted && /ids?$/i.test(getValueName(node) || (readConstantString(node.as("index")?.key) ?? ""));
   return isId(subject) || comesFrom(subject, (origin) => NUMBER_SOURCE.test(getValueName(origin)) || isId(origin));

@@ -1,7 +1,8 @@
 import { say } from "../../../../core/language.ts";
 import { parseScript } from "../../../ksql/syntax/script.ts";
+import type { Sql } from "../../platform/sql.ts";
 import { findSqlStatements, locateInCode } from "../../platform/sql.ts";
-import type { CheckRule } from "../../rule.ts";
+import type { CheckRule, Hit } from "../../rule.ts";
 
 /** Kingdee's own tables start with a module's code. A developer's start with `tk_` or with the developer's prefix. */
 const STANDARD =
@@ -39,16 +40,15 @@ DB.execute(route, "delete from t_pm_purorderbill where fid = ?", [id]);`,
 DB.execute(route, "delete from tk_demo_log where fid = ?", [id]);`,
     },
   },
-  check: (file) =>
-    findSqlStatements(file)
-      .filter(({ text }) => /update|insert|delete|merge/i.test(text))
-      .flatMap((sql) =>
-        parseScript(sql.text)
-          .statements.flatMap(({ queries }) => queries)
-          .flatMap(({ verb, target }) =>
-            verb.key !== "SELECT" && target && STANDARD.test(target.name ?? "")
-              ? { ...locateInCode(sql, verb.offset), what: target.name }
-              : [],
-          ),
-      ),
+  check: (file) => findSqlStatements(file).flatMap(findStandardWrites),
 };
+
+function findStandardWrites(sql: Sql): Hit[] {
+  if (!/update|insert|delete|merge/i.test(sql.text)) return [];
+
+  const queries = parseScript(sql.text).statements.flatMap((statement) => statement.queries);
+  return queries.flatMap(({ verb, target }) => {
+    if (verb.key === "SELECT" || !target || !STANDARD.test(target.name ?? "")) return [];
+    return { ...locateInCode(sql, verb.offset), what: target.name };
+  });
+}

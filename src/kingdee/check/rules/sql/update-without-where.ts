@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { KSQL_RULES } from "../../../ksql/rules/rule.ts";
-import { lintHits } from "../../platform/sql.ts";
+import { reportLintProblems } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const updateWithoutWhere: CheckRule = {
@@ -32,5 +32,6 @@ DB.execute(route, "update tk_demo_log set fqty = 0");`,
 DB.execute(route, "update tk_demo_log set fqty = 0 where fid = ?", [id]);`,
     },
   },
-  check: (file) => lintHits(file, ({ use, text }) => use === "run" && /update/i.test(text), "update-without-where"),
+  check: (file) =>
+    reportLintProblems(file, ({ use, text }) => use === "run" && /update/i.test(text), "update-without-where"),
 };

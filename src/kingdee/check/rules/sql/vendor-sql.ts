@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
-import { stringsMatching } from "../../model/strings.ts";
-import { lintHits, tokenHits } from "../../platform/sql.ts";
+import { findStrings } from "../../model/strings.ts";
+import { reportLintProblems, reportSqlTokens } from "../../platform/sql.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const MARKER = /\/\*\s*dialect\s*\*\//gi;
@@ -24,9 +24,9 @@ export const vendorSql: CheckRule = {
     },
   },
   check(file) {
-    const marked = stringsMatching(file, MARKER).map((at) => ({ at, what: "/*dialect*/" }));
-    const native = lintHits(file, () => true, "unknown-function", "unsupported-syntax");
-    const pseudoColumns = tokenHits(file, ({ key }) => /^(?:ROWNUM|SYSDATE|SYSTIMESTAMP)$/.test(key) && key);
+    const marked = findStrings(file, MARKER).map((at) => ({ at, what: "/*dialect*/" }));
+    const native = reportLintProblems(file, () => true, "unknown-function", "unsupported-syntax");
+    const pseudoColumns = reportSqlTokens(file, ({ key }) => /^(?:ROWNUM|SYSDATE|SYSTIMESTAMP)$/.test(key) && key);
     return [...marked, ...native, ...pseudoColumns];
   },
 };

@@ -1,16 +1,22 @@
 import { say } from "../../../../core/language.ts";
 import { findReceivingCall, getValueName } from "../../model/calls.ts";
-import { stringsMatching } from "../../model/strings.ts";
+import { findStrings } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable, findReads } from "../../model/values.ts";
 import { isLauncher } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
 
-/** An XML namespace is spelt like an address, but nothing is sent to it. */
+/**
+ * The `://` of an address such as `https://erp.example.com/api` or `jdbc:mysql://db:3306`. An XML namespace is spelt
+ * the same way, but nothing is sent to it, so one after `xmlns` or on a site such as w3.org does not match.
+ */
 const ADDRESS =
   /:\/\/(?<=(?<!(?:namespace|xmlns:?\w*|action|\bns)\w*\W{1,6})\b(?:https?|s?ftp|wss?|tcp|rediss?|amqps?|mongodb|ldaps?|jdbc:[\w:]+):\/\/)(?!(?:[\w.]*\.)?(?:w3|xmlsoap|tempuri|apache|openxmlformats|schemas\.\w+)\.(?:org|com)\b)[\w-]+[.:/;]\w/gi;
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
-/** Four numbers are as often a version, so they need a port, a telling name or a local network's start. A range's ends are no server. */
+/**
+ * An IP address with no scheme. Four numbers are as often a version, so they need a port (`"10.0.0.5:8080"`), a telling
+ * name (`host = "10.0.0.5"`) or to start with 192.168. Loopback and the two ends of a range do not match.
+ */
 const BARE_IP = new RegExp(
   String.raw`\.${OCTET}\.${OCTET}\.${OCTET}(?![\w.])(?<=["'@=,]${OCTET}(?:\.\d+){3})(?<!\D127(?:\.\d+){3}|\.0|\.255)` +
     String.raw`(?:(?=:\d\d|:["']|["'],\s*(?:\d\d|\w*[pP]ort))|(?<=192\.168[.\d]+|(?:[iI]p|IP|[hH]ost|HOST|[sS]erver|[aA]ddr|Source)\w*\W{1,5}[.\d]+))`,
@@ -47,10 +53,12 @@ export const hardCodedAddress: CheckRule = {
       clean: 'this.getView().openUrl("https://example.com/help/orders");',
     },
   },
-  check: (file) =>
-    (isLauncher(file) ? [] : [...stringsMatching(file, ADDRESS), ...stringsMatching(file, BARE_IP)])
+  check(file) {
+    if (isLauncher(file)) return [];
+    return [...findStrings(file, ADDRESS), ...findStrings(file, BARE_IP)]
       .filter((literal) => !isAttribute(literal) && !isLink(literal))
-      .map((at) => ({ at, isMinor: PUBLIC_SERVICE.test(at.text) })),
+      .map((at) => ({ at, isMinor: PUBLIC_SERVICE.test(at.text) }));
+  },
 };
 
 /** C#'s generated settings and service proxies carry their defaults so, and the configuration overrides them. */

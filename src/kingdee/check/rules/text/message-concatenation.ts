@@ -1,12 +1,11 @@
 import { say } from "../../../../core/language.ts";
-import { cachedPerFile } from "../../model/cached.ts";
 import { asCall, findCalls, findCreations, getValueName } from "../../model/calls.ts";
 import { findNodes } from "../../model/search.ts";
-import { appendsTo, BUILDER, listOperands } from "../../model/strings.ts";
+import { BUILDER, findAppends, listOperands } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
-import { writtenType } from "../../model/types.ts";
-import { findAssignedVariable, findReads, traceOrigins, writesOf } from "../../model/values.ts";
-import { resolveVariable, type Variable } from "../../model/variables.ts";
+import { getWrittenType } from "../../model/types.ts";
+import { findAssignedVariable, findReads, findWrites, traceOrigins } from "../../model/values.ts";
+import { cachedPerVariable, resolveVariable, type Variable } from "../../model/variables.ts";
 import type { CheckRule } from "../../rule.ts";
 
 const SHOWS = /^(?:show\w*(?:Message|Notification|Confirm)|add\w*Message|set(?:Cancel)?Message)$/;
@@ -40,12 +39,13 @@ getView().showErrorNotification(String.format(text, row));`,
     );
     const holders = [...findNodes(file, "variable", MESSAGE_NAME), ...findNodes(file, "assign", MESSAGE_NAME)];
     const named = holders.flatMap((holder) => (holder.as("variable") ?? holder.as("assign"))?.value ?? []);
-    const sequences = sequencesOf([...shown, ...thrown]);
+    const sequences = listPartSequences([...shown, ...thrown]);
     const messages = [...sequences.flat(), ...named.filter((value) => isJoined(value) && !isOnlyLogged(value))];
-    return [...messages.filter(isJoined), ...sequences.flatMap(firstFragments)].map((at) => ({ at }));
+    return [...messages.filter(isJoined), ...sequences.flatMap(findFirstFragments)].map((at) => ({ at }));
   },
 };
 
+/** Whether a part is Chinese text, translated or not. */
 const isFragment = (part: Node) =>
   (part.kind === "string" || getValueName(part) === "loadKDString") && CHINESE.test(part.text);
 
@@ -56,38 +56,39 @@ function isJoined(message: Node): boolean {
 }
 
 /** For each text that the messages may be, the parts that were added to it one after another. */
-function sequencesOf(messages: Node[]): Node[][] {
+function listPartSequences(messages: Node[]): Node[][] {
   const variables = new Set(messages.flatMap((message) => resolveVariable(message) ?? []));
   const origins = new Set(messages.flatMap(traceOrigins));
-  return [...[...variables].flatMap(grownTexts), ...new Set([...origins].map(partsOf))];
+  return [...[...variables].flatMap(listGrownTexts), ...new Set([...origins].map(listParts))];
 }
 
 /** The texts that `+=` makes of a variable. */
-function grownTexts(variable: Variable): Node[][] {
+function listGrownTexts(variable: Variable): Node[][] {
   const texts: Node[][] = [];
-  for (const { operator, value } of writesOf(variable)) {
+  for (const { operator, value } of findWrites(variable)) {
     if (operator === "=") texts.push([]);
     texts.at(-1)?.push(value);
   }
   return texts.filter(({ length }) => length > 1);
 }
 
-function partsOf(text: Node): Node[] {
+/** What a chain of `append` or `concat` puts together, or what was added to a builder. */
+function listParts(text: Node): Node[] {
   const call = asCall(text);
-  if (call?.receiver && /^(?:append|concat)$/.test(call.name)) return [...partsOf(call.receiver), ...call.args];
-  if (call?.receiver && /^(?:toString|substring|trim|deleteCharAt)$/.test(call.name)) return partsOf(call.receiver);
+  if (call?.receiver && /^(?:append|concat)$/.test(call.name)) return [...listParts(call.receiver), ...call.args];
+  if (call?.receiver && /^(?:toString|substring|trim|deleteCharAt)$/.test(call.name)) return listParts(call.receiver);
   const builder = resolveVariable(text);
-  if (!(builder || text.kind === "new") || !BUILDER.test(writtenType(text) ?? "")) return [text];
-  return builder ? builtIn(text.file, builder) : (text.as("new")?.args ?? []);
+  if (!(builder || text.kind === "new") || !BUILDER.test(getWrittenType(text) ?? "")) return [text];
+  return builder ? listBuilderParts(builder) : (text.as("new")?.args ?? []);
 }
 
-const builtIn = cachedPerFile((_, builder: Variable) => [
-  ...writesOf(builder).flatMap(({ value }) => value.as("new")?.args ?? []),
-  ...appendsTo(builder).flatMap(({ args }) => args),
+const listBuilderParts = cachedPerVariable((builder) => [
+  ...findWrites(builder).flatMap(({ value }) => value.as("new")?.args ?? []),
+  ...findAppends(builder).flatMap(({ args }) => args),
 ]);
 
 /** In each block, the first fragment that runs on into a value or follows one. A list of whole sentences has none. */
-function firstFragments(parts: Node[]): Node[] {
+function findFirstFragments(parts: Node[]): Node[] {
   if (parts.length < 2) return [];
   const fragments = parts.filter((part, index) => {
     const isValue = (other: Node | undefined) =>

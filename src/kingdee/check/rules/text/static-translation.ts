@@ -3,7 +3,7 @@ import { findCalls } from "../../model/calls.ts";
 import type { Node } from "../../model/tree.ts";
 import { findAssignedVariable } from "../../model/values.ts";
 import { resolveVariable } from "../../model/variables.ts";
-import { callHit } from "../../platform/references.ts";
+import { toCallHit } from "../../platform/references.ts";
 import type { CheckRule } from "../../rule.ts";
 
 export const staticTranslation: CheckRule = {
@@ -30,7 +30,7 @@ private static String empty() {
   check: (file) =>
     findCalls(file, "loadKDString")
       .filter(({ node }) => isStored(node))
-      .map(callHit),
+      .map(toCallHit),
 };
 
 function isStored(text: Node): boolean {

@@ -1,0 +1,12 @@
+import { expect, test } from "vitest";
+import { ParserPool } from "../../../src/kingdee/check/parser/pool.ts";
+
+test("cancelling ends the wait for a long text, and the pool takes no more", async () => {
+  const controller = new AbortController();
+  const pool = new ParserPool(1, controller.signal);
+  const parsing = pool.parse("java", `class A { ${"int a = 1;\n".repeat(100_000)} }`);
+  controller.abort();
+
+  await expect(parsing).rejects.toThrow("stopped");
+  await expect(pool.parse("java", "class B {}")).rejects.toThrow("aborted");
+});
