@@ -21,6 +21,9 @@ const CONNECT_TIMEOUT_MS = 10_000;
 /** Many servers close a connection after five idle seconds, so kcode gives it up before they do. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
+/** "deflate" is not asked for: older IIS servers send it in a form that the library cannot unpack. */
+const DEFAULT_HEADERS = { accept: "*/*", "accept-encoding": "gzip, br" };
+
 const sharedAgents = createDirectAgents();
 
 /**
@@ -63,8 +66,7 @@ function send(url: URL, { method, headers, body, signal }: RequestInit, agent: h
   const isForm = body instanceof URLSearchParams;
   const request = new ClientRequest(url.href, {
     method,
-    // The library adds the body's length to the headers that it is given, so it gets a copy.
-    headers: copyHeaders(headers),
+    headers: { ...DEFAULT_HEADERS, ...toHeaderRecord(headers) },
     body: isForm ? String(body) : (body as string | undefined),
     signal: signal ?? undefined,
     redirect: "manual",
@@ -82,7 +84,7 @@ function send(url: URL, { method, headers, body, signal }: RequestInit, agent: h
   });
 }
 
-function copyHeaders(headers: RequestInit["headers"] = {}): Record<string, string> {
+function toHeaderRecord(headers: RequestInit["headers"] = {}): Record<string, string> {
   const entries = Symbol.iterator in headers ? headers : Object.entries(headers);
   return Object.fromEntries(entries as Iterable<[string, string]>);
 }

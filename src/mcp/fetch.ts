@@ -81,7 +81,8 @@ function guardAddresses({ name, url }: RemoteConfig, { env }: Project, resolve: 
 function toStandardResponse(response: Response): Response {
   const { status, statusText, headers } = response;
   const init = { status, statusText, headers: [...headers] };
-  if (!STATUSES_WITHOUT_BODY.includes(status)) return new Response(Readable.toWeb(getBodyStream(response)), init);
+  const isEmpty = STATUSES_WITHOUT_BODY.includes(status) || headers.get("content-length") === "0";
+  if (!isEmpty) return new Response(Readable.toWeb(getBodyStream(response)), init);
   discardBody(response);
   return new Response(null, init);
 }

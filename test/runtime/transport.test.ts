@@ -82,9 +82,9 @@ test("a handshake that is never answered is given up, and costs nothing", async 
   expect([failure.cause, usage.unknownCalls]).toEqual([{ code: "CONNECT_TIMEOUT" }, 0]);
 });
 
-test("a turn does not load Node's own fetch", async () => {
+test.each(["openai", "anthropic"])("a turn in the %s format does not load Node's own fetch", async (api) => {
   const spy = 'process.on("exit", () => console.error("LOADED", process.moduleLoadList.join()));';
-  const { run, env } = await sandbox({ "spy.cjs": spy });
+  const { run, env } = await sandbox({ "spy.cjs": spy }, { settings: { api } });
   env.NODE_OPTIONS = "-r ./spy.cjs";
   const { code, stderr } = await run("hello");
   expect([code, /LOADED.*_http_client/.test(stderr), stderr.includes("undici")]).toEqual([0, true, false]);

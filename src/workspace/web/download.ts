@@ -95,7 +95,7 @@ async function request(url: URL, options: DownloadOptions): Promise<Download | U
 
 function send(url: URL, { env, signal, typed, resolve = resolveBySystem }: DownloadOptions): Promise<Response> {
   const proxies = readProxies(env);
-  const init = { signal, headers: { "user-agent": "kcode", accept: "*/*" } };
+  const init = { signal, headers: { "user-agent": "kcode" } };
   if (typed) return createFetch(proxies, resolve)(url, init);
   return fetchPublic(url, init, { proxies, resolve, refusal: refusePrivate(url) });
 }
