@@ -8,8 +8,8 @@ const NAME_ENDING_IN_OF = /(?:\b(?:function\*?|const|let) |^ +(?:async |readonly
 /** Each feature's messages are `m`, and the library's documented `Command` is both a type and a value. */
 const SHARED_NAMES = ["m", "Command"];
 
-/** The words of JSON Schema. */
-const SCHEMA_KEYWORDS = ["allOf", "anyOf", "oneOf"];
+/** The words of JSON Schema, and a field that stored lessons have. */
+const FIXED_NAMES = ["allOf", "anyOf", "oneOf", "twinOf"];
 
 const files = readdirSync("src", { recursive: true })
   .filter((name) => name.endsWith(".ts"))
@@ -39,6 +39,6 @@ function findRepeatedExports() {
 
 function findNamesEndingInOf(file) {
   return [...findNames(file, NAME_ENDING_IN_OF)]
-    .filter((name) => !SCHEMA_KEYWORDS.includes(name))
+    .filter((name) => !FIXED_NAMES.includes(name))
     .map((name) => `${file}: ${name} ends in "Of". Name a function by a verb and its object, such as findCallers.`);
 }

@@ -8,7 +8,7 @@ import { m } from "./messages.ts";
 type DraftField = keyof LessonDraft;
 
 /** `seen` is the lesson as its editor read it. Fields that the edit leaves as they are cannot conflict. */
-export function applyEdit(
+export function applyLessonEdit(
   stored: Lesson,
   changes: Partial<LessonDraft>,
   seen: Partial<LessonDraft> | undefined,

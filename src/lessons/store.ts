@@ -8,7 +8,7 @@ import { ANY_MASK } from "../core/redact.ts";
 import { connectToLessons, type LessonConnection } from "./connect.ts";
 import type { LessonReader, LessonRow, LessonWriter } from "./database.ts";
 import { classifyDuplicates, findNearDuplicates } from "./duplicates.ts";
-import { applyEdit, requireUnchanged } from "./edit.ts";
+import { applyLessonEdit, requireUnchanged } from "./edit.ts";
 import { joinResults, queryEndpoint } from "./endpoints.ts";
 import { createImportFilter } from "./import-filter.ts";
 import { type Lesson, type LessonDraft, TEXT_FIELDS, type ValidLessonRecord, validateContent } from "./lesson.ts";
@@ -155,7 +155,7 @@ export class LessonStore {
   async update(id: string, changes: Partial<LessonDraft>, seen?: Partial<LessonDraft>): Promise<Lesson> {
     let isEdited = false;
     const lesson = await this.#replace(id, (old, writer) => {
-      const edited = applyEdit(old, changes, seen, this.#project.redactor);
+      const edited = applyLessonEdit(old, changes, seen, this.#project.redactor);
       isEdited = !isDeepStrictEqual(edited, old);
       if (TEXT_FIELDS.every((field) => edited[field] === old[field])) return edited;
 

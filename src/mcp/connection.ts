@@ -10,7 +10,7 @@ import { SessionExpired, Unanswered } from "./errors.ts";
 import type { ServerLists } from "./lists.ts";
 import { m } from "./messages.ts";
 import type { LoginStore } from "./oauth/store.ts";
-import { type ListPage, listPrompts, listTools } from "./requests.ts";
+import { fetchPromptPage, fetchToolPage, type ListPage } from "./requests.ts";
 import { waitUnlessAborted } from "./waiting.ts";
 
 /** How a client reaches its server. */
@@ -104,8 +104,8 @@ export async function openConnection(
   async function fetchLists(): Promise<void> {
     const capabilities = client.getServerCapabilities();
     const [tools, prompts] = await Promise.all([
-      capabilities?.tools ? listAll(listTools) : [],
-      capabilities?.prompts ? listAll(listPrompts) : [],
+      capabilities?.tools ? listAll(fetchToolPage) : [],
+      capabilities?.prompts ? listAll(fetchPromptPage) : [],
     ]);
     owner.onListed({ tools, prompts, instructions: client.getInstructions() });
   }

@@ -27,12 +27,12 @@ const ANY_RESULT: StandardSchemaV1<unknown, Record<string, unknown>> = {
 const toArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const toText = (value: unknown) => (typeof value === "string" ? value : undefined);
 
-export async function listTools(client: Client, cursor: string | undefined, options: RequestOptions) {
+export async function fetchToolPage(client: Client, cursor: string | undefined, options: RequestOptions) {
   const page = await client.request({ method: "tools/list", params: { cursor } }, ANY_RESULT, options);
   return { items: toArray(page.tools).flatMap(readTool), nextCursor: toText(page.nextCursor) };
 }
 
-export async function listPrompts(client: Client, cursor: string | undefined, options: RequestOptions) {
+export async function fetchPromptPage(client: Client, cursor: string | undefined, options: RequestOptions) {
   const page = await client.request({ method: "prompts/list", params: { cursor } }, ANY_RESULT, options);
   return { items: toArray(page.prompts).filter(isSpecType.Prompt), nextCursor: toText(page.nextCursor) };
 }

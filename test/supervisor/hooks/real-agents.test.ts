@@ -1,5 +1,6 @@
 // The hooks inside the real Kimi Code and Codex, against a scripted model on loopback, with a scratch home.
 import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openJournal } from "../../../src/supervisor/journal.ts";
@@ -38,6 +39,10 @@ function runAgent(box, program, args) {
 const countInRequests = (box, words) =>
   box.model.requests.map((request) => JSON.stringify(request).split(words).length - 1);
 
+/** An agent that gave each hook other variables would get a hook server for each. */
+const countHookServers = (box) =>
+  readdirSync(box.at("../home/cache/hooks")).filter((name) => name.endsWith(".address")).length;
+
 describe.skipIf(!KIMI)("Kimi Code", () => {
   const bash = (command) => use("Bash", { command });
 
@@ -66,6 +71,7 @@ describe.skipIf(!KIMI)("Kimi Code", () => {
     box.model.reply(build, build, build, box.afterLoop(build), build);
     await runAgent(box, KIMI, ["-p", "build it"]);
     expect(countInRequests(box, "You are in a loop")).toEqual([0, 0, 0, 0, 1, 1]);
+    expect(countHookServers(box)).toBe(1);
   });
 
   test("the call that mends the failure is not refused, and no advice follows it", async () => {
@@ -120,6 +126,7 @@ describe.skipIf(!CODEX)("Codex", () => {
   test("a loop's advice comes with its third failure", async () => {
     const box = await runCodex(times(3, () => shell("sh build.sh")));
     expect(countInRequests(box, "You are in a loop")).toEqual([0, 0, 0, 1]);
+    expect(countHookServers(box)).toBe(1);
   });
 
   test("an unproved change sends it back, and with a test it may stop", async () => {
