@@ -93,6 +93,8 @@ test.each(["SIGKILL", "SIGSTOP"])("after %s the hooks do the work themselves, an
   const box = await served();
   const [pid] = box.listPids();
   await box.fail();
+  // This is answered only once the failure's databases are closed, so the server is not stopped holding a lock.
+  await box.fire("PreToolUse", MAKE);
   process.kill(pid, signal);
   if (signal === "SIGSTOP") onTestFinished(() => void process.kill(pid, "SIGKILL"));
   const minuteAgo = new Date(Date.now() - 60_000);
