@@ -10,13 +10,13 @@ import { openPty } from "./pty.ts";
  * Times `{ name, args, shows }` in a `workplace`, with the program's start, and gives the median `ms` of `tool`, `run`,
  * `mcp`, `terminal` and `library`, or of those in `only`. `shows` is text that the result must have.
  * A `kd_` tool is typed; `mcp` serves only those that read. Any other tool is called by a scripted model,
- * after the replies in `before`, such as a read that an edit needs.
+ * after the replies in `before`, such as a read that an edit needs. `prompt` is what the user types for it.
  */
 export async function throughEach(place, call, { only = undefined, rounds = 3 } = {}) {
   const model = await scriptedModel();
   const env = { ...place.env, KCODE_MODEL: "scripted", KCODE_BASE_URL: model.url };
   const typed = call.name.startsWith("kd_");
-  const line = typed ? [call.name, ...pairsOf(call.args, (text) => `"${text}"`)].join(" ") : "go";
+  const line = typed ? [call.name, ...pairsOf(call.args, (text) => `"${text}"`)].join(" ") : (call.prompt ?? "go");
   const contender = (way) => async () => {
     if (!typed) model.reply(...(call.before ?? []), use(call.name, call.args));
     const { stdout, ...sample } = await WAYS[way]({ ...place, env }, { ...call, line, typed });
@@ -60,7 +60,7 @@ const pairsOf = (args, quote = (text) => text) =>
   );
 
 const DONE_OR_FINDINGS = [0, 1];
-const ALLOWED = ["write", "shell", "mcp"];
+const ALLOWED = ["write", "shell", "mcp", "web"];
 const ALLOW = ["--allow", ALLOWED.join()];
 const PROGRAM = `const runtime = new (require(process.argv[1]).Runtime)(".", {}, { allow: ${JSON.stringify(ALLOWED)} });
 runtime.run(process.argv[2]).then(({ text }) => console.log(text)).finally(() => runtime.close());`;
