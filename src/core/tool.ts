@@ -15,7 +15,7 @@ export type Effect = "read" | "write" | "execute";
 
 /** A tool is declared once. The model, `kcode tool`, `kcode mcp`, `/tools` and the reference docs all come from this. */
 export interface Tool<Args = unknown> {
-  /** The name by which the model calls it, such as "find". */
+  /** The name by which the model calls it, such as "find". Users can call it too if the name begins with `kd_`. */
   name: string;
   /** Tells the model what it does, in English. Keep it short, since it is sent with every request. */
   description: string;

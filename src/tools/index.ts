@@ -2,7 +2,7 @@ import type { Feature, Host } from "../core/feature.ts";
 import type { Caller, Guard } from "../core/tool.ts";
 import { listWatchRecords } from "../workspace/sandbox/watch-records.ts";
 import { createBoundaryGuard } from "./boundary.ts";
-import { listTools } from "./list.ts";
+import { listGeneralTools } from "./list.ts";
 import type { Permissions } from "./permission/permissions.ts";
 import { createShellFeature } from "./shell/index.ts";
 import { about } from "./startup-messages.ts";
@@ -19,7 +19,7 @@ interface FileTools extends Feature {
 /** `readRoots` are further folders that may be read without asking, such as the SDK. */
 export function createFileTools(host: Host & { readRoots(wanted: string): Promise<string[]> }): FileTools {
   const state = createToolState(host.project, host.emit, host.ask, host.readBuffer);
-  const tools = listTools(state);
+  const tools = listGeneralTools(state);
   const permissions: Permissions = { host, typed: [], granted: [] };
   let guardModule: Promise<typeof import("./permission/guard.ts")> | undefined;
 

@@ -7,7 +7,7 @@ import type { ToolState } from "./state.ts";
 import { declareWebFetch } from "./web/index.ts";
 
 /** The general tools, in the order in which the model is told of them. To add one, start from search/find-tool.ts. */
-export const listTools = (state: ToolState): Tool[] => [
+export const listGeneralTools = (state: ToolState): Tool[] => [
   declareRead(state),
   declareWrite(state),
   declareEdit(state),

@@ -2,7 +2,11 @@
 //
 // 1. Write a file like this one. `Tool` in src/core/tool.ts explains each field.
 // 2. Add one line to the list in src/tools/list.ts.
-// 3. Run `npm run docs`, and try it: `node dist/lib/kcode.js tool find pattern=*.md`.
+// 3. Run `npm run docs`, which adds it to docs/reference/tools.md.
+// 4. Test it as test/tools/search.test.ts does: `(await toolsOn({ "a.md": "" })).call("find", { pattern: "*.md" })`.
+//
+// The model can call any tool in the list. One whose name begins with `kd_` can also be typed by the user, and run
+// with `kcode tool`.
 import { obj, opt, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
 import { correctPathArgument } from "../near-path.ts";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
+import { EMPTY_SNAPSHOT } from "../../workspace/snapshots/folders.ts";
 import type { SnapshotStore } from "../../workspace/snapshots/store.ts";
 import type { FileChange } from "../../workspace/snapshots/version.ts";
 import { tryStat } from "../../workspace/tree/fingerprint.ts";
@@ -14,6 +15,8 @@ export async function findLostIgnoredFiles(
   store: SnapshotStore,
   before: string,
 ): Promise<FileChange[]> {
+  if (before === EMPTY_SNAPSHOT) return [];
+
   const changes = store.compare(before, await store.takeIgnored());
   return changes.filter((change) => {
     if (!change.before) return false;
