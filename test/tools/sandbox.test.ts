@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -104,6 +104,23 @@ describe.skipIf(!HAS_SANDBOX)("commands in the sandbox", () => {
     expect(box.model.shown()).not.toContain("PLANTED");
     expect(box.has("AGENTS.md")).toBe(false);
     expect(next.events("notice").at(-1).message).toContain("may not create AGENTS.md");
+  });
+
+  test("an instruction file that the user writes long after a kill is theirs", async () => {
+    const box = await sandbox();
+    box.model.reply(use("bash", { command: "touch started; sleep 200" }));
+    const killed = box.start("run", "--allow", "sandbox", "go");
+    await eventually(() => box.has("started"));
+    killed.child.kill("SIGKILL");
+    await once(killed.child, "exit");
+    const records = join((await box.open()).stateDir, "sandbox", "watches");
+    const anHourAgo = new Date(Date.now() - 3_600_000);
+    utimesSync(join(records, readdirSync(records)[0]), anHourAgo, anHourAgo);
+    box.write("AGENTS.md", "THE-USER'S");
+
+    await box.converse().send("hello");
+    expect(box.model.shown()).toContain("THE-USER'S");
+    expect([box.has("AGENTS.md"), readdirSync(records)]).toEqual([true, []]);
   });
 
   test("a file that instructions import is guarded like them, from commands and from write", async () => {

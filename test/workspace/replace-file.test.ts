@@ -12,7 +12,7 @@ import { toolsOn } from "../tools/support.ts";
 /** Runs code in a process of its own, with `fs`, `path` and `replace(before, after)`. */
 async function inProcess({ at }, code) {
   const script = `import fs from "node:fs";
-    import { replaceFile } from ${JSON.stringify(resolve("src/workspace/replace-file.ts"))};
+    import { replaceFile, saveOutputFile } from ${JSON.stringify(resolve("src/workspace/replace-file.ts"))};
     const [home, path] = process.argv.slice(1);
     const replace = (before, after) => replaceFile({ home }, path, Buffer.from(before), Buffer.from(after));
     ${code}`;
@@ -95,4 +95,13 @@ test("an edit that is in the file is reported as done, whatever fails after it",
     text: expect.stringMatching(/The change is in the file.*The run was not saved/),
   });
   expect(read("a")).toBe("two");
+});
+
+test("a kill while a report is saved leaves no draft beside it", async () => {
+  const folder = scratch({ a: "old report" });
+  await inProcess(folder, `fs.renameSync = () => ${KILL}; await saveOutputFile({ home }, path, "new report");`);
+  expect([readdirSync(folder.dir), folder.read("a")]).toEqual([["a"], "old report"]);
+
+  await inProcess(folder, 'await saveOutputFile({ home }, path, "new report");');
+  expect([readdirSync(folder.dir), folder.read("a")]).toEqual([["a"], "new report"]);
 });

@@ -6,7 +6,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { createId } from "../../core/hash.ts";
 import type { Phrase } from "../../core/language.ts";
 import { isInside } from "../../core/paths.ts";
-import { isRunning } from "../../core/pid.ts";
+
 import type { Project } from "../../core/project.ts";
 import { isPrivate } from "../locate.ts";
 import { writePrivateFile } from "../snapshots/files.ts";
@@ -15,6 +15,7 @@ import { isGitFolder, listGitControls } from "./git-controls.ts";
 import { describeWithdrawn, type Withdrawn } from "./refusals.ts";
 import { scanFolder } from "./scan.ts";
 import {
+  isActive,
   listWatchRecords,
   locateWatchRecords,
   readLinkTarget,
@@ -146,7 +147,7 @@ export async function keepControlsMadeBy<T>({ dir }: Project, action: () => Prom
 /** Finishes the work of any kcode that was killed while a sandboxed command ran in this project. */
 export function withdrawAfterKill(project: Project, report: (message: Phrase) => void): void {
   for (const record of listWatchRecords(project)) {
-    if (isRunning(record.pid)) continue;
+    if (isActive(record)) continue;
 
     const before = new Map(record.controls);
     const paths = findNewControls(project, record, before).filter((path) => wasMadeDuring(record, path));

@@ -28,6 +28,7 @@ export interface StoredWatchRecord extends WatchRecord {
 
 /** A watch renews its record every two seconds, and a command ends with its kcode. So none writes later than this. */
 const LAST_WRITE_MS = 10_000;
+const ABANDONED_MS = 60_000;
 
 export const locateWatchRecords = ({ stateDir }: ProjectFolders): string => join(stateDir, "sandbox", "watches");
 
@@ -54,9 +55,13 @@ export function isUnconfirmedControl(project: ProjectFolders, path: string): boo
   return listWatchRecords(project).some((record) => {
     const control = findControl(record, path);
     if (!control || isKnown(record, control)) return false;
-    return isRunning(record.pid) || wasMadeDuring(record, control);
+    return isActive(record) || wasMadeDuring(record, control);
   });
 }
+
+/** Whether the record's kcode still runs. Another process may have its id by now, so the record must be fresh too. */
+export const isActive = ({ pid, renewedAt }: StoredWatchRecord): boolean =>
+  isRunning(pid) && Date.now() - renewedAt < ABANDONED_MS;
 
 /** What the user created after the kill is theirs. */
 export function wasMadeDuring({ renewedAt }: StoredWatchRecord, path: string): boolean {
