@@ -127,7 +127,8 @@ describe.skipIf(!HAS_SANDBOX)("files in the sandbox", () => {
     const isolated = { sandbox: { isolated: true } };
     expect((await p.run("echo more >> ~/.npm/old; cat ~/.npm/old", isolated)).output).toBe("old\nmine\nmore\n");
     expect((await p.run("cat ~/.npm/old", isolated)).output).toBe("old\nmine\n");
-    expect(readdirSync(`${p.project.stateDir}/sandbox`)).toHaveLength(2);
+    const holders = readdirSync(`${p.project.stateDir}/sandbox`).filter((name) => name.startsWith("kcode-sandbox-"));
+    expect(holders).toHaveLength(1);
   });
 
   it("gives a private folder for a cache that the user does not have, which experiments see and do not change", async () => {
