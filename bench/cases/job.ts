@@ -71,7 +71,10 @@ export default async function job() {
 async function runJob(otherFiles) {
   const place = workplace(PROJECT);
   for (let n = 0; n < otherFiles; n++) {
-    place.write(`module${n % 40}/src/package${n % 2000}/Class${n}.java`, `class Class${n} {}\n${"// A line of a usual length, in a file of a usual size.\n".repeat(30)}`);
+    place.write(
+      `module${n % 40}/src/package${n % 2000}/Class${n}.java`,
+      `class Class${n} {}\n${"// A line of a usual length, in a file of a usual size.\n".repeat(30)}`,
+    );
   }
   execFileSync("git", ["init", "-q"], place);
   // kcode reads only git's index here, and writing an object for each file would take longer than the job.

@@ -77,6 +77,7 @@ export function sortChange(source: ChangeSource): SortedChange {
       unknown.push({ path, kind });
       continue;
     }
+
     const whole = { path, kind, before, after, reverted: before, isMixed: false };
     const mixed = kind === "test" ? undefined : findMixedFile(path);
     parts.push(...(mixed ? splitMixedFile(whole, mixed) : [whole]));

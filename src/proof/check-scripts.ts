@@ -10,14 +10,18 @@ const IMPLIED: { program: RegExp; file: RegExp }[] = [
   { program: /\brake\b/, file: /(?:^|\/)Rakefile$/ },
 ];
 
-/** A script that exists to check the project. Any other that the check starts may well be the product itself. */
+/**
+ * A script that exists to check the project: `check.sh`, `ci/lint.py`, `gradlew`, `run_tests`. Any other script that
+ * the check starts may well be the product itself.
+ */
 const RUNNER_NAME =
   /(?:^|\/)(?:(?:check|verify|validate|smoke|ci|lint|gradlew|mvnw|run_?tests?)(?![a-z])[^/]*|(?:run|build|test)(?:\.(?:sh|ps1|bat|cmd))?)$/i;
+/** The program or script that each command starts. In `cd a && python3 -u check.py` it finds `cd` and `check.py`. */
 const STARTS_PROGRAM =
   /(?:^|[;&|(])[ \t]*@?(?:(?:node|tsx|deno|python3?|py|ruby|perl|java|bash|sh|pwsh|source)(?: +--?[\w-]+)* +)?["']?([^\s"';&|()]+)/gm;
 const PACKAGE_MANAGER = /\b(?:npm|pnpm|yarn|bun|node --run)\b/;
 
-/** `readText` gives a project file's text, if there is such a file. */
+/** Gives a test of whether a path is one of them. `readText` gives a project file's text, if there is such a file. */
 export function findCheckScripts(
   command: string,
   readText: (path: string) => string | undefined,
@@ -32,15 +36,16 @@ export function findCheckScripts(
     );
     const runners = named.filter((path) => RUNNER_NAME.test(path));
     for (const path of runners) started.add(path);
-    const implied = [
-      ...(PACKAGE_MANAGER.test(text) ? ["package.json"] : []),
-      ...(/\bmake\b/.test(text) ? ["Makefile"] : []),
-    ];
-    for (const path of [...runners, ...implied]) {
+
+    const toFollow = [...runners];
+    if (PACKAGE_MANAGER.test(text)) toFollow.push("package.json");
+    if (/\bmake\b/.test(text)) toFollow.push("Makefile");
+    for (const path of toFollow) {
       if (followed.has(path)) continue;
       followed.add(path);
       const script = readText(path) ?? "";
-      texts.push(...(path === "package.json" ? findReachedScripts(text, script).values() : [script]));
+      if (path === "package.json") texts.push(...findReachedScripts(text, script).values());
+      else texts.push(script);
     }
   }
   const implied = IMPLIED.filter(({ program }) => texts.some((text) => program.test(text)));

@@ -111,6 +111,7 @@ function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChang
     const text = decodeContents(after);
     if (after && text !== undefined) files.set(path, replaceText(after, `${text}\n`));
   }
+
   const [first] = planFaults(code, project.redactor);
   const control = first?.faults[0]?.control;
   if (first && control) files.set(first.path, first.render(control));

@@ -13,31 +13,33 @@ export interface SteppedCheck {
   manifest?: string;
 }
 
-/** Undefined for a check of one step. Both the command and the scripts are read as POSIX shell. */
-export function splitIntoSteps(command: string, manifest: string | undefined): SteppedCheck | undefined {
-  const scripts = findReachedScripts(command, manifest ?? "");
-  const hasSeveralSteps =
-    scripts.size > 1 || [command, ...scripts.values()].some((line) => splitChain(line).length > 1);
-  if (!hasSeveralSteps) return undefined;
+/**
+ * `lint && test` becomes, in effect, `lint || note 1; test || note 2`. Undefined for a check of one step. Both the
+ * command and the scripts of package.json are read as POSIX shell.
+ */
+export function splitIntoSteps(command: string, manifest = ""): SteppedCheck | undefined {
+  const scripts = findReachedScripts(command, manifest);
+  const chains = [command, ...scripts.values()].map(splitChain);
+  const hasSeveralSteps = scripts.size > 1 || chains.some((steps) => steps.length > 1);
   // In `npm test || true` a step of the script can fail, and the check pass all the same.
-  const mayHideScript = (line: string) =>
-    splitChain(line).some((step) => /^(?:eval|!) /.test(step) && findReachedScripts(step, manifest ?? "").size > 0);
-  if ([command, ...scripts.values()].some(mayHideScript)) return undefined;
+  const mayHideScript = (step: string) => /^(?:eval|!) /.test(step) && findReachedScripts(step, manifest).size > 0;
+  if (!hasSeveralSteps || chains.flat().some(mayHideScript)) return undefined;
 
-  let steps = 0;
-  const rewrite = (line: string) =>
-    splitChain(line)
-      .map((step, index, all) => {
-        if (PREPARES_SHELL.test(step)) return `${step} || exit`;
-        const note = `echo ${++steps} >> "$${FAILED_STEPS_VARIABLE}"`;
-        // `npm test -- --run` adds its words to the end of the script, and they belong to the last step.
-        return index < all.length - 1 ? `${step} || ${note}` : `last_step() { ${step} "$@" || ${note}; }; last_step`;
-      })
-      .join("; ");
+  let stepNumber = 0;
+  const rewriteStep = (step: string, isLast: boolean) => {
+    if (PREPARES_SHELL.test(step)) return `${step} || exit`;
+    const note = `echo ${++stepNumber} >> "$${FAILED_STEPS_VARIABLE}"`;
+    // `npm test -- --run` adds its words to the end of the script, and they belong to the last step.
+    return isLast ? `last_step() { ${step} "$@" || ${note}; }; last_step` : `${step} || ${note}`;
+  };
+  const rewrite = (line: string) => {
+    const steps = splitChain(line);
+    return steps.map((step, index) => rewriteStep(step, index === steps.length - 1)).join("; ");
+  };
 
   let rewritten = manifest;
   for (const [name, body] of scripts) {
-    rewritten &&= applyEdits(rewritten, modify(rewritten, ["scripts", name], rewrite(body), {}));
+    rewritten = applyEdits(rewritten, modify(rewritten, ["scripts", name], rewrite(body), {}));
   }
   return { command: rewrite(command), manifest: scripts.size > 0 ? rewritten : undefined };
 }
@@ -62,10 +64,9 @@ function splitChain(line: string): string[] {
   const cuts = separators.map((separator) => separator.range());
   return [undefined, ...cuts].map((cut, index) => {
     const step = line.slice(cut?.end.index ?? 0, cuts[index]?.start.index).trim();
-    // Words cannot follow a closing bracket, or a comment.
-    return /[)}]$|#|\b(?:done|fi|esac)$/.test(step) && !PREPARES_SHELL.test(step)
-      ? `eval ${quoteForShell(step)}`
-      : step;
+    // Arguments cannot follow a closing bracket, a comment or the end of a loop, so such a step is quoted whole.
+    const isClosed = /[)}]$|#|\b(?:done|fi|esac)$/.test(step);
+    return isClosed && !PREPARES_SHELL.test(step) ? `eval ${quoteForShell(step)}` : step;
   });
 }
 

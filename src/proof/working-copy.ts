@@ -1,4 +1,5 @@
 // The proof of a change that nobody planned in kcode: a person's, or another agent's. Version control says what changed.
+import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import { localize, type Phrase } from "../core/language.ts";
 import { isSecretsFile } from "../core/paths.ts";
@@ -39,10 +40,11 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
   const { project, command, signal } = request;
   const snapshots = await openSnapshots(project);
   const scope = await snapshots.freezeScope(BUILD_OUTPUT_FOLDERS, signal);
-  const counted = snapshots.listFiles(await snapshots.take({ scope, signal }));
+  const firstSnapshot = await snapshots.take({ scope, signal });
+  const counted = snapshots.listFiles(firstSnapshot);
   const base = await openBase(request, counted);
   const options = { scope, always: listOverlookedSources(base, counted), signal };
-  const snapshot = await snapshots.take(options);
+  const snapshot = options.always.length > 0 ? await snapshots.take(options) : firstSnapshot;
   const changes = await findChanges(base, snapshots, snapshot);
 
   request.progress(m.progress(m.inProject));
@@ -56,9 +58,10 @@ export async function proveWorkingCopy(request: WorkingCopyRequest): Promise<Pro
     const blocked = result.blocked ? `\n${localize(result.blocked, project.language)}` : "";
     const output = excerptOutput(project, result.output.trimEnd() + blocked);
     const proof = result.refusedHosts?.length ? createProof("unproved", "needs_outside") : createProof("failed");
-    return { ...proof, output, ...(sandbox && { sandboxed: true }) };
+    return { ...proof, output, sandboxed: sandbox ? true : undefined };
   }
 
+  // If the check rewrote code or tests, what passed is not what the experiments would copy.
   const rewritten = snapshots
     .compare(snapshot, await snapshots.take(options))
     .filter(({ path, before }) => before && classifyPath(path) !== "other");
@@ -78,7 +81,10 @@ async function openBase({ project, base: ref, signal }: WorkingCopyRequest, file
   return base;
 }
 
-/** New source files below a folder that is named like a build's, such as `src/build/`, and that has committed sources. */
+/**
+ * A snapshot leaves out folders that are named like a build's output. Where such a folder has committed sources, as
+ * `src/build/` may, the new sources in it are part of the change all the same.
+ */
 function listOverlookedSources({ paths }: BaseRevision, counted: Files): string[] {
   const overlooked = paths.filter((path) => isSource(path) && !counted.has(path));
   if (overlooked.length === 0) return [];
@@ -102,9 +108,6 @@ async function findChanges(base: BaseRevision, snapshots: SnapshotStore, snapsho
     return { path, before, after: snapshots.findVersion(snapshot, path) };
   };
   const paths = base.paths.filter((path) => !isSecretsFile(path)).sort();
-  const changes: FileChange[] = [];
-  for (let at = 0; at < paths.length; at += READS_AT_ONCE) {
-    changes.push(...(await Promise.all(paths.slice(at, at + READS_AT_ONCE).map(readChange))));
-  }
+  const changes = await pLimit(READS_AT_ONCE).map(paths, readChange);
   return changes.filter(({ before, after }) => !isSameVersion(before, after));
 }

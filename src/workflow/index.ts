@@ -1,16 +1,29 @@
+// The `/kd` workflow, which takes a requirement to a proved change. This file plugs it into the runtime.
+//
+// To see how a run reaches its verdict, read these in order:
+// 1. commands/start.ts stores a new run and sets the model to work. run/record.ts says what a run holds.
+// 2. model/advance.ts asks the user to approve the model's plan, and gates/approval.ts records the files as they were.
+// 3. model/guard.ts lets the model write only the approved files, and files/watch.ts sees what its commands change.
+// 4. goal/drive.ts hears that the model has stopped. goal/verify.ts then runs the plan's check, the experiments of
+//    src/proof/prove.ts, which give the verdict, and the review.
+// 5. gates/gate.ts turns the stored results into blockers. goal/drive.ts sends the model back to repair those that it
+//    can.
+// 6. commands/done.ts ends a run that nothing blocks, and delivery/deliver.ts writes its report.
+
 import { existsSync } from "node:fs";
 import type { Feature, Host } from "../core/feature.ts";
 import type { Products, RunUnderCheck } from "../core/profile.ts";
 import { type Guard, onlyLooks, type Tool } from "../core/tool.ts";
 import { KD_SUBCOMMANDS, parseSubcommand, SLASH_COMMAND_DESCRIPTIONS } from "./commands/table.ts";
-import { declareRunTools, ROLE_NAMES } from "./model/tools.ts";
+import { ROLE_NAMES } from "./model/agents/arguments.ts";
+import { declareRunTools } from "./model/tools.ts";
 import type { WorkflowContext } from "./run/context.ts";
 import { currentFile } from "./run/paths.ts";
 import { SessionState } from "./run/session-state.ts";
 
 const NO_RUN_NOTE = { key: "phase", text: "No run is active now, so its phases and file list do not apply." };
 
-/** What the products' tools may ask of it. */
+/** What the products' tools may ask of the workflow. */
 interface Runs {
   currentRun(): Promise<RunUnderCheck | undefined>;
   writtenByModel(paths: readonly string[]): Promise<string[]>;
@@ -24,7 +37,7 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
   let opening: Promise<WorkflowContext> | undefined;
   let opened: WorkflowContext | undefined;
   const tools = declareRunTools(loadContext);
-  const author = { project: host.project, session };
+  const authorshipContext = { project: host.project, session };
   const loadAuthorship = () => import("./run/authorship.ts");
   const loadHooks = () => import("./model/hooks.ts");
 
@@ -39,29 +52,31 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
   /** The context and the run, while a run's gates hold. */
   async function findActiveRun() {
     if (!opening && !startsWithRun) return undefined;
-    const at = await loadContext();
-    const run = await at.store.active();
-    return run && ([at, run] as const);
+    const context = await loadContext();
+    const run = await context.store.active();
+    return run && { context, run };
   }
 
   const guard: Guard = async (call, next) => {
-    const gated = await findActiveRun();
-    if (gated) return (await loadHooks()).gateCall(...gated, call, next);
+    const active = await findActiveRun();
+    if (active) return (await loadHooks()).gateCall(active.context, active.run, call, next);
     // What the model writes outside a run must not pass for the user's in a later one.
     const mayWrite = call.origin === "model" && !call.needs.every(onlyLooks);
-    return mayWrite ? (await loadAuthorship()).trackModelCall(author, call, next) : next(call);
+    return mayWrite ? (await loadAuthorship()).trackModelCall(authorshipContext, call, next) : next(call);
   };
 
   return {
     guards: [guard],
     async tools(audience) {
       if (audience === "anyone") return [...tools.forRun, tools.subagent];
-      const [, run] = (await findActiveRun()) ?? [];
+      const run = (await findActiveRun())?.run;
       if (!run) return [tools.subagent];
-      // A run in normal mode starts by recording the facts that its requirement states. Few runs delegate.
-      const isUsual = ({ name }: Tool) => run.mode === "normal" && name === "kd_answer_user";
+
+      // A tool with `onDemand` is sent only once the model asks for it, which keeps requests small. A run in normal
+      // mode starts by recording the facts that its requirement states, so it gets that tool at once.
+      const isNeededAtOnce = ({ name }: Tool) => run.mode === "normal" && name === "kd_answer_user";
       return [
-        ...tools.forRun.map((tool) => (isUsual(tool) ? { ...tool, onDemand: undefined } : tool)),
+        ...tools.forRun.map((tool) => (isNeededAtOnce(tool) ? { ...tool, onDemand: undefined } : tool)),
         { ...tools.subagent, onDemand: "delegate to a sub-agent" },
       ];
     },
@@ -100,22 +115,22 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
       return (await import("./run/current.ts")).describeUnfinished(await loadContext());
     },
     async takePrompt(line, turn) {
-      const gated = await findActiveRun();
-      if (!gated?.[1].questions.some(({ open }) => open)) return false;
-      return (await import("./commands/answer.ts")).takeAnswer(...gated, line, turn);
+      const active = await findActiveRun();
+      if (!active?.run.questions.some(({ open }) => open)) return false;
+      return (await import("./commands/answer.ts")).takeAnswer(active.context, active.run, line, turn);
     },
     async notes() {
-      const gated = await findActiveRun();
-      if (!gated) return session.hasToldModelAboutRun ? [NO_RUN_NOTE] : [];
+      const active = await findActiveRun();
+      if (!active) return session.hasToldModelAboutRun ? [NO_RUN_NOTE] : [];
       session.hasToldModelAboutRun = true;
-      return (await loadHooks()).buildNotes(...gated);
+      return (await loadHooks()).buildNotes(active.context, active.run);
     },
     async afterStep(step, signal) {
-      const gated = await findActiveRun();
-      return gated && (await loadHooks()).afterStep(...gated, step, signal);
+      const active = await findActiveRun();
+      return active && (await loadHooks()).afterStep(active.context, active.run, step, signal);
     },
     async close() {
-      if (session.inBackgroundSince !== undefined) await (await loadAuthorship()).recordBackground(author);
+      if (session.inBackgroundSince !== undefined) await (await loadAuthorship()).recordBackground(authorshipContext);
       if (session.leftRunning && opened?.store.latest?.watching) await (await loadHooks()).endWatch(opened);
     },
     badge() {
@@ -125,13 +140,13 @@ export function workflow(host: Host & { products: Products }): Feature & Runs {
     },
     phases: () => opened?.store.listPhases() ?? [],
     async currentRun() {
-      const gated = await findActiveRun();
-      return gated && (await loadHooks()).toRunView(...gated);
+      const active = await findActiveRun();
+      return active && (await loadHooks()).toRunView(active.context, active.run);
     },
     async writtenByModel(paths) {
-      // Opening the context migrates what earlier releases knew of it.
+      // Opening the context migrates what earlier releases recorded of the model's files.
       if (startsWithRun) await loadContext();
-      return (await loadAuthorship()).listWrittenByModel(author, paths);
+      return (await loadAuthorship()).listWrittenByModel(authorshipContext, paths);
     },
   };
 }

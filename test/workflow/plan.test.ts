@@ -115,7 +115,7 @@ test.each([
     "backfill invoice dates",
     "deploy to prod",
   ],
-])("%s forces normal mode", (requirement) => expect(findReasonForNormalMode(requirement)).toBeDefined());
+])("%s forces normal mode", (requirement) => expect(findReasonForNormalMode({ requirement })).toBeDefined());
 
 test.each([
   ...["更新 README 文档说明", "升级第三方库", "针对接口补注释", "生产订单的提示文字", "修复数据绑定", "加上线程安全"],
@@ -127,4 +127,4 @@ test.each([
     "fix the data class",
     "release the lock",
   ],
-])("%s does not", (requirement) => expect(findReasonForNormalMode(requirement)).toBeUndefined());
+])("%s does not", (requirement) => expect(findReasonForNormalMode({ requirement })).toBeUndefined());

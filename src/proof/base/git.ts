@@ -71,8 +71,9 @@ async function listChanges(repository: Repository, commit: string | undefined): 
   ]);
 
   const readers: Readers = new Map();
-  for (const path of commit ? untracked : [...untracked, ...tracked.files])
+  for (const path of commit ? untracked : [...untracked, ...tracked.files]) {
     readers.set(folder + path, async () => null);
+  }
   for (const [path, { oldMode }] of differences) {
     const kind = KINDS[oldMode];
     // With `--filters` the line ends are those of a checkout.

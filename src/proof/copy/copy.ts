@@ -1,3 +1,4 @@
+// Experiments never run in the user's files. There are two kinds of scratch copy: overlay.ts and plain.ts.
 import type { ShellRequest } from "../../workspace/shell/run.ts";
 import type { FileVersion } from "../../workspace/snapshots/version.ts";
 

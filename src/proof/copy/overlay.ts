@@ -62,6 +62,7 @@ export async function openOverlay(
     }
   };
 
+  // The only sure way to know whether this machine allows the mount is to try it.
   let works = false;
   try {
     works =

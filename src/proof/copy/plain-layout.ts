@@ -52,7 +52,9 @@ export function planLayout(dir: string, copyDir: string, counted: ReadonlySet<st
     if (!entry.isDirectory()) return addEntry(path, entry);
     if (entry.name === "node_modules") return addPackages(path);
     if (isVirtualEnvironment(join(dir, path))) return share(path);
+
     layout.set(path, { type: "folder" });
+    // Git finds the objects in the project through an "alternates" file, so they need no copying.
     if (/(?:^|\/)\.git\/(?:modules\/.*\/)?objects$/.test(path)) {
       layout.set(`${path}/info`, { type: "folder" });
       layout.set(`${path}/info/alternates`, { type: "text", text: `${join(dir, path)}\n` });

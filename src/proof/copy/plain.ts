@@ -2,7 +2,7 @@
 // before each experiment, which costs one look at each file.
 import { constants, copyFileSync, mkdirSync, rmSync, type Stats, symlinkSync, writeFileSync } from "node:fs";
 import { basename, delimiter, join, sep } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
 import { findVariableName, WINDOWS } from "../../workspace/platform.ts";
@@ -53,7 +53,9 @@ function buildEnvironment(
   const roots = listImportRoots(dir, counted).map((root) => join(copyDir, root));
   const paths = inherited ? [...roots, inherited] : roots;
   // A virtual environment is shared with the project, and Python would write its caches there.
-  return { PYTHONDONTWRITEBYTECODE: "1", ...(paths.length > 0 && { [name]: paths.join(delimiter) }) };
+  const variables: Record<string, string> = { PYTHONDONTWRITEBYTECODE: "1" };
+  if (paths.length > 0) variables[name] = paths.join(delimiter);
+  return variables;
 }
 
 interface CopyState {
@@ -74,15 +76,18 @@ async function restoreLayout({ from, to, layout, stamps }: CopyState, signal: Ab
   const isFirstTime = stamps.size === 0;
   mkdirSync(to, { recursive: true });
   removeLeftovers("");
-  let [seen, bytes] = [0, 0];
+
+  let seen = 0;
+  let bytes = 0;
   for (const [path, entry] of layout) {
-    if (++seen % ENTRIES_BETWEEN_PAUSES === 0) await breathe(undefined, { signal });
+    if (++seen % ENTRIES_BETWEEN_PAUSES === 0) await yieldToEvents(undefined, { signal });
     const target = to + sep + path;
     const found = isFirstTime ? undefined : tryStat(target);
     if (found && stampEntry(found) === stamps.get(path)) {
       if (entry.type === "folder") removeLeftovers(`${path}/`);
       continue;
     }
+
     if (found) rmSync(target, { recursive: true, force: true });
     makeEntry(entry, from + sep + path, target);
     const made = tryStat(target);

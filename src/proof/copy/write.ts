@@ -15,6 +15,7 @@ export function clearPath(root: string, path: string): string {
     folder = join(folder, name);
     if (tryStat(folder)?.isDirectory() === false) rmSync(folder);
   }
+
   mkdirSync(dirname(target), { recursive: true });
   rmSync(target, { recursive: true, force: true });
   return target;

@@ -3,6 +3,7 @@ import { type ChangedLines, isCodeLine } from "./changed-lines.ts";
 import { changeNumber, OTHER_OPERATORS, OTHER_STRING, type PlantedFault } from "./fault.ts";
 
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
+/** A fault in an `import` or a `require` would only keep the file from loading. */
 const LOADS_CODE = /^\s*(?:import|include|require\w*|use|using|source|load|package|from|\.)[\s(]/i;
 const LINES_AROUND_DELETION = 3;
 const MAX_LINE_LENGTH = 2000;
@@ -26,11 +27,12 @@ interface LineRule {
 /** The likeliest to be noticed come first. */
 const RULES: LineRule[] = [
   { pattern: /(?<= )(?:[=!]==?|[<>]=|&&|\|\||[-*/%])(?= )/g, replace: (found) => OTHER_OPERATORS.get(found) },
-  // In a shell these two redirect, and a fault must not write over a file. So only those in a condition's brackets.
+  // In a shell `<` and `>` redirect, and a fault must not write over a file. So they count only inside brackets.
   { pattern: /(?<=\([^()]{1,80} )[<>](?= [^(]*\))/g, replace: (found) => OTHER_OPERATORS.get(found) },
   // Beside a string, a plus joins text, and a minus would not compile.
   { pattern: /(?<=[\w)] ?)\+(?= ?[\w($])/g, replace: (_, line) => (/["']/.test(line) ? undefined : "-") },
   { pattern: /\b(?:true|false)\b|(?<= )(?:-(?:eq|ne|lt|gt)|<>)(?= )/g, replace: (found) => OTHER_WORDS.get(found) },
+  // A number, but not one in a name or a redirection such as `$1` or `2>&1`.
   { pattern: /(?<![\w.$&%{-])\d+(?:\.\d+)?(?![\w.>])/g, replace: changeNumber },
   { pattern: /"[^"]+"/g, replace: () => OTHER_STRING },
   { pattern: /'[^']{2,}'/g, replace: () => "'kcode'" },

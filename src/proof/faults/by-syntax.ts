@@ -144,12 +144,14 @@ function writeUncalledTwin(node: SgNode, edit: TextEdit): TextEdit | undefined {
   const declaration = node.ancestors().find((outer) => /^(?:function|method)_declaration$/.test(getKind(outer)));
   const name = declaration && getField(declaration, "name")?.range();
   if (!declaration || !name) return undefined;
+
   const { start, end } = declaration.range();
   const faulty = applyEdit(declaration.text(), {
     ...edit,
     start: edit.start - start.index,
     end: edit.end - start.index,
   });
+
   const twin = applyEdit(faulty, {
     start: name.start.index - start.index,
     end: name.end.index - start.index,

@@ -29,6 +29,7 @@ export async function openFaultCache({ stateDir }: Project, subject: unknown): P
     // It is only a cache, so a damaged one is made again.
     if (!(error instanceof Failure)) throw error;
   });
+
   if (stored?.subject === record.subject) record.outcomes = stored.outcomes;
   return {
     get: (fault) => record.outcomes[hashValue(fault)],

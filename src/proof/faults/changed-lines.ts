@@ -19,8 +19,8 @@ export function findChangedLines(before: string, after: string): ChangedLines {
   for (const { oldStart, oldEnd, newStart, newEnd } of diffLines(oldLines, newLines)) {
     const written = newLines.slice(newStart, newEnd).flatMap((text, at) => (isCodeLine(text) ? newStart + at + 1 : []));
     for (const line of written) changed.written.add(line);
-    if (written.length === 0 && oldLines.slice(oldStart, oldEnd).some(isCodeLine))
-      changed.afterDeletion.add(newStart + 1);
+    const lostCode = oldLines.slice(oldStart, oldEnd).some(isCodeLine);
+    if (written.length === 0 && lostCode) changed.afterDeletion.add(newStart + 1);
   }
   return changed;
 }

@@ -35,7 +35,10 @@ export const applyEdit = (source: string, { start, end, text }: TextEdit): strin
 /** The text that stands in for any string. */
 export const OTHER_STRING = '"kcode"';
 
-/** Counting down cannot overflow a type or leave an array. Undefined for a form such as `0x1F` or `1e9`. */
+/**
+ * "10L" gives "9L", and "0" gives "1". Counting down cannot overflow a type or leave an array. Undefined for a form
+ * such as `0x1F` or `1e9`.
+ */
 export function changeNumber(literal: string): string | undefined {
   const [, whole, rest] = literal.match(/^(0|[1-9]\d{0,14})((?:\.\d+)?(?:[a-z]{1,2}|_?[iuf](?:\d+|size))?)$/i) ?? [];
   if (whole === undefined) return undefined;

@@ -49,12 +49,23 @@ function changeTypedResult(value: string, type: string | undefined, otherwise?: 
 const javascript: FaultLanguage = {
   grammar: "JavaScript",
   functions: [
-    ...["function_declaration", "function_expression", "arrow_function", "method_definition"],
-    ...["generator_function", "generator_function_declaration"],
+    "function_declaration",
+    "function_expression",
+    "arrow_function",
+    "method_definition",
+    "generator_function",
+    "generator_function_declaration",
   ],
   declarations: [
-    ...["import_statement", "type_annotation", "type_arguments", "type_parameters", "literal_type"],
-    ...["type_alias_declaration", "interface_declaration", "enum_declaration", "ambient_declaration"],
+    "import_statement",
+    "type_annotation",
+    "type_arguments",
+    "type_parameters",
+    "literal_type",
+    "type_alias_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "ambient_declaration",
   ],
   operations: ["binary_expression"],
   numbers: ["number"],
@@ -109,8 +120,14 @@ const java: FaultLanguage = {
 const csharp: FaultLanguage = {
   grammar: "csharp",
   functions: [
-    ...["method_declaration", "constructor_declaration", "local_function_statement", "property_declaration"],
-    ...["operator_declaration", "indexer_declaration", "lambda_expression", "anonymous_method_expression"],
+    "method_declaration",
+    "constructor_declaration",
+    "local_function_statement",
+    "property_declaration",
+    "operator_declaration",
+    "indexer_declaration",
+    "lambda_expression",
+    "anonymous_method_expression",
   ],
   declarations: ["using_directive", "attribute_list", "constant_pattern", "relational_pattern", "enum_declaration"],
   operations: ["binary_expression"],
@@ -147,9 +164,11 @@ const go: FaultLanguage = {
     if (!result) return undefined;
     const types = getKind(result) === "parameter_list" ? listNamedChildren(result) : [result];
     const values = listNamedChildren(value.parent() ?? value);
-    const declared = types.length === values.length && types[values.findIndex((other) => other.id() === value.id())];
+    if (types.length !== values.length) return undefined;
+    const declared = types[values.findIndex((other) => other.id() === value.id())];
     if (!declared) return undefined;
-    const type = (getKind(declared) === "parameter_declaration" && getField(declared, "type")) || declared;
+
+    const type = getKind(declared) === "parameter_declaration" ? (getField(declared, "type") ?? declared) : declared;
     if (type.text() === "bool") return `!(${value.text()})`;
     // The zero value. The original stays in the text, since Go refuses a variable or an import that is not used.
     return `func() (zero ${type.text()}) { if false { return ${value.text()} }; return }()`;

@@ -1,8 +1,9 @@
+// `/kd-review` and `/kd-delegate`.
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { localize } from "../../core/language.ts";
+import { type Delegation, ROLE_NAMES } from "../model/agents/arguments.ts";
 import { m } from "../model/agents/messages.ts";
-import { type Delegation, ROLE_NAMES } from "../model/tools.ts";
 import type { WorkflowContext } from "../run/context.ts";
 
 const DRY_RUN = /(?:^|\s)--dry-run(?=\s|$)/;
@@ -26,11 +27,13 @@ async function runSubagent(context: WorkflowContext, call: Delegation, turn: Tur
     origin: "user",
     signal: turn.signal,
   });
+
   turn.signal.throwIfAborted();
   if (reason) throw new Failure(reason, summary ?? text);
   turn.report(text, data);
-  if (!call.dryRun)
+  if (!call.dryRun) {
     turn.remember(
       `The user gave a ${call.role} sub-agent this task: ${call.task}\nIts report:\n${localize(text, "en")}`,
     );
+  }
 }

@@ -1,11 +1,11 @@
 import { joinPhrases } from "../../core/language.ts";
-import { toProjectPath } from "../../core/paths.ts";
 import { describeChanges, listChanges } from "../files/changes.ts";
 import { requireCurrentRun } from "../run/current.ts";
 import { readRunDocument } from "../run/documents.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
-import type { KdHandler } from "./dispatch.ts";
 import { m } from "./messages.ts";
+import { parseTypedPath } from "./options.ts";
+import type { KdHandler } from "./table.ts";
 
 /** The run's change so far or, once it is finished, as it was delivered. A path narrows it to a file or a folder. */
 export const handleDiff: KdHandler = async (context, typed, turn) => {
@@ -16,7 +16,8 @@ export const handleDiff: KdHandler = async (context, typed, turn) => {
     const text = project.redactor.mask(await readRunDocument(project, run.id, DELIVERY_FILES.patch));
     return turn.report(text || m.nothingChanged, { files: [], diff: text });
   }
-  const below = typed && toProjectPath(project.dir, typed.replace(/^["']|["']$/g, "").replaceAll("\\", "/"));
+
+  const below = typed && parseTypedPath(project.dir, typed);
   const changes = (run.delivery?.files ?? listChanges(project, run)).filter(
     ({ path }) => !below || `${path}/`.startsWith(`${below}/`),
   );

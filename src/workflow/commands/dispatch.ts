@@ -1,3 +1,5 @@
+// Decides what the text after `/kd` is: a subcommand, an answer to a question, or a new requirement.
+
 import { Failure } from "../../core/failure.ts";
 import type { Turn } from "../../core/feature.ts";
 import { findNearest } from "../../core/nearest.ts";
@@ -18,10 +20,9 @@ import { m } from "./messages.ts";
 import { parseStartOptions } from "./options.ts";
 import { handleList, handleUse } from "./runs.ts";
 import { startRun } from "./start.ts";
+import type { KdHandler } from "./table.ts";
 import { KD_SUBCOMMANDS, parseSubcommand, type SubcommandName } from "./table.ts";
 import { handleVerify } from "./verify.ts";
-
-export type KdHandler = (context: WorkflowContext, rest: string, turn: Turn) => Promise<void>;
 
 const HANDLERS: Record<SubcommandName, KdHandler> = {
   new: (context, rest, turn) => startRun(context, parseStartOptions(context, rest), turn),
@@ -49,29 +50,42 @@ const HANDLERS: Record<SubcommandName, KdHandler> = {
   help: handleHelp,
 };
 
-/** `/kd` and whatever follows it. */
 export async function handleKd(context: WorkflowContext, args: string, turn: Turn): Promise<void> {
   if (!args) return resumeRun(context, turn);
+
   const subcommand = parseSubcommand(args);
-  if (subcommand?.fits)
-    return withHint(HANDLERS[subcommand.name](context, subcommand.rest, turn), args, subcommand.rest);
-  if (subcommand && (await isMistypedSubcommand(context, subcommand.name, subcommand.rest))) {
-    throw new Failure("invalid_call", m.usage(subcommand.name, subcommand.hint, isSentence(subcommand.rest) && args));
+  if (subcommand) {
+    const { name, rest, fits, hint } = subcommand;
+    if (fits) return withHint(HANDLERS[name](context, rest, turn), args, rest);
+    if (await isMistypedSubcommand(context, name, rest)) {
+      throw new Failure("invalid_call", m.usage(name, hint, isSentence(rest) && args));
+    }
   }
+
   const options = parseStartOptions(context, args);
   if (!options.text) return configureRun(context, options, turn);
-  if (options.text === args) {
-    const run = await context.store.current();
-    const [only, ...others] = run && isUnfinished(run) ? listOpenQuestions(run) : [];
-    const numbered = only ? parseNumberedAnswers(args) : [];
-    if (numbered.length) return recordAnswers(context, numbered, turn);
-    const [meant] = /^[a-z]{4,}$/.test(args) ? findNearest(args, Object.keys(KD_SUBCOMMANDS)) : [];
-    if (only && others.length === 0) return recordAnswers(context, [{ id: only.id, answer: args }], turn);
-    if (meant) throw new Failure("invalid_call", m.didYouMean(args, meant));
-  }
+  const namesProductOrMode = options.text !== args;
+  if (namesProductOrMode) return startRun(context, options, turn);
+
+  const answers = await findAnswers(context, args);
+  if (answers.length > 0) return recordAnswers(context, answers, turn);
+  // A single word such as "statsu" is more likely a slip than a requirement.
+  const [meant] = /^[a-z]{4,}$/.test(args) ? findNearest(args, Object.keys(KD_SUBCOMMANDS)) : [];
+  if (meant) throw new Failure("invalid_call", m.didYouMean(args, meant));
   return startRun(context, options, turn);
 }
 
+/** While questions are open, the text answers those that it numbers. While only one is, any text answers that. */
+async function findAnswers({ store }: WorkflowContext, text: string): Promise<{ id: string; answer: string }[]> {
+  const run = await store.current();
+  const [first, ...others] = run && isUnfinished(run) ? listOpenQuestions(run) : [];
+  if (!first) return [];
+  const numbered = parseNumberedAnswers(text);
+  if (numbered.length > 0) return numbered;
+  return others.length === 0 ? [{ id: first.id, answer: text }] : [];
+}
+
+/** Two words or three Chinese characters, and no flag. */
 const isSentence = (text: string) => !text.startsWith("--") && /\S\s+\S|\p{Script=Han}{3}/u.test(text);
 
 /** "list all users faster" is a requirement. "risk lwo one line changed", during a run, is a slip. */

@@ -19,11 +19,11 @@ import { runPath } from "../run/paths.ts";
 import { PHASES_BY_MODE, RISKS, type Run } from "../run/record.ts";
 import { getGoalCommand, hasReached, withLogEntry } from "../run/run.ts";
 import { DELIVERY_FILES } from "../run/summary.ts";
-import type { KdHandler } from "./dispatch.ts";
 import { activateRun, letModelWork } from "./flow.ts";
 import { m } from "./messages.ts";
+import type { KdHandler } from "./table.ts";
 
-/** What the user may deliver without, by giving a reason. A check that fails is not among them. */
+/** The blockers that `--unproved REASON` lifts. A check that fails is not among them. */
 const LACKS_PROOF: readonly Blocker["code"][] = ["unproved", "review_objected", "evidence_stale", "evidence_missing"];
 const STOPPED: readonly Blocker["code"][] = ["unapproved_change", "tests_weakened"];
 const MAX_FILES_LISTED = 30;
@@ -44,6 +44,7 @@ export const handleDone: KdHandler = async (context, rest, turn) => {
   if (gathered.sentBack) return letModelWork(context, turn, { text: gathered.sentBack });
 
   const { deliver } = await import("../delivery/deliver.ts");
+  // The gates are judged once more under the run's lock, since files may have changed while the user answered.
   await context.store.update(async (stored) => {
     const inspection = await inspectForDelivery(context, stored, signal);
     const blockers = listRemaining(inspection, gathered.unprovedBecause);
@@ -73,7 +74,10 @@ async function inspectForDelivery(context: WorkflowContext, run: Run, signal: Ab
   return inspection.run.mode === run.mode ? inspection : inspectRun(context, atLastGate(inspection.run), signal);
 }
 
-/** The blocker that stands for the lack of a proof. The product's own evidence shares a code with it, and comes before it. */
+/**
+ * The blocker that stands for the lack of a proof. A product's missing evidence has the same code and is listed
+ * earlier, so the last with that code is taken.
+ */
 function findLackOfProof(inspection: RunInspection): Blocker | undefined {
   const lacking = findVerificationBlocker(inspection);
   if (!lacking || !LACKS_PROOF.includes(lacking.code)) return undefined;
@@ -123,7 +127,8 @@ async function askForProof(
   const command = getGoalCommand(run);
   // Running the command again would only repeat a verdict that stands.
   const hasVerdict = run.verifications.at(-1)?.proof && blocker.code !== "evidence_stale";
-  const options = [m.notYet, ...(command && !hasVerdict ? [m.runCheck(command)] : []), m.myWord, m.deliverUnproved];
+  const runCheck = command && !hasVerdict ? [m.runCheck(command)] : [];
+  const options = [m.notYet, ...runCheck, m.myWord, m.deliverUnproved];
   const body = { format: "text", text: blocker.message } as const;
   const [choice] = (await ask?.({ title: m.howToFinish, body, options }, signal)) ?? [];
   signal.throwIfAborted();
@@ -148,8 +153,9 @@ async function askForRisk({ ask, project, store }: WorkflowContext, signal: Abor
   signal.throwIfAborted();
   const [, word = "", reason = ""] = project.redactor.mask(typed.trim()).match(/^([a-z]+)[\s,，:：]*(.*)$/is) ?? [];
   const level = RISKS.find((known) => known === word.toLowerCase());
-  if (level)
+  if (level) {
     await store.update((run) => withLogEntry({ ...run, risk: { level, reason } }, "user", m.risk(level, reason)));
+  }
   return level !== undefined;
 }
 
@@ -162,7 +168,7 @@ export async function showDelivery(context: WorkflowContext, folder: string | un
   const files = run.delivery?.files ?? [];
   const rows: Phrase[] = files
     .slice(0, MAX_FILES_LISTED)
-    .map(({ path, added, removed }) => `  ${path}${added + removed ? `  +${added} −${removed}` : ""}`);
+    .map(({ path, added, removed }) => (added + removed > 0 ? `  ${path}  +${added} −${removed}` : `  ${path}`));
   const more = files.length > rows.length && `  (+${files.length - rows.length})`;
   const details = joinPhrases([rows.length > 0 && m.changed, ...rows, more, m.report(report)]);
   const inspection = await inspectRun(context, run, turn.signal);

@@ -16,9 +16,9 @@ import type { WorkflowContext } from "../run/context.ts";
 import { requireCurrentRun, requireUnfinishedRun } from "../run/current.ts";
 import type { Run } from "../run/record.ts";
 import { findNextPhase, getGoalCommand, hasReached, isUnfinished, withLogEntry } from "../run/run.ts";
-import type { KdHandler } from "./dispatch.ts";
 import { handleHelp } from "./info.ts";
 import { m } from "./messages.ts";
+import type { KdHandler } from "./table.ts";
 
 /** `/kd` alone. */
 export async function resumeRun(context: WorkflowContext, turn: Turn): Promise<void> {
@@ -30,13 +30,16 @@ export async function resumeRun(context: WorkflowContext, turn: Turn): Promise<v
   await letModelWork(context, turn, { needsModel: true });
 }
 
+/** `/kd next` approves a plan that waits for it, and otherwise passes the current gate. */
 export const handleNext: KdHandler = async (context, remark, turn) => {
-  const found = await inspectRun(context, await activateRun(context), turn.signal);
-  // A plan that lists the stopped files settles them.
-  const { inspection, sentBack } = awaitsApproval(found)
-    ? { inspection: found, sentBack: undefined }
-    : await askAboutStopped(context, found, turn.signal);
-  if (sentBack) return letModelWork(context, turn, { text: sentBack, remark });
+  let inspection = await inspectRun(context, await activateRun(context), turn.signal);
+  // Approving a plan that lists the stopped files settles them, so the user is not asked about those first.
+  if (!awaitsApproval(inspection)) {
+    const answered = await askAboutStopped(context, inspection, turn.signal);
+    if (answered.sentBack) return letModelWork(context, turn, { text: answered.sentBack, remark });
+    inspection = answered.inspection;
+  }
+
   const { run, plan } = inspection;
   if (awaitsApproval(inspection)) {
     await approvePlan(context, plan, { seen: true, remark }, turn.signal);
@@ -45,13 +48,14 @@ export const handleNext: KdHandler = async (context, remark, turn) => {
       level: "info",
       message: joinPhrases([m.approved, describePlan(context, plan, run)]),
     });
-  } else {
-    const moved = await passGate(context, "user", turn.signal);
-    if (findNextPhase(run) === "done" && !remark) return showStatus(context, turn);
-    if (moved.phase === "verify" && !remark)
-      return getGoalCommand(moved) ? handleGoal(context, "", turn) : showStatus(context, turn);
+    return letModelWork(context, turn, { remark });
   }
-  await letModelWork(context, turn, { remark });
+
+  const moved = await passGate(context, "user", turn.signal);
+  if (remark) return letModelWork(context, turn, { remark });
+  if (findNextPhase(run) === "done") return showStatus(context, turn);
+  if (moved.phase !== "verify") return letModelWork(context, turn, {});
+  return getGoalCommand(moved) ? handleGoal(context, "", turn) : showStatus(context, turn);
 };
 
 export const handleCheck: KdHandler = async (context, _, turn) => {
@@ -63,15 +67,18 @@ export const handleCheck: KdHandler = async (context, _, turn) => {
   return findNextPhase(run) === "done" ? showStatus(context, turn) : letModelWork(context, turn, {});
 };
 
+/** `/kd goal [COMMAND]` verifies now, and lets the model repair what falls short. */
 export const handleGoal: KdHandler = async (context, typed, turn) => {
   await requireApproval(context, turn);
   const given = typed.replace(/^`(.*)`$/s, "$1").trim();
   if (context.project.redactor.mask(given) !== given) throw new Failure("invalid_input", m.secretInGoal);
+
   const run = await context.store.update((stored) =>
     given ? withLogEntry({ ...stored, goal: given }, "user", `/kd goal ${given}`) : stored,
   );
   const command = getGoalCommand(run);
   if (!command) throw new Failure("invalid_call", m.noGoal);
+
   context.session.input.isKdCommand = true;
   const repair = await verifyAndSeekRepair(context, command, turn.signal);
   if (repair) await turn.execute({ text: repair, images: turn.images });
@@ -81,7 +88,7 @@ export const handleGoal: KdHandler = async (context, typed, turn) => {
 interface ModelTask {
   text?: string;
   remark?: string;
-  /** Without a model the command has done nothing, and fails. */
+  /** The command does nothing by itself, so it fails where no model is set up. */
   needsModel?: boolean;
   /** The goal passed for the files as they are, so running it again proves nothing until one changes. */
   onlyIfChanged?: boolean;
@@ -120,17 +127,16 @@ export async function activateRun(context: WorkflowContext): Promise<Run> {
   });
 }
 
+/** Fails where the goal loop ended with the gate blocked, and otherwise shows the status. */
 async function showOutcome(context: WorkflowContext, turn: Turn): Promise<void> {
-  const { blocked: failure } = context.session.input;
-  if (failure) throw failure;
+  const { blocked } = context.session.input;
+  if (blocked) throw blocked;
   await showStatus(context, turn);
 }
 
 export async function requireApproval(context: WorkflowContext, { signal }: Turn): Promise<void> {
   const run = await activateRun(context);
   if (hasReached(run, "execute")) return;
-  throw new Failure(
-    "gate_blocked",
-    joinPhrases([m.tooEarly(run.phase), gate.next(findNextStep(await inspectRun(context, run, signal)))]),
-  );
+  const step = findNextStep(await inspectRun(context, run, signal));
+  throw new Failure("gate_blocked", joinPhrases([m.tooEarly(run.phase), gate.next(step)]));
 }

@@ -1,3 +1,4 @@
+// The subcommands that only show something: status, log, handoff and help.
 import { composeText, joinPhrases, localize } from "../../core/language.ts";
 import { inspectRun } from "../gates/inspect.ts";
 import { buildStatusData, describeDetails, describeStatus } from "../gates/status/status.ts";
@@ -7,8 +8,8 @@ import { formatLocalTime } from "../run/format.ts";
 import { m as stored } from "../run/messages.ts";
 import { runPath } from "../run/paths.ts";
 import { listProfiles } from "../run/products.ts";
-import type { KdHandler } from "./dispatch.ts";
 import { m } from "./messages.ts";
+import type { KdHandler } from "./table.ts";
 import { KD_SUBCOMMANDS } from "./table.ts";
 
 const NO_STATUS = {
@@ -67,6 +68,7 @@ export const handleHandoff: KdHandler = async (context, remark, turn) => {
     ],
     "\n\n",
   );
+
   const text = context.project.redactor.mask(localize(page, context.project.language));
   await writeRunDocument(context.project, run.id, "handoff.md", `${text}\n`);
   const path = runPath(context.project, run.id, "handoff.md");

@@ -9,9 +9,9 @@ import { writeRunDocument } from "../run/documents.ts";
 import type { Run } from "../run/record.ts";
 import { withFiles, withLogEntry, withPhase } from "../run/run.ts";
 import { removeDeliverySummary } from "../run/summary.ts";
-import type { KdHandler } from "./dispatch.ts";
 import { activateRun, letModelWork, showStatus } from "./flow.ts";
 import { m } from "./messages.ts";
+import type { KdHandler } from "./table.ts";
 
 export const handlePause: KdHandler = async (context, _, turn) => {
   await activateRun(context);
@@ -45,9 +45,11 @@ export const handleReopen: KdHandler = async (context, typed, turn) => {
     );
     return withLogEntry(withPhase(reopened, "execute", "user"), "user", `/kd reopen ${defect}`.trim());
   });
+
   await removeDeliverySummary(context.project, run.id);
   await writeRunDocument(context.project, run.id, "requirement.md", `${run.requirement}\n`);
   if (!defect) return showStatus(context, turn);
+
   await letModelWork(context, turn, {
     text: `The user has reopened the run. Fix this defect: ${defect}`,
     onlyIfChanged: true,

@@ -25,8 +25,9 @@ export async function askForMissingInputs(context: WorkflowContext, signal: Abor
     remark = left.length === missing.length ? m.nothingSupplied(path) : undefined;
     missing = left;
   }
-  if (missing.length > 0)
+  if (missing.length > 0) {
     emit({ type: "notice", level: "warning", message: joinPhrases([m.willBeNeeded, describe()]) });
+  }
 }
 
 /** Offers the path to each input, and gives those that are still missing. */

@@ -1,5 +1,8 @@
-// Loaded on every start, so it only describes the subcommands; the types make dispatch.ts have a handler for each.
+// The subcommands of `/kd`. This file is loaded on every start, so it only describes them. dispatch.ts has a handler
+// for each, which the types enforce.
+import type { Turn } from "../../core/feature.ts";
 import { type BilingualText, say } from "../../core/language.ts";
+import type { WorkflowContext } from "../run/context.ts";
 
 export interface KdSubcommand {
   hint: string;
@@ -10,7 +13,12 @@ export interface KdSubcommand {
   onlyReads?: boolean;
 }
 
-const [NOTHING, ANYTHING, SOMETHING] = [/^$/, /^/, /\S/];
+/** `rest` is what follows the subcommand's name. */
+export type KdHandler = (context: WorkflowContext, rest: string, turn: Turn) => Promise<void>;
+
+const NOTHING = /^$/;
+const ANYTHING = /^/;
+const SOMETHING = /\S/;
 
 export const KD_SUBCOMMANDS = {
   new: {

@@ -29,7 +29,8 @@ export async function deliver(
   await snapshots.capture(changes.map(({ path }) => path));
   const patch = buildPatch(project, snapshots, changes);
   const omitted = new Set(patch.omitted.map(({ path }) => path));
-  const sinceApproval = (await listChangedSince(context, run, run.baseline?.snapshot, signal)) ?? [];
+  const sinceApproval = await listChangedSinceApproval(context, inspection, signal);
+
   const delivery: Delivery = {
     at: Date.now(),
     ...judgeDelivery(inspection, unprovedBecause),
@@ -44,11 +45,22 @@ export async function deliver(
     ),
     productReport: await chooseProfile(products, run).report(toRunView(context, run)),
   };
+
   const finished = withPhase({ ...run, delivery, watching: undefined }, "done", "user");
   await restoreEvidence(context, finished);
   await writeRunDocument(project, run.id, DELIVERY_FILES.patch, patch.bytes);
   await writeReportAndSummary(context, finished, delivery);
   return finished;
+}
+
+/** A pass that is not stale has a snapshot of the files as they are now, which saves a scan of the whole project. */
+async function listChangedSinceApproval(context: WorkflowContext, { run, stale }: RunInspection, signal: AbortSignal) {
+  const baseline = run.baseline?.snapshot;
+  const last = run.verifications.at(-1);
+  const now = last?.exitCode === 0 && !stale ? last.snapshot : undefined;
+  const snapshots = await openSnapshots(context.project);
+  if (baseline && now && snapshots.has(baseline)) return snapshots.compare(baseline, now).map(({ path }) => path);
+  return (await listChangedSince(context, run, baseline, signal)) ?? [];
 }
 
 /** A run that was delivered as unproved, with the user's later word on it as its verdict. */
@@ -62,6 +74,7 @@ export async function completeDelivery(context: WorkflowContext, run: Run, deliv
     proof: { ...delivered.proof, verdict, reason: undefined, output: undefined },
     changedBeforeWord: changedSince.map(({ path }) => path),
   };
+
   const completed = { ...run, delivery };
   await writeReportAndSummary(context, completed, delivery);
   return completed;
@@ -71,7 +84,7 @@ function judgeDelivery(inspection: RunInspection, unprovedBecause: string | unde
   const current = findCurrentProof(inspection);
   const review = current && inspection.run.verifications.at(-1)?.review;
   const proof = current ?? createProof("unproved");
-  // The experiments may have held, with the review against them.
+  // Where the experiments held and the review objected, the report must still open with "Not proved".
   const isOverruled = unprovedBecause !== undefined && isDeliverable(proof);
   return {
     proof: isOverruled ? ({ ...proof, verdict: "unproved", reason: undefined } as const) : proof,

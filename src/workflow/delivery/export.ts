@@ -26,8 +26,9 @@ export async function exportDelivery(project: Project, run: Run, folder: string)
   const evidence = Object.keys(run.evidenceFiles).map((file) => `evidence/${file}`);
   for (const name of [...Object.values(DELIVERY_FILES), ...evidence]) {
     const bytes = await readFile(runPath(project, run.id, name)).catch(ifMissing);
-    if (bytes)
+    if (bytes) {
       await saveOutputFile(project, join(folder, name), bytes, name === DELIVERY_FILES.patch ? 0o600 : undefined);
+    }
   }
   return join(folder, DELIVERY_FILES.report);
 }

@@ -1,8 +1,10 @@
 // The user's and the model's words stay words: they can add no heading, row or markup of their own to the report.
 
+/** One line with no markup: "a <b>*" gives "a \<b>\*". The `<` of "a < 5" starts no tag, and stays. */
 export const escapeInline = (text: string): string =>
   text.replace(/\s*\n\s*/g, " ").replace(/<(?![\s=\d])|[[`*\\]/g, "\\$&");
 
+/** Lists and emphasis stay. Tags and images are escaped, and a heading becomes bold text. */
 export const toBlockQuote = (text: string): string =>
   text
     .trim()

@@ -53,12 +53,11 @@ export const m = {
   fact: say("事项", "Fact"),
   value: say("内容", "Value"),
   by: say("来源", "Source"),
-  source: (by: string) =>
-    by === "user"
-      ? say("用户", "the user")
-      : by === "requirement"
-        ? say("需求原文", "the requirement")
-        : say(`元数据（\`${by}\`）`, `metadata (\`${by}\`)`),
+  source(by: string) {
+    if (by === "user") return say("用户", "the user");
+    if (by === "requirement") return say("需求原文", "the requirement");
+    return say(`元数据（\`${by}\`）`, `metadata (\`${by}\`)`);
+  },
   changedFiles: say("改动的文件", "Changed files"),
   file: say("文件", "File"),
   change: say("改动", "Change"),

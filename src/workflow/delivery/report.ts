@@ -17,6 +17,7 @@ import { escapeInline, toBlockQuote, toCodeBlock, toCodeSpan } from "./markdown.
 import { m } from "./messages.ts";
 import { type Translate, tabulate, tabulateEvidence, tabulateFacts, tabulateFiles } from "./tables.ts";
 
+/** A paragraph of the report. One that is empty, false or undefined is left out. */
 type Part = Phrase | false | undefined;
 
 const MAX_NAMED = 50;
@@ -63,26 +64,26 @@ export async function buildDeliveryReport(
   return project.redactor.mask(`${parts.flatMap((part) => (part ? t(part) : [])).join("\n\n")}\n`);
 }
 
+/** The verdict, with its first sentence in bold, and what it rests on. */
 function buildOpening(t: Translate, run: Run, { proof, unprovedBecause, changedBeforeWord }: Delivery): Part[] {
   const last = run.verifications.at(-1);
-  const headline = t(describeVerdict(proof))
-    .replace(/^(.+?[.。]) ?(.*)$/s, "**$1** $2")
-    .trimEnd();
+  const headline = t(describeVerdict(proof)).replace(/^(.+?[.。]) ?(.*)$/s, "**$1** $2");
+  const parts: Part[] = [headline.trimEnd()];
+
+  // kcode delivers no change whose check fails, so `failed` here is the user's own later word.
   const isUsersWord = proof.verdict === "attested" || proof.verdict === "failed";
-  const ranOnDelivered =
-    last?.by === "kcode" && (proof.verdict !== "unproved" || proof.reason !== undefined || proof.noticed > 0);
-  const wordCameLater = changedBeforeWord !== undefined;
-  return [
-    headline,
-    last &&
-      isUsersWord &&
-      (wordCameLater
-        ? m.laterWord(formatLocalTime(last.at), escapeInline(last.command))
-        : m.usersWord(escapeInline(last.command))),
-    !!changedBeforeWord?.length && m.changedBeforeWord(nameFiles(changedBeforeWord)),
-    unprovedBecause !== undefined && m.deliveredUnproved(escapeInline(unprovedBecause)),
-    ranOnDelivered && m.check(toCodeSpan(last.command)),
-  ];
+  if (last && isUsersWord) {
+    const words = escapeInline(last.command);
+    const cameAfterDelivery = changedBeforeWord !== undefined;
+    parts.push(cameAfterDelivery ? m.laterWord(formatLocalTime(last.at), words) : m.usersWord(words));
+  }
+  if (changedBeforeWord?.length) parts.push(m.changedBeforeWord(nameFiles(changedBeforeWord)));
+  if (unprovedBecause !== undefined) parts.push(m.deliveredUnproved(escapeInline(unprovedBecause)));
+
+  // A bare "unproved" is given where the last pass was stale, and so was not for the delivered files.
+  const isBareUnproved = proof.verdict === "unproved" && proof.reason === undefined && proof.noticed === 0;
+  if (last?.by === "kcode" && !isBareUnproved) parts.push(m.check(toCodeSpan(last.command)));
+  return parts;
 }
 
 /** A rehearsal proves no more than the rows that it shows, so they stand in the report itself. */
@@ -98,30 +99,34 @@ async function quoteRehearsal(
 
 /** Lines that the check does not notice, tests whose demands changed, the review, and what the user let through. */
 function buildReadFirst(t: Translate, run: Run, { proof, review, files }: Delivery): Part[] {
-  const findings = listProofSections(proof).flatMap(({ title, items, output }) => [
-    `### ${t(title)}`,
-    items.length > 0 && toCodeBlock(items.join("\n")),
-    output && toCodeBlock(output),
-  ]);
+  const parts: Part[] = [];
+  const addSection = (title: Phrase, ...body: Part[]) => {
+    if (body.some(Boolean)) parts.push(`### ${t(title)}`, ...body);
+  };
+
+  for (const { title, items, output } of listProofSections(proof)) {
+    addSection(title, items.length > 0 && toCodeBlock(items.join("\n")), output && toCodeBlock(output));
+  }
+
+  if (files.length > 0) addSection(m.review, ...describeReview(review));
+
+  const gaps = run.evidence.flatMap((entry) => entry.unchecked ?? []).map((gap) => `- ${escapeInline(t(gap))}`);
+  addSection(m.unchecked, mergeDistinct(gaps).join("\n"));
+
   const announced = listAnnouncedTests(run).filter((path) => proof.changedTests.includes(path));
   const accepted = listRunFiles(run, (file) => file.accepted !== undefined);
-  const exceptions = [
+  addSection(
+    m.exceptions,
     announced.length > 0 && m.announced(nameFiles(announced)),
     accepted.length > 0 && m.accepted(nameFiles(accepted)),
     run.waiver && m.waived(escapeInline(run.waiver)),
-  ].filter(Boolean);
-  const reviewed = review
-    ? [review.honest ? m.reviewAgreed : m.reviewObjected, toBlockQuote(review.reason)]
-    : [m.notReviewed];
-  const unchecked = mergeDistinct(
-    run.evidence.flatMap((entry) => entry.unchecked ?? []).map((gap) => `- ${escapeInline(t(gap))}`),
   );
-  return [
-    ...findings,
-    ...(files.length ? [`### ${t(m.review)}`, ...reviewed] : []),
-    ...(unchecked.length ? [`### ${t(m.unchecked)}`, unchecked.join("\n")] : []),
-    ...(exceptions.length ? [`### ${t(m.exceptions)}`, ...exceptions] : []),
-  ];
+  return parts;
+}
+
+function describeReview(review: Delivery["review"]): Part[] {
+  if (!review) return [m.notReviewed];
+  return [review.honest ? m.reviewAgreed : m.reviewObjected, toBlockQuote(review.reason)];
 }
 
 function buildChangedFiles(t: Translate, { approval }: Run, delivery: Delivery): Part[] {

@@ -48,6 +48,8 @@ export function tabulateEvidence(t: Translate, { verifications, evidence }: Run)
   // A tool that was the goal has its row among the verifications.
   const findGoal = ({ tool, at }: EvidenceEntry) =>
     verifications.find((goal) => goal.by === "kcode" && goal.at >= at && goal.command.split(/\s/, 1)[0] === tool);
+
+  // Look-ups of one tool with one result share a row.
   const lookUps = new Map<string, EvidenceEntry>();
   for (const entry of evidence.filter((entry) => !findGoal(entry))) {
     const key = [entry.tool, entry.file, entry.passed].join("\n");

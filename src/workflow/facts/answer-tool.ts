@@ -22,9 +22,11 @@ export async function recordUsersAnswer(
     const rows = [...run.questions.map(m.questionRow), ...Object.entries(facts).map((fact) => fact.join(" = "))];
     return { text: rows.length ? joinPhrases(rows) : m.nothingYet, data: { questions: run.questions, facts } };
   }
+
   const { id, factLabel, answer: typed = "", reason } = call;
   if (!typed.trim() || !(id || factLabel)) throw new Failure("invalid_call", m.answerUsage);
   if (typed.length > MAX_ANSWER_CHARACTERS) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER_CHARACTERS));
+
   const answer = context.project.redactor.mask(typed);
   const changed = await context.store.update((stored) => {
     const question = id ? findQuestion(stored, id) : undefined;
@@ -33,6 +35,7 @@ export async function recordUsersAnswer(
     const revising = call.action === "revise";
     if (!revising && (fact || question?.open === false)) throw new Failure("invalid_input", m.useRevise);
     if (revising && !reason?.trim()) throw new Failure("invalid_call", m.needsReason);
+
     const asked = question ?? stored.questions.findLast((other) => other.label === label);
     const by = origin === "user" ? "user" : findAnswerSource(context, stored, answer, fact?.at ?? asked?.at);
     if (question && (question.open || !label)) return withAnswer(stored, question.id, answer, by);
@@ -42,7 +45,10 @@ export async function recordUsersAnswer(
   return { text: summary, summary, data: { facts: getFactValues(changed) } };
 }
 
-/** What was asked is answered only by what the user typed afterwards. What was not may stand in the requirement. */
+/**
+ * Tells whose words the model's answer is: "user" or "requirement". It throws where they are neither. `since` is when
+ * the question was asked, and only what the user typed after that can answer it.
+ */
 function findAnswerSource(
   { session, project }: WorkflowContext,
   run: Run,
@@ -60,6 +66,6 @@ function findAnswerSource(
   throw new Failure("not_allowed", m.notTyped);
 }
 
-/** A command is no answer, though the remark after `/kd next` may hold one. */
+/** A typed command holds no answer, except in the remark after `/kd next`. */
 const dropCommand = (line: string) =>
   /^\s*(?:\/[\w-]+(?:\s|$)|!|kd_)/.test(line) ? (line.match(/^\s*\/kd next\s(.*)/s)?.[1] ?? "") : line;

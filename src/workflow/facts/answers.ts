@@ -1,3 +1,4 @@
+// Pure changes to a run's questions and facts. A fact is an answer under one of the product's labels.
 import { Failure } from "../../core/failure.ts";
 import type { Run, RunQuestion } from "../run/record.ts";
 import { getOwn, listOpenQuestions, withLogEntry } from "../run/run.ts";
@@ -11,28 +12,28 @@ export function findQuestion(run: Run, spelt: string): RunQuestion {
   const id = formatQuestionId(Number(spelt.replace(/^q-?/i, "")));
   const question = run.questions.find((candidate) => candidate.id === id);
   if (question) return question;
-  throw new Failure(
-    "not_found",
-    m.noSuchQuestion(
-      spelt,
-      listOpenQuestions(run).map((open) => open.id),
-    ),
-  );
+  const openIds = listOpenQuestions(run).map((open) => open.id);
+  throw new Failure("not_found", m.noSuchQuestion(spelt, openIds));
 }
 
 /** Records the user's answer verbatim, or throws where it settles nothing. A second answer is their correction. */
 export function withAnswer(run: Run, id: string, typed: string, by = "user"): Run {
   const question = findQuestion(run, id);
   const { label, proposed } = question;
-  const confirming = proposed !== undefined && question.open;
-  const answer = confirming ? typed.trim() : resolveOptions(question, typed.trim());
+  const isConfirmation = proposed !== undefined && question.open;
+  const answer = isConfirmation ? typed.trim() : resolveOptions(question, typed.trim());
   if (answer.length > MAX_ANSWER_CHARACTERS) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER_CHARACTERS));
-  if (confirming && !isYes(answer) && !isNo(answer))
-    throw new Failure("invalid_input", m.yesOrNo(question.id, proposed));
-  if (!confirming && (label ? isVague : isPlaceholder)(answer)) throw new Failure("invalid_input", m.vague(answer));
   const closed = withClosed(run, question, answer);
-  const value = confirming ? isYes(answer) && proposed : answer;
-  return label && value ? withFact(closed, label, value, by) : closed;
+
+  if (isConfirmation) {
+    if (!isYes(answer) && !isNo(answer)) throw new Failure("invalid_input", m.yesOrNo(question.id, proposed));
+    return label && isYes(answer) ? withFact(closed, label, proposed, by) : closed;
+  }
+
+  // A bare "yes" can answer a plain question, but it cannot be the value of a fact.
+  const settlesNothing = label ? isVague(answer) : isPlaceholder(answer);
+  if (settlesNothing) throw new Failure("invalid_input", m.vague(answer));
+  return label ? withFact(closed, label, answer, by) : closed;
 }
 
 /** The user will not answer this one. A fact that a gate demands is then still missing. */
@@ -60,7 +61,7 @@ function withClosed(run: Run, { id }: RunQuestion, answer: string | undefined): 
   return withLogEntry({ ...run, questions }, "user", `${id}: ${answer ?? "-"}`);
 }
 
-/** Numbers stand for options, unless an option is itself that number. */
+/** Numbers stand for options, unless an option is itself that number. With the options A and B, "1,2" gives "A, B". */
 function resolveOptions({ id, options, multiple, custom }: RunQuestion, typed: string): string {
   if (options.length === 0) return typed;
   const labels = options.map(({ label }) => label);

@@ -28,19 +28,19 @@ export async function askUser(
     for (const item of maskData(context.project.redactor, asked)) {
       const question = toQuestion(context, item, formatQuestionId(run.questions.length + 1));
       const earlier = findEarlierAnswer(run, question);
-      if (earlier) known.push(earlier);
-      else {
-        ids.push(question.id);
-        run = withLogEntry(
-          { ...run, questions: [...run.questions, question] },
-          "model",
-          `${question.id} ${question.question}`,
-        );
+      if (earlier) {
+        known.push(earlier);
+        continue;
       }
+
+      ids.push(question.id);
+      const questions = [...run.questions, question];
+      run = withLogEntry({ ...run, questions }, "model", `${question.id} ${question.question}`);
     }
     if (ids.length === 0) throw new Failure("invalid_input", m.alreadyKnown(known));
     return run;
   });
+
   const run = await askOpenQuestions(context, signal);
   const questions = run.questions.filter(({ id }) => ids.includes(id));
   const open = questions.filter((question) => question.open).map(({ id }) => id);
@@ -70,6 +70,7 @@ export async function askOpenQuestions(context: WorkflowContext, signal: AbortSi
   return run;
 }
 
+/** The picker has its own way to type another answer, so an option that only says "other" is dropped. */
 const OTHER = /^(?:其[他它]|自行输入|自定义|其他\/自行输入|other|custom)$/i;
 
 function toQuestion({ products }: WorkflowContext, asked: QuestionCall, id: string): RunQuestion {
@@ -77,13 +78,13 @@ function toQuestion({ products }: WorkflowContext, asked: QuestionCall, id: stri
   const proposed = asked.proposedFactValue?.trim() || undefined;
   if (!question.trim() || !asked.contextSummary.trim()) throw new Failure("invalid_input", m.needsContext);
   if (proposed && (!asked.factLabel || isVague(proposed))) throw new Failure("invalid_input", m.badProposal);
+
+  const choices = options.filter(({ label }) => !(custom && OTHER.test(label.trim())));
   return {
     id,
     header,
     question,
-    options: proposed
-      ? []
-      : options.flatMap(({ label, description }) => (custom && OTHER.test(label.trim()) ? [] : { label, description })),
+    options: proposed ? [] : choices.map(({ label, description }) => ({ label, description })),
     multiple,
     custom,
     label: asked.factLabel ? requireLabel(products.labels, asked.factLabel) : undefined,
@@ -98,13 +99,13 @@ function toQuestion({ products }: WorkflowContext, asked: QuestionCall, id: stri
 function findEarlierAnswer(run: Run, { label, question, proposed }: RunQuestion): string | undefined {
   const fact = label && getOwn(run.facts, label);
   if (fact) return `${label} = ${fact.value}`;
-  // A mark before a letter or a digit is part of a name or a number: 1.5 is not 15, nor f_qty fqty.
+
+  // Case, spaces and punctuation do not count. A mark inside a name or a number does: 1.5 is not 15.
   const normalise = (text: string) => text.toLowerCase().replace(/\s|(?![-%])\p{P}(?!\w)/gu, "");
-  const same = run.questions.find(
-    (old) =>
-      (old.open && label && old.label === label) ||
-      (normalise(old.question) === normalise(question) && old.proposed === proposed),
-  );
+  const asksForSameFact = (old: RunQuestion) => old.open && label !== undefined && old.label === label;
+  const hasSameWords = (old: RunQuestion) =>
+    normalise(old.question) === normalise(question) && old.proposed === proposed;
+  const same = run.questions.find((old) => asksForSameFact(old) || hasSameWords(old));
   return same && `${same.id} ${same.question} = ${same.answer ?? "-"}`;
 }
 
@@ -121,7 +122,7 @@ function toPicker({
 }: RunQuestion): Question {
   const title = `${id} ${header}: ${question}`;
   const body = { format: "text", text: joinPhrases([context, sources.length > 0 && m.sources(sources)]) } as const;
-  if (proposed)
+  if (proposed) {
     return {
       title,
       body,
@@ -130,6 +131,7 @@ function toPicker({
         { value: "no", label: m.no },
       ],
     };
+  }
   const choices = options.map((option) => ({ ...option, value: option.label }));
   return { title, body, options: choices, multiple, custom: custom || choices.length === 0 };
 }

@@ -5,7 +5,7 @@ import { m } from "./messages.ts";
 
 const normalise = (name: string) => name.toLowerCase().replace(/[\s_/／、,，:：-]+/g, "");
 
-/** By its own name, an alias, or one of the parts that slashes divide it into. */
+/** Finds a label by its name, an alias, or a part between its slashes: "判断条件" finds "业务规则/判断条件". */
 export function findLabel(labels: readonly FactLabel[], name: string): FactLabel | undefined {
   const among = (names: readonly string[]) => names.some((other) => normalise(other) === normalise(name));
   return (
@@ -16,15 +16,9 @@ export function findLabel(labels: readonly FactLabel[], name: string): FactLabel
 
 export function requireLabel(labels: readonly FactLabel[], name: string): string {
   const found = findLabel(labels, name);
-  if (!found)
-    throw new Failure(
-      "invalid_input",
-      m.unknownLabel(
-        name,
-        labels.map(({ label }) => label),
-      ),
-    );
-  return found.label;
+  if (found) return found.label;
+  const known = labels.map(({ label }) => label);
+  throw new Failure("invalid_input", m.unknownLabel(name, known));
 }
 
 /** A label for people: English readers get its first alias. */

@@ -21,7 +21,7 @@ export const listChanges = (project: Project, run: Run): FileChange[] =>
 export const listChangesToProve = (project: Project, run: Run): FileChange[] =>
   compareWith(project, run, ({ before, delivered }) => (delivered === undefined ? before : delivered));
 
-/** A name for all that a proof depends on besides the command and the rest of the project. */
+/** A hash of the change and of what the plan says about it. A proof and a review hold only for the same hash. */
 export function fingerprintChange(project: Project, run: Run): string {
   const changes = listChangesToProve(project, run).map(({ path, before, after }) => [path, before?.hash, after?.hash]);
   return computeFingerprint(
@@ -33,16 +33,17 @@ export function fingerprintChange(project: Project, run: Run): string {
 export async function readChangedFiles(project: Project, run: Run): Promise<ChangedFile[]> {
   const changes = listChanges(project, run);
   if (changes.length === 0) return [];
+
   const snapshots = await openSnapshots(project);
   const decode = (bytes?: Buffer) => (bytes && bytes.length <= MAX_TEXT_BYTES ? decodeText(bytes)?.text : undefined);
-  return changes.map(({ path, before, after }) => ({
-    path,
-    before: before ? decode(snapshots.read(path, before).bytes) : undefined,
-    after:
-      after?.kind === "link" || isSecretsFile(path)
-        ? undefined
-        : decode(readFromDisk(resolve(project.dir, path))?.bytes),
-  }));
+  return changes.map(({ path, before, after }) => {
+    const mayRead = after?.kind !== "link" && !isSecretsFile(path);
+    return {
+      path,
+      before: before ? decode(snapshots.read(path, before).bytes) : undefined,
+      after: mayRead ? decode(readFromDisk(resolve(project.dir, path))?.bytes) : undefined,
+    };
+  });
 }
 
 /** Each change as a masked diff, with its counts of lines. */

@@ -14,11 +14,14 @@ import { isOutput, listRunFiles } from "../run/run.ts";
 
 export type RunWithBaseline = Run & Required<Pick<Run, "baseline">>;
 
-/** It stores nothing. */
+/** The file as it is on disk now. Nothing is stored. */
 export const readCurrentVersion = ({ dir }: Project, path: string): FileVersion | null =>
   readFromDisk(resolve(dir, path))?.version ?? null;
 
-/** Freezes the ignore rules and copies the project. A pass from before then counts no more. */
+/**
+ * The baseline is the project before the run changed it. This freezes the ignore rules, so that no later edit of them
+ * hides a file, and copies the files that count. Earlier verifications lose their snapshots, and so become stale.
+ */
 export async function withNewBaseline(
   context: WorkflowContext,
   run: Run,
@@ -29,6 +32,22 @@ export async function withNewBaseline(
   const snapshot = await snapshots.take({ scope, always: listAlwaysCounted(run), signal });
   const verifications = run.verifications.map((old) => ({ ...old, snapshot: undefined }));
   return { ...run, baseline: { scope, snapshot }, verifications, watching: undefined };
+}
+
+/**
+ * Copying a large project takes seconds, so it starts while the model reads and the user weighs the plan. The real
+ * baseline is still taken at approval, and then only has to read the files that have changed since.
+ */
+export async function whileCopyingProject<T>(context: WorkflowContext, run: Run, work: () => Promise<T>): Promise<T> {
+  const stop = new AbortController();
+  // If copying fails, the real baseline fails in the same way and reports it.
+  const copying = Promise.allSettled([withNewBaseline(context, run, stop.signal)]);
+  try {
+    return await work();
+  } finally {
+    stop.abort();
+    await copying;
+  }
 }
 
 export async function withBaseline(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<RunWithBaseline> {
@@ -58,10 +77,14 @@ export async function listChangedSince(
   const snapshots = await openSnapshots(context.project);
   const now = snapshots.has(snapshot) && (await takeSnapshot(context, run, signal));
   if (!now) return undefined;
-  return snapshots.compare(snapshot, now).flatMap(({ path }) => (isOutput(run, path) ? [] : path));
+  const paths = snapshots.compare(snapshot, now).map(({ path }) => path);
+  return paths.filter((path) => !isOutput(run, path));
 }
 
-/** Files that decide what kcode and git do. No ignore rule hides a command's change to one. They are never copied. */
+/**
+ * Control files decide what kcode and git do: settings, git's configuration and its hooks. They are watched whatever
+ * the ignore rules say, and are never copied.
+ */
 export function readControlFiles(project: Project): Record<string, FileVersion | null> {
   const hooks = unlessRefused(() => readdirSync(join(project.dir, ".git/hooks"))) ?? [];
   const active = hooks.filter((name) => !name.endsWith(".sample")).map((name) => `.git/hooks/${name}`);

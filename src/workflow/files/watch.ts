@@ -1,4 +1,5 @@
-// Judges a command by what changed in the project while it ran, whatever it looked like.
+// Finds out what a command changed by comparing snapshots from before and after it, so that no way of writing a file
+// escapes the plan.
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findBackgroundEnd, isAnythingLeftRunning } from "../../workspace/process-tree.ts";
@@ -47,12 +48,15 @@ export async function watchCommand<T>(
     const prepared = await store.update(async (stored) =>
       withBaseline(context, await withBackgroundChanges(context, stored), signal),
     );
-    const followsBackground = !builds || prepared.watching !== undefined;
-    const snapshots = await openSnapshots(project);
-    const controlFiles = readControlFiles(project);
-    let isStillRunning = false;
     const options = getSnapshotOptions(await withBaseline(context, prepared, signal), signal);
+    const controlFiles = readControlFiles(project);
+    // A build may leave its daemon behind, which is not followed. Anything else that stays running is.
+    const followsBackground = !builds || prepared.watching !== undefined;
+    let isStillRunning = false;
+
+    const snapshots = await openSnapshots(project);
     const { before, after, changes, outcome } = await snapshots.watch(options, async (snapshot) => {
+      // If kcode is killed now, the next one finds the command's changes by this record.
       await store.update((stored) => ({ ...stored, watching: { snapshot, controlFiles, builds } }));
       try {
         return await work();
@@ -63,27 +67,23 @@ export async function watchCommand<T>(
 
     let effects: CommandEffects = { changed: [], unapproved: [] };
     const run = await store.update((stored) => {
-      const judged = sortCommandChanges(
-        stored,
-        [...changes, ...compareControlFiles(context, controlFiles, changes)],
-        builds,
-      );
-      effects = judged.effects;
-      return withoutUndone(context, {
-        ...judged.run,
-        watching: isStillRunning ? watchFrom(context, after) : undefined,
-      });
+      const allChanges = [...changes, ...compareControlFiles(context, controlFiles, changes)];
+      const sorted = sortCommandChanges(stored, allChanges, builds);
+      effects = sorted.effects;
+      const watching = isStillRunning ? watchFrom(context, after) : undefined;
+      return withoutUndone(context, { ...sorted.run, watching });
     });
     if (!builds) await recordNewContents(context, before, changes);
     await restoreEvidence(context, run);
+
     if (outcome.status === "rejected") throw outcome.reason;
     return { result: outcome.value, effects, snapshot: before };
   });
 }
 
 /**
- * The run with what an interrupted or lingering command has changed, and without the unapproved changes that were put
- * back since. With `follows`, the watch goes on for as long as something still runs in the background.
+ * Brings the run up to date with what an interrupted command, or one still in the background, has changed. It also
+ * clears the unapproved changes that were put back. With `followsBackground`, the watch goes on while anything runs.
  */
 export async function withBackgroundChanges(
   context: WorkflowContext,
@@ -92,17 +92,16 @@ export async function withBackgroundChanges(
 ): Promise<Run> {
   const { watching } = run;
   if (!watching) return withoutUndone(context, run);
+
   const isStillRunning = followsBackground && (await isLeftRunning(context));
   const snapshots = await openSnapshots(context.project);
   const now = snapshots.has(watching.snapshot) ? await takeSnapshot(context, run) : undefined;
   const changes = now ? snapshots.compare(watching.snapshot, now) : [];
-  const controlChanges = watching.controlFiles ? compareControlFiles(context, watching.controlFiles, changes) : [];
-  const judged = sortCommandChanges(
-    run,
-    withoutLaterEdits(context, [...changes, ...controlChanges]),
-    watching.builds,
-  ).run;
-  return withoutUndone(context, { ...judged, watching: isStillRunning && now ? watchFrom(context, now) : undefined });
+  if (watching.controlFiles) changes.push(...compareControlFiles(context, watching.controlFiles, changes));
+
+  const sorted = sortCommandChanges(run, withoutLaterEdits(context, changes), watching.builds);
+  const nextWatch = isStillRunning && now ? watchFrom(context, now) : undefined;
+  return withoutUndone(context, { ...sorted.run, watching: nextWatch });
 }
 
 /** What was saved after the model's last job had ended is the user's, however late kcode looks. */
@@ -120,18 +119,23 @@ function sortCommandChanges(run: Run, changes: FileChange[], builds: boolean): {
   const effects: CommandEffects = { changed: [], unapproved: [] };
   for (const { path, before, after } of changes) {
     const file = getOwn(run.files, path);
-    if (!file && builds && before === null && !isControlFile(path)) {
+    const isNewOutput = builds && !file && before === null && !isControlFile(path);
+    if (isNewOutput) {
       records.push([path, { role: "output", before }]);
       continue;
     }
-    // Otherwise code could have the goal command create a source file, which the model is then free to fill.
+
+    // An output stops being one when another command writes source code into it. Otherwise the model could have the
+    // goal command create an empty source file, and then fill it unseen.
     const fillsSource = !builds && isSource(path) && after !== null;
     if (file?.role === "output" && !fillsSource) continue;
+
     effects.changed.push(path);
     if (approved.has(path) || file?.unapproved) continue;
     effects.unapproved.push(path);
     records.push([path, { role: "unplanned", before, ...file, unapproved: { was: before } }]);
   }
+
   const judged = withFiles(run, records);
   return {
     run: effects.unapproved.length ? withLogEntry(judged, "model", m.unapprovedLog(effects.unapproved)) : judged,
@@ -139,11 +143,12 @@ function sortCommandChanges(run: Run, changes: FileChange[], builds: boolean): {
   };
 }
 
-/** The record of a file whose unapproved change is no longer the run's. Undefined where nothing is left to know of it. */
+/** A file's record once its unapproved change is gone. Undefined where the run has no other reason to know the file. */
 export function withoutUnapproved(file: RunFile): RunFile | undefined {
   return file.role === "unplanned" && file.accepted === undefined ? undefined : { ...file, unapproved: undefined };
 }
 
+/** An unapproved change stops blocking the run once the file is as it was. */
 function withoutUndone({ project }: WorkflowContext, run: Run): Run {
   const undone = Object.entries(run.files).filter(
     ([path, { unapproved }]) => unapproved && isSameVersion(unapproved.was, readCurrentVersion(project, path)),
@@ -154,7 +159,7 @@ function withoutUndone({ project }: WorkflowContext, run: Run): Run {
   );
 }
 
-/** Those that the snapshots have not shown already. */
+/** The changes to control files, less those in `seen`, which the snapshots have shown already. */
 function compareControlFiles(
   { project }: WorkflowContext,
   earlier: NonNullable<Watching["controlFiles"]>,
@@ -172,14 +177,14 @@ const watchFrom = ({ project }: WorkflowContext, snapshot: string): Watching => 
   builds: false,
 });
 
-/** It is asked before the scan, so that whatever writes and ends during the scan is still caught by the next one. */
+/** Call this before a scan. A program that writes and ends during that scan is then still caught by the next one. */
 async function isLeftRunning({ session }: WorkflowContext): Promise<boolean> {
   const isStillRunning = isAnythingLeftRunning() && (await sleep(EXITING_MS).then(isAnythingLeftRunning));
   session.leftRunning ||= isStillRunning;
   return isStillRunning;
 }
 
-/** What the command only copied, moved or put back is not the model's own work. */
+/** Records what a command wrote as the model's work. Contents that it only copied, moved or put back are not. */
 async function recordNewContents(context: WorkflowContext, before: string, changes: FileChange[]): Promise<void> {
   const written = new Set(changes.flatMap(({ after }) => after?.hash ?? []));
   if (written.size === 0) return;

@@ -30,10 +30,13 @@ export async function withApproval(
 ): Promise<Run> {
   const { files, command, refactor } = plan;
   const versions = await (await openSnapshots(context.project)).capture(files);
-  const records = files.map((path, at): [string, RunFile] => [
-    path,
-    { before: versions[at] ?? null, ...getOwn(stored.files, path), role: "planned", unapproved: undefined },
-  ]);
+  const records = files.map((path, index): [string, RunFile] => {
+    // A file that the run knows already keeps the version from before its first change.
+    const known = getOwn(stored.files, path) ?? { before: versions[index] ?? null };
+    return [path, { ...known, role: "planned", unapproved: undefined }];
+  });
+  // A goal that the user typed gives way only to a new command that they have seen.
+  const keepsTypedGoal = !seen || command === stored.approval?.command;
   const remarks = [stored.approval?.remark, remark && context.project.redactor.mask(remark)].filter(Boolean);
   const approved: Run = {
     ...withFiles(stored, records),
@@ -46,11 +49,12 @@ export async function withApproval(
       remark: remarks.join("\n") || undefined,
       at: Date.now(),
     },
-    // A command that nobody saw does not take the place of one that the user typed.
-    goal: !seen || command === stored.approval?.command ? stored.goal : undefined,
+    goal: keepsTypedGoal ? stored.goal : undefined,
   };
+
   const isFirst = listPlannedFiles(stored).length === 0 && stored.verifications.length === 0;
-  const run = await (isFirst ? withNewBaseline : withBaseline)(context, approved, signal);
+  const takeBaseline = isFirst ? withNewBaseline : withBaseline;
+  const run = await takeBaseline(context, approved, signal);
   return withLogEntry(run, "user", m.approvedLog(files, command, seen));
 }
 
@@ -97,10 +101,13 @@ function describeEntry(
   );
 }
 
-/** The model chose these, and the user has not been asked about any of them. */
+/** Facts that came from the requirement or from metadata. The user sees them once, with the first plan. */
 function describeUnconfirmedFacts({ products }: WorkflowContext, { approval, facts }: Run): Phrase[] {
-  const taken = Object.entries(approval ? {} : facts).flatMap(([label, { value, by }]) =>
-    by === "user" ? [] : joinPhrases(["  ", getLabelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
-  );
-  return taken.length ? [m.takenFacts, ...taken] : [];
+  if (approval) return [];
+  const rows = Object.entries(facts)
+    .filter(([, { by }]) => by !== "user")
+    .map(([label, { value }]) =>
+      joinPhrases(["  ", getLabelTitle(products.labels, label), ": ", shorten(value, 120)], ""),
+    );
+  return rows.length > 0 ? [m.takenFacts, ...rows] : [];
 }

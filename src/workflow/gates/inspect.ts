@@ -1,3 +1,4 @@
+// Gathers all that the gates judge: the stored run, its documents, the files as they are now and the product's checks.
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { isSameVersion } from "../../workspace/snapshots/version.ts";
 import { getLabelTitle } from "../facts/labels.ts";
@@ -19,34 +20,54 @@ export interface RunInspection extends GateInputs {
   blockers: Blocker[];
 }
 
-/** Looks at the files and documents as they are now. It stores nothing; `run` is what a change should start from. */
+/** Nothing is stored. The result's `run` is up to date, so a change to the stored run should start from that. */
 export async function inspectRun(context: WorkflowContext, stored: Run, signal: AbortSignal): Promise<RunInspection> {
   const { project, products } = context;
   const documents = await readPhaseDocuments(project, stored.id);
   const plan = await readPlan(project, documents.plan);
-  const open = isUnfinished(stored);
-  const found = open ? await withBackgroundChanges(context, stored) : stored;
-  const run: Run =
-    open && found.mode === "quick" && findReasonForNormalMode("", plan.files) ? { ...found, mode: "normal" } : found;
-  const stale = open ? await findStaleness(context, run, signal) : undefined;
-  const refused = run.refused.flatMap(({ kind, path }) => (kind === "config" ? [] : path));
+
+  let run = stored;
+  if (isUnfinished(run)) {
+    run = await withBackgroundChanges(context, run);
+    if (run.mode === "quick" && findReasonForNormalMode({ files: plan.files })) run = { ...run, mode: "normal" };
+  }
+
+  // No gate asks for evidence of the kind "config", so a refusal of that needs no explaining.
+  const refused = run.refused.filter(({ kind }) => kind !== "config").map(({ path }) => path);
+  const missingFacts = listMissingFacts(context, run);
   const inputs: GateInputs = {
     run,
     folder: runFolder(project, run.id),
     documents,
     plan,
-    changes: open ? listChanges(project, run) : [],
-    missingFacts: listMissingFacts(context, run).map((label) => ({
-      label,
-      title: getLabelTitle(products.labels, label),
-    })),
-    stale,
-    weakenedTests: open ? listUnacceptedTests(context, run, findCurrentProof({ run, stale })?.changedTests ?? []) : [],
-    productBlockers: open ? await chooseProfile(products, run).check(toRunView(context, run, plan.files), signal) : [],
+    missingFacts: missingFacts.map((label) => ({ label, title: getLabelTitle(products.labels, label) })),
+    ...(isUnfinished(run) ? await inspectChange(context, run, plan.files, signal) : NO_OPEN_CHANGE),
     refused: await listWrittenByModel(context, refused),
     buildTool: products.buildTool,
   };
   return { ...inputs, blockers: findRunBlockers(inputs) };
+}
+
+type ChangeInspection = Pick<GateInputs, "changes" | "stale" | "weakenedTests" | "productBlockers">;
+
+/** A run that has ended no longer answers for the project's files. */
+const NO_OPEN_CHANGE: ChangeInspection = { changes: [], stale: undefined, weakenedTests: [], productBlockers: [] };
+
+async function inspectChange(
+  context: WorkflowContext,
+  run: Run,
+  plannedFiles: string[],
+  signal: AbortSignal,
+): Promise<ChangeInspection> {
+  const stale = await findStaleness(context, run, signal);
+  const changedTests = findCurrentProof({ run, stale })?.changedTests ?? [];
+  const profile = chooseProfile(context.products, run);
+  return {
+    changes: listChanges(context.project, run),
+    stale,
+    weakenedTests: listUnacceptedTests(context, run, changedTests),
+    productBlockers: await profile.check(toRunView(context, run, plannedFiles), signal),
+  };
 }
 
 export function listMissingFacts({ products }: WorkflowContext, run: Run): string[] {
@@ -55,6 +76,7 @@ export function listMissingFacts({ products }: WorkflowContext, run: Run): strin
   return demanded.filter((label) => !getOwn(run.facts, label));
 }
 
+/** As much of the run as a product's checks may see. */
 export function toRunView({ project }: WorkflowContext, run: Run, planned = run.approval?.files ?? []): RunUnderCheck {
   const { requirement, mode, phase, evidence } = run;
   let changes: ReturnType<RunUnderCheck["changes"]> | undefined;
@@ -70,15 +92,21 @@ export function toRunView({ project }: WorkflowContext, run: Run, planned = run.
   };
 }
 
+/** A pass is stale once any file that counts, or the plan, differs from what it was for. */
 async function findStaleness(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<GateInputs["stale"]> {
   const last = run.verifications.at(-1);
   if (last?.exitCode !== 0) return undefined;
+
   const changed = await listChangedSince(context, run, last.snapshot, signal);
-  if (changed?.length !== 0) return { changed: changed ?? [] };
+  const isSnapshotLost = changed === undefined;
+  if (isSnapshotLost) return { changed: [] };
+  if (changed.length > 0) return { changed };
+
   const isOfAnotherChange = last.subject !== undefined && last.subject !== fingerprintChange(context.project, run);
   return isOfAnotherChange ? { changed: [] } : undefined;
 }
 
+/** A test's demands may change where the user saw it listed in the plan, or accepted its present contents. */
 function listUnacceptedTests({ project }: WorkflowContext, run: Run, changedTests: string[]): string[] {
   const announced = new Set(listAnnouncedTests(run));
   const isAccepted = (path: string) => {

@@ -24,7 +24,7 @@ export const m = {
     composeText((t) =>
       t(say(`这是${t(work)}，必须使用 normal 模式。`, `This is ${t(work)}, so it runs in normal mode.`)),
     ),
-  shut: (phase: string) => say(`${phase} 阶段的门禁未通过。`, `The ${phase} gate is blocked.`),
+  gateBlocked: (phase: string) => say(`${phase} 阶段的门禁未通过。`, `The ${phase} gate is blocked.`),
   refused: ({ message, next }: { message: Phrase; next: Phrase }, paths: string[], buildTool: string) => ({
     message: joinPhrases(
       [

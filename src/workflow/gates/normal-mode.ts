@@ -1,14 +1,18 @@
+// Some work is too risky for quick mode. It is recognised by the wording of the requirement, in Chinese or English.
 import { describesIntegration } from "../../core/integration.ts";
 import type { Phrase } from "../../core/language.ts";
 import { joinPatterns } from "../../core/patterns.ts";
 import { m } from "./messages.ts";
 
 const WORK_THAT_NEEDS_NORMAL_MODE: [Phrase, Pick<RegExp, "test">][] = [
+  // "第三方 WMS 对接"
   [m.work.integration, { test: describesIntegration }],
+  // "用 KSQL 更新", "add a stored procedure"
   [
     m.work.sql,
     /(?<![a-z])[a-z]?sql(?![a-z])|存储过程|\bstored procedure|\b(?:database|db|schema) migration|数据库迁移/i,
   ],
+  // "修复历史数据", "backfill the totals". "修复数据源配置" is about a data source, and repairs no data.
   [
     m.work.dataFix,
     joinPatterns(
@@ -20,7 +24,9 @@ const WORK_THAT_NEEDS_NORMAL_MODE: [Phrase, Pick<RegExp, "test">][] = [
       "i",
     ),
   ],
+  // "和银行联调", "verify externally"
   [m.work.external, /外部验[证收]|联调|\bexternal(?:ly)? (?:verif|validat|accept)|\bverif\w+ externally/i],
+  // "发布到生产环境", "deploy to production". A "production order" is a kind of bill.
   [
     m.work.release,
     joinPatterns(
@@ -34,12 +40,14 @@ const WORK_THAT_NEEDS_NORMAL_MODE: [Phrase, Pick<RegExp, "test">][] = [
   [m.work.risky, /高风险|高危|\bhigh[- ]risk\b/i],
 ];
 
+interface Work {
+  requirement?: string;
+  files?: readonly string[];
+  risk?: string;
+}
+
 /** The kind of work that forces normal mode, if the requirement, the plan's files or the risk show one. */
-export function findReasonForNormalMode(
-  requirement: string,
-  files: readonly string[] = [],
-  risk?: string,
-): Phrase | undefined {
+export function findReasonForNormalMode({ requirement = "", files = [], risk }: Work): Phrase | undefined {
   if (risk === "high") return m.work.risky;
   if (files.some((path) => /\.[a-z]?sql$/i.test(path))) return m.work.sql;
   return WORK_THAT_NEEDS_NORMAL_MODE.find(([, pattern]) => pattern.test(requirement))?.[0];

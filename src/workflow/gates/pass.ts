@@ -1,3 +1,4 @@
+// Moves a run through a gate, or says why it cannot pass.
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker } from "../../core/profile.ts";
@@ -22,13 +23,16 @@ export function passGate(context: WorkflowContext, by: Actor, signal: AbortSigna
   });
 }
 
-/** Whether the plan is ready for the user's yes. In the plan phase nothing else may be in the way. */
+/** Whether the plan is ready for the user's yes. */
 export function awaitsApproval({ run, plan, blockers }: RunInspection): boolean {
-  if (!hasReached(run, "plan") || plan.problems.length || isApproved(plan, run)) return false;
-  const curedByIt = ({ code }: Blocker) =>
-    code === "plan_unapproved" ||
-    (code === "unapproved_change" && listUnapprovedFiles(run).every((path) => plan.files.includes(path)));
-  return run.phase === "plan" ? blockers.every(curedByIt) : !blockers.some(({ code }) => code === "doc_missing");
+  if (!hasReached(run, "plan") || plan.problems.length > 0 || isApproved(plan, run)) return false;
+  // A plan that changes later in the run can be approved whatever else blocks the run.
+  if (run.phase !== "plan") return !blockers.some(({ code }) => code === "doc_missing");
+
+  const listsStoppedFiles = listUnapprovedFiles(run).every((path) => plan.files.includes(path));
+  const isClearedByApproval = ({ code }: Blocker) =>
+    code === "plan_unapproved" || (code === "unapproved_change" && listsStoppedFiles);
+  return blockers.every(isClearedByApproval);
 }
 
 /** Approves the plan that was shown, whatever the document says by now, and leaves the plan phase. */
@@ -53,4 +57,4 @@ export const describeBlockers = (blockers: readonly Blocker[]): Phrase =>
   ]);
 
 export const createGateFailure = ({ phase }: Run, blockers: readonly Blocker[]): Failure =>
-  new Failure("gate_blocked", joinPhrases([m.shut(phase), describeBlockers(blockers)]));
+  new Failure("gate_blocked", joinPhrases([m.gateBlocked(phase), describeBlockers(blockers)]));

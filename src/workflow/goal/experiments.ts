@@ -1,4 +1,4 @@
-// Hands a pass to the experiments of src/proof/.
+// Hands a run's change, whose goal command has just passed, to the experiments of src/proof/.
 import type { ToolOutcome } from "../../core/tool.ts";
 import { createProof, type Proof } from "../../proof/proof.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
@@ -8,7 +8,7 @@ import type { Run } from "../run/record.ts";
 import { listAnnouncedTests, listPlannedFiles } from "../run/run.ts";
 import { m } from "./messages.ts";
 
-/** A run of the goal command in the project itself. */
+/** What came of running the goal command in the project itself. */
 export interface GoalResult {
   command: string;
   /** Set where the goal is one of kcode's own tools. */
@@ -27,6 +27,7 @@ export async function proveRunChange(
 ): Promise<Proof> {
   const { project, emit } = context;
   const { tool, snapshot, elapsedMs } = goal;
+  // Where the goal is a build that ran tests, this is a shell command that runs them again.
   const rerun = goal.outcome.evidence?.rerun;
   if (goal.outcome.evidence?.kind === "rehearsal") return createProof("checked", "rehearsed");
   if (tool && !rerun) return createProof("checked", "no_test_ran");
@@ -34,8 +35,12 @@ export async function proveRunChange(
   const changes = listChangesToProve(project, run);
   // A file that the user accepted may be an ignored one, which no snapshot holds.
   await snapshots.capture(changes.map(({ path }) => path));
-  // Only the run just before counts, so that a failure for want of a database does not stand against these files for good.
+
+  // A check that has just failed on these very files is unreliable. Only the verification before this one counts, so
+  // that one failure for want of a database does not stand against the files for good.
   const previous = run.verifications.at(-2);
+  const failedBefore = previous?.command === goal.command && previous.snapshot === snapshot && previous.exitCode !== 0;
+
   emit({ type: "activity", activity: "proving" });
   return proveChange({
     project,
@@ -45,7 +50,7 @@ export async function proveRunChange(
     snapshot,
     changes,
     elapsedMs: tool ? elapsedMs + START_UP_MS : elapsedMs,
-    failedBefore: previous?.command === goal.command && previous.snapshot === snapshot && previous.exitCode !== 0,
+    failedBefore,
     refactor: run.approval?.refactor ?? false,
     plannedFiles: listPlannedFiles(run),
     announcedTests: listAnnouncedTests(run),

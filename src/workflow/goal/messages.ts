@@ -3,7 +3,7 @@ import { describeVerdict } from "../../proof/describe.ts";
 import type { Proof } from "../../proof/proof.ts";
 import type { Review, Verification } from "../run/record.ts";
 
-const tail = (output: Phrase) =>
+const showLastLines = (output: Phrase) =>
   mapPhrase(output, (text) =>
     text
       .trimEnd()
@@ -14,8 +14,9 @@ const tail = (output: Phrase) =>
   );
 
 function describeShortfall(last: Verification | undefined): Phrase {
-  if (last?.review?.honest === false)
+  if (last?.review?.honest === false) {
     return say(`复核提出了异议：${last.review.reason}`, `The review objects: ${last.review.reason}`);
+  }
   return last?.proof ? describeVerdict(last.proof) : say("验证未通过。", "Not passing yet.");
 }
 
@@ -37,7 +38,7 @@ export const m = {
   stillFails: (output: Phrase, path: string) =>
     joinPhrases([
       say("✗ 验证命令未通过：", "✗ The check fails:"),
-      tail(output),
+      showLastLines(output),
       say(`完整输出：${path}`, `Full output: ${path}`),
       say(
         "下一步：给模型一些提示，或 /kd goal 再修复一轮",
@@ -77,7 +78,7 @@ export const m = {
         `${command} 缺少程序或 SDK，改代码解决不了，所以没有消耗修复次数：`,
         `${command} lacks a program or an SDK. No change to the code cures that, so no repair was spent:`,
       ),
-      tail(output),
+      showLastLines(output),
       say("下一步：安装它，然后 /kd goal", "Next: install it, then /kd goal"),
     ]),
   notAllowed: (command: string) =>

@@ -3,6 +3,7 @@ import { joinPatterns } from "../../core/patterns.ts";
 
 const NOT_FOUND_STATUSES = [127, 9009];
 
+/** One line each for: Windows shells, make and Python, a missing JDK, an old JDK, Maven and Gradle, and .NET. */
 const MISSING = joinPatterns([
   /CommandNotFoundException|is not recognized as (?:an internal|the name|a name)|不是内部或外部命令|无法将.{1,80}项识别为/,
   /make(?:\[\d+\])?: \*\*\* .{0,200}Error 127|python[\d.]*(?:exe)?: No module named/,

@@ -1,4 +1,5 @@
-// One verification: the goal command, and after a pass the experiments and the review.
+// One verification: the goal command and, after a pass, the experiments and the review. Each result is stored in
+// `run.verifications`, where the gates read it.
 import { Failure } from "../../core/failure.ts";
 import { localize, type Phrase } from "../../core/language.ts";
 import type { ToolOutcome } from "../../core/tool.ts";
@@ -15,7 +16,7 @@ import { requireCurrentRun } from "../run/current.ts";
 import { GOAL_STEP, recordStep } from "../run/failed-steps.ts";
 import { formatLocalTime } from "../run/format.ts";
 import { chooseProfile } from "../run/products.ts";
-import type { Run, Verification } from "../run/record.ts";
+import type { Review, Run, Verification } from "../run/record.ts";
 import { hasUserSeenGoal, withLogEntry, withPhase } from "../run/run.ts";
 import { type GoalResult, proveRunChange } from "./experiments.ts";
 import { m } from "./messages.ts";
@@ -26,22 +27,20 @@ const TIMEOUT_SECONDS = 60 * 60;
 /** What `timeout` exits with, for a command that gave no status of its own. */
 const NO_STATUS = 124;
 
-/** Each stage is recorded as it ends, so what was cancelled counts for nothing and what went before it stays. */
+/** Each stage is stored as it ends, so a stage that was cancelled counts for nothing and those before it stay. */
 export async function verifyChange(context: WorkflowContext, command: string, signal: AbortSignal) {
   const step = { tool: GOAL_STEP, subject: command };
-  const {
-    run,
-    exitCode,
-    pass: goal,
-  } = await runGoalCommand(context, command, signal).catch(async (error) => {
+  const { run, exitCode, goal } = await runGoalCommand(context, command, signal).catch(async (error) => {
     // A command that was only denied can be run once the user types it.
     const couldNotStart = error instanceof Failure && error.reason !== "not_allowed" && !signal.aborted;
     if (couldNotStart) await recordStep(context, step, true);
     throw error;
   });
   await recordStep(context, step, false);
-  const holds = exitCode === 0 && run.verifications.at(-1)?.disturbed.length === 0;
-  if (holds && !(await failsProductCheck(context, run, signal))) await proveAndReview(context, run, goal, signal);
+
+  // A pass is void where a file changed while the command ran, since nobody knows which version passed.
+  const isValidPass = exitCode === 0 && run.verifications.at(-1)?.disturbed.length === 0;
+  if (isValidPass && !(await failsProductCheck(context, run, signal))) await proveAndReview(context, run, goal, signal);
   return { exitCode, output: goal.outcome.text };
 }
 
@@ -64,26 +63,26 @@ export const recordUsersWord = (
 async function runGoalCommand(context: WorkflowContext, command: string, signal: AbortSignal) {
   const tool = parseGoalTool(command);
   const { name, args } = tool ?? { name: "bash", args: { command, timeout: TIMEOUT_SECONDS } };
-  const caller = {
-    origin: "kcode",
-    signal,
-    approved: hasUserSeenGoal(await requireCurrentRun(context)),
-    pipefail: true,
-  } as const;
+  const approved = hasUserSeenGoal(await requireCurrentRun(context));
+  const caller = { origin: "kcode", signal, approved, pipefail: true } as const;
+
   const { result, effects, snapshot } = await watchCommand(context, { builds: true, signal }, async () => {
     const began = performance.now();
     const outcome = await trackGoalCommand(context, () => context.callTool(name, args, caller));
     return { outcome, elapsedMs: performance.now() - began };
   });
   signal.throwIfAborted();
+
   const { outcome } = result;
   const exitCode = readExitCode(outcome, command, tool !== undefined);
-  if (lacksProgram(exitCode, localize(outcome.text, "en")))
+  if (lacksProgram(exitCode, localize(outcome.text, "en"))) {
     throw new Failure("tool_failed", m.missingProgram(command, outcome.text));
+  }
+
   const record = { command, exitCode, by: "kcode", snapshot, disturbed: effects.changed } as const;
   const run = await context.store.update((stored) => withVerification(context, stored, record, outcome.text));
   const goal: GoalResult = { ...result, command, tool, snapshot };
-  return { run, exitCode, pass: goal };
+  return { run, exitCode, goal };
 }
 
 async function proveAndReview(
@@ -94,13 +93,14 @@ async function proveAndReview(
 ): Promise<void> {
   const subject = fingerprintChange(context.project, run);
   const proof = await context.store.protectDuring(() => proveRunChange(context, run, goal, signal));
-  // Asking again about the same change would only be another throw of the dice.
+
+  // The same change keeps its review. Otherwise an objection could be got round by asking until the model agrees.
   const earlier = run.verifications.findLast(
     (old) => old.review && old.subject === subject && old.command === goal.command,
   );
-  const review = isDeliverable(proof)
-    ? (earlier?.review ?? (await reviewChange(context, run, goal, proof, signal)))
-    : undefined;
+  let review: Review | undefined;
+  if (isDeliverable(proof)) review = earlier?.review ?? (await reviewChange(context, run, goal, proof, signal));
+
   const { at } = run.verifications.at(-1) ?? {};
   await context.store.update((stored) => {
     const verifications = stored.verifications.map((old) => (old.at === at ? { ...old, proof, subject, review } : old));
@@ -108,7 +108,7 @@ async function proveAndReview(
   });
 }
 
-/** Such a change goes back to the model whatever the experiments would show. */
+/** A change that fails the product's check goes back to the model, so experiments on it would be wasted. */
 async function failsProductCheck(context: WorkflowContext, run: Run, signal: AbortSignal): Promise<boolean> {
   const blockers = await chooseProfile(context.products, run).check(toRunView(context, run), signal);
   return blockers.some(({ code }) => code === "check_failed");
@@ -122,6 +122,7 @@ function parseGoalTool(command: string): GoalResult["tool"] {
   return { name: typed.name, args: { ...(path && { path }), ...typed.args } };
 }
 
+/** 0 is a pass. It throws where the command never ran. A tool has no exit status, so its evidence decides. */
 function readExitCode(outcome: ToolOutcome, command: string, isTool: boolean): number {
   const { reason, state, exitCode, evidence, unsettled, summary, text } = outcome;
   if (state === "denied") throw new Failure(reason ?? "not_allowed", m.notAllowed(command));
@@ -132,6 +133,7 @@ function readExitCode(outcome: ToolOutcome, command: string, isTool: boolean): n
   return evidence.passed ? 0 : 1;
 }
 
+/** Adds a verification to the run, writes its output under evidence/, and moves the run to the verify phase. */
 async function withVerification(
   context: WorkflowContext,
   run: Run,
@@ -140,7 +142,8 @@ async function withVerification(
 ) {
   const { command, exitCode, by } = record;
   const at = Date.now();
-  const file = `verify-${Object.keys(run.evidenceFiles).filter((name) => /^verify-\d/.test(name)).length + 1}.txt`;
+  const earlierFiles = Object.keys(run.evidenceFiles).filter((name) => /^verify-\d/.test(name));
+  const file = `verify-${earlierFiles.length + 1}.txt`;
   const text = `$ ${command}\nexit ${exitCode} · ${by} · ${formatLocalTime(at)}\n\n${localize(output, context.project.language)}\n`;
   const next = {
     ...(await withEvidenceFile(context, run, file, text)),

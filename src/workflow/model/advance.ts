@@ -1,5 +1,4 @@
-// The model can ask for the user's approval or for kcode's verification, and can give neither.
-
+// How the model moves a run on. It can ask for the user's approval or for kcode's verification, and can give neither.
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { parseYesOrNo } from "../../core/reply.ts";
@@ -28,14 +27,9 @@ export async function advanceRun(
   const { run, blockers } = inspection;
   if (awaitsApproval(inspection)) return seekApproval(context, inspection, signal);
 
-  const unverified = run.phase === "execute" || findVerificationBlocker(inspection);
-  if (
-    origin === "model" &&
-    mayWriteFiles(run) &&
-    getGoalCommand(run) &&
-    unverified &&
-    listOpenQuestions(run).length === 0
-  ) {
+  const needsVerification = run.phase === "execute" || findVerificationBlocker(inspection) !== undefined;
+  const canVerify = mayWriteFiles(run) && getGoalCommand(run) && listOpenQuestions(run).length === 0;
+  if (origin === "model" && needsVerification && canVerify) {
     context.session.updateGoalLoop({ type: "verificationRequested" });
     return { text: m.verifying, summary: m.verifying };
   }
@@ -72,10 +66,14 @@ async function seekApproval(
   };
 }
 
-/** A yes given beforehand covers neither swapping a command that has failed, nor calling the work a refactoring late. */
+/**
+ * `--allow plan` does not cover a plan that makes the proof easier: one that replaces a command which has failed, or
+ * calls the work a refactoring after it has been verified.
+ */
 function weakensVerification({ plan, run: { approval, verifications } }: RunInspection): boolean {
   const swapsCommand = plan.command !== approval?.command && verifications.some(({ exitCode }) => exitCode !== 0);
-  return swapsCommand || (plan.refactor && !approval?.refactor && verifications.length > 0);
+  const becomesRefactoring = plan.refactor && !approval?.refactor && verifications.length > 0;
+  return swapsCommand || becomesRefactoring;
 }
 
 /** Throws unless the user approves, and gives what they said with it. */
@@ -93,6 +91,7 @@ async function askForApproval(
     { value: "but", label: m.yesBut },
     { value: "no", label: m.no },
   ];
+
   const title = run.approval ? m.approveChanged : m.approve;
   for (;;) {
     const [typed = "no"] = (await ask({ title, body, options, custom: true }, signal)) ?? [];
@@ -103,6 +102,7 @@ async function askForApproval(
       if (words) return words;
       continue;
     }
+
     const reply = parseYesOrNo(typed);
     if (reply === "yes") return undefined;
     if (isYesWithRemark(typed)) return typed;

@@ -1,5 +1,4 @@
-// What the run's own tools do.
-
+// What the run's own tools do. tools.ts declares them.
 import { Failure } from "../../core/failure.ts";
 import { shorten } from "../../core/shorten.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
@@ -9,7 +8,7 @@ import { askUser } from "../facts/ask.ts";
 import { inspectRun } from "../gates/inspect.ts";
 import { passGate } from "../gates/pass.ts";
 import { buildStatusData, describeDetails, describeStatus } from "../gates/status/status.ts";
-import type { PlanCall } from "../plan/arguments.ts";
+import type { DocumentCall, PlanCall } from "../plan/arguments.ts";
 import { formatPlan } from "../plan/write.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { requireActiveRun, requireCurrentRun } from "../run/current.ts";
@@ -17,7 +16,6 @@ import { findNextPhase, hasReached, withLogEntry } from "../run/run.ts";
 import { advanceRun, submitPlan } from "./advance.ts";
 import { saveDocument } from "./document.ts";
 import { m } from "./messages.ts";
-import type { DocumentCall } from "./tools.ts";
 
 export async function callKdDoc(
   context: WorkflowContext,
@@ -72,8 +70,9 @@ export async function callKdAnswerUser(
   call: AnswerCall,
   caller: Caller,
 ): Promise<ToolResult> {
-  if (call.action !== "labels")
+  if (call.action !== "labels") {
     return recordUsersAnswer(context, await requireRunForMainAgent(context, caller), call, caller);
+  }
   const { labels } = context.products;
   return {
     text: labels.map(({ group, label, aliases }) => `${group} · ${label} (${aliases.join(", ")})`).join("\n"),

@@ -25,18 +25,14 @@ export async function saveDocument(
   const path = runPath(context.project, id, `${phase}.md`);
   const run = await context.store.update(async (stored) => {
     const plan = phase === "plan" && !replace ? await readRunDocument(context.project, id, "plan.md") : "";
-    await addToDocument(
-      context.project,
-      id,
-      phase,
-      formatAddition(plan, text, localize(m.notes, context.project.language)),
-      replace,
-    );
+    const addition = formatAddition(plan, text, localize(m.notes, context.project.language));
+    await addToDocument(context.project, id, phase, addition, replace);
     return withLogEntry(stored, by, m.wrote(`${phase}.md`));
   });
+
   if (phase !== "plan") return { text: m.saved(path), data: { path } };
   const plan = await readPlan(context.project, await readRunDocument(context.project, id, "plan.md"));
-  const forced = run.mode === "quick" && findReasonForNormalMode("", plan.files);
+  const forced = run.mode === "quick" && findReasonForNormalMode({ files: plan.files });
   const reading = plan.problems.length
     ? gate.faultyPlan(plan.problems, path).message
     : describePlan(context, plan, run);

@@ -1,3 +1,5 @@
+// The guard that every tool call passes while a run is active. It refuses writes outside the approved plan, watches
+// what commands change, and stores the evidence that tools return.
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
@@ -17,21 +19,30 @@ import { LEAVE_TO_THE_USER } from "./notes.ts";
 
 type Next = (call: ToolCall) => Promise<ToolResult>;
 
-/** The one gate that every tool call passes while a run is active. */
+/** "plan.md" or "evidence/verify-1.txt", but not the run's state. */
+const RUN_DOCUMENT = /^(?:[\w-]+\.md|evidence\/[\w-][\w.-]*)$/;
+
 export async function gateCall(context: WorkflowContext, run: Run, call: ToolCall, next: Next): Promise<ToolResult> {
+  // The user is not asked again about a call whose every need the approved plan covers.
   const covered: boolean[] = [];
   for (const need of call.needs) covered.push(await judgeNeed(context, run, need));
-  const gated = { ...call, approved: call.approved || (covered.length > 0 && covered.every(Boolean)) };
+  const isCovered = covered.length > 0 && covered.every(Boolean);
+  const gated = { ...call, approved: call.approved || isCovered };
+
   const result = await recordLookUp(context, call, () =>
     call.origin === "model" ? watchModelsCall(context, run, gated, next) : next(gated),
   );
   if (!result.evidence) return result;
+
   const { storeEvidence } = await import("../files/evidence.ts");
   const { words, stored } = await storeEvidence(context, call, result.evidence);
   return { ...result, text: joinPhrases([result.text, words]), summary: stored ? result.summary : m.notEvidence };
 }
 
-/** Notes whether a look-up worked. One that throws has failed whatever it was asked. */
+/**
+ * A look-up is a call of a `kd_` tool that only reads. This notes whether it worked, so that one which failed is not
+ * advised again. One that throws is taken to fail for any subject.
+ */
 async function recordLookUp(
   context: WorkflowContext,
   { tool, args, signal }: ToolCall,
@@ -47,7 +58,10 @@ async function recordLookUp(
   return result;
 }
 
-/** Throws where the run forbids it, and otherwise tells whether the run's approval is yes enough. */
+/**
+ * A need is one thing that a call would do, such as write a file. This throws where the run forbids it, and otherwise
+ * tells whether the plan's approval covers it.
+ */
 async function judgeNeed({ project }: WorkflowContext, run: Run, need: Need): Promise<boolean> {
   if (need.kind === "shell") return isGoal(run, need) && hasUserSeenGoal(run);
   if (need.kind !== "read" && need.kind !== "write") return false;
@@ -55,7 +69,7 @@ async function judgeNeed({ project }: WorkflowContext, run: Run, need: Need): Pr
   if (need.kind === "read") {
     // The run's own documents and evidence lie in kcode's home, which is otherwise closed to the model.
     const folder = await locate(project.dir, runPath(project, run.id));
-    return /^(?:[\w-]+\.md|evidence\/[\w-][\w.-]*)$/.test(toProjectPath(folder.real, real));
+    return RUN_DOCUMENT.test(toProjectPath(folder.real, real));
   }
   if (!mayWriteFiles(run)) throw new Failure("wrong_phase", m.wrongPhase(run.phase));
   if (!run.approval?.files.includes(path)) throw new Failure("file_not_in_plan", m.notInPlan(path));
@@ -80,7 +94,9 @@ async function watchModelsCall(context: WorkflowContext, run: Run, call: ToolCal
     },
   };
   const result = await trackModelCall(context, runsCode(call) ? { ...call, tool: watched } : call, next);
-  if (result.changed?.length || effects.changed.length > effects.unapproved.length) {
+
+  const changedApprovedFile = Boolean(result.changed?.length) || effects.changed.length > effects.unapproved.length;
+  if (changedApprovedFile) {
     context.session.updateGoalLoop({ type: "workBegun" });
     context.session.input.productFindings ??= "due";
   }
@@ -99,7 +115,8 @@ async function settleUnapproved(context: WorkflowContext, paths: string[], signa
   const undecided = paths.filter((path) => stillOpen.has(path));
   if (undecided.length) context.emit({ type: "notice", level: "warning", message: m.changedOutsidePlan(undecided) });
   if (sentBack) return sentBack;
-  if (undecided.length === 0)
+  if (undecided.length === 0) {
     return `${listBriefly(paths)} changed during this call. The user has seen that, and it stays as it is.`;
+  }
   return `unapproved_change: ${listBriefly(undecided)} changed during this call, outside the plan, which blocks the run. ${LEAVE_TO_THE_USER}`;
 }

@@ -26,7 +26,8 @@ export async function afterStep(
     const path = isRecord(args) && typeof args.path === "string" ? ` ${args.path.slice(0, 200)}` : "";
     return reason ? context.project.redactor.mask(`${name}${path}: ${reason}`) : [];
   });
-  if (refusals.length)
+  if (refusals.length) {
     await context.store.update((stored) => refusals.reduce((next, text) => withLogEntry(next, "model", text), stored));
+  }
   return driveGoalLoop(context, run, step, signal);
 }

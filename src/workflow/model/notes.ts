@@ -1,6 +1,9 @@
+// What the model is told of the run before each request: the requirement, the facts, its phase and what blocks it.
+
 import type { Note } from "../../core/feature.ts";
 import { localize } from "../../core/language.ts";
 import type { Blocker, Phase } from "../../core/profile.ts";
+import type { FileChange } from "../../workspace/snapshots/version.ts";
 import { inspectRun, listMissingFacts, toRunView } from "../gates/inspect.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import { listBriefly } from "../run/format.ts";
@@ -39,7 +42,7 @@ export async function buildNotes(context: WorkflowContext, run: Run): Promise<No
   return notes.filter(({ text }) => text);
 }
 
-/** The other notes already say which facts, answers and documents the phase wants. */
+/** The blockers that a recap names. The other notes already say which facts, answers and documents the phase wants. */
 const OBSTACLES: readonly Blocker["code"][] = [
   "unapproved_change",
   "tests_weakened",
@@ -58,15 +61,19 @@ async function buildRecap(context: WorkflowContext, run: Run): Promise<string> {
   const { changes, blockers } = await inspectRun(context, run, new AbortController().signal);
   const obstacles = blockers.filter(({ code }) => OBSTACLES.includes(code));
   if (changes.length === 0 && obstacles.length === 0) return "";
-  const changed = changes.map(
-    ({ path, before, after }) => `${path}${before ? "" : " (new)"}${after ? "" : " (deleted)"}`,
-  );
+
+  const changed = changes.map(describeChangedFile);
   return joinLines([
     "When the user last spoke, the run stood like this.",
     changed.length > 0 && `Changed in this run: ${listBriefly(changed, MAX_FILES_RECALLED)}`,
     ...obstacles.map(({ code, message }) => `Blocked (${code}): ${localize(message, "en")}`),
     obstacles.some(({ code }) => code === "unapproved_change") && LEAVE_TO_THE_USER,
   ]);
+}
+
+function describeChangedFile({ path, before, after }: FileChange): string {
+  if (!before) return `${path} (new)`;
+  return after ? path : `${path} (deleted)`;
 }
 
 /** kcode cannot tell a command's write from the user's saving a file, and a model that put it back would destroy that. */

@@ -1,29 +1,11 @@
-// Declarations only: this file is loaded on every start.
-import { arr, bool, int, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
+// The tools that the model has in a run. This file is loaded on every start, so it holds only declarations.
+
+import { arr, obj, str } from "../../core/schema.ts";
 import { defineTool, type Tool } from "../../core/tool.ts";
 import { ANSWER_CALL, QUESTION_CALL } from "../facts/arguments.ts";
-import { PLAN_CALL } from "../plan/arguments.ts";
+import { DOCUMENT_CALL, PLAN_CALL } from "../plan/arguments.ts";
 import type { WorkflowContext } from "../run/context.ts";
-
-export const ROLE_NAMES = ["research", "doc", "code", "review", "verify"] as const;
-
-const DOCUMENT = obj({
-  content: str(),
-  replace: opt(bool()),
-  phase: opt(oneOf(["discuss", "spec", "plan", "execute", "verify", "ship"])),
-});
-const TASKS = opt(arr(obj({ role: str(), task: str() }, { open: true })));
-const DELEGATION = obj({
-  role: opt(oneOf(ROLE_NAMES)),
-  task: opt(str()),
-  tasks: TASKS,
-  chain: TASKS,
-  dryRun: opt(bool()),
-  maxOutputChars: opt(int()),
-});
-
-export type DocumentCall = Static<typeof DOCUMENT>;
-export type Delegation = Static<typeof DELEGATION>;
+import { DELEGATION } from "./agents/arguments.ts";
 
 export function declareRunTools(context: () => Promise<WorkflowContext>): { forRun: Tool[]; subagent: Tool } {
   const loadCalls = () => import("./calls.ts");
@@ -38,7 +20,7 @@ export function declareRunTools(context: () => Promise<WorkflowContext>): { forR
     defineTool({
       name: "kd_doc",
       description: "Add to a phase's document.",
-      parameters: DOCUMENT,
+      parameters: DOCUMENT_CALL,
       effect: "write",
       subject: ({ phase }) => phase ?? "",
       run: async (args, caller) => (await loadCalls()).callKdDoc(await context(), args, caller),

@@ -1,5 +1,5 @@
-// The arguments of `kd_plan`. This file is loaded on every start.
-import { arr, bool, obj, opt, type Static, str, union } from "../../core/schema.ts";
+// The arguments of `kd_plan` and `kd_doc`. This file is loaded on every start.
+import { arr, bool, obj, oneOf, opt, type Static, str, union } from "../../core/schema.ts";
 
 const FILE = obj({ path: str(), why: str(), delete: opt(bool()), movedFrom: opt(str()) });
 
@@ -12,3 +12,11 @@ export const PLAN_CALL = obj({
 });
 
 export type PlanCall = Static<typeof PLAN_CALL>;
+
+export const DOCUMENT_CALL = obj({
+  content: str(),
+  replace: opt(bool()),
+  phase: opt(oneOf(["discuss", "spec", "plan", "execute", "verify", "ship"])),
+});
+
+export type DocumentCall = Static<typeof DOCUMENT_CALL>;

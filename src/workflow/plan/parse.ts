@@ -1,3 +1,4 @@
+// Splits plan.md into its sections. read.ts then checks the paths in them.
 import { withoutComments } from "../run/templates.ts";
 
 /** A plan's sections as they were written. */
@@ -26,8 +27,11 @@ interface Section {
   fenced: string[];
 }
 
+/** "- ", "1. " or "1、", with or without a check box. */
 const BULLET = /^\s*(?:[-*+]\s+|\d+[.)]\s+|\d+、\s*)(?:\[[ xX]\]\s+)?/;
+/** A row that says that there is nothing to list: "none", "(无)", "n/a: read-only work". */
 const NOTHING = /^[(（_*]*(?:none|n\/a|nothing|no files?|无|没有|暂无|-)(?:[)）_*.。]*$|[:：,，（]|\s+[-—(])/i;
+/** A Verify section that says "manual: open the form" has no command. */
 const BY_HAND = /^(?:manual(?:ly)?(?:$|[\s:])|人工|手动|手工)/i;
 const REFACTOR = /^[`*_]*(?:refactor(?:ing)?\b|重构)/i;
 
@@ -39,6 +43,7 @@ export function parsePlan(document: string): PlanText {
       .flatMap(({ rows }) => rows.filter((row) => BULLET.test(row)))
       .map(withoutBullet)
       .filter(hasContent);
+
   const verify = named("verify").at(-1);
   const kind = named("kind").at(-1)?.rows.map(withoutBullet).find(Boolean);
   const takesValue = last?.name === "verify" || last?.name === "kind";
@@ -76,7 +81,8 @@ function splitSections(document: string) {
   let last: Section | undefined;
   let inFence = false;
   for (const row of withoutComments(document).split(/\r?\n/)) {
-    const [, marks = "", heading = ""] = (!inFence && row.match(/^\s{0,3}(#{1,6})\s*(.*)$/)) || [];
+    const headingMatch = inFence ? null : row.match(/^\s{0,3}(#{1,6})\s*(.*)$/);
+    const [, marks = "", heading = ""] = headingMatch ?? [];
     const title = heading.replace(/[*:：#]/g, "").trim();
     const name = (Object.keys(HEADINGS) as Section["name"][]).find((known) => HEADINGS[known].test(title));
     if (name) {
@@ -84,16 +90,21 @@ function splitSections(document: string) {
       sections.push(last);
       continue;
     }
+
     if (sections.length === 0) preamble.push(row);
-    if (/^\s*(?:```[^`]*|~~~.*)$/.test(row)) inFence = !inFence;
-    else if (!marks) last?.[inFence ? "fenced" : "rows"].push(row);
-    else if (last && marks.length <= last.level) last = undefined;
+    const isFence = /^\s*(?:```[^`]*|~~~.*)$/.test(row);
+    const endsSection = marks !== "" && last !== undefined && marks.length <= last.level;
+    if (isFence) inFence = !inFence;
+    else if (endsSection) last = undefined;
+    else if (inFence) last?.fenced.push(row);
+    else if (!marks) last?.rows.push(row);
   }
   return { preamble, sections, last };
 }
 
 const withoutBullet = (row: string) => row.replace(BULLET, "").trim();
 
+/** A command is taken from a code block if there is one, else from backticks, and else it is the bare row. */
 function findCommands(fenced: string[], rows: string[]): string[] {
   const code = fenced.filter((row) => row && !row.startsWith("#"));
   if (code.length) return code.map((row) => row.replace(/^\$ /, ""));

@@ -20,7 +20,7 @@ export interface RunPlan {
   testsThatChange: PlanEntry[];
   command: string | undefined;
   refactor: boolean;
-  /** A plan with any cannot be approved. */
+  /** A plan with any problem cannot be approved. */
   problems: Phrase[];
 }
 
@@ -29,12 +29,12 @@ const MAX_FILES = 1000;
 export async function readPlan({ dir, redactor }: Project, document: string): Promise<RunPlan> {
   const { hasFiles, fileBullets, testBullets, commands, refactor } = parsePlan(document);
   const [command] = commands;
-  const problems: Phrase[] = [
-    !hasFiles && m.noFilesSection,
-    commands.length > 1 && m.severalCommands,
-    hasMask(redactor.mask(command ?? "")) && m.secretInCommand,
-    Math.max(fileBullets.length, testBullets.length) > MAX_FILES && m.tooManyFiles(MAX_FILES),
-  ].filter((problem) => typeof problem === "object");
+  const problems: Phrase[] = [];
+  if (!hasFiles) problems.push(m.noFilesSection);
+  if (commands.length > 1) problems.push(m.severalCommands);
+  if (hasMask(redactor.mask(command ?? ""))) problems.push(m.secretInCommand);
+  if (Math.max(fileBullets.length, testBullets.length) > MAX_FILES) problems.push(m.tooManyFiles(MAX_FILES));
+
   const entries = await readBullets(dir, fileBullets, problems);
   const testsThatChange = await readBullets(dir, testBullets, problems);
   const files = mergeDistinct(
@@ -57,7 +57,7 @@ export function isApproved(plan: RunPlan, { approval }: Run): boolean {
 
 export const listChangingTests = (plan: RunPlan): string[] => plan.testsThatChange.map(({ path }) => path);
 
-/** A bullet that names no file which may be written adds to `problems`. Of two for one file, the later counts. */
+/** A bullet whose file may not be written adds to `problems`. Where two bullets name one file, the later counts. */
 async function readBullets(dir: string, bullets: string[], problems: Phrase[]): Promise<PlanEntry[]> {
   const exists = (path: string) => tryStat(resolve(dir, path.replaceAll("\\", "/")))?.isFile() ?? false;
   const entries = new Map<string, PlanEntry>();

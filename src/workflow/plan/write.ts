@@ -14,6 +14,7 @@ export function formatPlan(
     const named = movedFrom ? `${quoted(movedFrom)} → ${quoted(path)}` : quoted(path);
     return bullet(deleted && !movedFrom ? `${named} ${localize(m.deleteMark, language)}` : named, why);
   });
+
   const testRows = testsThatChange.map((test) =>
     typeof test === "string" ? `- ${oneLine(test)}` : bullet(quoted(test.path), test.why),
   );

@@ -3,11 +3,10 @@ import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { download, parseAddress } from "../../workspace/web/download.ts";
 import { m } from "./messages.ts";
-import { MAX_DOCUMENT_BYTES } from "./read.ts";
 
-export async function downloadRequirement({ env }: Project, address: string, signal: AbortSignal) {
+export async function downloadRequirement({ env }: Project, address: string, maxBytes: number, signal: AbortSignal) {
   try {
-    return await download(parseAddress(address), { env, signal, maxBytes: MAX_DOCUMENT_BYTES, typed: true });
+    return await download(parseAddress(address), { env, signal, maxBytes, typed: true });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure(error.reason, joinPhrases([error.text, m.saveAsFile], " "), { cause: error.cause });

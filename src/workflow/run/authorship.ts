@@ -1,6 +1,9 @@
-// Tells the model's files from the user's, in a run or outside one, so that what the model made up is no evidence.
-// What kcode sees it write is known by its fingerprint, under whatever name or mode it turns up later. A command can
-// also write where kcode does not look, in an ignored folder or outside the project, so its time is kept as well.
+// Tells the model's files from the user's, in a run or outside one, so that metadata which the model made up is no
+// evidence.
+//
+// A file that kcode sees the model write is known by the hash of its contents, whatever it is later called. A command
+// can also write where kcode does not look, such as an ignored folder. So the time of each command is recorded too, and
+// a file that last changed during one is taken for the model's.
 import { appendFile, mkdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { writeAtomic } from "../../core/atomic.ts";
@@ -36,7 +39,10 @@ const MAX_BYTES = 8 * 1024 * 1024;
 /** The clock that stamps files runs a few milliseconds behind the program's. */
 const CLOCK_SLACK_MS = 10;
 
-/** Any build copies the SDK's libraries about, and they must stay evidence for the repairs that follow. */
+/**
+ * A build copies the SDK's libraries into its output. Those copies must still count as evidence after the goal command
+ * has run.
+ */
 const LIBRARY = /\.(?:jar|dll)$/i;
 
 export const runsCode = ({ needs }: ToolCall): boolean =>
@@ -61,6 +67,7 @@ export async function trackModelCall(
       if (isAnythingLeftRunning()) context.session.inBackgroundSince ??= to;
     }
   };
+
   const result = await next(runsCode(call) ? { ...call, tool: { ...call.tool, run } } : call);
   const fingerprints = (result.changed ?? []).flatMap(
     (path) => readFromDisk(resolve(context.project.dir, path))?.version.hash ?? [],
@@ -114,8 +121,9 @@ export async function listWrittenByModel(context: AuthorshipContext, paths: read
     const file = resolve(context.project.dir, path);
     const info = tryStat(file);
     if (!info) return false;
-    const duringCommand = (at: number) =>
-      commands.some(({ from, to, goal }) => at + CLOCK_SLACK_MS >= from && at <= to && !(goal && LIBRARY.test(path)));
+
+    const suspects = LIBRARY.test(path) ? commands.filter(({ goal }) => !goal) : commands;
+    const duringCommand = (at: number) => suspects.some(({ from, to }) => at + CLOCK_SLACK_MS >= from && at <= to);
     // `chmod` moves only the first of these times, and `touch` can set only the second.
     if (duringCommand(info.ctimeMs) || duringCommand(info.mtimeMs)) return true;
     return fingerprints.size > 0 && fingerprints.has(readFromDisk(file)?.version.hash ?? "");
@@ -126,13 +134,15 @@ const recordFile = ({ stateDir }: Project) => join(stateDir, "authorship.jsonl")
 
 const isDirectWork = ({ command }: AuthorshipEntry) => !command?.indirect;
 
-/** A build makes nothing of the model's until the model has made something. */
+/**
+ * Until the model has written something, a build can only produce the user's own code, so earlier entries are dropped.
+ */
 function sinceFirstWork(entries: AuthorshipEntry[]): AuthorshipEntry[] {
   const first = entries.findIndex(isDirectWork);
   return first < 0 ? [] : entries.slice(first);
 }
 
-/** A line that was cut short, as by a full disk, says nothing. */
+/** A line that was cut short, as by a full disk, is skipped. */
 async function readEntries(project: Project): Promise<AuthorshipEntry[]> {
   const text = (await readFile(recordFile(project), "utf8").catch(ifMissing)) ?? "";
   const validator = compile(ENTRY);
@@ -142,7 +152,7 @@ async function readEntries(project: Project): Promise<AuthorshipEntry[]> {
   });
 }
 
-/** Whether a call only builds the project or reads. After other work that makes no difference, and is not looked into. */
+/** Whether a call only builds the project or reads. That matters only before the model's first direct work. */
 async function isIndirect({ project, session }: AuthorshipContext, call: ToolCall): Promise<boolean> {
   if (session.authored.some(isDirectWork)) return false;
   for (const need of call.needs) {

@@ -1,3 +1,4 @@
+// Gets the conversation's current run, or fails with a message that says what to do.
 import { Failure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { WorkflowContext } from "./context.ts";

@@ -1,3 +1,4 @@
+// Small formats that read the same in every language.
 /** "a, b, c (+12)": a list for one line of a message, in any language. */
 export const listBriefly = (items: readonly string[], most = 5): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` (+${items.length - most})` : "");

@@ -6,7 +6,7 @@ export interface GoalLoop {
   verify: "now" | "whenStopped" | "no";
   /** How many repairs this input has had. */
   repairs: number;
-  /** Names the files and the plan as they were when the last repair was asked for. */
+  /** A fingerprint of the change when the last repair was asked for. If it comes again, that repair changed nothing. */
   lastAttempt: string | undefined;
   /** What ends the execution after the model's current step. */
   ending: { type: "end" } | { type: "giveUp"; reason: string } | undefined;
@@ -68,8 +68,9 @@ function endStep(loop: GoalLoop, { stopped, canVerify }: Extract<LoopAction, { t
 
 function seekRepair(loop: GoalLoop, { attempt, maxRepairs }: Extract<LoopAction, { type: "fellShort" }>) {
   const { repairs } = loop;
-  if (attempt === loop.lastAttempt)
+  if (attempt === loop.lastAttempt) {
     return { loop, effect: { type: "stopRepairing", because: "unchanged", repairs } as const };
+  }
   if (repairs >= maxRepairs) return { loop, effect: { type: "stopRepairing", because: "limit", repairs } as const };
   const repairing: GoalLoop = { ...loop, verify: "whenStopped", repairs: repairs + 1, lastAttempt: attempt };
   return { loop: repairing, effect: { type: "repair", number: repairs + 1 } as const };

@@ -1,4 +1,5 @@
-// A run as it is stored. A change of shape needs a new version in sealed.ts, and a migration.
+// A run is one requirement on its way to delivery. This is what its run.json holds. A change of shape needs a new
+// version in state-file.ts, and a migration.
 import type { Mode, Phase } from "../../core/profile.ts";
 import { arr, bool, int, map, nullable, num, obj, oneOf, opt, type Static, str, union } from "../../core/schema.ts";
 import { PROOF } from "../../proof/proof.ts";
@@ -22,7 +23,9 @@ const QUESTION = obj({
   options: arr(obj({ label: str(), description: opt(str()) })),
   multiple: bool(),
   custom: bool(),
+  /** The fact that the answer settles. */
   label: opt(str()),
+  /** A value that the user only has to confirm with yes or no. */
   proposed: opt(str()),
   context: str(),
   sources: arr(str()),
@@ -50,6 +53,7 @@ const RUN_FILE = obj({
 
 const REVIEW = obj({ honest: bool(), reason: str() });
 
+/** One run of the goal command with what followed it, or the user's own word. */
 const VERIFICATION = obj({
   command: str(),
   exitCode: int(),
@@ -59,11 +63,11 @@ const VERIFICATION = obj({
   file: str(),
   /** The files that it ran on. Only the last verification's are kept, since only that can count. */
   snapshot: opt(str()),
-  /** Files that count and that changed while it ran. */
+  /** Files that count and that changed while it ran. Any such file voids a pass. */
   disturbed: arr(str()),
   /** Absent until the experiments after a pass have finished. */
   proof: opt(PROOF),
-  /** Names the change and the plan that the proof and the review are about. */
+  /** What `fingerprintChange` gave for the change that the proof and the review are about. */
   subject: opt(str()),
   review: opt(REVIEW),
 });
@@ -78,6 +82,7 @@ export const EVIDENCE_KIND = oneOf([
   "build",
 ]);
 
+/** What a product's tool found out. `Evidence` in core/profile.ts explains the fields. */
 const EVIDENCE = obj({
   kind: EVIDENCE_KIND,
   file: str(),
@@ -156,11 +161,14 @@ export const RUN = obj({
   /** Which files count, and the snapshot of them at the first approval. */
   baseline: opt(obj({ scope: str(), snapshot: str() })),
   files: map(RUN_FILE),
-  /** Inputs of look-ups that counted for nothing, since the model wrote them. */
+  /** Files that a look-up read, and that were refused as evidence because the model wrote them. */
   refused: arr(obj({ kind: EVIDENCE_KIND, path: str() })),
   /** The look-ups whose last call failed, and a goal command that could not be started. */
   failedSteps: opt(arr(obj({ tool: str(), subject: opt(str()) }))),
-  /** Set while a model's command, or what it left in the background, runs, so that its changes are still found after a crash. */
+  /**
+   * Set while a command of the model's runs, also in the background. It holds the files as they were before, so that
+   * the command's changes are still found after a crash.
+   */
   watching: opt(obj({ snapshot: str(), controlFiles: opt(map(version)), builds: bool() })),
   verifications: arr(VERIFICATION),
   delivery: opt(DELIVERY),

@@ -1,5 +1,4 @@
-// Questions about a run, and its simplest changes. All are pure.
-
+// Pure functions of a run: questions about it, and its simplest changes. A `with…` function gives a changed copy.
 import type { Todo } from "../../core/feature-log.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Phase } from "../../core/profile.ts";
@@ -29,6 +28,7 @@ export const mayWriteFiles = ({ phase }: Run): boolean => phase === "execute" ||
 
 const ORDER: readonly Phase[] = [...PHASES_BY_MODE.normal, "done"];
 
+/** Whether the run is in that phase or past it. */
 export const hasReached = ({ phase }: Pick<Run, "phase">, wanted: Phase): boolean =>
   ORDER.indexOf(phase) >= ORDER.indexOf(wanted);
 
@@ -45,6 +45,7 @@ export function listPhases(run: Run): Todo[] {
 
 export const listOpenQuestions = (run: Run): RunQuestion[] => run.questions.filter(({ open }) => open);
 
+/** The command that verifies the run: the one that the user typed, or else the plan's. */
 export const getGoalCommand = (run: Run): string | undefined => run.goal ?? run.approval?.command;
 
 /** The user typed the goal command or saw it at approval, so running it needs no further yes. */
@@ -84,6 +85,7 @@ export function listStoredIds(run: Run): string[] {
     ...Object.values(run.files).flatMap(({ before, delivered, unapproved }) => [before, delivered, unapproved?.was]),
     ...(delivery?.files.map(({ after }) => after) ?? []),
   ];
+
   const ids = [
     ...snapshots,
     ...versions.map((version) => version?.hash),
@@ -109,7 +111,7 @@ export const withLogEntry = (run: Run, by: Actor, text: Phrase): Run => ({
 export const withPhase = (run: Run, phase: Phase, by: Actor): Run =>
   run.phase === phase ? run : withLogEntry({ ...run, phase }, by, `${run.phase} → ${phase}`);
 
-/** A record's own value. Its keys are paths and labels, and "constructor" is a possible one. */
+/** Looks up a key without the prototype, since keys here are paths and labels, and "constructor" is a possible one. */
 export const getOwn = <T>(record: Readonly<Record<string, T>>, key: string): T | undefined =>
   Object.hasOwn(record, key) ? record[key] : undefined;
 

@@ -1,4 +1,4 @@
-// This file is loaded on every start.
+// The part of the workflow's state that lives only in memory. This file is loaded on every start.
 import type { Failure } from "../../core/failure.ts";
 import type { AuthorshipEntry } from "./authorship.ts";
 import { IDLE_LOOP, type LoopAction, type LoopEffect, stepGoalLoop } from "./goal-loop.ts";
@@ -11,7 +11,7 @@ export class SessionState {
   typed: { line: string; at: number }[] = [];
   /** What this conversation has added to the record of authorship, in case a command deletes that. */
   readonly authored: AuthorshipEntry[] = [];
-  /** From when on the time of the model's background programs is still to be added to that record. */
+  /** Set while the model's programs run in the background: the time up to which that record has them. */
   inBackgroundSince: number | undefined;
   /** Files under evidence/ that the user has been told count for nothing. */
   readonly foreignEvidence = new Set<string>();
@@ -45,7 +45,7 @@ export class SessionState {
 interface InputState {
   /** It is a `/kd` command, which shows the outcome itself. */
   isKdCommand?: boolean;
-  /** Why the goal loop ended with the gate still shut. */
+  /** Set where the goal loop ended with the gate still blocked. */
   blocked?: Failure;
   /** Once the model has changed a file, it is told what the product's gate finds before the user is, and only once. */
   productFindings?: "due" | "told";

@@ -1,4 +1,5 @@
-// A run's state file. It carries a checksum and has a packed twin, so that an edit is both noticed and undone.
+// A run's state file, run.json. Its checksum (`seal`) shows an edit by anything else, and a compressed backup undoes
+// it.
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -66,7 +67,7 @@ export async function readStateFile<T>(path: string, format: StateFormat<T>) {
 
 const isIntact = ({ seal, run }: { seal: string; run: unknown }) => seal === computeChecksum(JSON.stringify(run));
 
-/** The twin is the state file's own text, so it has the same format and version. */
+/** The backup is the state file's own text, so it has the same format and version. */
 async function readBackup<T>(path: string, format: StateFormat<T>): Promise<T | undefined> {
   const text = await unpackBackup(path);
   if (text === undefined) return undefined;

@@ -21,7 +21,7 @@ const CURRENT_RUN_FORMAT = { version: 1, schema: obj({ id: str({ pattern: RUN_ID
  * A conversation starts with the run that was chosen last, and then keeps its own, whatever another terminal chooses.
  */
 export class RunStore {
-  /** The current run as last read or written, for what cannot wait. */
+  /** The current run as last read or written, for callers that cannot wait, such as the status line. */
   latest: Run | undefined;
   readonly #host: Pick<Host, "project" | "emit">;
   readonly #locks = new Map<string, RunLock>();
@@ -29,8 +29,9 @@ export class RunStore {
   /** Undefined until it has been looked up, and null where the conversation has no run. */
   #currentId: string | null | undefined;
   readonly #changeQueue = pLimit(1);
-  /** While a command runs the disk is not believed, and this is the state. */
+  /** While a command runs it could edit run.json, so the state is held here. `commands` counts those that run. */
   #protected: { run: Run; commands: number } | undefined;
+  /** The id of the run that the last warning was about, so that it is not repeated. */
   #warned = "";
 
   /** `startsWithRun` is false where the project had no run when the conversation began. */
@@ -138,6 +139,7 @@ export class RunStore {
     this.latest = run;
   }
 
+  /** Tells the snapshot store which of its copies this run needs, so that they outlive the process. */
   async #keepCopies(run: Run, previous?: Run): Promise<void> {
     const [ids, kept] = [listStoredIds(run), previous ? listStoredIds(previous) : []];
     if (ids.join() !== kept.join()) await (await openSnapshots(this.#host.project)).keep(`run/${run.id}`, ids);
@@ -155,13 +157,15 @@ export class RunStore {
     });
   }
 
+  /** Puts back the state that a command has edited or deleted. The edited file is kept beside it. */
   async #restore(run: Run): Promise<void> {
-    // It may rightly name another terminal's run, so it is written only where it is gone or damaged.
+    // current.json may rightly name another terminal's run, so it is written only where it is gone or damaged.
     const pointer = currentFile(this.#host.project);
     const [chosen] = await Promise.allSettled([readRecord(pointer, CURRENT_RUN_FORMAT)]);
     if (chosen.status === "rejected" || !chosen.value) await writeRecord(pointer, CURRENT_RUN_FORMAT, { id: run.id });
     const file = this.#stateFile(run.id);
     if (await this.#files.holds(file, run)) return;
+
     const foreign = await readFile(file).catch(ifMissing);
     if (foreign) await writeAtomic(`${file}.foreign`, foreign, 0o600);
     await this.#files.write(file, run);

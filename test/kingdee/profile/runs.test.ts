@@ -27,7 +27,7 @@ test.each([
 test.each(["通过金蝶云星空 WebAPI 把商城订单保存成销售订单", "把电商订单同步到金蝶", "Sync shop orders into Kingdee"])(
   "%s is integration work",
   (requirement) => {
-    expect(findReasonForNormalMode(requirement).en).toContain("integration");
+    expect(findReasonForNormalMode({ requirement }).en).toContain("integration");
     expect(demandedFacts(requirement)).toContain(L.DUPLICATES);
   },
 );

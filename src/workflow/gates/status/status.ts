@@ -27,7 +27,7 @@ const MAX_LINES_LISTED = 5;
 /** The phases as a line, the verdict, what the gate says, and the one next step. */
 export function describeStatus(context: WorkflowContext, inspection: RunInspection, details?: Phrase): Phrase {
   const { run, plan, blockers, documents } = inspection;
-  // That a plan which is not written yet is not approved goes without saying.
+  // A plan that is not written yet is of course not approved, so that blocker is left out.
   const shown = blockers.filter(({ code }) => documents.plan || code !== "plan_unapproved");
   return joinPhrases([
     runTitle(run),
@@ -43,20 +43,20 @@ export function describeStatus(context: WorkflowContext, inspection: RunInspecti
 /** The pass and its verdict. A verdict that blocks the run is left to its blocker. */
 export function describeOutcome(inspection: RunInspection): Phrase | undefined {
   const { run, blockers } = inspection;
-  const [last, proof] = [run.verifications.at(-1), findCurrentProof(inspection)];
+  const last = run.verifications.at(-1);
+  const proof = findCurrentProof(inspection);
   if (!proof) return undefined;
   if (proof.verdict === "failed") return isUnfinished(run) ? undefined : describeProof(proof);
   if (proof.verdict === "attested") return last && m.passed(last);
   if (run.delivery?.unprovedBecause !== undefined) return describeProof(proof, MAX_LINES_LISTED);
-  const stands =
-    isDeliverable(proof) && !blockers.some(({ code }) => code === "review_objected" || code === "tests_weakened");
-  return joinPhrases([
-    last && m.passed(last),
-    stands && describeProof(proof, MAX_LINES_LISTED),
-    stands && !findReview(run) && m.notReviewed,
-  ]);
+
+  const isContested = blockers.some(({ code }) => code === "review_objected" || code === "tests_weakened");
+  const pass = last && m.passed(last);
+  if (!isDeliverable(proof) || isContested) return joinPhrases([pass]);
+  return joinPhrases([pass, describeProof(proof, MAX_LINES_LISTED), !findReview(run) && m.notReviewed]);
 }
 
+/** What `/kd status` gives to scripts. */
 export function buildStatusData({ project: { language } }: WorkflowContext, inspection: RunInspection) {
   const { run, blockers, folder, changes } = inspection;
   const proof = findCurrentProof(inspection);
@@ -86,10 +86,12 @@ export function buildStatusData({ project: { language } }: WorkflowContext, insp
   };
 }
 
+/** The one step that every status ends with. */
 export function findNextStep({ run, blockers, changes }: RunInspection): Phrase {
   if (run.phase === "done") return run.delivery?.proof.verdict === "unproved" ? m.afterUnproved : m.afterDone;
   if (run.state !== "active") return run.state === "paused" ? m.resume : m.afterCancel(run.id);
   if (blockers[0]) return blockers[0].next;
+
   const phase = findNextPhase(run);
   if (phase === "done") return m.finish;
   if (phase === "ship") return m.shipOrFinish;

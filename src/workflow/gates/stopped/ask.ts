@@ -1,5 +1,7 @@
-// Shows a stopped change, old beside new, and lets the user accept it or send it back.
-// Each function gives what the model must be told where something was sent back. With nobody to ask, it does nothing.
+// A stopped change is one that needs the user's decision: a file that changed outside the plan, or a test whose demands
+// changed. This file shows it, old beside new, and lets the user accept it or send it back.
+//
+// Where something was sent back, each function gives what the model must be told. With nobody to ask, it does nothing.
 import { joinPhrases, type Phrase } from "../../../core/language.ts";
 import { parseYesOrNo } from "../../../core/reply.ts";
 import { type FileChange, isSameVersion } from "../../../workspace/snapshots/version.ts";
@@ -16,7 +18,7 @@ import { m } from "./messages.ts";
 
 const MAX_FILES_SHOWN = 20;
 
-/** Gives the run as it stands after the user's answers, too. */
+/** It also gives the run as it stands after the user's answers. */
 export async function askAboutStopped(context: WorkflowContext, found: RunInspection, signal: AbortSignal) {
   let inspection = found;
   const inspectAgain = async () => inspectRun(context, await requireCurrentRun(context), signal);
@@ -25,6 +27,7 @@ export async function askAboutStopped(context: WorkflowContext, found: RunInspec
     told.push(await askWhoseChange(context, listUnapprovedFiles(inspection.run), signal));
     inspection = await inspectAgain();
   }
+
   if (context.ask && inspection.weakenedTests.length) {
     told.push(await askAboutTests(context, inspection, signal));
     inspection = await inspectAgain();
@@ -46,8 +49,10 @@ export async function askWhoseChange(
     return unapproved ? [{ path, before: unapproved.was, after: readCurrentVersion(project, path) }] : [];
   });
   if (changes.length === 0) return undefined;
-  // The first is what a habitual Enter chooses, so it lets nothing through.
-  const options = [m.later, m.mine, m.accept, m.undo, ...(changes.length > 1 ? [m.oneByOne] : [])];
+
+  // The first option is what a habitual Enter chooses, so it lets nothing through.
+  const options = [m.later, m.mine, m.accept, m.undo];
+  if (changes.length > 1) options.push(m.oneByOne);
   const body = { format: "diff", text: await showDiffs(context, changes) } as const;
   const [choice] = (await ask({ title: m.whoseChange(paths), body, options }, signal)) ?? [];
   signal.throwIfAborted();
@@ -55,11 +60,10 @@ export async function askWhoseChange(
   const shown = listStillAsShown(context, changes);
   if (choice === m.mine.value) await store.update((stored) => withUsersOwnEdits(stored, shown));
   if (choice === m.accept.value) await store.update((stored) => withAccepted(context, stored, shown));
-  if (choice === m.undo.value)
-    return sendBackUnapproved(
-      context,
-      changes.filter(({ path }) => shown.includes(path)),
-    );
+  if (choice === m.undo.value) {
+    const toUndo = changes.filter(({ path }) => shown.includes(path));
+    return sendBackUnapproved(context, toUndo);
+  }
   if (choice !== m.oneByOne.value) return undefined;
   const told: (string | undefined)[] = [];
   for (const { path } of changes) told.push(await askWhoseChange(context, [path], signal));
@@ -74,6 +78,7 @@ async function sendBackUnapproved(context: WorkflowContext, changes: FileChange[
     await requireCurrentRun(context),
     new Map(changes.map(({ path, after }) => [path, after])),
   );
+
   await context.store.update(async (stored) =>
     withLogEntry(await withBackgroundChanges(context, stored), "user", m.sentBack(paths)),
   );
@@ -96,14 +101,17 @@ async function askAboutTests(context: WorkflowContext, { run, weakenedTests }: R
     options: [m.later, m.acceptTests, m.sendBack],
     custom: true,
   };
+
   const [choice] = (await context.ask?.(question, signal)) ?? [];
   signal.throwIfAborted();
   if (choice === undefined || choice === m.later.value) return undefined;
+
   const reply = parseYesOrNo(choice);
   if (choice === m.acceptTests.value || reply === "yes") {
     await context.store.update((stored) => withAccepted(context, stored, listStillAsShown(context, changes)));
     return undefined;
   }
+
   await context.store.update((stored) => withLogEntry(stored, "user", m.sentBack(weakenedTests)));
   const remark = choice !== m.sendBack.value && !reply && `They say: ${choice}`;
   return [

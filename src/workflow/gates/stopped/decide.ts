@@ -14,7 +14,8 @@ export function withAccepted({ project }: WorkflowContext, run: Run, paths: stri
   const accept = (file: RunFile, path: string): RunFile => {
     const cleared = { ...file, unapproved: undefined };
     if (file.role === "planned") return { ...cleared, accepted: readCurrentVersion(project, path) };
-    // A log that was there before the run, and that the goal command rewrites, would otherwise void every pass.
+    // The goal command may rewrite a log that was there before the run, which would void every pass. Once accepted,
+    // such a file is one of the command's outputs.
     if (disturbed.has(path) && !isSource(path) && !isControlFile(path)) return { ...cleared, role: "output" };
     return { ...cleared, role: "unplanned", accepted: readCurrentVersion(project, path) };
   };

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { Failure, toFailure } from "../../../core/failure.ts";
 import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { Caller, ToolResult } from "../../../core/tool.ts";
@@ -6,7 +7,7 @@ import type { WorkflowContext } from "../../run/context.ts";
 import { runFolder, runPath } from "../../run/paths.ts";
 import type { Run } from "../../run/record.ts";
 import { describeApproval, describeRequirement, describeRunFacts } from "../notes.ts";
-import { type Delegation, ROLE_NAMES } from "../tools.ts";
+import { type Delegation, ROLE_NAMES } from "./arguments.ts";
 import { m } from "./messages.ts";
 import { createRoleAgent, ROLES, type Role } from "./roles.ts";
 
@@ -41,10 +42,12 @@ export async function delegateToSubagents(
     }));
     return { text: joinPhrases([m.dryRun, joinReports(packs)], "\n\n"), data: { dryRun: true, tasks: packs } };
   }
-  if (tasks.some(({ role }) => role === "code") && run?.phase !== "execute")
+  if (tasks.some(({ role }) => role === "code") && run?.phase !== "execute") {
     throw new Failure("wrong_phase", m.codeInExecute);
+  }
 
   async function perform(task: Task, earlier?: string): Promise<Report> {
+    signal.throwIfAborted();
     try {
       const prompt = {
         text: buildBriefing(context, run, task, earlier),
@@ -62,19 +65,29 @@ export async function delegateToSubagents(
     }
   }
 
-  const reports: Report[] = [];
-  const width = call.tasks?.length ? AT_ONCE : 1;
-  for (let at = 0; at < tasks.length; at += width) {
-    const earlier = width === 1 ? reports.at(-1) : undefined;
-    if (earlier?.failed) break;
-    for (const outcome of await Promise.allSettled(
-      tasks.slice(at, at + width).map((task) => perform(task, earlier?.output)),
-    )) {
-      if (outcome.status === "rejected") throw outcome.reason;
-      reports.push(outcome.value);
-    }
-  }
+  const reports = call.tasks?.length ? await performTogether(tasks, perform) : await performInTurn(tasks, perform);
   return { text: joinReports(reports), failed: reports.some(({ failed }) => failed), data: { tasks: reports } };
+}
+
+type Perform = (task: Task, earlier?: string) => Promise<Report>;
+
+async function performTogether(tasks: Task[], perform: Perform): Promise<Report[]> {
+  const limit = pLimit(AT_ONCE);
+  const reports = tasks.map((task) => limit(() => perform(task)));
+  // After a cancellation, every sub-agent must have ended before the error is passed on.
+  await Promise.allSettled(reports);
+  return Promise.all(reports);
+}
+
+/** Each sub-agent gets the report of the one before it, so the chain ends at the first that fails. */
+async function performInTurn(tasks: Task[], perform: Perform): Promise<Report[]> {
+  const reports: Report[] = [];
+  for (const task of tasks) {
+    const report = await perform(task, reports.at(-1)?.output);
+    reports.push(report);
+    if (report.failed) break;
+  }
+  return reports;
 }
 
 function listTasks({ role, task, tasks, chain }: Delegation): Task[] {

@@ -3,12 +3,12 @@ import type { Agent } from "../../../core/feature.ts";
 import type { Project } from "../../../core/project.ts";
 import type { Caller, Guard, Tool } from "../../../core/tool.ts";
 import { locate } from "../../../workspace/locate.ts";
-import type { ROLE_NAMES } from "../tools.ts";
+import type { ROLE_NAMES } from "./arguments.ts";
 import { m } from "./messages.ts";
 
 export type Role = (typeof ROLE_NAMES)[number];
 
-/** `more` are the tools that a role has besides those that only read. */
+/** `extraTools` are the tools that a role has besides those that only read. */
 export const ROLES: Record<Role, { brief: string; extraTools: readonly string[] }> = {
   research: {
     brief: "Investigate, and change nothing. Report your conclusions briefly, each with its file and line.",
@@ -39,22 +39,22 @@ export const ROLES: Record<Role, { brief: string; extraTools: readonly string[] 
 const DOCUMENT = /\.(?:md|markdown|txt|rst|adoc)$/i;
 
 export function createRoleAgent(role: Role, project: Project): Agent {
-  const { brief, extraTools: more } = ROLES[role];
+  const { brief, extraTools } = ROLES[role];
   const guard: Guard = async (call, next) => {
     for (const need of call.needs) {
       if (need.kind === "read") continue;
       if (need.kind === "shell" && (await onlyReads(project, need.command, call))) continue;
       if (need.kind !== "write") throw new Failure("not_allowed", m.runsNothing(role));
       const { path } = await locate(project.dir, need.path);
-      if (role === "doc" ? !DOCUMENT.test(path) : role !== "code")
-        throw new Failure("not_allowed", m.mayNotWrite(role, path));
+      const mayWrite = role === "code" || (role === "doc" && DOCUMENT.test(path));
+      if (!mayWrite) throw new Failure("not_allowed", m.mayNotWrite(role, path));
     }
     return next(call);
   };
   return {
     name: role,
     instructions: `You are a sub-agent in the ${role} role. You cannot ask the user or move the run on. ${brief}`,
-    permits: ({ name, effect }: Tool) => effect === "read" || name === "bash" || more.includes(name),
+    permits: ({ name, effect }: Tool) => effect === "read" || name === "bash" || extraTools.includes(name),
     guard,
   };
 }

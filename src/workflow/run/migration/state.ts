@@ -36,27 +36,33 @@ export async function migrateState(project: Project, id: string, save: (run: Run
     files: mergeFileLists(project, old),
     refused: (old.refused ?? []).map(({ kind, path }) => ({ kind, path })),
   };
+
   await recordAuthorship(
     { project, session: { authored: [] } },
     modelTimes.map((command) => ({ command })),
   );
+
   if (run.phase === "done") await writeDeliverySummary(project, run);
   await save(run);
-  for (const name of ["copies", "baseline.tree"])
+  for (const name of ["copies", "baseline.tree"]) {
     await rm(runPath(project, id, name), { recursive: true, force: true });
+  }
   return run;
 }
 
 async function importCopies(project: Project, snapshots: SnapshotStore, old: Run1): Promise<void> {
   const folder = runPath(project, old.id, "copies");
-  for (const name of (await readdir(folder).catch(ifMissing)) ?? [])
+  for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
     await snapshots.add(await readFile(join(folder, name)));
+  }
   // A binary file had no copy, but may not have changed yet.
   await snapshots.capture(Object.keys(old.originals));
-  for (const [path, { print, copy }] of Object.entries(old.originals)) {
-    const masked = copy !== print && copy && snapshots.readAdded(copy)?.toString();
-    const bytes = masked && hasMask(masked) && unmask(project, path, masked);
-    if (bytes && computeFingerprint(bytes) === print) await snapshots.add(bytes);
+  for (const [path, { print: fingerprint, copy }] of Object.entries(old.originals)) {
+    // A copy whose name is not the file's fingerprint had its secrets masked.
+    if (!copy || copy === fingerprint) continue;
+    const masked = snapshots.readAdded(copy)?.toString() ?? "";
+    const bytes = hasMask(masked) ? unmask(project, path, masked) : undefined;
+    if (bytes && computeFingerprint(bytes) === fingerprint) await snapshots.add(bytes);
   }
 }
 
@@ -66,12 +72,16 @@ async function recoverFromGit(
   snapshots: SnapshotStore,
   { strays: unapprovedFiles }: Run1,
 ): Promise<void> {
-  const lost = Object.entries(unapprovedFiles).filter(([path, print]) => print !== null && !isSecretsFile(path));
+  const lost = Object.entries(unapprovedFiles).filter(
+    ([path, fingerprint]) => fingerprint !== null && !isSecretsFile(path),
+  );
   const git = lost.length > 0 && (await openGit(project, { signal: new AbortController().signal }));
   if (!git) return;
-  for (const [path, print] of lost) {
+  for (const [path, fingerprint] of lost) {
     const { stdout } = await git.run(["show", `HEAD:./${path}`]);
-    const text = [stdout, stdout.replaceAll("\n", "\r\n")].find((candidate) => computeFingerprint(candidate) === print);
+    const text = [stdout, stdout.replaceAll("\n", "\r\n")].find(
+      (candidate) => computeFingerprint(candidate) === fingerprint,
+    );
     if (text !== undefined) await snapshots.add(text);
   }
 }
@@ -81,6 +91,7 @@ function unmask({ dir, redactor }: Project, path: string, masked: string): Buffe
   const bytes = readFromDisk(resolve(dir, path))?.bytes;
   const now = bytes && decodeText(bytes);
   if (!now) return undefined;
+
   const rows = now.text.split("\n");
   const maskedRows = redactor.mask(now.text, path).split("\n");
   const real = new Map(rows.map((row, index) => [maskedRows[index], row]));
@@ -94,7 +105,7 @@ async function importSnapshots(project: Project, snapshots: SnapshotStore, old: 
   const tree = await readBaselineTree(runPath(project, old.id, "baseline.tree"), old.baseline);
   const derive = (files: (readonly [string, string | null])[], base?: string) =>
     snapshots.derive(
-      files.map(([path, print]) => [path, toVersion(project, path, print)] as const),
+      files.map(([path, fingerprint]) => [path, toVersion(project, path, fingerprint)] as const),
       base,
     );
   const baseline = tree && {
@@ -102,14 +113,15 @@ async function importSnapshots(project: Project, snapshots: SnapshotStore, old: 
     snapshot: await derive(tree.files),
   };
   const isTracked = ([path]: [string, unknown]) => !path.startsWith(".git/") && resolve(path) !== path;
-  const convert = async (snapshot: Snapshot1 | undefined) =>
-    baseline && snapshot && snapshot.baseline === old.baseline
-      ? derive(Object.entries(snapshot.drift).filter(isTracked), baseline.snapshot)
-      : undefined;
+  const convert = async (snapshot: Snapshot1 | undefined) => {
+    if (!baseline || !snapshot || snapshot.baseline !== old.baseline) return undefined;
+    return derive(Object.entries(snapshot.drift).filter(isTracked), baseline.snapshot);
+  };
 
   const verifications: Run["verifications"] = [];
-  for (const verification of old.verifications)
+  for (const verification of old.verifications) {
     verifications.push({ ...verification, snapshot: await convert(verification.snapshot) });
+  }
   const interrupted = await convert(old.watching?.before);
   const watching = interrupted ? { snapshot: interrupted, builds: old.watching?.builds ?? false } : undefined;
   return { baseline, verifications, watching };
@@ -122,7 +134,7 @@ function mergeFileLists(
   const [planned, outputSet] = [new Set(approval?.files), new Set(outputs)];
   const describe = (path: string): RunFile => {
     const [original, was, kept] = [getOwn(originals, path), getOwn(unapprovedFiles, path), getOwn(accepted, path)];
-    const version = (print: string | null) => toVersion(project, path, print);
+    const version = (fingerprint: string | null) => toVersion(project, path, fingerprint);
     let role: RunFile["role"] = "unplanned";
     if (planned.has(path) || (original && kept === undefined)) role = "planned";
     else if (outputSet.has(path)) role = "output";
@@ -138,10 +150,10 @@ function mergeFileLists(
 }
 
 /** Version 1 kept no modes, so a file is taken to have had today's. It put "link:" before a link's target. */
-function toVersion({ dir }: Project, path: string, print: string | null): FileVersion | null {
-  if (print === null) return null;
+function toVersion({ dir }: Project, path: string, fingerprint: string | null): FileVersion | null {
+  if (fingerprint === null) return null;
   const info = tryStat(resolve(dir, path));
   const link = info?.isSymbolicLink() ? readFromDisk(resolve(dir, path)) : undefined;
-  if (link && computeFingerprint(`link:${link.bytes}`) === print) return link.version;
-  return { hash: print, kind: info?.isFile() && info.mode & 0o100 ? "executable" : "file" };
+  if (link && computeFingerprint(`link:${link.bytes}`) === fingerprint) return link.version;
+  return { hash: fingerprint, kind: info?.isFile() && info.mode & 0o100 ? "executable" : "file" };
 }
