@@ -7,7 +7,7 @@ import { atMost, figure, interleaved, KCODE, NODE, timed, workplace } from "../m
 const FILES = 50_000;
 
 export default async function proof() {
-  return [await timeVerdict(0), await timeVerdict(2000), ...(await timeCopies())];
+  return [await timeVerdict(0), await timeVerdict(2000), await timeLargeChange(), ...(await timeCopies())];
 }
 
 /** A fix with a new test, so that the check runs four times: in the project, on the copy, and in experiments 2 and 3. */
@@ -34,6 +34,26 @@ async function timeVerdict(checkMs) {
   );
   const what = `A verdict without planted faults, beyond four times a check of ${figure(check.ms)} ms`;
   return atMost(what, verdict.ms - 4 * check.ms, 1000, " ms", `${figure(verdict.ms)} ms in all`);
+}
+
+/** `kcode prove` on 30 changed files and on 300. The check loads only one, so that its own time stays the same. */
+async function timeLargeChange() {
+  const source = (operator) =>
+    Array.from({ length: 50 }, (_, n) => `export const f${n} = (a, b) => a ${operator} b;\n`).join("");
+  const prepare = (files) => {
+    const place = workplace({
+      "test/a.mjs": 'import { f0 } from "../a0.mjs";\nprocess.exit(f0(2, 3) === 5 ? 0 : 1);\n',
+    });
+    for (let n = 0; n < files; n++) place.write(`a${n}.mjs`, source("-"));
+    const commit = "git init -q && git add -A && git -c user.name=b -c user.email=b@example.com commit -qm start";
+    execFileSync("sh", ["-c", commit], place);
+    for (let n = 0; n < files; n++) place.write(`a${n}.mjs`, source("+"));
+    place.env.KCODE_PROOF_SECONDS = "0";
+    return () => timed([KCODE, "prove", "--", NODE, "test/a.mjs"], place);
+  };
+  const { usual, large } = await interleaved({ usual: prepare(30), large: prepare(300) }, 1);
+  const detail = `${figure(large.ms)} ms, from ${figure(usual.ms)}`;
+  return atMost("A verdict on 15,000 changed lines, against 1,500", large.ms / usual.ms, 10, "×", detail);
 }
 
 async function timeCopies() {

@@ -43,7 +43,7 @@ export const decodeContents = (contents: FileContents | null | undefined): strin
   contents && contents.kind !== "link" ? decodeText(contents.bytes)?.text : undefined;
 
 /** The same file with other text, in the encoding that it had. */
-export function replaceText(contents: FileContents, text: string): FileContents {
+export function withText(contents: FileContents, text: string): FileContents {
   const format = decodeText(contents.bytes) ?? { encoding: "utf-8", bom: false };
   return { ...contents, bytes: encodeText(text, format) };
 }
@@ -101,8 +101,8 @@ function splitMixedFile(whole: ChangedPart, { combine }: MixedFile): ChangedPart
   if (!differs(withOldTests)) return [whole];
 
   const withOldRest = combine(oldText, newText);
-  const tests: ChangedPart = { ...whole, kind: "test", reverted: replaceText(after, withOldTests), isMixed: true };
-  const rest: ChangedPart = { ...whole, reverted: replaceText(after, withOldRest), isMixed: true };
+  const tests: ChangedPart = { ...whole, kind: "test", reverted: withText(after, withOldTests), isMixed: true };
+  const rest: ChangedPart = { ...whole, reverted: withText(after, withOldRest), isMixed: true };
   return differs(withOldRest) ? [rest, tests] : [tests];
 }
 

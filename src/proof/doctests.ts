@@ -1,7 +1,7 @@
 // Doctests are tests inside documentation: a Python docstring with `>>>`, or a Rust doc comment with a code block.
 // This file moves them between two versions of a source file, each to the function or class that it documents.
 import { parseSyntax, type SgNode } from "../workspace/syntax.ts";
-import { applyEdit, type TextEdit, type TextRange } from "./faults/fault.ts";
+import { applyTextEdit, type TextEdit, type TextRange } from "./faults/fault.ts";
 import { getField, getKind, listNamedChildren } from "./faults/languages.ts";
 
 /** The place for one definition's documentation. Where it has none, the range and `text` are empty. */
@@ -44,7 +44,7 @@ export function takeDoctests(language: DoctestLanguage, source: string, other: s
   }
 
   let result = source;
-  for (const edit of edits.reverse()) result = applyEdit(result, edit);
+  for (const edit of edits.reverse()) result = applyTextEdit(result, edit);
   const homeless = [...wanted.values()].filter(({ text }) => example.test(text));
   for (const [index, { text }] of homeless.entries()) result = language.addStub(result, text, index + 1);
   return result;
@@ -76,7 +76,7 @@ export const PYTHON_DOCTESTS: DoctestLanguage = {
 /** A module often ends by running its own tests, so a new definition must come before `if __name__ == …`. */
 export function addToPython(source: string, definition: string): string {
   const start = source.match(/^if __name__\b/m)?.index ?? source.length;
-  return applyEdit(source, { start, end: start, text: `\n${definition}\n` });
+  return applyTextEdit(source, { start, end: start, text: `\n${definition}\n` });
 }
 
 /** The places in a module, class or function body, and in the definitions inside it, in the order of the text. */

@@ -32,7 +32,9 @@ const DATA =
 /** `a.csproj`, `build.gradle`, `setup.py`, and any name that starts with a dot. */
 const BUILD_FILE =
   /\.(?:\w+proj|slnx?|props|targets|nuspec|gradle|gradle\.kts|cmake|mk|gemspec)$|^(?:setup\.py|go\.(?:mod|work)|MANIFEST\.in|Dockerfile.*)$|^\./;
-/** A tool's settings, such as `rollup.config.js`. Among the sources, as Angular's `app.config.ts` is, it is the product. */
+/**
+ * A tool's settings, such as `rollup.config.js`. Among the sources, as Angular's `app.config.ts` is, it is the product.
+ */
 const TOOL_SETTINGS = /^(?!(?:.*\/)?(?:src|lib|app)\/).*\.config\.[cm]?[jt]s$/;
 
 /** `firstBytes` tell whether a file with no extension is a script. */

@@ -12,7 +12,7 @@ import {
   RUST_DOCTESTS,
   takeDoctests,
 } from "./doctests.ts";
-import { applyEdit, type TextRange } from "./faults/fault.ts";
+import { applyTextEdit, type TextRange } from "./faults/fault.ts";
 
 type FindTests = (text: string) => TextRange[];
 
@@ -67,7 +67,7 @@ export function extractInlineTests(path: string, text: string): string {
 export function blankInlineTests(path: string, text: string): string {
   let result = text;
   for (const { start, end } of findMixedFile(path)?.findTests?.(text) ?? []) {
-    result = applyEdit(result, { start, end, text: text.slice(start, end).replace(/[^\r\n]/g, " ") });
+    result = applyTextEdit(result, { start, end, text: text.slice(start, end).replace(/[^\r\n]/g, " ") });
   }
   return result;
 }
@@ -88,7 +88,7 @@ function mixBySections(
     let result = rest;
     // The edits go from the end, so that each leaves the positions of the others as they are.
     for (const [index, { start, end }] of [...places.entries()].reverse()) {
-      result = applyEdit(result, { start, end, text: wanted.splice(index).join("\n") });
+      result = applyTextEdit(result, { start, end, text: wanted.splice(index).join("\n") });
     }
     return result;
   }

@@ -113,7 +113,9 @@ function gainedSkip({ reverted, after }: ChangedPart): boolean {
   return countSkips(decodeContents(after)) > countSkips(decodeContents(reverted));
 }
 
-/** The old tests pass, but that says nothing about one that the check never runs. Garbage in it shows whether it does. */
+/**
+ * The old tests pass, but that says nothing about one that the check never runs. Garbage in it shows whether it does.
+ */
 async function checkShortenedTestsAreRead(runner: Runner, tests: ChangedPart[]): Promise<OldTestsResult> {
   const unread: ChangedPart[] = [];
   const groups = [findShortenedTests(tests)].filter((group) => group.length > 0);

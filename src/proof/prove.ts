@@ -14,10 +14,10 @@ import {
   type ChangedPart,
   decodeContents,
   fillWithGarbage,
-  replaceText,
   revertParts,
   type SortedChange,
   sortChange,
+  withText,
 } from "./change.ts";
 import type { Alterations, FileContents } from "./copy/copy.ts";
 import { openOverlay } from "./copy/overlay.ts";
@@ -109,7 +109,7 @@ function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChang
   const files = new Map<string, FileContents>();
   for (const { path, after } of [...code, ...tests.filter(({ path }) => isTestSource(path))]) {
     const text = decodeContents(after);
-    if (after && text !== undefined) files.set(path, replaceText(after, `${text}\n`));
+    if (after && text !== undefined) files.set(path, withText(after, `${text}\n`));
   }
 
   const [first] = planFaults(code, project.redactor);

@@ -7,7 +7,7 @@ import { shellKind, WINDOWS } from "../workspace/platform.ts";
 import { hasSandbox } from "../workspace/sandbox/index.ts";
 import { runShell } from "../workspace/shell/run.ts";
 import { tryStat } from "../workspace/tree/fingerprint.ts";
-import { type ChangeSource, decodeContents, readCurrentFile, replaceText } from "./change.ts";
+import { type ChangeSource, decodeContents, readCurrentFile, withText } from "./change.ts";
 import type { Alterations, CopyPlace, ScratchCopy } from "./copy/copy.ts";
 import { m } from "./messages.ts";
 import { FAILED_STEPS_VARIABLE, type SteppedCheck, splitIntoSteps } from "./steps.ts";
@@ -58,7 +58,9 @@ const NO_BUILD_SERVERS = {
 const FAILED_STEPS_FILE = ".kcode-failed-steps";
 const UNALTERED: Alterations = new Map();
 
-/** A check that takes three times as long as it should, plus two seconds, has failed. A fault can make an endless loop. */
+/**
+ * A check that takes three times as long as it should, plus two seconds, has failed. A fault can make an endless loop.
+ */
 const limitTime = (usualMs: number) => 3 * usualMs + 2000;
 
 /** The first copy builds from nothing, so it may take far longer than the project did. */
@@ -151,7 +153,7 @@ async function runCheck(
   request.progress(m.progress(progress));
   const files = new Map(alterations);
   const manifest = stepped?.manifest && readCurrentFile(request, "package.json");
-  if (manifest && stepped.manifest) files.set("package.json", replaceText(manifest, stepped.manifest));
+  if (manifest && stepped.manifest) files.set("package.json", withText(manifest, stepped.manifest));
 
   return copy.use(files, async (place) => {
     const began = performance.now();

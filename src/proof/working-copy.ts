@@ -1,4 +1,5 @@
-// The proof of a change that nobody planned in kcode: a person's, or another agent's. Version control says what changed.
+// `kcode prove`: the proof of a change that was not planned in a run, whether a person's or another agent's. Version
+// control says what changed.
 import pLimit from "p-limit";
 import { Failure } from "../core/failure.ts";
 import { localize, type Phrase } from "../core/language.ts";

@@ -36,7 +36,9 @@ export async function openGitBase(
   return { paths: [...readers.keys()], read: async (path) => (await readers.get(path)?.()) ?? null };
 }
 
-/** `folder` is "" for the project, and "vendor/lib/" for a submodule. Each one's own filter programs are switched off. */
+/**
+ * `folder` is "" for the project, and "vendor/lib/" for a submodule. Each one's own filter programs are switched off.
+ */
 async function openRepository(project: Project, folder: string, signal: AbortSignal) {
   const cwd = join(project.dir, folder);
   const git = await openGit(project, { signal, cwd });

@@ -3,7 +3,7 @@
 import { groupBy } from "../../core/groups.ts";
 import { parseSyntax, type SgNode } from "../../workspace/syntax.ts";
 import type { ChangedLines } from "./changed-lines.ts";
-import { applyEdit, type PlantedFault, type TextEdit } from "./fault.ts";
+import { applyTextEdit, type PlantedFault, type TextEdit } from "./fault.ts";
 import { type FaultLanguage, getField, getKind } from "./languages.ts";
 import { MUTATION_RULES, type Mutation, type MutationSite } from "./mutations.ts";
 import { findTokenFault } from "./token-faults.ts";
@@ -146,13 +146,13 @@ function writeUncalledTwin(node: SgNode, edit: TextEdit): TextEdit | undefined {
   if (!declaration || !name) return undefined;
 
   const { start, end } = declaration.range();
-  const faulty = applyEdit(declaration.text(), {
+  const faulty = applyTextEdit(declaration.text(), {
     ...edit,
     start: edit.start - start.index,
     end: edit.end - start.index,
   });
 
-  const twin = applyEdit(faulty, {
+  const twin = applyTextEdit(faulty, {
     start: name.start.index - start.index,
     end: name.end.index - start.index,
     text: "_",

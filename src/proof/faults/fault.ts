@@ -29,7 +29,7 @@ export interface PlantedFault {
   footer?: string;
 }
 
-export const applyEdit = (source: string, { start, end, text }: TextEdit): string =>
+export const applyTextEdit = (source: string, { start, end, text }: TextEdit): string =>
   source.slice(0, start) + text + source.slice(end);
 
 /** The text that stands in for any string. */

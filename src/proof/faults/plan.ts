@@ -4,13 +4,13 @@ import { groupBy } from "../../core/groups.ts";
 import type { Redactor } from "../../core/redact.ts";
 import { shortenToLine } from "../../core/shorten.ts";
 import { isSource } from "../../workspace/tree/source.ts";
-import { type ChangedPart, decodeContents, replaceText } from "../change.ts";
+import { type ChangedPart, decodeContents, withText } from "../change.ts";
 import type { FileContents } from "../copy/copy.ts";
 import { blankInlineTests } from "../mixed-files.ts";
 import { plantByLine } from "./by-line.ts";
 import { plantBySyntax } from "./by-syntax.ts";
 import { findChangedLines } from "./changed-lines.ts";
-import { applyEdit, type PlantedFault, type TextEdit } from "./fault.ts";
+import { applyTextEdit, type PlantedFault, type TextEdit } from "./fault.ts";
 import { findLanguage } from "./languages.ts";
 import { findCommentMark, withCommentControl } from "./token-faults.ts";
 
@@ -72,9 +72,9 @@ function planFile({ path, before, after }: ChangedPart, redactor: Redactor): Fau
       tokenFaults: (tokenFaultsByLine.get(line) ?? [])
         .slice(0, MAX_FAULTS_PER_LINE)
         .map((fault) => withCommentControl(fault, path, source)),
-      render: (edit, footer = "") => replaceText(after, applyEdit(source, edit) + footer),
-      respace: () => replaceText(after, addSpaces(source, onLine[0]?.edit)),
-      addUntidyEnd: () => replaceText(after, `${source}\n\n\n\n   ${findCommentMark(path)}kcode   kcode  \n\n\n`),
+      render: (edit, footer = "") => withText(after, applyTextEdit(source, edit) + footer),
+      respace: () => withText(after, addSpaces(source, onLine[0]?.edit)),
+      addUntidyEnd: () => withText(after, `${source}\n\n\n\n   ${findCommentMark(path)}kcode   kcode  \n\n\n`),
       describe: ({ original, faulty }) => `${show(original)} → ${show(faulty)}`,
     }));
 }
@@ -92,5 +92,5 @@ function findFaults(path: string, oldSource: string, source: string) {
 /** Indentation stays as it is, since it has a meaning in Python. */
 function addSpaces(source: string, { start, end } = { start: 0, end: 0 }): string {
   const startsLine = source.slice(source.lastIndexOf("\n", start) + 1, start).trim() === "";
-  return `${applyEdit(source, { start, end, text: `${startsLine ? "" : " "}${source.slice(start, end)} ` })}\n\n`;
+  return `${applyTextEdit(source, { start, end, text: `${startsLine ? "" : " "}${source.slice(start, end)} ` })}\n\n`;
 }

@@ -11,7 +11,9 @@ import type { KdHandler } from "./table.ts";
 
 const MINE = /(?:^|\s+)--mine(?=\s|$)/;
 
-/** Keeps a change that a gate stopped, for the bytes that the file has now. With `--mine`, it is the user's own edit. */
+/**
+ * Keeps a change that a gate stopped, for the bytes that the file has now. With `--mine`, it is the user's own edit.
+ */
 export const handleAccept: KdHandler = async (context, rest, turn) => {
   const { project, store } = context;
   await activateRun(context);

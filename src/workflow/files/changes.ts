@@ -13,7 +13,9 @@ import { isPatchable, readCurrentVersion } from "./snapshot.ts";
 
 const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
-/** The planned files and those that a command changed, where they differ now. The user's other edits are no part of it. */
+/**
+ * The planned files and those that a command changed, where they differ now. The user's other edits are no part of it.
+ */
 export const listChanges = (project: Project, run: Run): FileChange[] =>
   compareWith(project, run, ({ before }) => before);
 

@@ -70,7 +70,9 @@ function withSettledFacts({ project, products }: WorkflowContext, stored: Run, e
   return run;
 }
 
-/** The user does not read the model's tool results, so they are told, once for each file, and the gate keeps saying it. */
+/**
+ * The user does not read the model's tool results, so they are told, once for each file, and the gate keeps saying it.
+ */
 async function refuseEvidence(
   context: WorkflowContext,
   { origin }: ToolCall,

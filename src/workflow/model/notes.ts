@@ -76,7 +76,9 @@ function describeChangedFile({ path, before, after }: FileChange): string {
   return after ? path : `${path} (deleted)`;
 }
 
-/** kcode cannot tell a command's write from the user's saving a file, and a model that put it back would destroy that. */
+/**
+ * kcode cannot tell a command's write from the user's saving a file, and a model that put it back would destroy that.
+ */
 export const LEAVE_TO_THE_USER =
   "That may be the user's own edit, so leave it as it is: the user decides. If the work needs that file, add it with kd_plan.";
 

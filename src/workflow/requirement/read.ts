@@ -80,7 +80,9 @@ function checkLengthAndMask({ redactor }: Project, text: string, source: string)
   return redactor.mask(text.replaceAll("\r\n", "\n"));
 }
 
-/** "README.md has a typo" is a requirement about a file, while "spec.docx only section 2" is a document and a remark. */
+/**
+ * "README.md has a typo" is a requirement about a file, while "spec.docx only section 2" is a document and a remark.
+ */
 function findNamedDocument({ dir }: Project, typed: string) {
   const [matched, quote, named] = typed.match(DOCUMENT) ?? [];
   if (!matched || !named) return undefined;

@@ -17,7 +17,8 @@ import { StateFiles } from "./state-file.ts";
 const CURRENT_RUN_FORMAT = { version: 1, schema: obj({ id: str({ pattern: RUN_ID.source }) }) };
 
 /**
- * A project's runs, in kcode's private folder. Every change is made under the run's lock, to the state as it is on disk.
+ * A project's runs, in kcode's private folder. Every change is made under the run's lock, to the state as it is on
+ * disk.
  * A conversation starts with the run that was chosen last, and then keeps its own, whatever another terminal chooses.
  */
 export class RunStore {

@@ -1,4 +1,4 @@
-import { chmodSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { demandedFacts } from "../../../src/kingdee/profile/demands.ts";
@@ -45,19 +45,9 @@ test("every alias leads to its own label", () => {
   }
 });
 
-test("docs/facts.md lists the labels", async () => {
-  const rows = L.LABELS.map(({ group, label, aliases }) => `| ${group} | ${label} | ${aliases.join(", ")} |`);
-  await expect(`# Fact labels
-
-A Kingdee run in normal mode needs some of these facts, chosen by what its requirement is about; see
-[the workflow](workflow.md#questions-and-facts). \`factLabel\` and \`/kd answer LABEL=VALUE\` take a label, any of its
-aliases, or one of its parts between slashes. The groups are the implementation contract (实现契约), the data source
-(数据源上下文) and third-party integration (第三方对接).
-
-| Group | Label | Aliases |
-|---|---|---|
-${rows.join("\n")}
-`).toMatchFileSnapshot("../../../docs/facts.md");
+test.each(["docs/facts.md", "docs/zh/facts.md"])("%s ends with the table of labels", (page) => {
+  const rows = L.LABELS.map(({ group, label, aliases }) => `| ${group} | ${label} | ${aliases.join(", ")} |\n`);
+  expect(readFileSync(page, "utf8").split("|---|---|---|\n")[1]).toBe(rows.join(""));
 });
 
 async function inPlan(files, planned, options = {}) {

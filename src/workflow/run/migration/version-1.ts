@@ -49,7 +49,9 @@ interface StoredTree {
   folders: [string, { names: string[]; prints: (string | null)[] }][];
 }
 
-/** baseline.tree is a line with the fingerprint of the rest, then JSON. Undefined where it is gone or is another one. */
+/**
+ * baseline.tree is a line with the fingerprint of the rest, then JSON. Undefined where it is gone or is another one.
+ */
 export async function readBaselineTree(file: string, name: string | undefined) {
   const bytes = await readFile(file).catch(ifMissing);
   const json = bytes?.subarray(bytes.indexOf("\n") + 1);
