@@ -10,3 +10,13 @@ test("cancelling ends the wait for a long text, and the pool takes no more", asy
   await expect(parsing).rejects.toThrow("stopped");
   await expect(pool.parse("java", "class B {}")).rejects.toThrow("aborted");
 });
+
+test("parsing on the main thread lets other events in between two files", async () => {
+  const controller = new AbortController();
+  const pool = new ParserPool(1, controller.signal);
+  await pool.parse("java", "class A {}");
+  setImmediate(() => controller.abort());
+
+  await pool.parse("java", "class B {}");
+  await expect(pool.parse("java", "class C {}")).rejects.toThrow("aborted");
+});

@@ -1,5 +1,6 @@
 // Shares the parsing of many files between worker threads and the main thread, which also runs the rules.
 import { availableParallelism } from "node:os";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { resolvePackageFile } from "../../../core/package.ts";
 import type { CodeLanguage } from "../languages.ts";
@@ -12,8 +13,8 @@ const FILES_PER_THREAD = 40;
 const MAX_THREADS = 3;
 /** Enough to keep a thread busy while the main thread does not look at its messages. */
 const QUEUE_LENGTH = 24;
-/** How many files the main thread has in hand beyond those that wait for a thread. */
-const MAIN_THREAD_FILES = 8;
+/** How many files the main thread parses itself between two looks at its messages. */
+const MAIN_THREAD_FILES = 2;
 /** A longer text always goes to a thread, where it does not freeze the screen and can be cancelled. */
 const LONG_TEXT = 200_000;
 
@@ -40,6 +41,9 @@ export class ParserPool {
 
     const [thread] = this.threads.sort((a, b) => a.queueLength - b.queueLength);
     if (thread && (isLong || thread.queueLength < QUEUE_LENGTH)) return thread.parse(language, text);
+
+    // Small files are read synchronously, so without this the threads' replies and Ctrl+C would wait until the end.
+    await yieldToEventLoop();
     return (await loadParser(language)).parse(text);
   };
 
