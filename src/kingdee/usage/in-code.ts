@@ -176,7 +176,7 @@ function describeUse(at: Node, access: Access, offset = at.start): Use {
   const { file } = at;
   const type = getEnclosingClass(at);
   const method = at.closest("method");
-  const events = method ? listEvents(file).filter((event) => listWithHelpers(event).includes(method)) : [];
+  const events = (method && mapEventsByMethod(file).get(method)) ?? [];
   return {
     path: file.path,
     ...locateOffset(file.text, findLineEnds(file), offset),
@@ -187,16 +187,27 @@ function describeUse(at: Node, access: Access, offset = at.start): Use {
   };
 }
 
+/** For each method, the events that reach it: itself if it is one, and those that call it, directly or not. */
+const mapEventsByMethod = cachedPerFile((file) => {
+  const eventsByMethod = new Map<Node, Node[]>();
+  for (const event of listEvents(file)) {
+    for (const method of listWithHelpers(event)) {
+      if (!eventsByMethod.has(method)) eventsByMethod.set(method, []);
+      eventsByMethod.get(method)?.push(event);
+    }
+  }
+  return eventsByMethod;
+});
+
 const COSMIC_EVENT =
   /^(?:(?:before|after|on)[A-Z]\w+|\w+(?:Transaction|Changed|Click|CallBack)|click|initialize|registerListener|createNewData|setFilter|validate|execute)$/;
 
 /** The methods that the platform calls: those that override another, and those that have an event's name. */
-const listEvents = cachedPerFile((file): Node[] =>
+const listEvents = (file: SourceFile): Node[] =>
   listMethods(file).filter((method) => {
-    const name = method.as("method")?.name;
+    const name = getDeclaredName(method);
     if (!name) return false;
     if (isMarkedOverride(method)) return true;
-    if (!isCosmic(file)) return ENTERPRISE_EVENTS.includes(name.text);
-    return COSMIC_EVENT.test(name.text) && listSupertypes(getEnclosingClass(method)).length > 0;
-  }),
-);
+    if (!isCosmic(file)) return ENTERPRISE_EVENTS.includes(name);
+    return COSMIC_EVENT.test(name) && listSupertypes(getEnclosingClass(method)).length > 0;
+  });

@@ -1,7 +1,8 @@
+import { groupBy } from "../../../core/groups.ts";
 import { cachedPerFile, cachedPerNode } from "./cached.ts";
 import { asCall, findCalls, isFunction, isOwnCall, type MethodCall } from "./calls.ts";
 import { getLastSegment } from "./imports.ts";
-import { findIndexEntries, findNodes } from "./search.ts";
+import { ANY_NAME, findIndexEntries, findNodes } from "./search.ts";
 import type { Node, SourceFile } from "./tree.ts";
 
 export const findClasses = cachedPerFile((file): Node[] => findNodes(file, "class"));
@@ -88,12 +89,22 @@ export const listWithHelpers = cachedPerNode((method): Node[] => {
   return [...reached];
 });
 
-const findCallees = cachedPerNode((caller) =>
-  listMethods(caller.file).filter((callee) => {
-    const calls = findCalls(caller.file, getDeclaredName(callee), caller);
+/** The methods of the file that a method calls itself, in the order of the text. */
+const findCallees = cachedPerNode((caller): Node[] => {
+  const { file } = caller;
+  const methodsByName = groupMethodsByName(file);
+  const calledNames = new Set(findIndexEntries(file, "call", ANY_NAME, caller).map(({ name }) => name));
+  const candidates = [...calledNames]
+    .flatMap((name) => methodsByName.get(name) ?? [])
+    .sort((a, b) => a.start - b.start);
+
+  return candidates.filter((callee) => {
+    const calls = findCalls(file, getDeclaredName(callee), caller);
     return calls.some((call) => isCallTo(call, callee) && !isDeferred(call.node, caller));
-  }),
-);
+  });
+});
+
+const groupMethodsByName = cachedPerFile((file) => groupBy(listMethods(file), getDeclaredName));
 
 /** The calls of a method in its own file. */
 export const findCallers = cachedPerNode((method): MethodCall[] =>
