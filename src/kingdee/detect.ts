@@ -1,6 +1,6 @@
 import { open, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Family } from "./subject.ts";
+import type { Family } from "./product.ts";
 
 // The markers are ASCII, so they are found in UTF-8 and GBK alike without decoding.
 const MARKERS: { file: RegExp; text: RegExp; family: Family }[] = [
@@ -15,11 +15,11 @@ const MARKERS: { file: RegExp; text: RegExp; family: Family }[] = [
   { file: /\.py$/i, text: /clr\.AddReference\w*\(\s*["']Kingdee\.|from\s+Kingdee\./, family: "enterprise" },
 ];
 
-const SKIPPED = /^(?:\..*|node_modules|bin|obj|build|dist|out|target|packages|vendor|venv|__pycache__)$/;
+const SKIPPED_FOLDER = /^(?:\..*|node_modules|bin|obj|build|dist|out|target|packages|vendor|venv|__pycache__)$/;
 // Every conversation pays for this, so it looks at a sample: a few files of each folder, nearest the root first.
 const MAX_FOLDERS = 300;
 const MAX_FILES = 60;
-const FILES_A_FOLDER = 4;
+const FILES_PER_FOLDER = 4;
 const HEAD_BYTES = 8192;
 
 /** Which of Kingdee's platforms a checkout is written for, if any. */
@@ -28,10 +28,10 @@ export async function detectFamily(dir: string): Promise<Family | undefined> {
   let files = MAX_FILES;
   for (let level = [dir]; level.length && files > 0; ) {
     folders -= level.length;
-    const listings = await Promise.all(level.map(list));
+    const listings = await Promise.all(level.map(listFolder));
     const candidates = listings.flatMap((listing) => listing.candidates).slice(0, files);
     files -= candidates.length;
-    const found = (await Promise.all(candidates.map(familyOfFile))).find(Boolean);
+    const found = (await Promise.all(candidates.map(detectFileFamily))).find(Boolean);
     if (found) return found;
     // Half of what is left, so that a wide level does not hide the deep folders of a Java package.
     level = listings.flatMap((listing) => listing.folders).slice(0, Math.ceil(folders / 2));
@@ -40,23 +40,23 @@ export async function detectFamily(dir: string): Promise<Family | undefined> {
 }
 
 /** A folder or file that cannot be read shows nothing. */
-async function list(folder: string) {
+async function listFolder(folder: string) {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   const files = entries.filter((entry) => entry.isFile());
   return {
     folders: entries
-      .filter((entry) => entry.isDirectory() && !SKIPPED.test(entry.name))
+      .filter((entry) => entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name))
       .map(({ name }) => join(folder, name)),
     candidates: MARKERS.flatMap((marker) =>
       files
         .filter(({ name }) => marker.file.test(name))
-        .slice(0, FILES_A_FOLDER)
+        .slice(0, FILES_PER_FOLDER)
         .map(({ name }) => ({ path: join(folder, name), marker })),
     ),
   };
 }
 
-async function familyOfFile({ path, marker }: { path: string; marker: (typeof MARKERS)[number] }) {
+async function detectFileFamily({ path, marker }: { path: string; marker: (typeof MARKERS)[number] }) {
   const file = await open(path).catch(() => undefined);
   const head = await file?.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES).finally(() => file.close());
   return head && marker.text.test(head.buffer.toString("latin1")) ? marker.family : undefined;

@@ -3,24 +3,34 @@ import type { Products, RunUnderCheck } from "../core/profile.ts";
 import { getProperties } from "../core/schema.ts";
 import { PRODUCTS } from "../core/settings/kingdee.ts";
 import type { Tool } from "../core/tool.ts";
-import { build } from "./build/index.ts";
-import { check } from "./check/index.ts";
-import { debug } from "./debug/index.ts";
+import { createBuildModule } from "./build/index.ts";
+import { createCheckModule } from "./check/index.ts";
+import { createDebugModule } from "./debug/index.ts";
 import { detectFamily } from "./detect.ts";
-import { knowledge } from "./knowledge/index.ts";
-import { ksql } from "./ksql/index.ts";
-import { metadata } from "./metadata/index.ts";
+import { createKnowledgeModule } from "./knowledge/index.ts";
+import { createKsqlModule } from "./ksql/index.ts";
+import { createMetadataModule } from "./metadata/index.ts";
+import type { KingdeeContext } from "./module.ts";
+import { type Family, getFamily, type Product, type TargetProduct } from "./product.ts";
 import { isSqlWork } from "./profile/demands.ts";
-import { productProfiles } from "./profile/index.ts";
-import { sdk } from "./sdk/index.ts";
-import { type Family, familyOf, type Product, type SubjectContext, type Target } from "./subject.ts";
-import { usage } from "./usage/index.ts";
+import { createProductProfiles } from "./profile/index.ts";
+import { createSdkModule } from "./sdk/index.ts";
+import { createUsageModule } from "./usage/index.ts";
 
-const SUBJECTS = [check, usage, sdk, knowledge, build, debug, metadata, ksql];
+const SUBJECTS = [
+  createCheckModule,
+  createUsageModule,
+  createSdkModule,
+  createKnowledgeModule,
+  createBuildModule,
+  createDebugModule,
+  createMetadataModule,
+  createKsqlModule,
+];
 const FOR_PEOPLE = ["format", "all", "dryRun", "compact", "subsystem", "baseObjectId"];
 
 type Needs = Pick<Host, "project"> &
-  Pick<SubjectContext, "searchLessons" | "writtenByModel"> & { currentRun(): Promise<RunUnderCheck | undefined> };
+  Pick<KingdeeContext, "searchLessons" | "writtenByModel"> & { currentRun(): Promise<RunUnderCheck | undefined> };
 
 export function kingdee({
   project,
@@ -30,10 +40,10 @@ export function kingdee({
 }: Needs): Feature & Products & { readRoots(wanted: string): Promise<string[]> } {
   let detected: Promise<Family | undefined> | undefined;
 
-  async function target(given?: Product): Promise<Target> {
+  async function target(given?: Product): Promise<TargetProduct> {
     const ofRun = given ?? (await currentRun())?.product;
     const product = PRODUCTS.find((id) => id === ofRun) ?? project.settings.kingdee?.product;
-    if (product) return { product, family: familyOf(product) };
+    if (product) return { product, family: getFamily(product) };
     detected ??= detectFamily(project.dir);
     const family = await detected;
     return { family, product: family === "enterprise" ? family : undefined };
@@ -44,7 +54,7 @@ export function kingdee({
   const tools = subjects.flatMap((subject) => subject.tools);
 
   return {
-    ...productProfiles(project, subjects),
+    ...createProductProfiles(project, subjects),
     guards: subjects.flatMap((subject) => subject.guards ?? []),
     readRoots: async (wanted) =>
       (await Promise.all(subjects.map((subject) => subject.readRoots?.(wanted) ?? []))).flat(),
@@ -61,13 +71,13 @@ export function kingdee({
       return tools
         .map((tool) => (usual.includes(tool.name) ? { ...tool, onDemand: undefined } : tool))
         .filter(({ name }) => family && !name.startsWith(family === "cosmic" ? "kd_enterprise_" : "kd_cosmic_"))
-        .map((tool) => offered(tool, product ? [] : PRODUCTS.filter((id) => familyOf(id) === family)));
+        .map((tool) => offered(tool, product ? [] : PRODUCTS.filter((id) => getFamily(id) === family)));
     },
     async detect(requirement) {
       const product = project.settings.kingdee?.product;
       if (product) return [product];
       detected ??= detectFamily(project.dir);
-      return (await import("./profile/products.ts")).findCandidates(requirement, await detected);
+      return (await import("./profile/products.ts")).findCandidateProducts(requirement, await detected);
     },
   };
 }

@@ -4,22 +4,22 @@ import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
 import { hasSandbox } from "../../workspace/sandbox/index.ts";
+import type { KingdeeContext } from "../module.ts";
 import { LANGUAGES, type SdkLanguage } from "../sdk/declaration.ts";
 import { discoverSdk } from "../sdk/discover.ts";
-import type { SubjectContext } from "../subject.ts";
 import { planDotnet } from "./dotnet/plan.ts";
-import { type BuildCall, execute } from "./execute.ts";
+import { type BuildCall, executePlan } from "./execute.ts";
 import { planGradle } from "./gradle/plan.ts";
 import type { BuildArguments } from "./index.ts";
 import { planMaven } from "./maven/plan.ts";
 import { m } from "./messages.ts";
-import { missingPrerequisite } from "./missing.ts";
 import type { BuildPlan, BuildRequest, Confinement } from "./plan.ts";
+import { findMissingPrerequisite } from "./prerequisites.ts";
 import { reportBuild, reportDryRun } from "./report.ts";
 import { describeRerun } from "./rerun.ts";
-import { serverFolders, watchFolders } from "./server.ts";
+import { listServerFolders, watchFolders } from "./server.ts";
 
-export async function runBuild(args: BuildArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
+export async function runBuild(args: BuildArguments, context: KingdeeContext, call: ToolContext): Promise<ToolResult> {
   const { project } = context;
   const { family } = await context.target(args.product);
   const confinement = await chooseConfinement(project, args.outside);
@@ -48,19 +48,19 @@ export async function buildProject(project: Project, options: BuildOptions, call
   const files = await listFiles(project.dir, { signal });
   const language = options.language ?? guessLanguage(files);
   const { sources } = await discoverSdk(project, language, { signal });
-  const server = serverFolders(project, sources);
-  const request = { project, target, files, sdk: sources, server, confinement, signal };
+  const server = listServerFolders(project, sources);
+  const request = { project, target, files, sdk: sources, serverFolders: server, confinement, signal };
   const plan = await planFor(language, request);
   if (options.dryRun) return reportDryRun(plan, project);
   if (plan.missing) throw new Failure("not_found", plan.missing);
 
   const changedOnServer = confinement === "none" ? watchFolders(server, language) : () => [];
-  const outcome = await execute(plan, request, call);
+  const outcome = await executePlan(plan, request, call);
   const deployed = changedOnServer();
   if (deployed.length)
     outcome.findings.push({ severity: "error", message: m.deployed(deployed.slice(0, 5).join(", ")) });
   if (outcome.exitCode !== 0 && !outcome.cancelled && !deployed.length) {
-    const missing = await missingPrerequisite(outcome, project, language, call);
+    const missing = await findMissingPrerequisite(outcome, project, language, call);
     if (missing) throw new Failure("not_found", joinPhrases(missing));
   }
   const result = reportBuild(plan, outcome, project);

@@ -13,7 +13,7 @@ export interface Diagnostic {
 }
 
 export function parseDiagnostics(output: string): Diagnostic[] {
-  const reader = diagnosticReader();
+  const reader = createDiagnosticReader();
   for (const line of output.split(/\r?\n/)) reader.push(line);
   return reader.diagnostics();
 }
@@ -41,7 +41,7 @@ const JAVAC_DETAIL =
   /^(?:\[\w+\])?\s+((?:symbol|location|required|found|reason|符号|位置|需要|找到|原因) ?[:：].*|(?:method|constructor|方法|构造器) .*|\(.*\))$/;
 
 /** Reads javac, Maven, csc, mcs and MSBuild messages, in English or Chinese, a line at a time and in bounded memory. */
-export function diagnosticReader() {
+export function createDiagnosticReader() {
   const found = { error: [] as Diagnostic[], warning: [] as Diagnostic[] };
   let open: { diagnostic: Diagnostic; indent: number; lines: number; details: number } | undefined;
 
@@ -67,12 +67,12 @@ export function diagnosticReader() {
       const indent = line.length - line.trimStart().length;
       open = diagnostic.path?.endsWith(".java") ? { diagnostic, indent, lines: 0, details: 0 } : undefined;
     },
-    diagnostics: () => distinctDiagnostics([...found.error, ...found.warning]),
+    diagnostics: () => removeRepeatedDiagnostics([...found.error, ...found.warning]),
   };
 }
 
 /** Every build tool repeats the messages in its summary, sometimes without their details. */
-export function distinctDiagnostics(all: Diagnostic[]): Diagnostic[] {
+export function removeRepeatedDiagnostics(all: Diagnostic[]): Diagnostic[] {
   const distinct = new Map<string, Diagnostic>();
   for (const diagnostic of all) {
     const { path, line, column, message } = diagnostic;

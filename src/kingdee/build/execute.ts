@@ -7,14 +7,14 @@ import type { ToolContext } from "../../core/tool.ts";
 import { createBoundedOutput } from "../../workspace/output.ts";
 import { runProcess } from "../../workspace/process.ts";
 import { runSandboxed, type SandboxedResult } from "../../workspace/sandbox/index.ts";
-import { resolveSpelt } from "../sdk/spelling.ts";
-import { type Diagnostic, diagnosticReader, distinctDiagnostics } from "./diagnostics.ts";
-import { lineSplitter } from "./lines.ts";
+import { resolvePortablePath } from "../sdk/portable-path.ts";
+import { createDiagnosticReader, type Diagnostic, removeRepeatedDiagnostics } from "./diagnostics.ts";
+import { createLineSplitter } from "./lines.ts";
 import type { BuildPlan, BuildRequest, BuildStep, Observations } from "./plan.ts";
 
 export type BuildCall = Pick<ToolContext, "signal" | "progress" | "clearance">;
 
-export interface Outcome extends Observations {
+export interface BuildOutcome extends Observations {
   /** Those that were run. */
   steps: BuildStep[];
   exitCode: number;
@@ -31,10 +31,10 @@ export interface Outcome extends Observations {
 const LOG_BYTES = 60_000;
 
 /** Runs the steps in order, up to the first that fails. */
-export async function execute(plan: BuildPlan, request: BuildRequest, call: BuildCall): Promise<Outcome> {
-  const { project, confinement, server } = request;
+export async function executePlan(plan: BuildPlan, request: BuildRequest, call: BuildCall): Promise<BuildOutcome> {
+  const { project, confinement, serverFolders: server } = request;
   const { signal, progress, clearance } = call;
-  const seen: Observations = {
+  const observations: Observations = {
     findings: [...plan.findings],
     notes: [...plan.notes],
     compiles: true,
@@ -44,10 +44,10 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
   const diagnostics: Diagnostic[] = [];
 
   /** Each stream has its own reader, since a message takes several lines. */
-  function listen() {
-    const reader = diagnosticReader();
-    const splitter = lineSplitter((line) => {
-      if (plan.observe?.(line, seen)) return;
+  function createStreamReader() {
+    const reader = createDiagnosticReader();
+    const splitter = createLineSplitter((line) => {
+      if (plan.observe?.(line, observations)) return;
       reader.push(line);
       log.push(Buffer.from(`${line}\n`));
     });
@@ -55,14 +55,14 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
   }
 
   const sandbox = {
-    writable: plan.scratch ? [plan.scratch] : [],
+    writable: plan.outputFolder ? [plan.outputFolder] : [],
     discardWrites: server,
     isBuild: true,
     approveHost: clearance?.approveHost,
   };
 
-  async function run(step: BuildStep): Promise<SandboxedResult> {
-    const [output, errors] = [listen(), listen()];
+  async function runStep(step: BuildStep): Promise<SandboxedResult> {
+    const [output, errors] = [createStreamReader(), createStreamReader()];
     if (step.title) progress(step.title);
     let passed = false;
     try {
@@ -73,29 +73,31 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
       passed = result.code === 0;
       return result;
     } finally {
-      await step.after?.(seen, passed);
+      await step.after?.(observations, passed);
       for (const stream of [output, errors]) {
         stream.end();
-        diagnostics.push(...stream.diagnostics().map((diagnostic) => located(diagnostic, step.cwd, project.dir)));
+        diagnostics.push(
+          ...stream.diagnostics().map((diagnostic) => relativizePath(diagnostic, step.cwd, project.dir)),
+        );
       }
     }
   }
 
   let last: Omit<SandboxedResult, "ending" | "output"> = { code: 0, clean: true };
   const steps: BuildStep[] = [];
-  if (plan.scratch) {
-    await rm(plan.scratch, { recursive: true, force: true });
-    await mkdir(plan.scratch, { recursive: true, mode: 0o700 });
+  if (plan.outputFolder) {
+    await rm(plan.outputFolder, { recursive: true, force: true });
+    await mkdir(plan.outputFolder, { recursive: true, mode: 0o700 });
   }
   for (const step of plan.steps) {
     if (last.code !== 0 || signal.aborted) break;
     steps.push(step);
-    last = await run(step);
+    last = await runStep(step);
   }
-  seen.findings.push(...distinctDiagnostics(diagnostics));
+  observations.findings.push(...removeRepeatedDiagnostics(diagnostics));
   const { code, clean, blocked, refusedHosts = [] } = last;
   return {
-    ...seen,
+    ...observations,
     steps,
     exitCode: code ?? 1,
     cancelled: signal.aborted,
@@ -107,8 +109,8 @@ export async function execute(plan: BuildPlan, request: BuildRequest, call: Buil
 }
 
 /** Gives a message's path relative to the project, where it lies inside. */
-function located({ project, ...diagnostic }: Diagnostic, cwd: string, dir: string): Diagnostic {
+function relativizePath({ project, ...diagnostic }: Diagnostic, cwd: string, dir: string): Diagnostic {
   if (!diagnostic.path) return diagnostic;
-  const path = resolveSpelt(project ? dirname(resolveSpelt(cwd, project)) : cwd, diagnostic.path);
+  const path = resolvePortablePath(project ? dirname(resolvePortablePath(cwd, project)) : cwd, diagnostic.path);
   return { ...diagnostic, path: isAbsolute(path) && isInside(dir, path) ? toProjectPath(dir, path) : path };
 }

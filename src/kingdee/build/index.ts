@@ -1,6 +1,7 @@
 import { bool, obj, opt, type Static, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 
 const parameters = obj({
   product: PRODUCT_PARAMETER,
@@ -11,7 +12,7 @@ const parameters = obj({
 
 export type BuildArguments = Static<typeof parameters>;
 
-export function build(context: SubjectContext): Subject {
+export function createBuildModule(context: KingdeeContext): KingdeeModule {
   const tool = defineTool({
     name: "kd_build",
     description: "Build and test, never deploying. target: Gradle task or module, Maven phase, .sln or .csproj.",
@@ -28,7 +29,7 @@ export function build(context: SubjectContext): Subject {
     tools: [tool],
     async check(run, signal) {
       if (run.product !== "enterprise") return [];
-      return (await import("./dotnet/uncompiled.ts")).uncompiledBlockers(context.project.dir, run, signal);
+      return (await import("./dotnet/uncompiled.ts")).findUncompiledBlockers(context.project.dir, run, signal);
     },
   };
 }

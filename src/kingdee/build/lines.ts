@@ -4,7 +4,7 @@ import { decodeText } from "../../core/text.ts";
 const MAX_LINE_BYTES = 16 * 1024;
 
 /** Splits output into lines and decodes each by itself: on a Chinese Windows one build prints both GBK and UTF-8. */
-export function lineSplitter(onLine: (line: string) => void) {
+export function createLineSplitter(onLine: (line: string) => void) {
   let pending: Buffer = Buffer.alloc(0);
   const emit = (bytes: Buffer) => onLine(stripVTControlCharacters(decodeText(bytes)?.text ?? "").replace(/\r+$/, ""));
   const hold = (bytes: Buffer) =>

@@ -14,7 +14,7 @@ export interface BuildRequest {
   files: string[];
   sdk: SdkSource[];
   /** The SDK's folders that a server may run from. */
-  server: string[];
+  serverFolders: string[];
   confinement: Confinement;
   signal: AbortSignal;
 }
@@ -26,7 +26,7 @@ export interface BuildPlan {
   /** For every step. */
   env?: Record<string, string>;
   /** A folder of kcode's own that is emptied first. */
-  scratch?: string;
+  outputFolder?: string;
   /** What it builds: tasks, phases or project files. */
   subjects: string[];
   /** What kcode leaves out or changes, so that nothing is deployed. */

@@ -6,10 +6,12 @@ import { toFailure } from "../../core/failure.ts";
 import { localize } from "../../core/language.ts";
 import { openProject } from "../../core/project.ts";
 import { buildProject, chooseConfinement } from "./build.ts";
-import type { Rebuild } from "./rerun.ts";
+import type { RebuildOptions } from "./rerun.ts";
 
 async function main(): Promise<number> {
-  const { language, target, sdk }: Rebuild = JSON.parse(Buffer.from(process.argv[2] ?? "", "base64url").toString());
+  const { language, target, sdk }: RebuildOptions = JSON.parse(
+    Buffer.from(process.argv[2] ?? "", "base64url").toString(),
+  );
   // A home of its own gives it an output folder of its own, so that several can run at once.
   const home = await mkdtemp(join(tmpdir(), "kcode-rebuild-"));
   try {

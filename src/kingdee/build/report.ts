@@ -1,7 +1,7 @@
 import { joinPhrases, localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolResult } from "../../core/tool.ts";
-import type { Outcome } from "./execute.ts";
+import type { BuildOutcome } from "./execute.ts";
 import { m } from "./messages.ts";
 import type { BuildFinding, BuildPlan, BuildStep } from "./plan.ts";
 
@@ -24,7 +24,7 @@ export function reportDryRun(plan: BuildPlan, { language }: Project): ToolResult
   };
 }
 
-export function reportBuild(plan: BuildPlan, outcome: Outcome, { language }: Project): ToolResult {
+export function reportBuild(plan: BuildPlan, outcome: BuildOutcome, { language }: Project): ToolResult {
   const { exitCode, findings, notes, tests, log, compiles, blocked } = outcome;
   if (outcome.cancelled)
     return { text: m.cancelled, failed: true, unsettled: outcome.clean ? undefined : "cleanup_incomplete" };

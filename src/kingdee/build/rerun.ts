@@ -5,7 +5,7 @@ import type { SdkLanguage } from "../sdk/declaration.ts";
 import type { BuildRequest } from "./plan.ts";
 
 /** What `rebuild.ts` needs to know. It cannot read the user's settings, since the sandbox hides kcode's home. */
-export interface Rebuild {
+export interface RebuildOptions {
   language: SdkLanguage;
   target: string;
   sdk: string[];
@@ -16,8 +16,12 @@ export interface Rebuild {
  * deploy, and may exit 0 after a failing test.
  */
 export async function describeRerun(request: BuildRequest, language: SdkLanguage): Promise<Evidence["rerun"]> {
-  const { project, target, sdk, server } = request;
-  const rebuild: Rebuild = { language, target, sdk: sdk.filter(({ own }) => !own).map(({ path }) => path) };
+  const { project, target, sdk, serverFolders: server } = request;
+  const rebuild: RebuildOptions = {
+    language,
+    target,
+    sdk: sdk.filter(({ belongsToProject: own }) => !own).map(({ path }) => path),
+  };
   const words = [
     process.execPath,
     resolvePackageFile("dist/lib/rebuild.js"),

@@ -2,13 +2,13 @@ import { isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
 import type { SdkSource } from "../sdk/discover.ts";
-import { librariesAt } from "../sdk/files.ts";
-import { ANY_DEPTH } from "../sdk/places.ts";
+import { findLibraries } from "../sdk/files.ts";
+import { ANY_DEPTH } from "../sdk/locations.ts";
 
 /** The SDK's folders, less those that builds are meant to fill. */
-export const serverFolders = ({ dir }: Project, sources: SdkSource[]): string[] =>
+export const listServerFolders = ({ dir }: Project, sources: SdkSource[]): string[] =>
   sources
-    .filter(({ path, own }) => !own && !isInside(path, dir))
+    .filter(({ path, belongsToProject: own }) => !own && !isInside(path, dir))
     .map(({ path }) => path)
     .filter(
       (path) => !isInside(dir, path) || !/[\\/](?:build|target|Debug|Release)(?:[\\/]|$)/.test(path.slice(dir.length)),
@@ -22,7 +22,7 @@ export function watchFolders(folders: string[], language: SdkLanguage): () => st
   const depth = language === "java" ? ANY_DEPTH : 0;
   const stamps = () =>
     new Map(
-      folders.flatMap((folder) => librariesAt(folder, language, depth).files.map(({ path, stamp }) => [path, stamp])),
+      folders.flatMap((folder) => findLibraries(folder, language, depth).files.map(({ path, stamp }) => [path, stamp])),
     );
   const before = stamps();
   return () => {

@@ -1,8 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import type { ChangedFile } from "../../core/profile.ts";
+import type { KingdeeContext } from "../module.ts";
 import { FORM } from "../profile/labels.ts";
-import type { Effort } from "../sdk/files.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { ProgressContext } from "../sdk/files.ts";
 import { type CheckReport, checkFiles } from "./checker.ts";
 import type { CheckJob } from "./job.ts";
 import { detectCodeLanguage, isPluginCode, MAX_SOURCE_BYTES } from "./languages.ts";
@@ -11,8 +11,8 @@ import { m } from "./messages.ts";
 /** Checks the changed lines of those files that are plugin code. */
 export async function checkChanges(
   files: readonly ChangedFile[],
-  context: SubjectContext,
-  { signal, progress }: Effort,
+  context: KingdeeContext,
+  { signal, progress }: ProgressContext,
 ): Promise<CheckReport> {
   const { family } = await context.target();
   const jobs = files.flatMap(({ path, before, after: text }): CheckJob | [] => {

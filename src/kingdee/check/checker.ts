@@ -1,7 +1,7 @@
 import { localize } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import type { FindingsReport } from "../findings/report.ts";
-import type { CheckFinding } from "../subject.ts";
 import { checkEachFile } from "./each-file.ts";
 import { summariseGaps } from "./gaps.ts";
 import type { CheckJob, CheckOutcome, UncheckedSource } from "./job.ts";

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { toFailure } from "../../core/failure.ts";
 import type { Phrase } from "../../core/language.ts";
-import type { Effort } from "../sdk/files.ts";
+import type { ProgressContext } from "../sdk/files.ts";
 import { type CheckJob, type CheckOutcome, checkFile } from "./job.ts";
 import type { CodeLanguage } from "./languages.ts";
 import { m } from "./messages.ts";
@@ -14,7 +14,7 @@ const PROGRESS_EVERY_MS = 1000;
 export async function checkEachFile(
   jobs: readonly CheckJob[],
   ruleSets: Promise<Map<CodeLanguage, RuleSet>>,
-  { signal, progress }: Effort,
+  { signal, progress }: ProgressContext,
 ): Promise<CheckOutcome[]> {
   const pool = new ParserPool(jobs.length, signal);
   let doneCount = 0;

@@ -2,7 +2,7 @@
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeReport } from "../findings/text.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { checkChanges } from "./changes.ts";
 import { m } from "./messages.ts";
 
@@ -12,7 +12,7 @@ const MAX_IN_REPORT = 50;
 /** Errors that the run brought in, and files that it left unparseable. What was wrong before does not block. */
 export async function findBlockers(
   run: RunUnderCheck,
-  context: SubjectContext,
+  context: KingdeeContext,
   signal: AbortSignal,
 ): Promise<Blocker[]> {
   const { findings, unchecked } = await checkChanges(await run.changes(), context, { signal });
@@ -31,7 +31,7 @@ export async function findBlockers(
 }
 
 /** The report also lists what comments turned off, since a comment is also a way past the gate. */
-export async function writeDeliveryReport(run: RunUnderCheck, context: SubjectContext): Promise<Phrase | undefined> {
+export async function writeDeliveryReport(run: RunUnderCheck, context: KingdeeContext): Promise<Phrase | undefined> {
   const report = await checkChanges(await run.changes(), context, { signal: new AbortController().signal });
   if (report.checked + report.unchecked.length === 0) return undefined;
 

@@ -1,9 +1,9 @@
 import { defineTool, type Guard } from "../../core/tool.ts";
-import type { Subject, SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
 import { detectCodeLanguage, hasKingdeeMarks } from "./languages.ts";
 import { CHECK_PARAMETERS } from "./parameters.ts";
 
-export function check(context: SubjectContext): Subject {
+export function createCheckModule(context: KingdeeContext): KingdeeModule {
   const tool = defineTool({
     name: "kd_check",
     description: "Check Kingdee plugin code: a file, folder or snippet. changed: only lines changed since base (HEAD).",

@@ -1,6 +1,6 @@
 // Runs rules on one parsed file, and turns their hits into findings.
 import { localize } from "../../core/language.ts";
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import type { Gap } from "./gaps.ts";
 import { findLineEnds, getLineNumber } from "./model/lines.ts";
 import type { SourceFile, SourceRange } from "./model/tree.ts";

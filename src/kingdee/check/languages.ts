@@ -1,4 +1,4 @@
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 /** A larger source file is not checked. */
 export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;

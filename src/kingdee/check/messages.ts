@@ -1,5 +1,5 @@
 import { composeText, type Phrase, say } from "../../core/language.ts";
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 
 const NO_ASSEMBLIES = say(
   "没有找到 SDK。请在 kingdee.sdk 中指定 K3Cloud\\WebSite\\bin 或它的副本。",

@@ -1,6 +1,6 @@
 import { bool, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
 import { FORMAT_PARAMETER } from "../findings/format.ts";
-import { PRODUCT_PARAMETER } from "../subject.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 import { CODE_LANGUAGES } from "./languages.ts";
 
 export const CHECK_PARAMETERS = obj({

@@ -7,7 +7,7 @@ import type { Project } from "../../core/project.ts";
 import type { UncheckedRule } from "../findings/report.ts";
 import { openLookup } from "../metadata/lookup.ts";
 import { LANGUAGES as SDK_LANGUAGES } from "../sdk/declaration.ts";
-import type { Effort } from "../sdk/files.ts";
+import type { ProgressContext } from "../sdk/files.ts";
 import { openDeclarations, openSdk } from "../sdk/lookup.ts";
 import { type CodeLanguage, getFamily } from "./languages.ts";
 import { m } from "./messages.ts";
@@ -25,7 +25,7 @@ export interface RuleSet {
   unchecked: UncheckedRule[];
 }
 
-export interface CheckOptions extends Effort {
+export interface CheckOptions extends ProgressContext {
   /** The form of the plugins that are not registered on any. It must be in the catalogue. */
   form?: string;
   /** Text that may name such forms, namely the run's fact about its target form. */
@@ -112,7 +112,7 @@ interface OpenedSdk {
 async function openProjectSdk(
   language: CodeLanguage,
   project: Project,
-  { signal, progress }: Effort,
+  { signal, progress }: ProgressContext,
   opened: OpenDatabases,
 ): Promise<OpenedSdk> {
   const { sdk, problems } =

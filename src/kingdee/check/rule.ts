@@ -1,7 +1,7 @@
 // What a rule is. To add one, write a file like rules/errors/plain-runtime-exception.ts and list it in rules/index.ts.
 // docs/kingdee-check.md walks through it, and lists the functions that find things in a file.
 import type { BilingualText } from "../../core/language.ts";
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import type { Schema } from "../tables/schema.ts";
 import type { GapKind } from "./gaps.ts";
 import type { CodeLanguage } from "./languages.ts";

@@ -6,7 +6,8 @@ import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
 import { locate } from "../../workspace/locate.ts";
 import { listFiles } from "../../workspace/ripgrep.ts";
-import type { Family, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Family } from "../product.ts";
 import type { CheckJob } from "./job.ts";
 import {
   type CodeLanguage,
@@ -23,7 +24,7 @@ import type { CheckArguments } from "./parameters.ts";
 /** The file, or the source files below the folder; with `changed`, only those that differ from the base. */
 export async function listFilesToCheck(
   args: CheckArguments,
-  { project }: SubjectContext,
+  { project }: KingdeeContext,
   signal: AbortSignal,
 ): Promise<CheckJob[]> {
   const { real, path } = await locate(project.dir, args.path || ".");
@@ -54,7 +55,7 @@ export async function listFilesToCheck(
 }
 
 async function listSourceFiles(
-  project: SubjectContext["project"],
+  project: KingdeeContext["project"],
   folder: string,
   extensions: string[],
   signal: AbortSignal,
@@ -72,7 +73,7 @@ function isOtherCode(language: CodeLanguage, text: string): boolean {
 
 export async function createSnippetJob(
   { code = "", language: given, product }: CheckArguments,
-  { target }: SubjectContext,
+  { target }: KingdeeContext,
 ): Promise<CheckJob> {
   if (!code.trim()) throw new Failure("invalid_call", m.nothingNamed);
   if (code.length > MAX_SOURCE_BYTES) throw new Failure("invalid_input", m.tooLarge);

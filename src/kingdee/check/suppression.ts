@@ -1,4 +1,4 @@
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import { getLineNumber } from "./model/lines.ts";
 import { findWordOffsets } from "./model/search.ts";
 import type { Node, SourceFile } from "./model/tree.ts";

@@ -4,8 +4,8 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { type FindingsReport, passes } from "../findings/report.ts";
 import { findingsResult } from "../findings/result.ts";
 import { describeGaps, describeReport } from "../findings/text.ts";
+import type { KingdeeContext } from "../module.ts";
 import { FORM } from "../profile/labels.ts";
-import type { SubjectContext } from "../subject.ts";
 import { checkFiles } from "./checker.ts";
 import { m } from "./messages.ts";
 import type { CheckArguments } from "./parameters.ts";
@@ -13,7 +13,7 @@ import { createSnippetJob, listFilesToCheck } from "./sources.ts";
 
 const MAX_IN_EVIDENCE = 500;
 
-export async function runCheck(args: CheckArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
+export async function runCheck(args: CheckArguments, context: KingdeeContext, call: ToolContext): Promise<ToolResult> {
   const { path, code, changed, base, form, format } = args;
   const onlyChanges = changed || base !== undefined;
   if (code !== undefined && (path || onlyChanges)) throw new Failure("invalid_call", m.codeAlone);

@@ -4,7 +4,7 @@ import { readText } from "../../core/text.ts";
 import type { ToolCall, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { describeFindings, describeRuleGaps } from "../findings/text.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { checkChanges } from "./changes.ts";
 import type { CheckReport } from "./checker.ts";
 import { m } from "./messages.ts";
@@ -14,7 +14,7 @@ const MAX_FINDINGS = 15;
 /** Lets a write go ahead, and adds the findings on the lines that it changed to its result. */
 export async function checkWritten(
   givenPath: string,
-  context: SubjectContext & { toldGaps: Set<string> },
+  context: KingdeeContext & { toldGaps: Set<string> },
   call: ToolCall,
   next: (call: ToolCall) => Promise<ToolResult>,
 ): Promise<ToolResult> {

@@ -3,7 +3,8 @@ import { composeText, joinPhrases, localize } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { ToolResult } from "../../core/tool.ts";
 import { m as sources } from "../metadata/live/messages.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import type { CosmicConfig } from "./config.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { isThisMachine } from "./encryption.ts";
@@ -13,7 +14,7 @@ import { openCosmicSources, requireCosmic } from "./sources.ts";
 
 /** `kd_cosmic_config`. It contacts nothing. */
 export async function checkCosmicConfig(
-  context: SubjectContext,
+  context: KingdeeContext,
   { product, config: given, dryRun }: { product?: Product; config?: string; dryRun?: boolean },
 ): Promise<ToolResult> {
   const { project } = context;

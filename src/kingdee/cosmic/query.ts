@@ -1,12 +1,13 @@
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { type QueryArguments, queryForms } from "../metadata/live/query.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { m } from "./messages.ts";
 import { openCosmicSources, requireCosmic } from "./sources.ts";
 
 /** `kd_cosmic_metadata`. */
 export async function queryMetadata(
-  context: SubjectContext,
+  context: KingdeeContext,
   args: QueryArguments & { product?: Product; config?: string },
   call: ToolContext,
 ): Promise<ToolResult> {

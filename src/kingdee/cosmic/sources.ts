@@ -3,7 +3,8 @@ import { joinPhrases } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { type CosmicConfig, readCosmicConfig } from "./config.ts";
 import { createDatabaseSource } from "./database.ts";
 import { createEndpointSource } from "./endpoint.ts";
@@ -43,6 +44,6 @@ export async function openCosmicSources(project: Project, given: string | undefi
   };
 }
 
-export async function requireCosmic({ target }: SubjectContext, product: Product | undefined): Promise<void> {
+export async function requireCosmic({ target }: KingdeeContext, product: Product | undefined): Promise<void> {
   if ((await target(product)).family === "enterprise") throw new Failure("invalid_call", m.cosmicOnly);
 }

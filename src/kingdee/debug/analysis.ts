@@ -1,7 +1,7 @@
 // Feeds each line of a log to the readers of traces, known errors and compiler messages, and ranks what they found.
 import { joinPatterns } from "../../core/patterns.ts";
-import { type Diagnostic, diagnosticReader } from "../build/diagnostics.ts";
-import type { Family } from "../subject.ts";
+import { createDiagnosticReader, type Diagnostic } from "../build/diagnostics.ts";
+import type { Family } from "../product.ts";
 import { createTraceGrouper, type ErrorGroup } from "./groups.ts";
 import { copyShortened, unfoldLine } from "./lines.ts";
 import type { ProjectCode } from "./own-code.ts";
@@ -37,7 +37,7 @@ export function createLogAnalysis(code: ProjectCode, family: Family | undefined)
   const groups = createTraceGrouper(code);
   const traces = createTraceReader(groups.add);
   const signatures = createSignatureMatcher(family);
-  const compiler = diagnosticReader();
+  const compiler = createDiagnosticReader();
   let line = 1;
   let isLineOpen = false;
   let compilerLines = 0;

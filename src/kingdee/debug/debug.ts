@@ -1,7 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { toAbsolutePath } from "../../workspace/locate.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { createLogAnalysis } from "./analysis.ts";
 import { m } from "./messages.ts";
 import { indexProjectCode } from "./own-code.ts";
@@ -17,7 +18,7 @@ interface Arguments {
 /** `kd_debug`. */
 export async function debugLog(
   { text, path, product }: Arguments,
-  { project, target }: SubjectContext,
+  { project, target }: KingdeeContext,
   call: ToolContext,
 ): Promise<ToolResult> {
   if (Boolean(text?.trim()) === Boolean(path)) throw new Failure("invalid_call", m.textOrPath);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { BilingualText } from "../../core/language.ts";
 import { resolvePackageFile } from "../../core/package.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { copyShortened } from "./lines.ts";
 
 /** A known error, as assets/debug/signatures.json declares it. */

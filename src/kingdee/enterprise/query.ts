@@ -1,13 +1,14 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { type QueryArguments, queryForms } from "../metadata/live/query.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { m } from "./messages.ts";
 import { createServerSource } from "./source.ts";
 
 /** `kd_enterprise_metadata`. */
 export async function queryEnterpriseMetadata(
-  context: SubjectContext,
+  context: KingdeeContext,
   args: QueryArguments & { product?: Product },
   call: ToolContext,
 ): Promise<ToolResult> {

@@ -1,5 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "./finding.ts";
 
 /** A file that could not be checked. It never counts as clean. */
 export interface UncheckedFile {

@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/groups.ts";
 import { type BilingualText, composeText, joinPhrases, localize, type Phrase } from "../../core/language.ts";
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "./finding.ts";
 import { m } from "./messages.ts";
 import { byPlace, type FindingsReport, SEVERITIES, type UncheckedRule } from "./report.ts";
 

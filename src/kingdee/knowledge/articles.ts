@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { resolvePackageFile } from "../../core/package.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { m } from "./messages.ts";
 import type { Passage } from "./rank.ts";
 

@@ -1,7 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases } from "../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { withApiSources } from "./api/sources.ts";
 import { m } from "./messages.ts";
 import { parseQuery } from "./query.ts";
@@ -24,7 +25,7 @@ interface Arguments {
 /** `kd_cosmic_api`. */
 export async function lookUpCosmicApi(
   args: Arguments,
-  context: SubjectContext,
+  context: KingdeeContext,
   call: ToolContext,
 ): Promise<ToolResult> {
   const { project, target, searchLessons } = context;

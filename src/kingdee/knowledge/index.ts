@@ -1,6 +1,7 @@
 import { bool, int, obj, oneOf, opt, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 
 const query = str({ maxLength: 2000 });
 const searchParameters = obj({ query, product: PRODUCT_PARAMETER, limit: opt(int({ minimum: 1 })) });
@@ -14,7 +15,7 @@ const apiParameters = obj({
   dryRun: opt(bool()),
 });
 
-export function knowledge(context: SubjectContext): Subject {
+export function createKnowledgeModule(context: KingdeeContext): KingdeeModule {
   const search = defineTool({
     name: "kd_search",
     description: "Search Kingdee how-to articles, the SDK, team notes and lessons, in Chinese or English.",

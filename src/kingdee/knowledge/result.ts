@@ -1,7 +1,7 @@
 import { joinPhrases, type Language, localize, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { m } from "./messages.ts";
 
 export interface SearchResult {

@@ -1,6 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { contains } from "./api/source.ts";
 import { withApiSources } from "./api/sources.ts";
 import { readArticles } from "./articles.ts";
@@ -15,7 +16,7 @@ const MAX_NAMES = 3;
 /** These are spelt like classes, so a query that has one would be told that no such class is known. */
 const TECHNOLOGIES = /^(?:IronPython|(?:King|Java|Type)Script|(?:Web|Open)API|K3Cloud|(?:Postgre|My|K)SQL|SQLServer)$/i;
 
-type Options = { limit: number; config?: string } & Pick<SubjectContext, "searchLessons">;
+type Options = { limit: number; config?: string } & Pick<KingdeeContext, "searchLessons">;
 
 interface Arguments {
   query: string;
@@ -26,7 +27,7 @@ interface Arguments {
 /** `kd_search`. */
 export async function searchKnowledge(
   { query, product, limit = DEFAULT_LIMIT }: Arguments,
-  { project, target, searchLessons }: SubjectContext,
+  { project, target, searchLessons }: KingdeeContext,
   call: ToolContext,
 ): Promise<ToolResult> {
   if (!query.trim()) throw new Failure("invalid_call", m.emptyQuery);

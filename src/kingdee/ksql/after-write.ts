@@ -5,8 +5,9 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
 import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import { describeFindings } from "../findings/text.ts";
-import type { CheckFinding, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { openSchema } from "../tables/schema.ts";
 import { isSqlScript } from "./endings.ts";
 import { lintScript } from "./lint.ts";
@@ -21,7 +22,7 @@ const MAX_NEIGHBOUR_BYTES = 100_000;
 
 /** Adds the lint of the scripts that a call has written to its result. A script runs whole, so all of it counts. */
 export async function addLint(
-  { project, target }: SubjectContext,
+  { project, target }: KingdeeContext,
   paths: readonly string[],
   result: ToolResult,
 ): Promise<ToolResult> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { composeText, joinPhrases, type Phrase } from "../../core/language.ts";
 import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import { describeFindings } from "../findings/text.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { openSchema } from "../tables/schema.ts";
 import { isSqlScript } from "./endings.ts";
 import { lintScript } from "./lint.ts";
@@ -13,7 +13,7 @@ import { listUncheckedRules } from "./unchecked.ts";
 const MOST_SHOWN = 10;
 
 /** Lints each changed script afresh, so that no evidence can stand in for it. */
-export async function checkScripts({ project, target }: SubjectContext, run: RunUnderCheck): Promise<Blocker[]> {
+export async function checkScripts({ project, target }: KingdeeContext, run: RunUnderCheck): Promise<Blocker[]> {
   const scripts = (await run.changes()).filter(({ path }) => isSqlScript(path));
   if (!scripts.length) return [];
   const schema = await openSchema(project, (await target()).family);
@@ -33,7 +33,7 @@ export async function checkScripts({ project, target }: SubjectContext, run: Run
 
 /** For the delivery report: the warnings that stand in the changed scripts, and what could not be checked. */
 export async function reportScripts(
-  { project, target }: SubjectContext,
+  { project, target }: KingdeeContext,
   run: RunUnderCheck,
 ): Promise<Phrase | undefined> {
   const scripts = (await run.changes()).flatMap(({ path, after }) =>

@@ -1,10 +1,11 @@
 import { bool, obj, opt, str } from "../../core/schema.ts";
 import { defineTool, type Guard } from "../../core/tool.ts";
 import { FORMAT_PARAMETER } from "../findings/format.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 import { isSqlScript } from "./endings.ts";
 
-export function ksql(context: SubjectContext): Subject {
+export function createKsqlModule(context: KingdeeContext): KingdeeModule {
   const lint = defineTool({
     name: "kd_ksql_lint",
     description: "Check a SQL/KSQL file or folder.",

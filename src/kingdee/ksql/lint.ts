@@ -1,4 +1,4 @@
-import type { CheckFinding } from "../subject.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import type { Schema } from "../tables/schema.ts";
 import { findBackupProblems } from "./rules/backup.ts";
 import { findDialectProblems } from "./rules/dialect.ts";

@@ -1,5 +1,5 @@
 import { composeText, type Phrase, say } from "../../core/language.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 const MOST_NAMED = 8;
 

@@ -1,13 +1,15 @@
 import { Failure } from "../../core/failure.ts";
 import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
+import type { CheckFinding } from "../findings/finding.ts";
 import type { ReportFormat } from "../findings/format.ts";
 import { type FindingsReport, passes, type UncheckedFile, type UncheckedRule } from "../findings/report.ts";
 import { findingsResult } from "../findings/result.ts";
 import { describeReport } from "../findings/text.ts";
 import { readEach } from "../inputs/each.ts";
 import { filesAt, type InputFile } from "../inputs/files.ts";
-import type { CheckFinding, Product, SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Product } from "../product.ts";
 import { openSchema } from "../tables/schema.ts";
 import { SCRIPT_ENDINGS } from "./endings.ts";
 import { lintScript } from "./lint.ts";
@@ -24,7 +26,7 @@ interface Arguments {
 
 /** `kd_ksql_lint`. */
 export async function lintPath(
-  { project, target }: SubjectContext,
+  { project, target }: KingdeeContext,
   { path, product, format, dryRun }: Arguments,
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {

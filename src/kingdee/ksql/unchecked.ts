@@ -1,5 +1,5 @@
 import type { UncheckedRule } from "../findings/report.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import type { Schema } from "../tables/schema.ts";
 import { m } from "./messages.ts";
 import { isTemporary, runsHiddenSql } from "./rules/safety.ts";

@@ -1,4 +1,4 @@
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import type { Design } from "./design.ts";
 
 /** Names all the parts of one form. */

@@ -2,7 +2,7 @@
 // t_meta_entitydesign. read/ makes designs, catalogue.ts stores them, and resolve.ts merges them into a form.
 // Since they are stored, a change to these shapes needs a migration in catalogue.ts.
 import { sha256 } from "../../core/hash.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 /** A design is a delta: it adds to, edits and removes the elements of its ancestors. */
 export interface Design {

@@ -1,4 +1,4 @@
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { isTrueFlag, normalizeId } from "./design.ts";
 import type { DesignSet } from "./design-set.ts";
 import type { Entity, FormField } from "./form.ts";

@@ -1,5 +1,5 @@
 // A form with its ancestors and extensions applied. Null is what the input does not say.
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import type { DesignSource } from "./design.ts";
 
 export interface Form {

@@ -1,6 +1,7 @@
 import { bool, obj, opt, str } from "../../core/schema.ts";
 import { defineTool, type Need } from "../../core/tool.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 
 const TEXT = opt(str());
 const FLAG = opt(bool());
@@ -8,7 +9,7 @@ const FILTERS = { fuzzy: TEXT, typeFilter: TEXT, sql: FLAG, op: FLAG, showDetail
 const reads = (path: string | undefined): Need[] => (path ? [{ kind: "read", path }] : []);
 
 /** Where names come from: metadata files, a running system, and table structures. */
-export function metadata(context: SubjectContext): Subject {
+export function createMetadataModule(context: KingdeeContext): KingdeeModule {
   const parse = defineTool({
     name: "kd_metadata_parse",
     description: "Real field keys, tables and plugins from FKERNELXML, fdata, .dym, query JSON, a zip or folder.",

@@ -1,6 +1,6 @@
 import type { ProjectFolders } from "../../core/project-folders.ts";
 
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { listChangedFiles, openCatalogue } from "./catalogue.ts";
 import { normalizeId } from "./design.ts";
 import { type DesignSet, getReferenceKey, type Reference } from "./design-set.ts";

@@ -3,7 +3,7 @@ import { type BilingualText, joinPhrases, localize } from "../../core/language.t
 import { findNearest } from "../../core/nearest.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { forgetDeleted, listChangedFiles, openCatalogue, storeDesigns } from "./catalogue.ts";
 import type { Design } from "./design.ts";
 import { type DesignSet, listDistinctReferences, withDesigns } from "./design-set.ts";
@@ -29,7 +29,7 @@ const MOST_LINES_FOR_A_MODEL = 50;
 
 /** `kd_metadata_parse`. */
 export async function parseMetadata(
-  { project, facts, writtenByModel }: SubjectContext,
+  { project, facts, writtenByModel }: KingdeeContext,
   { path, fuzzy, dryRun, ...given }: Arguments,
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {

@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/groups.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { CHINESE_PART, type Design, isTrueFlag, LAYOUT_SUFFIX, normalizeId } from "./design.ts";
 import type { DesignSet, Reference } from "./design-set.ts";
 import { buildField } from "./fields.ts";

@@ -35,7 +35,7 @@ const HOUSEKEEPING =
 export const isHousekeeping = (requirement: string): boolean => HOUSEKEEPING.test(requirement.trim());
 
 /** The facts that this requirement needs in normal mode, in the labels' own order. */
-export function demandedFacts(requirement: string): string[] {
+export function listDemandedFacts(requirement: string): string[] {
   if (isHousekeeping(requirement)) return [];
   const needed = JOBS.filter(({ wording }) => wording.test(requirement)).flatMap(({ needs }) => needs);
   // SQL uses columns. Field keys are for plugins.
@@ -44,4 +44,4 @@ export function demandedFacts(requirement: string): string[] {
   return labels.filter((label) => needed.includes(label) && !(needsNoKeys && label === L.FIELDS));
 }
 
-export const isSqlWork = (requirement: string): boolean => demandedFacts(requirement).includes(L.SCOPE);
+export const isSqlWork = (requirement: string): boolean => listDemandedFacts(requirement).includes(L.SCOPE);

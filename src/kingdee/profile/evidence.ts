@@ -2,17 +2,17 @@ import type { Blocker, RunUnderCheck } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import { listChangedTables } from "../ksql/changed-tables.ts";
 import { isSqlScript } from "../ksql/endings.ts";
-import { sourceName } from "../sdk/declaration.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
+import { toSourceName } from "../sdk/declaration.ts";
 import { openImported } from "../tables/imported.ts";
-import { demandedFacts } from "./demands.ts";
+import { listDemandedFacts } from "./demands.ts";
 import { FORM, TABLES } from "./labels.ts";
 import { m } from "./messages.ts";
-import { isOutsideClient } from "./missing.ts";
-import { isCode, usedTypes } from "./used-types.ts";
+import { isOutsideClient } from "./missing-inputs.ts";
+import { isCode, listUsedTypes } from "./used-types.ts";
 
 /** Normal mode's gates on what is known of the form and the SDK, from the plan on. */
-export async function missingEvidence(
+export async function findMissingEvidence(
   project: Project,
   family: Family,
   run: RunUnderCheck,
@@ -31,7 +31,7 @@ const subjectsOf = ({ evidence }: RunUnderCheck, wanted: string) =>
 
 function dataSourceGap({ settings }: Project, family: Family, run: RunUnderCheck) {
   const fact = run.facts[FORM];
-  if (fact === undefined || (run.planned.length === 0 && !demandedFacts(run.requirement).includes(FORM)))
+  if (fact === undefined || (run.planned.length === 0 && !listDemandedFacts(run.requirement).includes(FORM)))
     return undefined;
   const known = subjectsOf(run, "data-source").map((form) => form.toLowerCase());
   // The user's words are kept as typed, so the ids are picked out of "采购订单 pm_purorderbill".
@@ -74,7 +74,7 @@ async function restsOnColumnExport(project: Project, family: Family, run: RunUnd
 }
 
 async function sdkGap(project: Project, run: RunUnderCheck, signal: AbortSignal) {
-  const known = subjectsOf(run, "sdk-signature").map((type) => sourceName(type).replace(/<.*/, ""));
+  const known = subjectsOf(run, "sdk-signature").map((type) => toSourceName(type).replace(/<.*/, ""));
   if (run.phase === "plan") {
     const isUnchecked = known.length === 0 && run.planned.some(isCode);
     return isUnchecked && !(await isOutsideClient(project, run)) ? m.noSdk : undefined;
@@ -83,6 +83,6 @@ async function sdkGap(project: Project, run: RunUnderCheck, signal: AbortSignal)
     name.endsWith(".*")
       ? known.some((type) => type.startsWith(name.slice(0, -1)))
       : known.some((type) => `${name}.`.startsWith(`${type}.`));
-  const missing = (await usedTypes(project, await run.changes(), signal)).filter((name) => !covers(name));
+  const missing = (await listUsedTypes(project, await run.changes(), signal)).filter((name) => !covers(name));
   return missing.length ? m.uncovered(missing) : undefined;
 }

@@ -1,5 +1,5 @@
 import type { RunUnderCheck } from "../../core/profile.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { isSqlWork } from "./demands.ts";
 
 const PLATFORM: Record<Family, string> = {
@@ -17,7 +17,7 @@ const REPAIR_GOAL =
 const PLUGIN_GOAL = "As verify give kd_build, or where nothing can be built (a script, no jars) kd_check path=FILE.";
 
 /** What the model should know in this phase, and no more. */
-export function guidanceFor(family: Family, { phase, mode, requirement }: RunUnderCheck): string {
+export function writeGuidance(family: Family, { phase, mode, requirement }: RunUnderCheck): string {
   const metadata =
     family === "cosmic"
       ? "kd_cosmic_metadata or kd_metadata_parse"

@@ -1,9 +1,10 @@
 import { joinPhrases, type Phrase, say } from "../../core/language.ts";
 import type { Products, Profile } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
-import { familyOf, type Product, type Subject } from "../subject.ts";
-import { demandedFacts } from "./demands.ts";
-import { guidanceFor } from "./guidance.ts";
+import type { KingdeeModule } from "../module.ts";
+import { getFamily, type Product } from "../product.ts";
+import { listDemandedFacts } from "./demands.ts";
+import { writeGuidance } from "./guidance.ts";
 import { LABELS } from "./labels.ts";
 
 const NAMES: { id: Product; title: Phrase; aliases: string[] }[] = [
@@ -33,23 +34,23 @@ const BUILD_OUTPUTS = {
   ],
 };
 
-export function productProfiles(project: Project, subjects: readonly Subject[]): Omit<Products, "detect"> {
+export function createProductProfiles(project: Project, subjects: readonly KingdeeModule[]): Omit<Products, "detect"> {
   const profiles = NAMES.map(
     (name): Profile => ({
       ...name,
       defaultMode: "normal",
-      buildOutputs: BUILD_OUTPUTS[familyOf(name.id)],
-      demands: demandedFacts,
+      buildOutputs: BUILD_OUTPUTS[getFamily(name.id)],
+      demands: listDemandedFacts,
       listMissing: async (run, signal) =>
-        (await import("./missing.ts")).listMissingInputs(project, familyOf(name.id), run, signal),
-      guidance: (run) => guidanceFor(familyOf(name.id), run),
+        (await import("./missing-inputs.ts")).listMissingInputs(project, getFamily(name.id), run, signal),
+      guidance: (run) => writeGuidance(getFamily(name.id), run),
       async check(run, signal) {
         if (run.phase === "discuss" || run.phase === "spec") return [];
         const found =
           run.phase === "plan" ? [] : await Promise.all(subjects.map((subject) => subject.check?.(run, signal) ?? []));
         const missing =
           run.mode === "normal"
-            ? await (await import("./evidence.ts")).missingEvidence(project, familyOf(name.id), run, signal)
+            ? await (await import("./evidence.ts")).findMissingEvidence(project, getFamily(name.id), run, signal)
             : [];
         return [...found.flat(), ...missing];
       },

@@ -21,12 +21,12 @@ export const AUTHENTICATION = "认证方式/密钥位置";
 export const DUPLICATES = "幂等/防重策略";
 export const RECOVERY = "超时/重试/补偿";
 
-const group = (name: string, labels: Record<string, string[]>): FactLabel[] =>
+const defineGroup = (name: string, labels: Record<string, string[]>): FactLabel[] =>
   Object.entries(labels).map(([label, aliases]) => ({ label, group: name, aliases }));
 
 /** The first alias of each is its name in English. Each part of a label between slashes is an alias too. */
 export const LABELS: readonly FactLabel[] = [
-  ...group("实现契约", {
+  ...defineGroup("实现契约", {
     [VERSION]: ["product version and deployment", "version", "deployment", "版本"],
     [TRIGGER]: ["trigger and operations", "trigger", "operations", "触发时机", "触发操作", "插件类型和事件"],
     [RULE]: ["business rule", "rule", "condition", "校验规则", "校验条件"],
@@ -34,14 +34,14 @@ export const LABELS: readonly FactLabel[] = [
     [REGISTRATION]: ["plugin registration", "registration", "注册位置", "插件注册"],
     [SAMPLES]: ["acceptance samples", "samples", "acceptance criteria", "验收标准", "测试样例"],
   }),
-  ...group("数据源上下文", {
+  ...defineGroup("数据源上下文", {
     [FORM]: ["target form id", "FormId", "form", "bill", "单据标识", "表单标识", "目标单据", "目标表单"],
     [FIELDS]: ["field, entity and entry keys", "fields", "field keys", "字段标识", "实体标识", "字段实体"],
     [ACCESS]: ["data access: model or SQL", "data access", "access layer", "访问层", "数据读写方式"],
     [TABLES]: ["tables and columns", "tables", "columns", "表名", "数据库字段名"],
     [SCOPE]: ["affected rows and backup", "scope", "backup", "影响范围", "备份回滚"],
   }),
-  ...group("第三方对接", {
+  ...defineGroup("第三方对接", {
     [DIRECTION]: ["direction and trigger", "direction", "同步方向"],
     [CONTRACT]: ["endpoint and sample messages", "endpoint", "api contract", "接口文档", "接口契约", "请求响应样例"],
     [MAPPING]: ["field mapping", "mapping", "映射关系"],

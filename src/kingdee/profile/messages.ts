@@ -1,5 +1,5 @@
 import { type BilingualText, say } from "../../core/language.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 const WAIVE = say(
   "（取不到时：/kd accept --no-evidence <原因>）",

@@ -21,7 +21,7 @@ export const isCode = (path: string): boolean => Object.values(SYNTAX).some(({ f
  * The SDK types that the new lines use. Only the SDK can say which plain names belong to a `using` or a wildcard import.
  * Where it is not found, a newly imported namespace is given as `name.*`.
  */
-export async function usedTypes(project: Project, changes: ChangedFile[], signal: AbortSignal): Promise<string[]> {
+export async function listUsedTypes(project: Project, changes: ChangedFile[], signal: AbortSignal): Promise<string[]> {
   const types: string[] = [];
   for (const language of ["java", "csharp"] as const) {
     const uses = changes.filter(({ path }) => SYNTAX[language].file.test(path)).map((file) => usesIn(file, language));

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { Failure, getErrorCode } from "../../core/failure.ts";
 import { type Database, openDatabase } from "../../store/database.ts";
-import { getPackagePrefix, isPlatformType, simpleName, type TypeListing } from "./declaration.ts";
-import { type Effort, explainReadError, listLibrary, reporter, type SdkFile } from "./files.ts";
+import { getPackagePrefix, isPlatformType, type TypeListing, toSimpleName } from "./declaration.ts";
+import { createProgressReporter, explainReadError, listLibrary, type ProgressContext, type SdkFile } from "./files.ts";
 import { m } from "./messages.ts";
 
 /** A new layout gets a new name, since everything in it can be read again. */
@@ -36,16 +36,16 @@ export interface Catalog {
 }
 
 /** What a type is filed under. */
-export const keyOf = (id: string) => simpleName(id).toLowerCase();
+export const toTypeKey = (id: string) => toSimpleName(id).toLowerCase();
 
 /** The driver takes longer over each row than SQLite does, so rows come as one JSON value. */
-export function select<Row>(database: Database, columns: string, from: string, ...values: unknown[]): Row[] {
+export function selectRows<Row>(database: Database, columns: string, from: string, ...values: unknown[]): Row[] {
   const statement = database.prepare(`SELECT json_group_array(json_array(${columns})) AS rows FROM ${from}`);
   return JSON.parse((statement.get(values) as { rows: string }).rows);
 }
 
 /** The index that all projects share, brought up to date for these files. */
-export async function openCatalog(home: string, files: SdkFile[], effort: Effort): Promise<Catalog> {
+export async function openCatalog(home: string, files: SdkFile[], effort: ProgressContext): Promise<Catalog> {
   const path = join(home, "cache", FILE);
   try {
     return await refreshed(path, files, effort);
@@ -59,7 +59,7 @@ export async function openCatalog(home: string, files: SdkFile[], effort: Effort
   }
 }
 
-async function refreshed(path: string, files: SdkFile[], effort: Effort): Promise<Catalog> {
+async function refreshed(path: string, files: SdkFile[], effort: ProgressContext): Promise<Catalog> {
   const database = openDatabase(path, MIGRATIONS);
   try {
     let known = knownFiles(database);
@@ -78,7 +78,7 @@ async function refreshed(path: string, files: SdkFile[], effort: Effort): Promis
 
 function knownFiles(database: Database): Map<string, IndexedFile> {
   type Row = [number, string, string, number, number, string | null];
-  const rows = select<Row>(database, "id, path, stamp, types, platform, problem", "files");
+  const rows = selectRows<Row>(database, "id, path, stamp, types, platform, problem", "files");
   return new Map(
     rows.map(([id, path, stamp, types, platform, problem]) => [path, { id, path, stamp, types, platform, problem }]),
   );
@@ -86,8 +86,13 @@ function knownFiles(database: Database): Map<string, IndexedFile> {
 
 type Read = SdkFile & TypeListing & { problem?: string };
 
-async function indexFiles(database: Database, stale: SdkFile[], known: Map<string, IndexedFile>, effort: Effort) {
-  const report = reporter(effort, stale.length, m.indexing);
+async function indexFiles(
+  database: Database,
+  stale: SdkFile[],
+  known: Map<string, IndexedFile>,
+  effort: ProgressContext,
+) {
+  const report = createProgressReporter(effort, stale.length, m.indexing);
   const changed: Read[] = [];
   let gone: string[] | undefined;
   for (const [done, file] of stale.entries()) {
@@ -117,14 +122,14 @@ function store(database: Database, read: Read[], gone: string[]) {
     // Another look-up may have stored the same files meanwhile, and relies on their ids.
     const paths = JSON.stringify(read.map(({ path }) => path));
     const sound = `files WHERE problem IS NULL AND path ${AMONG}`;
-    const stored = new Map(select<[string, string]>(database, "path, stamp", sound, paths));
+    const stored = new Map(selectRows<[string, string]>(database, "path, stamp", sound, paths));
     const files = read.filter(({ path, stamp }) => stored.get(path) !== stamp);
     forget(database, [...gone, ...files.map(({ path }) => path)]);
     for (const { path, stamp, types, extensions, declarations = [], problem = null } of files) {
       const { lastInsertRowid: file } = database
         .prepare("INSERT INTO files (path, stamp, types, platform, problem) VALUES (?, ?, ?, ?, ?)")
         .run([path, stamp, types.length, types.filter(isPlatformType).length, problem]);
-      const keyed = types.map((id) => [keyOf(id), id]);
+      const keyed = types.map((id) => [toTypeKey(id), id]);
       const methods = extensions.map(({ method, type }) => [method, type]);
       insert("types", keyed, file);
       insert("extensions", methods, file);
@@ -138,7 +143,7 @@ function store(database: Database, read: Read[], gone: string[]) {
 }
 
 function forget(database: Database, paths: string[]) {
-  const ids = select<[number]>(database, "id", `files WHERE path ${AMONG}`, JSON.stringify(paths)).flat();
+  const ids = selectRows<[number]>(database, "id", `files WHERE path ${AMONG}`, JSON.stringify(paths)).flat();
   if (!ids.length) return;
   const tables = ["types", "extensions", "packages", "declarations", "members"];
   for (const rows of [...tables.map((table) => `${table} WHERE file`), "files WHERE id"]) {

@@ -66,16 +66,16 @@ export interface TypeListing {
 export type DeclarationReader = (wanted: (id: string) => boolean) => Declaration[];
 
 /** Marks a type's variable, so that a subtype can fill it in. */
-export const variable = (name: string) => `\0${name}\0`;
+export const markTypeVariable = (name: string) => `\0${name}\0`;
 
 /** A variable with no binding keeps its name. */
 export const fillVariables = (text: string, bindings?: ReadonlyMap<string, string>) =>
   text.replace(/\0([^\0]*)\0/g, (_, name: string) => bindings?.get(name) ?? name);
 
 /** A type's name as source code spells it. */
-export const sourceName = (id: string) => id.replace(/`\d+/g, "").replace(/(?<=[^.$])[$+](?=[^$])/g, ".");
+export const toSourceName = (id: string) => id.replace(/`\d+/g, "").replace(/(?<=[^.$])[$+](?=[^$])/g, ".");
 
-export const simpleName = (id: string) => sourceName(id).replace(/^.*\./s, "");
+export const toSimpleName = (id: string) => toSourceName(id).replace(/^.*\./s, "");
 
 export const getPackagePrefix = (id: string) => id.slice(0, id.lastIndexOf(".") + 1);
 
@@ -85,6 +85,6 @@ export const isKingdeeType = (id: string) => id.startsWith("kd.") || id.startsWi
 export const isPlatformType = (id: string) => /^(?:kd\.bos|kd\.sdk|Kingdee\.BOS)\./.test(id);
 
 /** Joins the words of a signature, leaving out those that do not apply. */
-export const words = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(" ");
+export const joinWords = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(" ");
 
-export const angled = (names: readonly string[]) => (names.length ? `<${names.join(", ")}>` : "");
+export const formatTypeArguments = (names: readonly string[]) => (names.length ? `<${names.join(", ")}>` : "");

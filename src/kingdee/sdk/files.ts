@@ -23,7 +23,7 @@ export interface UnreadablePath {
   message: Phrase;
 }
 
-export interface Effort {
+export interface ProgressContext {
   signal: AbortSignal;
   progress?(text: Phrase): void;
 }
@@ -35,7 +35,7 @@ const ENDINGS = { java: /\.jar$/i, csharp: /\.dll$/i };
 const SKIPPED = /^(?:\..*|outputdir|node_modules|obj)$/;
 
 /** The jars or DLLs at a path and down to `depth` folders below it. It is synchronous, which is several times faster. */
-export function librariesAt(root: string, language: SdkLanguage, depth: number) {
+export function findLibraries(root: string, language: SdkLanguage, depth: number) {
   const files: SdkFile[] = [];
   const problems: UnreadablePath[] = [];
   const folders = new Set<string>();
@@ -69,7 +69,7 @@ export function librariesAt(root: string, language: SdkLanguage, depth: number) 
 }
 
 /** Builds leave a copy of the SDK in every project's folder. Files that agree in this are taken for such copies. */
-export const likeness = (path: string): string =>
+export const getCopyKey = (path: string): string =>
   `${basename(path)} ${statSync(path, { throwIfNoEntry: false })?.size}`;
 
 const isJar = (path: string) => ENDINGS.java.test(path);
@@ -89,7 +89,11 @@ export function explainReadError(error: unknown): string {
 const REPORT_MS = 1000;
 
 /** For a loop over files: stops it when cancelled, and tells how far it is once it has taken a while. */
-export function reporter({ signal, progress }: Effort, total: number, text: (done: number, total: number) => Phrase) {
+export function createProgressReporter(
+  { signal, progress }: ProgressContext,
+  total: number,
+  text: (done: number, total: number) => Phrase,
+) {
   let last = performance.now();
   return (done: number) => {
     signal.throwIfAborted();

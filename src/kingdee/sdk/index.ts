@@ -1,6 +1,7 @@
 import { int, obj, oneOf, opt, type Static, str } from "../../core/schema.ts";
 import { defineTool } from "../../core/tool.ts";
-import { PRODUCT_PARAMETER, type Subject, type SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
+import { PRODUCT_PARAMETER } from "../product.ts";
 
 const parameters = obj({
   product: PRODUCT_PARAMETER,
@@ -14,7 +15,7 @@ const parameters = obj({
 
 export type SignatureArguments = Static<typeof parameters>;
 
-export function sdk(context: SubjectContext): Subject {
+export function createSdkModule(context: KingdeeContext): KingdeeModule {
   const signature = defineTool({
     name: "kd_sdk_signature",
     description:
@@ -23,7 +24,10 @@ export function sdk(context: SubjectContext): Subject {
     effect: "read",
     needs: ({ path }) => (path ? [{ kind: "read", path }] : []),
     subject: ({ className, query, method }) => [className ?? query, method].filter(Boolean).join(" "),
-    run: async (args, call) => (await import("./signature.ts")).sdkSignature(args, context, call),
+    run: async (args, call) => (await import("./signature.ts")).lookUpSignature(args, context, call),
   });
-  return { tools: [signature], readRoots: async (wanted) => (await import("./roots.ts")).sdkRoots(context, wanted) };
+  return {
+    tools: [signature],
+    readRoots: async (wanted) => (await import("./readable-roots.ts")).listReadableRoots(context, wanted),
+  };
 }

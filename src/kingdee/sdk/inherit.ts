@@ -1,5 +1,5 @@
-import { type Declaration, type DeclaredMember, fillVariables, sourceName } from "./declaration.ts";
-import { platformType } from "./platform.ts";
+import { type Declaration, type DeclaredMember, fillVariables, toSourceName } from "./declaration.ts";
+import { findRuntimeType } from "./runtime-types.ts";
 
 /** A declaration, and the jar or assembly that holds it. */
 export interface LocatedDeclaration extends Declaration {
@@ -37,12 +37,15 @@ export const toSdkMember = (
   doc,
   parameters,
   type: type && fillVariables(type, bindings),
-  declaredIn: sourceName(id),
+  declaredIn: toSourceName(id),
   source,
 });
 
 /** Adds what a type inherits, with its ancestors' type variables filled in. */
-export function withInherited(type: LocatedDeclaration, find: (id: string) => LocatedDeclaration | undefined): SdkType {
+export function addInheritedMembers(
+  type: LocatedDeclaration,
+  find: (id: string) => LocatedDeclaration | undefined,
+): SdkType {
   const members: SdkMember[] = [];
   const taken = new Set<string>();
   const ancestors = new Set<string>();
@@ -56,9 +59,9 @@ export function withInherited(type: LocatedDeclaration, find: (id: string) => Lo
     if (visited.has(id)) continue;
     visited.add(id);
     const found = id === type.id ? type : find(id);
-    const declaration = found ?? platformType(id);
+    const declaration = found ?? findRuntimeType(id);
     if (!declaration) {
-      missing.push(sourceName(id));
+      missing.push(toSourceName(id));
       continue;
     }
     const bindings = new Map(given.map((argument, index) => [declaration.variables[index] ?? "", argument]));
@@ -77,12 +80,12 @@ export function withInherited(type: LocatedDeclaration, find: (id: string) => Lo
     const isClass = found !== undefined && found.kind !== "interface" && found.kind !== "annotation";
     if (isClass) pending.unshift(...parents.splice(0, 1));
     pending.push(...parents);
-    for (const parent of declaration.parents) ancestors.add(sourceName(parent.id));
-    for (const contract of declaration.contracts) ancestors.add(sourceName(contract));
+    for (const parent of declaration.parents) ancestors.add(toSourceName(parent.id));
+    for (const contract of declaration.contracts) ancestors.add(toSourceName(contract));
   }
 
   const { kind, deprecated, doc, annotations, source } = type;
-  const [name, signature] = [sourceName(type.id), fillVariables(type.signature)];
+  const [name, signature] = [toSourceName(type.id), fillVariables(type.signature)];
   return {
     name,
     kind,

@@ -1,22 +1,22 @@
 import { findNearest } from "../../core/nearest.ts";
 import type { Project } from "../../core/project.ts";
 import type { Database } from "../../store/database.ts";
-import { type Catalog, type IndexedFile, keyOf, openCatalog, select } from "./catalog.ts";
-import { getPackagePrefix, isKingdeeType, type SdkLanguage, simpleName, sourceName } from "./declaration.ts";
+import { type Catalog, type IndexedFile, openCatalog, selectRows, toTypeKey } from "./catalog.ts";
+import { getPackagePrefix, isKingdeeType, type SdkLanguage, toSimpleName, toSourceName } from "./declaration.ts";
 import { type Discovery, discoverSdk, type SdkSource } from "./discover.ts";
-import { type Effort, likeness, type UnreadablePath } from "./files.ts";
-import { type LocatedDeclaration, type SdkMember, type SdkType, toSdkMember, withInherited } from "./inherit.ts";
+import { getCopyKey, type ProgressContext, type UnreadablePath } from "./files.ts";
+import { addInheritedMembers, type LocatedDeclaration, type SdkMember, type SdkType, toSdkMember } from "./inherit.ts";
+import { openLibraryReader, type TypeReader } from "./library-reader.ts";
+import type { SdkLocation } from "./locations.ts";
 import { findMembers } from "./member-index.ts";
 import { m } from "./messages.ts";
-import type { Place } from "./places.ts";
 import { discoverDeclarations } from "./script/discover.ts";
-import { openStoredShelf } from "./script/shelf.ts";
-import { openShelf, type ReadTypes } from "./shelf.ts";
+import { openStoredReader } from "./script/stored-reader.ts";
 
 export type { SdkLanguage, SdkMember, SdkType };
 
 type Opened = { sdk: Sdk | undefined } & Pick<Discovery, "tried" | "problems">;
-type Options = Effort & { path?: string };
+type Options = ProgressContext & { path?: string };
 
 /**
  * Finds the project's SDK and brings its index up to date; undefined `sdk` where there is none. Without jars, Cosmic's
@@ -39,7 +39,7 @@ async function openDiscovered(
   project: Project,
   { sources, tried, problems }: Discovery,
   format: SdkLanguage | "declarations",
-  options: Effort,
+  options: ProgressContext,
 ): Promise<Opened> {
   if (!sources.length) return { sdk: undefined, tried, problems };
   const listed = [...new Map(sources.flatMap(({ files }) => files.map((file) => [file.path, file] as const))).values()];
@@ -54,9 +54,9 @@ async function openDiscovered(
     database.close();
     return { sdk: undefined, tried: [...tried, ...sources], problems };
   }
-  const kept = sources.filter((source) => source.own || isSdk(source));
+  const kept = sources.filter((source) => source.belongsToProject || isSdk(source));
   const isPartial = format === "declarations";
-  const shelf = isPartial ? openStoredShelf(database) : await openShelf(format, problems);
+  const shelf = isPartial ? openStoredReader(database) : await openLibraryReader(format, problems);
   return {
     sdk: new Sdk({ database, files: [...new Set(kept.flatMap(filesOf))], shelf, isPartial }, kept, problems),
     tried,
@@ -66,20 +66,24 @@ async function openDiscovered(
 
 /** Names are as source code spells them: `a.Outer.Inner`, with no type arguments. */
 export class Sdk {
-  readonly places: Place[];
+  readonly places: SdkLocation[];
   readonly files: IndexedFile[];
   /** Files that could not be read; a look-up may add one. While there is any, a miss proves nothing. */
   readonly problems: UnreadablePath[];
   /** It is KingScript's declarations, which leave out some types and members of the jars. */
   readonly isPartial: boolean;
   #database: Database;
-  #shelf: ReadTypes;
+  #shelf: TypeReader;
   #order: Map<number, number>;
   #declarations = new Map<string, LocatedDeclaration | undefined>();
   #types = new Map<string, SdkType>();
   #namesakes = new Map<string, { id: string; path: string }[]>();
 
-  constructor(index: Catalog & { shelf: ReadTypes; isPartial: boolean }, places: Place[], problems: UnreadablePath[]) {
+  constructor(
+    index: Catalog & { shelf: TypeReader; isPartial: boolean },
+    places: SdkLocation[],
+    problems: UnreadablePath[],
+  ) {
     this.places = places;
     this.files = index.files;
     this.problems = problems;
@@ -96,7 +100,7 @@ export class Sdk {
   packages(): Set<string> {
     const files = JSON.stringify([...this.#order.keys()]);
     const among = "packages WHERE file IN (SELECT value FROM json_each(?))";
-    return new Set(select<[string]>(this.#database, "name", among, files).flat());
+    return new Set(selectRows<[string]>(this.#database, "name", among, files).flat());
   }
 
   /** A public type with all its members. C#'s `Foo` comes before its `Foo<T>`. */
@@ -125,16 +129,16 @@ export class Sdk {
       .flatMap((owner) =>
         owner.members
           .filter((member) => member.name === method && member.extends)
-          .filter((member) => !receivers || receivers.includes(sourceName(member.extends ?? "")))
+          .filter((member) => !receivers || receivers.includes(toSourceName(member.extends ?? "")))
           .map((member) => toSdkMember(member, owner)),
       );
   }
 
   /** Types with exactly this name, in any case and any package; only where there is none, those that contain it. */
   searchTypes(keyword: string, limit: number): SdkType[] {
-    const wanted = sourceName(keyword).toLowerCase();
-    const named = this.#ids("key = ?", keyOf(keyword)).filter((id) =>
-      `.${sourceName(id).toLowerCase()}`.endsWith(`.${wanted}`),
+    const wanted = toSourceName(keyword).toLowerCase();
+    const named = this.#ids("key = ?", toTypeKey(keyword)).filter((id) =>
+      `.${toSourceName(id).toLowerCase()}`.endsWith(`.${wanted}`),
     );
     const exact = this.#describe(ranked(named), limit);
     if (exact.length) return exact;
@@ -143,7 +147,7 @@ export class Sdk {
   }
 
   /** The platform's members whose name contains the keyword, each overload on its own, the closest names first. */
-  async searchMembers(keyword: string, limit: number, effort: Effort): Promise<SdkMember[]> {
+  async searchMembers(keyword: string, limit: number, effort: ProgressContext): Promise<SdkMember[]> {
     const hits = await findMembers(
       keyword,
       { database: this.#database, files: this.files, shelf: this.#shelf },
@@ -157,7 +161,7 @@ export class Sdk {
   }
 
   /** The members of this name that the types beside this one declare. */
-  neighbours(type: SdkType, member: string): SdkMember[] {
+  findMembersInPackage(type: SdkType, member: string): SdkMember[] {
     const home = getPackagePrefix(this.#idsOf(type.name)[0] ?? "");
     return this.#shelf(type.source, (id) => getPackagePrefix(id) === home).flatMap((other) =>
       other.visible ? named(other, member) : [],
@@ -165,8 +169,8 @@ export class Sdk {
   }
 
   /** The fully qualified names that a wrong one was probably meant to be. */
-  nearTypes(name: string): string[] {
-    const key = keyOf(name);
+  findNearTypes(name: string): string[] {
+    const key = toTypeKey(name);
     // A slip rarely spoils both ends of a name, and this spares comparing it with every type.
     const alike = "abs(length(key) - ?) <= ? AND (substr(key, 1, 2) = ? OR substr(key, -2) = ?)";
     const values = [key.length, Math.max(2, key.length / 3), key.slice(0, 2), key.slice(-2)];
@@ -177,10 +181,10 @@ export class Sdk {
   }
 
   /** The other files that hold a type too, less the mere copies that builds leave in every project's folder. */
-  copies(type: SdkType): string[] {
+  listOtherFiles(type: SdkType): string[] {
     const holders = this.#findNamesakes(type.name);
-    const paths = holders.filter(({ id }) => sourceName(id) === type.name).map(({ path }) => path);
-    return [...new Set(paths)].filter((path) => likeness(path) !== likeness(type.source));
+    const paths = holders.filter(({ id }) => toSourceName(id) === type.name).map(({ path }) => path);
+    return [...new Set(paths)].filter((path) => getCopyKey(path) !== getCopyKey(type.source));
   }
 
   close() {
@@ -189,7 +193,7 @@ export class Sdk {
 
   /** Rows from this SDK's files, in their order. The index also holds other projects' files. */
   #holders(columns: string, from: string, ...values: unknown[]) {
-    return select<[string, number]>(this.#database, columns, from, ...values)
+    return selectRows<[string, number]>(this.#database, columns, from, ...values)
       .map(([id, file]) => ({ id, position: this.#order.get(file) ?? -1 }))
       .filter(({ position }) => position >= 0)
       .sort((a, b) => a.position - b.position)
@@ -198,7 +202,7 @@ export class Sdk {
 
   /** The types with the same simple name. A name is tried in every imported namespace, and one query answers for all. */
   #findNamesakes(name: string) {
-    const key = keyOf(name);
+    const key = toTypeKey(name);
     const namesakes = this.#namesakes.get(key) ?? this.#holders("id, file", "types WHERE key = ?", key);
     this.#namesakes.set(key, namesakes);
     return namesakes;
@@ -210,7 +214,7 @@ export class Sdk {
 
   #idsOf(name: string): string[] {
     const ids = new Set(this.#findNamesakes(name).map(({ id }) => id));
-    return [...ids].filter((id) => id === name || sourceName(id) === name).sort();
+    return [...ids].filter((id) => id === name || toSourceName(id) === name).sort();
   }
 
   #declaration = (id: string): LocatedDeclaration | undefined => {
@@ -230,7 +234,7 @@ export class Sdk {
       if (types.length >= limit) break;
       const declaration = this.#declaration(id);
       if (!declaration?.visible) continue;
-      const type = this.#types.get(id) ?? withInherited(declaration, this.#declaration);
+      const type = this.#types.get(id) ?? addInheritedMembers(declaration, this.#declaration);
       this.#types.set(id, type);
       types.push(type);
     }
@@ -244,7 +248,7 @@ const named = (type: LocatedDeclaration | undefined, name: string): SdkMember[] 
 /** Kingdee's types before other people's, then the shortest name, then the shortest package. */
 function ranked(ids: string[]): string[] {
   return ids
-    .map((id) => ({ id, foreign: Number(!isKingdeeType(id)), length: simpleName(id).length }))
+    .map((id) => ({ id, foreign: Number(!isKingdeeType(id)), length: toSimpleName(id).length }))
     .sort((a, b) => a.foreign - b.foreign || a.length - b.length || a.id.length - b.id.length)
     .map(({ id }) => id);
 }

@@ -1,11 +1,11 @@
 import { dirname, sep } from "node:path";
-import { resolveSpelt } from "./spelling.ts";
+import { resolvePortablePath } from "./portable-path.ts";
 import type { XmlElement } from "./xml.ts";
 
 const MAX_VALUE_LENGTH = 4096;
 
 /** Fills in `$(Name)` as MSBuild would, without weighing conditions. An unknown property stays as it is written. */
-export function propertyExpander(path: string, elements: XmlElement[], env: NodeJS.ProcessEnv = {}) {
+export function createPropertyExpander(path: string, elements: XmlElement[], env: NodeJS.ProcessEnv = {}) {
   const folder = dirname(path);
   const known = {
     ...env,
@@ -27,7 +27,7 @@ export function propertyExpander(path: string, elements: XmlElement[], env: Node
 }
 
 /** Resolves a path as a Windows project file spells it: backslashes, and `%28` for `(`. */
-export function projectFilePath(projectFile: string, spelt: string): string {
+export function resolveMsbuildPath(projectFile: string, spelt: string): string {
   const path = spelt.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return resolveSpelt(dirname(projectFile), path);
+  return resolvePortablePath(dirname(projectFile), path);
 }

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import { groupBy } from "../../core/groups.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
 import type { UnreadablePath } from "./files.ts";
+import type { SdkLocation } from "./locations.ts";
 import type { Sdk, SdkMember, SdkType } from "./lookup.ts";
 import { m } from "./messages.ts";
-import type { Place } from "./places.ts";
 
 /** A form plugin inherits hundreds of members. Past this many characters of signatures, the rest go by name. */
 const SIGNATURE_BUDGET = 12_000;
@@ -31,7 +31,7 @@ export function showTypes(types: SdkType[], sdk: Sdk): Phrase {
   const shown = types.map((type) => {
     const groups = groupBy(type.members, ({ declaredIn }) => declaredIn);
     const filtered = type.members.every(({ name }) => name === type.members[0]?.name);
-    const copies = sdk.copies(type);
+    const copies = sdk.listOtherFiles(type);
     return joinPhrases([
       ...type.annotations.map((name) => `@${name}`),
       joinPhrases([type.signature, deprecation(type)], " "),
@@ -60,8 +60,10 @@ function heading(type: SdkType, owner: string, source: string | undefined): Phra
 
 const deprecation = ({ deprecated }: { deprecated?: string }) => deprecated !== undefined && m.deprecated(deprecated);
 
-export const showPlace = ({ path, spelt, origin }: Place, text: (path: string, origin: string) => Phrase) =>
-  text(spelt ?? path, origin);
+export const showLocation = (
+  { path, displayPath: spelt, origin }: SdkLocation,
+  text: (path: string, origin: string) => Phrase,
+) => text(spelt ?? path, origin);
 
 export const showProblems = (problems: UnreadablePath[]): (Phrase | false)[] => [
   ...problems.slice(0, MAX_PROBLEMS).map(({ message }) => message),

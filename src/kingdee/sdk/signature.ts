@@ -3,12 +3,12 @@ import { joinPhrases, type Phrase } from "../../core/language.ts";
 import { findNearest } from "../../core/nearest.ts";
 import { isInside } from "../../core/paths.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import type { SubjectContext } from "../subject.ts";
-import { LANGUAGES, type SdkLanguage, simpleName } from "./declaration.ts";
+import type { KingdeeContext } from "../module.ts";
+import { LANGUAGES, type SdkLanguage, toSimpleName } from "./declaration.ts";
 import type { SignatureArguments } from "./index.ts";
 import { openSdk, type Sdk, type SdkType } from "./lookup.ts";
 import { m } from "./messages.ts";
-import { showPlace, showProblems, showTypes } from "./show.ts";
+import { showLocation, showProblems, showTypes } from "./show.ts";
 
 const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 200;
@@ -22,9 +22,9 @@ interface Answer {
   text: Phrase;
 }
 
-export async function sdkSignature(
+export async function lookUpSignature(
   args: SignatureArguments,
-  context: SubjectContext,
+  context: KingdeeContext,
   call: ToolContext,
 ): Promise<ToolResult> {
   // Type arguments and a call's brackets are no part of a name.
@@ -36,7 +36,7 @@ export async function sdkSignature(
   const language = await languageOf(given.name, args, context);
   const { sdk, tried, problems } = await openSdk(context.project, language, { ...call, path: args.path });
   if (!sdk) {
-    const places = tried.slice(0, MAX_SUGGESTIONS).map((place) => showPlace(place, m.tried));
+    const places = tried.slice(0, MAX_SUGGESTIONS).map((place) => showLocation(place, m.tried));
     throw new Failure("not_found", joinPhrases([m.noSdk[language], ...places, ...showProblems(problems)]));
   }
   try {
@@ -48,7 +48,7 @@ export async function sdkSignature(
       : await typesDeclaring(sdk, member ?? "", call);
     const { types, suggestions, text } = answer(sdk, candidates, { name, member, limit });
     const used = sdk.places.filter(({ path }) => types.some(({ source }) => isInside(path, source)));
-    const places = (used.length ? used : sdk.places).slice(0, 3).map((place) => showPlace(place, m.searched));
+    const places = (used.length ? used : sdk.places).slice(0, 3).map((place) => showLocation(place, m.searched));
     const whole = joinPhrases([text, "", ...places, ...showProblems(problems)]);
     const subjects = types.map((type) => type.name);
     const shown = types.map((type) => ({ ...type, members: type.members.map(({ parameters: _, ...rest }) => rest) }));
@@ -57,7 +57,7 @@ export async function sdkSignature(
     const inputs = [...new Set(types.flatMap((type) => [type, ...type.members].flatMap(({ source }) => source ?? [])))];
     return {
       text: whole,
-      summary: subjects.map(simpleName).join(", "),
+      summary: subjects.map(toSimpleName).join(", "),
       data,
       evidence: { kind: "sdk-signature", file: "sdk-signature.md", content: whole, passed: true, subjects, inputs },
     };
@@ -66,7 +66,7 @@ export async function sdkSignature(
   }
 }
 
-async function languageOf(name: string, args: SignatureArguments, { target }: SubjectContext): Promise<SdkLanguage> {
+async function languageOf(name: string, args: SignatureArguments, { target }: KingdeeContext): Promise<SdkLanguage> {
   if (args.language) return args.language;
   const { family } = await target(args.product);
   if (family) return LANGUAGES[family];
@@ -117,7 +117,7 @@ function answer(sdk: Sdk, candidates: SdkType[], asked: { name: string; member?:
     const near = suggestions.length ? [m.didYouMean, ...suggestions.map((suggestion) => `  ${suggestion}`)] : [];
     return { types: [], suggestions, text: joinPhrases([...reasons, ...near, sdk.isPartial && m.mayBeInJars]) };
   };
-  if (!member || (name && !candidates.length)) return miss([m.noType(name)], sdk.nearTypes(name));
+  if (!member || (name && !candidates.length)) return miss([m.noType(name)], sdk.findNearTypes(name));
   const shown = candidates.slice(0, limit);
   const reasons = shown.map(({ name, missingAncestors }) =>
     missingAncestors.length ? m.noMemberSoFar(name, member, missingAncestors.join(", ")) : m.noMember(name, member),
@@ -140,7 +140,7 @@ function nearMembers(sdk: Sdk, type: SdkType, wrong: string): string[] {
   const indexers = /^[GS]et/.test(wrong) ? members.filter(({ kind }) => kind === "indexer") : [];
   return [
     ...findNearest(wrong, names).map((name) => `${type.name}.${name}`),
-    ...sdk.neighbours(type, wrong).map(({ declaredIn, name }) => `${declaredIn}.${name}`),
+    ...sdk.findMembersInPackage(type, wrong).map(({ declaredIn, name }) => `${declaredIn}.${name}`),
     ...longer.map((name) => `${type.name}.${name}`),
     ...indexers.map(({ signature }) => `${type.name}.${signature.match(/this\[.*\]/)?.[0]}`),
   ];

@@ -5,8 +5,9 @@ import type { Evidence } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { sameName } from "../metadata/form.ts";
+import type { KingdeeContext } from "../module.ts";
+import type { Family, Product } from "../product.ts";
 import { FORM, TABLES } from "../profile/labels.ts";
-import type { Family, Product, SubjectContext } from "../subject.ts";
 import { readEnterpriseForms } from "./bundled.ts";
 import { m } from "./messages.ts";
 import { describeTables, formatTableTitle, structureToJson } from "./show.ts";
@@ -25,7 +26,7 @@ const MOST_SUGGESTIONS = 15;
 
 /** `kd_table`. */
 export async function answerTable(
-  { project, target, facts }: SubjectContext,
+  { project, target, facts }: KingdeeContext,
   { table, product, import: path }: Arguments,
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {

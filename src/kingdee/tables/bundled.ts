@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { resolvePackageFile } from "../../core/package.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import type { Basis, TableDescription } from "./table.ts";
 
 export const BUNDLED = "kcode";

@@ -1,5 +1,5 @@
 import type { Sheet } from "../inputs/sheets.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { formatColumnType, type TableDescription } from "./table.ts";
 
 /** Headers as information_schema, Oracle's and SQL Server's views, design tools and people write them. */

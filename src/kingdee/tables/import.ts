@@ -7,7 +7,7 @@ import { readEach } from "../inputs/each.ts";
 import { filesAt, type InputFile } from "../inputs/files.ts";
 import { readDelimited, readWorkbook } from "../inputs/sheets.ts";
 import { isZip } from "../inputs/zip.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { readDictionaryPage } from "./dictionary.ts";
 import { isExportHeader, readExport } from "./export.ts";
 import { storeTables } from "./imported.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ProjectFolders } from "../../core/project-folders.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { listTableNames, type TableDescription } from "./table.ts";
 
 /** The structures that the user imported into this project. Names go in and come out in lower case. */

@@ -1,5 +1,5 @@
 import { say } from "../../core/language.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 export const m = {
   families: { cosmic: say("苍穹平台", "Cosmic"), enterprise: say("企业版", "Enterprise") },

@@ -1,7 +1,7 @@
 import { findNearest } from "../../core/nearest.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Form } from "../metadata/form.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { getModulePrefix, listFamilies, openStructures, type Structures } from "./structures.ts";
 import type { Structure } from "./table.ts";
 

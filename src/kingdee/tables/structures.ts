@@ -1,7 +1,7 @@
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { Form } from "../metadata/form.ts";
 import { type Lookup, openLookup } from "../metadata/lookup.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 import { readBundledTables } from "./bundled.ts";
 import { listFormTables } from "./form-tables.ts";
 import { type Imported, openImported } from "./imported.ts";

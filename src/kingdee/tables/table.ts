@@ -1,4 +1,4 @@
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 /** What one source says about a table. Imported ones are stored, so a change of shape needs a migration in imported.ts. */
 export interface TableDescription {

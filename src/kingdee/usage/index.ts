@@ -1,8 +1,8 @@
 import { defineTool } from "../../core/tool.ts";
-import type { Subject, SubjectContext } from "../subject.ts";
+import type { KingdeeContext, KingdeeModule } from "../module.ts";
 import { USAGE_PARAMETERS } from "./parameters.ts";
 
-export function usage(context: SubjectContext): Subject {
+export function createUsageModule(context: KingdeeContext): KingdeeModule {
   const tool = defineTool({
     name: "kd_usage",
     description: "Who reads, writes or filters on a field key, in plugins and SQL, through constants.",

@@ -1,7 +1,7 @@
 import type { Project } from "../../core/project.ts";
 import { sameName } from "../metadata/form.ts";
 import { openLookup } from "../metadata/lookup.ts";
-import type { Family } from "../subject.ts";
+import type { Family } from "../product.ts";
 
 /** What one field is called, in lower case. */
 export interface FieldNames {

@@ -7,7 +7,7 @@ import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { m as findingMessages } from "../findings/messages.ts";
 import { byPlace } from "../findings/report.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { m } from "./messages.ts";
 import { findFieldNames } from "./names.ts";
 import type { UsageArguments } from "./parameters.ts";
@@ -18,7 +18,7 @@ import { ACCESSES, type Use } from "./use.ts";
 /** The limit is for each kind of access. A common field has hundreds of reads, which must not push out its few writes. */
 const MAX_FOR_A_MODEL = 25;
 
-export async function runUsage(args: UsageArguments, context: SubjectContext, call: ToolContext): Promise<ToolResult> {
+export async function runUsage(args: UsageArguments, context: KingdeeContext, call: ToolContext): Promise<ToolResult> {
   const { project } = context;
   const field = args.field.trim().split(".").at(-1) ?? "";
   if (!/^\w+$/.test(field)) throw new Failure("invalid_call", m.notAKey(args.field));

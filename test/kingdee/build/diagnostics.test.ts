@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { encodeText } from "../../../src/core/text.ts";
 import { parseDiagnostics } from "../../../src/kingdee/build/diagnostics.ts";
-import { lineSplitter } from "../../../src/kingdee/build/lines.ts";
+import { createLineSplitter } from "../../../src/kingdee/build/lines.ts";
 
 test.each([
   [
@@ -66,7 +66,7 @@ test("GBK and UTF-8 lines in one stream, cut anywhere", () => {
     Buffer.from(`\x1b[31m${line}\x1b[0m`),
   ]);
   const lines = [];
-  const splitter = lineSplitter((text) => lines.push(text));
+  const splitter = createLineSplitter((text) => lines.push(text));
   for (const byte of bytes) splitter.push(Buffer.of(byte));
   splitter.end();
   expect(lines).toEqual([line, line]);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { utimesSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { build as buildSubject } from "../../../src/kingdee/build/index.ts";
+import { createBuildModule as buildSubject } from "../../../src/kingdee/build/index.ts";
 import { scratch } from "../../support/folder.ts";
 import { optionalProgram } from "../../support/programs.ts";
 import { compileCsharp } from "../sdk/compile.ts";

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { findEagerLine } from "../../../src/kingdee/build/gradle/eager-steps.ts";
-import { gradleTasks } from "../../../src/kingdee/build/gradle/tasks.ts";
+import { resolveGradleTasks } from "../../../src/kingdee/build/gradle/tasks.ts";
 import { scratch } from "../../support/folder.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { use } from "../../support/model.ts";
@@ -21,7 +21,7 @@ describe("a Gradle target", () => {
     ["demo-scm-pm", [":demo-scm-pm:build"]],
     ["code\\scm\\pm\\", [":demo-scm-pm:build"]],
     [":tools:lint:check", [":tools:lint:check"]],
-  ])("%j runs %j", (target, tasks) => expect(gradleTasks(target, SETTINGS)).toEqual(tasks));
+  ])("%j runs %j", (target, tasks) => expect(resolveGradleTasks(target, SETTINGS)).toEqual(tasks));
 
   test.each([
     ["build -x test", /-x is no Gradle task/],
@@ -33,10 +33,10 @@ describe("a Gradle target", () => {
     ["publishToMavenLocal", /never does/],
     [":demo-scm-mp:build", /Try: :demo-scm-pm/],
     [":old:build", /no module :old/],
-  ])("%j is refused", (target, message) => expect(() => gradleTasks(target, SETTINGS)).toThrow(message));
+  ])("%j is refused", (target, message) => expect(() => resolveGradleTasks(target, SETTINGS)).toThrow(message));
 
   test("is left to Gradle where code names the modules", () => {
-    expect(gradleTasks(":a:build", "file('code').eachDir { include it.name }")).toEqual([":a:build"]);
+    expect(resolveGradleTasks(":a:build", "file('code').eachDir { include it.name }")).toEqual([":a:build"]);
   });
 });
 

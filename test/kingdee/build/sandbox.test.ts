@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { build as declareBuild } from "../../../src/kingdee/build/index.ts";
+import { createBuildModule as declareBuild } from "../../../src/kingdee/build/index.ts";
 import { scratch } from "../../support/folder.ts";
 import { converse } from "../../tools/support.ts";
 import { HAS_SANDBOX, serveOutside } from "../../workspace/sandbox/support.ts";

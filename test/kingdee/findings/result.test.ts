@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { localize, say } from "../../../src/core/language.ts";
+import type { CheckFinding } from "../../../src/kingdee/findings/finding.ts";
 import { findingsResult } from "../../../src/kingdee/findings/result.ts";
-import type { CheckFinding } from "../../../src/kingdee/subject.ts";
 
 const finding = (more: Partial<CheckFinding> = {}): CheckFinding => ({
   rule: "select-star",

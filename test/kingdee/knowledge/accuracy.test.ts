@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { readArticles } from "../../../src/kingdee/knowledge/articles.ts";
 import { parseQuery } from "../../../src/kingdee/knowledge/query.ts";
 import { rankPassages } from "../../../src/kingdee/knowledge/rank.ts";
-import { familyOf } from "../../../src/kingdee/subject.ts";
+import { getFamily } from "../../../src/kingdee/product.ts";
 
 const articles = { cosmic: readArticles("cosmic"), enterprise: readArticles("enterprise") };
 const idOf = ({ source }) => source.en.split(" ")[1];
-const found = (product, question) => rankPassages(parseQuery(question), articles[familyOf(product)], []).map(idOf);
+const found = (product, question) => rankPassages(parseQuery(question), articles[getFamily(product)], []).map(idOf);
 
 // The developers' questions miss the target of 90%; their floor only keeps them from getting worse.
 test.each([

@@ -1,14 +1,14 @@
 import { localize } from "../../../src/core/language.ts";
-import { ksql } from "../../../src/kingdee/ksql/index.ts";
-import { metadata } from "../../../src/kingdee/metadata/index.ts";
-import { familyOf } from "../../../src/kingdee/subject.ts";
+import { createKsqlModule } from "../../../src/kingdee/ksql/index.ts";
+import { createMetadataModule } from "../../../src/kingdee/metadata/index.ts";
+import { getFamily } from "../../../src/kingdee/product.ts";
 import { scratch } from "../../support/folder.ts";
 
 /** The data tools in this process, for tests that look at evidence or try many inputs. */
 export async function workbench(files = {}, { facts = {}, settings = undefined } = {}) {
   const folder = scratch(files, { settings });
   const project = await folder.open();
-  const target = async (product) => ({ product, family: product && familyOf(product) });
+  const target = async (product) => ({ product, family: product && getFamily(product) });
   const context = {
     project,
     target,
@@ -16,7 +16,7 @@ export async function workbench(files = {}, { facts = {}, settings = undefined }
     searchLessons: async () => [],
     writtenByModel: async () => [],
   };
-  const subjects = { metadata: metadata(context), ksql: ksql(context) };
+  const subjects = { metadata: createMetadataModule(context), ksql: createKsqlModule(context) };
   const tools = Object.values(subjects).flatMap((subject) => subject.tools);
 
   async function call(name, args = {}, origin = "user") {

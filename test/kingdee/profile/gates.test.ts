@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { demandedFacts } from "../../../src/kingdee/profile/demands.ts";
-import { missingEvidence } from "../../../src/kingdee/profile/evidence.ts";
+import { listDemandedFacts } from "../../../src/kingdee/profile/demands.ts";
+import { findMissingEvidence } from "../../../src/kingdee/profile/evidence.ts";
 import * as L from "../../../src/kingdee/profile/labels.ts";
 import { findLabel } from "../../../src/workflow/facts/labels.ts";
 import { eventually, sandbox } from "../../support/kcode.ts";
@@ -37,7 +37,7 @@ test.each([
   ["用 KSQL 做数据修复", [L.FORM, L.TABLES, L.SCOPE]],
   ["更新订单插件的 README 文档说明", []],
   ["upgrade Gradle", []],
-])("%s needs only its own facts", (requirement, labels) => expect(demandedFacts(requirement)).toEqual(labels));
+])("%s needs only its own facts", (requirement, labels) => expect(listDemandedFacts(requirement)).toEqual(labels));
 
 test("every alias leads to its own label", () => {
   for (const { label, aliases } of L.LABELS) {
@@ -265,7 +265,12 @@ test.each([
     evidence,
     changes: async () => [{ path, before, after }],
   };
-  const blockers = await missingEvidence(await (await sandbox()).open(), "cosmic", run, new AbortController().signal);
+  const blockers = await findMissingEvidence(
+    await (await sandbox()).open(),
+    "cosmic",
+    run,
+    new AbortController().signal,
+  );
   expect(blockers.map(({ message }) => message.en.split(": ")[1])).toEqual(type ? [type] : []);
 });
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { demandedFacts } from "../../../src/kingdee/profile/demands.ts";
+import { listDemandedFacts } from "../../../src/kingdee/profile/demands.ts";
 import * as L from "../../../src/kingdee/profile/labels.ts";
-import { findCandidates } from "../../../src/kingdee/profile/products.ts";
+import { findCandidateProducts } from "../../../src/kingdee/profile/products.ts";
 import { findReasonForNormalMode } from "../../../src/workflow/gates/normal-mode.ts";
 import { use } from "../../support/model.ts";
 import { plan, planOf, workshop } from "../../workflow/support.ts";
@@ -21,14 +21,14 @@ test.each([
   ["给企业版客户的登录页加星空背景", undefined, ""],
   ["Tune the Kafka KSQL query of our flagship app", undefined, ""],
 ])("%s, in a checkout for %s, may be for: %s", (requirement, checkout, products) =>
-  expect(findCandidates(requirement, checkout).join(" ")).toBe(products),
+  expect(findCandidateProducts(requirement, checkout).join(" ")).toBe(products),
 );
 
 test.each(["通过金蝶云星空 WebAPI 把商城订单保存成销售订单", "把电商订单同步到金蝶", "Sync shop orders into Kingdee"])(
   "%s is integration work",
   (requirement) => {
     expect(findReasonForNormalMode({ requirement }).en).toContain("integration");
-    expect(demandedFacts(requirement)).toContain(L.DUPLICATES);
+    expect(listDemandedFacts(requirement)).toContain(L.DUPLICATES);
   },
 );
 

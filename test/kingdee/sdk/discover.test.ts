@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { encodeText } from "../../../src/core/text.ts";
 import { discoverSdk } from "../../../src/kingdee/sdk/discover.ts";
-import { sdkRoots } from "../../../src/kingdee/sdk/roots.ts";
+import { listReadableRoots } from "../../../src/kingdee/sdk/readable-roots.ts";
 import { scratch } from "../../support/folder.ts";
 import { jar, sdkOf } from "./compile.ts";
 
@@ -99,7 +99,7 @@ describe("what may be read without asking", () => {
   async function roots(folder, ...wanted) {
     const context = { project: await folder.open(), target: async () => ({ family: "cosmic" }) };
     const found = [];
-    for (const path of wanted) found.push(...(await sdkRoots(context, folder.at(path))));
+    for (const path of wanted) found.push(...(await listReadableRoots(context, folder.at(path))));
     return found.map((path) => relative(folder.root, path));
   }
 

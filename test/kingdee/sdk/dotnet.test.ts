@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { dotnetLibrary, listAssembly } from "../../../src/kingdee/sdk/dotnet/library.ts";
+import { listAssembly, openAssembly } from "../../../src/kingdee/sdk/dotnet/library.ts";
 import { scratch } from "../../support/folder.ts";
 import { optionalProgram } from "../../support/programs.ts";
 import { compileCsharp, outcomeOf, sdkOf } from "./compile.ts";
@@ -105,7 +105,7 @@ describe.skipIf(!(await optionalProgram("mcs")))("assemblies", () => {
       fc.property(fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 8 }), (changes) => {
         const bytes = Buffer.from(image);
         for (const [at, value] of changes) bytes[at] = value;
-        const result = outcomeOf(() => dotnetLibrary(bytes)(() => true));
+        const result = outcomeOf(() => openAssembly(bytes)(() => true));
         expect(result instanceof Error || Array.isArray(result)).toBe(true);
       }),
       { numRuns: 300 },

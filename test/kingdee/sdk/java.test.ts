@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { fillVariables } from "../../../src/kingdee/sdk/declaration.ts";
 import { parseClassFile } from "../../../src/kingdee/sdk/java/class-file.ts";
 import { describeClass } from "../../../src/kingdee/sdk/java/describe.ts";
-import { javaLibrary } from "../../../src/kingdee/sdk/java/library.ts";
-import { platformType } from "../../../src/kingdee/sdk/platform.ts";
+import { openJar } from "../../../src/kingdee/sdk/java/library.ts";
+import { findRuntimeType } from "../../../src/kingdee/sdk/runtime-types.ts";
 import { scratch } from "../../support/folder.ts";
 import { optionalProgram } from "../../support/programs.ts";
 import { compileJava, jar, outcomeOf, sdkOf } from "./compile.ts";
@@ -40,7 +40,7 @@ describe.skipIf(!javap)("class files", () => {
   test("every member is as javap prints it", () => {
     const plain = compileJava("-g:none");
     const folder = scratch({ "api.jar": jar(plain) });
-    const types = javaLibrary(folder.bytes("api.jar"))(() => true);
+    const types = openJar(folder.bytes("api.jar"))(() => true);
     const ours = types
       .flatMap(({ members }) => members.filter(({ kind }) => kind !== "type"))
       .map(({ signature }) => fillVariables(signature).replace(/ = .*/, "").replace("String name)", "String)"));
@@ -60,7 +60,7 @@ describe.skipIf(!javap)("class files", () => {
     (id) => {
       const theirs = javapMembers(id).filter((line) => line !== "public Object()");
       expect(
-        platformType(id)
+        findRuntimeType(id)
           .members.map(({ signature }) => signature)
           .sort(),
       ).toEqual(theirs.sort());

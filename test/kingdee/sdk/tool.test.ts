@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { sdkSignature } from "../../../src/kingdee/sdk/signature.ts";
+import { lookUpSignature } from "../../../src/kingdee/sdk/signature.ts";
 import { scratch } from "../../support/folder.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { optionalProgram } from "../../support/programs.ts";
@@ -14,7 +14,7 @@ describe.skipIf(!compilers)("kd_sdk_signature", () => {
   });
   async function ask(args, folder = scratch(files)) {
     const context = { project: await folder.open(), target: async () => ({}) };
-    return sdkSignature({ language: "java", ...args }, context, {
+    return lookUpSignature({ language: "java", ...args }, context, {
       signal: new AbortController().signal,
       progress() {},
     });

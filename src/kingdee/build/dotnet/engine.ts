@@ -5,17 +5,17 @@ import { findVariableName } from "../../../workspace/platform.ts";
 import { runProcess } from "../../../workspace/process.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 
-export interface Engine {
+export interface MsbuildEngine {
   file: string;
   args: string[];
   /** Whether it knows `/restore`, which came with MSBuild 15.5. */
-  restores: boolean;
+  canRestore: boolean;
 }
 
 /** A response file could add a target such as Publish, and a reused node would outlive the build. */
-const MSBUILD = ["/nologo", "/v:minimal", "/noautoresponse", "/nodeReuse:false"];
+const MSBUILD_OPTIONS = ["/nologo", "/v:minimal", "/noautoresponse", "/nodeReuse:false"];
 /** xbuild ignores `BuildProjectReferences`, and leaves references unbuilt only within a solution. */
-const XBUILD = ["/nologo", "/v:minimal", "/noautorsp", "/p:BuildingSolutionFile=true"];
+const XBUILD_OPTIONS = ["/nologo", "/v:minimal", "/noautorsp", "/p:BuildingSolutionFile=true"];
 const VSTEST = "Common7\\IDE\\CommonExtensions\\Microsoft\\TestWindow\\vstest.console.exe";
 
 /** Visual Studio's MSBuild where there is one; else what suits the projects best. */
@@ -23,31 +23,34 @@ export async function findEngine(
   project: Project,
   sdkStyle: boolean,
   signal: AbortSignal,
-): Promise<Engine | undefined> {
+): Promise<MsbuildEngine | undefined> {
   const { env } = project;
   const msbuild =
-    (await visualStudio(project, "MSBuild\\**\\Bin\\MSBuild.exe", signal)) ?? (await findProgram("msbuild", project));
-  if (msbuild) return { file: msbuild, args: MSBUILD, restores: true };
+    (await findInVisualStudio(project, "MSBuild\\**\\Bin\\MSBuild.exe", signal)) ??
+    (await findProgram("msbuild", project));
+  if (msbuild) return { file: msbuild, args: MSBUILD_OPTIONS, canRestore: true };
   const dotnet = await findProgram("dotnet", project);
-  const modern = dotnet ? { file: dotnet, args: ["msbuild", ...MSBUILD], restores: true } : undefined;
+  const modern = dotnet ? { file: dotnet, args: ["msbuild", ...MSBUILD_OPTIONS], canRestore: true } : undefined;
   if (sdkStyle) return modern;
   const xbuild = await findProgram("xbuild", project);
-  if (xbuild) return { file: xbuild, args: XBUILD, restores: false };
+  if (xbuild) return { file: xbuild, args: XBUILD_OPTIONS, canRestore: false };
   const windows = env[findVariableName(env, "SystemRoot")];
   const bundled = windows && join(windows, "Microsoft.NET/Framework/v4.0.30319/MSBuild.exe");
-  return modern ?? (bundled && existsSync(bundled) ? { file: bundled, args: MSBUILD, restores: false } : undefined);
+  return (
+    modern ?? (bundled && existsSync(bundled) ? { file: bundled, args: MSBUILD_OPTIONS, canRestore: false } : undefined)
+  );
 }
 
 /** VSTest, which runs the tests of MSTest, NUnit and xUnit through the adapters that the build copies beside them. */
 export async function findTestRunner(project: Project, signal: AbortSignal) {
-  const file = await visualStudio(project, VSTEST, signal);
+  const file = await findInVisualStudio(project, VSTEST, signal);
   if (file) return { file, args: [] };
   const dotnet = await findProgram("dotnet", project);
   return dotnet ? { file: dotnet, args: ["vstest"] } : undefined;
 }
 
 /** The installer puts vswhere in one fixed place, and not on PATH. */
-async function visualStudio(project: Project, pattern: string, signal: AbortSignal): Promise<string | undefined> {
+async function findInVisualStudio(project: Project, pattern: string, signal: AbortSignal): Promise<string | undefined> {
   const programs = project.env[findVariableName(project.env, "ProgramFiles(x86)")];
   const fixed = programs && join(programs, "Microsoft Visual Studio/Installer/vswhere.exe");
   const file = fixed && existsSync(fixed) ? fixed : await findProgram("vswhere", project);

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import ignore from "ignore";
 import { isInside, toProjectPath } from "../../../core/paths.ts";
-import { projectFilePath, propertyExpander } from "../../sdk/msbuild.ts";
-import { isNetworkPath } from "../../sdk/spelling.ts";
+import { createPropertyExpander, resolveMsbuildPath } from "../../sdk/msbuild.ts";
+import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
 
 /** What kcode reads of a C# project file and of the files of its own that it imports. Conditions are not weighed. */
@@ -18,7 +18,7 @@ export interface CsProject {
   possibleElements: XmlElement[];
   expand(text: string): string;
   /** The absolute paths or patterns in one attribute of the items of a kind. */
-  items(kind: string, attribute?: string): string[];
+  listItems(kind: string, attribute?: string): string[];
 }
 
 export interface Checkout {
@@ -38,7 +38,7 @@ export async function readProject(path: string, { dir, files, solution, env = {}
   const elements: XmlElement[] = [];
   const possibleElements: XmlElement[] = [];
   const seen = new Map([elements, possibleElements].map((list) => [list, new Set<string>()]));
-  const known = { ...env, MSBuildProjectName: projectName(path), SolutionDir: solutionDir(dir, solution) };
+  const known = { ...env, MSBuildProjectName: getProjectName(path), SolutionDir: getSolutionDir(dir, solution) };
 
   async function load(file: string, into: XmlElement[]) {
     const reachable = isAbsolute(file) && (isInside(dir, file) || !isNetworkPath(file));
@@ -46,11 +46,11 @@ export async function readProject(path: string, { dir, files, solution, env = {}
     seen.get(into)?.add(file);
     const own = await readOwnElements(file);
     for (const element of own) into.push(element);
-    const expand = propertyExpander(path, elements, known);
+    const expand = createPropertyExpander(path, elements, known);
     for (const { name, attributes, text } of own) {
       const spelt = expand(name === "Import" ? (attributes.Project ?? "") : IMPORT_HOOK.test(name) ? text : "");
       for (const part of spelt.split(";").filter((part) => part.trim())) {
-        const exact = projectFilePath(file, part);
+        const exact = resolveMsbuildPath(file, part);
         if (IN_PACKAGE.test(toProjectPath(dir, exact))) continue;
         if (/\$\(|[*?]/.test(part))
           for (const other of namedIn(part, files)) await load(join(dir, other), possibleElements);
@@ -61,28 +61,28 @@ export async function readProject(path: string, { dir, files, solution, env = {}
 
   const implied = ["props", "targets"].flatMap((kind) => nearestAbove(path, `Directory.Build.${kind}`));
   for (const file of [path, `${path}.user`, ...implied]) await load(file, elements);
-  const expand = propertyExpander(path, elements, known);
+  const expand = createPropertyExpander(path, elements, known);
   const assembly = expand("$(AssemblyName)");
   return {
     path,
     sdkStyle: elements.some(({ name, attributes }) => name === "Sdk" || attributes.Sdk),
     toolsVersion: elements[0]?.attributes.ToolsVersion,
-    assembly: assembly.includes("$(") ? projectName(path) : assembly,
+    assembly: assembly.includes("$(") ? getProjectName(path) : assembly,
     elements,
     possibleElements,
     expand,
-    items: (kind, attribute = "Include") =>
+    listItems: (kind, attribute = "Include") =>
       elements
         .filter(({ name, parent }) => name === kind && parent?.name === "ItemGroup")
         .flatMap(({ attributes }) => expand(attributes[attribute] ?? "").split(";"))
         .filter((spelt) => spelt.trim())
-        .map((spelt) => projectFilePath(path, spelt)),
+        .map((spelt) => resolveMsbuildPath(path, spelt)),
   };
 }
 
-export const projectName = (path: string) => basename(path, extname(path));
+export const getProjectName = (path: string) => basename(path, extname(path));
 
-export const solutionDir = (dir: string, solution?: string) => join(solution ? dirname(solution) : dir, "/");
+export const getSolutionDir = (dir: string, solution?: string) => join(solution ? dirname(solution) : dir, "/");
 
 /** This one property means another folder in each file, so it is filled in as the file is read. */
 async function readOwnElements(file: string): Promise<XmlElement[]> {

@@ -6,12 +6,12 @@ import { isInside, toProjectPath } from "../../../core/paths.ts";
 import { buildCommandEnv } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
 import { locate } from "../../../workspace/locate.ts";
-import { projectFilePath } from "../../sdk/msbuild.ts";
-import { isNetworkPath } from "../../sdk/spelling.ts";
+import { resolveMsbuildPath } from "../../sdk/msbuild.ts";
+import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { readElements } from "../../sdk/xml.ts";
 import { m } from "../messages.ts";
 import type { BuildRequest } from "../plan.ts";
-import { type Checkout, type CsProject, projectName, readProject } from "./project.ts";
+import { type Checkout, type CsProject, getProjectName, readProject } from "./project.ts";
 
 /** Not the wrapper that a killed build may have left. */
 export const isProjectFile = (path: string) => /(?<!\.kcode)\.(?:cs|vb)proj$/i.test(path);
@@ -48,7 +48,7 @@ export async function selectProjects(request: BuildRequest): Promise<{ projects:
   async function add(project: CsProject) {
     if (seen.has(project.path)) return;
     seen.add(project.path);
-    for (const path of project.items("ProjectReference")) {
+    for (const path of project.listItems("ProjectReference")) {
       await add(listed.find((other) => other.path === path) ?? (await open(path, project.path)));
     }
     // Plugins often reach each other through the server's bin folder, with no project reference.
@@ -69,7 +69,7 @@ async function targetFile({ project, target }: BuildRequest, known: string[]): P
   const { real, path, inside } = await locate(project.dir, target);
   if (!inside) throw new Failure("invalid_call", m.outsideProject(target));
   if ((isProjectFile(real) || isSolution(real)) && existsSync(real)) return real;
-  const named = known.filter((file) => dirname(file) === (path || ".") || projectName(file) === target);
+  const named = known.filter((file) => dirname(file) === (path || ".") || getProjectName(file) === target);
   const [only, another] = named.some(isSolution) ? named.filter(isSolution) : named;
   if (only && !another) return join(project.dir, only);
   const near = findNearest(path, known);
@@ -78,7 +78,7 @@ async function targetFile({ project, target }: BuildRequest, known: string[]): P
 
 /** A solution's C# projects, less those that it builds in no configuration. */
 async function projectsOfSolution(path: string): Promise<string[]> {
-  const resolved = (paths: string[]) => paths.filter(isProjectFile).map((spelt) => projectFilePath(path, spelt));
+  const resolved = (paths: string[]) => paths.filter(isProjectFile).map((spelt) => resolveMsbuildPath(path, spelt));
   if (/x$/i.test(path)) return resolved((await readElements(path)).map(({ attributes }) => attributes.Path ?? ""));
   const { text } = await readText(path);
   const marked = (pattern: RegExp) => new Set([...text.toUpperCase().matchAll(pattern)].map(([, id]) => id));

@@ -5,19 +5,25 @@ import { writeAtomic } from "../../../core/atomic.ts";
 import { Failure, ifMissing } from "../../../core/failure.ts";
 import type { Phrase } from "../../../core/language.ts";
 import { toProjectPath } from "../../../core/paths.ts";
-import { projectFilePath } from "../../sdk/msbuild.ts";
-import { isNetworkPath } from "../../sdk/spelling.ts";
+import { resolveMsbuildPath } from "../../sdk/msbuild.ts";
+import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { m } from "../messages.ts";
 import type { BuildStep, Confinement } from "../plan.ts";
-import type { Engine } from "./engine.ts";
-import { type Checkout, type CsProject, projectName, solutionDir } from "./project.ts";
-import { escaped, reclaimedProperty, unguardedTarget, unsafeTargets, wrapperProject } from "./targets.ts";
+import type { MsbuildEngine } from "./engine.ts";
+import { type Checkout, type CsProject, getProjectName, getSolutionDir } from "./project.ts";
+import {
+  escapeForMsbuild,
+  findReclaimedProperty,
+  findUnguardedTarget,
+  listUnsafeTargets,
+  writeWrapperProject,
+} from "./targets.ts";
 
 /** What the projects of one build share. */
 export interface DotnetBuildContext {
   checkout: Checkout;
   projects: CsProject[];
-  engine: Engine | undefined;
+  engine: MsbuildEngine | undefined;
   output: string;
   sdkFolders: string[];
   confinement: Confinement;
@@ -39,48 +45,50 @@ const NO_SIDE_EFFECTS = {
   // Each project is a step of its own, so that none is built without its guard.
   BuildProjectReferences: "false",
 };
-const MOST_NAMED = 10;
+const MAX_STEPS_NAMED = 10;
 
-export function buildStep(one: CsProject, index: number, site: DotnetBuildContext): BuildStep {
-  const { checkout, projects, engine, output } = site;
-  const name = toProjectPath(checkout.dir, one.path);
+export function createBuildStep(project: CsProject, index: number, context: DotnetBuildContext): BuildStep {
+  const { checkout, projects, engine, output } = context;
+  const name = toProjectPath(checkout.dir, project.path);
   const intermediate = join(dirname(output), "obj", String(index));
   // What is built here is found before its older copy on the server.
   const built = join(dirname(output), "built");
-  const wrapper = join(dirname(one.path), `${projectName(one.path)}.kcode${extname(one.path)}`);
-  if (site.confinement === "none") refuseIfUnguarded(one, site);
-  const skipped = unsafeTargets(one);
+  const wrapper = join(dirname(project.path), `${getProjectName(project.path)}.kcode${extname(project.path)}`);
+  if (context.confinement === "none") refuseIfUnguarded(project, context);
+  const skipped = listUnsafeTargets(project);
   const properties = {
     ...Object.fromEntries(OUTPUT_FOLDERS.map((key) => [key, output + sep])),
     // The project's obj folder lists what earlier builds put on the server, and MSBuild would tidy that away.
     IntermediateOutputPath: intermediate + sep,
-    SolutionDir: solutionDir(checkout.dir, checkout.solution),
+    SolutionDir: getSolutionDir(checkout.dir, checkout.solution),
     ...NO_SIDE_EFFECTS,
   };
-  const restores = engine?.restores && (one.sdkStyle || namesPackages(one));
+  const restores = engine?.canRestore && (project.sdkStyle || usesPackages(project));
   return {
     file: engine?.file ?? "msbuild",
     args: [
       ...(engine?.args ?? []),
-      `.${sep}${basename(skipped.length ? wrapper : one.path)}`,
+      `.${sep}${basename(skipped.length ? wrapper : project.path)}`,
       ...(restores ? ["/restore"] : []),
       "/t:Build",
-      ...Object.entries(properties).map(([key, value]) => `/p:${key}=${escaped(value)}`),
+      ...Object.entries(properties).map(([key, value]) => `/p:${key}=${escapeForMsbuild(value)}`),
     ],
-    cwd: dirname(one.path),
-    env: { ReferencePath: [built, ...(hintsHold(one) ? [] : site.sdkFolders)].map(escaped).join(";") },
+    cwd: dirname(project.path),
+    env: {
+      ReferencePath: [built, ...(hasValidHintPaths(project) ? [] : context.sdkFolders)].map(escapeForMsbuild).join(";"),
+    },
     title: m.building(name, index + 1, projects.length),
     async before() {
       await mkdir(built, { recursive: true });
-      if (skipped.length) await writeAtomic(wrapper, wrapperProject(one, skipped));
+      if (skipped.length) await writeAtomic(wrapper, writeWrapperProject(project, skipped));
     },
-    async after(seen, passed) {
+    async after(observations, passed) {
       // Also one that a killed build left.
       await rm(wrapper, { force: true });
-      await copyAssembly(`${basename(one.assembly)}.dll`, output, built);
+      await copyAssembly(`${basename(project.assembly)}.dll`, output, built);
       // A skipped target may have replaced Build itself.
-      if (passed && skipped.length && !holdsAssembly(intermediate))
-        seen.findings.push({ severity: "error", message: m.notBuilt(name) });
+      if (passed && skipped.length && !hasAssembly(intermediate))
+        observations.findings.push({ severity: "error", message: m.notBuilt(name) });
     },
   };
 }
@@ -95,34 +103,35 @@ async function copyAssembly(name: string, from: string, to: string): Promise<voi
 }
 
 /** Refuses a project whose deploying no wrapper can prevent. */
-function refuseIfUnguarded(one: CsProject, { checkout, projects }: DotnetBuildContext): void {
-  const name = toProjectPath(checkout.dir, one.path);
-  const reclaimed = reclaimedProperty(one);
+function refuseIfUnguarded(project: CsProject, { checkout, projects }: DotnetBuildContext): void {
+  const name = toProjectPath(checkout.dir, project.path);
+  const reclaimed = findReclaimedProperty(project);
   if (reclaimed) throw new Failure("invalid_input", m.reclaims(name, reclaimed));
-  const isThis = (path: string) => path.toLowerCase() === one.path.toLowerCase();
-  const unguarded = projects.some((other) => other.items("ProjectReference").some(isThis)) && unguardedTarget(one);
+  const isThis = (path: string) => path.toLowerCase() === project.path.toLowerCase();
+  const unguarded =
+    projects.some((other) => other.listItems("ProjectReference").some(isThis)) && findUnguardedTarget(project);
   if (unguarded) throw new Failure("invalid_input", m.runsWhenReferenced(name, unguarded));
 }
 
-export function leftOut(project: CsProject, name: string): Phrase[] {
+export function describeSkippedSteps(project: CsProject, name: string): Phrase[] {
   const events = project.elements.filter(({ name, text }) => /^(?:Pre|Post)BuildEvent$/.test(name) && text.trim());
-  const steps = [...new Set([...events.map((event) => event.name), ...unsafeTargets(project)])];
-  const named = steps.length > MOST_NAMED ? [...steps.slice(0, MOST_NAMED), "…"] : steps;
+  const steps = [...new Set([...events.map((event) => event.name), ...listUnsafeTargets(project)])];
+  const named = steps.length > MAX_STEPS_NAMED ? [...steps.slice(0, MAX_STEPS_NAMED), "…"] : steps;
   return steps.length ? [m.skippedTargets(name, named.join(", "))] : [];
 }
 
-const namesPackages = ({ elements, possibleElements }: CsProject) =>
+const usesPackages = ({ elements, possibleElements }: CsProject) =>
   [...elements, ...possibleElements].some(({ name }) =>
     /PackageReference$|^ManagePackageVersionsCentrally$/.test(name),
   );
 
-const holdsAssembly = (folder: string) =>
+const hasAssembly = (folder: string) =>
   existsSync(folder) && readdirSync(folder).some((name) => /\.(?:dll|exe)$/i.test(name));
 
 /** False where the project was written on a machine with the SDK somewhere else. */
-const hintsHold = ({ path, elements, expand }: CsProject) =>
+const hasValidHintPaths = ({ path, elements, expand }: CsProject) =>
   elements
     .filter(({ name, attributes }) => name === "Reference" && attributes.Include?.startsWith("Kingdee."))
     .map(({ children }) => children.find(({ name }) => name === "HintPath"))
-    .map((hint) => hint && projectFilePath(path, expand(hint.text)))
+    .map((hint) => hint && resolveMsbuildPath(path, expand(hint.text)))
     .every((file) => file && (isNetworkPath(file) || existsSync(file)));

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import type { XmlElement } from "../../sdk/xml.ts";
-import { type CsProject, projectName } from "./project.ts";
+import { type CsProject, getProjectName } from "./project.ts";
 
 /** What a target may hold without writing anything. */
-const HARMLESS =
+const HARMLESS_TASK =
   /^(?:PropertyGroup|ItemGroup|OnError|Message|Warning|Error|CallTarget|CreateItem|CreateProperty|ReadLinesFromFile|GetAssemblyIdentity|FindUnderPath|FindInList|RemoveDuplicates|ConvertToAbsolutePath)$/;
 
 /** Tasks that write, and the attributes that say where. */
-const WRITES = new Map([
+const WRITING_TASKS = new Map([
   ["Copy", ["DestinationFolder", "DestinationFiles"]],
   ["Delete", ["Files"]],
   ["MakeDir", ["Directories"]],
@@ -17,72 +17,76 @@ const WRITES = new Map([
 ]);
 
 /** The properties that kcode sets on the command line, so that nothing is deployed. */
-const DESTINATION = /^(?:OutDir|\w*OutputPath|TargetDir|Publish(?:Dir|Url)|DocumentationFile|(?:Pre|Post)BuildEvent)$/i;
+const OVERRIDDEN_PROPERTY =
+  /^(?:OutDir|\w*OutputPath|TargetDir|Publish(?:Dir|Url)|DocumentationFile|(?:Pre|Post)BuildEvent)$/i;
 
-const REDIRECTED = /^(?:@\(\w+ *-> *')?\$\((?:OutDir|OutputPath|TargetDir|IntermediateOutputPath)\)(?!.*\.\.)/i;
+const INSIDE_OUTPUT = /^(?:@\(\w+ *-> *')?\$\((?:OutDir|OutputPath|TargetDir|IntermediateOutputPath)\)(?!.*\.\.)/i;
 /** The targets that MSBuild asks of a referenced project, even where it does not build it. */
 const ASKED_OF_A_REFERENCE =
   /^(?:GetTarget(?:Path|Frameworks)\w*|GetNativeManifest|_?GetCopyToOutputDirectoryItems\w*|AssignTargetPaths|CollectPackageReferences|_GenerateRestore\w+)$/i;
 
 /** The names of the targets that could write outside the redirected output, or start a program. */
-export const unsafeTargets = (project: CsProject): string[] => [
-  ...new Set(unsafeElements(project).flatMap(({ attributes }) => attributes.Name ?? [])),
+export const listUnsafeTargets = (project: CsProject): string[] => [
+  ...new Set(findUnsafeElements(project).flatMap(({ attributes }) => attributes.Name ?? [])),
 ];
 
 /** An unsafe target that would run when another project refers to this one, which opens it without its wrapper. */
-export function unguardedTarget(project: CsProject): string | undefined {
-  const initial = listed(everything(project), "InitialTargets").map((name) => name.toLowerCase());
-  return unsafeElements(project).find(
+export function findUnguardedTarget(project: CsProject): string | undefined {
+  const initial = splitAttributes(listAllElements(project), "InitialTargets").map((name) => name.toLowerCase());
+  return findUnsafeElements(project).find(
     (target) =>
       initial.includes(target.attributes.Name?.toLowerCase() ?? "") ||
-      listed([target], "Name", "BeforeTargets", "AfterTargets").some((name) => ASKED_OF_A_REFERENCE.test(name)),
+      splitAttributes([target], "Name", "BeforeTargets", "AfterTargets").some((name) =>
+        ASKED_OF_A_REFERENCE.test(name),
+      ),
   )?.attributes.Name;
 }
 
 /** The property with which a project takes back one that keeps it from deploying. No wrapper can undo that. */
-export const reclaimedProperty = (project: CsProject): string | undefined =>
-  listed(everything(project), "TreatAsLocalProperty").find((name) => DESTINATION.test(name));
+export const findReclaimedProperty = (project: CsProject): string | undefined =>
+  splitAttributes(listAllElements(project), "TreatAsLocalProperty").find((name) => OVERRIDDEN_PROPERTY.test(name));
 
-const everything = (project: CsProject) => [...project.elements, ...project.possibleElements];
+const listAllElements = (project: CsProject) => [...project.elements, ...project.possibleElements];
 
 /** The parts of attributes that hold lists. */
-const listed = (elements: XmlElement[], ...keys: string[]) =>
+const splitAttributes = (elements: XmlElement[], ...keys: string[]) =>
   elements
     .flatMap(({ attributes }) => keys.flatMap((key) => attributes[key]?.split(";") ?? []))
     .map((part) => part.trim());
 
-const unsafeElements = (project: CsProject) =>
-  everything(project).filter(({ name, children }) => name === "Target" && !children.every(isSafe));
+const findUnsafeElements = (project: CsProject) =>
+  listAllElements(project).filter(({ name, children }) => name === "Target" && !children.every(isSafe));
 
 function isSafe(task: XmlElement): boolean {
   // Within a target, a property wins over the command line.
-  if (task.children.some(({ name, attributes }) => DESTINATION.test(attributes.PropertyName ?? name))) return false;
-  if (HARMLESS.test(task.name)) return true;
-  const places = listed([task], ...(WRITES.get(task.name) ?? []));
-  return places.length > 0 && places.every((place) => REDIRECTED.test(place));
+  if (task.children.some(({ name, attributes }) => OVERRIDDEN_PROPERTY.test(attributes.PropertyName ?? name)))
+    return false;
+  if (HARMLESS_TASK.test(task.name)) return true;
+  const destinations = splitAttributes([task], ...(WRITING_TASKS.get(task.name) ?? []));
+  return destinations.length > 0 && destinations.every((place) => INSIDE_OUTPUT.test(place));
 }
 
 /**
  * A project that imports the real one and empties those targets, since the last definition of a target wins.
  * It must lie beside the real one, whose relative paths start from there.
  */
-export function wrapperProject({ path, toolsVersion }: CsProject, targets: string[]): string {
-  const version = toolsVersion ? ` ToolsVersion="${inAttribute(toolsVersion)}"` : "";
+export function writeWrapperProject({ path, toolsVersion }: CsProject, targets: string[]): string {
+  const version = toolsVersion ? ` ToolsVersion="${escapeXmlAttribute(toolsVersion)}"` : "";
   // These default to the name of the file that is built.
-  const name = inAttribute(escaped(projectName(path)));
+  const name = escapeXmlAttribute(escapeForMsbuild(getProjectName(path)));
   return [
     '<?xml version="1.0" encoding="utf-8"?>',
     "<!-- kd_build writes this for one build, to leave out the targets that could deploy. It is safe to delete. -->",
     `<Project${version} xmlns="http://schemas.microsoft.com/developer/msbuild/2003">`,
     `  <PropertyGroup><AssemblyName>${name}</AssemblyName><RootNamespace>${name.replaceAll(" ", "_")}</RootNamespace></PropertyGroup>`,
-    `  <Import Project="${inAttribute(escaped(basename(path)))}" />`,
-    ...targets.map((target) => `  <Target Name="${inAttribute(target)}" />`),
+    `  <Import Project="${escapeXmlAttribute(escapeForMsbuild(basename(path)))}" />`,
+    ...targets.map((target) => `  <Target Name="${escapeXmlAttribute(target)}" />`),
     "</Project>",
   ].join("\n");
 }
 
 /** Text that MSBuild takes literally, on its command line or in a project. */
-export const escaped = (text: string) =>
+export const escapeForMsbuild = (text: string) =>
   text.replace(/[%$@;,*?'"]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 
-const inAttribute = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeXmlAttribute = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);

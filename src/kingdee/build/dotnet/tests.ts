@@ -10,21 +10,21 @@ import { addTests, type BuildRequest, type BuildStep, MAX_FAILED_TESTS, type Obs
 import { findTestRunner } from "./engine.ts";
 import type { CsProject } from "./project.ts";
 
-const FRAMEWORK =
+const TEST_FRAMEWORK =
   /^(?:Microsoft\.NET\.Test\.Sdk|MSTest|NUnit|xunit|Microsoft\.VisualStudio\.(?:QualityTools\.UnitTestFramework|TestPlatform\.TestFramework))\b/i;
-const SKIPPED = /^(?:NotExecuted|Inconclusive|NotRunnable|Pending)$/;
+const SKIPPED_OUTCOME = /^(?:NotExecuted|Inconclusive|NotRunnable|Pending)$/;
 
 /** A name proves nothing: a console program called Test may well post bills to a server. */
-export function holdsTests({ elements, expand }: CsProject): boolean {
-  const said = expand("$(IsTestProject)").toLowerCase();
+export function isTestProject({ elements, expand }: CsProject): boolean {
+  const declared = expand("$(IsTestProject)").toLowerCase();
   const used = elements.map(({ name, attributes }) =>
     /^(?:Package)?Reference$/.test(name) ? attributes.Include : attributes.Sdk,
   );
-  return said === "true" || (said !== "false" && used.some((name) => name && FRAMEWORK.test(name)));
+  return declared === "true" || (declared !== "false" && used.some((name) => name && TEST_FRAMEWORK.test(name)));
 }
 
 /** Runs the tests of a project that was built into `output`. Undefined where nothing here can. */
-export async function testStep(
+export async function createTestStep(
   request: BuildRequest,
   tests: CsProject,
   output: string,
@@ -34,11 +34,11 @@ export async function testStep(
   const assembly = join(output, basename(tests.assembly));
   const step = { cwd: output, title: m.testing(name) };
 
-  if (runsItself(tests)) {
+  if (isSelfRunning(tests)) {
     const isModern = tests.sdkStyle && !/^net\d+$/.test(tests.expand("$(TargetFramework)"));
     const args = [`${assembly}.${isModern ? "dll" : "exe"}`];
     const file = isModern || !WINDOWS ? await findProgram(isModern ? "dotnet" : "mono", project) : args.pop();
-    const after = async (seen: Observations, passed: boolean) => addTests(seen, [1, Number(!passed)]);
+    const after = async (observations: Observations, passed: boolean) => addTests(observations, [1, Number(!passed)]);
     return file ? { ...step, file, args, after } : undefined;
   }
 
@@ -50,37 +50,37 @@ export async function testStep(
       ...step,
       file: runner.file,
       args: [...runner.args, `${assembly}.dll`, ...options],
-      async after(seen, passed) {
+      async after(observations, passed) {
         const elements = existsSync(report) ? await readElements(report) : [];
-        const found = readResults(elements, seen, project.dir);
-        if (passed && !found) seen.notes.push(m.noTestsFound(name));
+        const found = readResults(elements, observations, project.dir);
+        if (passed && !found) observations.notes.push(m.noTestsFound(name));
       },
     }
   );
 }
 
 /** As a project of Microsoft.Testing.Platform or xunit.v3 does, or one with a runner of its own. */
-const runsItself = ({ elements, expand }: CsProject) =>
+const isSelfRunning = ({ elements, expand }: CsProject) =>
   expand("$(OutputType)").toLowerCase() === "exe" ||
   elements.some(({ attributes }) => /^MSTest\.Sdk/i.test(attributes.Sdk ?? ""));
 
 /** Reads VSTest's report, which is the same in every language, and gives its number of tests. */
-function readResults(elements: XmlElement[], seen: Observations, dir: string): number {
+function readResults(elements: XmlElement[], observations: Observations, dir: string): number {
   // A test with rows of data has their results inside its own.
   const results = elements.filter(
     ({ name, children }) => name === "UnitTestResult" && !children.some((child) => child.name === "InnerResults"),
   );
-  const ran = results.filter(({ attributes }) => !SKIPPED.test(attributes.outcome ?? ""));
+  const ran = results.filter(({ attributes }) => !SKIPPED_OUTCOME.test(attributes.outcome ?? ""));
   const failed = ran.filter(({ attributes }) => attributes.outcome !== "Passed");
-  if (results.length) addTests(seen, [results.length, failed.length, results.length - ran.length]);
+  if (results.length) addTests(observations, [results.length, failed.length, results.length - ran.length]);
   for (const result of failed.slice(0, MAX_FAILED_TESTS)) {
-    const frames = textIn(result, "StackTrace").split("\n").map(parseFrame);
+    const frames = readNestedText(result, "StackTrace").split("\n").map(parseFrame);
     const { file, line } = frames.find((frame) => frame?.file && isInside(dir, frame.file)) ?? {};
-    const message = m.testFailed(result.attributes.testName ?? "", textIn(result, "Message").slice(0, 500));
-    seen.findings.push({ severity: "error", path: file && toProjectPath(dir, file), line, message });
+    const message = m.testFailed(result.attributes.testName ?? "", readNestedText(result, "Message").slice(0, 500));
+    observations.findings.push({ severity: "error", path: file && toProjectPath(dir, file), line, message });
   }
   return results.length;
 }
 
-const textIn = (element: XmlElement, name: string): string =>
-  element.name === name ? element.text.trim() : element.children.map((child) => textIn(child, name)).join("");
+const readNestedText = (element: XmlElement, name: string): string =>
+  element.name === name ? element.text.trim() : element.children.map((child) => readNestedText(child, name)).join("");

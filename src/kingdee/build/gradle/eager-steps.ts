@@ -2,7 +2,7 @@
 // out the `doLast` around a copy. This reading counts only where neither a sandbox nor the JVM can stop such a step.
 import { join } from "node:path";
 import { readText } from "../../../core/text.ts";
-import { STRING, stripComments } from "./groovy.ts";
+import { GROOVY_STRING, stripComments } from "./groovy.ts";
 
 /** A block that runs later, if at all: a task's action, a lazily configured task, a function or a closure. */
 const RUNS_LATER = /\b(?:doLast|doFirst|register)\b|<<\s*$|=\s*$|\b(?:def|void|fun)\s+\w+\s*\(/;
@@ -17,7 +17,7 @@ const RISKY_BLOCKS = [
 ];
 /** Groovy's `"a b".execute()`, `ProcessBuilder` and Ant's tasks. */
 const RISKY_CALL = /\.execute\(|\bProcessBuilder\(|\bant\.(?:exec|java|copy|move|scp)\b/;
-const TOKEN = new RegExp(`[{}]|(${RISKY_CALL.source})|${STRING.source}`, "g");
+const TOKEN = new RegExp(`[{}]|(${RISKY_CALL.source})|${GROOVY_STRING.source}`, "g");
 const NEARBY = 200;
 
 /** The first eager step in these files that may deploy, as `path:line`. */

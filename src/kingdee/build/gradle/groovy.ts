@@ -1,5 +1,5 @@
-export const STRING = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/;
-const COMMENT_OR_STRING = new RegExp(`//.*|/\\*[^]*?(?:\\*/|$)|${STRING.source}`, "g");
+export const GROOVY_STRING = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/;
+const COMMENT_OR_STRING = new RegExp(`//.*|/\\*[^]*?(?:\\*/|$)|${GROOVY_STRING.source}`, "g");
 
 /** Lines keep their numbers. */
 export const stripComments = (script: string): string =>

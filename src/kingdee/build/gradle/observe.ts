@@ -1,10 +1,10 @@
 import { toProjectPath } from "../../../core/paths.ts";
+import { findClassSource } from "../class-source.ts";
 import { m } from "../messages.ts";
 import { addTests, type BuildPlan, MAX_FAILED_TESTS, type Observations } from "../plan.ts";
-import { sourceOfClass } from "../sources.ts";
 
 /** Reads Gradle's own account of a failure, and what guard.gradle prints: `kcode`, an event and its fields, with tabs. */
-export function gradleObserver(dir: string, files: string[]): BuildPlan["observe"] {
+export function createGradleObserver(dir: string, files: string[]): BuildPlan["observe"] {
   let where: { path: string; line: number } | undefined;
   let cause: string[] | undefined;
 
@@ -40,7 +40,7 @@ export function gradleObserver(dir: string, files: string[]): BuildPlan["observe
     if (event === "redirected") seen.notes.push(m.redirectedTask(first, second));
     if (event === "tests") addTests(seen, fields.map(Number));
     if (event === "failed" && seen.findings.length < MAX_FAILED_TESTS) {
-      const place = { path: sourceOfClass(first, files), line: Number(third) || undefined };
+      const place = { path: findClassSource(first, files), line: Number(third) || undefined };
       seen.findings.push({
         severity: "error",
         ...(place.path ? place : {}),

@@ -9,15 +9,15 @@ import { findProgram } from "../../../workspace/programs.ts";
 import { m } from "../messages.ts";
 import type { BuildPlan, BuildRequest } from "../plan.ts";
 import { findEagerStep } from "./eager-steps.ts";
-import { gradleObserver } from "./observe.ts";
-import { gradleTasks } from "./tasks.ts";
+import { createGradleObserver } from "./observe.ts";
+import { resolveGradleTasks } from "./tasks.ts";
 
 /** `root` is the build's folder within the project, empty or with a closing slash. */
 export async function planGradle(request: BuildRequest, root: string): Promise<BuildPlan> {
-  const { project, target, files, server, confinement } = request;
+  const { project, target, files, serverFolders: server, confinement } = request;
   const cwd = join(project.dir, root, ".");
   const settings = files.find((path) => path === `${root}settings.gradle` || path === `${root}settings.gradle.kts`);
-  const tasks = gradleTasks(target, settings ? (await readText(join(project.dir, settings))).text : "");
+  const tasks = resolveGradleTasks(target, settings ? (await readText(join(project.dir, settings))).text : "");
   const launcher = await findGradle(cwd, project);
   const ownFiles = files.filter((path) => path.startsWith(root));
   const eagerStep = confinement === "none" ? await findEagerStep(project.dir, ownFiles) : undefined;
@@ -50,7 +50,7 @@ export async function planGradle(request: BuildRequest, root: string): Promise<B
     notes: [],
     findings: [],
     missing: launcher ? undefined : m.noGradle,
-    observe: gradleObserver(project.dir, files),
+    observe: createGradleObserver(project.dir, files),
   };
 }
 

@@ -8,7 +8,7 @@ const TASK = /^(?!-)[\p{L}\p{N}_.:-]+$/u;
 const DEPLOYING = /deploy|^publish|^upload|^install$/i;
 
 /** The tasks for a target, in which each word is a task, a module or a module's folder. */
-export function gradleTasks(target: string, settings: string): string[] {
+export function resolveGradleTasks(target: string, settings: string): string[] {
   const { modules, complete } = gradleModules(settings);
   const whole = moduleNamed(target, modules);
   if (whole || !target) return [whole ? `${whole}:build` : "build"];

@@ -4,10 +4,10 @@ import { ifMissing } from "../../../core/failure.ts";
 import { isInside } from "../../../core/paths.ts";
 import type { Project } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
-import { resolveSpelt } from "../../sdk/spelling.ts";
+import { resolvePortablePath } from "../../sdk/portable-path.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
 import type { BuildRequest } from "../plan.ts";
-import { stageOf } from "./lifecycle.ts";
+import { findStage } from "./lifecycle.ts";
 
 const DESTINATIONS =
   /^(?:outputDirectory|testOutputDirectory|webappDirectory|outputFile|destinationFile|destinationFolder|targetPath)$/;
@@ -21,7 +21,11 @@ const ANT_DESTINATIONS = ["todir", "tofile", "dest", "destdir", "destfile", "jar
 const PACKAGING_PLUGIN = /maven-(?:jar|war|shade|assembly|source)-plugin/;
 
 /** The steps in the poms that would write outside the project, and how early each one runs. */
-export async function deployments({ project, files, server }: BuildRequest, root: string, cleans: boolean) {
+export async function findDeployingSteps(
+  { project, files, serverFolders: server }: BuildRequest,
+  root: string,
+  cleans: boolean,
+) {
   const properties = new Map<string, string>();
   const chosen = await chosenProfiles(project, root);
   const found: { place: string; stage: number }[] = [];
@@ -36,7 +40,7 @@ export async function deployments({ project, files, server }: BuildRequest, root
         /\$\{(?:project\.|pom\.)?(?:basedir|build\.\w+|artifactId|version)\}/g,
         ".",
       );
-      const path = resolveSpelt(folder, text);
+      const path = resolvePortablePath(folder, text);
       return (
         text.includes("${") ||
         !isAbsolute(path) ||
@@ -65,10 +69,11 @@ function stageOfStep(element: XmlElement, plugin: string): number {
   const execution = ancestor(element, "execution");
   const executions = execution ? [execution] : (child(ancestor(element, "plugin"), "executions")?.children ?? []);
   const phases = executions.map((one) => childText(one, "phase")).filter(Boolean);
-  if (!phases.length) return PACKAGING_PLUGIN.test(plugin) ? stageOf("package") : UNBOUND_PLUGIN.test(plugin) ? -1 : 0;
+  if (!phases.length)
+    return PACKAGING_PLUGIN.test(plugin) ? findStage("package") : UNBOUND_PLUGIN.test(plugin) ? -1 : 0;
   return (
     phases
-      .map(stageOf)
+      .map(findStage)
       .filter((stage) => stage >= 0)
       .sort()[0] ?? -1
   );

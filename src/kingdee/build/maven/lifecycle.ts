@@ -7,4 +7,4 @@ const LIFECYCLE = [
   "pre-integration-test integration-test post-integration-test verify",
 ].map((phases) => phases.split(" "));
 export const PHASES = LIFECYCLE.map((phases) => phases.at(-1) ?? "");
-export const stageOf = (phase: string) => LIFECYCLE.findIndex((phases) => phases.includes(phase));
+export const findStage = (phase: string) => LIFECYCLE.findIndex((phases) => phases.includes(phase));

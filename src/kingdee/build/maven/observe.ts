@@ -1,9 +1,9 @@
+import { findClassSource } from "../class-source.ts";
 import { m } from "../messages.ts";
 import { addTests, type BuildPlan } from "../plan.ts";
-import { sourceOfClass } from "../sources.ts";
 
 /** A pom's own `testFailureIgnore` wins over the command line, so failures are counted from Surefire's summary. */
-export function mavenObserver(files: string[]): BuildPlan["observe"] {
+export function createMavenObserver(files: string[]): BuildPlan["observe"] {
   return (line, seen) => {
     const step = line.match(/^\[INFO\] --- (.+) ---$/)?.[1];
     if (step) seen.progress(step);
@@ -14,7 +14,7 @@ export function mavenObserver(files: string[]): BuildPlan["observe"] {
     if (totals) addTests(seen, [run, failures + errors, skipped]);
     const [, type = "", method, number, message = ""] =
       line.match(/^\[ERROR\] {3}([\w$.]+)\.(\w+):(\d+)\S* ?(.*)/) ?? [];
-    const path = method && sourceOfClass(type, files);
+    const path = method && findClassSource(type, files);
     if (path)
       seen.findings.push({
         severity: "error",

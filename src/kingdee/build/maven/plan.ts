@@ -5,9 +5,9 @@ import { WINDOWS } from "../../../workspace/platform.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 import { m } from "../messages.ts";
 import type { BuildPlan, BuildRequest } from "../plan.ts";
-import { deployments } from "./deployments.ts";
-import { PHASES, stageOf } from "./lifecycle.ts";
-import { mavenObserver } from "./observe.ts";
+import { findDeployingSteps } from "./deployments.ts";
+import { findStage, PHASES } from "./lifecycle.ts";
+import { createMavenObserver } from "./observe.ts";
 
 /** `root` is the build's folder within the project, empty or with a closing slash. */
 export async function planMaven(request: BuildRequest, root: string): Promise<BuildPlan> {
@@ -21,13 +21,13 @@ export async function planMaven(request: BuildRequest, root: string): Promise<Bu
   if (wrong && /deploy|install/.test(wrong)) throw new Failure("invalid_call", m.neverDeploys(wrong));
   if (wrong) throw new Failure("invalid_call", m.notAPhase(wrong, PHASES.join(", ")));
 
-  const stages = words.map(stageOf).filter((stage) => stage >= 0);
-  const asked = stages.length ? Math.max(...stages) : stageOf("package");
+  const stages = words.map(findStage).filter((stage) => stage >= 0);
+  const asked = stages.length ? Math.max(...stages) : findStage("package");
   // In the sandbox no step can deploy, so all may run.
-  const risky = request.confinement === "none" ? await deployments(request, root, clean.length > 0) : [];
+  const risky = request.confinement === "none" ? await findDeployingSteps(request, root, clean.length > 0) : [];
   const [first] = risky.filter(({ stage }) => stage <= asked).sort((a, b) => a.stage - b.stage);
   // Stopping early still proves the build, as long as the tests run.
-  if (first && first.stage <= stageOf("test")) throw new Failure("invalid_input", m.pomDeploys(first.place));
+  if (first && first.stage <= findStage("test")) throw new Failure("invalid_input", m.pomDeploys(first.place));
   const phase = PHASES[first ? first.stage - 1 : asked] ?? "";
 
   const wrapper = join(cwd, WINDOWS ? "mvnw.cmd" : "mvnw");
@@ -50,6 +50,6 @@ export async function planMaven(request: BuildRequest, root: string): Promise<Bu
     notes: first ? [m.stoppedEarly(phase, first.place)] : [],
     findings: [],
     missing: file ? undefined : m.noMaven,
-    observe: mavenObserver(files),
+    observe: createMavenObserver(files),
   };
 }

@@ -1,6 +1,6 @@
 import type { Form } from "../../metadata/form.ts";
 import { type Lookup, listFormKeys } from "../../metadata/lookup.ts";
-import type { Family } from "../../subject.ts";
+import type { Family } from "../../product.ts";
 import { cached } from "../model/cached.ts";
 
 /** The project's parsed metadata, as the rules ask about it. */

@@ -76,7 +76,7 @@ export async function createSdkLookup(
     type: cached(sdk.type),
     types: cached(sdk.types),
     has: cached(sdk.has),
-    nearTypes: cached((name: string) => sdk.nearTypes(name)),
+    nearTypes: cached((name: string) => sdk.findNearTypes(name)),
     memberNames: cached((name: string) => sdk.memberNames(name)?.names ?? new Set()),
     mayExtend,
     isUsedInJava: ({ name, ancestors }, member) =>

@@ -1,10 +1,10 @@
 import { Failure } from "../../../core/failure.ts";
 import { groupBy } from "../../../core/groups.ts";
 import { joinPhrases } from "../../../core/language.ts";
+import type { Family } from "../../product.ts";
 import { LANGUAGES } from "../../sdk/declaration.ts";
 import { openSdk, type SdkType } from "../../sdk/lookup.ts";
 import { showProblems, showTypes } from "../../sdk/show.ts";
-import type { Family } from "../../subject.ts";
 import { m } from "../messages.ts";
 import type { SearchContext, SearchResult } from "../result.ts";
 import { type ApiSource, isNamed } from "./source.ts";

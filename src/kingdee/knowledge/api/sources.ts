@@ -1,4 +1,4 @@
-import type { Family } from "../../subject.ts";
+import type { Family } from "../../product.ts";
 import { m } from "../messages.ts";
 import type { SearchContext, SearchResult } from "../result.ts";
 import type { ApiSource } from "./source.ts";

@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import type { Family } from "../../subject.ts";
+import type { Family } from "../../product.ts";
 
 export interface NoteSection {
   title: string;

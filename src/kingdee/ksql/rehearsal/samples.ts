@@ -7,7 +7,7 @@ import { decodeText, readBytes } from "../../../core/text.ts";
 import { filesAt, type InputFile } from "../../inputs/files.ts";
 import { readDelimited, readWorkbook, type Sheet } from "../../inputs/sheets.ts";
 import { isZip } from "../../inputs/zip.ts";
-import type { Family } from "../../subject.ts";
+import type { Family } from "../../product.ts";
 import { listFamilies, openStructures } from "../../tables/structures.ts";
 import type { TableColumn } from "../../tables/table.ts";
 import { parseScript } from "../syntax/script.ts";

@@ -5,7 +5,8 @@ import { buildCommandEnv, type Project } from "../../../core/project.ts";
 import { MAX_FILE_BYTES, readText } from "../../../core/text.ts";
 import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { locate } from "../../../workspace/locate.ts";
-import type { Product, SubjectContext } from "../../subject.ts";
+import type { KingdeeContext } from "../../module.ts";
+import type { Product } from "../../product.ts";
 import { m } from "./messages.ts";
 import { loadSamples } from "./samples.ts";
 import { describeRehearsal, judgeRehearsal, listRehearsalGaps, rehearsalToJson, summarizeRehearsal } from "./show.ts";
@@ -24,7 +25,7 @@ const ROWS_SHOWN = { model: 20, person: 200 };
 
 /** `kd_ksql_try`. */
 export async function tryScript(
-  context: SubjectContext,
+  context: KingdeeContext,
   args: Arguments,
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {

@@ -1,5 +1,5 @@
 import { type BilingualText, type Phrase, say } from "../../../core/language.ts";
-import type { CheckFinding } from "../../subject.ts";
+import type { CheckFinding } from "../../findings/finding.ts";
 
 /** A finding before it has a file: `offset` counts from the start of the SQL text. */
 export interface LintProblem {

@@ -3,7 +3,7 @@ import { Failure } from "../../../core/failure.ts";
 import { joinPhrases, localize, type Phrase } from "../../../core/language.ts";
 import type { ToolContext, ToolResult } from "../../../core/tool.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
-import type { SubjectContext } from "../../subject.ts";
+import type { KingdeeContext } from "../../module.ts";
 import { createDataSourceEvidence } from "../evidence.ts";
 import { type Filters, filterFields, splitKeywords } from "../filter.ts";
 import { formatFormTitle, formToJson } from "../form.ts";
@@ -27,7 +27,7 @@ const KEYWORDS_FOR_DETAIL = 3;
 
 /** Finds, shows and gives as evidence the forms that are named, for either platform. */
 export async function queryForms(
-  context: SubjectContext,
+  context: KingdeeContext,
   sources: LiveSources,
   args: QueryArguments,
   call: ToolContext,

@@ -1,6 +1,6 @@
 import type { Failure } from "../../../core/failure.ts";
 import type { Phrase } from "../../../core/language.ts";
-import type { Family } from "../../subject.ts";
+import type { Family } from "../../product.ts";
 import type { Design } from "../design.ts";
 
 /** A running system that can be asked for a form. */

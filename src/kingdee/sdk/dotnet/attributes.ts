@@ -1,28 +1,28 @@
-import type { Cursor } from "../bytes.ts";
-import { sourceName } from "../declaration.ts";
+import type { ByteReader } from "../byte-reader.ts";
+import { toSourceName } from "../declaration.ts";
 import type { Metadata, MetadataToken } from "./metadata.ts";
-import { type GenericScope, resolveTypeToken, typeId } from "./signature.ts";
+import { type GenericScope, readTypeId, resolveTypeToken } from "./signature.ts";
 
-export const EXTENSION = "System.Runtime.CompilerServices.ExtensionAttribute";
+export const EXTENSION_ATTRIBUTE = "System.Runtime.CompilerServices.ExtensionAttribute";
 
 /** The arguments of the named attribute on a row, where it has that attribute. */
-export function attribute(metadata: Metadata, owner: MetadataToken, name: string): Cursor | undefined {
+export function findAttribute(metadata: Metadata, owner: MetadataToken, name: string): ByteReader | undefined {
   const row = metadata
-    .ownedBy("CustomAttribute", owner)
-    .find((row) => attributeType(metadata, metadata.token("CustomAttribute", row, "creator")) === name);
+    .findOwnedRows("CustomAttribute", owner)
+    .find((row) => readAttributeType(metadata, metadata.token("CustomAttribute", row, "creator")) === name);
   return row ? metadata.blob("CustomAttribute", row, "value") : undefined;
 }
 
-export function deprecation(metadata: Metadata, owner: MetadataToken): string | undefined {
-  const input = attribute(metadata, owner, "System.ObsoleteAttribute");
+export function readDeprecation(metadata: Metadata, owner: MetadataToken): string | undefined {
+  const input = findAttribute(metadata, owner, "System.ObsoleteAttribute");
   if (!input) return undefined;
   input.skip(2);
-  return input.peek() === 0xff ? "" : input.take(input.compressed()).toString();
+  return input.peek() === 0xff ? "" : input.take(input.readCompressed()).toString();
 }
 
 /** A constant's or an optional parameter's value, as C# spells it. */
 export function readConstantValue(metadata: Metadata, owner: MetadataToken): string | undefined {
-  const [row] = metadata.ownedBy("Constant", owner);
+  const [row] = metadata.findOwnedRows("Constant", owner);
   if (!row) return undefined;
   const { bytes } = metadata.blob("Constant", row, "value");
   return String(LITERALS[metadata.number("Constant", row, "type") & 0xff]?.(bytes) ?? null);
@@ -46,17 +46,17 @@ const LITERALS: Record<number, (bytes: Buffer) => unknown> = {
 };
 
 export const readTypeVariables = (metadata: Metadata, owner: MetadataToken): string[] =>
-  metadata.ownedBy("GenericParam", owner).map((row) => metadata.text("GenericParam", row, "name"));
+  metadata.findOwnedRows("GenericParam", owner).map((row) => metadata.text("GenericParam", row, "name"));
 
 const [REFERENCE_TYPE, VALUE_TYPE, CONSTRUCTIBLE] = [0x4, 0x8, 0x10];
 
 /** The `where` clauses of a generic type or method. */
-export function constraints(owner: MetadataToken, scope: GenericScope): string {
+export function formatConstraints(owner: MetadataToken, scope: GenericScope): string {
   const { metadata } = scope;
-  const clauses = metadata.ownedBy("GenericParam", owner).flatMap((row) => {
+  const clauses = metadata.findOwnedRows("GenericParam", owner).flatMap((row) => {
     const flags = metadata.number("GenericParam", row, "flags");
     const bounds = metadata
-      .ownedBy("GenericParamConstraint", { table: "GenericParam", row })
+      .findOwnedRows("GenericParamConstraint", { table: "GenericParam", row })
       .map((bound) => resolveTypeToken(metadata.token("GenericParamConstraint", bound, "bound"), scope).text)
       .filter((bound) => bound !== "System.ValueType");
     if (flags & REFERENCE_TYPE) bounds.unshift("class");
@@ -67,16 +67,16 @@ export function constraints(owner: MetadataToken, scope: GenericScope): string {
   return clauses.join(" ");
 }
 
-function attributeType(metadata: Metadata, creator: MetadataToken): string | undefined {
+function readAttributeType(metadata: Metadata, creator: MetadataToken): string | undefined {
   const type =
     creator.table === "Method"
-      ? ownerOfMethod(metadata, creator.row)
+      ? findMethodOwner(metadata, creator.row)
       : metadata.token("MemberRef", creator.row, "owner");
-  return type.table === "TypeDef" || type.table === "TypeRef" ? sourceName(typeId(metadata, type)) : undefined;
+  return type.table === "TypeDef" || type.table === "TypeRef" ? toSourceName(readTypeId(metadata, type)) : undefined;
 }
 
 /** Types list their methods in order, so a binary search finds the last type that starts at or before this one. */
-function ownerOfMethod(metadata: Metadata, method: number): MetadataToken {
+function findMethodOwner(metadata: Metadata, method: number): MetadataToken {
   let [low, high] = [1, metadata.count("TypeDef")];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

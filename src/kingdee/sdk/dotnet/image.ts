@@ -1,7 +1,7 @@
 const CLI_DIRECTORY = 14;
 
 /** The metadata streams of a PE file by name (ECMA-335 II.24 and II.25); undefined for a native library. */
-export function metadataStreams(image: Buffer): Map<string, Buffer> | undefined {
+export function readMetadataStreams(image: Buffer): Map<string, Buffer> | undefined {
   if (image.toString("latin1", 0, 2) !== "MZ") throw new Error("not a DLL");
   const header = image.readUInt32LE(0x3c);
   if (image.readUInt32LE(header) !== 0x4550) throw new Error("no PE header");

@@ -2,7 +2,7 @@
  * Every metadata table in the order of its number, with its columns (ECMA-335 II.22). Finding one table takes the
  * size of all before it. A column is a number of bytes, a heap, a table, or one of the `CODED` choices of table.
  */
-export const TABLES = {
+export const METADATA_TABLES = {
   Module: { generation: 2, name: "string", id: "guid", editId: "guid", baseId: "guid" },
   TypeRef: { scope: "ResolutionScope", name: "string", namespace: "string" },
   TypeDef: { flags: 4, name: "string", namespace: "string", base: "TypeDefOrRef", fields: "Field", methods: "Method" },
@@ -50,11 +50,11 @@ export const TABLES = {
   GenericParamConstraint: { owner: "GenericParam", bound: "TypeDefOrRef" },
 } as const;
 
-export type MetadataTableName = keyof typeof TABLES;
-export type Column<T extends MetadataTableName> = keyof (typeof TABLES)[T] & string;
+export type MetadataTableName = keyof typeof METADATA_TABLES;
+export type Column<T extends MetadataTableName> = keyof (typeof METADATA_TABLES)[T] & string;
 
 /** A coded column holds a row, and in its low bits a place in one of these lists (II.24.2.6). `-` is unused. */
-export const CODED: Record<string, string> = {
+export const CODED_INDEXES: Record<string, string> = {
   TypeDefOrRef: "TypeDef TypeRef TypeSpec",
   HasConstant: "Field Param Property",
   HasCustomAttribute:

@@ -2,15 +2,21 @@ import {
   type Declaration,
   type DeclarationReader,
   type DeclaredMember,
-  simpleName,
+  joinWords,
   type TypeListing,
-  words,
+  toSimpleName,
 } from "../declaration.ts";
-import { attribute, constraints, deprecation, EXTENSION, readTypeVariables } from "./attributes.ts";
-import { metadataStreams } from "./image.ts";
+import {
+  EXTENSION_ATTRIBUTE,
+  findAttribute,
+  formatConstraints,
+  readDeprecation,
+  readTypeVariables,
+} from "./attributes.ts";
+import { readMetadataStreams } from "./image.ts";
 import { readMembers } from "./members.ts";
 import { Metadata, type MetadataToken } from "./metadata.ts";
-import { type GenericScope, outerType, resolveTypeToken, typeId, use } from "./signature.ts";
+import { createNetType, findOuterType, type GenericScope, readTypeId, resolveTypeToken } from "./signature.ts";
 
 /** By the low three bits of a type's flags. */
 const ACCESS = ["", "public", "public", "", "protected", "", "", "protected"];
@@ -21,25 +27,25 @@ const KIND_BY_BASE: Record<string, Declaration["kind"]> = {
   "System.MulticastDelegate": "delegate",
 };
 
-interface Entry {
+interface TypeEntry {
   id: string;
   token: MetadataToken;
   outer: number | undefined;
 }
 
-export function dotnetLibrary(image: Buffer): DeclarationReader {
-  const { metadata, types } = open(image);
+export function openAssembly(image: Buffer): DeclarationReader {
+  const { metadata, types } = readVisibleTypes(image);
   return (wanted) =>
-    metadata ? types.filter(({ id }) => wanted(id)).map((type) => describe(type, types, metadata)) : [];
+    metadata ? types.filter(({ id }) => wanted(id)).map((type) => describeType(type, types, metadata)) : [];
 }
 
 export function listAssembly(image: Buffer): TypeListing {
-  const { metadata, types } = open(image);
+  const { metadata, types } = readVisibleTypes(image);
   if (!metadata) return { types: [], extensions: [] };
   const extensions = types
-    .filter(({ token }) => attribute(metadata, token, EXTENSION))
+    .filter(({ token }) => findAttribute(metadata, token, EXTENSION_ATTRIBUTE))
     .flatMap((type) =>
-      describe(type, types, metadata).members.flatMap((member) =>
+      describeType(type, types, metadata).members.flatMap((member) =>
         member.extends ? { method: member.name, type: type.id } : [],
       ),
     );
@@ -47,29 +53,29 @@ export function listAssembly(image: Buffer): TypeListing {
 }
 
 /** Only the types that other assemblies can see: in C#, those inherit from no hidden class. */
-function open(image: Buffer): { metadata?: Metadata; types: Entry[] } {
-  const streams = metadataStreams(image);
+function readVisibleTypes(image: Buffer): { metadata?: Metadata; types: TypeEntry[] } {
+  const streams = readMetadataStreams(image);
   if (!streams) return { types: [] };
   const metadata = new Metadata(streams);
   const types = metadata
     .rows("TypeDef")
     .map((row) => ({ table: "TypeDef", row }))
     .filter((token) => isVisible(metadata, token))
-    .map((token) => ({ id: typeId(metadata, token), token, outer: outerType(metadata, token)?.row }));
+    .map((token) => ({ id: readTypeId(metadata, token), token, outer: findOuterType(metadata, token)?.row }));
   return { metadata, types };
 }
 
 function isVisible(metadata: Metadata, token: MetadataToken): boolean {
   if (!ACCESS[metadata.number("TypeDef", token.row, "flags") & 7]) return false;
-  const outer = outerType(metadata, token);
+  const outer = findOuterType(metadata, token);
   return !outer || isVisible(metadata, outer);
 }
 
-function describe(type: Entry, all: Entry[], metadata: Metadata): Declaration {
+function describeType(type: TypeEntry, all: TypeEntry[], metadata: Metadata): Declaration {
   const { id, token } = type;
-  const { scope, kind, base, heading } = outline(type, metadata);
+  const { scope, kind, base, heading } = readTypeHeading(type, metadata);
   const interfaces = metadata
-    .ownedBy("InterfaceImpl", token)
+    .findOwnedRows("InterfaceImpl", token)
     .map((row) => metadata.token("InterfaceImpl", row, "contract"))
     .filter((contract) => contract.table !== "TypeDef" || isVisible(metadata, contract))
     .map((contract) => resolveTypeToken(contract, scope));
@@ -77,34 +83,39 @@ function describe(type: Entry, all: Entry[], metadata: Metadata): Declaration {
   const nested = all
     .filter(({ outer }) => outer === token.row)
     .map((inner): DeclaredMember => {
-      const name = simpleName(inner.id);
-      return { name, kind: "type", signature: outline(inner, metadata).heading, identities: [name] };
+      const name = toSimpleName(inner.id);
+      return { name, kind: "type", signature: readTypeHeading(inner, metadata).heading, identities: [name] };
     });
   return {
     id,
     kind,
     visible: true,
-    signature: words(
+    signature: joinWords(
       heading,
       written.length && `: ${written.map(({ text }) => text).join(", ")}`,
-      constraints(token, scope),
+      formatConstraints(token, scope),
     ),
-    deprecated: deprecation(metadata, token),
+    deprecated: readDeprecation(metadata, token),
     annotations: [],
     variables: scope.typeVariables,
-    parents: kind === "interface" ? [...interfaces, use("System.Object", [])] : base ? [base] : [],
+    parents: kind === "interface" ? [...interfaces, createNetType("System.Object", [])] : base ? [base] : [],
     contracts: interfaces.map((contract) => contract.id),
     members: [...readMembers(token, scope), ...nested],
   };
 }
 
-function outline({ id, token }: Entry, metadata: Metadata) {
+function readTypeHeading({ id, token }: TypeEntry, metadata: Metadata) {
   const scope: GenericScope = { metadata, typeVariables: readTypeVariables(metadata, token), methodVariables: [] };
   const flags = metadata.number("TypeDef", token.row, "flags");
   const parent = metadata.token("TypeDef", token.row, "base");
   const base = parent.row ? resolveTypeToken(parent, scope) : undefined;
   const kind = flags & INTERFACE ? "interface" : (KIND_BY_BASE[base?.id ?? ""] ?? "class");
   const modifier = flags & ABSTRACT ? (flags & SEALED ? "static" : "abstract") : flags & SEALED && "sealed";
-  const heading = words(ACCESS[flags & 7], kind === "class" && modifier, kind, use(id, scope.typeVariables).text);
+  const heading = joinWords(
+    ACCESS[flags & 7],
+    kind === "class" && modifier,
+    kind,
+    createNetType(id, scope.typeVariables).text,
+  );
   return { scope, kind, base, heading };
 }

@@ -1,7 +1,14 @@
-import { angled, type DeclaredMember, type Parameter, simpleName, words } from "../declaration.ts";
-import { attribute, constraints, deprecation, EXTENSION, readConstantValue, readTypeVariables } from "./attributes.ts";
+import { type DeclaredMember, formatTypeArguments, joinWords, type Parameter, toSimpleName } from "../declaration.ts";
+import {
+  EXTENSION_ATTRIBUTE,
+  findAttribute,
+  formatConstraints,
+  readConstantValue,
+  readDeprecation,
+  readTypeVariables,
+} from "./attributes.ts";
 import type { MetadataToken } from "./metadata.ts";
-import { type GenericScope, type NetType, readSignature, readType, resolveTypeToken, typeId } from "./signature.ts";
+import { type GenericScope, type NetType, readSignature, readType, readTypeId, resolveTypeToken } from "./signature.ts";
 
 /** By the low three bits of a field's or a method's flags. Outside its assembly `protected internal` is `protected`. */
 const ACCESS = ["", "", "", "", "protected", "protected", "public"];
@@ -14,17 +21,17 @@ const [SETTER, GETTER] = [0x1, 0x2];
 export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredMember[] {
   const { metadata } = scope;
   const properties = metadata
-    .ownedBy("PropertyMap", type)
+    .findOwnedRows("PropertyMap", type)
     .flatMap((map) => metadata.list("PropertyMap", map, "properties"));
-  const events = metadata.ownedBy("EventMap", type).flatMap((map) => metadata.list("EventMap", map, "events"));
+  const events = metadata.findOwnedRows("EventMap", type).flatMap((map) => metadata.list("EventMap", map, "events"));
   const accessors = new Set(
     [
-      ...properties.flatMap((row) => accessorsOf({ table: "Property", row }, scope)),
-      ...events.flatMap((row) => accessorsOf({ table: "Event", row }, scope)),
+      ...properties.flatMap((row) => listAccessors({ table: "Property", row }, scope)),
+      ...events.flatMap((row) => listAccessors({ table: "Event", row }, scope)),
     ].map(({ method }) => method),
   );
   const methods = metadata.list("TypeDef", type.row, "methods").filter((row) => !accessors.has(row));
-  const typeName = simpleName(typeId(metadata, type));
+  const typeName = toSimpleName(readTypeId(metadata, type));
   return [
     ...metadata.list("TypeDef", type.row, "fields").map((row) => describeField(row, scope)),
     ...properties.map((row) => describeProperty(row, scope)),
@@ -33,15 +40,15 @@ export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredM
   ].filter((member) => member !== undefined);
 }
 
-const accessOf = (flags: number) => ACCESS[flags & 7];
+const getAccess = (flags: number) => ACCESS[flags & 7];
 
-function modifiers(flags: number): string {
+function formatModifiers(flags: number): string {
   const overrides = flags & VIRTUAL && !(flags & NEW_SLOT);
-  return words(
-    accessOf(flags),
+  return joinWords(
+    getAccess(flags),
     flags & STATIC && "static",
     flags & ABSTRACT && "abstract",
-    overrides && words(flags & FINAL && "sealed", "override"),
+    overrides && joinWords(flags & FINAL && "sealed", "override"),
     flags & VIRTUAL && !overrides && !(flags & (ABSTRACT | FINAL)) && "virtual",
   );
 }
@@ -51,91 +58,96 @@ function describeField(row: number, scope: GenericScope): DeclaredMember | undef
   const flags = metadata.number("Field", row, "flags");
   const name = metadata.text("Field", row, "name");
   // An enum keeps its number in a public field that source code cannot name.
-  if (!accessOf(flags) || name === "value__") return undefined;
+  if (!getAccess(flags) || name === "value__") return undefined;
   const token = { table: "Field", row };
   const input = metadata.blob("Field", row, "signature");
   input.skip(1);
-  const storage = flags & LITERAL ? "const" : words(flags & STATIC && "static", flags & READ_ONLY && "readonly");
+  const storage = flags & LITERAL ? "const" : joinWords(flags & STATIC && "static", flags & READ_ONLY && "readonly");
   const type = readType(input, scope).text;
   const value = readConstantValue(metadata, token);
   return {
     name,
     kind: flags & LITERAL ? "constant" : "field",
-    signature: words(accessOf(flags), storage, type, name, value && `= ${value}`),
-    deprecated: deprecation(metadata, token),
+    signature: joinWords(getAccess(flags), storage, type, name, value && `= ${value}`),
+    deprecated: readDeprecation(metadata, token),
     type,
     identities: [name],
   };
 }
 
 /** The visible ones, the most visible first. */
-function accessorsOf(owner: MetadataToken, { metadata }: GenericScope) {
+function listAccessors(owner: MetadataToken, { metadata }: GenericScope) {
   return metadata
-    .ownedBy("MethodSemantics", owner)
+    .findOwnedRows("MethodSemantics", owner)
     .map((row) => {
       const method = metadata.number("MethodSemantics", row, "method");
       const role = metadata.number("MethodSemantics", row, "role");
       return { method, role, flags: metadata.number("Method", method, "flags") };
     })
-    .filter(({ flags }) => accessOf(flags))
+    .filter(({ flags }) => getAccess(flags))
     .sort((a, b) => (b.flags & 7) - (a.flags & 7));
 }
 
 function describeProperty(row: number, scope: GenericScope): DeclaredMember | undefined {
   const { metadata } = scope;
   const token = { table: "Property", row };
-  const accessors = accessorsOf(token, scope);
+  const accessors = listAccessors(token, scope);
   const [main] = accessors;
   if (!main) return undefined;
   const name = metadata.text("Property", row, "name");
   const { result, parameters } = readSignature(metadata.blob("Property", row, "signature"), scope);
-  const accessor = (role: number, word: string) => {
+  const formatAccessor = (role: number, word: string) => {
     const flags = accessors.find((candidate) => candidate.role === role)?.flags;
-    return flags && words(accessOf(flags) !== accessOf(main.flags) && accessOf(flags), word);
+    return flags && joinWords(getAccess(flags) !== getAccess(main.flags) && getAccess(flags), word);
   };
   const isIndexer = parameters.length > 0;
-  const head = isIndexer ? `this[${parameterList(main.method, parameters, scope)}]` : name;
-  const body = words("{", accessor(GETTER, "get;"), accessor(SETTER, "set;"), "}");
+  const head = isIndexer ? `this[${formatParameters(main.method, parameters, scope)}]` : name;
+  const body = joinWords("{", formatAccessor(GETTER, "get;"), formatAccessor(SETTER, "set;"), "}");
   return {
     name,
     kind: isIndexer ? "indexer" : "property",
-    signature: words(modifiers(main.flags), resultText(result), head, body),
-    deprecated: deprecation(metadata, token),
+    signature: joinWords(formatModifiers(main.flags), formatType(result), head, body),
+    deprecated: readDeprecation(metadata, token),
     type: result.text,
-    identities: [isIndexer ? `[${identityOf(parameters)}]` : name],
+    identities: [isIndexer ? `[${joinParameterTypes(parameters)}]` : name],
   };
 }
 
 function describeEvent(row: number, scope: GenericScope): DeclaredMember | undefined {
   const { metadata } = scope;
   const token = { table: "Event", row };
-  const [main] = accessorsOf(token, scope);
+  const [main] = listAccessors(token, scope);
   if (!main) return undefined;
   const name = metadata.text("Event", row, "name");
   const handler = resolveTypeToken(metadata.token("Event", row, "type"), scope).text;
-  const signature = words(modifiers(main.flags), "event", handler, name);
-  return { name, kind: "event", signature, deprecated: deprecation(metadata, token), identities: [name] };
+  const signature = joinWords(formatModifiers(main.flags), "event", handler, name);
+  return { name, kind: "event", signature, deprecated: readDeprecation(metadata, token), identities: [name] };
 }
 
 function describeMethod(row: number, typeName: string, outer: GenericScope): DeclaredMember | undefined {
   const { metadata } = outer;
   const flags = metadata.number("Method", row, "flags");
-  const stored = metadata.text("Method", row, "name");
-  if (!accessOf(flags) || stored === ".cctor") return undefined;
+  const storedName = metadata.text("Method", row, "name");
+  if (!getAccess(flags) || storedName === ".cctor") return undefined;
   const token = { table: "Method", row };
   const scope = { ...outer, methodVariables: readTypeVariables(metadata, token) };
   const { result, parameters } = readSignature(metadata.blob("Method", row, "signature"), scope);
-  const isConstructor = stored === ".ctor" && Boolean(flags & SPECIAL_NAME);
-  const name = isConstructor ? typeName : stored;
-  const extended = attribute(metadata, token, EXTENSION) && parameters[0]?.id;
-  const list = words(extended && "this", parameterList(row, parameters, scope));
-  const call = `${name}${angled(scope.methodVariables)}(${list})`;
+  const isConstructor = storedName === ".ctor" && Boolean(flags & SPECIAL_NAME);
+  const name = isConstructor ? typeName : storedName;
+  const extended = findAttribute(metadata, token, EXTENSION_ATTRIBUTE) && parameters[0]?.id;
+  const list = joinWords(extended && "this", formatParameters(row, parameters, scope));
+  const call = `${name}${formatTypeArguments(scope.methodVariables)}(${list})`;
   return {
     name,
     kind: isConstructor ? "constructor" : "method",
-    signature: words(modifiers(flags), !isConstructor && resultText(result), call, constraints(token, scope)),
-    deprecated: deprecation(metadata, token),
-    identities: [`${name}\`${scope.methodVariables.length}(${identityOf(parameters)})`],
+    signature: joinWords(
+      formatModifiers(flags),
+      !isConstructor && formatType(result),
+      call,
+      formatConstraints(token, scope),
+    ),
+    deprecated: readDeprecation(metadata, token),
+    identities: [`${name}\`${scope.methodVariables.length}(${joinParameterTypes(parameters)})`],
     type: isConstructor ? undefined : result.text,
     parameters: describeParameters(row, parameters, scope),
     own: isConstructor,
@@ -143,45 +155,45 @@ function describeMethod(row: number, typeName: string, outer: GenericScope): Dec
   };
 }
 
-const resultText = ({ byReference, text }: NetType) => words(byReference && "ref", text);
-const identityOf = (parameters: NetType[]) => parameters.map(resultText).join();
+const formatType = ({ byReference, text }: NetType) => joinWords(byReference && "ref", text);
+const joinParameterTypes = (parameters: NetType[]) => parameters.map(formatType).join();
 
 /** The rows of a method's parameters, by their position from 1. */
-const parameterRows = (method: number, { metadata }: GenericScope) =>
+const findParameterRows = (method: number, { metadata }: GenericScope) =>
   new Map(metadata.list("Method", method, "parameters").map((row) => [metadata.number("Param", row, "sequence"), row]));
 
 function describeParameters(method: number, types: NetType[], scope: GenericScope): Parameter[] {
   const { metadata } = scope;
-  const rows = parameterRows(method, scope);
+  const rows = findParameterRows(method, scope);
   return types.map(({ text: type, byReference }, index) => {
     const row = rows.get(index + 1);
     const flags = row ? metadata.number("Param", row, "flags") : 0;
-    if (row && attribute(metadata, { table: "Param", row }, "System.ParamArrayAttribute"))
+    if (row && findAttribute(metadata, { table: "Param", row }, "System.ParamArrayAttribute"))
       return { type, kind: "rest" };
     if (flags & OPTIONAL) return { type, kind: "optional" };
     return { type, kind: byReference && flags & OUT ? "out" : "required" };
   });
 }
 
-function parameterList(method: number, types: NetType[], scope: GenericScope): string {
+function formatParameters(method: number, types: NetType[], scope: GenericScope): string {
   const { metadata } = scope;
-  const rows = parameterRows(method, scope);
+  const rows = findParameterRows(method, scope);
   const written = types.map((type, index) => {
     const row = rows.get(index + 1);
-    if (!row) return resultText(type);
+    if (!row) return formatType(type);
     const token = { table: "Param", row };
     const flags = metadata.number("Param", row, "flags");
-    return words(
-      attribute(metadata, token, "System.ParamArrayAttribute") && "params",
+    return joinWords(
+      findAttribute(metadata, token, "System.ParamArrayAttribute") && "params",
       type.byReference && ((flags & (IN | OUT)) === OUT ? "out" : "ref"),
       type.text,
       metadata.text("Param", row, "name"),
-      flags & OPTIONAL && `= ${defaultValue(readConstantValue(metadata, token), type)}`,
+      flags & OPTIONAL && `= ${formatDefaultValue(readConstantValue(metadata, token), type)}`,
     );
   });
   return written.join(", ");
 }
 
 /** An enum's default is stored as its number. */
-const defaultValue = (value = "default", { id, text }: NetType) =>
+const formatDefaultValue = (value = "default", { id, text }: NetType) =>
   /^-?\d/.test(value) && !id.startsWith("System.") ? `(${text})${value}` : value;

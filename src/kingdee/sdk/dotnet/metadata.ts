@@ -1,6 +1,6 @@
 import { groupBy } from "../../../core/groups.ts";
-import { Cursor } from "../bytes.ts";
-import { CODED, type Column, type MetadataTableName, TABLES } from "./layout.ts";
+import { ByteReader } from "../byte-reader.ts";
+import { CODED_INDEXES, type Column, METADATA_TABLES, type MetadataTableName } from "./layout.ts";
 
 /** One row of a table. Rows count from 1, and 0 is none. */
 export interface MetadataToken {
@@ -8,14 +8,14 @@ export interface MetadataToken {
   row: number;
 }
 
-interface Place {
+interface TableLayout {
   start: number;
   rowBytes: number;
   columns: Record<string, { offset: number; bytes: number; kind: string | number }>;
 }
 
-const CHOICES = new Map(
-  Object.entries(CODED).map(([kind, list]) => {
+const CODED_TABLES = new Map(
+  Object.entries(CODED_INDEXES).map(([kind, list]) => {
     const tables = list.split(" ");
     return [kind, { tables, bits: Math.ceil(Math.log2(tables.length)) }];
   }),
@@ -24,7 +24,7 @@ const HEAP_FLAGS: Record<string, number> = { string: 1, guid: 2, blob: 4 };
 const EXTRA_DATA = 0x40;
 
 export function decodeToken(kind: string, value: number): MetadataToken {
-  const { tables = [], bits = 0 } = CHOICES.get(kind) ?? {};
+  const { tables = [], bits = 0 } = CODED_TABLES.get(kind) ?? {};
   return { table: tables[value % 2 ** bits] ?? "-", row: value >>> bits };
 }
 
@@ -34,8 +34,8 @@ export class Metadata {
   #strings: Buffer;
   #blobs: Buffer;
   #counts = new Map<string, number>();
-  #places = {} as Record<MetadataTableName, Place>;
-  #owned = new Map<MetadataTableName, Map<string, number[]>>();
+  #layouts = {} as Record<MetadataTableName, TableLayout>;
+  #rowsByOwner = new Map<MetadataTableName, Map<string, number[]>>();
 
   constructor(streams: ReadonlyMap<string, Buffer>) {
     const none = Buffer.alloc(0);
@@ -43,7 +43,7 @@ export class Metadata {
     this.#data = data;
     this.#strings = streams.get("#Strings") ?? none;
     this.#blobs = streams.get("#Blob") ?? none;
-    const names = Object.keys(TABLES) as MetadataTableName[];
+    const names = Object.keys(METADATA_TABLES) as MetadataTableName[];
     const [heaps, present] = [data.readUInt8(6), data.readBigUInt64LE(8)];
     let start = 24;
     for (let number = 0; number < 64; number++) {
@@ -54,27 +54,27 @@ export class Metadata {
     if (heaps & EXTRA_DATA) start += 4;
     for (const table of names) {
       if (table.endsWith("Ptr") && this.count(table)) throw new Error("its tables are in edit-and-continue order");
-      const place: Place = { start, rowBytes: 0, columns: {} };
-      for (const [column, kind] of Object.entries(TABLES[table])) {
-        const bytes = this.#width(kind, heaps);
-        place.columns[column] = { offset: place.rowBytes, bytes, kind };
-        place.rowBytes += bytes;
+      const layout: TableLayout = { start, rowBytes: 0, columns: {} };
+      for (const [column, kind] of Object.entries(METADATA_TABLES[table])) {
+        const bytes = this.#measureColumn(kind, heaps);
+        layout.columns[column] = { offset: layout.rowBytes, bytes, kind };
+        layout.rowBytes += bytes;
       }
-      this.#places[table] = place;
-      start += place.rowBytes * this.count(table);
+      this.#layouts[table] = layout;
+      start += layout.rowBytes * this.count(table);
     }
     if (start > data.length) throw new Error("the data ends too early");
   }
 
   count = (table: string): number => this.#counts.get(table) ?? 0;
 
-  rows = (table: MetadataTableName): number[] => span(1, this.count(table) + 1);
+  rows = (table: MetadataTableName): number[] => listRange(1, this.count(table) + 1);
 
   number<T extends MetadataTableName>(table: T, row: number, column: Column<T>): number {
-    const { start, rowBytes, columns } = this.#places[table];
-    const place = columns[column];
-    if (!place || row < 1 || row > this.count(table)) throw new RangeError(`no row ${row} in ${table}`);
-    return this.#data.readUIntLE(start + (row - 1) * rowBytes + place.offset, place.bytes);
+    const { start, rowBytes, columns } = this.#layouts[table];
+    const layout = columns[column];
+    if (!layout || row < 1 || row > this.count(table)) throw new RangeError(`no row ${row} in ${table}`);
+    return this.#data.readUIntLE(start + (row - 1) * rowBytes + layout.offset, layout.bytes);
   }
 
   text<T extends MetadataTableName>(table: T, row: number, column: Column<T>): string {
@@ -82,42 +82,43 @@ export class Metadata {
     return this.#strings.toString("utf8", start, this.#strings.indexOf(0, start));
   }
 
-  blob<T extends MetadataTableName>(table: T, row: number, column: Column<T>): Cursor {
-    const heap = new Cursor(this.#blobs, this.number(table, row, column));
-    return new Cursor(heap.take(heap.compressed()));
+  blob<T extends MetadataTableName>(table: T, row: number, column: Column<T>): ByteReader {
+    const heap = new ByteReader(this.#blobs, this.number(table, row, column));
+    return new ByteReader(heap.take(heap.readCompressed()));
   }
 
   token<T extends MetadataTableName>(table: T, row: number, column: Column<T>): MetadataToken {
-    const kind = String(this.#places[table].columns[column]?.kind);
+    const kind = String(this.#layouts[table].columns[column]?.kind);
     const value = this.number(table, row, column);
-    return CHOICES.has(kind) ? decodeToken(kind, value) : { table: kind, row: value };
+    return CODED_TABLES.has(kind) ? decodeToken(kind, value) : { table: kind, row: value };
   }
 
   /** The rows that a column starts. They run up to where the next row's start. */
   list<T extends MetadataTableName>(table: T, row: number, column: Column<T>): number[] {
     const first = this.token(table, row, column);
     const end = this.count(first.table) + 1;
-    return span(first.row, row < this.count(table) ? Math.min(end, this.number(table, row + 1, column)) : end);
+    return listRange(first.row, row < this.count(table) ? Math.min(end, this.number(table, row + 1, column)) : end);
   }
 
   /** The rows of `table` whose `owner` column names this row. */
-  ownedBy(table: MetadataTableName, owner: MetadataToken): number[] {
-    let groups = this.#owned.get(table);
+  findOwnedRows(table: MetadataTableName, owner: MetadataToken): number[] {
+    let groups = this.#rowsByOwner.get(table);
     if (!groups) {
-      groups = groupBy(this.rows(table), (row) => keyOf(this.token(table as "Constant", row, "owner")));
-      this.#owned.set(table, groups);
+      groups = groupBy(this.rows(table), (row) => toTokenKey(this.token(table as "Constant", row, "owner")));
+      this.#rowsByOwner.set(table, groups);
     }
-    return groups.get(keyOf(owner)) ?? [];
+    return groups.get(toTokenKey(owner)) ?? [];
   }
 
-  #width(kind: string | number, heaps: number): number {
+  #measureColumn(kind: string | number, heaps: number): number {
     if (typeof kind === "number") return kind;
     const heap = HEAP_FLAGS[kind];
     if (heap) return heaps & heap ? 4 : 2;
-    const { tables, bits } = CHOICES.get(kind) ?? { tables: [kind], bits: 0 };
+    const { tables, bits } = CODED_TABLES.get(kind) ?? { tables: [kind], bits: 0 };
     return Math.max(...tables.map(this.count)) < 2 ** (16 - bits) ? 2 : 4;
   }
 }
 
-const keyOf = ({ table, row }: MetadataToken) => table + row;
-const span = (from: number, to: number) => Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
+const toTokenKey = ({ table, row }: MetadataToken) => table + row;
+const listRange = (from: number, to: number) =>
+  Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);

@@ -1,5 +1,5 @@
-import type { Cursor } from "../bytes.ts";
-import { angled, type TypeUse, variable } from "../declaration.ts";
+import type { ByteReader } from "../byte-reader.ts";
+import { formatTypeArguments, markTypeVariable, type TypeUse } from "../declaration.ts";
 import { decodeToken, type Metadata, type MetadataToken } from "./metadata.ts";
 
 export interface NetType extends TypeUse {
@@ -41,54 +41,54 @@ const HAS_VARIABLES = 0x10;
 const MAX_RANK = 32;
 
 /** A method's or a property's signature (II.23.2). */
-export function readSignature(input: Cursor, scope: GenericScope): { result: NetType; parameters: NetType[] } {
-  if (input.u1() & HAS_VARIABLES) input.compressed();
-  const count = input.compressed();
-  return { result: readType(input, scope), parameters: input.list(count, () => readType(input, scope)) };
+export function readSignature(input: ByteReader, scope: GenericScope): { result: NetType; parameters: NetType[] } {
+  if (input.u1() & HAS_VARIABLES) input.readCompressed();
+  const count = input.readCompressed();
+  return { result: readType(input, scope), parameters: input.readList(count, () => readType(input, scope)) };
 }
 
-export function readType(input: Cursor, scope: GenericScope): NetType {
+export function readType(input: ByteReader, scope: GenericScope): NetType {
   const element = input.u1();
   const inner = () => readType(input, scope);
-  const named = () => typeId(scope.metadata, decodeToken("TypeDefOrRef", input.compressed()));
-  const other = (text: string, id = "System.Object"): NetType => ({ id, arguments: [], text });
+  const readNamedType = () => readTypeId(scope.metadata, decodeToken("TypeDefOrRef", input.readCompressed()));
+  const createPlainType = (text: string, id = "System.Object"): NetType => ({ id, arguments: [], text });
   switch (element) {
     case VALUE_TYPE:
     case CLASS:
-      return use(named(), []);
+      return createNetType(readNamedType(), []);
     case GENERIC: {
       input.skip(1);
-      const id = named();
-      const given = input.list(input.compressed(), () => inner().text);
-      return use(id, given);
+      const id = readNamedType();
+      const typeArguments = input.readList(input.readCompressed(), () => inner().text);
+      return createNetType(id, typeArguments);
     }
     case TYPE_VARIABLE:
-      return other(variable(scope.typeVariables[input.compressed()] ?? "?"));
+      return createPlainType(markTypeVariable(scope.typeVariables[input.readCompressed()] ?? "?"));
     case METHOD_VARIABLE:
-      return other(scope.methodVariables[input.compressed()] ?? "?");
+      return createPlainType(scope.methodVariables[input.readCompressed()] ?? "?");
     case BY_REFERENCE:
       return { ...inner(), byReference: true };
     case POINTER:
-      return other(`${inner().text}*`, "*");
+      return createPlainType(`${inner().text}*`, "*");
     case VECTOR:
-      return other(arrayOf(inner().text, 1), "System.Array");
+      return createPlainType(formatArray(inner().text, 1), "System.Array");
     case ARRAY: {
-      const text = arrayOf(inner().text, Math.min(input.compressed(), MAX_RANK));
-      for (const _ of ["sizes", "lower bounds"]) input.list(input.compressed(), () => input.compressed());
-      return other(text, "System.Array");
+      const text = formatArray(inner().text, Math.min(input.readCompressed(), MAX_RANK));
+      for (const _ of ["sizes", "lower bounds"]) input.readList(input.readCompressed(), () => input.readCompressed());
+      return createPlainType(text, "System.Array");
     }
     case FUNCTION: {
       const { result, parameters } = readSignature(input, scope);
-      return other(`delegate*${angled([...parameters, result].map(({ text }) => text))}`, "*");
+      return createPlainType(`delegate*${formatTypeArguments([...parameters, result].map(({ text }) => text))}`, "*");
     }
     case REQUIRED_MODIFIER:
     case OPTIONAL_MODIFIER:
-      input.compressed();
+      input.readCompressed();
       return inner();
     default: {
       const [name, text] = BUILT_IN[element] ?? [];
       if (!text) throw new Error(`unknown element type ${element}`);
-      return other(text, `System.${name}`);
+      return createPlainType(text, `System.${name}`);
     }
   }
 }
@@ -97,36 +97,42 @@ export function readType(input: Cursor, scope: GenericScope): NetType {
 export const resolveTypeToken = (token: MetadataToken, scope: GenericScope): NetType =>
   token.table === "TypeSpec"
     ? readType(scope.metadata.blob("TypeSpec", token.row, "signature"), scope)
-    : use(typeId(scope.metadata, token), []);
+    : createNetType(readTypeId(scope.metadata, token), []);
 
-export function typeId(metadata: Metadata, token: MetadataToken): string {
+export function readTypeId(metadata: Metadata, token: MetadataToken): string {
   const { table, row } = token;
   if (table !== "TypeDef" && table !== "TypeRef") throw new Error(`a type is named by ${table}`);
   const name = metadata.text(table, row, "name");
-  const outer = outerType(metadata, token);
-  if (outer) return `${typeId(metadata, outer)}+${name}`;
+  const outer = findOuterType(metadata, token);
+  if (outer) return `${readTypeId(metadata, outer)}+${name}`;
   const namespace = metadata.text(table, row, "namespace");
   return namespace ? `${namespace}.${name}` : name;
 }
 
-export function outerType(metadata: Metadata, token: MetadataToken): MetadataToken | undefined {
+export function findOuterType(metadata: Metadata, token: MetadataToken): MetadataToken | undefined {
   if (token.table === "TypeRef") {
     const scope = metadata.token("TypeRef", token.row, "scope");
     return scope.table === "TypeRef" && scope.row ? scope : undefined;
   }
-  const [nesting] = metadata.ownedBy("NestedClass", token);
+  const [nesting] = metadata.findOwnedRows("NestedClass", token);
   return nesting ? metadata.token("NestedClass", nesting, "outer") : undefined;
 }
 
 /** A nested type's arguments start with those of the types around it. */
-export function use(id: string, given: string[]): NetType {
-  const left = [...given];
-  const spelt = id.replaceAll("+", ".").replace(/`(\d+)/g, (_, count) => angled(left.splice(0, Number(count))));
+export function createNetType(id: string, typeArguments: string[]): NetType {
+  const left = [...typeArguments];
+  const spelt = id
+    .replaceAll("+", ".")
+    .replace(/`(\d+)/g, (_, count) => formatTypeArguments(left.splice(0, Number(count))));
   const text =
-    id === "System.Nullable`1" && given.length ? `${given[0]}?` : id === "System.Decimal" ? "decimal" : spelt;
-  return { id, arguments: given, text };
+    id === "System.Nullable`1" && typeArguments.length
+      ? `${typeArguments[0]}?`
+      : id === "System.Decimal"
+        ? "decimal"
+        : spelt;
+  return { id, arguments: typeArguments, text };
 }
 
 /** C# writes the outermost array's brackets first. */
-const arrayOf = (element: string, rank: number) =>
+const formatArray = (element: string, rank: number) =>
   element.replace(/(?:\[,*\])*$/, (inner) => `[${",".repeat(rank - 1)}]${inner}`);

@@ -1,13 +1,20 @@
-import { Cursor } from "../bytes.ts";
-import { angled, type Declaration, type DeclaredMember, simpleName, sourceName, words } from "../declaration.ts";
+import { ByteReader } from "../byte-reader.ts";
+import {
+  type Declaration,
+  type DeclaredMember,
+  formatTypeArguments,
+  joinWords,
+  toSimpleName,
+  toSourceName,
+} from "../declaration.ts";
 import { readAnnotations } from "./annotations.ts";
 import {
   type ClassFile,
+  type ClassFileMember,
   type ClassFilePart,
-  type Pool,
+  type ConstantPool,
   readAttributes,
   readAttributeTable,
-  type Slot,
 } from "./class-file.ts";
 import { type JavaType, SignatureReader } from "./signature.ts";
 
@@ -23,18 +30,23 @@ export function describeClass(file: ClassFile): Declaration {
   // Only this table says that a nested class is protected, private or static.
   const self = nested.find((type) => type.id === id);
   const flags = self?.flags ?? file.flags;
-  const plain = [file.base, ...file.interfaces].flatMap((name) =>
-    name ? { id: name, arguments: [], text: sourceName(name) } : [],
+  const erasedParents = [file.base, ...file.interfaces].flatMap((name) =>
+    name ? { id: name, arguments: [], text: toSourceName(name) } : [],
   );
-  const generic = genericSignature(file, pool);
-  const { variables, parents } = generic ? new SignatureReader(generic).ofClass() : { variables: [], parents: plain };
+  const generic = readGenericSignature(file, pool);
+  const { variables, parents } = generic
+    ? new SignatureReader(generic).readClass()
+    : { variables: [], parents: erasedParents };
   const isInner = Boolean(self?.outer) && !(flags & STATIC);
   return {
     id,
-    kind: kindOf(flags),
+    kind: getTypeKind(flags),
     visible: isVisible({ flags }),
-    signature: words(heading(flags, id) + angled(variables.map(({ text }) => text)), ancestry(flags, parents)),
-    deprecated: deprecation(file),
+    signature: joinWords(
+      formatHeading(flags, id) + formatTypeArguments(variables.map(({ text }) => text)),
+      formatParents(flags, parents),
+    ),
+    deprecated: readDeprecation(file),
     annotations: readAnnotations(file, pool),
     variables: variables.map(({ name }) => name),
     parents,
@@ -50,13 +62,13 @@ export function describeClass(file: ClassFile): Declaration {
 }
 
 const isVisible = ({ flags }: { flags: number }) => Boolean(flags & (PUBLIC | PROTECTED)) && !(flags & SYNTHETIC);
-const deprecation = ({ attributes }: ClassFilePart) => (attributes.has("Deprecated") ? "" : undefined);
+const readDeprecation = ({ attributes }: ClassFilePart) => (attributes.has("Deprecated") ? "" : undefined);
 
-const kindOf = (flags: number) =>
+const getTypeKind = (flags: number) =>
   flags & ANNOTATION ? "annotation" : flags & INTERFACE ? "interface" : flags & ENUM ? "enum" : "class";
 
-const modifiers = (flags: number) =>
-  words(
+const formatModifiers = (flags: number) =>
+  joinWords(
     flags & PUBLIC && "public",
     flags & PROTECTED && "protected",
     flags & STATIC && "static",
@@ -64,47 +76,52 @@ const modifiers = (flags: number) =>
     flags & ABSTRACT && "abstract",
   );
 
-function heading(flags: number, id: string): string {
-  const kind = kindOf(flags);
+function formatHeading(flags: number, id: string): string {
+  const kind = getTypeKind(flags);
   const written = kind === "class" ? flags : flags & (PUBLIC | PROTECTED);
-  return words(modifiers(written), kind === "annotation" ? "@interface" : kind, sourceName(id));
+  return joinWords(formatModifiers(written), kind === "annotation" ? "@interface" : kind, toSourceName(id));
 }
 
-function ancestry(flags: number, [base, ...interfaces]: JavaType[]): string {
+function formatParents(flags: number, [base, ...interfaces]: JavaType[]): string {
   const listed = flags & ANNOTATION ? "" : interfaces.map(({ text }) => text).join(", ");
-  return words(
-    kindOf(flags) === "class" && base && base.id !== "java.lang.Object" && `extends ${base.text}`,
+  return joinWords(
+    getTypeKind(flags) === "class" && base && base.id !== "java.lang.Object" && `extends ${base.text}`,
     listed && `${flags & INTERFACE ? "extends" : "implements"} ${listed}`,
   );
 }
 
-function genericSignature({ attributes }: ClassFilePart, pool: Pool): string | undefined {
+function readGenericSignature({ attributes }: ClassFilePart, pool: ConstantPool): string | undefined {
   const index = attributes.get("Signature")?.readUInt16BE();
   return index ? pool.text(index) : undefined;
 }
 
 const describeNested = ({ id, flags }: { id: string; flags: number }): DeclaredMember => ({
-  name: simpleName(id),
+  name: toSimpleName(id),
   kind: "type",
-  signature: heading(flags, id),
-  identities: [`type ${simpleName(id)}`],
+  signature: formatHeading(flags, id),
+  identities: [`type ${toSimpleName(id)}`],
 });
 
-function describeField(field: Slot, pool: Pool): DeclaredMember {
+function describeField(field: ClassFileMember, pool: ConstantPool): DeclaredMember {
   const { name, flags, descriptor } = field;
-  const type = new SignatureReader(genericSignature(field, pool) ?? descriptor).type().text;
+  const type = new SignatureReader(readGenericSignature(field, pool) ?? descriptor).readType().text;
   const constant = field.attributes.get("ConstantValue")?.readUInt16BE();
   return {
     name,
     kind: flags & ENUM || constant ? "constant" : "field",
-    signature: words(modifiers(flags), type, name, constant && `= ${literal(pool.value(constant), type)}`),
-    deprecated: deprecation(field),
+    signature: joinWords(
+      formatModifiers(flags),
+      type,
+      name,
+      constant && `= ${formatLiteral(pool.value(constant), type)}`,
+    ),
+    deprecated: readDeprecation(field),
     type,
     identities: [name],
   };
 }
 
-function literal(value: string | number | bigint, type: string): string {
+function formatLiteral(value: string | number | bigint, type: string): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (type === "boolean") return String(Boolean(value));
   if (type === "char") return `'${JSON.stringify(String.fromCharCode(Number(value))).slice(1, -1)}'`;
@@ -112,36 +129,36 @@ function literal(value: string | number | bigint, type: string): string {
   return type === "long" ? `${value}L` : String(value);
 }
 
-function describeMethod(method: Slot, file: ClassFile, isInner: boolean): DeclaredMember {
+function describeMethod(method: ClassFileMember, file: ClassFile, isInner: boolean): DeclaredMember {
   const { pool } = file;
   const { flags, descriptor } = method;
   const isConstructor = method.name === "<init>";
-  const name = isConstructor ? simpleName(file.name) : method.name;
-  const generic = genericSignature(method, pool);
-  const erased = new SignatureReader(descriptor).ofMethod();
-  const { variables, parameters, result, thrown } = generic ? new SignatureReader(generic).ofMethod() : erased;
+  const name = isConstructor ? toSimpleName(file.name) : method.name;
+  const generic = readGenericSignature(method, pool);
+  const erased = new SignatureReader(descriptor).readMethod();
+  const { variables, parameters, result, thrown } = generic ? new SignatureReader(generic).readMethod() : erased;
   // The compiler passes an inner class its outer object first, and leaves that out of a generic signature.
   const types = isConstructor && isInner && !generic ? parameters.slice(1) : parameters;
-  const names = parameterNames(method, erased.parameters, pool).slice(erased.parameters.length - types.length);
+  const names = readParameterNames(method, erased.parameters, pool).slice(erased.parameters.length - types.length);
   const written = types.map((type, index) =>
-    words(flags & VARARGS && index === types.length - 1 ? type.replace(/\[\]$/, "...") : type, names[index]),
+    joinWords(flags & VARARGS && index === types.length - 1 ? type.replace(/\[\]$/, "...") : type, names[index]),
   );
   const exceptions = thrown.length
     ? thrown
-    : readAttributeTable(method, "Exceptions", (input) => sourceName(pool.className(input.u2())));
+    : readAttributeTable(method, "Exceptions", (input) => toSourceName(pool.className(input.u2())));
   const inInterface = Boolean(file.flags & INTERFACE);
   return {
     name,
     kind: isConstructor ? "constructor" : "method",
-    signature: words(
-      modifiers(flags),
+    signature: joinWords(
+      formatModifiers(flags),
       inInterface && !(flags & (ABSTRACT | STATIC)) && "default",
-      angled(variables.map(({ text }) => text)),
+      formatTypeArguments(variables.map(({ text }) => text)),
       !isConstructor && result,
       `${name}(${written.join(", ")})`,
       exceptions.length && `throws ${exceptions.join(", ")}`,
     ),
-    deprecated: deprecation(method),
+    deprecated: readDeprecation(method),
     type: isConstructor ? undefined : result,
     identities: [`${name}(${parameters})`, `${name}(${erased.parameters})`],
     own: isConstructor || (inInterface && Boolean(flags & STATIC)),
@@ -149,7 +166,11 @@ function describeMethod(method: Slot, file: ClassFile, isInner: boolean): Declar
 }
 
 /** Names survive only in a class compiled with `-parameters` or `-g`. */
-function parameterNames({ flags, attributes }: Slot, types: string[], pool: Pool): (string | undefined)[] {
+function readParameterNames(
+  { flags, attributes }: ClassFileMember,
+  types: string[],
+  pool: ConstantPool,
+): (string | undefined)[] {
   const declared = attributes.get("MethodParameters");
   if (declared) {
     const indexes = Array.from({ length: declared.readUInt8() }, (_, at) => declared.readUInt16BE(1 + 4 * at));
@@ -157,11 +178,11 @@ function parameterNames({ flags, attributes }: Slot, types: string[], pool: Pool
   }
   const body = attributes.get("Code");
   if (!body) return [];
-  const code = new Cursor(body, 4);
+  const code = new ByteReader(body, 4);
   code.skip(code.u4());
   code.skip(code.u2() * 8);
   const locals = readAttributeTable({ attributes: readAttributes(code, pool) }, "LocalVariableTable", (input) => {
-    const [start, , name, , slot] = input.list(5, input.u2);
+    const [start, , name, , slot] = input.readList(5, input.u2);
     return { start, name, slot };
   });
   let next = flags & STATIC ? 0 : 1;

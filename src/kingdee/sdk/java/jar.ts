@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from "yauzl";
 import type { TypeListing } from "../declaration.ts";
-import { classOfEntry } from "./library.ts";
+import { toClassId } from "./library.ts";
 
 /** The classes that a jar names in its central directory. Nothing else of it is read. */
 export async function listJar(path: string): Promise<TypeListing> {
@@ -13,7 +13,7 @@ export async function listJar(path: string): Promise<TypeListing> {
     await new Promise((resolve, reject) => {
       zip.on("end", resolve).on("error", reject);
       zip.on("entry", ({ fileNameRaw }: Entry) => {
-        const id = classOfEntry(fileNameRaw.toString());
+        const id = toClassId(fileNameRaw.toString());
         if (id) types.push(id);
         zip.readEntry();
       });

@@ -1,4 +1,4 @@
-import { angled, sourceName, type TypeUse, variable } from "../declaration.ts";
+import { formatTypeArguments, markTypeVariable, type TypeUse, toSourceName } from "../declaration.ts";
 
 export interface JavaType extends TypeUse {
   text: string;
@@ -19,64 +19,64 @@ const PRIMITIVES: Record<string, string> = {
 /** Reads descriptors and generic signatures (JVM specification 4.3 and 4.7.9.1) as Java source would spell them. */
 export class SignatureReader {
   #source: string;
-  #at = 0;
+  #position = 0;
   /** A method's own variables, which no subclass fills in. */
-  #local: string[] = [];
+  #methodVariables: string[] = [];
 
   constructor(source: string) {
     this.#source = source;
   }
 
-  ofClass() {
-    const variables = this.#variables();
+  readClass() {
+    const variables = this.#readVariables();
     const parents: JavaType[] = [];
-    while (this.#at < this.#source.length) parents.push(this.type());
+    while (this.#position < this.#source.length) parents.push(this.readType());
     return { variables, parents };
   }
 
-  ofMethod() {
+  readMethod() {
     const declared = this.#source.startsWith("<") ? this.#source.slice(0, this.#source.indexOf("(")) : "";
     // A bound may name a variable that is declared after it.
-    this.#local = [...declared.matchAll(/[<;]([^:;<>/]+):/g)].map(([, name = ""]) => name);
-    const variables = this.#variables();
+    this.#methodVariables = [...declared.matchAll(/[<;]([^:;<>/]+):/g)].map(([, name = ""]) => name);
+    const variables = this.#readVariables();
     const parameters: string[] = [];
     const thrown: string[] = [];
-    for (this.#accept("("); !this.#accept(")"); ) parameters.push(this.type().text);
-    const result = this.type().text;
-    while (this.#accept("^")) thrown.push(this.type().text);
+    for (this.#accept("("); !this.#accept(")"); ) parameters.push(this.readType().text);
+    const result = this.readType().text;
+    while (this.#accept("^")) thrown.push(this.readType().text);
     return { variables, parameters, result, thrown };
   }
 
-  type(): JavaType {
-    const tag = this.#source.charAt(this.#at++);
-    if (tag === "L") return this.#classType();
-    return { id: "", arguments: [], text: this.#otherType(tag) };
+  readType(): JavaType {
+    const tag = this.#source.charAt(this.#position++);
+    if (tag === "L") return this.#readClassType();
+    return { id: "", arguments: [], text: this.#readOtherType(tag) };
   }
 
-  #otherType(tag: string): string {
-    if (tag === "[") return `${this.type().text}[]`;
+  #readOtherType(tag: string): string {
+    if (tag === "[") return `${this.readType().text}[]`;
     if (tag === "*") return "?";
-    if (tag === "+") return `? extends ${this.type().text}`;
-    if (tag === "-") return `? super ${this.type().text}`;
+    if (tag === "+") return `? extends ${this.readType().text}`;
+    if (tag === "-") return `? super ${this.readType().text}`;
     if (tag === "T") {
-      const name = this.#until(";");
-      this.#at++;
-      return this.#local.includes(name) ? name : variable(name);
+      const name = this.#readUntil(";");
+      this.#position++;
+      return this.#methodVariables.includes(name) ? name : markTypeVariable(name);
     }
     const primitive = PRIMITIVES[tag];
     if (!primitive) throw new Error("a malformed signature");
     return primitive;
   }
 
-  #classType(): JavaType {
+  #readClassType(): JavaType {
     const segments: JavaType[] = [];
     do {
-      const id = this.#until("<.;").replaceAll("/", ".");
-      const given: string[] = [];
-      if (this.#accept("<")) while (!this.#accept(">")) given.push(this.type().text);
-      segments.push({ id, arguments: given, text: sourceName(id) + angled(given) });
+      const id = this.#readUntil("<.;").replaceAll("/", ".");
+      const typeArguments: string[] = [];
+      if (this.#accept("<")) while (!this.#accept(">")) typeArguments.push(this.readType().text);
+      segments.push({ id, arguments: typeArguments, text: toSourceName(id) + formatTypeArguments(typeArguments) });
     } while (this.#accept("."));
-    this.#at++;
+    this.#position++;
     return {
       id: segments.map(({ id }) => id).join("$"),
       arguments: segments.at(-1)?.arguments ?? [],
@@ -84,13 +84,13 @@ export class SignatureReader {
     };
   }
 
-  #variables() {
+  #readVariables() {
     const variables: { name: string; text: string }[] = [];
     if (!this.#accept("<")) return variables;
     while (!this.#accept(">")) {
-      const name = this.#until(":");
+      const name = this.#readUntil(":");
       const bounds: string[] = [];
-      while (this.#accept(":")) if (this.#source[this.#at] !== ":") bounds.push(this.type().text);
+      while (this.#accept(":")) if (this.#source[this.#position] !== ":") bounds.push(this.readType().text);
       const bound = bounds.join(" & ");
       variables.push({ name, text: bound === "java.lang.Object" ? name : `${name} extends ${bound}` });
     }
@@ -98,15 +98,15 @@ export class SignatureReader {
   }
 
   #accept(character: string): boolean {
-    const found = this.#source[this.#at] === character;
-    if (found) this.#at++;
+    const found = this.#source[this.#position] === character;
+    if (found) this.#position++;
     return found;
   }
 
-  #until(ends: string): string {
-    const start = this.#at;
-    while (!ends.includes(this.#source.charAt(this.#at))) this.#at++;
-    if (this.#at >= this.#source.length) throw new Error("a malformed signature");
-    return this.#source.slice(start, this.#at);
+  #readUntil(ends: string): string {
+    const start = this.#position;
+    while (!ends.includes(this.#source.charAt(this.#position))) this.#position++;
+    if (this.#position >= this.#source.length) throw new Error("a malformed signature");
+    return this.#source.slice(start, this.#position);
   }
 }

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Project } from "../../../core/project.ts";
 import type { Discovery } from "../discover.ts";
 import { type SdkFile, stampFile } from "../files.ts";
-import { type Place, settingsPlaces } from "../places.ts";
-import { resolveSpelt } from "../spelling.ts";
+import { listConfiguredLocations, type SdkLocation } from "../locations.ts";
+import { resolvePortablePath } from "../portable-path.ts";
 
 const SCOPES = ["@cosmic", "@constellation"];
 const SKIPPED = /^(?:\..*|src|build|bin|obj|target|dist|logs|outputdir)$/;
@@ -13,11 +13,11 @@ const MAX_FOLDERS = 500;
 
 /** Finds KingScript's declarations: at `path`, else by the setting, else in the checkout. It opens none of them. */
 export function discoverDeclarations(project: Project, path: string | undefined): Discovery {
-  const places: Place[] = path
-    ? [{ path: resolveSpelt(project.dir, path), origin: "path", depth: DEPTH, trusted: true }]
+  const places: SdkLocation[] = path
+    ? [{ path: resolvePortablePath(project.dir, path), origin: "path", depth: DEPTH, trusted: true }]
     : [
-        ...settingsPlaces(project),
-        { path: project.dir, origin: "script_modules", depth: DEPTH, trusted: false, own: true },
+        ...listConfiguredLocations(project),
+        { path: project.dir, origin: "script_modules", depth: DEPTH, trusted: false, belongsToProject: true },
       ];
   for (const place of places) {
     const found = findModules(place.path);

@@ -12,12 +12,12 @@
 import type { Declaration, DeclaredMember } from "../declaration.ts";
 
 /** A comment, a closing brace, or a statement up to its `;` or its opening brace. */
-const PIECE = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|\}|[^\s;{}/][^;{}/]*[;{]?/g;
+const TOKEN = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|\}|[^\s;{}/][^;{}/]*[;{]?/g;
 const BLOCK = /^(?:(?:declare|export|abstract)\s+)*(namespace|interface|class|enum)\s+([\w$.]+)/;
 const ALIAS = /^type\s+([\w$]+?)(_S?T)?\s*=\s*([^;]*)/;
 const MEMBER = /^(static\s+)?(readonly\s+)?([\w$]+)\s*(\?)?\s*(?:\(([\s\S]*)\)\s*)?:\s*([^;]*)/;
 /** The ending that says which of a class's members an interface holds. */
-const PART = /(?:_S|_C|\$)$/;
+const PART_SUFFIX = /(?:_S|_C|\$)$/;
 const BUILT_IN = /^(?:string|number|boolean|void|any|long|bigint|object|Date)(?:\[\])*$/;
 
 /** Inside one pair of braces. */
@@ -30,19 +30,19 @@ interface Scope {
 
 export function parseDeclarations(text: string): Declaration[] {
   const types = new Map<string, Declaration>();
-  const typeNamed = (id: string): Declaration => {
-    const type = types.get(id) ?? emptyType(id);
+  const getOrAddType = (id: string): Declaration => {
+    const type = types.get(id) ?? createEmptyType(id);
     types.set(id, type);
     return type;
   };
   const scopes: Scope[] = [];
   let doc: string | undefined;
 
-  function open(statement: string, { home }: Scope): Scope {
+  function openScope(statement: string, { home }: Scope): Scope {
     const [, keyword, name = ""] = BLOCK.exec(statement) ?? [];
     if (keyword === "namespace") return { home: name === "$" ? home : toJavaName(home ? `${home}.${name}` : name) };
     if (!keyword || !home) return { home };
-    const type = typeNamed(`${home}.${name.replace(PART, "")}`);
+    const type = getOrAddType(`${home}.${name.replace(PART_SUFFIX, "")}`);
     if (doc) Object.assign(type, describeDoc(doc));
     if (keyword !== "interface") {
       type.kind = "enum";
@@ -57,34 +57,35 @@ export function parseDeclarations(text: string): Declaration[] {
     const [, name, ending, parts = ""] = ALIAS.exec(statement) ?? [];
     if (!name || ending === "_ST") return;
     const parents = parts.split("&").map((part) => qualify(part.trim(), home));
-    typeNamed(`${home}.${name}`).parents = [...parents.filter((id) => !PART.test(id)), "java.lang.Object"].map(
-      (id) => ({ id, arguments: [] }),
-    );
+    getOrAddType(`${home}.${name}`).parents = [
+      ...parents.filter((id) => !PART_SUFFIX.test(id)),
+      "java.lang.Object",
+    ].map((id) => ({ id, arguments: [] }));
   }
 
-  for (const [piece] of text.matchAll(PIECE)) {
+  for (const [token] of text.matchAll(TOKEN)) {
     const scope = scopes.at(-1) ?? { home: "" };
-    if (piece.startsWith("/")) {
-      if (piece.startsWith("/**")) doc = piece;
+    if (token.startsWith("/")) {
+      if (token.startsWith("/**")) doc = token;
       continue;
     }
-    if (piece === "}") scopes.pop();
-    else if (piece.endsWith("{")) scopes.push(open(piece, scope));
-    else if (scope.type) scope.type.members.push(...readMembers(piece, scope.type, scope, doc));
-    else if (scope.home) readAlias(piece, scope.home);
+    if (token === "}") scopes.pop();
+    else if (token.endsWith("{")) scopes.push(openScope(token, scope));
+    else if (scope.type) scope.type.members.push(...readMembers(token, scope.type, scope, doc));
+    else if (scope.home) readAlias(token, scope.home);
     doc = undefined;
   }
   if (scopes.length > 0) throw new RangeError("the data ends too early");
   for (const type of types.values()) {
-    for (const parent of type.parents) parent.id = findOutwards(parent.id, types);
-    for (const member of type.members) member.type &&= findOutwards(member.type, types);
+    for (const parent of type.parents) parent.id = resolveInEnclosingPackages(parent.id, types);
+    for (const member of type.members) member.type &&= resolveInEnclosingPackages(member.type, types);
     type.signature = writeHeading(type);
   }
   return [...types.values()];
 }
 
 /** A plain name may belong to an enclosing namespace: `IFormView` in kd.bos.form.plugin is kd.bos.form.IFormView. */
-function findOutwards(id: string, types: ReadonlyMap<string, unknown>): string {
+function resolveInEnclosingPackages(id: string, types: ReadonlyMap<string, unknown>): string {
   if (types.has(id)) return id;
   const home = id.split(".");
   const name = home.pop();
@@ -95,7 +96,7 @@ function findOutwards(id: string, types: ReadonlyMap<string, unknown>): string {
   return id;
 }
 
-const emptyType = (id: string): Declaration => ({
+const createEmptyType = (id: string): Declaration => ({
   id,
   kind: "interface",
   visible: true,
@@ -127,16 +128,16 @@ function readMembers(statement: string, type: Declaration, scope: Scope, doc: st
     const constants = type.kind === "enum" ? (statement.match(/[A-Za-z_]\w*/g) ?? []) : [];
     return constants.map((one) => ({ name: one, kind: "constant", signature: one, type: type.id, identities: [one] }));
   }
-  const plain = (text: string) => text.replaceAll("$.", "").replace(/\s*([:,])\s*/g, "$1 ");
+  const formatType = (text: string) => text.replaceAll("$.", "").replace(/\s*([:,])\s*/g, "$1 ");
   const modifiers = `${isStatic || scope.holdsStatics ? "static " : ""}${isReadonly ? "readonly " : ""}`;
-  const call = list === undefined ? "" : `(${plain(list)})`;
+  const call = list === undefined ? "" : `(${formatType(list)})`;
   let kind: DeclaredMember["kind"] = list === undefined ? "field" : "method";
   if (name === "new") kind = "constructor";
   return [
     {
       name,
       kind,
-      signature: `${modifiers}${name}${call}: ${plain(result)}`,
+      signature: `${modifiers}${name}${call}: ${formatType(result)}`,
       type: result === "this" ? type.id : qualify(result, scope.home),
       identities: [name + call.replace(/\w+: /g, "")],
       own: kind === "constructor" || undefined,

@@ -8,7 +8,7 @@ import { findProgram } from "../../../workspace/programs.ts";
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Those that git or Subversion has committed; under neither, those not written in the last day. */
-export async function oldFiles(paths: string[], project: Project, signal: AbortSignal): Promise<string[]> {
+export async function findOldFiles(paths: string[], project: Project, signal: AbortSignal): Promise<string[]> {
   const { dir } = project;
   const tree = await git(project, ["ls-tree", "-rz", "--name-only", "HEAD"], { signal });
   if (tree?.ok && tree.stdout) {

@@ -6,8 +6,8 @@ import { readText } from "../../core/text.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
 import { openSdk } from "../sdk/lookup.ts";
 import { m as sdkMessages } from "../sdk/messages.ts";
-import { showPlace } from "../sdk/show.ts";
-import type { BuildCall, Outcome } from "./execute.ts";
+import { showLocation } from "../sdk/show.ts";
+import type { BuildCall, BuildOutcome } from "./execute.ts";
 import { m } from "./messages.ts";
 
 /** What the tools print where the machine lacks something, and the step that mends it. */
@@ -31,8 +31,8 @@ const NO_COSMIC_HOME = /Neither 'COSMIC_LIBS_PATH'|Cannot convert URL '[^']*mser
 const SDK_IMPORT = /^\s*(?:import\s+(?:static\s+)?kd\.(?:bos|sdk)\.|using\s+Kingdee\.BOS\b)/;
 
 /** Why a build failed, where no change to the code could mend it. */
-export async function missingPrerequisite(
-  outcome: Outcome,
+export async function findMissingPrerequisite(
+  outcome: BuildOutcome,
   project: Project,
   language: SdkLanguage,
   call: BuildCall,
@@ -52,11 +52,11 @@ export async function missingPrerequisite(
   if (sdk && NO_COSMIC_HOME.test(outcome.log)) return [m.gradleLacksSdk];
   return sdk
     ? undefined
-    : [m.needsSdk[language], ...tried.slice(0, 5).map((place) => showPlace(place, sdkMessages.tried))];
+    : [m.needsSdk[language], ...tried.slice(0, 5).map((place) => showLocation(place, sdkMessages.tried))];
 }
 
 /** One import that fails may be invented; all of them failing means that the SDK is not there. */
-async function noImportResolved({ findings }: Outcome, dir: string): Promise<boolean> {
+async function noImportResolved({ findings }: BuildOutcome, dir: string): Promise<boolean> {
   const errors = findings.filter(({ severity, path = "" }) => severity === "error" && /\.(?:java|cs)$/.test(path));
   for (const path of new Set(errors.map((error) => error.path ?? ""))) {
     const source = await readText(resolve(dir, path)).catch(ifMissing);

@@ -41,7 +41,7 @@ const MEMBERS: Record<string, string[]> = {
 
 const rootOf = (id: string) => (id.startsWith("System.") ? "System.Object" : "java.lang.Object");
 
-export function platformType(
+export function findRuntimeType(
   id: string,
 ): Pick<Declaration, "variables" | "parents" | "contracts" | "members"> | undefined {
   if (!Object.hasOwn(MEMBERS, id)) return undefined;

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { ifMissing } from "../../core/failure.ts";
 import { isInside } from "../../core/paths.ts";
-import type { SubjectContext } from "../subject.ts";
+import type { KingdeeContext } from "../module.ts";
 import { LANGUAGES } from "./declaration.ts";
 import { discoverSdk } from "./discover.ts";
 
@@ -10,7 +10,7 @@ import { discoverSdk } from "./discover.ts";
  * the server's own holds its passwords, so of those only the files that were read as jars or assemblies are given.
  * That takes the index, which is therefore opened only where `wanted`, a real path, is one of those files.
  */
-export async function sdkRoots({ project, target }: SubjectContext, wanted: string): Promise<string[]> {
+export async function listReadableRoots({ project, target }: KingdeeContext, wanted: string): Promise<string[]> {
   const { family } = await target();
   if (!family) return [];
   const effort = { signal: new AbortController().signal };

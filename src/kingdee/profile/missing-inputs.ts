@@ -7,12 +7,12 @@ import type { Project } from "../../core/project.ts";
 import { listFiles, ripgrepFiles } from "../../workspace/ripgrep.ts";
 import { openCosmicSources } from "../cosmic/sources.ts";
 import { detectFamily } from "../detect.ts";
+import type { Family } from "../product.ts";
 import { discoverSdk } from "../sdk/discover.ts";
 import { openSdk } from "../sdk/lookup.ts";
-import { resolveSpelt } from "../sdk/spelling.ts";
-import type { Family } from "../subject.ts";
+import { resolvePortablePath } from "../sdk/portable-path.ts";
 import { openStructures } from "../tables/structures.ts";
-import { demandedFacts, isHousekeeping } from "./demands.ts";
+import { isHousekeeping, listDemandedFacts } from "./demands.ts";
 import { FORM, SCOPE } from "./labels.ts";
 import { m } from "./messages.ts";
 
@@ -29,14 +29,14 @@ export async function listMissingInputs(
   run: RunUnderCheck,
   signal: AbortSignal,
 ): Promise<MissingInput[]> {
-  const demanded = demandedFacts(run.requirement);
+  const demanded = listDemandedFacts(run.requirement);
   const isSqlWork = demanded.includes(SCOPE);
   const missing: MissingInput[] = [];
   if (demanded.includes(FORM) && !(await hasMetadata(project, family, isSqlWork, signal))) {
-    missing.push(missingMetadata(project, family, run.product, isSqlWork));
+    missing.push(requestMetadata(project, family, run.product, isSqlWork));
   }
   const needsSdk = !isSqlWork && !isHousekeeping(run.requirement) && !(await isOutsideClient(project, run));
-  if (needsSdk && !(await hasSdk(project, family, signal))) missing.push(missingSdk(project, family));
+  if (needsSdk && !(await hasSdk(project, family, signal))) missing.push(requestSdk(project, family));
   return missing;
 }
 
@@ -63,7 +63,7 @@ async function hasMetadata(
   return (await ripgrepFiles(search, project.dir, signal)).length > 0;
 }
 
-function missingMetadata(project: Project, family: Family, product: string, isSqlWork: boolean): MissingInput {
+function requestMetadata(project: Project, family: Family, product: string, isSqlWork: boolean): MissingInput {
   const variable = family === "enterprise" ? project.settings.kingdee?.server?.appSecretEnv : undefined;
   return {
     message: m.missingMetadata(family, isSqlWork, variable),
@@ -88,12 +88,12 @@ async function hasSdk(project: Project, family: Family, signal: AbortSignal): Pr
   return sdk !== undefined;
 }
 
-function missingSdk(project: Project, family: Family): MissingInput {
+function requestSdk(project: Project, family: Family): MissingInput {
   return {
     message: m.missingSdk(family),
     afterSupply: m.sdkForThisSession,
-    async supply(spelt, _, signal) {
-      const path = resolveSpelt(project.dir, spelt);
+    async supply(typedPath, _, signal) {
+      const path = resolvePortablePath(project.dir, typedPath);
       if (!statSync(path, { throwIfNoEntry: false })) return false;
       const kingdee = { ...project.settings.kingdee, sdk: [path] };
       const found = await hasSdk({ ...project, settings: { ...project.settings, kingdee } }, family, signal);

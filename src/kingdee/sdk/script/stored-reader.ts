@@ -1,18 +1,18 @@
 import type { Database } from "../../../store/database.ts";
-import { select } from "../catalog.ts";
+import { selectRows } from "../catalog.ts";
 import type { Declaration } from "../declaration.ts";
-import type { ReadTypes } from "../shelf.ts";
+import type { TypeReader } from "../library-reader.ts";
 
 const IN_FILE = "declarations WHERE file = (SELECT id FROM files WHERE path = ?)";
 
 /** Declarations are read back from the index, since their own file would have to be scanned whole for each type. */
-export function openStoredShelf(database: Database): ReadTypes {
+export function openStoredReader(database: Database): TypeReader {
   const idsByPath = new Map<string, string[]>();
   return (path, wanted) => {
-    const ids = idsByPath.get(path) ?? select<[string]>(database, "id", IN_FILE, path).flat();
+    const ids = idsByPath.get(path) ?? selectRows<[string]>(database, "id", IN_FILE, path).flat();
     idsByPath.set(path, ids);
     const chosen = JSON.stringify(ids.filter(wanted));
-    const rows = select<[string]>(
+    const rows = selectRows<[string]>(
       database,
       "body",
       `${IN_FILE} AND id IN (SELECT value FROM json_each(?))`,

@@ -1,5 +1,5 @@
 /** The file that declares a Java class, by its full or its simple name. */
-export function sourceOfClass(name: string, files: string[]): string | undefined {
+export function findClassSource(name: string, files: string[]): string | undefined {
   const ending = `/${name.replace(/\$.*/, "").replaceAll(".", "/")}.java`;
   return files.find((path) => path.endsWith(ending));
 }

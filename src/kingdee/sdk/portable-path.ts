@@ -1,8 +1,8 @@
 import { resolve, sep } from "node:path";
 
 /** Resolves a path written on any system. One with a drive or a server stays absolute, though only Windows finds it. */
-export function resolveSpelt(folder: string, spelt: string): string {
-  const path = spelt.trim().replaceAll("\\", "/");
+export function resolvePortablePath(folder: string, written: string): string {
+  const path = written.trim().replaceAll("\\", "/");
   return sep === "/" && (/^[a-z]:\//i.test(path) || isNetworkPath(path)) ? path : resolve(folder, path);
 }
 
