@@ -8,7 +8,7 @@ import { atLeast, figure, interleaved, KCODE, NODE, timed, workplace } from "../
 import { sideBySide } from "../peer.ts";
 import { timeFirstFrame } from "../pty.ts";
 
-const ROUNDS = 21;
+const ROUNDS = 31;
 
 const turn = { name: "a turn", time: (program, place) => timed([program, "run", "hello"], place) };
 const editorTurn = {

@@ -21,10 +21,13 @@ export default async function () {
     if (!result.stdout.includes("FINISHED")) throw new Error(`${start.name} did not finish the script`);
     return result;
   };
-  const runKcode = () => timed([...kcode, "run", "hello"], place);
-  const runPi = () => timed([...pi, "-p", "hello"], place);
+  const runKcode = () => timeProgram(NODE, [...kcode, "run", "hello"], place);
+  const runPi = () => timeProgram(NODE, [...pi, "-p", "hello"], place);
   const runCodex = () => timeProgram(NODE, [CODEX, ...codex.args, "hello"], codex.place);
   const runNativeCodex = () => timeProgram(codex.nativeProgram, [...codex.args, "hello"], codex.place);
+  // These load a file that reports the peak memory. Codex cannot be given one, so a turn's speed is taken without it.
+  const measureKcode = () => timed([...kcode, "run", "hello"], place);
+  const measurePi = () => timed([...pi, "-p", "hello"], place);
 
   const turn = await interleaved(
     {
@@ -35,15 +38,16 @@ export default async function () {
     },
     21,
   );
+  const turnMemory = await interleaved({ kcode: following([], measureKcode), pi: following([], measurePi) }, 3);
   // Codex has no tool that reads a file. It would start a shell for each, which is other work.
   const reads = Object.keys(FILES).map((path) => use("read", { path }));
-  const steps = await interleaved({ kcode: following(reads, runKcode), pi: following(reads, runPi) }, 3);
+  const steps = await interleaved({ kcode: following(reads, measureKcode), pi: following(reads, measurePi) }, 3);
 
   return [
     compareSpeed("One turn", turn.kcode, "Codex", turn.codex, 2),
     compareSpeed("One turn", turn.kcode, "Codex without npm's launcher", turn.nativeCodex, 2),
     compareSpeed("One turn", turn.kcode, "Pi", turn.pi, 3.5),
-    compareMemory("One turn", turn, 60),
+    compareMemory("One turn", turnMemory, 60),
     compareSpeed(`${STEPS} tool steps`, steps.kcode, "Pi", steps.pi, 1.9),
     compareMemory(`${STEPS} tool steps`, steps, 50),
   ];
