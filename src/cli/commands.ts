@@ -3,6 +3,7 @@ import { describeUsage, summariseCommand } from "../commands/command.ts";
 import { surveyCommands, toPublicCommand } from "../commands/library.ts";
 import { m } from "../commands/messages.ts";
 import { describeProblem, formatSourcePath } from "../commands/sources/layers.ts";
+import { alignColumn } from "../core/columns.ts";
 import { Failure } from "../core/failure.ts";
 import { joinPhrases, localize } from "../core/language.ts";
 import { shortenToLine } from "../core/shorten.ts";
@@ -44,10 +45,10 @@ export default defineSubcommand({
     const usages = found.commands.map((command) =>
       `/${command.name} ${shortenToLine(describeUsage(command), 60)}`.trim(),
     );
-    const width = Math.min(MAX_COLUMN, Math.max(...usages.map((usage) => usage.length)));
+    const column = alignColumn(usages, MAX_COLUMN);
     const rows = commands.map(
       ({ description, source }, index) =>
-        `${usages[index]?.padEnd(width)}  ${shortenToLine(description, 100)}  (${abbreviateHome(source)})`,
+        `${column[index]}  ${shortenToLine(description, 100)}  (${abbreviateHome(source)})`,
     );
     print(rows.join("\n"));
     for (const problem of problems) print(joinPhrases(["!", describeProblem(problem, dir)], " "), "error");

@@ -1,4 +1,5 @@
 // The control commands `/agent` and `/mcp`.
+import { alignColumn } from "../core/columns.ts";
 import { Failure, toFailure } from "../core/failure.ts";
 import type { Turn } from "../core/feature.ts";
 import { composeText, joinPhrases, localize, type Phrase } from "../core/language.ts";
@@ -20,11 +21,11 @@ export async function chooseAgent(context: CommandsContext, name: string, turn: 
 
   const current = requireAgent(agents, context.agent).name;
   const all = [...agents.values()];
-  const width = Math.max(...all.map((agent) => agent.name.length));
-  const rows = all.map(({ name, mode, description }) =>
+  const names = alignColumn(all.map(({ name }) => name));
+  const rows = all.map(({ name, mode, description }, index) =>
     composeText(
       (t) =>
-        `${name === current ? "*" : " "} ${name.padEnd(width)}  ${mode.padEnd(8)}  ${shortenToLine(t(description), 100)}`,
+        `${name === current ? "*" : " "} ${names[index]}  ${mode.padEnd(8)}  ${shortenToLine(t(description), 100)}`,
     ),
   );
 

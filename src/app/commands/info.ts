@@ -1,3 +1,4 @@
+import { alignColumn } from "../../core/columns.ts";
 import type { SlashCommand, Turn } from "../../core/feature.ts";
 import { composeText, joinPhrases, localize, type Phrase, say } from "../../core/language.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../core/usage.ts";
@@ -64,10 +65,8 @@ const MAX_COLUMN = 34;
 
 function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: Turn) {
   const usage = ({ name, hint }: SlashCommand) => (hint ? `/${name} ${hint}` : `/${name}`);
-  const width = Math.min(MAX_COLUMN, Math.max(...commands.map((command) => usage(command).length)));
-  const rows = commands.map((command) =>
-    composeText((t) => `${usage(command).padEnd(width)}  ${t(command.description)}`),
-  );
+  const column = alignColumn(commands.map(usage), MAX_COLUMN);
+  const rows = commands.map((command, index) => composeText((t) => `${column[index]}  ${t(command.description)}`));
   const listed = commands.map(({ name, hint, description }) => ({
     name,
     hint,
