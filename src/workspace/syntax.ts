@@ -4,7 +4,7 @@ import go from "@ast-grep/lang-go";
 import java from "@ast-grep/lang-java";
 import python from "@ast-grep/lang-python";
 import rust from "@ast-grep/lang-rust";
-import { parse, parseAsync, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
+import { parse, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
 
 // ast-grep takes only one registration a process, so every grammar is named here. Import this file lazily.
 const GRAMMARS = { bash, csharp, go, java, python, rust };
@@ -15,7 +15,3 @@ export type Grammar = keyof typeof GRAMMARS | "JavaScript" | "TypeScript" | "Tsx
 export type { SgNode };
 
 export const parseSyntax = (grammar: Grammar, source: string): SgNode => parse(grammar, source).root();
-
-/** Parses on the thread pool. */
-export const parseSyntaxAsync = async (grammar: Grammar, source: string): Promise<SgNode> =>
-  (await parseAsync(grammar, source)).root();

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { measureSamples } from "../../scripts/secrets/samples.ts";
-import { createRedactor, MASK } from "../../src/core/redact.ts";
+import { createRedactor, MASK, maskData } from "../../src/core/redact.ts";
 import { SECRET_RULES } from "../../src/core/secrets/rules/index.ts";
 import { scanText } from "../../src/core/secrets/scan.ts";
 import { describeSource } from "../../src/core/secrets/source.ts";
@@ -150,4 +150,10 @@ describe("a stream", () => {
     const text = `-----BEGIN ${"PRIVATE"} KEY-----\n${lines.join("\n")}\n`;
     expect(streamInPieces(createRedactor(), text, () => 50)).not.toContain("Qz");
   });
+});
+
+test("in a tool's data, a string that was clean is masked once a later one has shown it to be a secret", () => {
+  const secret = "k9Qz7LmP2xWv84Tn";
+  const data = [secret, `password = "${secret}"`, secret];
+  expect(maskData(createRedactor(), data).slice(1)).toEqual([`password = "${MASK}"`, MASK]);
 });

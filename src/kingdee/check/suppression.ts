@@ -8,9 +8,8 @@ const MARK = "kd-check-ignore";
 const COMMENT = /kd-check-ignore(-file)?((?:[ \t,:]+[a-z]\w*(?:-\w+)+)*)/y;
 
 /**
- * Makes a test of whether a comment turns a finding off.
- * A comment after code covers its own line, one on a line of its own the
- * next line, and the `-file` form the whole file. It covers only the rules that it names.
+ * Makes a test of whether a comment turns a finding off. A comment after code covers its own line, one on a line of
+ * its own covers the next line, and the `-file` form covers the whole file. It covers only the rules that it names.
  */
 export function readSuppressions(file: SourceFile) {
   const covered = new Set<string>();

@@ -118,7 +118,7 @@ export function getUseAt(name: Node, variable: Variable): Node | undefined {
 }
 
 /** The variables that are declared outside any method: the fields, and a script's globals. */
-export function listOuterVariables(file: SourceFile): Variable[] {
+function listOuterVariables(file: SourceFile): Variable[] {
   const isInMethod = withinKinds(file, "method");
   return listVariables(file, (offset) => !isInMethod(offset));
 }
