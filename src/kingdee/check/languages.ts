@@ -20,10 +20,10 @@ export function detectCodeLanguage(path: string): CodeLanguage | undefined {
   return name.endsWith(".d.ts") ? undefined : CODE_LANGUAGES.find((language) => name.endsWith(EXTENSIONS[language]));
 }
 
-export const getFamily = (language: CodeLanguage): Family =>
+export const getLanguageFamily = (language: CodeLanguage): Family =>
   language === "java" || language === "kingscript" ? "cosmic" : "enterprise";
 
-export const isCosmic = ({ language }: { language: CodeLanguage }): boolean => getFamily(language) === "cosmic";
+export const isCosmic = ({ language }: { language: CodeLanguage }): boolean => getLanguageFamily(language) === "cosmic";
 
 /** What shows that a text is written for Kingdee: its packages, or in Python also `this.View` and an event's `def`. */
 const MARKS: Record<CodeLanguage, RegExp> = {
@@ -45,6 +45,6 @@ const IRONPYTHON = /^import clr\b|^def [a-z]+[A-Z]\w+ ?\(e\)/m;
  */
 export function isPluginCode(language: CodeLanguage, text: string, family: Family | undefined): boolean {
   if (hasKingdeeMarks(language, text)) return true;
-  if (language === "kingscript" || getFamily(language) !== family) return false;
+  if (language === "kingscript" || getLanguageFamily(language) !== family) return false;
   return language !== "python" || IRONPYTHON.test(text);
 }

@@ -9,7 +9,7 @@ import { openLookup } from "../metadata/lookup.ts";
 import { LANGUAGES as SDK_LANGUAGES } from "../sdk/declaration.ts";
 import type { ProgressContext } from "../sdk/files.ts";
 import { openDeclarations, openSdk } from "../sdk/lookup.ts";
-import { type CodeLanguage, getFamily } from "./languages.ts";
+import { type CodeLanguage, getLanguageFamily } from "./languages.ts";
 import { m } from "./messages.ts";
 import { openConstants } from "./platform/constants.ts";
 import { createFormFinder } from "./platform/forms.ts";
@@ -64,7 +64,10 @@ async function openRuleSet(
 
   const needs = {
     sdk: { isMet: sdk !== undefined, problem },
-    metadata: { isMet: metadata !== undefined, problem: metadata ? undefined : m.noMetadata[getFamily(language)] },
+    metadata: {
+      isMet: metadata !== undefined,
+      problem: metadata ? undefined : m.noMetadata[getLanguageFamily(language)],
+    },
   };
   const rules: CheckRule[] = [];
   const unchecked: UncheckedRule[] = [];
@@ -95,7 +98,7 @@ async function openMetadata(
   if (form && !lookup.form(form)) throw new Failure("not_found", m.unknownForm(form));
   if (lookup.search("", 1).length === 0) return undefined;
 
-  const family = getFamily(language);
+  const family = getLanguageFamily(language);
   const schema = await (await import("../tables/schema.ts")).openSchema(project, family);
   if (schema) opened.push(schema);
 
@@ -118,7 +121,7 @@ async function openProjectSdk(
   const { sdk, problems } =
     language === "kingscript"
       ? await openDeclarations(project, { signal, progress })
-      : await openSdk(project, SDK_LANGUAGES[getFamily(language)], { signal, progress });
+      : await openSdk(project, SDK_LANGUAGES[getLanguageFamily(language)], { signal, progress });
   const firstProblem = problems[0]?.message;
   if (!sdk) return { problem: joinPhrases([m.noSdk[language], firstProblem], " ") };
 

@@ -13,7 +13,7 @@ import {
   type CodeLanguage,
   detectCodeLanguage,
   EXTENSIONS,
-  getFamily,
+  getLanguageFamily,
   hasKingdeeMarks,
   isPluginCode,
   MAX_SOURCE_BYTES,
@@ -68,7 +68,7 @@ async function listSourceFiles(
 function isOtherCode(language: CodeLanguage, text: string): boolean {
   const isGenerated = /<auto-?generated/.test(text.slice(0, 500));
   if (isGenerated) return !hasKingdeeMarks(language, text);
-  return !isPluginCode(language, text, getFamily(language));
+  return !isPluginCode(language, text, getLanguageFamily(language));
 }
 
 export async function createSnippetJob(

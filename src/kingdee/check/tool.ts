@@ -1,8 +1,8 @@
 import { Failure } from "../../core/failure.ts";
 import type { Evidence } from "../../core/profile.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
-import { type FindingsReport, passes } from "../findings/report.ts";
-import { findingsResult } from "../findings/result.ts";
+import { type FindingsReport, isPassing } from "../findings/report.ts";
+import { toFindingsResult } from "../findings/result.ts";
 import { describeGaps, describeReport } from "../findings/text.ts";
 import type { KingdeeContext } from "../module.ts";
 import { FORM } from "../profile/labels.ts";
@@ -31,7 +31,7 @@ export async function runCheck(args: CheckArguments, context: KingdeeContext, ca
   });
   // In one file or one change every finding is worth a line. In a whole project the minor ones would bury the rest.
   const report = { ...checked, foldsMinor: jobs.length > 1 && !onlyChanges && !args.all };
-  const result = findingsResult(report, { format, origin: call.origin, language: context.project.language });
+  const result = toFindingsResult(report, { format, origin: call.origin, language: context.project.language });
   return code === undefined ? { ...result, evidence: createEvidence(report, path ?? ".") } : result;
 }
 
@@ -40,7 +40,7 @@ const createEvidence = (report: FindingsReport, path: string): Evidence => ({
   kind: "check",
   file: "check.md",
   content: describeReport(report, MAX_IN_EVIDENCE),
-  passed: passes(report),
+  passed: isPassing(report),
   subjects: [path],
   inputs: [],
   unchecked: describeGaps(report, MAX_IN_EVIDENCE),

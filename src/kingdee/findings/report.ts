@@ -37,7 +37,7 @@ export interface FindingsReport {
 export const SEVERITIES = ["error", "warning", "note"] as const;
 
 /** A report passes if it has no error and every file could be checked. */
-export const passes = ({ findings, unchecked = [] }: FindingsReport): boolean =>
+export const isPassing = ({ findings, unchecked = [] }: FindingsReport): boolean =>
   unchecked.length === 0 && findings.every(({ severity }) => severity !== "error");
 
 type Place = Pick<CheckFinding, "path" | "line" | "column">;

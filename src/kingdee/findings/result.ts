@@ -2,14 +2,14 @@ import { type Language, localize } from "../../core/language.ts";
 import { toSarif } from "../../core/sarif.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
 import type { ReportFormat } from "./format.ts";
-import { byPlace, type FindingsReport, passes } from "./report.ts";
-import { describeReport, summarise } from "./text.ts";
+import { byPlace, type FindingsReport, isPassing } from "./report.ts";
+import { describeReport, summariseReport } from "./text.ts";
 
 /** A legacy project has thousands of findings; a model gets the gravest. */
 const MAX_FOR_A_MODEL = 40;
 
 /** A report as a tool's result. It fails on an error or an unchecked file. A model always gets bounded text. */
-export function findingsResult(
+export function toFindingsResult(
   report: FindingsReport,
   { format = "text", origin, language }: { format?: ReportFormat; origin: Caller["origin"]; language: Language },
 ): ToolResult {
@@ -18,9 +18,9 @@ export function findingsResult(
   const describeForPerson = () => (format === "text" ? describeReport(sorted) : JSON.stringify(data, undefined, 2));
   return {
     text: origin === "model" ? describeReport(sorted, MAX_FOR_A_MODEL) : describeForPerson(),
-    summary: summarise(report),
+    summary: summariseReport(report),
     data,
-    failed: !passes(report),
+    failed: !isPassing(report),
   };
 }
 

@@ -13,7 +13,7 @@ export function describeReport(report: FindingsReport, most = Number.POSITIVE_IN
     listed.length > 0 && describeFindings(listed, most),
     folded.length > 0 && m.folded(folded.length, countByRule(folded)),
     ...describeGaps(report, most),
-    summarise(report),
+    summariseReport(report),
   ]);
 }
 
@@ -57,7 +57,7 @@ export function describeFindings(findings: readonly CheckFinding[], most = Numbe
 
 const formatPlace = ({ path, line, column }: CheckFinding) => `${path}:${line}:${column}`;
 
-export function summarise({
+export function summariseReport({
   checked,
   findings,
   unchecked = [],

@@ -20,7 +20,7 @@ const MAX_FILES = 100_000;
 const CLUTTER = /(?:^|\/)(?:node_modules\/|~\$|\._)/;
 
 /** The file that was named, or a folder's files with these endings. Links, secrets files and denied files in it are left out. */
-export async function filesAt(
+export async function listInputFiles(
   project: Pick<Project, "dir" | "setup">,
   givenPath: string,
   options: { signal: AbortSignal; extensions: string[]; ignored?: boolean },

@@ -3,11 +3,11 @@ import { MAX_FILE_BYTES, readText } from "../../core/text.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import type { CheckFinding } from "../findings/finding.ts";
 import type { ReportFormat } from "../findings/format.ts";
-import { type FindingsReport, passes, type UncheckedFile, type UncheckedRule } from "../findings/report.ts";
-import { findingsResult } from "../findings/result.ts";
+import { type FindingsReport, isPassing, type UncheckedFile, type UncheckedRule } from "../findings/report.ts";
+import { toFindingsResult } from "../findings/result.ts";
 import { describeReport } from "../findings/text.ts";
 import { readEach } from "../inputs/each.ts";
-import { filesAt, type InputFile } from "../inputs/files.ts";
+import { type InputFile, listInputFiles } from "../inputs/files.ts";
 import type { KingdeeContext } from "../module.ts";
 import type { Product } from "../product.ts";
 import { openSchema } from "../tables/schema.ts";
@@ -30,7 +30,7 @@ export async function lintPath(
   { path, product, format, dryRun }: Arguments,
   { signal, origin }: ToolContext,
 ): Promise<ToolResult> {
-  const { folder, files } = await filesAt(project, path, { signal, extensions: SCRIPT_ENDINGS });
+  const { folder, files } = await listInputFiles(project, path, { signal, extensions: SCRIPT_ENDINGS });
   if (!files.length) throw new Failure("not_found", m.noScripts(path));
   if (dryRun) return { text: m.wouldLint(files.map(({ label }) => label)) };
 
@@ -63,12 +63,12 @@ export async function lintPath(
     reasons,
   };
   return {
-    ...findingsResult(report, { format, origin, language: project.language }),
+    ...toFindingsResult(report, { format, origin, language: project.language }),
     evidence: {
       kind: "ksql-lint",
       file: "ksql-lint.txt",
       content: describeReport(report),
-      passed: passes(report),
+      passed: isPassing(report),
       subjects: files.map(({ label }) => label),
       // The script is what is judged, not what the judgement rests on: it counts though the model wrote it.
       inputs: [],

@@ -4,7 +4,7 @@ import type { ProjectFolders } from "../../core/project-folders.ts";
 import { decodeText, readBytes } from "../../core/text.ts";
 import type { UncheckedFile } from "../findings/report.ts";
 import { readEach } from "../inputs/each.ts";
-import { filesAt, type InputFile } from "../inputs/files.ts";
+import { type InputFile, listInputFiles } from "../inputs/files.ts";
 import { readDelimited, readWorkbook } from "../inputs/sheets.ts";
 import { isZip } from "../inputs/zip.ts";
 import type { Family } from "../product.ts";
@@ -25,7 +25,7 @@ export async function importTables(
   family: Family | undefined,
   signal: AbortSignal,
 ): Promise<{ tables: TableDescription[]; unread: UncheckedFile[] }> {
-  const { folder, files } = await filesAt(folders, spelt, { signal, extensions: EXTENSIONS, ignored: true });
+  const { folder, files } = await listInputFiles(folders, spelt, { signal, extensions: EXTENSIONS, ignored: true });
   const found: TableDescription[][] = [];
   const read = async (file: InputFile) => void found.push(await readTables(file, family));
   // In a folder, a file that is refused is listed and the others are imported. One file alone fails the call.

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { localize, say } from "../../../src/core/language.ts";
 import type { CheckFinding } from "../../../src/kingdee/findings/finding.ts";
-import { findingsResult } from "../../../src/kingdee/findings/result.ts";
+import { toFindingsResult } from "../../../src/kingdee/findings/result.ts";
 
 const finding = (more: Partial<CheckFinding> = {}): CheckFinding => ({
   rule: "select-star",
@@ -17,7 +17,7 @@ const user = { origin: "user", language: "en" } as const;
 const report = (findings: CheckFinding[], more = {}) => ({ tool: "kd_check", checked: 1, findings, ...more });
 
 test("text lists findings in order of place, and each fix once", () => {
-  const { text, failed } = findingsResult(report([finding({ line: 9 }), finding()]), user);
+  const { text, failed } = toFindingsResult(report([finding({ line: 9 }), finding()]), user);
   expect(localize(text, "en").split("\n")).toEqual([
     "源码/A b.java:3:5: error select-star: Selects every column",
     "源码/A b.java:9:5: error select-star: Selects every column",
@@ -30,8 +30,11 @@ test("text lists findings in order of place, and each fix once", () => {
 
 test("warnings pass, but a file that was not checked does not", () => {
   const warned = [finding({ severity: "warning" })];
-  expect(findingsResult(report(warned), user).failed).toBe(false);
-  const { failed, text, data } = findingsResult(report([], { unchecked: [{ path: "B.cs", reason: "broken" }] }), user);
+  expect(toFindingsResult(report(warned), user).failed).toBe(false);
+  const { failed, text, data } = toFindingsResult(
+    report([], { unchecked: [{ path: "B.cs", reason: "broken" }] }),
+    user,
+  );
   expect(failed).toBe(true);
   expect(localize(text, "en")).toContain("B.cs: not checked: broken");
   expect(data).toMatchObject({ findings: [], unchecked: [{ path: "B.cs", reason: "broken" }] });
@@ -39,7 +42,7 @@ test("warnings pass, but a file that was not checked does not", () => {
 
 test("a model gets bounded text with the errors kept, whatever format it asks for", () => {
   const notes = Array.from({ length: 500 }, (_, line) => finding({ severity: "note", line }));
-  const { text } = findingsResult(report([...notes, finding({ line: 999 })]), {
+  const { text } = toFindingsResult(report([...notes, finding({ line: 999 })]), {
     ...user,
     origin: "model",
     format: "sarif",
@@ -49,13 +52,13 @@ test("a model gets bounded text with the errors kept, whatever format it asks fo
 });
 
 test("SARIF gives a file outside the project by its URL", () => {
-  const { data } = findingsResult(report([finding({ path: "/other/a b.sql" })]), { ...user, format: "sarif" });
+  const { data } = toFindingsResult(report([finding({ path: "/other/a b.sql" })]), { ...user, format: "sarif" });
   expect(JSON.stringify(data)).toContain('"artifactLocation":{"uri":"file:///other/a%20b.sql"}');
 });
 
 test("SARIF has encoded paths, and says where the run was incomplete", () => {
   const incomplete = report([finding()], { unchecked: [{ path: "B.cs", reason: "no {0}" }] });
-  const { text } = findingsResult(incomplete, { ...user, format: "sarif", language: "zh" });
+  const { text } = toFindingsResult(incomplete, { ...user, format: "sarif", language: "zh" });
   const { version, runs } = JSON.parse(localize(text, "zh"));
   expect(version).toBe("2.1.0");
   expect(runs[0].invocations[0].executionSuccessful).toBe(false);

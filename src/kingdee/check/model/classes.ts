@@ -43,7 +43,7 @@ export const getEnclosingClass = (node: Node): Node => node.closest("class") ?? 
 export const getEnclosingBody = (node: Node): Node => node.closest("method") ?? node.file.root;
 
 /** A type's name without its package, type arguments and array brackets. */
-export const toSimpleName = (type: string): string => getLastSegment(type.replace(/\s*[<[?][\s\S]*/, ""));
+export const simplifyTypeName = (type: string): string => getLastSegment(type.replace(/\s*[<[?][\s\S]*/, ""));
 
 /** The simple names of what a class extends and implements, with those of its ancestors in this file. */
 export function listSupertypes(type: Node): string[] {
@@ -55,7 +55,7 @@ export function listSupertypes(type: Node): string[] {
 }
 
 const listDirectSupertypes = (type: Node | undefined) =>
-  type?.as("class")?.supers.map(({ text }) => toSimpleName(text)) ?? [];
+  type?.as("class")?.supers.map(({ text }) => simplifyTypeName(text)) ?? [];
 
 /** The class of this file that has a name. */
 export const findClass = (file: SourceFile, name: string): Node | undefined => findNodes(file, "class", name)[0];

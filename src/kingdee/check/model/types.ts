@@ -1,6 +1,6 @@
 // The types of values as the code itself shows them, with no SDK. ../platform/sdk-types.ts goes further with one.
 import type { MethodCall } from "./calls.ts";
-import { findClass, findMethods, toSimpleName } from "./classes.ts";
+import { findClass, findMethods, simplifyTypeName } from "./classes.ts";
 import { findImports, resolveImport } from "./imports.ts";
 import type { Node, SourceFile } from "./tree.ts";
 import { traceOrigins } from "./values.ts";
@@ -50,7 +50,7 @@ export function getTypeInPackages(packages: RegExp, value: Node | undefined): st
   if (!value || !written) return undefined;
   const full = qualifyTypeName(value.file, written);
   const isForeign = full.includes(".") ? !packages.test(full) : findClass(value.file, full);
-  return isForeign ? undefined : toSimpleName(full);
+  return isForeign ? undefined : simplifyTypeName(full);
 }
 
 // Code inside a Kingdee namespace may leave out the first segment.

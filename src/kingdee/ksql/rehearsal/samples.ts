@@ -4,7 +4,7 @@ import { basename, extname } from "node:path";
 import { Failure } from "../../../core/failure.ts";
 import type { Project } from "../../../core/project.ts";
 import { decodeText, readBytes } from "../../../core/text.ts";
-import { filesAt, type InputFile } from "../../inputs/files.ts";
+import { type InputFile, listInputFiles } from "../../inputs/files.ts";
 import { readDelimited, readWorkbook, type Sheet } from "../../inputs/sheets.ts";
 import { isZip } from "../../inputs/zip.ts";
 import type { Family } from "../../product.ts";
@@ -40,7 +40,7 @@ export async function loadSamples(
   scripts: readonly string[],
   signal: AbortSignal,
 ): Promise<Samples> {
-  const { files } = await filesAt(project, path, { signal, extensions: EXTENSIONS, ignored: true });
+  const { files } = await listInputFiles(project, path, { signal, extensions: EXTENSIONS, ignored: true });
   if (files.length === 0) throw new Failure("not_found", m.noSamples(path));
   const sheets = await readSheets(files, project);
   const usage = findUsage(scripts.flatMap((text) => parseScript(text).statements));

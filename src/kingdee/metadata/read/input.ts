@@ -3,7 +3,7 @@ import type { Project } from "../../../core/project.ts";
 import { decodeText, MAX_FILE_BYTES, readBytes } from "../../../core/text.ts";
 import type { UncheckedFile } from "../../findings/report.ts";
 import { readEach } from "../../inputs/each.ts";
-import { filesAt, type InputFile, readFileStamp } from "../../inputs/files.ts";
+import { type InputFile, listInputFiles, readFileStamp } from "../../inputs/files.ts";
 import { parseEditedJson } from "../../inputs/json.ts";
 import { readDelimited } from "../../inputs/sheets.ts";
 import { isZip, listZip, MAX_ZIP_BYTES } from "../../inputs/zip.ts";
@@ -22,7 +22,7 @@ export async function readMetadata(
   signal: AbortSignal,
 ): Promise<{ designs: Design[]; unread: UncheckedFile[]; stamps: Map<string, string>; folder?: string }> {
   const extensions = [...EXTENSIONS, ".zip"];
-  const { folder, files } = await filesAt(project, spelt, { signal, extensions, ignored: true });
+  const { folder, files } = await listInputFiles(project, spelt, { signal, extensions, ignored: true });
   const found: Design[][] = [];
   const stamps = new Map<string, string>();
   // A design's strings are slices of its file, and without a copy would keep all of that in memory.

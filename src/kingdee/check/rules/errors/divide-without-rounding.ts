@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, findCalls } from "../../model/calls.ts";
-import { toSimpleName } from "../../model/classes.ts";
+import { simplifyTypeName } from "../../model/classes.ts";
 import { readConstantString } from "../../model/strings.ts";
 import type { Node } from "../../model/tree.ts";
 import { getWrittenType } from "../../model/types.ts";
@@ -42,7 +42,7 @@ const price = amount.divide(qty, 6, RoundingMode.HALF_UP);`,
 };
 
 const isDecimal = (value: Node) =>
-  toSimpleName(getWrittenType(value) ?? (/BigInteger/.test(value.text) ? "" : "BigDecimal")) === "BigDecimal";
+  simplifyTypeName(getWrittenType(value) ?? (/BigInteger/.test(value.text) ? "" : "BigDecimal")) === "BigDecimal";
 
 /** Dividing by 100, or by any other product of twos and fives, is always exact. */
 const dividesExactly = (divisor: Node) =>

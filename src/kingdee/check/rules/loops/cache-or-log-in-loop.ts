@@ -1,6 +1,6 @@
 import { say } from "../../../../core/language.ts";
 import { asCall, getValueName, type MethodCall } from "../../model/calls.ts";
-import { toSimpleName } from "../../model/classes.ts";
+import { simplifyTypeName } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
 import { getWrittenType } from "../../model/types.ts";
 import { toCallHit } from "../../platform/references.ts";
@@ -41,7 +41,7 @@ getPageCache().put(flags);`,
 };
 
 const isLogger = (value: Node | undefined) =>
-  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(toSimpleName(getWrittenType(value) ?? getValueName(value)));
+  value !== undefined && /^(?:\w*log|\w*logger)$/i.test(simplifyTypeName(getWrittenType(value) ?? getValueName(value)));
 
 /** Whether a call goes to a cache in another process. */
 function isRemote({ name, receiver }: MethodCall): boolean {
