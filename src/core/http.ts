@@ -93,8 +93,18 @@ function toHeaderRecord(headers: RequestInit["headers"] = {}): Record<string, st
 export const getBodyStream = (response: Response): Readable =>
   (response.body as unknown as { readable: Readable }).readable;
 
+const STATUSES_WITHOUT_BODY = [204, 205, 304];
+
+export const hasBody = ({ status, headers }: Response): boolean =>
+  !STATUSES_WITHOUT_BODY.includes(status) && headers.get("content-length") !== "0";
+
 /** The whole body after decompression, or undefined as soon as it exceeds `maxBytes`. */
 export async function readBody(response: Response, maxBytes: number): Promise<Buffer | undefined> {
+  // Some servers label even an empty body as gzip, and unpacking it would fail.
+  if (!hasBody(response)) {
+    discardBody(response);
+    return Buffer.alloc(0);
+  }
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of getBodyStream(response)) {

@@ -1,5 +1,6 @@
 // Connections through a proxy, for http.ts. This file is loaded only where a proxy is set.
 import type { Agent, ClientRequest } from "node:http";
+import type { Socket } from "node:net";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
@@ -34,14 +35,33 @@ function parseProxy(address: string): URL {
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
 function createAgent(proxy: URL, protocol: string, connectTimeoutMs: number): Agent {
-  if (proxy.protocol.startsWith("socks")) {
-    // With the "h", the proxy resolves names. This machine often cannot.
-    proxy.protocol = "socks5h:";
-    return new SocksProxyAgent(proxy, { keepAlive: true, timeout: connectTimeoutMs });
-  }
+  if (proxy.protocol.startsWith("socks")) return createSocksAgent(proxy, connectTimeoutMs);
   // Corporate proxies commonly refuse a tunnel to any port but 443, so plain HTTP is forwarded instead.
   const agent = protocol === "https:" ? new HttpsProxyAgent(proxy, KEEP_ALIVE) : new HttpProxyAgent(proxy, KEEP_ALIVE);
   return reportProxyFaults(agent, connectTimeoutMs);
+}
+
+function createSocksAgent(proxy: URL, connectTimeoutMs: number): Agent {
+  // With the "h", the proxy resolves names. This machine often cannot.
+  proxy.protocol = "socks5h:";
+  const agent = new SocksProxyAgent(proxy, KEEP_ALIVE);
+  agent.timeout = connectTimeoutMs;
+
+  const connect = agent.connect.bind(agent);
+  agent.connect = async (request, options) => {
+    let tunnel: Socket | undefined;
+    request.once("proxy", ({ socket }) => {
+      tunnel = socket;
+    });
+    // The library's errors have no code, only words such as "Socks5 Authentication failed".
+    const socket = await connect(request, options).catch(({ message }: Error) => {
+      throw createError(/timed out/.test(message) ? "CONNECT_TIMEOUT" : `proxy ${message}`);
+    });
+    // The agent would also close an open tunnel after that much silence, while a model is still thinking.
+    tunnel?.removeAllListeners("timeout");
+    return socket;
+  };
+  return agent;
 }
 
 /**

@@ -1,7 +1,15 @@
 // The `fetch` for a remote MCP server and for the login service that it names.
 import { Readable } from "node:stream";
 import { Failure } from "../core/failure.ts";
-import { createFetch, discardBody, type Fetch, getBodyStream, type ResolveName, readRedirect } from "../core/http.ts";
+import {
+  createFetch,
+  discardBody,
+  type Fetch,
+  getBodyStream,
+  hasBody,
+  type ResolveName,
+  readRedirect,
+} from "../core/http.ts";
 import type { Project } from "../core/project.ts";
 import { readProxies } from "../core/proxies.ts";
 import { isPrivateHost, isPublicAddress } from "../workspace/web/address.ts";
@@ -11,7 +19,6 @@ import { m } from "./messages.ts";
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
-const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
 /**
  * The settings' headers go to the server alone, and a public server cannot send kcode to a private address.
@@ -23,7 +30,7 @@ export function createServerFetch(config: RemoteConfig, project: Project, resolv
 
   async function request(target: URL, init: RequestInit, redirects: number): Promise<Response> {
     const givenHeaders = new Headers(init.headers);
-    const headers = new Headers(target.host === server.host ? config.headers : {});
+    const headers = new Headers(mayGetHeaders(target, server) ? config.headers : {});
     for (const [name, value] of givenHeaders) headers.set(name, value);
     const response = await send(target, { ...init, headers });
 
@@ -40,6 +47,12 @@ export function createServerFetch(config: RemoteConfig, project: Project, resolv
   }
 
   return (target, init = {}) => request(new URL(target), init, 0);
+}
+
+/** Behind a reverse proxy, an https server often names itself as http. Its headers would then travel unencrypted. */
+function mayGetHeaders(target: URL, server: URL): boolean {
+  const losesEncryption = server.protocol === "https:" && target.protocol !== "https:";
+  return target.host === server.host && !losesEncryption;
 }
 
 /**
@@ -81,8 +94,7 @@ function guardAddresses({ name, url }: RemoteConfig, { env }: Project, resolve: 
 function toStandardResponse(response: Response): Response {
   const { status, statusText, headers } = response;
   const init = { status, statusText, headers: [...headers] };
-  const isEmpty = STATUSES_WITHOUT_BODY.includes(status) || headers.get("content-length") === "0";
-  if (!isEmpty) return new Response(Readable.toWeb(getBodyStream(response)), init);
+  if (hasBody(response)) return new Response(Readable.toWeb(getBodyStream(response)), init);
   discardBody(response);
   return new Response(null, init);
 }

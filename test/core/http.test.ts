@@ -6,6 +6,7 @@ import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createFetch, readBody, readRedirect } from "../../src/core/http.ts";
 import { chooseProxy, readProxies } from "../../src/core/proxies.ts";
+import { findProxyAgent } from "../../src/core/proxy-agents.ts";
 
 /** Starts a server on loopback, and gives its host and port. */
 async function listen(server) {
@@ -68,6 +69,12 @@ test.each([
   );
   const read = async (maxBytes) => readBody(await fetchWith()(`http://${host}`), maxBytes);
   expect([String(await read(6000)), await read(5999)]).toEqual([body, undefined]);
+});
+
+test.each([200, 204])("an empty answer with status %i is read, though it is labelled as gzip", async (status) => {
+  const headers = { "content-encoding": "gzip", "content-length": 0 };
+  const host = await listen(createServer((_, response) => response.writeHead(status, headers).end()));
+  expect(await readBody(await fetchWith()(`http://${host}`), 100)).toHaveLength(0);
 });
 
 test("a redirect is handed to the caller, and a file is never read", async () => {
@@ -135,17 +142,38 @@ test("a silent proxy delays no abort, and is given up in the end", async () => {
   await expect(waiting).rejects.toMatchObject({ code: "CONNECT_TIMEOUT" });
 });
 
-test("a SOCKS proxy is given the name to resolve", async () => {
-  const site = new URL(`http://${await listen(createServer((_, response) => response.end("inside")))}`);
-  const names = [];
+/** A SOCKS proxy that leads to `site` whatever it is asked for, and notes the names. */
+async function listenAsSocks(site, names = []) {
+  const { hostname, port } = new URL(`http://${await listen(site)}`);
   const socks = createTcpServer(async (socket) => {
     await once(socket, "data");
     socket.write(Buffer.from([5, 0]));
     const [request] = await once(socket, "data");
     names.push(request.subarray(5, -2).toString());
     socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
-    socket.pipe(connect(Number(site.port), site.hostname).on("error", () => {})).pipe(socket);
+    socket.pipe(connect(Number(port), hostname).on("error", () => {})).pipe(socket);
   });
-  const response = await fetchWith({ HTTP_PROXY: `socks5://${await listen(socks)}` })("http://llm.example.test/");
+  return `socks5://${await listen(socks)}`;
+}
+
+test("a SOCKS proxy is given the name to resolve", async () => {
+  const names = [];
+  const site = createServer((_, response) => response.end("inside"));
+  const response = await fetchWith({ HTTP_PROXY: await listenAsSocks(site, names) })("http://llm.example.test/");
   expect([await response.text(), names]).toEqual(["inside", ["llm.example.test"]]);
+});
+
+test("a server behind a SOCKS proxy may be silent for longer than it may take to connect", async () => {
+  const site = createServer((_, response) => setTimeout(() => response.end("late"), 4500));
+  const HTTP_PROXY = await listenAsSocks(site);
+  const url = new URL("http://llm.example.test/");
+  // The agent is kept, so the request gets this one with its short limit.
+  findProxyAgent(HTTP_PROXY, url, 2000);
+  expect(await (await fetchWith({ HTTP_PROXY })(url)).text()).toBe("late");
+});
+
+test("a SOCKS proxy's refusal is named as the proxy's", async () => {
+  const socks = createTcpServer((socket) => socket.once("data", () => socket.write(Buffer.from([5, 255]))));
+  const sending = fetchWith({ HTTP_PROXY: `socks5://${await listen(socks)}` })("http://llm.example.test/");
+  await expect(sending).rejects.toMatchObject({ code: expect.stringMatching(/^proxy .*authentication/) });
 });

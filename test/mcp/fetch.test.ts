@@ -46,3 +46,12 @@ test("a company's server under a public-looking name may lead to its private log
     expect(await (await send(inside.at(name))).text()).toBe("inside");
   }
 });
+
+test("the headers of an https server are not sent to its http address", async () => {
+  const url = await listen(async ({ headers }) => new Response(headers.get("x-key") ?? "no key"));
+  async function askAs(server) {
+    const send = createServerFetch({ name: "wiki", url: server, headers: { "x-key": "key" } }, { env: {} });
+    return (await send(url)).text();
+  }
+  expect([await askAs(url), await askAs(url.replace("http:", "https:"))]).toEqual(["key", "no key"]);
+});
