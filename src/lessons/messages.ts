@@ -93,7 +93,7 @@ export const m = {
       const names = t(nameFields(fields));
       return t(
         say(
-          `${names}中有像密码或密钥的内容，会以遮盖后的形式保存。`,
+          `${names}中有像密码或密钥的内容，会以遮蔽后的形式保存。`,
           `What looks like a secret in the ${names} is stored as a mask.`,
         ),
       );
@@ -109,12 +109,12 @@ export const m = {
     ),
   endpointFailed: (host: string, code: string) =>
     say(
-      `经验接口 ${host} 请求失败（${code}）。请检查地址和服务。`,
+      `知识服务 ${host} 请求失败（${code}）。请检查地址和服务。`,
       `The lesson endpoint at ${host} failed (${code}). Check the address and the service.`,
     ),
   endpointAnswer: (host: string) =>
     say(
-      `经验接口 ${host} 的回答无法使用，应为不超过 2 MB 的 {"lessons": [{"title", "problem", "fix"}]}。`,
+      `知识服务 ${host} 的回答无法使用，应为不超过 2 MB 的 {"lessons": [{"title", "problem", "fix"}]}。`,
       `The lesson endpoint at ${host} gave an unusable answer. It should be {"lessons": [{"title", "problem", "fix"}]}, of at most 2 MB.`,
     ),
   waiting: (count: number, why: Phrase) =>

@@ -118,7 +118,7 @@ export const m = {
   ),
   preservedWithFaults: (count: number) =>
     say(
-      `旧测试在新代码上通过，并发现了植入在 ${count} 行改动中的缺陷。`,
+      `旧测试在新代码上通过，检查也发现了植入在 ${count} 行改动中的缺陷。`,
       `The old tests pass on the new code, and the check noticed faults planted in ${changedLines(count)}.`,
     ),
   preservedWithoutFaults: say(

@@ -11,7 +11,7 @@ export const m = {
   returned: say("之前已解决的错误又出现了。", "An error that was solved earlier is back."),
   metBefore: (count: number) =>
     say(
-      `重复踩坑：以前的对话中有 ${count} 条相关提示。`,
+      `重复踩坑：以前的对话中有 ${count} 条相关建议。`,
       `A pitfall seen before, with advice from earlier conversations: ${count}.`,
     ),
   pitfall: (titles: string) => say(`重复踩坑，相关经验：${titles}`, `A pitfall seen before. Lesson: ${titles}`),
@@ -63,8 +63,8 @@ export const m = {
     "这需要旁路模型。请设置 KCODE_SIDE_MODEL 和 KCODE_SIDE_BASE_URL，或 supervisor.model 和 supervisor.baseUrl。",
     "This needs a side model. Set KCODE_SIDE_MODEL and KCODE_SIDE_BASE_URL, or supervisor.model and supervisor.baseUrl.",
   ),
-  nothingToReview: say("还没有可检查的对话，请先提问。", "There is nothing to review yet. Send a prompt first."),
-  reviewing: say("旁路模型正在检查…", "The side model is reviewing…"),
+  nothingToReview: say("还没有可复核的对话，请先提问。", "There is nothing to review yet. Send a prompt first."),
+  reviewing: say("旁路模型正在复核…", "The side model is reviewing…"),
   sideFailed: (reason: string) =>
     say(
       `旁路模型不可用（${reason}）。请检查 supervisor.model、supervisor.baseUrl 和 KCODE_SIDE_API_KEY。`,

@@ -51,7 +51,7 @@ export const m = {
     ),
   readInSameReply: (path: string) =>
     refusal(
-      `${path} 是在同一次回复中读取的，写这处修改时还没有看到它。请对照读到的内容，再次发送修改。`,
+      `${path} 是在同一次答复中读取的，写这处修改时还没有看到它。请对照读到的内容，再次发送修改。`,
       `${path} was read in this same reply, so the change was written without seeing it. Check it against that text, and send it again.`,
     ),
   staleRead: (path: string) =>
@@ -170,17 +170,17 @@ export const m = {
   anchorsReversed: (edit: number) =>
     refusal(`第 ${edit} 处修改的 to 在 from 之前，请对调。`, `In edit ${edit}, to comes before from. Swap them.`),
   maskCut: refusal(
-    "这处修改从掩码中间开始或结束。请包含整个掩码，或只修改它周围的文本。",
+    "这处修改从遮蔽标记中间开始或结束。请包含整个遮蔽标记，或只修改它周围的文本。",
     "This edit starts or ends inside a mask. Take in the whole mask, or edit the text around it.",
   ),
   maskUnknown: (mask: string) =>
     refusal(
-      `${mask} 不代表这个文件中的任何值。请重新读取文件，照抄带编号的掩码；其他文件中的值请让用户自己填写。`,
+      `${mask} 不代表这个文件中的任何值。请重新读取文件，照抄带编号的遮蔽标记；其他文件中的值请让用户自己填写。`,
       `${mask} stands for no value of this file. Read the file again and copy its masks with their numbers. A value from another file is for the user to fill in.`,
     ),
   wouldDestroy: (lines: string) =>
     refusal(
-      `这处修改会丢失被隐藏的值，只有用户才能删除它们。请原样保留这些掩码：
+      `这处修改会丢失被隐藏的值，只有用户才能删除它们。请原样保留这些遮蔽标记：
 ${lines}`,
       `This change would destroy hidden values, which only the user may give up. Keep these masks as they are:
 ${lines}`,

@@ -95,7 +95,7 @@ export const m = {
   instructionFiles: (names: string[]) =>
     say(`已加载的指令：${names.join("、")}`, `Instructions loaded: ${names.join(", ")}`),
   lastRequest: (tokens: number) =>
-    say(`最近一次请求的准入估算：${tokens}`, `The last request was admitted at ${tokens}.`),
+    say(`最近一次请求的估算大小：${tokens}`, `The last request was admitted at ${tokens}.`),
   compactAdvice: (due: boolean) =>
     due
       ? say(
@@ -123,13 +123,13 @@ export const m = {
   ),
   askRecovery: (retries: number) =>
     say(
-      `是否把对话保存在本机（密钥会遮蔽，可用 --continue 继续），并在限流或断线时自动重试（最多 ${retries} 次，可能再次计费）？`,
+      `是否把对话保留在本机（密钥会遮蔽，可用 --continue 继续），并在限流或断线时自动重试（最多 ${retries} 次，可能再次计费）？`,
       `Keep conversations on this computer (keys masked, for --continue), and retry after rate limits and broken connections (up to ${retries} times, which may be billed)?`,
     ),
   recoveryChoices: {
     both: say("两者都要", "Both"),
     retry: say("只自动重试", "Only retry"),
-    keep: say("只保存对话", "Only keep conversations"),
+    keep: say("只保留对话", "Only keep conversations"),
     neither: say("都不要", "Neither"),
   },
   askKey: (variable: string, optional: boolean) =>

@@ -18,7 +18,7 @@ export const m = {
   noSandbox: (obstacle: Phrase) =>
     joinPhrases([say("没有沙箱，每条命令都需要同意。", "There is none, so each command asks."), obstacle], " "),
   noGit: say(
-    "PATH 中没有 git。工作流不依赖它，但 /review 需要。",
+    "PATH 中没有 git。需求流程不依赖它，但 /review 需要。",
     "git is not on PATH. Runs work without it; /review needs it.",
   ),
   noTools: say(

@@ -8,7 +8,7 @@ export const m = {
     ),
   linksOut: (path: string) =>
     say(
-      `${path} 链接到项目之外或机密文件，已忽略。`,
+      `${path} 链接到项目之外或密钥文件，已忽略。`,
       `${path} links out of the project or to a secrets file, and was left out.`,
     ),
   outside: (path: string) =>
@@ -18,7 +18,7 @@ export const m = {
     ),
   withheld: (path: string) =>
     say(
-      `指令引用的 ${path} 是机密文件或被权限规则禁止读取，已忽略。`,
+      `指令引用的 ${path} 是密钥文件或被权限规则禁止读取，已忽略。`,
       `The instructions name ${path}, which holds secrets or is denied by a permission rule, and was left out.`,
     ),
   tooMuch: (path: string) =>

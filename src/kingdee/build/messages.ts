@@ -54,7 +54,7 @@ export const m = {
       `Skipped a doFirst or doLast block of ${task} that copies files or starts a program. If the build needs it, make it a Copy task, or an Exec task that declares its outputs.`,
     ),
   redirectedTask: (task: string, folder: string) =>
-    say(`${task} 的产物已改写到 build/libs，而不是 ${folder}。`, `${task} wrote to build/libs instead of ${folder}.`),
+    say(`${task} 的产物已改放到 build/libs，而不是 ${folder}。`, `${task} wrote to build/libs instead of ${folder}.`),
   pomDeploys: (place: string) =>
     say(
       `${place} 在测试结束前就可能写到项目之外，因此未构建。请把这一步绑定到 package 或更晚的阶段，或移入 profile。`,
@@ -196,7 +196,7 @@ export const m = {
   ),
   needsSdk: {
     java: say(
-      "构建需要 Cosmic SDK，但没有找到。请安装它，并设置 COSMIC_HOME 或 gradle.properties 中的 systemProp.cosmic_home。",
+      "构建需要苍穹 SDK，但没有找到。请安装它，并设置 COSMIC_HOME 或 gradle.properties 中的 systemProp.cosmic_home。",
       "The build needs the Cosmic SDK, which was not found. Install it, and set COSMIC_HOME or systemProp.cosmic_home in gradle.properties.",
     ),
     csharp: say(

@@ -17,7 +17,7 @@ const GAPS = {
     ),
   ancestorsMissing: (keys: string) =>
     say(
-      `${keys} 不在已知字段中，但可能继承自尚未导入的父表单。请用 kd_metadata_parse 导入父表单。`,
+      `${keys} 不在已知字段中，但可能继承自尚未导入的祖先表单。请用 kd_metadata_parse 导入祖先表单。`,
       `Not among the known fields, but perhaps inherited from a missing ancestor: ${keys}. Import the form's ancestors with kd_metadata_parse.`,
     ),
   propertiesUnknown: (names: string) =>

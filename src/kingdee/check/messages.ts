@@ -98,8 +98,8 @@ export const m = {
     composeText((t) => `${path}:${line}: ${rule}: ${t(message)}`),
   mendFile: say("修正该文件，使它可以被检查。", "Mend the file so that it can be checked."),
   moreErrors: (count: number) =>
-    say(`修改过的行上还有 ${count} 个错误。`, `The changed lines have ${count} more errors.`),
+    say(`改动的行上还有 ${count} 个错误。`, `The changed lines have ${count} more errors.`),
   seeAll: say("对修改过的文件运行 kd_check 查看全部。", "Run kd_check on the changed files to see them all."),
-  reportTitle: say("### 修改行的代码检查", "### Code check of the changed lines"),
+  reportTitle: say("### 改动行的代码检查", "### Code check of the changed lines"),
   suppressed: say("被注释忽略：", "Suppressed by a comment:"),
 };

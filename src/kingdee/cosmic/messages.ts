@@ -36,7 +36,7 @@ export const m = {
   order: (sources: BilingualText) => say(`元数据来源：${sources.zh}`, `Metadata comes from: ${sources.en}`),
   wouldCheck: (path: string) =>
     say(
-      `试运行。kd_cosmic_config 将检查 ${path}，不发送请求。`,
+      `预览。kd_cosmic_config 将检查 ${path}，不发送请求。`,
       `Dry run. kd_cosmic_config would check ${path}, and send nothing.`,
     ),
   cosmicOnly: say(

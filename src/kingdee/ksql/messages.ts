@@ -37,7 +37,7 @@ export const m = {
   noScripts: (path: string) =>
     say(`${path} 下没有 .sql 或 .ksql 文件，请检查路径。`, `${path} has no .sql or .ksql file. Check the path.`),
   wouldLint: (paths: readonly string[]) =>
-    say(`试运行。kd_ksql_lint 将检查：${paths.join(", ")}`, `Dry run. kd_ksql_lint would check: ${paths.join(", ")}`),
+    say(`预览。kd_ksql_lint 将检查：${paths.join(", ")}`, `Dry run. kd_ksql_lint would check: ${paths.join(", ")}`),
   hasErrors: (path: string, errors: number) =>
     say(`${path} 有 ${errors} 个 KSQL 错误：`, `${path} has ${errors} KSQL ${errors === 1 ? "error" : "errors"}:`),
   notText: (path: string) =>

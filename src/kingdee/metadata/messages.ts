@@ -3,9 +3,9 @@ import { composeText, type Phrase, say } from "../../core/language.ts";
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const CATALOGUE = {
-  stored: say("已存入项目目录库", "the project's catalogue is updated"),
-  unchanged: say("没有内容存入项目目录库", "nothing went into the project's catalogue"),
-  dryRun: say("试运行，未保存", "a dry run stores nothing"),
+  stored: say("已存入项目资料库", "the project's catalogue is updated"),
+  unchanged: say("没有内容存入项目资料库", "nothing went into the project's catalogue"),
+  dryRun: say("预览，未保存", "a dry run stores nothing"),
 };
 
 export const m = {
@@ -91,7 +91,7 @@ export const m = {
       `The model wrote ${paths.join(", ")}, so no check will rely on it. The user should export it from the system.`,
     ),
   keptEarlier: say(
-    "项目目录库里已有这个表单，来自另一份元数据，未被替换。如确需替换，请由用户执行这次解析。",
+    "项目资料库里已有这个表单，来自另一份元数据，未被替换。如确需替换，请由用户执行这次解析。",
     "The catalogue has this form from other metadata, and keeps that. To replace it, the user should make this call.",
   ),
   replaced: (formId: string, earlier: string, later: string) =>
@@ -124,7 +124,7 @@ export const m = {
     say(`正则表达式 ${pattern} 耗时过长，请简化。`, `The pattern ${pattern} takes too long. Simplify it.`),
   sourcesChanged: (paths: readonly string[]) =>
     say(
-      `${paths.join(", ")} 在解析之后已变化或被删除，不能作为证据。请用 kd_metadata_parse 重新解析它，或它所在的文件夹。`,
+      `${paths.join(", ")} 在解析之后已变化或被删除，不能作为证据。请用 kd_metadata_parse 重新解析它，或它所在的目录。`,
       `${paths.join(", ")} changed or went after it was parsed, so it is no evidence. Parse it, or its folder, again with kd_metadata_parse.`,
     ),
   registrationTitle: say(

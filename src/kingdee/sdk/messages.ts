@@ -32,7 +32,7 @@ export const m = {
   ),
   noSdk: {
     java: say(
-      "没有找到 Cosmic SDK 的 jar，也没有找到 script_modules 目录或压缩包。请设置环境变量 COSMIC_HOME、gradle.properties 中的 systemProp.cosmic_home 或设置项 kingdee.sdk，也可以传入 path=。",
+      "没有找到苍穹 SDK 的 jar，也没有找到 script_modules 目录或压缩包。请设置环境变量 COSMIC_HOME、gradle.properties 中的 systemProp.cosmic_home 或设置项 kingdee.sdk，也可以传入 path=。",
       "No Cosmic SDK jars were found, nor a script_modules folder or zip. Set COSMIC_HOME, systemProp.cosmic_home in gradle.properties or the kingdee.sdk setting, or pass path=.",
     ),
     csharp: say(

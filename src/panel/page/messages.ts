@@ -93,7 +93,7 @@ export const m = {
       "上面是对方的内容。请把要保留的部分并入你的文字，再次保存会替换它。",
       "That is their text. Take into yours what should stay: saving again replaces it.",
     ),
-    masks: say("可以改写这些内容，或再次保存以接受遮盖。", "Reword it, or save again to accept the mask."),
+    masks: say("可以改写这些内容，或再次保存以接受遮蔽。", "Reword it, or save again to accept the mask."),
   },
   editing: say("编辑经验", "Edit the lesson"),
   remove: say("删除", "Delete"),
@@ -103,7 +103,7 @@ export const m = {
   cancel: say("取消", "Cancel"),
   noRuns: say("这个项目还没有交付", "Nothing has been delivered in this project"),
   howToDeliver: say(
-    "用 /kd done 结束的任务会出现在这里。要看另一个项目，请在那里运行 kcode panel。",
+    "用 /kd done 结束的需求会出现在这里。要看另一个项目，请在那里运行 kcode panel。",
     "A run that you end with /kd done appears here. For another project's, run kcode panel there.",
   ),
   unreadable: say("无法读取", "Unreadable"),

@@ -61,7 +61,7 @@ export const m = {
     "The model wrote a tool call as plain text, so it was not run. Ask again; a server of your own needs its tool-call parser (vLLM: --enable-auto-tool-choice and --tool-call-parser; llama.cpp: --jinja).",
   ),
   reasoningShown: say(
-    "以上文字是模型的思考过程，不是回答。之后的思考不再显示；开启服务端的 reasoning parser 可以避免这种情况。",
+    "以上文字是模型的推理过程，不是回答。之后的推理不再显示；开启服务端的 reasoning parser 可以避免这种情况。",
     "The text so far was the model's reasoning, not its answer. Later reasoning is held back; turning on the server's reasoning parser avoids this.",
   ),
   summaryCut: say(

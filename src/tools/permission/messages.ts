@@ -55,7 +55,7 @@ export const m = {
     ),
   nobodyToAsk: (action: Phrase, flag: string | undefined) =>
     say(
-      `${localize(action, "zh")} 需要用户同意，但现在无人可问。请${flag ? `加上 --allow ${flag} 重新运行` : "在交互模式中确认"}。`,
+      `需要用户同意才能${localize(action, "zh")}，但现在无人可问。请${flag ? `加上 --allow ${flag} 重新运行` : "在交互模式中确认"}。`,
       `It takes the user's yes to ${localize(action, "en")}, and there is nobody to ask. The user can ${flag ? `run again with --allow ${flag}` : "confirm it interactively"}.`,
     ),
 

@@ -108,11 +108,11 @@ export const m = {
   },
   deliverUnproved: {
     value: "unproved",
-    label: say("不要证明，直接交付", "Deliver it without a proof"),
+    label: say("不经证明，直接交付", "Deliver it without a proof"),
     description: say("报告以“未证明”开头", 'The report opens with "Not proved"'),
   },
   whyUnproved: say(
-    "为什么不要证明就交付？原因会写入报告。",
+    "为什么不经证明就交付？原因会写入报告。",
     "Why is it delivered without a proof? The report will say so.",
   ),
   whatRisk: say(

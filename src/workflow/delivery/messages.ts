@@ -4,7 +4,7 @@ export const m = {
   title: (title: string) => say(`交付报告：${title}`, `Delivery report: ${title}`),
   check: (command: string) =>
     say(
-      `检查命令是 ${command}，由 kcode 对交付的这些文件运行。`,
+      `验证命令是 ${command}，由 kcode 对交付的这些文件运行。`,
       `The check is ${command}, which kcode ran on the files as delivered.`,
     ),
   usersWord: (words: string) => say(`用户的陈述：${words}`, `The user says: ${words}`),
@@ -65,7 +65,7 @@ export const m = {
   changes: { added: say("新增", "added"), changed: say("修改", "changed"), deleted: say("删除", "deleted") },
   noChanges: say("没有改动任何文件。", "No file was changed."),
   seeDiff: say(
-    "完整改动见 [changes.diff](changes.diff)。它是逐字节的原样内容，没有遮盖密码，转发前请留意。",
+    "完整改动见 [changes.diff](changes.diff)。它是逐字节的原样内容，没有遮蔽密码，转发前请留意。",
     "The whole change is in [changes.diff](changes.diff). That is exact, with no password masked, so take care where you send it.",
   ),
   approvedAt: (at: string, seen: boolean) =>
@@ -97,7 +97,7 @@ export const m = {
     if (result === 0 || result === true) return say("通过", "passed");
     return result ? say(`失败（退出码 ${result}）`, `failed (exit status ${result})`) : say("失败", "failed");
   },
-  ranBy: { kcode: "kcode", user: say("用户陈述", "the user's word") },
+  ranBy: { kcode: "kcode", user: say("用户自述", "the user's word") },
   waived: (reason: string) =>
     say(`用户决定在缺少产品证据的情况下继续：${reason}`, `The user went on without the product's evidence: ${reason}`),
   levels: { low: say("低风险", "Low"), medium: say("中等风险", "Medium"), high: say("高风险", "High") },

@@ -5,7 +5,7 @@ import { listBriefly, quoteIfSpaced } from "../run/format.ts";
 import type { RunQuestion, Verification } from "../run/record.ts";
 
 const DELIVER_UNPROVED = say(
-  "不要证明也可以交付：/kd done --unproved <原因>",
+  "不经证明也可以交付：/kd done --unproved <原因>",
   "To deliver it without a proof: /kd done --unproved <reason>",
 );
 

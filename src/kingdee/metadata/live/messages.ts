@@ -1,7 +1,7 @@
 import { composeText, type Phrase, say } from "../../../core/language.ts";
 
 export const m = {
-  wouldAsk: say("试运行。将依次查询，直到得到答复：", "Dry run. These would be asked in turn, until one answers:"),
+  wouldAsk: say("预览。将依次查询，直到得到答复：", "Dry run. These would be asked in turn, until one answers:"),
   nameForms: (most: number) =>
     say(
       `请在 form= 中给出 1 到 ${most} 个表单，用逗号分隔。`,
@@ -9,7 +9,7 @@ export const m = {
     ),
   catalogue: (sources: readonly string[]) => {
     const list = sources.length ? ` (${sources.join(", ")})` : "";
-    return say(`项目目录库${list}`, `the project's catalogue${list}`);
+    return say(`项目资料库${list}`, `the project's catalogue${list}`);
   },
   from: (source: Phrase) => composeText((t) => t(say(`来源：${t(source)}`, `Source: ${t(source)}`))),
   noSuchForm: (name: string) => say(`没有找到表单 ${name}。`, `No form ${name} was found.`),
