@@ -5,9 +5,9 @@ import { setMaxListeners } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import type { LookupFunction, Socket } from "node:net";
-import type { Readable } from "node:stream";
+import { finished, PassThrough, type Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { Request as ClientRequest, fetch as clientFetch } from "@whatwg-node/node-fetch";
+import { Request as ClientRequest, Response as ClientResponse, fetch as clientFetch } from "@whatwg-node/node-fetch";
 import { chooseProxy, type Proxies } from "./proxies.ts";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
@@ -20,6 +20,9 @@ const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Many servers close a connection after five idle seconds, so kcode gives it up before they do. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
+
+/** How long the end of a response is waited for, once its reader has had enough. */
+const DRAIN_MS = 1000;
 
 /** "deflate" is not asked for: older IIS servers send it in a form that the library cannot unpack. */
 const DEFAULT_HEADERS = { accept: "*/*", "accept-encoding": "gzip, br" };
@@ -118,6 +121,25 @@ export async function readBody(response: Response, maxBytes: number): Promise<Bu
 /** Frees the connection of a response that nobody will read. */
 export function discardBody(response: Response): void {
   getBodyStream(response).destroy();
+}
+
+/**
+ * The same response, for a reader that stops just before the end. The rest is then read and dropped, because a
+ * connection whose response was cut off cannot be used again, and a new one costs a TCP and a TLS handshake.
+ */
+export function drainAfterReading(response: Response): Response {
+  const source = getBodyStream(response);
+  const body = new PassThrough();
+  source.on("error", (error) => body.destroy(error)).pipe(body);
+
+  finished(body, () => {
+    if (source.destroyed) return;
+    const timer = setTimeout(() => source.destroy(), DRAIN_MS).unref();
+    source.once("close", () => clearTimeout(timer));
+    source.unpipe(body).resume();
+  });
+  const { status, headers } = response;
+  return new ClientResponse(body as never, { status, headers }) as unknown as Response;
 }
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];

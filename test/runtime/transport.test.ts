@@ -31,6 +31,35 @@ test("a gateway's compressed stream is read, and the next request takes the same
   expect([(await ask(endpoint)).text, (await ask(endpoint)).text, sockets.size]).toEqual(["你好", "你好", 1]);
 });
 
+test("a server that ends its response only after [DONE] has been read keeps its connection", async () => {
+  const responses = [];
+  const sockets = new Set();
+  const endpoint = await endpointAt(
+    createServer(({ socket }, response) => {
+      sockets.add(socket);
+      responses.push(response);
+      response.writeHead(200, STREAM).write(whole);
+    }),
+  );
+  for (let step = 0; step < 4; step++) {
+    expect((await ask(endpoint)).text).toBe("你好");
+    responses[step].end();
+    await once(responses[step], "close");
+  }
+  expect(sockets.size).toBe(1);
+});
+
+test("a response that never ends after [DONE] gives its answer, and is then hung up on", async () => {
+  let closed;
+  const endpoint = await endpointAt(
+    createServer(({ socket }, response) => {
+      closed = new Promise((resolve) => socket.once("close", () => resolve("closed")));
+      response.writeHead(200, STREAM).write(whole);
+    }),
+  );
+  expect([(await ask(endpoint)).text, await closed]).toEqual(["你好", "closed"]);
+});
+
 test.each([
   ["before it answers", (response) => response.destroy()],
   [

@@ -64,15 +64,16 @@ export async function sendAttempt(
   let isFromOllama = false;
   let mayLackParser = false;
   const signatures = createSignatureCollector();
-  const watchedFetch = createWatchedFetch(endpoint.proxies, wire, () => {
-    if (performance.now() - lastEventAt < MAX_KEEP_ALIVE_MS) silence.refresh();
-  });
 
   const abort = new AbortController();
   const stop = () => abort.abort();
   const silence = setTimeout(stop, endpoint.stallMs);
   signal.addEventListener("abort", stop);
   if (signal.aborted) stop();
+
+  function onBytes(): void {
+    if (performance.now() - lastEventAt < MAX_KEEP_ALIVE_MS) silence.refresh();
+  }
 
   const options = {
     apiKey: endpoint.key,
@@ -82,7 +83,7 @@ export async function sendAttempt(
     identity: IDENTITY,
     maxRetries: 0,
     signal: abort.signal,
-    fetch: watchedFetch,
+    fetch: createWatchedFetch(endpoint.proxies, { wire, signal: abort.signal, onBytes }),
     onPayload: (payload: unknown) => shapePayload(payload as Record<string, unknown>, model, messages),
     onProviderStreamEvent(chunk: unknown) {
       lastEventAt = performance.now();
