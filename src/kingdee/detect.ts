@@ -2,8 +2,15 @@ import { open, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Family } from "./product.ts";
 
-// The markers are ASCII, so they are found in UTF-8 and GBK alike without decoding.
-const MARKERS: { file: RegExp; text: RegExp; family: Family }[] = [
+/** A file with such a name and such text in its first bytes shows that the project is written for that family. */
+interface Marker {
+  file: RegExp;
+  text: RegExp;
+  family: Family;
+}
+
+// The texts are ASCII, so they are found in UTF-8 and GBK alike without decoding.
+const MARKERS: Marker[] = [
   { file: /^gradle\.properties$/, text: /systemProp\.(?:kddt_version|cosmic_home)/, family: "cosmic" },
   { file: /^cosmic\.json$/, text: /COSMIC_DEVELOPER_FLAG/, family: "cosmic" },
   { file: /^ok-cosmic\.json$/, text: /\{/, family: "cosmic" },
@@ -16,6 +23,7 @@ const MARKERS: { file: RegExp; text: RegExp; family: Family }[] = [
 ];
 
 const SKIPPED_FOLDER = /^(?:\..*|node_modules|bin|obj|build|dist|out|target|packages|vendor|venv|__pycache__)$/;
+
 // Every conversation pays for this, so it looks at a sample: a few files of each folder, nearest the root first.
 const MAX_FOLDERS = 300;
 const MAX_FILES = 60;
@@ -24,22 +32,27 @@ const HEAD_BYTES = 8192;
 
 /** Which of Kingdee's platforms a checkout is written for, if any. */
 export async function detectFamily(dir: string): Promise<Family | undefined> {
-  let folders = MAX_FOLDERS;
-  let files = MAX_FILES;
-  for (let level = [dir]; level.length && files > 0; ) {
-    folders -= level.length;
+  let foldersLeft = MAX_FOLDERS;
+  let filesLeft = MAX_FILES;
+  let level = [dir];
+
+  while (level.length > 0 && filesLeft > 0) {
     const listings = await Promise.all(level.map(listFolder));
-    const candidates = listings.flatMap((listing) => listing.candidates).slice(0, files);
-    files -= candidates.length;
-    const found = (await Promise.all(candidates.map(detectFileFamily))).find(Boolean);
+    const candidates = listings.flatMap((listing) => listing.candidates).slice(0, filesLeft);
+    foldersLeft -= level.length;
+    filesLeft -= candidates.length;
+
+    const families = await Promise.all(candidates.map(detectFileFamily));
+    const found = families.find(Boolean);
     if (found) return found;
-    // Half of what is left, so that a wide level does not hide the deep folders of a Java package.
-    level = listings.flatMap((listing) => listing.folders).slice(0, Math.ceil(folders / 2));
+
+    // A level may use half of what is left, so that a wide one does not hide the deep folders of a Java package.
+    level = listings.flatMap((listing) => listing.folders).slice(0, Math.ceil(foldersLeft / 2));
   }
   return undefined;
 }
 
-/** A folder or file that cannot be read shows nothing. */
+/** A folder that cannot be read is treated as empty. */
 async function listFolder(folder: string) {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   const files = entries.filter((entry) => entry.isFile());
@@ -56,7 +69,7 @@ async function listFolder(folder: string) {
   };
 }
 
-async function detectFileFamily({ path, marker }: { path: string; marker: (typeof MARKERS)[number] }) {
+async function detectFileFamily({ path, marker }: { path: string; marker: Marker }) {
   const file = await open(path).catch(() => undefined);
   const head = await file?.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES).finally(() => file.close());
   return head && marker.text.test(head.buffer.toString("latin1")) ? marker.family : undefined;

@@ -1,3 +1,4 @@
+// The Kingdee feature. It joins the modules, works out the product, and chooses which tools the model is offered.
 import type { Feature, Host } from "../core/feature.ts";
 import type { Products, RunUnderCheck } from "../core/profile.ts";
 import { getProperties } from "../core/schema.ts";
@@ -11,13 +12,13 @@ import { createKnowledgeModule } from "./knowledge/index.ts";
 import { createKsqlModule } from "./ksql/index.ts";
 import { createMetadataModule } from "./metadata/index.ts";
 import type { KingdeeContext } from "./module.ts";
-import { type Family, getFamily, type Product, type TargetProduct } from "./product.ts";
+import { type Family, getFamily, listFamilyProducts, type Product, type TargetProduct } from "./product.ts";
 import { isSqlWork } from "./profile/demands.ts";
 import { createProductProfiles } from "./profile/index.ts";
 import { createSdkModule } from "./sdk/index.ts";
 import { createUsageModule } from "./usage/index.ts";
 
-const SUBJECTS = [
+const MODULE_FACTORIES = [
   createCheckModule,
   createUsageModule,
   createSdkModule,
@@ -27,65 +28,89 @@ const SUBJECTS = [
   createMetadataModule,
   createKsqlModule,
 ];
-const FOR_PEOPLE = ["format", "all", "dryRun", "compact", "subsystem", "baseObjectId"];
 
-type Needs = Pick<Host, "project"> &
-  Pick<KingdeeContext, "searchLessons" | "writtenByModel"> & { currentRun(): Promise<RunUnderCheck | undefined> };
+/** Every request carries the tools' schemas, so the model is not told of these. A call may still give them. */
+const PARAMETERS_FOR_PEOPLE = ["format", "all", "dryRun", "compact", "subsystem", "baseObjectId"];
 
-export function kingdee({
-  project,
-  currentRun,
-  searchLessons,
-  writtenByModel,
-}: Needs): Feature & Products & { readRoots(wanted: string): Promise<string[]> } {
-  let detected: Promise<Family | undefined> | undefined;
+const OTHER_FAMILY_PREFIX: Record<Family, string> = { cosmic: "kd_enterprise_", enterprise: "kd_cosmic_" };
+
+interface Dependencies extends Pick<Host, "project">, Pick<KingdeeContext, "searchLessons" | "writtenByModel"> {
+  currentRun(): Promise<RunUnderCheck | undefined>;
+}
+
+type KingdeeFeature = Feature & Products & { readRoots(wanted: string): Promise<string[]> };
+
+export function kingdee({ project, currentRun, searchLessons, writtenByModel }: Dependencies): KingdeeFeature {
+  let detectedFamily: Promise<Family | undefined> | undefined;
+
+  function detectFamilyOnce(): Promise<Family | undefined> {
+    detectedFamily ??= detectFamily(project.dir);
+    return detectedFamily;
+  }
 
   async function target(given?: Product): Promise<TargetProduct> {
-    const ofRun = given ?? (await currentRun())?.product;
-    const product = PRODUCTS.find((id) => id === ofRun) ?? project.settings.kingdee?.product;
+    const named = given ?? (await currentRun())?.product;
+    const product = PRODUCTS.find((id) => id === named) ?? project.settings.kingdee?.product;
     if (product) return { product, family: getFamily(product) };
-    detected ??= detectFamily(project.dir);
-    const family = await detected;
+
+    const family = await detectFamilyOnce();
     return { family, product: family === "enterprise" ? family : undefined };
   }
 
   const facts = async () => (await currentRun())?.facts ?? {};
-  const subjects = SUBJECTS.map((subject) => subject({ project, target, facts, searchLessons, writtenByModel }));
-  const tools = subjects.flatMap((subject) => subject.tools);
+  const context = { project, target, facts, searchLessons, writtenByModel };
+  const modules = MODULE_FACTORIES.map((createModule) => createModule(context));
+  const tools = modules.flatMap((module) => module.tools);
+
+  /** The model is offered only what the project's platform can use. */
+  async function listToolsForModel(): Promise<Tool[]> {
+    const { family, product } = await target();
+    if (!family) return [];
+
+    const run = await currentRun();
+    const neededFirst = run ? listToolsNeededFirst(run, project) : [];
+    const productChoices = product ? [] : listFamilyProducts(family);
+    return tools
+      .filter(({ name }) => !name.startsWith(OTHER_FAMILY_PREFIX[family]))
+      .map((tool) => (neededFirst.includes(tool.name) ? { ...tool, onDemand: undefined } : tool))
+      .map((tool) => trimParameters(tool, productChoices));
+  }
 
   return {
-    ...createProductProfiles(project, subjects),
-    guards: subjects.flatMap((subject) => subject.guards ?? []),
-    readRoots: async (wanted) =>
-      (await Promise.all(subjects.map((subject) => subject.readRoots?.(wanted) ?? []))).flat(),
-    /** The model is offered only what the project's platform can use. */
-    async tools(audience) {
-      if (audience === "anyone") return tools;
-      const { family, product } = await target();
-      const run = await currentRun();
-      // These are the first that such a run calls, so loading them on demand would only cost a request.
-      const usual = [
-        run && project.settings.kingdee?.server && "kd_enterprise_metadata",
-        run && isSqlWork(run.requirement) && "kd_table",
-      ];
-      return tools
-        .map((tool) => (usual.includes(tool.name) ? { ...tool, onDemand: undefined } : tool))
-        .filter(({ name }) => family && !name.startsWith(family === "cosmic" ? "kd_enterprise_" : "kd_cosmic_"))
-        .map((tool) => offered(tool, product ? [] : PRODUCTS.filter((id) => getFamily(id) === family)));
+    ...createProductProfiles(project, modules),
+    guards: modules.flatMap((module) => module.guards ?? []),
+    tools: async (audience) => (audience === "anyone" ? tools : listToolsForModel()),
+
+    async readRoots(wanted) {
+      const roots = await Promise.all(modules.map((module) => module.readRoots?.(wanted) ?? []));
+      return roots.flat();
     },
+
     async detect(requirement) {
       const product = project.settings.kingdee?.product;
       if (product) return [product];
-      detected ??= detectFamily(project.dir);
-      return (await import("./profile/products.ts")).findCandidateProducts(requirement, await detected);
+
+      const family = await detectFamilyOnce();
+      const { findCandidateProducts } = await import("./profile/products.ts");
+      return findCandidateProducts(requirement, family);
     },
   };
 }
 
-/** Every request carries the schemas, so parameters of no use to the model are left out. A call may still give them. */
-function offered(tool: Tool, undecided: Product[]): Tool {
+/** The run will start by calling these, so loading them on demand would only cost a request. */
+function listToolsNeededFirst(run: RunUnderCheck, { settings }: Host["project"]): string[] {
+  const names: string[] = [];
+  if (settings.kingdee?.server) names.push("kd_enterprise_metadata");
+  if (isSqlWork(run.requirement)) names.push("kd_table");
+  return names;
+}
+
+/** Leaves out what the model has no use for. `product` stays only where there is still a choice of product. */
+function trimParameters(tool: Tool, productChoices: Product[]): Tool {
   const { product, ...others } = getProperties(tool.parameters);
-  const useful = Object.entries(others).filter(([name]) => !FOR_PEOPLE.includes(name));
-  const choice = product && undecided.length > 0 ? { product: { enum: undecided } } : {};
-  return { ...tool, parameters: { ...tool.parameters, properties: { ...Object.fromEntries(useful), ...choice } } };
+  const useful = Object.entries(others).filter(([name]) => !PARAMETERS_FOR_PEOPLE.includes(name));
+
+  const properties: Record<string, unknown> = Object.fromEntries(useful);
+  if (product && productChoices.length > 0) properties.product = { enum: productChoices };
+  return { ...tool, parameters: { ...tool.parameters, properties } };
 }

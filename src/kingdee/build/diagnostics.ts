@@ -40,35 +40,59 @@ const FORMATS = [
 const JAVAC_DETAIL =
   /^(?:\[\w+\])?\s+((?:symbol|location|required|found|reason|符号|位置|需要|找到|原因) ?[:：].*|(?:method|constructor|方法|构造器) .*|\(.*\))$/;
 
+/** MSBuild ends a message with its project: "… [C:\A.csproj]" or "… [C:\A.csproj::TargetFramework=net48]". */
+const PROJECT_SUFFIX = / \[([^[\]]+?proj)(?:::[^[\]]*)?\]$/;
+
+/** A Java message whose further lines may still follow: the source line, a caret under the fault, and details. */
+interface OpenMessage {
+  diagnostic: Diagnostic;
+  indent: number;
+  linesRead: number;
+  detailsRead: number;
+}
+
 /** Reads javac, Maven, csc, mcs and MSBuild messages, in English or Chinese, a line at a time and in bounded memory. */
 export function createDiagnosticReader() {
   const found = { error: [] as Diagnostic[], warning: [] as Diagnostic[] };
-  let open: { diagnostic: Diagnostic; indent: number; lines: number; details: number } | undefined;
-
-  function continued(line: string) {
-    if (!open) return;
-    const detail = line.match(JAVAC_DETAIL)?.[1];
-    // javac first repeats the source line, which may look like anything.
-    const isSource = open.lines++ === 0 && open.diagnostic.column === undefined;
-    if (isSource) return;
-    if (line.trim() === "^") open.diagnostic.column = line.indexOf("^") - open.indent + 1;
-    else if (detail && open.details++ < MAX_DETAILS)
-      open.diagnostic.message = `${open.diagnostic.message.replace(/;$/, "")}; ${detail.replace(/\s+/g, " ")}`;
-    else open = undefined;
-  }
+  let open: OpenMessage | undefined;
 
   return {
-    push(whole: string) {
-      const line = whole.slice(0, MAX_LINE_LENGTH).trimEnd();
+    push(wholeLine: string) {
+      const line = wholeLine.slice(0, MAX_LINE_LENGTH).trimEnd();
       const diagnostic = parseLine(line.trimStart());
-      if (!diagnostic) return continued(line);
+      if (!diagnostic) {
+        if (open && !continueMessage(open, line)) open = undefined;
+        return;
+      }
+
       const kept = found[diagnostic.severity];
       if (kept.length < MAX_OF_A_SEVERITY) kept.push(diagnostic);
+
       const indent = line.length - line.trimStart().length;
-      open = diagnostic.path?.endsWith(".java") ? { diagnostic, indent, lines: 0, details: 0 } : undefined;
+      open = diagnostic.path?.endsWith(".java") ? { diagnostic, indent, linesRead: 0, detailsRead: 0 } : undefined;
     },
     diagnostics: () => removeRepeatedDiagnostics([...found.error, ...found.warning]),
   };
+}
+
+/** Adds a line to the open message. Returns false if the line is no part of it. */
+function continueMessage(open: OpenMessage, line: string): boolean {
+  const { diagnostic } = open;
+  open.linesRead++;
+
+  // javac first repeats the source line, which may look like anything.
+  if (open.linesRead === 1 && diagnostic.column === undefined) return true;
+
+  if (line.trim() === "^") {
+    diagnostic.column = line.indexOf("^") - open.indent + 1;
+    return true;
+  }
+
+  const detail = line.match(JAVAC_DETAIL)?.[1];
+  if (!detail || open.detailsRead >= MAX_DETAILS) return false;
+  open.detailsRead++;
+  diagnostic.message = `${diagnostic.message.replace(/;$/, "")}; ${detail.replace(/\s+/g, " ")}`;
+  return true;
 }
 
 /** Every build tool repeats the messages in its summary, sometimes without their details. */
@@ -87,10 +111,12 @@ function parseLine(text: string): Diagnostic | undefined {
   const groups = FORMATS.map((format) => text.match(format)?.groups).find(Boolean);
   // Anything may print the word "error"; a compiler adds a file or a code.
   if (!groups?.path && !groups?.code) return undefined;
+
   const { severity = "", path, line, column, code, message = "" } = groups;
-  const project = message.match(/ \[([^[\]]+?proj)(?:::[^[\]]*)?\]$/);
+  const project = message.match(PROJECT_SUFFIX);
   return {
     severity: /warning|警告/i.test(severity) ? "warning" : "error",
+    // Maven writes a Windows path as /C:/src/A.java.
     path: path?.replace(/^\/(?=[a-z]:)/i, ""),
     line: line ? Number(line) : undefined,
     column: column ? Number(column) : undefined,

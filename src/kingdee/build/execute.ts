@@ -15,7 +15,7 @@ import type { BuildPlan, BuildRequest, BuildStep, Observations } from "./plan.ts
 export type BuildCall = Pick<ToolContext, "signal" | "progress" | "clearance">;
 
 export interface BuildOutcome extends Observations {
-  /** Those that were run. */
+  /** The steps that were run. */
   steps: BuildStep[];
   exitCode: number;
   cancelled: boolean;
@@ -23,7 +23,7 @@ export interface BuildOutcome extends Observations {
   clean: boolean;
   /** The head and the tail of what it printed. */
   log: string;
-  /** What the sandbox refused the last step. */
+  /** What the sandbox stopped the last step from doing. */
   blocked: Phrase | undefined;
   refusedHosts: string[];
 }
@@ -32,7 +32,7 @@ const LOG_BYTES = 60_000;
 
 /** Runs the steps in order, up to the first that fails. */
 export async function executePlan(plan: BuildPlan, request: BuildRequest, call: BuildCall): Promise<BuildOutcome> {
-  const { project, confinement, serverFolders: server } = request;
+  const { project, confinement, serverFolders } = request;
   const { signal, progress, clearance } = call;
   const observations: Observations = {
     findings: [...plan.findings],
@@ -56,14 +56,16 @@ export async function executePlan(plan: BuildPlan, request: BuildRequest, call: 
 
   const sandbox = {
     writable: plan.outputFolder ? [plan.outputFolder] : [],
-    discardWrites: server,
+    discardWrites: serverFolders,
     isBuild: true,
     approveHost: clearance?.approveHost,
   };
 
   async function runStep(step: BuildStep): Promise<SandboxedResult> {
-    const [output, errors] = [createStreamReader(), createStreamReader()];
+    const output = createStreamReader();
+    const errors = createStreamReader();
     if (step.title) progress(step.title);
+
     let passed = false;
     try {
       await step.before?.();
@@ -83,17 +85,19 @@ export async function executePlan(plan: BuildPlan, request: BuildRequest, call: 
     }
   }
 
-  let last: Omit<SandboxedResult, "ending" | "output"> = { code: 0, clean: true };
-  const steps: BuildStep[] = [];
   if (plan.outputFolder) {
     await rm(plan.outputFolder, { recursive: true, force: true });
     await mkdir(plan.outputFolder, { recursive: true, mode: 0o700 });
   }
+
+  let last: Omit<SandboxedResult, "ending" | "output"> = { code: 0, clean: true };
+  const steps: BuildStep[] = [];
   for (const step of plan.steps) {
     if (last.code !== 0 || signal.aborted) break;
     steps.push(step);
     last = await runStep(step);
   }
+
   observations.findings.push(...removeRepeatedDiagnostics(diagnostics));
   const { code, clean, blocked, refusedHosts = [] } = last;
   return {
@@ -111,6 +115,8 @@ export async function executePlan(plan: BuildPlan, request: BuildRequest, call: 
 /** Gives a message's path relative to the project, where it lies inside. */
 function relativizePath({ project, ...diagnostic }: Diagnostic, cwd: string, dir: string): Diagnostic {
   if (!diagnostic.path) return diagnostic;
-  const path = resolvePortablePath(project ? dirname(resolvePortablePath(cwd, project)) : cwd, diagnostic.path);
+
+  const folder = project ? dirname(resolvePortablePath(cwd, project)) : cwd;
+  const path = resolvePortablePath(folder, diagnostic.path);
   return { ...diagnostic, path: isAbsolute(path) && isInside(dir, path) ? toProjectPath(dir, path) : path };
 }

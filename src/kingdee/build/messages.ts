@@ -89,6 +89,11 @@ export const m = {
       `构建期间服务器目录中的文件发生了变化：${files}。请检查服务器，并从构建脚本中去掉写入它们的步骤。`,
       `Files in the server's folders changed during the build: ${files}. Check the server, and take the step that writes them out of the build script.`,
     ),
+  backedUp: (folder: string) =>
+    say(
+      `被替换的二开文件在构建前的版本保存在 ${folder}。`,
+      `The earlier versions of your own files are kept in ${folder}.`,
+    ),
 
   noJavaBuild: say(
     "没有找到 build.gradle、settings.gradle 或 pom.xml。请在项目根目录运行。",

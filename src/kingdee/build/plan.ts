@@ -3,7 +3,10 @@ import type { Project } from "../../core/project.ts";
 import type { SdkSource } from "../sdk/discover.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 
-/** Whether kcode puts the build into the sandbox, is in one itself, or has only its reading of the scripts to rely on. */
+/**
+ * What keeps a build from deploying. With "sandbox", kcode puts the build into one. With "inherited", kcode is in one
+ * itself. With "none", kcode has only its reading of the build scripts to rely on.
+ */
 export type Confinement = "sandbox" | "inherited" | "none";
 
 export interface BuildRequest {
@@ -23,12 +26,14 @@ export interface BuildRequest {
 export interface BuildPlan {
   tool: "gradle" | "maven" | "msbuild";
   steps: BuildStep[];
-  /** For every step. */
+  /** Environment variables for every step. */
   env?: Record<string, string>;
   /** A folder of kcode's own that is emptied first. */
   outputFolder?: string;
   /** What it builds: tasks, phases or project files. */
   subjects: string[];
+  /** The file names of the DLLs that it builds. */
+  assemblyFiles?: string[];
   /** What kcode leaves out or changes, so that nothing is deployed. */
   notes: Phrase[];
   /** Faults that show without building. */
@@ -36,7 +41,7 @@ export interface BuildPlan {
   /** Why it cannot run on this machine. A dry run still shows the steps. */
   missing?: Phrase;
   /** Reads a line of output. True where the line was meant for kcode alone. */
-  observe?(line: string, seen: Observations): boolean;
+  observe?(line: string, observations: Observations): boolean;
 }
 
 export interface BuildStep {
@@ -48,12 +53,13 @@ export interface BuildStep {
   title?: Phrase;
   before?(): Promise<void>;
   /** Runs however the step ends. */
-  after?(seen: Observations, passed: boolean): Promise<void>;
+  after?(observations: Observations, passed: boolean): Promise<void>;
 }
 
 /** A compiler's message or one of kcode's own. */
 export type BuildFinding = Omit<Diagnostic, "message"> & { message: Phrase };
 
+/** What is learnt while the steps run. */
 export interface Observations {
   findings: BuildFinding[];
   notes: Phrase[];
@@ -65,7 +71,7 @@ export interface Observations {
 
 export const MAX_FAILED_TESTS = 200;
 
-export function addTests(seen: Observations, [run = 0, failed = 0, skipped = 0]: number[]) {
-  const before = seen.tests ?? { run: 0, failed: 0, skipped: 0 };
-  seen.tests = { run: before.run + run, failed: before.failed + failed, skipped: before.skipped + skipped };
+export function addTests(observations: Observations, [run = 0, failed = 0, skipped = 0]: number[]) {
+  const before = observations.tests ?? { run: 0, failed: 0, skipped: 0 };
+  observations.tests = { run: before.run + run, failed: before.failed + failed, skipped: before.skipped + skipped };
 }

@@ -1,7 +1,10 @@
+// Tells a build that failed because the machine lacks something from one that failed because of the code.
 import { resolve } from "node:path";
 import { ifMissing } from "../../core/failure.ts";
+import { groupBy } from "../../core/groups.ts";
 import type { Phrase } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
+import { shorten } from "../../core/shorten.ts";
 import { readText } from "../../core/text.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
 import { openSdk } from "../sdk/lookup.ts";
@@ -27,6 +30,7 @@ const SIGNS: [RegExp, Phrase][] = [
     m.noFramework,
   ],
 ];
+/** What Kingdee's Gradle template prints where nothing names the SDK's folder. */
 const NO_COSMIC_HOME = /Neither 'COSMIC_LIBS_PATH'|Cannot convert URL '[^']*mservice-cosmic/;
 const SDK_IMPORT = /^\s*(?:import\s+(?:static\s+)?kd\.(?:bos|sdk)\.|using\s+Kingdee\.BOS\b)/;
 
@@ -37,32 +41,47 @@ export async function findMissingPrerequisite(
   language: SdkLanguage,
   call: BuildCall,
 ): Promise<Phrase[] | undefined> {
-  // With a test's output in the log, or an error in a source file, the tools themselves have started.
-  const started = outcome.tests || outcome.findings.some(({ path = "" }) => /\.(?:java|cs)$/.test(path));
-  if (!started && outcome.refusedHosts.length > 0) return [m.mustDownload(outcome.refusedHosts.slice(0, 5))];
-  for (const [sign, advice] of started ? [] : SIGNS) {
-    const line = outcome.log.split("\n").find((line) => sign.test(line));
-    if (line) return [advice, line.trim().slice(0, 500)];
-  }
-  if (!NO_COSMIC_HOME.test(outcome.log) && !(await noImportResolved(outcome, project.dir))) return undefined;
-  const { sdk: found, tried } = await openSdk(project, language, call);
-  found?.close();
+  // Once a test has run or a source file has an error, the build tools themselves are known to work.
+  const toolsWork = outcome.tests || outcome.findings.some(({ path }) => isSourceFile(path));
+  const toolProblem = toolsWork ? undefined : findToolProblem(outcome);
+  if (toolProblem) return toolProblem;
+
+  const gradleLacksSdk = NO_COSMIC_HOME.test(outcome.log);
+  if (!gradleLacksSdk && !(await failsEverySdkImport(outcome, project.dir))) return undefined;
+
+  const { sdk, tried } = await openSdk(project, language, call);
+  sdk?.close();
+
   // A compiler cannot use KingScript's declarations.
-  const sdk = found && !found.isPartial;
-  if (sdk && NO_COSMIC_HOME.test(outcome.log)) return [m.gradleLacksSdk];
-  return sdk
-    ? undefined
-    : [m.needsSdk[language], ...tried.slice(0, 5).map((place) => showLocation(place, sdkMessages.tried))];
+  const hasUsableSdk = sdk !== undefined && !sdk.isPartial;
+  if (hasUsableSdk) return gradleLacksSdk ? [m.gradleLacksSdk] : undefined;
+
+  const locations = tried.slice(0, 5).map((location) => showLocation(location, sdkMessages.tried));
+  return [m.needsSdk[language], ...locations];
 }
 
-/** One import that fails may be invented; all of them failing means that the SDK is not there. */
-async function noImportResolved({ findings }: BuildOutcome, dir: string): Promise<boolean> {
-  const errors = findings.filter(({ severity, path = "" }) => severity === "error" && /\.(?:java|cs)$/.test(path));
-  for (const path of new Set(errors.map((error) => error.path ?? ""))) {
+const isSourceFile = (path = "") => /\.(?:java|cs)$/.test(path);
+
+function findToolProblem({ refusedHosts, log }: BuildOutcome): Phrase[] | undefined {
+  if (refusedHosts.length > 0) return [m.mustDownload(refusedHosts.slice(0, 5))];
+
+  const lines = log.split("\n");
+  for (const [sign, advice] of SIGNS) {
+    const line = lines.find((line) => sign.test(line));
+    if (line) return [advice, shorten(line.trim(), 500)];
+  }
+  return undefined;
+}
+
+/** One import that fails may be invented. If all of a file's SDK imports fail, the SDK is not there. */
+async function failsEverySdkImport({ findings }: BuildOutcome, dir: string): Promise<boolean> {
+  const errors = findings.filter(({ severity, path }) => severity === "error" && isSourceFile(path));
+
+  for (const [path, errorsInFile] of groupBy(errors, ({ path = "" }) => path)) {
     const source = await readText(resolve(dir, path)).catch(ifMissing);
-    const imports = (source?.text.split("\n") ?? []).flatMap((text, index) => (SDK_IMPORT.test(text) ? index + 1 : []));
-    if (imports.length)
-      return imports.every((line) => errors.some((error) => error.path === path && error.line === line));
+    const lines = source?.text.split("\n") ?? [];
+    const importLines = lines.flatMap((text, index) => (SDK_IMPORT.test(text) ? index + 1 : []));
+    if (importLines.length > 0) return importLines.every((line) => errorsInFile.some((error) => error.line === line));
   }
   return false;
 }

@@ -12,14 +12,16 @@ async function main(): Promise<number> {
   const { language, target, sdk }: RebuildOptions = JSON.parse(
     Buffer.from(process.argv[2] ?? "", "base64url").toString(),
   );
+
   // A home of its own gives it an output folder of its own, so that several can run at once.
   const home = await mkdtemp(join(tmpdir(), "kcode-rebuild-"));
   try {
     const project = await openProject(process.cwd(), { ...process.env, KCODE_HOME: home }, { kingdee: { sdk } });
     const call = { signal: new AbortController().signal, progress() {} };
-    // Its caller has decided whether there is a sandbox round it.
+    // Whoever started this program has already put it into a sandbox, if there is to be one.
     const confinement = await chooseConfinement(project, true);
-    const { text, failed } = await buildProject(project, { language, target, confinement }, call);
+    // This repeats a build that left the server alone, and backups would be deleted with the home.
+    const { text, failed } = await buildProject(project, { language, target, confinement, backsUp: false }, call);
     console.log(localize(text, project.language));
     return failed ? 1 : 0;
   } catch (error) {

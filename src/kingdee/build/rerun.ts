@@ -16,11 +16,11 @@ export interface RebuildOptions {
  * deploy, and may exit 0 after a failing test.
  */
 export async function describeRerun(request: BuildRequest, language: SdkLanguage): Promise<Evidence["rerun"]> {
-  const { project, target, sdk, serverFolders: server } = request;
+  const { project, target, sdk, serverFolders } = request;
   const rebuild: RebuildOptions = {
     language,
     target,
-    sdk: sdk.filter(({ belongsToProject: own }) => !own).map(({ path }) => path),
+    sdk: sdk.filter(({ belongsToProject }) => !belongsToProject).map(({ path }) => path),
   };
   const words = [
     process.execPath,
@@ -29,5 +29,5 @@ export async function describeRerun(request: BuildRequest, language: SdkLanguage
   ];
   const dialect = await loadDialect(project);
   const command = dialect.call(words.map((text) => ({ text, bare: false })));
-  return command === undefined ? undefined : { command, discardWrites: server };
+  return command === undefined ? undefined : { command, discardWrites: serverFolders };
 }

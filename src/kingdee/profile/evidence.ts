@@ -11,78 +11,103 @@ import { m } from "./messages.ts";
 import { isOutsideClient } from "./missing-inputs.ts";
 import { isCode, listUsedTypes } from "./used-types.ts";
 
-/** Normal mode's gates on what is known of the form and the SDK, from the plan on. */
+/** From the plan on, normal mode needs evidence that the form's metadata and the SDK's signatures were looked up. */
 export async function findMissingEvidence(
   project: Project,
   family: Family,
   run: RunUnderCheck,
   signal: AbortSignal,
 ): Promise<Blocker[]> {
-  const dataSource = dataSourceGap(project, family, run);
-  const words = [
-    dataSource && !(await restsOnColumnExport(project, family, run)) && dataSource,
-    await sdkGap(project, run, signal),
-  ];
-  return words.flatMap((gap) => (gap ? { code: "evidence_missing" as const, ...gap } : []));
+  const blockers: Blocker[] = [];
+
+  const metadataGap = findMetadataGap(project, family, run);
+  if (metadataGap && !(await isCoveredByColumnExport(project, family, run))) {
+    blockers.push({ code: "evidence_missing", ...metadataGap });
+  }
+
+  const sdkGap = await findSdkGap(project, run, signal);
+  if (sdkGap) blockers.push({ code: "evidence_missing", ...sdkGap });
+
+  return blockers;
 }
 
-const subjectsOf = ({ evidence }: RunUnderCheck, wanted: string) =>
-  evidence.filter(({ kind, passed }) => kind === wanted && passed).flatMap(({ subjects }) => subjects);
+/** The forms or types that the run's passing evidence of one kind is about. */
+const listEvidenceSubjects = ({ evidence }: RunUnderCheck, wantedKind: string) =>
+  evidence.filter(({ kind, passed }) => kind === wantedKind && passed).flatMap(({ subjects }) => subjects);
 
-function dataSourceGap({ settings }: Project, family: Family, run: RunUnderCheck) {
-  const fact = run.facts[FORM];
-  if (fact === undefined || (run.planned.length === 0 && !listDemandedFacts(run.requirement).includes(FORM)))
-    return undefined;
-  const known = subjectsOf(run, "data-source").map((form) => form.toLowerCase());
-  // The user's words are kept as typed, so the ids are picked out of "采购订单 pm_purorderbill".
-  const words = fact.match(/\w[\w-]+/g) ?? [];
-  const shaped = words.filter((word) => /[_\d]/.test(word));
-  const isKnown = (word: string) => known.includes(word.toLowerCase());
-  const missing = shaped.length
-    ? shaped.filter((word) => !isKnown(word))
-    : [...words, fact].some(isKnown)
-      ? []
-      : [fact];
+function findMetadataGap({ settings }: Project, family: Family, run: RunUnderCheck) {
+  const formFact = run.facts[FORM];
+  if (formFact === undefined) return undefined;
+
+  const needsForm = run.planned.length > 0 || listDemandedFacts(run.requirement).includes(FORM);
+  if (!needsForm) return undefined;
+
+  const missing = listUnknownForms(formFact, listEvidenceSubjects(run, "data-source"));
   if (missing.length === 0) return undefined;
+
   const isSqlOnly = plansOnlySql(run);
   if (family === "cosmic") return m.askSystem("kd_cosmic_metadata", missing, isSqlOnly);
-  return settings.kingdee?.server
-    ? m.askSystem("kd_enterprise_metadata", missing, isSqlOnly)
-    : m.parseExport(missing, isSqlOnly);
+  if (settings.kingdee?.server) return m.askSystem("kd_enterprise_metadata", missing, isSqlOnly);
+  return m.parseExport(missing, isSqlOnly);
 }
 
-/** Scripts, with their sample rows and notes. */
+/**
+ * The fact is kept as the user typed it, so the ids are picked out: "采购订单 pm_purorderbill" needs pm_purorderbill.
+ * An id has an underscore or a digit. If no word looks like one, it is enough that any word names a known form.
+ */
+function listUnknownForms(formFact: string, knownForms: string[]): string[] {
+  const known = new Set(knownForms.map((form) => form.toLowerCase()));
+  const isKnown = (word: string) => known.has(word.toLowerCase());
+
+  const words = formFact.match(/\w[\w-]+/g) ?? [];
+  const ids = words.filter((word) => /[_\d]/.test(word));
+  if (ids.length > 0) return ids.filter((id) => !isKnown(id));
+
+  return [...words, formFact].some(isKnown) ? [] : [formFact];
+}
+
+/** Whether the plan has SQL scripts, and otherwise only their sample rows and notes. */
 const plansOnlySql = ({ planned }: RunUnderCheck) =>
   planned.some(isSqlScript) && planned.every((path) => isSqlScript(path) || /\.(?:csv|tsv|md|txt)$/i.test(path));
 
 /**
- * SQL uses tables and columns, so an export of those does in place of the form. It must have a table that the run
- * names and, once there are scripts, every table that they change.
+ * SQL uses tables and columns, so an export of those can take the place of the form's metadata. It must have every
+ * table that the scripts change. While there are no scripts yet, it must have a table that the run names.
  */
-async function restsOnColumnExport(project: Project, family: Family, run: RunUnderCheck): Promise<boolean> {
+async function isCoveredByColumnExport(project: Project, family: Family, run: RunUnderCheck): Promise<boolean> {
   if (!plansOnlySql(run)) return false;
-  const named = [run.facts[TABLES], run.facts[FORM], run.requirement].join(" ").toLowerCase().match(/\w+/g) ?? [];
-  const scripts = (await run.changes()).flatMap(({ path, after }) => (isSqlScript(path) && after) || []);
-  const changed = listChangedTables(scripts);
+
+  const description = [run.facts[TABLES], run.facts[FORM], run.requirement].join(" ");
+  const namedWords = description.toLowerCase().match(/\w+/g) ?? [];
+  const changes = await run.changes();
+  const scripts = changes.filter(({ path }) => isSqlScript(path)).flatMap(({ after }) => after || []);
+  const changedTables = listChangedTables(scripts);
+
   const imported = await openImported(project);
   try {
     const isExported = (table: string) => imported.tables(family, table).some(({ basis }) => basis === "export");
-    return changed.length > 0 ? changed.every(isExported) : named.some(isExported);
+    return changedTables.length > 0 ? changedTables.every(isExported) : namedWords.some(isExported);
   } finally {
     imported.close();
   }
 }
 
-async function sdkGap(project: Project, run: RunUnderCheck, signal: AbortSignal) {
-  const known = subjectsOf(run, "sdk-signature").map((type) => toSourceName(type).replace(/<.*/, ""));
+/** A plan for code needs one look-up. After that, each SDK type that the changes newly use needs its own. */
+async function findSdkGap(project: Project, run: RunUnderCheck, signal: AbortSignal) {
+  const checked = listEvidenceSubjects(run, "sdk-signature").map((type) => toSourceName(type).replace(/<.*/, ""));
+
   if (run.phase === "plan") {
-    const isUnchecked = known.length === 0 && run.planned.some(isCode);
+    const isUnchecked = checked.length === 0 && run.planned.some(isCode);
     return isUnchecked && !(await isOutsideClient(project, run)) ? m.noSdk : undefined;
   }
-  const covers = (name: string) =>
-    name.endsWith(".*")
-      ? known.some((type) => type.startsWith(name.slice(0, -1)))
-      : known.some((type) => `${name}.`.startsWith(`${type}.`));
-  const missing = (await listUsedTypes(project, await run.changes(), signal)).filter((name) => !covers(name));
-  return missing.length ? m.uncovered(missing) : undefined;
+
+  const used = await listUsedTypes(project, await run.changes(), signal);
+  const missing = used.filter((name) => !isChecked(name, checked));
+  return missing.length > 0 ? m.uncovered(missing) : undefined;
+}
+
+/** A look-up of `a.Outer` covers `a.Outer`, `a.Outer.Inner` and `a.*`. */
+function isChecked(name: string, checkedTypes: string[]): boolean {
+  if (name.endsWith(".*")) return checkedTypes.some((type) => type.startsWith(name.slice(0, -1)));
+  return checkedTypes.some((type) => `${name}.`.startsWith(`${type}.`));
 }

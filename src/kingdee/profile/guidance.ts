@@ -22,16 +22,17 @@ export function writeGuidance(family: Family, { phase, mode, requirement }: RunU
     family === "cosmic"
       ? "kd_cosmic_metadata or kd_metadata_parse"
       : "kd_enterprise_metadata form=ID or kd_metadata_parse";
-  const gated = mode === "normal";
+  const needsEvidence = mode === "normal";
   const isRepair = isSqlWork(requirement);
   const goal = isRepair ? REPAIR_GOAL : PLUGIN_GOAL;
+
   const advice: Partial<Record<RunUnderCheck["phase"], string>> = {
     discuss: `Never guess a form id, field key or table: look it up with ${isRepair ? `kd_table, ${metadata}` : metadata}, or ask.`,
     spec: isRepair ? REPAIR_SPEC : PLUGIN_SPEC,
-    plan: gated
+    plan: needsEvidence
       ? `Before approval the gate needs the form's metadata (${metadata}) and, for Java or C# files, kd_sdk_signature on the SDK types that you will use. Metadata that you write yourself counts for nothing. ${goal}`
       : "Confirm the SDK methods that you will use with kd_sdk_signature.",
-    execute: `Plugin code uses field and entity keys; SQL uses tables and columns. Changed files must pass kd_check and kd_ksql_lint.${gated ? " Every SDK type that you newly use needs kd_sdk_signature." : ""}`,
+    execute: `Plugin code uses field and entity keys; SQL uses tables and columns. Changed files must pass kd_check and kd_ksql_lint.${needsEvidence ? " Every SDK type that you newly use needs kd_sdk_signature." : ""}`,
     verify: "kd_debug explains a build error or a stack trace.",
     ship: "Compiling does not attach a plugin: say where it is registered, what is deployed (package, metadata, SQL) and what must restart.",
   };

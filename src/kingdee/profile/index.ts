@@ -1,5 +1,6 @@
+// A profile is all that the workflow knows of a product: its names, the facts that it needs, and its gates.
 import { joinPhrases, type Phrase, say } from "../../core/language.ts";
-import type { Products, Profile } from "../../core/profile.ts";
+import type { Blocker, Products, Profile, RunUnderCheck } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import type { KingdeeModule } from "../module.ts";
 import { getFamily, type Product } from "../product.ts";
@@ -34,31 +35,46 @@ const BUILD_OUTPUTS = {
   ],
 };
 
-export function createProductProfiles(project: Project, subjects: readonly KingdeeModule[]): Omit<Products, "detect"> {
-  const profiles = NAMES.map(
-    (name): Profile => ({
-      ...name,
-      defaultMode: "normal",
-      buildOutputs: BUILD_OUTPUTS[getFamily(name.id)],
-      demands: listDemandedFacts,
-      listMissing: async (run, signal) =>
-        (await import("./missing-inputs.ts")).listMissingInputs(project, getFamily(name.id), run, signal),
-      guidance: (run) => writeGuidance(getFamily(name.id), run),
-      async check(run, signal) {
-        if (run.phase === "discuss" || run.phase === "spec") return [];
-        const found =
-          run.phase === "plan" ? [] : await Promise.all(subjects.map((subject) => subject.check?.(run, signal) ?? []));
-        const missing =
-          run.mode === "normal"
-            ? await (await import("./evidence.ts")).findMissingEvidence(project, getFamily(name.id), run, signal)
-            : [];
-        return [...found.flat(), ...missing];
-      },
-      async report(run) {
-        const parts = await Promise.all(subjects.map((subject) => subject.report?.(run)));
-        return parts.some(Boolean) ? joinPhrases(parts, "\n\n") : undefined;
-      },
-    }),
-  );
+export function createProductProfiles(project: Project, modules: readonly KingdeeModule[]): Omit<Products, "detect"> {
+  const profiles = NAMES.map((names) => createProfile(names, project, modules));
   return { profiles, labels: LABELS, buildTool: "kd_build" };
+}
+
+function createProfile(names: (typeof NAMES)[number], project: Project, modules: readonly KingdeeModule[]): Profile {
+  const family = getFamily(names.id);
+
+  async function findBlockers(run: RunUnderCheck, signal: AbortSignal): Promise<Blocker[]> {
+    if (run.phase === "discuss" || run.phase === "spec") return [];
+
+    const blockers: Blocker[] = [];
+    const mayHaveChanges = run.phase !== "plan";
+    if (mayHaveChanges) {
+      const found = await Promise.all(modules.map((module) => module.check?.(run, signal) ?? []));
+      blockers.push(...found.flat());
+    }
+    if (run.mode === "normal") {
+      const { findMissingEvidence } = await import("./evidence.ts");
+      blockers.push(...(await findMissingEvidence(project, family, run, signal)));
+    }
+    return blockers;
+  }
+
+  return {
+    ...names,
+    defaultMode: "normal",
+    buildOutputs: BUILD_OUTPUTS[family],
+    demands: listDemandedFacts,
+    guidance: (run) => writeGuidance(family, run),
+    check: findBlockers,
+
+    async listMissing(run, signal) {
+      const { listMissingInputs } = await import("./missing-inputs.ts");
+      return listMissingInputs(project, family, run, signal);
+    },
+
+    async report(run) {
+      const parts = await Promise.all(modules.map((module) => module.report?.(run)));
+      return parts.some(Boolean) ? joinPhrases(parts, "\n\n") : undefined;
+    },
+  };
 }

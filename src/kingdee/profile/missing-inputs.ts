@@ -1,4 +1,4 @@
-// What a run will need and only the user can supply, found at its start.
+// Finds, at the start of a run, what it will need and only the user can supply: the form's metadata and the SDK.
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { describesIntegration } from "../../core/integration.ts";
@@ -8,6 +8,7 @@ import { listFiles, ripgrepFiles } from "../../workspace/ripgrep.ts";
 import { openCosmicSources } from "../cosmic/sources.ts";
 import { detectFamily } from "../detect.ts";
 import type { Family } from "../product.ts";
+import { LANGUAGES } from "../sdk/declaration.ts";
 import { discoverSdk } from "../sdk/discover.ts";
 import { openSdk } from "../sdk/lookup.ts";
 import { resolvePortablePath } from "../sdk/portable-path.ts";
@@ -17,6 +18,7 @@ import { FORM, SCOPE } from "./labels.ts";
 import { m } from "./messages.ts";
 
 const EXPORT_FILES = "*.{xml,json,jsonl,txt,csv,tsv}";
+/** Text that only a metadata export has, such as `<EntityMetadata` or, escaped in an envelope, `&lt;BusinessInfo`. */
 const EXPORT_MARKS: Record<Family, string> = {
   cosmic: "(<|&lt;)(Entity|Deploy)Metadata",
   enterprise: '(<|&lt;)BusinessInfo|"Entrys"',
@@ -35,6 +37,7 @@ export async function listMissingInputs(
   if (demanded.includes(FORM) && !(await hasMetadata(project, family, isSqlWork, signal))) {
     missing.push(requestMetadata(project, family, run.product, isSqlWork));
   }
+
   const needsSdk = !isSqlWork && !isHousekeeping(run.requirement) && !(await isOutsideClient(project, run));
   if (needsSdk && !(await hasSdk(project, family, signal))) missing.push(requestSdk(project, family));
   return missing;
@@ -54,11 +57,16 @@ async function hasMetadata(
   const server = project.settings.kingdee?.server;
   if (family === "enterprise" && server && project.env[server.appSecretEnv]) return true;
   if (family === "cosmic" && (await openCosmicSources(project, undefined)).live.length > 0) return true;
+
   const { lookup, imported, close } = await openStructures(project);
   const isKnown =
     lookup.search("", 1, family).length > 0 || (isSqlWork && imported.containing(family, "", 1).length > 0);
   close();
-  if (isKnown || (await listFiles(project.dir, { signal, extensions: [".dym"] })).length > 0) return true;
+  if (isKnown) return true;
+
+  const designFiles = await listFiles(project.dir, { signal, extensions: [".dym"] });
+  if (designFiles.length > 0) return true;
+
   const search = ["--files-with-matches", "--max-filesize=32M", `--iglob=${EXPORT_FILES}`, "-e", EXPORT_MARKS[family]];
   return (await ripgrepFiles(search, project.dir, signal)).length > 0;
 }
@@ -71,7 +79,8 @@ function requestMetadata(project: Project, family: Family, product: string, isSq
       const parse = async () => (await callTool("kd_metadata_parse", { path })).state === "done";
       const importColumns = async () => (await callTool("kd_table", { import: path, product })).state === "done";
       if (!isSqlWork) return parse();
-      // The likelier reading goes first, since each one that fails is shown.
+
+      // The likelier tool is tried first, because the user sees each call that fails.
       const [first, second] = /\.(?:csv|tsv|xlsx)$/i.test(path) ? [importColumns, parse] : [parse, importColumns];
       return (await first()) || second();
     },
@@ -79,10 +88,12 @@ function requestMetadata(project: Project, family: Family, product: string, isSq
 }
 
 async function hasSdk(project: Project, family: Family, signal: AbortSignal): Promise<boolean> {
-  const language = family === "cosmic" ? "java" : "csharp";
+  const language = LANGUAGES[family];
+
   // A whole SDK is slow to index for the first time, and its files' names say enough.
   const { sources } = await discoverSdk(project, language, { signal });
   if (sources.some(({ files }) => files.some(({ path }) => PLATFORM_LIBRARY.test(basename(path))))) return true;
+
   const { sdk } = await openSdk(project, language, { signal });
   sdk?.close();
   return sdk !== undefined;
@@ -95,6 +106,7 @@ function requestSdk(project: Project, family: Family): MissingInput {
     async supply(typedPath, _, signal) {
       const path = resolvePortablePath(project.dir, typedPath);
       if (!statSync(path, { throwIfNoEntry: false })) return false;
+
       const kingdee = { ...project.settings.kingdee, sdk: [path] };
       const found = await hasSdk({ ...project, settings: { ...project.settings, kingdee } }, family, signal);
       if (found) project.settings.kingdee = kingdee;

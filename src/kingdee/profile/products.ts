@@ -1,12 +1,14 @@
-// Which product a run is for, by the requirement's words and the checkout.
+// Works out which product a run is for, from the requirement's words and the project's code.
 import { PRODUCTS } from "../../core/settings/kingdee.ts";
-import { type Family, getFamily, type Product } from "../product.ts";
+import { type Family, getFamily, listFamilyProducts, type Product } from "../product.ts";
 
+/** Words that can only mean Kingdee, such as "金蝶" or "星空企业版". */
 const BRAND = /金蝶|kingdee|k\/?3 ?cloud|云[·\s]?(?:星空|苍穹|星瀚)|星空[·\s]?(?:企业|标准|旗舰)版/i;
 /** Alone, 苍穹 may be a tutorial's name and 星空 a wallpaper. Beside one of these they are the products. */
 const ERP_TERM =
   /单据|插件|分录|下推|反写|基础资料|凭证|[购售库货料款]订?单|ksql|web ?api|open ?api|\bbos\b|\berp\b|\bplug-?ins?\b/i;
 
+/** Any vendor may have a 企业版 or a 旗舰版, so those count only beside the brand. */
 const PRODUCT_NAMES: { names: RegExp; product: Product; needsBrand?: boolean }[] = [
   { names: /星瀚|xinghan/i, product: "xinghan" },
   { names: /苍穹(?!外卖)|cangqiong/i, product: "cangqiong" },
@@ -20,32 +22,40 @@ const PLATFORM_TERMS: Record<Family, RegExp> = {
   cosmic: /\bcosmic\b|kingscript|open ?api|\bkapi\b/i,
 };
 
-const listProducts = (family: Family | undefined) => PRODUCTS.filter((id) => getFamily(id) === family);
+/** Gives no product, one, or several that only the user can tell apart. `codeFamily` is what the project's code shows. */
+export function findCandidateProducts(requirement: string, codeFamily: Family | undefined): string[] {
+  const fromCode = listFamilyProducts(codeFamily);
+  const named = findNamedProducts(requirement, codeFamily !== undefined);
+  if (named.length === 0) return fromCode;
 
-/** None, one, or several that only the user can tell apart. `checkout` is the platform that the code is written for. */
-export function findCandidateProducts(requirement: string, checkout: Family | undefined): string[] {
-  const ofCheckout = listProducts(checkout);
-  const named = findNamedProducts(requirement, checkout !== undefined);
-  if (named.length === 0) return ofCheckout;
-  const agreed = named.filter((id) => ofCheckout.includes(id));
+  const agreed = named.filter((product) => fromCode.includes(product));
   if (agreed.length > 0) return agreed;
+
   // Code for one platform may well be about to call the other.
-  if (checkout) return [...ofCheckout, ...named];
+  if (codeFamily) return [...fromCode, ...named];
+
+  // The brand alone does not show that the work is on a Kingdee product at all.
   return named.length === PRODUCTS.length ? [...named, "generic"] : named;
 }
 
 function findNamedProducts(requirement: string, hasKingdeeCode: boolean): Product[] {
   const hasBrand = hasKingdeeCode || BRAND.test(requirement);
   if (!hasBrand && !ERP_TERM.test(requirement)) return [];
-  const named = PRODUCT_NAMES.filter(
-    ({ names, needsBrand }) => names.test(requirement) && (hasBrand || !needsBrand),
-  ).map(({ product }) => product);
-  // Xinghan and Flagship are built on Cangqiong, which people name beside them.
-  const isOnCangqiong = named.includes("xinghan") || named.includes("flagship");
-  if (named.length > 0) return named.filter((id) => id !== "cangqiong" || !isOnCangqiong);
+
+  const named = PRODUCT_NAMES.filter(({ needsBrand }) => hasBrand || !needsBrand)
+    .filter(({ names }) => names.test(requirement))
+    .map(({ product }) => product);
+
+  // Xinghan and Flagship are built on Cangqiong, which people often name beside them.
+  const isBuiltOnCangqiong = named.includes("xinghan") || named.includes("flagship");
+  if (isBuiltOnCangqiong) return named.filter((product) => product !== "cangqiong");
+  if (named.length > 0 || hasKingdeeCode) return named;
+
+  // 星空 (Galaxy) is the shared name of two products, one on each platform.
   const isGalaxy = /星空/.test(requirement);
-  if (hasKingdeeCode || !(hasBrand || isGalaxy)) return [];
+  if (!hasBrand && !isGalaxy) return [];
+
   const possible: Product[] = isGalaxy ? ["enterprise", "flagship"] : [...PRODUCTS];
-  const hinted = possible.filter((id) => PLATFORM_TERMS[getFamily(id)].test(requirement));
+  const hinted = possible.filter((product) => PLATFORM_TERMS[getFamily(product)].test(requirement));
   return hinted.length > 0 ? hinted : possible;
 }

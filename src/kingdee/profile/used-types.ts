@@ -2,7 +2,22 @@ import type { ChangedFile } from "../../core/profile.ts";
 import type { Project } from "../../core/project.ts";
 import type { SdkLanguage } from "../sdk/declaration.ts";
 
-const SYNTAX: Record<SdkLanguage, { file: RegExp; namespace: RegExp; qualified: RegExp }> = {
+interface Syntax {
+  file: RegExp;
+  /** An import of a whole SDK namespace: `import kd.bos.form.*` gives "kd.bos.form". */
+  namespace: RegExp;
+  /** An SDK type by its full name, such as `kd.bos.form.IFormView`. */
+  qualified: RegExp;
+}
+
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.){0,2000}"|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const DECLARED_TYPE = /(?<=\b(?:class|interface|enum|struct) )\w+/g;
+/** C#'s `namespace A.B` and `using A.B`, but not the statements `using (…)` and `using var`. */
+const NAMESPACE_LINE = /^(?:namespace|using(?! *\(| var)) .*/gm;
+/** A capitalised name. After a dot it would be a member, so `DB.Execute` gives only "DB". */
+const SIMPLE_TYPE_NAME = /(?<![\w.])[A-Z]\w*/g;
+
+const SYNTAX: Record<SdkLanguage, Syntax> = {
   java: {
     file: /\.java$/i,
     namespace: /^import\s+(kd\.(?:bos|sdk)(?:\.[a-z]\w*)*)\.\*/gm,
@@ -22,46 +37,72 @@ export const isCode = (path: string): boolean => Object.values(SYNTAX).some(({ f
  * Where it is not found, a newly imported namespace is given as `name.*`.
  */
 export async function listUsedTypes(project: Project, changes: ChangedFile[], signal: AbortSignal): Promise<string[]> {
-  const types: string[] = [];
-  for (const language of ["java", "csharp"] as const) {
-    const uses = changes.filter(({ path }) => SYNTAX[language].file.test(path)).map((file) => usesIn(file, language));
-    const written = uses.flatMap(({ qualified }) => qualified);
-    if (written.length === 0 && !uses.some(({ namespaces }) => namespaces.length)) continue;
-    const { sdk } = await (await import("../sdk/lookup.ts")).openSdk(project, language, { signal });
-    try {
-      // A type that KingScript's declarations lack cannot be looked up. kd_check reports it as unchecked.
-      types.push(...written.filter((type) => !sdk?.isPartial || sdk.has(type)));
-      for (const { namespaces, newNamespaces, names } of uses) {
-        const candidates = names.flatMap((name) => namespaces.map((namespace) => `${namespace}.${name}`));
-        types.push(...(sdk ? candidates.filter(sdk.has) : newNamespaces.map((namespace) => `${namespace}.*`)));
-      }
-    } finally {
-      sdk?.close();
-    }
-  }
-  return [...new Set(types)];
+  const javaTypes = await listUsedInLanguage(project, "java", changes, signal);
+  const csharpTypes = await listUsedInLanguage(project, "csharp", changes, signal);
+  return [...new Set([...javaTypes, ...csharpTypes])];
 }
 
-function usesIn({ before = "", after = "" }: ChangedFile, language: SdkLanguage) {
+async function listUsedInLanguage(
+  project: Project,
+  language: SdkLanguage,
+  changes: ChangedFile[],
+  signal: AbortSignal,
+): Promise<string[]> {
+  const files = changes.filter(({ path }) => SYNTAX[language].file.test(path));
+  const uses = files.map((file) => readNewUses(file, language));
+  const fullNames = uses.flatMap((use) => use.fullNames);
+  const importsNamespaces = uses.some(({ namespaces }) => namespaces.length > 0);
+  if (fullNames.length === 0 && !importsNamespaces) return [];
+
+  const { openSdk } = await import("../sdk/lookup.ts");
+  const { sdk } = await openSdk(project, language, { signal });
+  if (!sdk) {
+    const wildcards = uses.flatMap(({ newNamespaces }) => newNamespaces.map((namespace) => `${namespace}.*`));
+    return [...fullNames, ...wildcards];
+  }
+
+  try {
+    // A type that KingScript's declarations lack cannot be looked up. kd_check reports it as unchecked.
+    const checkable = sdk.isPartial ? fullNames.filter(sdk.has) : fullNames;
+    const candidates = uses.flatMap(({ namespaces, simpleNames }) =>
+      simpleNames.flatMap((name) => namespaces.map((namespace) => `${namespace}.${name}`)),
+    );
+    return [...checkable, ...candidates.filter(sdk.has)];
+  } finally {
+    sdk.close();
+  }
+}
+
+/** The names in a file's new lines, and the SDK namespaces that they may come from. */
+function readNewUses({ before = "", after = "" }: ChangedFile, language: SdkLanguage) {
   const { namespace, qualified } = SYNTAX[language];
-  const old = new Set(rowsOf(before));
-  const rows = rowsOf(after);
-  const [whole, added] = [rows.join("\n"), rows.filter((row) => !old.has(row)).join("\n")];
-  const namespacesIn = (code: string) => [...code.matchAll(namespace)].map(([, name = ""]) => name);
-  const declared = new Set(whole.match(/(?<=\b(?:class|interface|enum|struct) )\w+/g));
-  // After a dot comes a member, which may be named like a type.
-  const plain = new Set(added.replace(/^(?:namespace|using(?! *\(| var)) .*/gm, "").match(/(?<![\w.])[A-Z]\w*/g));
-  const imported = (whole.match(qualified) ?? []).filter((type) => plain.has(type.slice(type.lastIndexOf(".") + 1)));
+  const listNamespaces = (code: string) => [...code.matchAll(namespace)].map(([, name = ""]) => name);
+
+  const oldLines = new Set(listCodeLines(before));
+  const lines = listCodeLines(after);
+  const allCode = lines.join("\n");
+  const newCode = lines.filter((line) => !oldLines.has(line)).join("\n");
+
+  const declared = new Set(allCode.match(DECLARED_TYPE));
+  const simpleNames = new Set(newCode.replace(NAMESPACE_LINE, "").match(SIMPLE_TYPE_NAME));
+  const fullNames: string[] = [...(newCode.match(qualified) ?? [])];
+
+  // In Java a new line may use a type that an old line imports.
+  if (language === "java") {
+    const imported = allCode.match(qualified) ?? [];
+    fullNames.push(...imported.filter((type) => simpleNames.has(type.slice(type.lastIndexOf(".") + 1))));
+  }
+
   return {
-    qualified: [...(added.match(qualified) ?? []), ...(language === "java" ? imported : [])],
-    namespaces: namespacesIn(whole),
-    newNamespaces: namespacesIn(added),
-    names: [...plain].filter((name) => !declared.has(name)),
+    fullNames,
+    simpleNames: [...simpleNames].filter((name) => !declared.has(name)),
+    namespaces: listNamespaces(allCode),
+    newNamespaces: listNamespaces(newCode),
   };
 }
 
-const rowsOf = (text: string) =>
-  text
-    .replace(/"(?:[^"\\\n]|\\.){0,2000}"|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, "")
+const listCodeLines = (source: string) =>
+  source
+    .replace(STRING_OR_COMMENT, "")
     .split("\n")
-    .map((row) => row.trim());
+    .map((line) => line.trim());

@@ -8,6 +8,7 @@ export class ByteReader {
     this.position = at;
   }
 
+  /** `u1`, `u2` and `u4` read an unsigned integer of that many bytes. The JVM's specification names them so. */
   u1 = () => this.bytes.readUInt8(this.skip(1));
   /** Big-endian, as class files are. */
   u2 = () => this.bytes.readUInt16BE(this.skip(2));
@@ -15,7 +16,7 @@ export class ByteReader {
   peek = () => this.bytes.readUInt8(this.position);
   take = (length: number) => this.bytes.subarray(this.skip(length), this.position);
 
-  /** Gives the position before the skip. */
+  /** Moves on, and returns the position before the move. */
   skip(length: number): number {
     if (this.position + length > this.bytes.length) throw new RangeError("the data ends too early");
     this.position += length;

@@ -1,8 +1,10 @@
+// The one shape in which the readers of jars, DLLs and KingScript's declarations all describe a type.
+
 export type SdkLanguage = "java" | "csharp";
 
 export const LANGUAGES = { cosmic: "java", enterprise: "csharp" } as const;
 
-/** A type as one jar or assembly declares it. Its own type variables are marked with `variable`. */
+/** A type as one jar or assembly declares it. Its own type variables are marked with `markTypeVariable`. */
 export interface Declaration {
   /** As the platform spells it: `a.Outer$Inner`, or ``A.Outer`1+Inner``. */
   id: string;
@@ -10,7 +12,7 @@ export interface Declaration {
   /** Whether a plugin can name it. A hidden type still hands down its public members. */
   visible: boolean;
   signature: string;
-  /** The author's advice, or empty where there is none. */
+  /** Present on a deprecated type. It is the author's advice, which may be empty. */
   deprecated?: string;
   /** Its Javadoc, which only KingScript's declarations carry. */
   doc?: string;
@@ -25,6 +27,12 @@ export interface Declaration {
   members: DeclaredMember[];
 }
 
+/** A declaration, and the jar or assembly that holds it. */
+export interface LocatedDeclaration extends Declaration {
+  source: string;
+}
+
+/** A type with its type arguments, such as `List` with `String`. */
 export interface TypeUse {
   id: string;
   arguments: string[];
@@ -40,9 +48,9 @@ export interface DeclaredMember {
   parameters?: Parameter[];
   /** What it returns or holds, as its signature spells it. */
   type?: string;
-  /** A member hides an ancestor's that shares one of these. */
+  /** Keys such as "save(int)". A member overrides or hides an ancestor's member that has one of the same keys. */
   identities: string[];
-  /** Set on what a subtype does not inherit. */
+  /** True for a member that subtypes do not inherit, such as a constructor. */
   own?: boolean;
   /** On a C# extension method, the id of the type that it extends. */
   extends?: string;
@@ -68,11 +76,11 @@ export type DeclarationReader = (wanted: (id: string) => boolean) => Declaration
 /** Marks a type's variable, so that a subtype can fill it in. */
 export const markTypeVariable = (name: string) => `\0${name}\0`;
 
-/** A variable with no binding keeps its name. */
+/** Replaces each marked type variable with its binding. One that has no binding keeps its name. */
 export const fillVariables = (text: string, bindings?: ReadonlyMap<string, string>) =>
   text.replace(/\0([^\0]*)\0/g, (_, name: string) => bindings?.get(name) ?? name);
 
-/** A type's name as source code spells it. */
+/** A type's name as source code spells it: `a.Outer$Inner` and ``a.Outer`1+Inner`` are both "a.Outer.Inner". */
 export const toSourceName = (id: string) => id.replace(/`\d+/g, "").replace(/(?<=[^.$])[$+](?=[^$])/g, ".");
 
 export const toSimpleName = (id: string) => toSourceName(id).replace(/^.*\./s, "");

@@ -7,13 +7,14 @@ import { ANY_DEPTH, listCandidateLocations, listConfiguredLocations, type SdkLoc
 import { m } from "./messages.ts";
 import { isNetworkPath, resolvePortablePath } from "./portable-path.ts";
 
+/** A location that holds jars or DLLs. */
 export interface SdkSource extends SdkLocation {
   files: SdkFile[];
 }
 
 export interface Discovery {
   sources: SdkSource[];
-  /** Where it was looked for in vain. */
+  /** The locations that held nothing. */
   tried: SdkLocation[];
   problems: UnreadablePath[];
 }
@@ -26,32 +27,40 @@ export async function discoverSdk(
 ): Promise<Discovery> {
   const discovery: Discovery = { sources: [], tried: [], problems: [] };
 
-  function look(place: SdkLocation): boolean {
+  /** Adds a location's libraries to the discovery, and says whether it had any. */
+  function addLibraries(location: SdkLocation): boolean {
     // Merely asking Windows about a share hands the user's credentials to its server.
-    if (!place.trusted && isNetworkPath(place.path) && !isInside(project.dir, place.path)) {
-      discovery.problems.push({ path: place.displayPath ?? place.path, message: m.networkPath(place.origin) });
+    const isUntrustedShare = !location.trusted && isNetworkPath(location.path) && !isInside(project.dir, location.path);
+    if (isUntrustedShare) {
+      discovery.problems.push({ path: location.displayPath ?? location.path, message: m.networkPath(location.origin) });
       return false;
     }
-    if (!isAbsolute(place.path)) return false;
-    const { files, problems } = findLibraries(place.path, language, place.depth);
+    // A path with a Windows drive is not absolute on other systems, and cannot exist there.
+    if (!isAbsolute(location.path)) return false;
+
+    const { files, problems } = findLibraries(location.path, language, location.depth);
     discovery.problems.push(...problems);
-    if (files.length) discovery.sources.push({ ...place, files });
+    if (files.length > 0) discovery.sources.push({ ...location, files });
     return files.length > 0;
   }
 
-  function take(choice: SdkLocation[]): boolean {
-    const empty = choice.filter((place) => !look(place));
-    discovery.tried.push(...empty);
-    return empty.length < choice.length;
+  function tryChoice(choice: SdkLocation[]) {
+    for (const location of choice) {
+      if (!addLibraries(location)) discovery.tried.push(location);
+    }
   }
 
   if (path) {
-    take([{ path: resolvePortablePath(project.dir, path), origin: "path", depth: ANY_DEPTH, trusted: true }]);
+    tryChoice([{ path: resolvePortablePath(project.dir, path), origin: "path", depth: ANY_DEPTH, trusted: true }]);
     return discovery;
   }
+
   const { choices, extras, problems } = await listCandidateLocations(project, language, signal);
   discovery.problems.push(...problems);
-  [listConfiguredLocations(project), ...choices].some(take);
-  extras.forEach(look);
+  for (const choice of [listConfiguredLocations(project), ...choices]) {
+    tryChoice(choice);
+    if (discovery.sources.length > 0) break;
+  }
+  for (const location of extras) addLibraries(location);
   return discovery;
 }

@@ -1,10 +1,11 @@
-import { type Declaration, type DeclaredMember, fillVariables, toSourceName } from "./declaration.ts";
+import {
+  type DeclaredMember,
+  fillVariables,
+  type LocatedDeclaration,
+  type TypeUse,
+  toSourceName,
+} from "./declaration.ts";
 import { findRuntimeType } from "./runtime-types.ts";
-
-/** A declaration, and the jar or assembly that holds it. */
-export interface LocatedDeclaration extends Declaration {
-  source: string;
-}
 
 export interface SdkMember
   extends Pick<DeclaredMember, "name" | "kind" | "signature" | "deprecated" | "type" | "doc" | "parameters"> {
@@ -47,47 +48,50 @@ export function addInheritedMembers(
   find: (id: string) => LocatedDeclaration | undefined,
 ): SdkType {
   const members: SdkMember[] = [];
-  const taken = new Set<string>();
+  const seenIdentities = new Set<string>();
   const ancestors = new Set<string>();
   const missing: string[] = [];
   const visited = new Set<string>();
-  // A base class goes to the front and an interface to the back, since a class's method wins over an interface's.
-  const pending = [{ id: type.id, arguments: [] as string[] }];
+  const pending: TypeUse[] = [{ id: type.id, arguments: [] }];
 
   for (let next = pending.shift(); next; next = pending.shift()) {
-    const { id, arguments: given } = next;
+    const { id, arguments: typeArguments } = next;
     if (visited.has(id)) continue;
     visited.add(id);
-    const found = id === type.id ? type : find(id);
-    const declaration = found ?? findRuntimeType(id);
+
+    const isTypeItself = id === type.id;
+    const inSdk = isTypeItself ? type : find(id);
+    const declaration = inSdk ?? findRuntimeType(id);
     if (!declaration) {
       missing.push(toSourceName(id));
       continue;
     }
-    const bindings = new Map(given.map((argument, index) => [declaration.variables[index] ?? "", argument]));
-    const identities = (member: DeclaredMember) => member.identities.map((text) => fillVariables(text, bindings));
-    const fresh = declaration.members.filter(
-      (member) => found === type || !(member.own || identities(member).some((identity) => taken.has(identity))),
-    );
-    for (const member of fresh) {
-      members.push(toSdkMember(member, { id, source: found?.source }, bindings));
-      for (const identity of identities(member)) taken.add(identity);
+
+    const bindings = new Map(typeArguments.map((argument, index) => [declaration.variables[index] ?? "", argument]));
+    const bind = (text: string) => fillVariables(text, bindings);
+    const isOverridden = (member: DeclaredMember) => member.identities.some((text) => seenIdentities.has(bind(text)));
+    const isInherited = (member: DeclaredMember) => !member.own && !isOverridden(member);
+
+    for (const member of isTypeItself ? declaration.members : declaration.members.filter(isInherited)) {
+      members.push(toSdkMember(member, { id, source: inSdk?.source }, bindings));
+      for (const identity of member.identities) seenIdentities.add(bind(identity));
     }
-    const parents = declaration.parents.map((parent) => ({
-      id: parent.id,
-      arguments: parent.arguments.map((text) => fillVariables(text, bindings)),
-    }));
-    const isClass = found !== undefined && found.kind !== "interface" && found.kind !== "annotation";
-    if (isClass) pending.unshift(...parents.splice(0, 1));
+
+    // A class's method wins over an interface's, so the base class is visited next and the interfaces last.
+    const parents = declaration.parents.map((parent) => ({ id: parent.id, arguments: parent.arguments.map(bind) }));
+    const isClass = inSdk !== undefined && inSdk.kind !== "interface" && inSdk.kind !== "annotation";
+    const baseClass = isClass ? parents.shift() : undefined;
+    if (baseClass) pending.unshift(baseClass);
     pending.push(...parents);
+
     for (const parent of declaration.parents) ancestors.add(toSourceName(parent.id));
     for (const contract of declaration.contracts) ancestors.add(toSourceName(contract));
   }
 
   const { kind, deprecated, doc, annotations, source } = type;
-  const [name, signature] = [toSourceName(type.id), fillVariables(type.signature)];
+  const signature = fillVariables(type.signature);
   return {
-    name,
+    name: toSourceName(type.id),
     kind,
     signature,
     deprecated,

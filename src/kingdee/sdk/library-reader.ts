@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import type { DeclarationReader, SdkLanguage } from "./declaration.ts";
+import type { DeclarationReader, LocatedDeclaration, SdkLanguage } from "./declaration.ts";
 import { explainReadError, MAX_LIBRARY_BYTES, type UnreadablePath } from "./files.ts";
-import type { LocatedDeclaration } from "./inherit.ts";
 import { m } from "./messages.ts";
 
-/** Reads the wanted types out of a jar or an assembly. Damage gives none, and adds to the problems. */
+/** Reads the wanted types out of a jar or an assembly. A damaged file gives no types, and adds a problem. */
 export type TypeReader = (path: string, wanted: (id: string) => boolean) => LocatedDeclaration[];
 
 const MAX_CACHED_FILES = 8;
@@ -23,6 +22,8 @@ export async function openLibraryReader(language: SdkLanguage, problems: Unreada
       if (statSync(path).size > MAX_LIBRARY_BYTES) throw new RangeError("the file is too large");
       library = open(readFileSync(path));
     }
+
+    // A Map keeps the order of insertion, so this makes the file the most recently used.
     cache.delete(path);
     cache.set(path, library);
     for (const oldest of [...cache.keys()].slice(0, -MAX_CACHED_FILES)) cache.delete(oldest);

@@ -1,3 +1,4 @@
+// Lists where a project's SDK may be, in order of preference. discover.ts then looks there.
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { ifMissing, toFailure } from "../../core/failure.ts";
@@ -16,11 +17,11 @@ export interface SdkLocation {
   origin: string;
   /** How many folders down its files may lie. */
   depth: number;
-  /** The user chose it. Anyone may have written a project's own files. */
+  /** True if the user chose it, and false if the project's files name it, which anyone may have written. */
   trusted: boolean;
-  /** It belongs to the checkout, and no server runs from it. */
+  /** True if it is one of the project's own folders, from which no server runs. */
   belongsToProject?: boolean;
-  /** How to show it, where its path may hold values from the environment. */
+  /** The path as it was written. It is shown in place of one that may hold values from the environment. */
   displayPath?: string;
 }
 
@@ -33,13 +34,15 @@ export interface CandidateLocations {
 }
 
 export const ANY_DEPTH = 12;
-const SDK_DEPTH = 2;
+const COSMIC_LIB_DEPTH = 2;
+const COSMIC_LIB_FOLDER = "/mservice-cosmic/lib";
 
 export const listCandidateLocations = (
   project: Project,
   language: SdkLanguage,
   signal: AbortSignal,
-): Promise<CandidateLocations> => (language === "java" ? cosmicPlaces(project) : enterprisePlaces(project, signal));
+): Promise<CandidateLocations> =>
+  language === "java" ? listCosmicLocations(project) : listEnterpriseLocations(project, signal);
 
 export const listConfiguredLocations = ({ dir, settings }: Project): SdkLocation[] =>
   (settings.kingdee?.sdk ?? []).map((path) => ({
@@ -49,92 +52,117 @@ export const listConfiguredLocations = ({ dir, settings }: Project): SdkLocation
     trusted: true,
   }));
 
-/** In the order of Kingdee's `config.gradle`. As in Gradle, the user's own properties win over the project's. */
-async function cosmicPlaces({ dir, env }: Project): Promise<CandidateLocations> {
+/** The order is that of Kingdee's `config.gradle`. As in Gradle, the user's own properties win over the project's. */
+async function listCosmicLocations({ dir, env }: Project): Promise<CandidateLocations> {
   const problems: UnreadablePath[] = [];
+
+  async function readProperties(folder: string) {
+    const path = join(folder, "gradle.properties");
+    const values = await readPropertiesFile(path).catch((error) => {
+      problems.push({ path, message: toFailure(error).text });
+    });
+    const isProjectFile = folder === dir;
+    return { values, trusted: !isProjectFile, name: isProjectFile ? "gradle.properties" : path };
+  }
+
   const gradleHome = env.GRADLE_USER_HOME || join(env.USERPROFILE || env.HOME || homedir(), ".gradle");
-  const files = await Promise.all(
-    [gradleHome, dir].map(async (folder) => {
-      const path = join(folder, "gradle.properties");
-      const values = await readProperties(path).catch((error) => {
-        problems.push({ path, message: toFailure(error).text });
-      });
-      return { values, trusted: folder !== dir, name: folder === dir ? "gradle.properties" : path };
-    }),
-  );
-  const place = (path: string, origin: string, trusted: boolean) => ({ path, origin, trusted, depth: SDK_DEPTH });
-  const named = (key: string, below: string) =>
-    files.flatMap(({ values, trusted, name }) => {
+  const propertyFiles = await Promise.all([gradleHome, dir].map(readProperties));
+
+  const listNamedBy = (key: string, subfolder: string): SdkLocation[] =>
+    propertyFiles.flatMap(({ values, trusted, name }) => {
       const value = values?.[`systemProp.${key}`] ?? values?.[key];
       if (typeof value !== "string" || !value.trim()) return [];
-      return place(resolvePortablePath(dir, value.trim() + below), `${key}, ${name}`, trusted);
+
+      const path = resolvePortablePath(dir, value.trim() + subfolder);
+      return { path, origin: `${key}, ${name}`, trusted, depth: COSMIC_LIB_DEPTH };
     });
-  const below = "/mservice-cosmic/lib";
-  const fromEnv = env.COSMIC_HOME ? [place(resolve(dir, env.COSMIC_HOME + below), "COSMIC_HOME", true)] : [];
-  return {
-    choices: [...named("cosmic_libs_path", ""), ...named("cosmic_home", below), ...fromEnv].map((one) => [one]),
-    extras: ["code/lib", "lib", "libs"].map((folder) => ({
-      ...place(join(dir, folder), folder, false),
-      belongsToProject: true,
-    })),
-    problems,
-  };
+
+  const locations = [...listNamedBy("cosmic_libs_path", ""), ...listNamedBy("cosmic_home", COSMIC_LIB_FOLDER)];
+  if (env.COSMIC_HOME) {
+    const path = resolve(dir, env.COSMIC_HOME + COSMIC_LIB_FOLDER);
+    locations.push({ path, origin: "COSMIC_HOME", trusted: true, depth: COSMIC_LIB_DEPTH });
+  }
+
+  const extras = ["code/lib", "lib", "libs"].map((folder) => ({
+    ...createProjectLocation(join(dir, folder), folder),
+    depth: COSMIC_LIB_DEPTH,
+  }));
+  return { choices: locations.map((location) => [location]), extras, problems };
 }
 
-async function readProperties(path: string) {
+async function readPropertiesFile(path: string) {
   const file = await readText(path).catch(ifMissing);
   return file && (await import("dot-properties")).parse(file.text);
 }
+
+const createProjectLocation = (path: string, origin: string): SdkLocation => ({
+  path,
+  origin,
+  depth: 0,
+  trusted: false,
+  belongsToProject: true,
+});
 
 /** Where `kd_build` puts a C# project's assemblies, with copies of those that it references. */
 export const getBuildOutputFolder = ({ stateDir }: Project) => join(stateDir, "build", "bin");
 
 export const isKingdeeAssembly = (path: string) => /^Kingdee\..*\.dll$/i.test(basename(path));
 
-/** The folders that the projects' references point to; else the usual installation; else the copies that builds left. */
-async function enterprisePlaces(project: Project, signal: AbortSignal): Promise<CandidateLocations> {
+/** First the folders that the references point to, then the usual installation, and then the copies that builds left. */
+async function listEnterpriseLocations(project: Project, signal: AbortSignal): Promise<CandidateLocations> {
   const { dir, env } = project;
-  const [{ listFiles }, { resolveMsbuildPath, createPropertyExpander }, { readElements }] = await Promise.all([
-    import("../../workspace/ripgrep.ts"),
-    import("./msbuild.ts"),
-    import("./xml.ts"),
-  ]);
+  const { listFiles } = await import("../../workspace/ripgrep.ts");
   const listed = await listFiles(dir, { signal, extensions: [".csproj", ".csproj.user", ".dll"], ignored: true });
   const paths = listed.map((path) => join(dir, path));
+
+  const projectFiles = paths.filter((path) => !/\.dll$/i.test(path));
+  const { referenced, extras, problems } = await readReferences(project, projectFiles);
+
+  const installed: SdkLocation[] = [];
+  const programFiles = env[findVariableName(env, "ProgramFiles(x86)")];
+  if (programFiles) {
+    const path = join(programFiles, "Kingdee/K3Cloud/WebSite/bin");
+    installed.push({ path, origin: "ProgramFiles(x86)", depth: 0, trusted: false });
+  }
+
+  const copies = paths.filter(isKingdeeAssembly).map((path) => createProjectLocation(dirname(path), "Kingdee.*.dll"));
+  const built = [createProjectLocation(getBuildOutputFolder(project), "kd_build")];
+  return { choices: [referenced, installed, copies, built].map(dropRepeats), extras: dropRepeats(extras), problems };
+}
+
+/** `referenced` may hold the SDK. `extras` are the other DLLs that the projects use from inside the checkout. */
+async function readReferences({ dir, env }: Project, projectFiles: string[]) {
+  const { createPropertyExpander, resolveMsbuildPath } = await import("./msbuild.ts");
+  const { readElements } = await import("./xml.ts");
   const referenced: SdkLocation[] = [];
   const extras: SdkLocation[] = [];
   const problems: UnreadablePath[] = [];
-  for (const file of paths.filter((path) => !/\.dll$/i.test(path))) {
+
+  for (const file of projectFiles) {
     const elements = await readElements(file).catch((error) => {
       problems.push({ path: file, message: toFailure(error).text });
       return [];
     });
     const expand = createPropertyExpander(file, elements, env);
-    for (const { name, text } of elements.filter(({ name }) => name === "HintPath" || name === "ReferencePath")) {
-      const about = { origin: `${name}, ${toProjectPath(dir, file)}`, depth: 0, trusted: false };
-      const spelt = text.includes("$(") ? text.trim() : undefined;
-      for (const part of expand(text).split(";").filter(Boolean)) {
-        const path = resolveMsbuildPath(file, part);
-        if (name === "ReferencePath") referenced.push({ ...about, displayPath: spelt, path });
-        else if (isKingdeeAssembly(path)) referenced.push({ ...about, displayPath: spelt, path: dirname(path) });
-        else if (isInside(dir, resolve("/", path)))
-          extras.push({ ...about, displayPath: spelt, path, belongsToProject: true });
+
+    for (const { name, text } of elements) {
+      if (name !== "HintPath" && name !== "ReferencePath") continue;
+
+      const displayPath = text.includes("$(") ? text.trim() : undefined;
+      const common = { origin: `${name}, ${toProjectPath(dir, file)}`, depth: 0, trusted: false, displayPath };
+      for (const written of expand(text).split(";").filter(Boolean)) {
+        const path = resolveMsbuildPath(file, written);
+        if (name === "ReferencePath") referenced.push({ ...common, path });
+        else if (isKingdeeAssembly(path)) referenced.push({ ...common, path: dirname(path) });
+        else if (isInside(dir, resolve("/", path))) extras.push({ ...common, path, belongsToProject: true });
       }
     }
   }
-  const programs = env[findVariableName(env, "ProgramFiles(x86)")];
-  const installed = programs
-    ? [{ path: join(programs, "Kingdee/K3Cloud/WebSite/bin"), origin: "ProgramFiles(x86)", depth: 0, trusted: false }]
-    : [];
-  const copies = paths.filter(isKingdeeAssembly).map((path) => {
-    const folder = dirname(path);
-    return { path: folder, origin: "Kingdee.*.dll", depth: 0, trusted: false, belongsToProject: true };
-  });
-  const built = [
-    { path: getBuildOutputFolder(project), origin: "kd_build", depth: 0, trusted: false, belongsToProject: true },
-  ];
-  return { choices: [referenced, installed, copies, built].map(distinct), extras: distinct(extras), problems };
+  return { referenced, extras, problems };
 }
 
-const distinct = (places: SdkLocation[]) =>
-  [...new Map(places.toReversed().map((place) => [place.path, place])).values()].reverse();
+/** Keeps one location for each path. It has the origin of the path's first mention, and the place of its last. */
+function dropRepeats(locations: SdkLocation[]): SdkLocation[] {
+  const byPath = new Map(locations.toReversed().map((location) => [location.path, location]));
+  return [...byPath.values()].reverse();
+}

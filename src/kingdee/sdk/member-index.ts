@@ -1,43 +1,52 @@
-import { setImmediate as breathe } from "node:timers/promises";
-import { type Catalog, selectRows } from "./catalog.ts";
-import { isPlatformType } from "./declaration.ts";
+// Finds members by name where no type is given. That means reading every type, so the names are indexed on first use.
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { groupBy } from "../../core/groups.ts";
+import { type Catalog, type IndexedFile, selectRows } from "./catalog.ts";
+import { type Declaration, isPlatformType } from "./declaration.ts";
 import { createProgressReporter, getCopyKey, type ProgressContext } from "./files.ts";
 import type { TypeReader } from "./library-reader.ts";
 import { m } from "./messages.ts";
 
-type Index = Catalog & { shelf: TypeReader };
+export type ReadableCatalog = Catalog & { readTypes: TypeReader };
 
-/** The members of the platform's types whose name contains the keyword, the closest first. The first call indexes them. */
-export async function findMembers(keyword: string, index: Index, effort: ProgressContext) {
-  const holders = index.files.filter(({ platform }) => platform).reverse();
-  const files = [...new Map(holders.map((file) => [getCopyKey(file.path), file])).values()].reverse();
-  await indexMembers({ ...index, files }, effort);
+/** The members of the platform's types whose name contains the keyword, the shortest name first. */
+export async function findMembers(keyword: string, catalog: ReadableCatalog, call: ProgressContext) {
+  const files = dropCopies(catalog.files.filter(({ platform }) => platform > 0));
+  await indexMembers({ ...catalog, files }, call);
+
   const wanted = keyword.toLowerCase();
-  const ours = new Set(files.map(({ id }) => id));
-  return selectRows<[number, string]>(index.database, "file, names", "members WHERE instr(lower(names), ?)", wanted)
-    .flatMap(([file, names]) => (ours.has(file) ? names.split("\n") : []))
-    .flatMap((line) => {
-      const [type = "", ...members] = line.split(" ");
-      return members.filter((member) => member.toLowerCase().includes(wanted)).map((member) => ({ member, type }));
-    })
-    .sort((a, b) => a.member.length - b.member.length || a.type.length - b.type.length);
+  const fileIds = new Set(files.map(({ id }) => id));
+  const matching = "members WHERE instr(lower(names), ?)";
+  const lines = selectRows<[number, string]>(catalog.database, "file, names", matching, wanted)
+    .filter(([fileId]) => fileIds.has(fileId))
+    .flatMap(([, names]) => names.split("\n"));
+
+  const hits = lines.flatMap((line) => {
+    const [type = "", ...members] = line.split(" ");
+    return members.filter((member) => member.toLowerCase().includes(wanted)).map((member) => ({ member, type }));
+  });
+  return hits.sort((a, b) => a.member.length - b.member.length || a.type.length - b.type.length);
 }
 
-/** One row a file, and in it one line a type: its id, then its members' names. */
-async function indexMembers({ database, files, shelf }: Index, effort: ProgressContext) {
+const dropCopies = (files: IndexedFile[]): IndexedFile[] =>
+  [...groupBy(files, ({ path }) => getCopyKey(path)).values()].flatMap((copies) => copies.slice(0, 1));
+
+/** Each file gets one row, which has a line for each type. */
+async function indexMembers({ database, files, readTypes }: ReadableCatalog, call: ProgressContext) {
   const indexed = new Set(selectRows<[number]>(database, "file", "members").flat());
   const pending = files.filter(({ id }) => !indexed.has(id));
-  const report = createProgressReporter(effort, pending.length, m.indexingMembers);
+  const reportProgress = createProgressReporter(call, pending.length, m.indexingMembers);
+
   for (const [done, { id, path }] of pending.entries()) {
-    report(done);
-    const lines = shelf(path, isPlatformType)
-      .filter(({ visible }) => visible)
-      .map(({ id, members }) => [
-        id,
-        ...new Set(members.flatMap(({ kind, name }) => (kind === "constructor" ? [] : name))),
-      ]);
-    const names = lines.map((line) => line.join(" ")).join("\n");
-    database.prepare("INSERT OR REPLACE INTO members VALUES (?, ?)").run([id, names]);
-    await breathe();
+    reportProgress(done);
+    const types = readTypes(path, isPlatformType).filter(({ visible }) => visible);
+    database.prepare("INSERT OR REPLACE INTO members VALUES (?, ?)").run([id, types.map(formatLine).join("\n")]);
+    await yieldToEventLoop();
   }
+}
+
+/** A type's id and then its members' names: "kd.bos.form.IFormView close showMessage". */
+function formatLine({ id, members }: Declaration): string {
+  const names = members.filter(({ kind }) => kind !== "constructor").map(({ name }) => name);
+  return [id, ...new Set(names)].join(" ");
 }

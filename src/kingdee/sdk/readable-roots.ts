@@ -6,24 +6,34 @@ import { LANGUAGES } from "./declaration.ts";
 import { discoverSdk } from "./discover.ts";
 
 /**
- * What may be read without asking: the SDK folders that the user chose. A cloned project can name any folder, and
- * the server's own holds its passwords, so of those only the files that were read as jars or assemblies are given.
- * That takes the index, which is therefore opened only where `wanted`, a real path, is one of those files.
+ * What the model may read without asking. That is the whole of each SDK folder that the user chose.
+ *
+ * A cloned project can name any folder, and the server's own folder holds its passwords. So from a folder that the
+ * project names, only a file that really is a jar or an assembly may be read. Finding that out takes the index, which
+ * is therefore opened only if `wanted`, a real path, is one of the SDK's files.
  */
 export async function listReadableRoots({ project, target }: KingdeeContext, wanted: string): Promise<string[]> {
   const { family } = await target();
   if (!family) return [];
-  const effort = { signal: new AbortController().signal };
-  const { sources } = await discoverSdk(project, LANGUAGES[family], effort);
-  const folders = await real(sources.filter(({ trusted }) => trusted));
-  const isUnsettled = /\.(?:jar|dll)$/i.test(wanted) && !folders.some((folder) => isInside(folder, wanted));
-  if (!isUnsettled || !(await real(sources.flatMap(({ files }) => files))).includes(wanted)) return folders;
 
-  const { sdk } = await (await import("./lookup.ts")).openSdk(project, LANGUAGES[family], effort);
+  const call = { signal: new AbortController().signal };
+  const { sources } = await discoverSdk(project, LANGUAGES[family], call);
+  const trustedFolders = await resolveRealPaths(sources.filter(({ trusted }) => trusted));
+
+  const isLibraryName = /\.(?:jar|dll)$/i.test(wanted);
+  if (!isLibraryName || trustedFolders.some((folder) => isInside(folder, wanted))) return trustedFolders;
+
+  const sdkFiles = await resolveRealPaths(sources.flatMap(({ files }) => files));
+  if (!sdkFiles.includes(wanted)) return trustedFolders;
+
+  const { openSdk } = await import("./lookup.ts");
+  const { sdk } = await openSdk(project, LANGUAGES[family], call);
   sdk?.close();
-  const libraries = await real(sdk?.files.filter(({ types }) => types) ?? []);
-  return libraries.includes(wanted) ? [...folders, wanted] : folders;
+  const libraries = await resolveRealPaths(sdk?.files.filter(({ types }) => types > 0) ?? []);
+  return libraries.includes(wanted) ? [...trustedFolders, wanted] : trustedFolders;
 }
 
-const real = async (places: { path: string }[]): Promise<string[]> =>
-  (await Promise.all(places.map(({ path }) => realpath(path).catch(ifMissing)))).filter((path) => path !== undefined);
+async function resolveRealPaths(entries: { path: string }[]): Promise<string[]> {
+  const paths = await Promise.all(entries.map(({ path }) => realpath(path).catch(ifMissing)));
+  return paths.filter((path) => path !== undefined);
+}

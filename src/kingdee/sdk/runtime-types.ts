@@ -39,17 +39,24 @@ const MEMBERS: Record<string, string[]> = {
   "System.ICloneable": ["public abstract object Clone()"],
 };
 
-const rootOf = (id: string) => (id.startsWith("System.") ? "System.Object" : "java.lang.Object");
+/** A member's name and its parameter list, if it has one: "public void wait(long, int)" gives "wait" and "long, int". */
+const NAME_AND_PARAMETERS = /(\w+)(?:\((.*)\)|$)/;
 
 export function findRuntimeType(
   id: string,
 ): Pick<Declaration, "variables" | "parents" | "contracts" | "members"> | undefined {
   if (!Object.hasOwn(MEMBERS, id)) return undefined;
-  const members = (MEMBERS[id] ?? []).map((signature): DeclaredMember => {
-    const [, name = "", list] = signature.match(/(\w+)(?:\((.*)\)|$)/) ?? [];
-    const parameters = list?.replaceAll(" ", "");
-    const identities = list === undefined ? [name] : [`${name}(${parameters})`, `${name}\`0(${parameters})`];
-    return { name, kind: list === undefined ? "field" : "method", signature, identities };
-  });
-  return { variables: [], parents: [{ id: rootOf(id), arguments: [] }], contracts: [], members };
+
+  const root = id.startsWith("System.") ? "System.Object" : "java.lang.Object";
+  const members = (MEMBERS[id] ?? []).map(parseMember);
+  return { variables: [], parents: [{ id: root, arguments: [] }], contracts: [], members };
+}
+
+function parseMember(signature: string): DeclaredMember {
+  const [, name = "", parameterList] = signature.match(NAME_AND_PARAMETERS) ?? [];
+  if (parameterList === undefined) return { name, kind: "field", signature, identities: [name] };
+
+  // The first identity has the Java reader's form, and the second the .NET reader's.
+  const parameters = parameterList.replaceAll(" ", "");
+  return { name, kind: "method", signature, identities: [`${name}(${parameters})`, `${name}\`0(${parameters})`] };
 }

@@ -12,58 +12,72 @@ const MAX_PROBLEMS = 10;
 
 export function showTypes(types: SdkType[], sdk: Sdk): Phrase {
   let budget = SIGNATURE_BUDGET;
-  let shortened = false;
+  let isShortened = false;
 
-  function showGroup(members: SdkMember[], filtered: boolean): Phrase[] {
-    const length = members.reduce((sum, { signature, doc }) => sum + signature.length + firstLine(doc).length, 0);
-    const isFamiliar = !filtered && !members[0]?.source;
-    if (filtered || (length <= budget && !isFamiliar)) {
-      budget -= length;
-      return members.flatMap((member) => [
-        joinPhrases([" ", member.signature, deprecation(member)], " "),
-        ...showDoc(filtered ? member.doc : firstLine(member.doc)),
-      ]);
+  /** Shows the members that one type declares. The overloads of a single member are always shown in full. */
+  function showMembers(members: SdkMember[], isSingleMember: boolean): Phrase[] {
+    const length = members.reduce((sum, { signature, doc }) => sum + signature.length + summarizeDoc(doc).length, 0);
+
+    if (!isSingleMember) {
+      // Everyone knows the members of `Object` and the like, which come from no file.
+      if (!members[0]?.source) return [listNames(members)];
+      if (length > budget) {
+        isShortened = true;
+        return [listNames(members)];
+      }
     }
-    shortened ||= !isFamiliar;
-    return [`  ${[...new Set(members.map(({ name }) => name))].join(", ")}`];
+
+    budget -= length;
+    return members.flatMap((member) => [
+      joinPhrases([" ", member.signature, showDeprecation(member)], " "),
+      ...indentDoc(isSingleMember ? member.doc : summarizeDoc(member.doc)),
+    ]);
   }
 
-  const shown = types.map((type) => {
-    const groups = groupBy(type.members, ({ declaredIn }) => declaredIn);
-    const filtered = type.members.every(({ name }) => name === type.members[0]?.name);
-    const copies = sdk.listOtherFiles(type);
+  function showType(type: SdkType): Phrase {
+    const membersByOwner = groupBy(type.members, ({ declaredIn }) => declaredIn);
+    const isSingleMember = type.members.every(({ name }) => name === type.members[0]?.name);
+    const mayLackMembers = !isSingleMember && type.missingAncestors.length > 0;
+    const otherFiles = sdk.listOtherFiles(type);
+
     return joinPhrases([
       ...type.annotations.map((name) => `@${name}`),
-      joinPhrases([type.signature, deprecation(type)], " "),
-      ...showDoc(firstLine(type.doc)),
+      joinPhrases([type.signature, showDeprecation(type)], " "),
+      ...indentDoc(summarizeDoc(type.doc)),
       m.from(type.source),
-      copies.length > 0 && m.alsoIn(copies.slice(0, 3).join(", ")),
-      ...[...groups].flatMap(([owner, members]) => [
-        heading(type, owner, members[0]?.source),
-        ...showGroup(members, filtered),
+      otherFiles.length > 0 && m.alsoIn(otherFiles.slice(0, 3).join(", ")),
+      ...[...membersByOwner].flatMap(([owner, members]) => [
+        showOwner(type, owner, members[0]?.source),
+        ...showMembers(members, isSingleMember),
       ]),
-      !filtered && type.missingAncestors.length > 0 && m.missingAncestors(type.missingAncestors.join(", ")),
+      mayLackMembers && m.missingAncestors(type.missingAncestors.join(", ")),
     ]);
-  });
-  return joinPhrases([...shown, shortened && m.namesOnly, sdk.isPartial && m.fromDeclarations], "\n\n");
+  }
+
+  const shown = types.map(showType);
+  return joinPhrases([...shown, isShortened && m.namesOnly, sdk.isPartial && m.fromDeclarations], "\n\n");
 }
 
-const firstLine = (doc = "") => /^[^@\n].*/.exec(doc)?.[0] ?? "";
+const listNames = (members: SdkMember[]) => `  ${[...new Set(members.map(({ name }) => name))].join(", ")}`;
 
-const showDoc = (doc: string | undefined) => (doc ? doc.split("\n").map((line) => `      ${line}`) : []);
+/** The first line of a Javadoc, unless that is a tag such as `@param`. */
+const summarizeDoc = (doc = "") => /^[^@\n].*/.exec(doc)?.[0] ?? "";
 
-function heading(type: SdkType, owner: string, source: string | undefined): Phrase | undefined {
+const indentDoc = (doc: string | undefined) => (doc ? doc.split("\n").map((line) => `      ${line}`) : []);
+
+/** The heading over the members that `owner` declares. The type's own members have none. */
+function showOwner(type: SdkType, owner: string, source: string | undefined): Phrase | undefined {
   if (owner === type.name) return undefined;
   if (!source) return m.fromPlatform(owner);
-  return (type.ancestors.includes(owner) ? m.inherited : m.extensionsIn)(owner, basename(source));
+  if (type.ancestors.includes(owner)) return m.inherited(owner, basename(source));
+  return m.extensionsIn(owner, basename(source));
 }
 
-const deprecation = ({ deprecated }: { deprecated?: string }) => deprecated !== undefined && m.deprecated(deprecated);
+const showDeprecation = ({ deprecated }: { deprecated?: string }) =>
+  deprecated !== undefined && m.deprecated(deprecated);
 
-export const showLocation = (
-  { path, displayPath: spelt, origin }: SdkLocation,
-  text: (path: string, origin: string) => Phrase,
-) => text(spelt ?? path, origin);
+export const showLocation = (location: SdkLocation, describe: (path: string, origin: string) => Phrase) =>
+  describe(location.displayPath ?? location.path, location.origin);
 
 export const showProblems = (problems: UnreadablePath[]): (Phrase | false)[] => [
   ...problems.slice(0, MAX_PROBLEMS).map(({ message }) => message),

@@ -24,8 +24,10 @@ export async function readElements(path: string): Promise<XmlElement[]> {
   const append = (more: string) => {
     if (current) current.text += more;
   };
+
   parser.on("opentag", ({ name, attributes }) => {
-    if (++depth > MAX_DEPTH) parser.fail(`more than ${MAX_DEPTH} levels`);
+    depth++;
+    if (depth > MAX_DEPTH) parser.fail(`more than ${MAX_DEPTH} levels`);
     current = { name, attributes, text: "", parent: current, children: [], line: parser.line };
     current.parent?.children.push(current);
     elements.push(current);
@@ -39,6 +41,7 @@ export async function readElements(path: string): Promise<XmlElement[]> {
   parser.on("error", (error) => {
     throw new Failure("invalid_input", m.notXml(path, error.message));
   });
+
   parser.write(text.trimStart()).close();
   return elements;
 }

@@ -1,11 +1,11 @@
-import { chmodSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { describe, expect, test, vi } from "vitest";
 import { findEagerLine } from "../../../src/kingdee/build/gradle/eager-steps.ts";
 import { resolveGradleTasks } from "../../../src/kingdee/build/gradle/tasks.ts";
 import { scratch } from "../../support/folder.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { use } from "../../support/model.ts";
-import { build } from "./project.ts";
+import { build, filesIn } from "./project.ts";
 
 const SETTINGS = `include(
     ':demo-common', // ':old',
@@ -181,6 +181,48 @@ test("with no sandbox, a jar that reaches the server by a way that nothing fores
   expect(await build(folder, { outside: true })).toMatchObject({
     failed: true,
     text: { en: expect.stringMatching(/changed during the build: .*demo\.jar/) },
+  });
+});
+
+describe("with no sandbox, the server's earlier files", () => {
+  const createProject = (gradlew) =>
+    scratch({
+      "build.gradle": "",
+      "gradle.properties": "cosmic_libs_path=../server",
+      "../server/bos/bos.jar": "platform",
+      "../server/cus/demo.jar": "deployed",
+      "../server/cus/other.jar": "untouched",
+      gradlew,
+    });
+  const getBackupFolder = async (folder) => `${(await folder.open()).stateDir}/server-backups`;
+  const readBackups = (path) =>
+    filesIn(path)
+      .filter((name) => name.endsWith(".jar"))
+      .map((name) => readFileSync(`${path}/${name}`, "utf8"));
+
+  test.each(["echo new > ../server/cus/demo.jar", "rm ../server/cus/demo.jar"])(
+    "are kept after %s",
+    async (gradlew) => {
+      const folder = createProject(gradlew);
+      const { failed, text } = await build(folder, { outside: true });
+      expect([failed, readBackups(text.en.match(/are kept in (.*)\./)[1])]).toEqual([true, ["deployed"]]);
+    },
+  );
+
+  test("are kept and named when the build is cancelled", async () => {
+    const folder = createProject("echo new > ../server/cus/demo.jar; touch started; sleep 600");
+    const abort = new AbortController();
+    const building = build(folder, { outside: true }, abort.signal);
+    await vi.waitUntil(() => existsSync(folder.at("started")), 60_000);
+    abort.abort();
+    expect((await building).text.en).toMatch(/cancelled.*demo\.jar.*are kept in/s);
+    expect(readBackups(await getBackupFolder(folder))).toEqual(["deployed"]);
+  });
+
+  test("are not kept where the build left them alone", async () => {
+    const folder = createProject("true");
+    expect((await build(folder, { outside: true })).failed).toBe(false);
+    expect(filesIn(await getBackupFolder(folder))).toEqual([]);
   });
 });
 

@@ -18,7 +18,7 @@ const MSBUILD_OPTIONS = ["/nologo", "/v:minimal", "/noautoresponse", "/nodeReuse
 const XBUILD_OPTIONS = ["/nologo", "/v:minimal", "/noautorsp", "/p:BuildingSolutionFile=true"];
 const VSTEST = "Common7\\IDE\\CommonExtensions\\Microsoft\\TestWindow\\vstest.console.exe";
 
-/** Visual Studio's MSBuild where there is one; else what suits the projects best. */
+/** Prefers a full MSBuild. Without one, SDK-style projects need `dotnet`, while older ones do better with Mono's xbuild. */
 export async function findEngine(
   project: Project,
   sdkStyle: boolean,
@@ -29,16 +29,18 @@ export async function findEngine(
     (await findInVisualStudio(project, "MSBuild\\**\\Bin\\MSBuild.exe", signal)) ??
     (await findProgram("msbuild", project));
   if (msbuild) return { file: msbuild, args: MSBUILD_OPTIONS, canRestore: true };
+
   const dotnet = await findProgram("dotnet", project);
-  const modern = dotnet ? { file: dotnet, args: ["msbuild", ...MSBUILD_OPTIONS], canRestore: true } : undefined;
-  if (sdkStyle) return modern;
+  const dotnetEngine = dotnet ? { file: dotnet, args: ["msbuild", ...MSBUILD_OPTIONS], canRestore: true } : undefined;
+  if (sdkStyle) return dotnetEngine;
+
   const xbuild = await findProgram("xbuild", project);
   if (xbuild) return { file: xbuild, args: XBUILD_OPTIONS, canRestore: false };
-  const windows = env[findVariableName(env, "SystemRoot")];
-  const bundled = windows && join(windows, "Microsoft.NET/Framework/v4.0.30319/MSBuild.exe");
-  return (
-    modern ?? (bundled && existsSync(bundled) ? { file: bundled, args: MSBUILD_OPTIONS, canRestore: false } : undefined)
-  );
+  if (dotnetEngine) return dotnetEngine;
+
+  const systemRoot = env[findVariableName(env, "SystemRoot")];
+  const bundled = systemRoot && join(systemRoot, "Microsoft.NET/Framework/v4.0.30319/MSBuild.exe");
+  return bundled && existsSync(bundled) ? { file: bundled, args: MSBUILD_OPTIONS, canRestore: false } : undefined;
 }
 
 /** VSTest, which runs the tests of MSTest, NUnit and xUnit through the adapters that the build copies beside them. */
@@ -55,6 +57,7 @@ async function findInVisualStudio(project: Project, pattern: string, signal: Abo
   const fixed = programs && join(programs, "Microsoft Visual Studio/Installer/vswhere.exe");
   const file = fixed && existsSync(fixed) ? fixed : await findProgram("vswhere", project);
   if (!file) return undefined;
+
   const { code, output } = await runProcess({
     file,
     args: ["-latest", "-products", "*", "-requires", "Microsoft.Component.MSBuild", "-find", pattern, "-utf8"],

@@ -20,30 +20,37 @@ const QUIET_DOTNET = {
 export async function planDotnet(request: BuildRequest): Promise<BuildPlan> {
   const { project, sdk, confinement, signal } = request;
   const { projects, checkout } = await selectProjects(request);
-  const sdkStyle = projects.some((one) => one.sdkStyle);
+  const sdkStyle = projects.some((csProject) => csProject.sdkStyle);
   const engine = await findEngine(project, sdkStyle, signal);
+  const noEngine = sdkStyle ? m.noDotnet : m.noMsbuild;
+
   const output = getBuildOutputFolder(project);
   const assemblies = sdk.flatMap(({ files }) => files.map(({ path }) => path)).filter(isKingdeeAssembly);
   const sdkFolders = [...new Set(assemblies.map(dirname))].filter((folder) => folder !== output);
-  const name = ({ path }: CsProject) => toProjectPath(project.dir, path);
+  const references = projects.flatMap((csProject) => csProject.listItems("ProjectReference"));
+  const referencedPaths = new Set(references.map((path) => path.toLowerCase()));
+  const context = { checkout, projects, referencedPaths, engine, output, sdkFolders, confinement };
 
-  const steps = projects.map((one, index) =>
-    createBuildStep(one, index, { checkout, projects, engine, output, sdkFolders, confinement }),
-  );
-  const notes = [m.outputGoesTo(output), ...projects.flatMap((one) => describeSkippedSteps(one, name(one)))];
-  for (const tests of projects.filter(isTestProject)) {
-    const step = await createTestStep(request, tests, output);
+  const getName = ({ path }: CsProject) => toProjectPath(project.dir, path);
+  const steps = projects.map((csProject, index) => createBuildStep(csProject, index, context));
+  const skippedSteps = projects.flatMap((csProject) => describeSkippedSteps(csProject, getName(csProject)));
+  const notes = [m.outputGoesTo(output), ...skippedSteps];
+
+  for (const testProject of projects.filter(isTestProject)) {
+    const step = await createTestStep(request, testProject, output);
     if (step) steps.push(step);
-    else notes.push(m.noTestRunner(name(tests)));
+    else notes.push(m.noTestRunner(getName(testProject)));
   }
+
   return {
     tool: "msbuild",
     steps,
     env: QUIET_DOTNET,
     outputFolder: dirname(output),
-    subjects: projects.map(name),
+    subjects: projects.map(getName),
+    assemblyFiles: projects.map(({ assembly }) => `${assembly}.dll`),
     notes,
     findings: await reportUncompiledFiles(request, projects),
-    missing: engine ? undefined : sdkStyle ? m.noDotnet : m.noMsbuild,
+    missing: engine ? undefined : noEngine,
   };
 }

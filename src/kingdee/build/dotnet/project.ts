@@ -6,15 +6,15 @@ import { createPropertyExpander, resolveMsbuildPath } from "../../sdk/msbuild.ts
 import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
 
-/** What kcode reads of a C# project file and of the files of its own that it imports. Conditions are not weighed. */
+/** What kcode reads of a C# project file and the files that it imports. MSBuild's conditions are not evaluated. */
 export interface CsProject {
   path: string;
-  /** Such a project compiles every source below it; an old one lists each. */
+  /** An SDK-style project compiles every source below it, while an older one lists each. */
   sdkStyle: boolean;
   toolsVersion: string | undefined;
   assembly: string;
   elements: XmlElement[];
-  /** Those of the files that it may import, where only MSBuild can work out the path. */
+  /** The elements of files that it may import, where only MSBuild can work out the import's path. */
   possibleElements: XmlElement[];
   expand(text: string): string;
   /** The absolute paths or patterns in one attribute of the items of a kind. */
@@ -33,34 +33,45 @@ export interface Checkout {
 const IN_PACKAGE = /(?:^|[\\/])packages[\\/]/i;
 /** Properties that name a file for MSBuild's own targets to import. */
 const IMPORT_HOOK = /^(?:Custom)?(?:Before|After)(?:Microsoft|Directory)\w+$|^DirectoryBuild\w+Path$/i;
+/** A wildcard, or a property that kcode could not fill in. */
+const UNCERTAIN_PATH = /\$\(|[*?]/;
+const IMPORTABLE_FILE = /(?:\.(?:targets|props|xml)|proj)$/i;
+
+/** Whether a file exists. A network share outside the project is not asked, as that would send it the user's login. */
+export function isReachableFile(path: string, dir: string): boolean {
+  const isAllowed = isInside(dir, path) || !isNetworkPath(path);
+  return isAbsolute(path) && isAllowed && existsSync(path);
+}
 
 export async function readProject(path: string, { dir, files, solution, env = {} }: Checkout): Promise<CsProject> {
-  const elements: XmlElement[] = [];
-  const possibleElements: XmlElement[] = [];
-  const seen = new Map([elements, possibleElements].map((list) => [list, new Set<string>()]));
+  const certain = { elements: [] as XmlElement[], loaded: new Set<string>() };
+  const possible = { elements: [] as XmlElement[], loaded: new Set<string>() };
+  const { elements } = certain;
   const known = { ...env, MSBuildProjectName: getProjectName(path), SolutionDir: getSolutionDir(dir, solution) };
 
-  async function load(file: string, into: XmlElement[]) {
-    const reachable = isAbsolute(file) && (isInside(dir, file) || !isNetworkPath(file));
-    if (seen.get(into)?.has(file) || !reachable || !existsSync(file)) return;
-    seen.get(into)?.add(file);
-    const own = await readOwnElements(file);
-    for (const element of own) into.push(element);
+  async function load(file: string, into: typeof certain) {
+    if (into.loaded.has(file) || !isReachableFile(file, dir)) return;
+    into.loaded.add(file);
+
+    const ownElements = await readOwnElements(file);
+    for (const element of ownElements) into.elements.push(element);
+
     const expand = createPropertyExpander(path, elements, known);
-    for (const { name, attributes, text } of own) {
-      const spelt = expand(name === "Import" ? (attributes.Project ?? "") : IMPORT_HOOK.test(name) ? text : "");
-      for (const part of spelt.split(";").filter((part) => part.trim())) {
-        const exact = resolveMsbuildPath(file, part);
-        if (IN_PACKAGE.test(toProjectPath(dir, exact))) continue;
-        if (/\$\(|[*?]/.test(part))
-          for (const other of namedIn(part, files)) await load(join(dir, other), possibleElements);
-        else await load(exact, into);
+    for (const written of ownElements.flatMap((element) => splitList(expand(readImport(element))))) {
+      const exact = resolveMsbuildPath(file, written);
+      if (IN_PACKAGE.test(toProjectPath(dir, exact))) continue;
+
+      if (UNCERTAIN_PATH.test(written)) {
+        for (const other of findPossibleImports(written, files)) await load(join(dir, other), possible);
+      } else {
+        await load(exact, into);
       }
     }
   }
 
-  const implied = ["props", "targets"].flatMap((kind) => nearestAbove(path, `Directory.Build.${kind}`));
-  for (const file of [path, `${path}.user`, ...implied]) await load(file, elements);
+  const implied = ["props", "targets"].flatMap((kind) => findNearestAbove(path, `Directory.Build.${kind}`));
+  for (const file of [path, `${path}.user`, ...implied]) await load(file, certain);
+
   const expand = createPropertyExpander(path, elements, known);
   const assembly = expand("$(AssemblyName)");
   return {
@@ -69,14 +80,13 @@ export async function readProject(path: string, { dir, files, solution, env = {}
     toolsVersion: elements[0]?.attributes.ToolsVersion,
     assembly: assembly.includes("$(") ? getProjectName(path) : assembly,
     elements,
-    possibleElements,
+    possibleElements: possible.elements,
     expand,
     listItems: (kind, attribute = "Include") =>
       elements
         .filter(({ name, parent }) => name === kind && parent?.name === "ItemGroup")
-        .flatMap(({ attributes }) => expand(attributes[attribute] ?? "").split(";"))
-        .filter((spelt) => spelt.trim())
-        .map((spelt) => resolveMsbuildPath(path, spelt)),
+        .flatMap(({ attributes }) => splitList(expand(attributes[attribute] ?? "")))
+        .map((written) => resolveMsbuildPath(path, written)),
   };
 }
 
@@ -84,29 +94,46 @@ export const getProjectName = (path: string) => basename(path, extname(path));
 
 export const getSolutionDir = (dir: string, solution?: string) => join(solution ? dirname(solution) : dir, "/");
 
-/** This one property means another folder in each file, so it is filled in as the file is read. */
+const splitList = (text: string) => text.split(";").filter((part) => part.trim());
+
+/** The path or paths that an element imports, as written. Most elements import nothing. */
+function readImport({ name, attributes, text }: XmlElement): string {
+  if (name === "Import") return attributes.Project ?? "";
+  return IMPORT_HOOK.test(name) ? text : "";
+}
+
+/** `$(MSBuildThisFileDirectory)` means another folder in each file, so it is filled in as the file is read. */
 async function readOwnElements(file: string): Promise<XmlElement[]> {
-  const here = (text: string) => text.replace(/\$\(MSBuildThisFileDirectory\)/gi, () => `${dirname(file)}/`);
+  const fillFolder = (text: string) => text.replace(/\$\(MSBuildThisFileDirectory\)/gi, () => `${dirname(file)}/`);
+
   const elements = await readElements(file);
   for (const element of elements) {
-    element.text = here(element.text);
-    for (const [name, value] of Object.entries(element.attributes)) element.attributes[name] = here(value);
+    element.text = fillFolder(element.text);
+    for (const [name, value] of Object.entries(element.attributes)) element.attributes[name] = fillFolder(value);
   }
   return elements;
 }
 
 /** The files with a name that an import mentions, as in `$(Root)\*.targets` or `GetPathOfFileAbove('a.props')`. */
-function namedIn(spelt: string, files: string[]): string[] {
-  const words = spelt.replace(/\$\([\w.-]+\)/g, "*").split(/[\\/'"`(),]/);
-  const names = ignore().add(words.map((word) => word.trim()).filter((word) => /\.\w+$/.test(word)));
-  return files.filter(
-    (file) =>
-      /(?:\.(?:targets|props|xml)|proj)$/i.test(file) && !IN_PACKAGE.test(file) && names.ignores(basename(file)),
-  );
+function findPossibleImports(written: string, files: string[]): string[] {
+  const words = written.replace(/\$\([\w.-]+\)/g, "*").split(/[\\/'"`(),]/);
+  const fileNames = words.map((word) => word.trim()).filter((word) => /\.\w+$/.test(word));
+  const patterns = ignore().add(fileNames);
+  return listImportableFiles(files).filter((file) => patterns.ignores(basename(file)));
 }
 
-function nearestAbove(path: string, name: string): string[] {
+/** Nearly every project has such an import, so the checkout's files are gone through only once for all of them. */
+const importableByListing = new WeakMap<string[], string[]>();
+
+function listImportableFiles(files: string[]): string[] {
+  const importable =
+    importableByListing.get(files) ?? files.filter((file) => IMPORTABLE_FILE.test(file) && !IN_PACKAGE.test(file));
+  importableByListing.set(files, importable);
+  return importable;
+}
+
+function findNearestAbove(path: string, name: string): string[] {
   const folder = dirname(path);
   if (folder === path) return [];
-  return existsSync(join(folder, name)) ? [join(folder, name)] : nearestAbove(folder, name);
+  return existsSync(join(folder, name)) ? [join(folder, name)] : findNearestAbove(folder, name);
 }

@@ -1,92 +1,125 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import { Failure } from "../../../core/failure.ts";
+import { groupBy } from "../../../core/groups.ts";
 import { findNearest } from "../../../core/nearest.ts";
-import { isInside, toProjectPath } from "../../../core/paths.ts";
+import { toProjectPath } from "../../../core/paths.ts";
 import { buildCommandEnv } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
 import { locate } from "../../../workspace/locate.ts";
 import { resolveMsbuildPath } from "../../sdk/msbuild.ts";
-import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { readElements } from "../../sdk/xml.ts";
 import { m } from "../messages.ts";
 import type { BuildRequest } from "../plan.ts";
-import { type Checkout, type CsProject, getProjectName, readProject } from "./project.ts";
+import { type Checkout, type CsProject, getProjectName, isReachableFile, readProject } from "./project.ts";
 
-/** Not the wrapper that a killed build may have left. */
+/** A solution's entry: `Project("{type}") = "A", "A\A.csproj", "{id}"` gives the path and the id. */
+const SOLUTION_ENTRY = /^Project\("[^"]*"\) *= *"[^"]*", *"([^"]*)", *"([^"]*)"/gm;
+/** The id in a line such as `{id}.Debug|Any CPU.ActiveCfg = …`, once that is in upper case. */
+const CONFIGURED_ID = /^[ \t]*(\{[\w-]+\}).*\.ACTIVECFG/gm;
+/** The id in a line such as `{id}.Debug|Any CPU.Build.0 = …`, once that is in upper case. */
+const BUILT_ID = /^[ \t]*(\{[\w-]+\}).*\.BUILD\.0/gm;
+
+/** The wrapper `NAME.kcode.csproj`, which a killed build may have left, does not count. */
 export const isProjectFile = (path: string) => /(?<!\.kcode)\.(?:cs|vb)proj$/i.test(path);
 const isSolution = (path: string) => /\.slnx?$/i.test(path);
 
-/** The projects that a target stands for, each after those that it needs. With no target, the one solution or all. */
+/** The projects that a target stands for, each after those that it needs. */
 export async function selectProjects(request: BuildRequest): Promise<{ projects: CsProject[]; checkout: Checkout }> {
   const { dir } = request.project;
   const known = request.files.filter((path) => isProjectFile(path) || isSolution(path));
-  const solutions = known.filter(isSolution);
-  const chosen = request.target
-    ? await targetFile(request, known)
-    : solutions.length === 1
-      ? join(dir, ...solutions)
-      : undefined;
+  const allPaths = known.filter(isProjectFile).map((path) => join(dir, path));
+
+  const chosen = await chooseFile(request, known);
   const solution = chosen && isSolution(chosen) ? chosen : undefined;
-  const all = known.filter(isProjectFile).map((path) => join(dir, path));
-  const wanted = solution ? await projectsOfSolution(solution) : chosen ? [chosen] : all;
-  if (!wanted.length) throw new Failure("not_found", m.noProjects);
+  let wantedPaths = chosen ? [chosen] : allPaths;
+  if (solution) wantedPaths = await listSolutionProjects(solution);
+  if (wantedPaths.length === 0) throw new Failure("not_found", m.noProjects);
+
+  // Windows ignores the case in which a solution or a reference spells a path.
+  const pathsByLowerCase = groupBy(allPaths, (path) => path.toLowerCase());
   const checkout = { dir, files: request.files, solution, env: buildCommandEnv(request.project) };
 
-  /** Windows ignores the case in which a solution or a reference spells a path. */
-  async function open(spelt: string, from: string): Promise<CsProject> {
-    const path = all.find((other) => other.toLowerCase() === spelt.toLowerCase()) ?? spelt;
-    const reachable = isAbsolute(path) && (isInside(dir, path) || !isNetworkPath(path));
-    if (!reachable || !existsSync(path))
-      throw new Failure("invalid_input", m.noSuchProject(spelt, toProjectPath(dir, from)));
-    return readProject(path, checkout);
+  async function openProjectFile(written: string, namedBy: string): Promise<CsProject> {
+    const path = pathsByLowerCase.get(written.toLowerCase())?.[0] ?? written;
+    if (isReachableFile(path, dir)) return readProject(path, checkout);
+    throw new Failure("invalid_input", m.noSuchProject(written, toProjectPath(dir, namedBy)));
   }
 
-  const listed = await Promise.all(wanted.map((path) => open(path, chosen ?? dir)));
-  const projects: CsProject[] = [];
-  const seen = new Set<string>();
-  async function add(project: CsProject) {
-    if (seen.has(project.path)) return;
-    seen.add(project.path);
-    for (const path of project.listItems("ProjectReference")) {
-      await add(listed.find((other) => other.path === path) ?? (await open(path, project.path)));
-    }
-    // Plugins often reach each other through the server's bin folder, with no project reference.
-    const assemblies = referencedAssemblies(project);
-    for (const other of listed) if (assemblies.includes(other.assembly.toLowerCase())) await add(other);
-    projects.push(project);
-  }
-  for (const project of listed) await add(project);
-  return { projects, checkout };
+  const wanted = await Promise.all(wantedPaths.map((path) => openProjectFile(path, chosen ?? dir)));
+  return { projects: await orderByDependency(wanted, openProjectFile), checkout };
 }
 
-const referencedAssemblies = ({ elements }: CsProject) =>
+/** Puts each project after those that it needs, and adds the referenced projects that were not asked for. */
+async function orderByDependency(
+  wanted: CsProject[],
+  openProjectFile: (path: string, namedBy: string) => Promise<CsProject>,
+): Promise<CsProject[]> {
+  const wantedByPath = new Map(wanted.map((project) => [project.path, project]));
+  const wantedByAssembly = groupBy(wanted, ({ assembly }) => assembly.toLowerCase());
+  const ordered: CsProject[] = [];
+  const visited = new Set<string>();
+
+  async function visit(project: CsProject) {
+    if (visited.has(project.path)) return;
+    visited.add(project.path);
+
+    for (const path of project.listItems("ProjectReference")) {
+      await visit(wantedByPath.get(path) ?? (await openProjectFile(path, project.path)));
+    }
+    // Plugins often reach each other through the server's bin folder, with no project reference.
+    for (const assembly of listReferencedAssemblies(project)) {
+      for (const other of wantedByAssembly.get(assembly) ?? []) await visit(other);
+    }
+    ordered.push(project);
+  }
+
+  for (const project of wanted) await visit(project);
+  return ordered;
+}
+
+/** `<Reference Include="Demo.Core, Version=1.0" />` gives "demo.core". */
+const listReferencedAssemblies = ({ elements }: CsProject): string[] =>
   elements
     .filter(({ name }) => name === "Reference")
-    .map(({ attributes }) => attributes.Include?.split(",")[0]?.trim().toLowerCase());
+    .flatMap(({ attributes }) => attributes.Include?.split(",")[0]?.trim().toLowerCase() ?? []);
 
-async function targetFile({ project, target }: BuildRequest, known: string[]): Promise<string> {
+/** The solution or project that the target names. With no target it is the only solution, if there is just one. */
+async function chooseFile({ project, target }: BuildRequest, known: string[]): Promise<string | undefined> {
+  if (!target) {
+    const solutions = known.filter(isSolution);
+    return solutions.length === 1 ? join(project.dir, ...solutions) : undefined;
+  }
+
   const { real, path, inside } = await locate(project.dir, target);
   if (!inside) throw new Failure("invalid_call", m.outsideProject(target));
   if ((isProjectFile(real) || isSolution(real)) && existsSync(real)) return real;
+
+  // The target may also be a folder, or a name without its extension. A solution then wins over a project.
   const named = known.filter((file) => dirname(file) === (path || ".") || getProjectName(file) === target);
   const [only, another] = named.some(isSolution) ? named.filter(isSolution) : named;
   if (only && !another) return join(project.dir, only);
+
   const near = findNearest(path, known);
-  throw new Failure("invalid_call", m.notAProject(target, (near.length ? near : known.slice(0, 20)).join(", ") || "-"));
+  const suggestions = near.length > 0 ? near : known.slice(0, 20);
+  throw new Failure("invalid_call", m.notAProject(target, suggestions.join(", ") || "-"));
 }
 
-/** A solution's C# projects, less those that it builds in no configuration. */
-async function projectsOfSolution(path: string): Promise<string[]> {
-  const resolved = (paths: string[]) => paths.filter(isProjectFile).map((spelt) => resolveMsbuildPath(path, spelt));
-  if (/x$/i.test(path)) return resolved((await readElements(path)).map(({ attributes }) => attributes.Path ?? ""));
-  const { text } = await readText(path);
-  const marked = (pattern: RegExp) => new Set([...text.toUpperCase().matchAll(pattern)].map(([, id]) => id));
-  const [configured, built] = [
-    marked(/^[ \t]*(\{[\w-]+\}).*\.ACTIVECFG/gm),
-    marked(/^[ \t]*(\{[\w-]+\}).*\.BUILD\.0/gm),
-  ];
-  const entries = [...text.matchAll(/^Project\("[^"]*"\) *= *"[^"]*", *"([^"]*)", *"([^"]*)"/gm)];
+async function listSolutionProjects(solution: string): Promise<string[]> {
+  const isXml = /\.slnx$/i.test(solution);
+  const paths = isXml
+    ? (await readElements(solution)).map(({ attributes }) => attributes.Path ?? "")
+    : listBuiltEntries((await readText(solution)).text);
+  return paths.filter(isProjectFile).map((written) => resolveMsbuildPath(solution, written));
+}
+
+/** The paths in a `.sln` file, apart from the projects that it builds in no configuration. */
+function listBuiltEntries(text: string): string[] {
+  const findIds = (pattern: RegExp) => new Set([...text.toUpperCase().matchAll(pattern)].map(([, id]) => id));
+  const configured = findIds(CONFIGURED_ID);
+  const built = findIds(BUILT_ID);
   const isBuilt = (id: string) => built.has(id) || !configured.has(id);
-  return resolved(entries.filter(([, , id = ""]) => isBuilt(id.toUpperCase())).map(([, spelt = ""]) => spelt));
+
+  const entries = [...text.matchAll(SOLUTION_ENTRY)].map(([, path = "", id = ""]) => ({ path, id: id.toUpperCase() }));
+  return entries.filter(({ id }) => isBuilt(id)).map(({ path }) => path);
 }

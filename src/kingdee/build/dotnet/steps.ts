@@ -1,3 +1,4 @@
+// Makes the MSBuild command for one C# project, with its output redirected and its deploying steps left out.
 import { existsSync, readdirSync } from "node:fs";
 import { copyFile, lstat, mkdir, rm } from "node:fs/promises";
 import { basename, dirname, extname, join, sep } from "node:path";
@@ -23,6 +24,8 @@ import {
 export interface DotnetBuildContext {
   checkout: Checkout;
   projects: CsProject[];
+  /** The paths, in lower case, of the projects that another one refers to. */
+  referencedPaths: Set<string>;
   engine: MsbuildEngine | undefined;
   output: string;
   sdkFolders: string[];
@@ -54,8 +57,10 @@ export function createBuildStep(project: CsProject, index: number, context: Dotn
   // What is built here is found before its older copy on the server.
   const built = join(dirname(output), "built");
   const wrapper = join(dirname(project.path), `${getProjectName(project.path)}.kcode${extname(project.path)}`);
+
   if (context.confinement === "none") refuseIfUnguarded(project, context);
   const skipped = listUnsafeTargets(project);
+
   const properties = {
     ...Object.fromEntries(OUTPUT_FOLDERS.map((key) => [key, output + sep])),
     // The project's obj folder lists what earlier builds put on the server, and MSBuild would tidy that away.
@@ -63,39 +68,40 @@ export function createBuildStep(project: CsProject, index: number, context: Dotn
     SolutionDir: getSolutionDir(checkout.dir, checkout.solution),
     ...NO_SIDE_EFFECTS,
   };
-  const restores = engine?.canRestore && (project.sdkStyle || usesPackages(project));
+
+  const needsRestore = engine?.canRestore && (project.sdkStyle || usesPackages(project));
+  const args = [...(engine?.args ?? []), `.${sep}${basename(skipped.length > 0 ? wrapper : project.path)}`];
+  if (needsRestore) args.push("/restore");
+  args.push("/t:Build", ...Object.entries(properties).map(([key, value]) => `/p:${key}=${escapeForMsbuild(value)}`));
+
+  const referenceFolders = hasValidHintPaths(project) ? [built] : [built, ...context.sdkFolders];
   return {
     file: engine?.file ?? "msbuild",
-    args: [
-      ...(engine?.args ?? []),
-      `.${sep}${basename(skipped.length ? wrapper : project.path)}`,
-      ...(restores ? ["/restore"] : []),
-      "/t:Build",
-      ...Object.entries(properties).map(([key, value]) => `/p:${key}=${escapeForMsbuild(value)}`),
-    ],
+    args,
     cwd: dirname(project.path),
-    env: {
-      ReferencePath: [built, ...(hasValidHintPaths(project) ? [] : context.sdkFolders)].map(escapeForMsbuild).join(";"),
-    },
+    env: { ReferencePath: referenceFolders.map(escapeForMsbuild).join(";") },
     title: m.building(name, index + 1, projects.length),
     async before() {
       await mkdir(built, { recursive: true });
       if (skipped.length) await writeAtomic(wrapper, writeWrapperProject(project, skipped));
     },
     async after(observations, passed) {
-      // Also one that a killed build left.
+      // This also removes a wrapper that a killed build left.
       await rm(wrapper, { force: true });
       await copyAssembly(`${basename(project.assembly)}.dll`, output, built);
+
       // A skipped target may have replaced Build itself.
-      if (passed && skipped.length && !hasAssembly(intermediate))
+      if (passed && skipped.length > 0 && !hasAssembly(intermediate)) {
         observations.findings.push({ severity: "error", message: m.notBuilt(name) });
+      }
     },
   };
 }
 
 /** This runs outside the sandbox, so it follows no link that the build may have left in either folder. */
 async function copyAssembly(name: string, from: string, to: string): Promise<void> {
-  const [source, copy] = [join(from, name), join(to, name)];
+  const source = join(from, name);
+  const copy = join(to, name);
   const entries = await Promise.all([from, to, source].map((path) => lstat(path).catch(ifMissing)));
   if (!entries.every((entry) => entry && !entry.isSymbolicLink())) return;
   await rm(copy, { force: true });
@@ -103,13 +109,12 @@ async function copyAssembly(name: string, from: string, to: string): Promise<voi
 }
 
 /** Refuses a project whose deploying no wrapper can prevent. */
-function refuseIfUnguarded(project: CsProject, { checkout, projects }: DotnetBuildContext): void {
+function refuseIfUnguarded(project: CsProject, { checkout, referencedPaths }: DotnetBuildContext): void {
   const name = toProjectPath(checkout.dir, project.path);
   const reclaimed = findReclaimedProperty(project);
   if (reclaimed) throw new Failure("invalid_input", m.reclaims(name, reclaimed));
-  const isThis = (path: string) => path.toLowerCase() === project.path.toLowerCase();
-  const unguarded =
-    projects.some((other) => other.listItems("ProjectReference").some(isThis)) && findUnguardedTarget(project);
+
+  const unguarded = referencedPaths.has(project.path.toLowerCase()) && findUnguardedTarget(project);
   if (unguarded) throw new Failure("invalid_input", m.runsWhenReferenced(name, unguarded));
 }
 
@@ -128,7 +133,7 @@ const usesPackages = ({ elements, possibleElements }: CsProject) =>
 const hasAssembly = (folder: string) =>
   existsSync(folder) && readdirSync(folder).some((name) => /\.(?:dll|exe)$/i.test(name));
 
-/** False where the project was written on a machine with the SDK somewhere else. */
+/** Whether Kingdee's DLLs are where the project says. They are not if it was written on a machine with another layout. */
 const hasValidHintPaths = ({ path, elements, expand }: CsProject) =>
   elements
     .filter(({ name, attributes }) => name === "Reference" && attributes.Include?.startsWith("Kingdee."))

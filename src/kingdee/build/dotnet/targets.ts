@@ -1,3 +1,4 @@
+// Finds the MSBuild targets that could deploy, and writes the wrapper project that leaves them out.
 import { basename } from "node:path";
 import type { XmlElement } from "../../sdk/xml.ts";
 import { type CsProject, getProjectName } from "./project.ts";
@@ -20,6 +21,7 @@ const WRITING_TASKS = new Map([
 const OVERRIDDEN_PROPERTY =
   /^(?:OutDir|\w*OutputPath|TargetDir|Publish(?:Dir|Url)|DocumentationFile|(?:Pre|Post)BuildEvent)$/i;
 
+/** A path that stays in the redirected output: `$(OutDir)a.txt` or `@(Files -> '$(OutDir)…')`, but not `$(OutDir)..\a`. */
 const INSIDE_OUTPUT = /^(?:@\(\w+ *-> *')?\$\((?:OutDir|OutputPath|TargetDir|IntermediateOutputPath)\)(?!.*\.\.)/i;
 /** The targets that MSBuild asks of a referenced project, even where it does not build it. */
 const ASKED_OF_A_REFERENCE =
@@ -42,13 +44,13 @@ export function findUnguardedTarget(project: CsProject): string | undefined {
   )?.attributes.Name;
 }
 
-/** The property with which a project takes back one that keeps it from deploying. No wrapper can undo that. */
+/** A property that kcode sets but `TreatAsLocalProperty` lets the project set again. No wrapper can prevent that. */
 export const findReclaimedProperty = (project: CsProject): string | undefined =>
   splitAttributes(listAllElements(project), "TreatAsLocalProperty").find((name) => OVERRIDDEN_PROPERTY.test(name));
 
 const listAllElements = (project: CsProject) => [...project.elements, ...project.possibleElements];
 
-/** The parts of attributes that hold lists. */
+/** The items in attributes that hold lists: `AfterTargets="Build; Pack"` gives "Build" and "Pack". */
 const splitAttributes = (elements: XmlElement[], ...keys: string[]) =>
   elements
     .flatMap(({ attributes }) => keys.flatMap((key) => attributes[key]?.split(";") ?? []))
@@ -62,6 +64,7 @@ function isSafe(task: XmlElement): boolean {
   if (task.children.some(({ name, attributes }) => OVERRIDDEN_PROPERTY.test(attributes.PropertyName ?? name)))
     return false;
   if (HARMLESS_TASK.test(task.name)) return true;
+
   const destinations = splitAttributes([task], ...(WRITING_TASKS.get(task.name) ?? []));
   return destinations.length > 0 && destinations.every((place) => INSIDE_OUTPUT.test(place));
 }

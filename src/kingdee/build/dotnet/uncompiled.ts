@@ -1,7 +1,9 @@
+// An old-style C# project compiles only the files that it lists, so a build can pass without ever seeing a new file.
 import { dirname, join, relative } from "node:path";
 import ignore from "ignore";
 import { Failure } from "../../../core/failure.ts";
-import { isInside, toProjectPath } from "../../../core/paths.ts";
+import { groupBy } from "../../../core/groups.ts";
+import { toProjectPath } from "../../../core/paths.ts";
 import type { Blocker, RunUnderCheck } from "../../../core/profile.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
 import { m } from "../messages.ts";
@@ -18,9 +20,13 @@ export async function findUncompiledBlockers(dir: string, run: RunUnderCheck, si
     .filter(({ path, before, after }) => before === undefined && after !== undefined && isSource(path))
     .map(({ path }) => path);
   if (!added.length) return [];
+
   const { projects, unreadable } = await readAllProjects(dir, await listFiles(dir, { signal }));
   const uncompiled = listUncompiled(added, projects, dir);
-  if (!uncompiled.length || !(projects.length + unreadable.length)) return [];
+  const hasProjects = projects.length > 0 || unreadable.length > 0;
+  if (uncompiled.length === 0 || !hasProjects) return [];
+
+  // A project that cannot be read may be the one that compiles them.
   if (unreadable.length) return unreadable.map((message) => ({ code: "check_failed", message, next: m.mendProject }));
   return uncompiled.map((path) => ({
     code: "check_failed",
@@ -34,14 +40,15 @@ export async function reportUncompiledFiles(request: BuildRequest, built: CsProj
   const { project, target, files, signal } = request;
   const { dir } = project;
   const { projects, unreadable } = await readAllProjects(dir, files);
-  const isInScope = (path: string) =>
-    !target || built.some((project) => isInside(dirname(project.path), join(dir, path)));
+  const builtFolders = new Set(built.map(({ path }) => dirname(path)));
+  const isInScope = (path: string) => !target || listFoldersAbove(join(dir, path)).some((up) => builtFolders.has(up));
   const uncompiled = listUncompiled(files.filter(isSource).filter(isInScope), [...built, ...projects], dir);
-  const old = uncompiled.length ? await findOldFiles(uncompiled, project, signal) : [];
+  const old = new Set(uncompiled.length > 0 ? await findOldFiles(uncompiled, project, signal) : []);
+
   return [
     ...unreadable.map((message): BuildFinding => ({ severity: "warning", message })),
     ...uncompiled.map((path): BuildFinding => {
-      if (old.includes(path)) return { severity: "warning", path, message: m.oldNotCompiled };
+      if (old.has(path)) return { severity: "warning", path, message: m.oldNotCompiled };
       return { severity: "error", path, message: m.newNotCompiled(adviseCompileItem(path, projects, dir)) };
     }),
   ];
@@ -62,39 +69,63 @@ async function readAllProjects(dir: string, files: string[]) {
 }
 
 function listUncompiled(paths: string[], projects: CsProject[], dir: string): string[] {
-  const compilers = projects.map((project) => {
-    const byDefault =
-      project.sdkStyle && !/false/i.test(project.expand("$(EnableDefaultCompileItems)$(EnableDefaultItems)"));
-    const listed = createItemMatcher(project.listItems("Compile"), dir);
-    const removed = createItemMatcher(
-      [...project.listItems("Compile", "Remove"), ...project.listItems("Compile", "Exclude")],
-      dir,
-    );
-    const below = (path: string) => byDefault && isInside(dirname(project.path), join(dir, path));
-    return (path: string) =>
-      listed.names(path) || ((listed.matches(path) || below(path)) && !removed.names(path) && !removed.matches(path));
-  });
-  return paths.filter((path) => !compilers.some((compiles) => compiles(path)));
+  const rules = projects.map((project) => ({
+    folder: dirname(project.path),
+    compilesByDefault: compilesByDefault(project),
+    included: parseItems(project.listItems("Compile"), dir),
+    removed: parseItems([...project.listItems("Compile", "Remove"), ...project.listItems("Compile", "Exclude")], dir),
+  }));
+
+  // A file is held only against the projects that could compile it, so the cost is not files times projects.
+  const listedByName = new Set(rules.flatMap(({ included }) => [...included.names]));
+  const withWildcards = rules.filter(({ included }) => included.hasWildcards);
+  const defaultRules = rules.filter((rule) => rule.compilesByDefault);
+  const defaultRulesByFolder = groupBy(defaultRules, ({ folder }) => folder);
+
+  function isCompiled(path: string): boolean {
+    if (listedByName.has(path.toLowerCase())) return true;
+
+    const byDefault = listFoldersAbove(join(dir, path)).flatMap((folder) => defaultRulesByFolder.get(folder) ?? []);
+    const byWildcard = withWildcards.filter(({ included }) => included.matches(path));
+    return [...byDefault, ...byWildcard].some(({ removed }) => !removed.matches(path));
+  }
+
+  return paths.filter((path) => !isCompiled(path));
 }
 
-/** MSBuild's wildcards are those of gitignore. Like Windows, it ignores case. */
-function createItemMatcher(items: string[], dir: string) {
-  const spelt = items.map((item) =>
+const compilesByDefault = ({ sdkStyle, expand }: CsProject): boolean =>
+  sdkStyle && !/false/i.test(expand("$(EnableDefaultCompileItems)$(EnableDefaultItems)"));
+
+/** "/a/b/C.cs" gives "/a/b", "/a" and "/". */
+function listFoldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path ? [] : [folder, ...listFoldersAbove(folder)];
+}
+
+/** MSBuild's wildcards are those of gitignore, and it ignores case. A property that is not known may be anything. */
+function parseItems(items: string[], dir: string) {
+  const paths = items.map((item) =>
     toProjectPath(dir, item)
       .toLowerCase()
       .replace(/\$\([^)]*\)/g, "*"),
   );
-  const plain = new Set(spelt.filter((item) => !/[*?]/.test(item)));
-  const patterns = ignore().add(
-    spelt.filter((item) => !plain.has(item)).map((item) => `/${item.replace(/[[\]]/g, "\\$&")}`),
-  );
-  return { names: (path: string) => plain.has(path.toLowerCase()), matches: (path: string) => patterns.ignores(path) };
+  const names = new Set(paths.filter((path) => !/[*?]/.test(path)));
+  const wildcards = paths.filter((path) => !names.has(path));
+
+  // Square brackets are special to gitignore, but not to MSBuild.
+  const patterns = ignore().add(wildcards.map((path) => `/${path.replace(/[[\]]/g, "\\$&")}`));
+  const hasWildcards = wildcards.length > 0;
+  const matches = (path: string) => names.has(path.toLowerCase()) || (hasWildcards && patterns.ignores(path));
+  return { names, hasWildcards, matches };
 }
 
+/** Gives the line to add to the project whose folder is nearest above the file. */
 function adviseCompileItem(path: string, projects: CsProject[], dir: string) {
   const source = join(dir, path);
-  const around = projects.filter((project) => isInside(dirname(project.path), source));
-  const owner = around.sort((a, b) => dirname(b.path).length - dirname(a.path).length)[0] ?? projects[0];
-  const file = owner?.path ?? join(dir, "*.csproj");
+  const folders = listFoldersAbove(source);
+  const above = projects.filter((project) => folders.includes(dirname(project.path)));
+  const [nearest = projects[0]] = above.sort((a, b) => dirname(b.path).length - dirname(a.path).length);
+
+  const file = nearest?.path ?? join(dir, "*.csproj");
   return m.addCompileItem(relative(dirname(file), source).replaceAll("/", "\\"), toProjectPath(dir, file));
 }

@@ -1,3 +1,4 @@
+// With no sandbox, kcode reads the poms to find the steps that could deploy, so that the build can stop before them.
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ifMissing } from "../../../core/failure.ts";
@@ -14,104 +15,135 @@ const DESTINATIONS =
 const SHIPPING_PLUGIN = /wagon|cargo|tomcat|deploy|install/;
 /** Their goals run in no phase of the build unless the pom names one. */
 const UNBOUND_PLUGIN = new RegExp(`${SHIPPING_PLUGIN.source}|antrun|exec-|groovy|gmaven`);
-/** Nothing shows what these do. */
+/** A plugin and a goal that run a program or a script, whose effects no pom shows. */
 const PROGRAM_GOAL = /^(?:exec-maven|groovy-maven|gmaven(?:plus)?)-plugin (?:exec|java|execute)$/;
 const ANT_PROGRAM = /^(?:exec|apply|java|ant|subant|script|groovy|scp|ftp|sshexec)$/;
 const ANT_DESTINATIONS = ["todir", "tofile", "dest", "destdir", "destfile", "jarfile", "zipfile"];
 const PACKAGING_PLUGIN = /maven-(?:jar|war|shade|assembly|source)-plugin/;
+/** Maven's own properties that stay inside the project, such as `${project.build.directory}`. */
+const PROJECT_PROPERTY = /\$\{(?:project\.|pom\.)?(?:basedir|build\.\w+|artifactId|version)\}/g;
 
-/** The steps in the poms that would write outside the project, and how early each one runs. */
-export async function findDeployingSteps(
-  { project, files, serverFolders: server }: BuildRequest,
-  root: string,
-  cleans: boolean,
-) {
+const MAX_PROPERTY_DEPTH = 5;
+const MAX_VALUE_LENGTH = 4096;
+const NEVER_RUNS = -1;
+
+/** The steps in the poms that would write outside the project, each as `path:line` with the stage in which it runs. */
+export async function findDeployingSteps(request: BuildRequest, root: string, cleans: boolean) {
+  const { project, files } = request;
+  const chosenProfiles = await listChosenProfiles(project, root);
   const properties = new Map<string, string>();
-  const chosen = await chosenProfiles(project, root);
-  const found: { place: string; stage: number }[] = [];
+  const steps: { place: string; stage: number }[] = [];
+
+  // A parent's path is shorter than its modules', so its properties are known before theirs are read.
   const poms = files.filter((path) => path.startsWith(root) && `/${path}`.endsWith("/pom.xml"));
   for (const path of poms.sort((a, b) => a.length - b.length)) {
     const elements = await readElements(join(project.dir, path));
-    const folder = dirname(join(project.dir, path));
-    for (const { name, text, parent } of elements) if (parent?.name === "properties") properties.set(name, text.trim());
+    for (const { name, text, parent } of elements) {
+      if (parent?.name === "properties") properties.set(name, text.trim());
+    }
 
-    const leaves = (spelt: string) => {
-      const text = expanded(spelt, properties).replace(
-        /\$\{(?:project\.|pom\.)?(?:basedir|build\.\w+|artifactId|version)\}/g,
-        ".",
-      );
-      const path = resolvePortablePath(folder, text);
-      return (
-        text.includes("${") ||
-        !isAbsolute(path) ||
-        !isInside(project.dir, path) ||
-        server.some((home) => isInside(home, path))
-      );
-    };
+    const folder = dirname(join(project.dir, path));
+    const isOutside = (written: string) => mayLeaveProject(expandProperties(written, properties), folder, request);
+
     for (const element of elements) {
-      const { name, text, parent } = element;
-      const plugin = childText(ancestor(element, "plugin"), "artifactId");
-      const isCleaned = cleans && plugin === "maven-clean-plugin";
-      const deploys =
-        ((DESTINATIONS.test(name) || (name === "directory" && (parent?.name === "build" || isCleaned))) &&
-          leaves(text)) ||
-        (plugin === "maven-antrun-plugin" && (ANT_PROGRAM.test(name) || antDestinations(element).some(leaves))) ||
-        (name === "goal" && PROGRAM_GOAL.test(`${plugin} ${text.trim()}`)) ||
-        (name === "execution" && (SHIPPING_PLUGIN.test(plugin) || plugin === "exec-maven-plugin"));
-      const stage = deploys && isActive(element, chosen) ? stageOfStep(element, plugin) : -1;
-      if (stage >= 0) found.push({ place: `${path}:${element.line}`, stage });
+      const plugin = readChildText(findAncestor(element, "plugin"), "artifactId");
+      if (!mayDeploy(element, plugin, cleans, isOutside) || !isActive(element, chosenProfiles)) continue;
+
+      const stage = findStepStage(element, plugin);
+      if (stage !== NEVER_RUNS) steps.push({ place: `${path}:${element.line}`, stage });
     }
   }
-  return found;
+  return steps;
 }
 
-function stageOfStep(element: XmlElement, plugin: string): number {
-  const execution = ancestor(element, "execution");
-  const executions = execution ? [execution] : (child(ancestor(element, "plugin"), "executions")?.children ?? []);
-  const phases = executions.map((one) => childText(one, "phase")).filter(Boolean);
-  if (!phases.length)
-    return PACKAGING_PLUGIN.test(plugin) ? findStage("package") : UNBOUND_PLUGIN.test(plugin) ? -1 : 0;
-  return (
-    phases
-      .map(findStage)
-      .filter((stage) => stage >= 0)
-      .sort()[0] ?? -1
-  );
+function mayDeploy(
+  element: XmlElement,
+  plugin: string,
+  cleans: boolean,
+  isOutside: (path: string) => boolean,
+): boolean {
+  const { name, text, parent } = element;
+
+  const isCleanedFolder = name === "directory" && cleans && plugin === "maven-clean-plugin";
+  const isBuildFolder = name === "directory" && parent?.name === "build";
+  const isDestination = DESTINATIONS.test(name) || isBuildFolder || isCleanedFolder;
+  if (isDestination && isOutside(text)) return true;
+
+  if (plugin === "maven-antrun-plugin") return ANT_PROGRAM.test(name) || listAntDestinations(element).some(isOutside);
+  if (name === "goal") return PROGRAM_GOAL.test(`${plugin} ${text.trim()}`);
+  if (name === "execution") return SHIPPING_PLUGIN.test(plugin) || plugin === "exec-maven-plugin";
+  return false;
 }
 
-/** Ant reads attribute names in any case. */
-const antDestinations = ({ name, attributes }: XmlElement) =>
-  Object.entries(attributes).flatMap(([key, value]) =>
-    ANT_DESTINATIONS.includes(key.toLowerCase()) || (name === "delete" && /^(?:file|dir)$/i.test(key)) ? value : [],
-  );
+/** A path with a property that is not known could be anywhere. */
+function mayLeaveProject(written: string, folder: string, { project, serverFolders }: BuildRequest): boolean {
+  const text = written.replace(PROJECT_PROPERTY, ".");
+  if (text.includes("${")) return true;
 
-/** The words of the places that can turn a profile on from outside the pom. */
-async function chosenProfiles({ dir, env }: Project, root: string): Promise<string[]> {
+  const path = resolvePortablePath(folder, text);
+  const isInProject = isAbsolute(path) && isInside(project.dir, path);
+  return !isInProject || serverFolders.some((serverFolder) => isInside(serverFolder, path));
+}
+
+/** The earliest stage in which a step runs. An element outside any `<execution>` applies to all of its plugin's. */
+function findStepStage(element: XmlElement, plugin: string): number {
+  const ownExecution = findAncestor(element, "execution");
+  const allExecutions = findChild(findAncestor(element, "plugin"), "executions")?.children ?? [];
+  const executions = ownExecution ? [ownExecution] : allExecutions;
+  const phases = executions.map((execution) => readChildText(execution, "phase")).filter(Boolean);
+
+  if (phases.length > 0) {
+    const stages = phases.map(findStage).filter((stage) => stage >= 0);
+    return stages.length > 0 ? Math.min(...stages) : NEVER_RUNS;
+  }
+  if (PACKAGING_PLUGIN.test(plugin)) return findStage("package");
+
+  // Any other plugin may have a default phase, so the first stage is assumed.
+  return UNBOUND_PLUGIN.test(plugin) ? NEVER_RUNS : 0;
+}
+
+function listAntDestinations({ name, attributes }: XmlElement): string[] {
+  const keys = name === "delete" ? [...ANT_DESTINATIONS, "file", "dir"] : ANT_DESTINATIONS;
+  // Ant reads attribute names in any case.
+  return Object.entries(attributes)
+    .filter(([key]) => keys.includes(key.toLowerCase()))
+    .map(([, value]) => value);
+}
+
+/** Every word in the places that can turn a profile on from outside the pom. A word too many does no harm. */
+async function listChosenProfiles({ dir, env }: Project, root: string): Promise<string[]> {
   const read = async (path: string) => (await readText(path).catch(ifMissing))?.text ?? "";
+
   const settings = await read(join(env.USERPROFILE || env.HOME || homedir(), ".m2/settings.xml"));
+  const inSettings = settings.match(/(?<=<activeProfile>)[^<]*/g) ?? [];
+
   const options = `${await read(join(dir, root, ".mvn/maven.config"))} ${env.MAVEN_ARGS ?? ""}`;
-  return [...(settings.match(/(?<=<activeProfile>)[^<]*/g) ?? []), options.replace(/(?:^|\s)-P/g, " ")]
-    .join()
-    .split(/[\s,=+?]+/)
-    .filter(Boolean);
+  const inOptions = options.replace(/(?:^|\s)-P/g, " ");
+
+  return [...inSettings, inOptions].flatMap((text) => text.split(/[\s,=+?]+/)).filter(Boolean);
 }
 
-function isActive(element: XmlElement, chosen: string[]): boolean {
-  const profile = ancestor(element, "profile");
-  return !profile || Boolean(child(profile, "activation")) || chosen.includes(childText(profile, "id"));
+/** A profile with an `<activation>` of its own is taken to be on. */
+function isActive(element: XmlElement, chosenProfiles: string[]): boolean {
+  const profile = findAncestor(element, "profile");
+  if (!profile || findChild(profile, "activation")) return true;
+  return chosenProfiles.includes(readChildText(profile, "id"));
 }
 
-const ancestor = (element: XmlElement | undefined, name: string): XmlElement | undefined =>
-  !element || element.name === name ? element : ancestor(element.parent, name);
-const child = (element: XmlElement | undefined, name: string) => element?.children.find((one) => one.name === name);
-const childText = (element: XmlElement | undefined, name: string) => child(element, name)?.text.trim() ?? "";
+/** The element itself counts as its own ancestor. */
+const findAncestor = (element: XmlElement | undefined, name: string): XmlElement | undefined =>
+  !element || element.name === name ? element : findAncestor(element.parent, name);
 
-/** Properties may name properties, a few levels deep. */
-const expanded = (text: string, properties: Map<string, string>, levels = 5): string =>
-  levels
-    ? expanded(
-        text.replace(/\$\{([^{}]+)\}/g, (whole, name) => properties.get(name) ?? whole).slice(0, 4096),
-        properties,
-        levels - 1,
-      )
-    : text;
+const findChild = (element: XmlElement | undefined, name: string) =>
+  element?.children.find((child) => child.name === name);
+
+const readChildText = (element: XmlElement | undefined, name: string) => findChild(element, name)?.text.trim() ?? "";
+
+/** Properties may name other properties. The limits stop those that name themselves. */
+function expandProperties(written: string, properties: Map<string, string>): string {
+  let text = written;
+  for (let depth = 0; depth < MAX_PROPERTY_DEPTH; depth++) {
+    text = text.replace(/\$\{([^{}]+)\}/g, (whole, name) => properties.get(name) ?? whole).slice(0, MAX_VALUE_LENGTH);
+  }
+  return text;
+}

@@ -1,4 +1,4 @@
-/** The phases that may be asked for, each with those that it runs first. `install` and `deploy` come after them. */
+/** Maven's phases in stages. A build may stop at the last phase of any stage. `install` and `deploy` would come next. */
 const LIFECYCLE = [
   "validate initialize generate-sources process-sources generate-resources process-resources compile",
   "process-classes generate-test-sources process-test-sources generate-test-resources process-test-resources test-compile",
@@ -6,5 +6,8 @@ const LIFECYCLE = [
   "prepare-package package",
   "pre-integration-test integration-test post-integration-test verify",
 ].map((phases) => phases.split(" "));
+
 export const PHASES = LIFECYCLE.map((phases) => phases.at(-1) ?? "");
+
+/** The number of the stage that a phase is in, from 0. It is -1 for a phase that kcode never runs. */
 export const findStage = (phase: string) => LIFECYCLE.findIndex((phases) => phases.includes(phase));

@@ -11,38 +11,24 @@ import { createMavenObserver } from "./observe.ts";
 
 /** `root` is the build's folder within the project, empty or with a closing slash. */
 export async function planMaven(request: BuildRequest, root: string): Promise<BuildPlan> {
-  const { project, target, files } = request;
+  const { project, files } = request;
   const cwd = join(project.dir, root, ".");
-  const all = target.split(/\s+/).filter(Boolean);
-  const clean = all.includes("clean") ? ["clean"] : [];
-  const words = all.filter((word) => word !== "clean");
-  const modules = words.filter((word) => !/^[-!+?]|,/.test(word) && files.includes(`${root}${word}/pom.xml`));
-  const wrong = words.find((word) => !modules.includes(word) && !PHASES.includes(word));
-  if (wrong && /deploy|install/.test(wrong)) throw new Failure("invalid_call", m.neverDeploys(wrong));
-  if (wrong) throw new Failure("invalid_call", m.notAPhase(wrong, PHASES.join(", ")));
+  const { modules, cleans, wantedStage } = parseTarget(request, root);
 
-  const stages = words.map(findStage).filter((stage) => stage >= 0);
-  const asked = stages.length ? Math.max(...stages) : findStage("package");
   // In the sandbox no step can deploy, so all may run.
-  const risky = request.confinement === "none" ? await findDeployingSteps(request, root, clean.length > 0) : [];
-  const [first] = risky.filter(({ stage }) => stage <= asked).sort((a, b) => a.stage - b.stage);
+  const deploying = request.confinement === "none" ? await findDeployingSteps(request, root, cleans) : [];
+  const [first] = deploying.filter(({ stage }) => stage <= wantedStage).sort((a, b) => a.stage - b.stage);
+
   // Stopping early still proves the build, as long as the tests run.
   if (first && first.stage <= findStage("test")) throw new Failure("invalid_input", m.pomDeploys(first.place));
-  const phase = PHASES[first ? first.stage - 1 : asked] ?? "";
+  const phase = PHASES[first ? first.stage - 1 : wantedStage] ?? "";
 
-  const wrapper = join(cwd, WINDOWS ? "mvnw.cmd" : "mvnw");
-  const shell = WINDOWS ? [] : [(await findProgram("sh", project)) ?? "/bin/sh"];
-  const hasWrapper = existsSync(wrapper) && existsSync(join(cwd, ".mvn/wrapper"));
-  const [file, ...script] = hasWrapper ? [...shell, wrapper] : [await findProgram("mvn", project)];
-  const selection = modules.flatMap((module) => ["--projects", module, "--also-make"]);
-  const args = [
-    ...script.map(String),
-    "--batch-mode",
-    "-Dmaven.test.failure.ignore=false",
-    ...selection,
-    ...clean,
-    phase,
-  ];
+  const [file, ...args] = (await findMaven(cwd, project)) ?? [];
+  args.push("--batch-mode", "-Dmaven.test.failure.ignore=false");
+  for (const module of modules) args.push("--projects", module, "--also-make");
+  if (cleans) args.push("clean");
+  args.push(phase);
+
   return {
     tool: "maven",
     steps: [{ file: file ?? "mvn", args, cwd }],
@@ -52,4 +38,33 @@ export async function planMaven(request: BuildRequest, root: string): Promise<Bu
     missing: file ? undefined : m.noMaven,
     observe: createMavenObserver(files),
   };
+}
+
+/** Each word of a target is `clean`, a module's folder or a phase. */
+function parseTarget({ target, files }: BuildRequest, root: string) {
+  const allWords = target.split(/\s+/).filter(Boolean);
+  const words = allWords.filter((word) => word !== "clean");
+
+  // Maven would read such a word as an option, an exclusion or a list, even if a folder had that name.
+  const isSpecial = (word: string) => /^[-!+?]|,/.test(word);
+  const modules = words.filter((word) => !isSpecial(word) && files.includes(`${root}${word}/pom.xml`));
+
+  const unknown = words.find((word) => !modules.includes(word) && !PHASES.includes(word));
+  if (unknown && /deploy|install/.test(unknown)) throw new Failure("invalid_call", m.neverDeploys(unknown));
+  if (unknown) throw new Failure("invalid_call", m.notAPhase(unknown, PHASES.join(", ")));
+
+  const stages = words.map(findStage).filter((stage) => stage >= 0);
+  const wantedStage = stages.length > 0 ? Math.max(...stages) : findStage("package");
+  return { modules, cleans: allWords.includes("clean"), wantedStage };
+}
+
+/** The command that starts Maven: the project's wrapper, or else the Maven on PATH. */
+async function findMaven(cwd: string, project: BuildRequest["project"]): Promise<string[] | undefined> {
+  const wrapper = join(cwd, WINDOWS ? "mvnw.cmd" : "mvnw");
+  if (existsSync(wrapper) && existsSync(join(cwd, ".mvn/wrapper"))) {
+    return WINDOWS ? [wrapper] : [(await findProgram("sh", project)) ?? "/bin/sh", wrapper];
+  }
+
+  const installed = await findProgram("mvn", project);
+  return installed ? [installed] : undefined;
 }

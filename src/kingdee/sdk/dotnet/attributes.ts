@@ -1,3 +1,4 @@
+// Reads what other tables attach to a type or a member: attributes, constant values and generic parameters.
 import type { ByteReader } from "../byte-reader.ts";
 import { toSourceName } from "../declaration.ts";
 import type { Metadata, MetadataToken } from "./metadata.ts";
@@ -16,6 +17,8 @@ export function findAttribute(metadata: Metadata, owner: MetadataToken, name: st
 export function readDeprecation(metadata: Metadata, owner: MetadataToken): string | undefined {
   const input = findAttribute(metadata, owner, "System.ObsoleteAttribute");
   if (!input) return undefined;
+
+  // The arguments start with a two-byte prolog. A string that starts with 0xff is null.
   input.skip(2);
   return input.peek() === 0xff ? "" : input.take(input.readCompressed()).toString();
 }
@@ -48,6 +51,7 @@ const LITERALS: Record<number, (bytes: Buffer) => unknown> = {
 export const readTypeVariables = (metadata: Metadata, owner: MetadataToken): string[] =>
   metadata.findOwnedRows("GenericParam", owner).map((row) => metadata.text("GenericParam", row, "name"));
 
+// The flags of a generic parameter (ECMA-335 II.23.1.7).
 const [REFERENCE_TYPE, VALUE_TYPE, CONSTRUCTIBLE] = [0x4, 0x8, 0x10];
 
 /** The `where` clauses of a generic type or method. */

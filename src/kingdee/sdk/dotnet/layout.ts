@@ -1,6 +1,6 @@
 /**
  * Every metadata table in the order of its number, with its columns (ECMA-335 II.22). Finding one table takes the
- * size of all before it. A column is a number of bytes, a heap, a table, or one of the `CODED` choices of table.
+ * size of all before it. A column is a number of bytes, a heap, a table, or one of the `CODED_INDEXES`.
  */
 export const METADATA_TABLES = {
   Module: { generation: 2, name: "string", id: "guid", editId: "guid", baseId: "guid" },

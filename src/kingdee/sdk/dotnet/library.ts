@@ -1,3 +1,4 @@
+// Reads the types of a .NET assembly, as C# would declare them.
 import {
   type Declaration,
   type DeclarationReader,
@@ -18,7 +19,7 @@ import { readMembers } from "./members.ts";
 import { Metadata, type MetadataToken } from "./metadata.ts";
 import { createNetType, findOuterType, type GenericScope, readTypeId, resolveTypeToken } from "./signature.ts";
 
-/** By the low three bits of a type's flags. */
+/** A type's access, by the low three bits of its flags. An empty one cannot be seen from another assembly. */
 const ACCESS = ["", "public", "public", "", "protected", "", "", "protected"];
 const [INTERFACE, ABSTRACT, SEALED] = [0x20, 0x80, 0x100];
 const KIND_BY_BASE: Record<string, Declaration["kind"]> = {
@@ -30,6 +31,7 @@ const KIND_BY_BASE: Record<string, Declaration["kind"]> = {
 interface TypeEntry {
   id: string;
   token: MetadataToken;
+  /** For a nested type, the row of the type around it. */
   outer: number | undefined;
 }
 
@@ -52,7 +54,7 @@ export function listAssembly(image: Buffer): TypeListing {
   return { types: types.map(({ id }) => id), extensions };
 }
 
-/** Only the types that other assemblies can see: in C#, those inherit from no hidden class. */
+/** The types that other assemblies can see. The rest are not needed, since in C# no public class inherits from one. */
 function readVisibleTypes(image: Buffer): { metadata?: Metadata; types: TypeEntry[] } {
   const streams = readMetadataStreams(image);
   if (!streams) return { types: [] };
@@ -79,26 +81,34 @@ function describeType(type: TypeEntry, all: TypeEntry[], metadata: Metadata): De
     .map((row) => metadata.token("InterfaceImpl", row, "contract"))
     .filter((contract) => contract.table !== "TypeDef" || isVisible(metadata, contract))
     .map((contract) => resolveTypeToken(contract, scope));
-  const written = [...(kind === "class" && base && base.id !== "System.Object" ? [base] : []), ...interfaces];
+
+  const writtenParents = [...interfaces];
+  if (kind === "class" && base && base.id !== "System.Object") writtenParents.unshift(base);
+
+  // A class has its interfaces' members itself, so only an interface inherits from them.
+  const baseTypes = base ? [base] : [];
+  const parents = kind === "interface" ? [...interfaces, createNetType("System.Object", [])] : baseTypes;
+
   const nested = all
     .filter(({ outer }) => outer === token.row)
     .map((inner): DeclaredMember => {
       const name = toSimpleName(inner.id);
       return { name, kind: "type", signature: readTypeHeading(inner, metadata).heading, identities: [name] };
     });
+
   return {
     id,
     kind,
     visible: true,
     signature: joinWords(
       heading,
-      written.length && `: ${written.map(({ text }) => text).join(", ")}`,
+      writtenParents.length && `: ${writtenParents.map(({ text }) => text).join(", ")}`,
       formatConstraints(token, scope),
     ),
     deprecated: readDeprecation(metadata, token),
     annotations: [],
     variables: scope.typeVariables,
-    parents: kind === "interface" ? [...interfaces, createNetType("System.Object", [])] : base ? [base] : [],
+    parents,
     contracts: interfaces.map((contract) => contract.id),
     members: [...readMembers(token, scope), ...nested],
   };
@@ -110,12 +120,15 @@ function readTypeHeading({ id, token }: TypeEntry, metadata: Metadata) {
   const parent = metadata.token("TypeDef", token.row, "base");
   const base = parent.row ? resolveTypeToken(parent, scope) : undefined;
   const kind = flags & INTERFACE ? "interface" : (KIND_BY_BASE[base?.id ?? ""] ?? "class");
-  const modifier = flags & ABSTRACT ? (flags & SEALED ? "static" : "abstract") : flags & SEALED && "sealed";
-  const heading = joinWords(
-    ACCESS[flags & 7],
-    kind === "class" && modifier,
-    kind,
-    createNetType(id, scope.typeVariables).text,
-  );
+
+  const name = createNetType(id, scope.typeVariables).text;
+  const heading = joinWords(ACCESS[flags & 7], kind === "class" && getClassModifier(flags), kind, name);
   return { scope, kind, base, heading };
+}
+
+function getClassModifier(flags: number): string | undefined {
+  // The compiler stores a static class as both abstract and sealed.
+  if (flags & ABSTRACT && flags & SEALED) return "static";
+  if (flags & ABSTRACT) return "abstract";
+  return flags & SEALED ? "sealed" : undefined;
 }

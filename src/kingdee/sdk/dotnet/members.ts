@@ -10,8 +10,10 @@ import {
 import type { MetadataToken } from "./metadata.ts";
 import { type GenericScope, type NetType, readSignature, readType, readTypeId, resolveTypeToken } from "./signature.ts";
 
-/** By the low three bits of a field's or a method's flags. Outside its assembly `protected internal` is `protected`. */
+/** A member's access, by the low three bits of its flags. Outside its assembly, `protected internal` is `protected`. */
 const ACCESS = ["", "", "", "", "protected", "protected", "public"];
+
+// The flags of a field, a method, a parameter and an accessor, in that order (ECMA-335 II.23.1).
 const [STATIC, READ_ONLY, LITERAL] = [0x10, 0x20, 0x40];
 const [FINAL, VIRTUAL, NEW_SLOT, ABSTRACT, SPECIAL_NAME] = [0x20, 0x40, 0x100, 0x400, 0x800];
 const [IN, OUT, OPTIONAL] = [0x1, 0x2, 0x10];
@@ -24,6 +26,8 @@ export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredM
     .findOwnedRows("PropertyMap", type)
     .flatMap((map) => metadata.list("PropertyMap", map, "properties"));
   const events = metadata.findOwnedRows("EventMap", type).flatMap((map) => metadata.list("EventMap", map, "events"));
+
+  // Getters, setters and event handlers are stored as methods, but are shown with their property or event.
   const accessors = new Set(
     [
       ...properties.flatMap((row) => listAccessors({ table: "Property", row }, scope)),
@@ -31,6 +35,7 @@ export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredM
     ].map(({ method }) => method),
   );
   const methods = metadata.list("TypeDef", type.row, "methods").filter((row) => !accessors.has(row));
+
   const typeName = toSimpleName(readTypeId(metadata, type));
   return [
     ...metadata.list("TypeDef", type.row, "fields").map((row) => describeField(row, scope)),
@@ -43,13 +48,15 @@ export function readMembers(type: MetadataToken, scope: GenericScope): DeclaredM
 const getAccess = (flags: number) => ACCESS[flags & 7];
 
 function formatModifiers(flags: number): string {
-  const overrides = flags & VIRTUAL && !(flags & NEW_SLOT);
+  // A virtual method takes over its ancestor's slot unless it asks for a new one.
+  const isOverride = flags & VIRTUAL && !(flags & NEW_SLOT);
+  const isPlainVirtual = flags & VIRTUAL && !isOverride && !(flags & (ABSTRACT | FINAL));
   return joinWords(
     getAccess(flags),
     flags & STATIC && "static",
     flags & ABSTRACT && "abstract",
-    overrides && joinWords(flags & FINAL && "sealed", "override"),
-    flags & VIRTUAL && !overrides && !(flags & (ABSTRACT | FINAL)) && "virtual",
+    isOverride && joinWords(flags & FINAL && "sealed", "override"),
+    isPlainVirtual && "virtual",
   );
 }
 
@@ -59,8 +66,10 @@ function describeField(row: number, scope: GenericScope): DeclaredMember | undef
   const name = metadata.text("Field", row, "name");
   // An enum keeps its number in a public field that source code cannot name.
   if (!getAccess(flags) || name === "value__") return undefined;
+
   const token = { table: "Field", row };
   const input = metadata.blob("Field", row, "signature");
+  // The first byte only says that this is a field's signature.
   input.skip(1);
   const storage = flags & LITERAL ? "const" : joinWords(flags & STATIC && "static", flags & READ_ONLY && "readonly");
   const type = readType(input, scope).text;
@@ -75,7 +84,7 @@ function describeField(row: number, scope: GenericScope): DeclaredMember | undef
   };
 }
 
-/** The visible ones, the most visible first. */
+/** The accessors of a property or an event that other assemblies can see, public ones before protected ones. */
 function listAccessors(owner: MetadataToken, { metadata }: GenericScope) {
   return metadata
     .findOwnedRows("MethodSemantics", owner)
@@ -96,10 +105,14 @@ function describeProperty(row: number, scope: GenericScope): DeclaredMember | un
   if (!main) return undefined;
   const name = metadata.text("Property", row, "name");
   const { result, parameters } = readSignature(metadata.blob("Property", row, "signature"), scope);
-  const formatAccessor = (role: number, word: string) => {
+
+  /** An accessor has a modifier of its own only where it is less visible than the property: `protected set;`. */
+  function formatAccessor(role: number, keyword: string): string | undefined {
     const flags = accessors.find((candidate) => candidate.role === role)?.flags;
-    return flags && joinWords(getAccess(flags) !== getAccess(main.flags) && getAccess(flags), word);
-  };
+    if (!flags) return undefined;
+    return getAccess(flags) === getAccess(main?.flags ?? 0) ? keyword : `${getAccess(flags)} ${keyword}`;
+  }
+
   const isIndexer = parameters.length > 0;
   const head = isIndexer ? `this[${formatParameters(main.method, parameters, scope)}]` : name;
   const body = joinWords("{", formatAccessor(GETTER, "get;"), formatAccessor(SETTER, "set;"), "}");
@@ -129,11 +142,13 @@ function describeMethod(row: number, typeName: string, outer: GenericScope): Dec
   const flags = metadata.number("Method", row, "flags");
   const storedName = metadata.text("Method", row, "name");
   if (!getAccess(flags) || storedName === ".cctor") return undefined;
+
   const token = { table: "Method", row };
   const scope = { ...outer, methodVariables: readTypeVariables(metadata, token) };
   const { result, parameters } = readSignature(metadata.blob("Method", row, "signature"), scope);
   const isConstructor = storedName === ".ctor" && Boolean(flags & SPECIAL_NAME);
   const name = isConstructor ? typeName : storedName;
+
   const extended = findAttribute(metadata, token, EXTENSION_ATTRIBUTE) && parameters[0]?.id;
   const list = joinWords(extended && "this", formatParameters(row, parameters, scope));
   const call = `${name}${formatTypeArguments(scope.methodVariables)}(${list})`;
@@ -194,6 +209,6 @@ function formatParameters(method: number, types: NetType[], scope: GenericScope)
   return written.join(", ");
 }
 
-/** An enum's default is stored as its number. */
+/** An enum's default is stored as its number, so it is shown with a cast: `(Demo.Mode)2`. */
 const formatDefaultValue = (value = "default", { id, text }: NetType) =>
   /^-?\d/.test(value) && !id.startsWith("System.") ? `(${text})${value}` : value;

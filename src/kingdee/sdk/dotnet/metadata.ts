@@ -20,9 +20,13 @@ const CODED_TABLES = new Map(
     return [kind, { tables, bits: Math.ceil(Math.log2(tables.length)) }];
   }),
 );
+/** The bit in the header that says that a heap is large, so that an index into it takes four bytes and not two. */
 const HEAP_FLAGS: Record<string, number> = { string: 1, guid: 2, blob: 4 };
+/** The bit in the header that says that four more bytes follow the row counts. */
 const EXTRA_DATA = 0x40;
+const HEADER_BYTES = 24;
 
+/** Splits a coded index into its table and its row: `decodeToken("TypeDefOrRef", 9)` is row 2 of TypeRef. */
 export function decodeToken(kind: string, value: number): MetadataToken {
   const { tables = [], bits = 0 } = CODED_TABLES.get(kind) ?? {};
   return { table: tables[value % 2 ** bits] ?? "-", row: value >>> bits };
@@ -43,15 +47,20 @@ export class Metadata {
     this.#data = data;
     this.#strings = streams.get("#Strings") ?? none;
     this.#blobs = streams.get("#Blob") ?? none;
+
+    // The header has a bit for each table that is present, and is followed by the row count of each of those.
     const names = Object.keys(METADATA_TABLES) as MetadataTableName[];
-    const [heaps, present] = [data.readUInt8(6), data.readBigUInt64LE(8)];
-    let start = 24;
+    const heaps = data.readUInt8(6);
+    const present = data.readBigUInt64LE(8);
+    let start = HEADER_BYTES;
     for (let number = 0; number < 64; number++) {
       if (!((present >> BigInt(number)) & 1n)) continue;
       this.#counts.set(names[number] ?? "unknown", data.readUInt32LE(start));
       start += 4;
     }
     if (heaps & EXTRA_DATA) start += 4;
+
+    // The tables follow one another with no gaps, so each starts where the last one ends.
     for (const table of names) {
       if (table.endsWith("Ptr") && this.count(table)) throw new Error("its tables are in edit-and-continue order");
       const layout: TableLayout = { start, rowBytes: 0, columns: {} };
@@ -93,11 +102,12 @@ export class Metadata {
     return CODED_TABLES.has(kind) ? decodeToken(kind, value) : { table: kind, row: value };
   }
 
-  /** The rows that a column starts. They run up to where the next row's start. */
+  /** A type stores only the row of its first method or field. Its list ends where the next type's begins. */
   list<T extends MetadataTableName>(table: T, row: number, column: Column<T>): number[] {
     const first = this.token(table, row, column);
     const end = this.count(first.table) + 1;
-    return listRange(first.row, row < this.count(table) ? Math.min(end, this.number(table, row + 1, column)) : end);
+    const isLastRow = row >= this.count(table);
+    return listRange(first.row, isLastRow ? end : Math.min(end, this.number(table, row + 1, column)));
   }
 
   /** The rows of `table` whose `owner` column names this row. */
@@ -110,6 +120,7 @@ export class Metadata {
     return groups.get(toTokenKey(owner)) ?? [];
   }
 
+  /** An index takes two bytes where all the rows that it can name fit into them, and otherwise four. */
   #measureColumn(kind: string | number, heaps: number): number {
     if (typeof kind === "number") return kind;
     const heap = HEAP_FLAGS[kind];

@@ -1,3 +1,4 @@
+// Decodes the compact signatures in an assembly's blob heap into types as C# spells them.
 import type { ByteReader } from "../byte-reader.ts";
 import { formatTypeArguments, markTypeVariable, type TypeUse } from "../declaration.ts";
 import { decodeToken, type Metadata, type MetadataToken } from "./metadata.ts";
@@ -35,6 +36,8 @@ const BUILT_IN: Record<number, [string, string]> = {
   25: ["UIntPtr", "System.UIntPtr"],
   28: ["Object", "object"],
 };
+
+// The element types that are made from other types.
 const [POINTER, BY_REFERENCE, VALUE_TYPE, CLASS, TYPE_VARIABLE, ARRAY, GENERIC] = [15, 16, 17, 18, 19, 20, 21];
 const [FUNCTION, VECTOR, METHOD_VARIABLE, REQUIRED_MODIFIER, OPTIONAL_MODIFIER] = [27, 29, 30, 31, 32];
 const HAS_VARIABLES = 0x10;
@@ -52,6 +55,7 @@ export function readType(input: ByteReader, scope: GenericScope): NetType {
   const inner = () => readType(input, scope);
   const readNamedType = () => readTypeId(scope.metadata, decodeToken("TypeDefOrRef", input.readCompressed()));
   const createPlainType = (text: string, id = "System.Object"): NetType => ({ id, arguments: [], text });
+
   switch (element) {
     case VALUE_TYPE:
     case CLASS:
@@ -74,7 +78,9 @@ export function readType(input: ByteReader, scope: GenericScope): NetType {
       return createPlainType(formatArray(inner().text, 1), "System.Array");
     case ARRAY: {
       const text = formatArray(inner().text, Math.min(input.readCompressed(), MAX_RANK));
-      for (const _ of ["sizes", "lower bounds"]) input.readList(input.readCompressed(), () => input.readCompressed());
+      const skipNumbers = () => input.readList(input.readCompressed(), () => input.readCompressed());
+      skipNumbers(); // The size of each dimension.
+      skipNumbers(); // The lower bound of each dimension.
       return createPlainType(text, "System.Array");
     }
     case FUNCTION: {
@@ -118,21 +124,21 @@ export function findOuterType(metadata: Metadata, token: MetadataToken): Metadat
   return nesting ? metadata.token("NestedClass", nesting, "outer") : undefined;
 }
 
-/** A nested type's arguments start with those of the types around it. */
-export function createNetType(id: string, typeArguments: string[]): NetType {
-  const left = [...typeArguments];
-  const spelt = id
-    .replaceAll("+", ".")
-    .replace(/`(\d+)/g, (_, count) => formatTypeArguments(left.splice(0, Number(count))));
-  const text =
-    id === "System.Nullable`1" && typeArguments.length
-      ? `${typeArguments[0]}?`
-      : id === "System.Decimal"
-        ? "decimal"
-        : spelt;
-  return { id, arguments: typeArguments, text };
+export const createNetType = (id: string, typeArguments: string[]): NetType => ({
+  id,
+  arguments: typeArguments,
+  text: formatTypeName(id, typeArguments),
+});
+
+/** A nested type's arguments start with those of the types around it: ``A`1+B`1`` with int and T is `A<int>.B<T>`. */
+function formatTypeName(id: string, typeArguments: string[]): string {
+  if (id === "System.Decimal") return "decimal";
+  if (id === "System.Nullable`1" && typeArguments.length > 0) return `${typeArguments[0]}?`;
+
+  const unused = [...typeArguments];
+  return id.replaceAll("+", ".").replace(/`(\d+)/g, (_, count) => formatTypeArguments(unused.splice(0, Number(count))));
 }
 
-/** C# writes the outermost array's brackets first. */
+/** C# writes the outermost array's brackets first, so an array of `int[,]` is `int[][,]`. */
 const formatArray = (element: string, rank: number) =>
   element.replace(/(?:\[,*\])*$/, (inner) => `[${",".repeat(rank - 1)}]${inner}`);

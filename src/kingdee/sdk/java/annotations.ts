@@ -17,6 +17,7 @@ function readAnnotation(input: ByteReader): number {
   return type;
 }
 
+/** A value is a nested annotation (`@`), an array (`[`), an enum constant (`e`) or an index into the constant pool. */
 function skipValue(input: ByteReader) {
   const tag = String.fromCharCode(input.u1());
   if (tag === "@") readAnnotation(input);

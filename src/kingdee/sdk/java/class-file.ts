@@ -25,7 +25,8 @@ export type ConstantPool = ReturnType<typeof readPool>;
 export function parseClassFile(bytes: Buffer): ClassFile {
   const input = new ByteReader(bytes);
   if (input.u4() !== 0xcafebabe) throw new Error("not a class file");
-  input.skip(4);
+  input.skip(4); // The version.
+
   const pool = readPool(input);
   const readMember = (): ClassFileMember => ({
     flags: input.u2(),
@@ -33,7 +34,11 @@ export function parseClassFile(bytes: Buffer): ClassFile {
     descriptor: pool.text(input.u2()),
     attributes: readAttributes(input, pool),
   });
-  const [flags, name, base] = [input.u2(), pool.className(input.u2()), input.u2()];
+
+  // The parts are read in the order in which they are stored.
+  const flags = input.u2();
+  const name = pool.className(input.u2());
+  const base = input.u2();
   return {
     pool,
     flags,
@@ -62,17 +67,20 @@ export function readAttributeTable<T>(
 }
 
 const [UTF8, INTEGER, FLOAT, LONG, DOUBLE] = [1, 3, 4, 5, 6];
-/** By tag. */
+/** The size of each kind of constant, by its tag. A UTF8 constant gives its own size, and other zeros are no tag. */
 const CONSTANT_BYTES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 
+/** Notes only where each constant starts, since few of them are ever needed. */
 function readPool(input: ByteReader) {
   const { bytes } = input;
   const starts: number[] = [];
-  for (let index = 1, count = input.u2(); index < count; index++) {
+  const count = input.u2();
+  for (let index = 1; index < count; index++) {
     const tag = input.u1();
     if (tag !== UTF8 && !CONSTANT_BYTES[tag]) throw new Error(`unknown constant tag ${tag}`);
     starts[index] = input.position;
     input.skip(CONSTANT_BYTES[tag] || input.u2());
+    // These two take up two places in the pool.
     if (tag === LONG || tag === DOUBLE) index++;
   }
 

@@ -1,3 +1,4 @@
+// Turns a parsed class file into a declaration, with signatures as Java source would write them.
 import { ByteReader } from "../byte-reader.ts";
 import {
   type Declaration,
@@ -18,18 +19,23 @@ import {
 } from "./class-file.ts";
 import { type JavaType, SignatureReader } from "./signature.ts";
 
+// The access flags of classes, fields and methods (JVM specification 4.1, 4.5 and 4.6).
 const [PUBLIC, PROTECTED, STATIC, FINAL, BRIDGE, VARARGS] = [0x1, 0x4, 0x8, 0x10, 0x40, 0x80];
 const [INTERFACE, ABSTRACT, SYNTHETIC, ANNOTATION, ENUM] = [0x200, 0x400, 0x1000, 0x2000, 0x4000];
 
 export function describeClass(file: ClassFile): Declaration {
   const { pool, name: id } = file;
   const nested = readAttributeTable(file, "InnerClasses", (input) => {
-    const [inner, outer] = [input.u2(), input.u2(), input.skip(2)];
+    const inner = input.u2();
+    const outer = input.u2();
+    input.skip(2); // The simple name.
     return { id: pool.className(inner), outer: outer && pool.className(outer), flags: input.u2() };
   });
+
   // Only this table says that a nested class is protected, private or static.
   const self = nested.find((type) => type.id === id);
   const flags = self?.flags ?? file.flags;
+
   const erasedParents = [file.base, ...file.interfaces].flatMap((name) =>
     name ? { id: name, arguments: [], text: toSourceName(name) } : [],
   );
@@ -38,6 +44,7 @@ export function describeClass(file: ClassFile): Declaration {
     ? new SignatureReader(generic).readClass()
     : { variables: [], parents: erasedParents };
   const isInner = Boolean(self?.outer) && !(flags & STATIC);
+
   return {
     id,
     kind: getTypeKind(flags),
@@ -64,8 +71,11 @@ export function describeClass(file: ClassFile): Declaration {
 const isVisible = ({ flags }: { flags: number }) => Boolean(flags & (PUBLIC | PROTECTED)) && !(flags & SYNTHETIC);
 const readDeprecation = ({ attributes }: ClassFilePart) => (attributes.has("Deprecated") ? "" : undefined);
 
-const getTypeKind = (flags: number) =>
-  flags & ANNOTATION ? "annotation" : flags & INTERFACE ? "interface" : flags & ENUM ? "enum" : "class";
+function getTypeKind(flags: number): Declaration["kind"] {
+  if (flags & ANNOTATION) return "annotation";
+  if (flags & INTERFACE) return "interface";
+  return flags & ENUM ? "enum" : "class";
+}
 
 const formatModifiers = (flags: number) =>
   joinWords(
@@ -78,14 +88,16 @@ const formatModifiers = (flags: number) =>
 
 function formatHeading(flags: number, id: string): string {
   const kind = getTypeKind(flags);
+  // An interface is always abstract and an enum final, which source code does not write.
   const written = kind === "class" ? flags : flags & (PUBLIC | PROTECTED);
   return joinWords(formatModifiers(written), kind === "annotation" ? "@interface" : kind, toSourceName(id));
 }
 
 function formatParents(flags: number, [base, ...interfaces]: JavaType[]): string {
   const listed = flags & ANNOTATION ? "" : interfaces.map(({ text }) => text).join(", ");
+  const showsBase = getTypeKind(flags) === "class" && base && base.id !== "java.lang.Object";
   return joinWords(
-    getTypeKind(flags) === "class" && base && base.id !== "java.lang.Object" && `extends ${base.text}`,
+    showsBase && `extends ${base.text}`,
     listed && `${flags & INTERFACE ? "extends" : "implements"} ${listed}`,
   );
 }
@@ -137,12 +149,15 @@ function describeMethod(method: ClassFileMember, file: ClassFile, isInner: boole
   const generic = readGenericSignature(method, pool);
   const erased = new SignatureReader(descriptor).readMethod();
   const { variables, parameters, result, thrown } = generic ? new SignatureReader(generic).readMethod() : erased;
+
   // The compiler passes an inner class its outer object first, and leaves that out of a generic signature.
   const types = isConstructor && isInner && !generic ? parameters.slice(1) : parameters;
   const names = readParameterNames(method, erased.parameters, pool).slice(erased.parameters.length - types.length);
-  const written = types.map((type, index) =>
-    joinWords(flags & VARARGS && index === types.length - 1 ? type.replace(/\[\]$/, "...") : type, names[index]),
-  );
+  const written = types.map((type, index) => {
+    const isVarargs = flags & VARARGS && index === types.length - 1;
+    return joinWords(isVarargs ? type.replace(/\[\]$/, "...") : type, names[index]);
+  });
+
   const exceptions = thrown.length
     ? thrown
     : readAttributeTable(method, "Exceptions", (input) => toSourceName(pool.className(input.u2())));
@@ -176,8 +191,11 @@ function readParameterNames(
     const indexes = Array.from({ length: declared.readUInt8() }, (_, at) => declared.readUInt16BE(1 + 4 * at));
     return indexes.map((index) => (index ? pool.text(index) : undefined));
   }
+
   const body = attributes.get("Code");
   if (!body) return [];
+
+  // The table of local variables comes after the stack sizes, the bytecode and the exception handlers.
   const code = new ByteReader(body, 4);
   code.skip(code.u4());
   code.skip(code.u2() * 8);
@@ -185,10 +203,12 @@ function readParameterNames(
     const [start, , name, , slot] = input.readList(5, input.u2);
     return { start, name, slot };
   });
-  let next = flags & STATIC ? 0 : 1;
+
+  // The parameters fill the first slots, after `this`. A long or a double takes two.
+  let nextSlot = flags & STATIC ? 0 : 1;
   return types.map((type) => {
-    const index = locals.find(({ start, slot }) => start === 0 && slot === next)?.name;
-    next += type === "long" || type === "double" ? 2 : 1;
-    return index ? pool.text(index) : undefined;
+    const nameIndex = locals.find(({ start, slot }) => start === 0 && slot === nextSlot)?.name;
+    nextSlot += type === "long" || type === "double" ? 2 : 1;
+    return nameIndex ? pool.text(nameIndex) : undefined;
   });
 }

@@ -27,7 +27,7 @@ export async function listJar(path: string): Promise<TypeListing> {
 
 const WINDOW_BYTES = 128 * 1024;
 
-/** The zip library asks for a few bytes twice an entry; a call to the system for each would take most of the time. */
+/** Reads the file in large blocks. The zip library makes two tiny reads for each entry, which would be slow on disk. */
 class WindowedReader extends RandomAccessReader {
   #file: number;
   #start = 0;

@@ -21,6 +21,11 @@ export const openJar =
     );
   };
 
-/** Leaves out anonymous and local classes, and what no package can hold: `META-INF/…`, `package-info`. */
-export const toClassId = (entry: string): string | undefined =>
-  entry.endsWith(".class") && !/-|\$\d/.test(entry) ? entry.slice(0, -6).replace(/[\\/]/g, ".") : undefined;
+/** An anonymous or local class, such as `A$1`, or a name that no package can hold, such as `package-info`. */
+const UNNAMEABLE_CLASS = /-|\$\d/;
+
+/** The class in a jar's entry, if code can name it: "kd/bos/A$B.class" is "kd.bos.A$B". */
+export function toClassId(entry: string): string | undefined {
+  if (!entry.endsWith(".class") || UNNAMEABLE_CLASS.test(entry)) return undefined;
+  return entry.slice(0, -".class".length).replace(/[\\/]/g, ".");
+}

@@ -16,7 +16,13 @@ const PRIMITIVES: Record<string, string> = {
   V: "void",
 };
 
-/** Reads descriptors and generic signatures (JVM specification 4.3 and 4.7.9.1) as Java source would spell them. */
+/** The name before a bound: `<K:Ljava/lang/Object;V:TK;>` declares K and V. */
+const VARIABLE_DECLARATION = /[<;]([^:;<>/]+):/g;
+
+/**
+ * Reads descriptors and generic signatures (JVM specification 4.3 and 4.7.9.1) as Java source would spell them.
+ * For example, `Ljava/util/List<[I>;` is `java.util.List<int[]>`.
+ */
 export class SignatureReader {
   #source: string;
   #position = 0;
@@ -37,12 +43,15 @@ export class SignatureReader {
   readMethod() {
     const declared = this.#source.startsWith("<") ? this.#source.slice(0, this.#source.indexOf("(")) : "";
     // A bound may name a variable that is declared after it.
-    this.#methodVariables = [...declared.matchAll(/[<;]([^:;<>/]+):/g)].map(([, name = ""]) => name);
+    this.#methodVariables = [...declared.matchAll(VARIABLE_DECLARATION)].map(([, name = ""]) => name);
     const variables = this.#readVariables();
+
     const parameters: string[] = [];
-    const thrown: string[] = [];
-    for (this.#accept("("); !this.#accept(")"); ) parameters.push(this.readType().text);
+    this.#accept("(");
+    while (!this.#accept(")")) parameters.push(this.readType().text);
     const result = this.readType().text;
+
+    const thrown: string[] = [];
     while (this.#accept("^")) thrown.push(this.readType().text);
     return { variables, parameters, result, thrown };
   }
@@ -73,7 +82,9 @@ export class SignatureReader {
     do {
       const id = this.#readUntil("<.;").replaceAll("/", ".");
       const typeArguments: string[] = [];
-      if (this.#accept("<")) while (!this.#accept(">")) typeArguments.push(this.readType().text);
+      if (this.#accept("<")) {
+        while (!this.#accept(">")) typeArguments.push(this.readType().text);
+      }
       segments.push({ id, arguments: typeArguments, text: toSourceName(id) + formatTypeArguments(typeArguments) });
     } while (this.#accept("."));
     this.#position++;
@@ -90,7 +101,11 @@ export class SignatureReader {
     while (!this.#accept(">")) {
       const name = this.#readUntil(":");
       const bounds: string[] = [];
-      while (this.#accept(":")) if (this.#source[this.#position] !== ":") bounds.push(this.readType().text);
+      while (this.#accept(":")) {
+        // The class bound is empty where there are only interface bounds, as in `T::Ljava/io/Closeable;`.
+        const isEmpty = this.#source[this.#position] === ":";
+        if (!isEmpty) bounds.push(this.readType().text);
+      }
       const bound = bounds.join(" & ");
       variables.push({ name, text: bound === "java.lang.Object" ? name : `${name} extends ${bound}` });
     }

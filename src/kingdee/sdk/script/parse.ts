@@ -13,17 +13,20 @@ import type { Declaration, DeclaredMember } from "../declaration.ts";
 
 /** A comment, a closing brace, or a statement up to its `;` or its opening brace. */
 const TOKEN = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|\}|[^\s;{}/][^;{}/]*[;{]?/g;
+/** The start of a block: `declare namespace kd.bos {` gives "namespace" and "kd.bos". */
 const BLOCK = /^(?:(?:declare|export|abstract)\s+)*(namespace|interface|class|enum)\s+([\w$.]+)/;
+/** A type alias: `type X_T = A & X$;` gives "X", "_T" and "A & X$". */
 const ALIAS = /^type\s+([\w$]+?)(_S?T)?\s*=\s*([^;]*)/;
+/** A field or a method: `get(key: string): any;` gives "get", "key: string" and "any". */
 const MEMBER = /^(static\s+)?(readonly\s+)?([\w$]+)\s*(\?)?\s*(?:\(([\s\S]*)\)\s*)?:\s*([^;]*)/;
 /** The ending that says which of a class's members an interface holds. */
 const PART_SUFFIX = /(?:_S|_C|\$)$/;
 const BUILT_IN = /^(?:string|number|boolean|void|any|long|bigint|object|Date)(?:\[\])*$/;
 
-/** Inside one pair of braces. */
+/** What the scanner knows inside one pair of braces. */
 interface Scope {
   /** The Java package. */
-  home: string;
+  packageName: string;
   type?: Declaration;
   holdsStatics?: boolean;
 }
@@ -38,11 +41,15 @@ export function parseDeclarations(text: string): Declaration[] {
   const scopes: Scope[] = [];
   let doc: string | undefined;
 
-  function openScope(statement: string, { home }: Scope): Scope {
+  function openScope(statement: string, { packageName }: Scope): Scope {
     const [, keyword, name = ""] = BLOCK.exec(statement) ?? [];
-    if (keyword === "namespace") return { home: name === "$" ? home : toJavaName(home ? `${home}.${name}` : name) };
-    if (!keyword || !home) return { home };
-    const type = getOrAddType(`${home}.${name.replace(PART_SUFFIX, "")}`);
+    if (keyword === "namespace") {
+      // The namespace `$` holds all the others, and is no Java package.
+      if (name === "$") return { packageName };
+      return { packageName: toJavaName(packageName ? `${packageName}.${name}` : name) };
+    }
+    if (!keyword || !packageName) return { packageName };
+    const type = getOrAddType(`${packageName}.${name.replace(PART_SUFFIX, "")}`);
     if (doc) Object.assign(type, describeDoc(doc));
     if (keyword !== "interface") {
       type.kind = "enum";
@@ -50,21 +57,20 @@ export function parseDeclarations(text: string): Declaration[] {
     } else if (name.endsWith("_C")) {
       type.kind = "class";
     }
-    return { home, type, holdsStatics: name.endsWith("_S") };
+    return { packageName, type, holdsStatics: name.endsWith("_S") };
   }
 
-  function readAlias(statement: string, home: string) {
+  function readAlias(statement: string, packageName: string) {
     const [, name, ending, parts = ""] = ALIAS.exec(statement) ?? [];
     if (!name || ending === "_ST") return;
-    const parents = parts.split("&").map((part) => qualify(part.trim(), home));
-    getOrAddType(`${home}.${name}`).parents = [
-      ...parents.filter((id) => !PART_SUFFIX.test(id)),
-      "java.lang.Object",
-    ].map((id) => ({ id, arguments: [] }));
+
+    const partIds = parts.split("&").map((part) => qualify(part.trim(), packageName));
+    const parentIds = [...partIds.filter((id) => !PART_SUFFIX.test(id)), "java.lang.Object"];
+    getOrAddType(`${packageName}.${name}`).parents = parentIds.map((id) => ({ id, arguments: [] }));
   }
 
   for (const [token] of text.matchAll(TOKEN)) {
-    const scope = scopes.at(-1) ?? { home: "" };
+    const scope = scopes.at(-1) ?? { packageName: "" };
     if (token.startsWith("/")) {
       if (token.startsWith("/**")) doc = token;
       continue;
@@ -72,10 +78,11 @@ export function parseDeclarations(text: string): Declaration[] {
     if (token === "}") scopes.pop();
     else if (token.endsWith("{")) scopes.push(openScope(token, scope));
     else if (scope.type) scope.type.members.push(...readMembers(token, scope.type, scope, doc));
-    else if (scope.home) readAlias(token, scope.home);
+    else if (scope.packageName) readAlias(token, scope.packageName);
     doc = undefined;
   }
   if (scopes.length > 0) throw new RangeError("the data ends too early");
+
   for (const type of types.values()) {
     for (const parent of type.parents) parent.id = resolveInEnclosingPackages(parent.id, types);
     for (const member of type.members) member.type &&= resolveInEnclosingPackages(member.type, types);
@@ -87,11 +94,13 @@ export function parseDeclarations(text: string): Declaration[] {
 /** A plain name may belong to an enclosing namespace: `IFormView` in kd.bos.form.plugin is kd.bos.form.IFormView. */
 function resolveInEnclosingPackages(id: string, types: ReadonlyMap<string, unknown>): string {
   if (types.has(id)) return id;
-  const home = id.split(".");
-  const name = home.pop();
-  for (; home.length > 0; home.pop()) {
-    const candidate = `${home.join(".")}.${name}`;
+
+  const segments = id.split(".");
+  const name = segments.pop();
+  while (segments.length > 0) {
+    const candidate = `${segments.join(".")}.${name}`;
     if (types.has(candidate)) return candidate;
+    segments.pop();
   }
   return id;
 }
@@ -117,9 +126,10 @@ function writeHeading({ id, parents }: Declaration): string {
 /** A package that is named like a reserved word, such as `function`, has an underscore after it. */
 const toJavaName = (name: string) => name.replace(/_(?=\.|$)/g, "");
 
-function qualify(type: string, home: string): string {
+/** Gives a type its Java name: `$.kd.bos.function_.X` is "kd.bos.function.X", and a plain `X` is in the package. */
+function qualify(type: string, packageName: string): string {
   if (BUILT_IN.test(type)) return type;
-  return type.includes(".") ? type.replace(/^\$\.|_(?=\.)/g, "") : `${home}.${type}`;
+  return type.includes(".") ? type.replace(/^\$\.|_(?=\.)/g, "") : `${packageName}.${type}`;
 }
 
 function readMembers(statement: string, type: Declaration, scope: Scope, doc: string | undefined): DeclaredMember[] {
@@ -128,22 +138,22 @@ function readMembers(statement: string, type: Declaration, scope: Scope, doc: st
     const constants = type.kind === "enum" ? (statement.match(/[A-Za-z_]\w*/g) ?? []) : [];
     return constants.map((one) => ({ name: one, kind: "constant", signature: one, type: type.id, identities: [one] }));
   }
+
   const formatType = (text: string) => text.replaceAll("$.", "").replace(/\s*([:,])\s*/g, "$1 ");
   const modifiers = `${isStatic || scope.holdsStatics ? "static " : ""}${isReadonly ? "readonly " : ""}`;
   const call = list === undefined ? "" : `(${formatType(list)})`;
   let kind: DeclaredMember["kind"] = list === undefined ? "field" : "method";
   if (name === "new") kind = "constructor";
-  return [
-    {
-      name,
-      kind,
-      signature: `${modifiers}${name}${call}: ${formatType(result)}`,
-      type: result === "this" ? type.id : qualify(result, scope.home),
-      identities: [name + call.replace(/\w+: /g, "")],
-      own: kind === "constructor" || undefined,
-      ...(doc && describeDoc(doc)),
-    },
-  ];
+
+  const member: DeclaredMember = {
+    name,
+    kind,
+    signature: `${modifiers}${name}${call}: ${formatType(result)}`,
+    type: result === "this" ? type.id : qualify(result, scope.packageName),
+    identities: [name + call.replace(/\w+: /g, "")],
+    own: kind === "constructor" || undefined,
+  };
+  return [doc ? { ...member, ...describeDoc(doc) } : member];
 }
 
 /** A Javadoc comment without its stars and its HTML. */
