@@ -24,9 +24,14 @@ ${JAVA_TOTALS}
 `,
 ];
 
+function nameJavaMethod(index, method) {
+  if (method) return `step${method}`;
+  return index % 3 ? "afterBindData" : "endOperationTransaction";
+}
+
 const javaMethod = (index, method) => `
     @Override
-    public void ${method ? `step${method}` : index % 3 ? "afterBindData" : "endOperationTransaction"}(Args e) {
+    public void ${nameJavaMethod(index, method)}(Args e) {
         QFilter filter = new QFilter("billno", QCP.equals, e.getNumber()).and("status", QCP.equals, "C");
         DynamicObject bill = BusinessDataServiceHelper.loadSingle("demo_order", "id,entry.qty", filter.toArray());
         if (bill == null) {

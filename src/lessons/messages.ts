@@ -1,5 +1,4 @@
 import { composeText, joinPhrases, type Phrase, say } from "../core/language.ts";
-import type { Lesson } from "./lesson.ts";
 
 /** By PostgreSQL's error code, Node's, or the driver's words. */
 const REMEDIES: [RegExp, Phrase][] = [
@@ -78,7 +77,7 @@ export const m = {
       `没有编号为 ${id} 的经验。kcode lessons list 会列出全部。`,
       `There is no lesson ${id}. kcode lessons list shows them all.`,
     ),
-  wouldRepeat: ({ id, title }: Lesson) =>
+  wouldRepeat: ({ id, title }: { id: string; title: string }) =>
     say(
       `这样会与经验 ${id}（${title}）重复。请改写，或直接编辑那一条。`,
       `That would repeat lesson ${id} (${title}). Reword it, or edit that one.`,

@@ -7,22 +7,12 @@ import { readPackageManifest } from "../core/package.ts";
 import type { Project } from "../core/project.ts";
 import type { ServerConfig } from "./config.ts";
 import { SessionExpired, Unanswered } from "./errors.ts";
+import type { ServerLink } from "./link.ts";
 import type { ServerLists } from "./lists.ts";
 import { m } from "./messages.ts";
 import type { LoginStore } from "./oauth/store.ts";
 import { fetchPromptPage, fetchToolPage, type ListPage } from "./requests.ts";
 import { waitUnlessAborted } from "./waiting.ts";
-
-/** How a client reaches its server. */
-export interface ServerLink {
-  /** Agrees on the current revision of the protocol, or else on an older one. */
-  connect(client: Client, options: RequestOptions): Promise<void>;
-  /** The failure, where the error shows that the server turned the request away before running it. */
-  findRefusal?(error?: unknown): Failure | undefined;
-  /** What is known of why it broke. */
-  explain(error?: unknown): Phrase;
-  close(): Promise<void>;
-}
 
 /** One request, with the server's time-outs. Whatever goes wrong is a Failure, and `Unanswered` where no reply came. */
 export type SendRequest = <T>(

@@ -11,7 +11,7 @@ import { listProgramEndings, pathOnlyLookup } from "../workspace/platform.ts";
 import { startProcess } from "../workspace/process.ts";
 import { findProgram, withSafePath } from "../workspace/programs.ts";
 import type { LocalConfig } from "./config.ts";
-import type { ServerLink } from "./connection.ts";
+import type { ServerLink } from "./link.ts";
 import { m } from "./messages.ts";
 import { MAX_MESSAGE_MB, type Pipes, PipeTransport } from "./pipes.ts";
 import { waitAtMost } from "./waiting.ts";

@@ -70,8 +70,10 @@ test("subcommands and slash commands", async () => {
     const help = localize(describeSubcommand(name, (await load()).default), "en");
     return `### kcode ${name}\n\n\`\`\`text\n${help.replace(/ +$/gm, "")}\n\`\`\``;
   });
-  const busy = ({ whileBusy }) =>
-    whileBusy?.("") === "now" ? (whileBusy("x") === "now" ? "yes" : "with no argument") : "";
+  const busy = ({ whileBusy }) => {
+    if (whileBusy?.("") !== "now") return "";
+    return whileBusy("x") === "now" ? "yes" : "with no argument";
+  };
   const slash = new Conversation(await scratch().open())
     .listControlCommands()
     .map((command) => [code(`/${command.name} ${command.hint ?? ""}`.trim()), command.description, busy(command)]);

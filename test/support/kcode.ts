@@ -75,7 +75,8 @@ function launch(args, { dir, env }) {
     outcomes: () =>
       program
         .events("tool")
-        .flatMap(({ state, reason }) => (state === "started" ? [] : state === "denied" ? reason : state)),
+        .filter(({ state }) => state !== "started")
+        .map(({ state, reason }) => (state === "denied" ? reason : state)),
     async finished() {
       [program.code] = await closed;
       return program;

@@ -71,9 +71,9 @@ export async function workshop(files = SHOP, { allow = [], answers = undefined, 
       status: ended.status,
       data: of("command").at(-1)?.data,
       shown: [...of("notice"), ...of("command"), ended].flatMap(({ message }) => message ?? []).join("\n"),
-      outcomes: of("tool").flatMap(({ state, reason }) =>
-        state === "started" ? [] : state === "denied" ? reason : state,
-      ),
+      outcomes: of("tool")
+        .filter(({ state }) => state !== "started")
+        .map(({ state, reason }) => (state === "denied" ? reason : state)),
     };
   }
 

@@ -1,5 +1,6 @@
 // A local server often runs a model with a far smaller window than the model has. Each says so in its own place.
-import type { ModelEndpoint } from "./endpoint.ts";
+import type { Api, Model } from "@earendil-works/pi-ai";
+import type { Proxies } from "../../core/proxies.ts";
 
 export interface LocalServer {
   kind: "ollama" | "llama.cpp" | "vllm" | "lm-studio";
@@ -7,7 +8,12 @@ export interface LocalServer {
   window: number | undefined;
 }
 
-type Address = Pick<ModelEndpoint, "model" | "key" | "proxies">;
+/** What it takes to reach the server of a model. */
+interface Address {
+  model: Model<Api>;
+  key: string;
+  proxies: Proxies | undefined;
+}
 
 interface ModelList {
   data?: { id?: string; max_model_len?: number; loaded_context_length?: number; state?: string }[];

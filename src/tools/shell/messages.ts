@@ -1,10 +1,18 @@
 import { type BilingualText, composeText, say } from "../../core/language.ts";
 import { shorten } from "../../core/shorten.ts";
-import type { BackgroundJob } from "./jobs.ts";
+
+/** What the messages tell of a background job. */
+interface JobSummary {
+  id: number;
+  log: { command: string };
+  state: "running" | "exited" | "timeout" | "stopped";
+  exitCode: number | undefined;
+  elapsedMs: number;
+}
 
 const TITLE_LENGTH = 100;
 
-function jobState({ state, exitCode }: BackgroundJob): BilingualText {
+function jobState({ state, exitCode }: JobSummary): BilingualText {
   if (state === "running") return say("运行中", "still running");
   if (state === "stopped") return say("已停止", "stopped");
   if (state === "timeout") return say("已超时", "timed out");
@@ -12,7 +20,7 @@ function jobState({ state, exitCode }: BackgroundJob): BilingualText {
   return say(`已结束，退出码 ${exitCode}`, `ended with exit code ${exitCode}`);
 }
 
-function jobTitle({ log }: BackgroundJob): string {
+function jobTitle({ log }: JobSummary): string {
   const line = log.command.trim().replace(/\s+/g, " ");
   return shorten(line, TITLE_LENGTH);
 }
@@ -40,11 +48,10 @@ export const m = {
 
   jobState,
   jobTitle,
-  jobRow: (job: BackgroundJob) =>
+  jobRow: (job: JobSummary) =>
     composeText((t) => `${job.id}. ${t(jobState(job))} · ${duration(job.elapsedMs)}  ${jobTitle(job)}`),
-  jobStatus: (job: BackgroundJob) =>
-    say(`后台任务 ${job.id} ${jobState(job).zh}`, `Job ${job.id}: ${jobState(job).en}`),
-  jobEnded: (job: BackgroundJob) =>
+  jobStatus: (job: JobSummary) => say(`后台任务 ${job.id} ${jobState(job).zh}`, `Job ${job.id}: ${jobState(job).en}`),
+  jobEnded: (job: JobSummary) =>
     say(
       `后台任务 ${job.id} ${jobState(job).zh}：${jobTitle(job)}（/jobs ${job.id} 查看输出）`,
       `Job ${job.id} ${jobState(job).en}: ${jobTitle(job)} (/jobs ${job.id} shows its output)`,

@@ -1,7 +1,7 @@
 // Reads an Excel file as text. The names are ECMA-376's: `c` is a cell, with its reference in `r`, its type in `t`, its
 // style in `s`, its value in `v` and its formula in `f`. Most text is in a table of shared strings, each an `si`.
 import { format, isDateFormat, isPercentFormat } from "numfmt";
-import type { Extracted } from "./extract.ts";
+import type { Extracted } from "./extracted.ts";
 import { formatRow, type MarkedText } from "./marks.ts";
 import {
   findChild,

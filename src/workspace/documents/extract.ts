@@ -1,13 +1,8 @@
 import { runInNewContext } from "node:vm";
 import { Failure } from "../../core/failure.ts";
 import { decodeText, type LegacyEncoding } from "../../core/text.ts";
+import type { Extracted } from "./extracted.ts";
 import { m } from "./messages.ts";
-
-export interface Extracted {
-  text: string;
-  /** How many were left out. */
-  pictures: number;
-}
 
 const MAX_HTML_DEPTH = 200;
 const MAX_HTML_MS = 20_000;

@@ -5,7 +5,7 @@ import "core-js/actual/set/intersection.js";
 import { extractText, getDocumentProxy, inspectPages } from "unpdf";
 import { Failure } from "../../core/failure.ts";
 import { resolvePackageFile } from "../../core/package.ts";
-import type { Extracted } from "./extract.ts";
+import type { Extracted } from "./extracted.ts";
 import { m } from "./messages.ts";
 
 const MAX_PAGES = 300;

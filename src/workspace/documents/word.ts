@@ -1,6 +1,6 @@
 // Reads a Word file as text. The element names are ECMA-376's: `p` is a paragraph, `r` a run of text in one style, `t`
 // its text, `tr` a table's row, and a name that ends in `Pr` holds the properties of its parent.
-import type { Extracted } from "./extract.ts";
+import type { Extracted } from "./extracted.ts";
 import { findCommonMark, formatRow, formatSpans, type Mark, type MarkedText } from "./marks.ts";
 import {
   findChild,

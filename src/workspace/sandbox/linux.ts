@@ -12,8 +12,9 @@ import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { m } from "./messages.ts";
 import { discardWrites, holdNamespaces, type Programs } from "./namespaces.ts";
-import { listenAsProxy, type Network } from "./network.ts";
+import type { Network } from "./network.ts";
 import { resolveExisting } from "./policy.ts";
+import { listenAsProxy } from "./proxy-listener.ts";
 import { createPlaceholders, TRUST_SIZE_AND_TIME, writeMaskedCopies } from "./substitutes.ts";
 
 export const linux: Backend = { findObstacle, open };

@@ -9,7 +9,8 @@ import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { callFromFolder } from "./library.ts";
 import { m } from "./messages.ts";
-import { listenAsProxy, type Network } from "./network.ts";
+import type { Network } from "./network.ts";
+import { listenAsProxy } from "./proxy-listener.ts";
 
 export const macos: Backend = {
   findObstacle: async () => (existsSync("/usr/bin/sandbox-exec") ? undefined : m.noSeatbelt),

@@ -15,7 +15,8 @@ import { type SandboxSession, wrapLaunch } from "./backend.ts";
 import { listCaches, locatePrivateCaches, redirectCaches } from "./caches.ts";
 import { buildEnvironment, buildProxyVariables } from "./environment.ts";
 import { m } from "./messages.ts";
-import { listenAsProxy, type Network } from "./network.ts";
+import type { Network } from "./network.ts";
+import { listenAsProxy } from "./proxy-listener.ts";
 
 const srtWin = library.resolveSrtWin({
   path: createRequire(resolvePackageFile("package.json")).resolve(
