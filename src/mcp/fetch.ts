@@ -1,5 +1,5 @@
 // The `fetch` for a remote MCP server and for the login service that it names.
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { Failure } from "../core/failure.ts";
 import {
   createFetch,
@@ -94,7 +94,22 @@ function guardAddresses({ name, url }: RemoteConfig, { env }: Project, resolve: 
 function toStandardResponse(response: Response): Response {
   const { status, statusText, headers } = response;
   const init = { status, statusText, headers: [...headers] };
-  if (hasBody(response)) return new Response(Readable.toWeb(getBodyStream(response)), init);
+  if (hasBody(response)) return new Response(toWebStream(getBodyStream(response)), init);
   discardBody(response);
   return new Response(null, init);
+}
+
+/** On Node 20, `Readable.toWeb` throws an uncaught error when a body is cancelled before it has been read. */
+function toWebStream(source: Readable): ReadableStream<Uint8Array> {
+  const chunks = source[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel() {
+      source.destroy();
+    },
+  });
 }

@@ -43,7 +43,7 @@ async function withProtectedServer() {
     if (request.url.endsWith("/about")) return Response.json({ resource: url, authorization_servers: [issuer] });
     if (request.headers.get("authorization") === `Bearer ${service.valid}`) return serve(request);
     const headers = { "www-authenticate": `Bearer resource_metadata="${origin}/about"` };
-    return new Response(null, { status: 401, headers });
+    return Response.json({ error: "invalid_token" }, { status: 401, headers });
   });
   const url = `${origin}/mcp`;
   const box = await sandbox({}, { settings: { mcp: { wiki: { url, headers: { "X-Tenant": "a" } } } } });
