@@ -5,8 +5,8 @@ import { resolve } from "node:path";
 import { findKcodeHome } from "../core/paths.ts";
 import { asFields, asString, type Fields } from "../supervisor/agents/adapter.ts";
 import { locateAddressFile } from "../supervisor/hooks/server/address.ts";
-import { connectToServer, startServer } from "../supervisor/hooks/server/client.ts";
-import type { AnswerHook, HookChannel, HookOutput, HookRequest } from "../supervisor/hooks/server/protocol.ts";
+import { type AskServer, connectToServer, startServer } from "../supervisor/hooks/server/client.ts";
+import type { AnswerHook, HookOutput } from "../supervisor/hooks/server/protocol.ts";
 
 /** A prompt or a stop may run the proof, which must end with the hook and so stays in the hook's own process. */
 const TOOL_EVENTS: unknown[] = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
@@ -19,8 +19,8 @@ export async function runHook(agent: string, program: string, answerHere: Answer
   const getOutput = async (): Promise<HookOutput> => {
     const home = findKcodeHome(process.env);
     const request = { agent, payload, folder: findFolder(agent, payload), env: { ...process.env, KCODE_HOME: home } };
-    const server = await findServer(home, program);
-    if (server && TOOL_EVENTS.includes(payload.hook_event_name)) return askServer(server, request);
+    const askServer = await findServer(home, program);
+    if (askServer && TOOL_EVENTS.includes(payload.hook_event_name)) return askServer(request);
 
     let output: HookOutput = {};
     await answerHere(request, (printed) => {
@@ -50,21 +50,15 @@ function readEvent(): Fields | undefined {
 }
 
 /** Where there is none, one is started for the next hooks. A home that cannot hold one only costs time. */
-async function findServer(home: string, program: string): Promise<HookChannel | undefined> {
+async function findServer(home: string, program: string): Promise<AskServer | undefined> {
   try {
     const addressFile = locateAddressFile(home, program, process.env);
-    const server = await connectToServer(addressFile);
-    if (!server) await startServer(addressFile, program, process.env);
-    return server;
+    const askServer = await connectToServer(addressFile);
+    if (!askServer) await startServer(addressFile, program, process.env);
+    return askServer;
   } catch {
     return undefined;
   }
-}
-
-/** A server that dies meanwhile may have stored the step. To store it again could make a loop of it, so nobody does. */
-async function askServer(server: HookChannel, request: HookRequest): Promise<HookOutput> {
-  server.send(request);
-  return (await server.receive()) as HookOutput;
 }
 
 /** An agent that has gone no longer reads, which is no error of the hook's. */

@@ -3,7 +3,7 @@ import { Failure, getErrorCode } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
 import { type LessonDatabase, type LessonWriter, parseLessonRow, type StoredLessonRow } from "./database.ts";
 import { m } from "./messages.ts";
-import { readPostgresUrl } from "./postgres-url.ts";
+import { readPostgresUrl, resolveCertificatePaths } from "./postgres-url.ts";
 import { listLessonTerms } from "./terms.ts";
 
 /** `MIGRATIONS[n]` takes the format from version n to n + 1. */
@@ -23,8 +23,9 @@ type Query = <Result extends object>(text: string, values?: unknown[]) => Promis
 
 const WRONG_PASSWORD = "28P01";
 
-export async function openPostgres(written: string): Promise<LessonDatabase> {
-  const [url, fallbackUrl] = readPostgresUrl(written);
+/** `dir` is the project, in which a certificate with a relative path is looked for. */
+export async function openPostgres(written: string, dir: string): Promise<LessonDatabase> {
+  const [url, fallbackUrl] = readPostgresUrl(resolveCertificatePaths(written, dir));
   try {
     return await openAtUrl(url);
   } catch (error) {

@@ -24,6 +24,7 @@ import { createRecorder, type FindingRecorder } from "./recorder.ts";
 import { createReminders } from "./reminders.ts";
 import { isAskingForLesson } from "./requests.ts";
 import type { Advisor } from "./side/advisor.ts";
+import type { SideModelState } from "./side/context.ts";
 import type { SideUsage } from "./side/model.ts";
 
 export interface SupervisionOptions {
@@ -40,6 +41,8 @@ export interface SupervisionOptions {
   sideModel?: "all" | "loops" | "none";
   /** Where the side model's verdicts on loops are kept, if they must outlive this supervision. */
   dismissals?: Scratchpad<boolean>;
+  /** As an earlier process has left it. */
+  sideModelState?: SideModelState;
   /** Lets several supervisions share the lesson store. Whoever made it closes it. */
   memory?: LessonMemory;
   /** Hears every finding: those that `see` gives, and the side model's whenever they come. */
@@ -139,6 +142,9 @@ export class Supervision {
   /** Undefined until the side model has been needed. */
   usage = (): SideUsage | undefined => this.#advisor?.usage();
 
+  /** For the process that goes on with this conversation. Undefined until the side model has been needed. */
+  getSideModelState = (): SideModelState | undefined => this.#advisor?.getState();
+
   /** Ends the side model's work: after a short grace, or with `wait: false` at once. A lesson is always waited for. */
   async close(options?: { wait: boolean }): Promise<void> {
     // The user asked for a lesson, and left before the turn had ended.
@@ -231,12 +237,13 @@ export class Supervision {
   async #loadAdvisor(): Promise<Advisor | undefined> {
     if (!this.#hasSideModel) return undefined;
     const { createAdvisor } = await import("./side/advisor.ts");
-    const { project, agent, onNotice } = this.#options;
+    const { project, agent, onNotice, sideModelState } = this.#options;
     this.#advisor ??= createAdvisor({
       project,
       agent,
       memory: this.#memory,
       recent: this.#recent,
+      earlierState: sideModelState,
       listRecalledLessons: this.#reminders.listRecalled,
       report: (found, shown) => this.#report(found, shown),
       notify: onNotice,

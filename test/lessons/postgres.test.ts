@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openLessons } from "../../src/lessons/store.ts";
 import { certificate, OPENSSL } from "../kingdee/cosmic/certificate.ts";
 import { sandbox } from "../support/kcode.ts";
 import { INITDB, startPostgres } from "../support/postgres.ts";
@@ -50,5 +51,14 @@ describe.skipIf(!INITDB || !OPENSSL)("a team's server", () => {
     await query(`GRANT ALL ON kcode_lessons, kcode_lessons_format, kcode_lessons_place_seq TO guest`);
     const box = await at(`${asGuest(url)}?sslmode=verify-full&sslrootcert=ca.crt`);
     expect(await addLesson(box, PROXY)).toMatchObject({ code: 0, added: true });
+  });
+
+  test("a certificate's relative path is the project's, whatever the current folder", async () => {
+    const { url } = await server.createDatabase();
+    const box = await at(`${url}?sslmode=verify-full&sslrootcert=证书 1/ca.crt`);
+    box.write("证书 1/ca.crt", tls.cert);
+    const lessons = await openLessons(await box.open(), () => {});
+    onTestFinished(() => lessons.close());
+    expect(await lessons.search("proxy", { scope: "project", limit: 1 })).toEqual([]);
   });
 });

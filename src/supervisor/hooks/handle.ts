@@ -6,6 +6,7 @@ import type { Fields } from "../agents/adapter.ts";
 import { isWatched } from "../agents/locks.ts";
 import { createLessonMemory } from "../memory.ts";
 import { parseReviewRequest } from "../requests.ts";
+import type { SideModelState } from "../side/context.ts";
 import { Supervision } from "../supervision.ts";
 import { takeDueMessages } from "./delivery.ts";
 import type { HookDialect } from "./dialects/dialect.ts";
@@ -65,6 +66,7 @@ async function supervise(call: HookCall, conversation: string, store: HookStore)
   };
 
   const memory = createLessonMemory(project, onNotice, store.openScratchpad("outage", { shared: true }));
+  const sideModelNotes = store.openScratchpad<SideModelState>("side model");
   const supervision = new Supervision({
     project,
     agent,
@@ -72,6 +74,7 @@ async function supervise(call: HookCall, conversation: string, store: HookStore)
     // `kcode watch` records the findings of a conversation that it follows.
     isRecordedElsewhere: async () => !isReview && isWatched(project.home, conversation),
     sideModel: "loops",
+    sideModelState: sideModelNotes.get("state"),
     dismissals: store.openScratchpad("dismissed"),
     memory,
     onFinding: store.post,
@@ -90,6 +93,9 @@ async function supervise(call: HookCall, conversation: string, store: HookStore)
       .catch((error) => ({ message: toFailure(error, "provider_timeout").text, finding: undefined }));
     if (!finding) messages.push({ message });
   }
+
+  const sideModelState = supervision.getSideModelState();
+  if (sideModelState) sideModelNotes.set("state", sideModelState);
   return [...messages, ...takeDueMessages(dialect, payload, store, supervision)];
 }
 

@@ -25,6 +25,11 @@ const MIGRATIONS = [
 ];
 
 const MOST_EVENTS = 120;
+/**
+ * Each hook works out the detector's counts from the stored events. If one went with every new one, each step would be
+ * the 120th, and what is due at every 5th or 40th would come always or never. So they go 40 at a time.
+ */
+const FEWEST_EVENTS = 80;
 const KEPT_MS = 24 * 3600 * 1000;
 /** Older advice is about work that has moved on. */
 const FRESH_MS = 30 * 60 * 1000;
@@ -84,9 +89,14 @@ export function openHookStore({ home, redactor, settings }: Project, conversatio
     for (const table of ["happenings", "advice", "notes"]) {
       run(`DELETE FROM ${table} WHERE at < ?`, Date.now() - KEPT_MS);
     }
+    const [count = 0] = selectJson<number>(
+      "SELECT count(*) AS json FROM happenings WHERE conversation = ?",
+      conversation,
+    );
+    if (count < MOST_EVENTS) return;
     run(
       `DELETE FROM happenings WHERE id IN (
-         SELECT id FROM happenings WHERE conversation = ? ORDER BY id DESC LIMIT -1 OFFSET ${MOST_EVENTS})`,
+         SELECT id FROM happenings WHERE conversation = ? ORDER BY id DESC LIMIT -1 OFFSET ${FEWEST_EVENTS})`,
       conversation,
     );
   }

@@ -7,7 +7,7 @@ import type { SupervisedEvent } from "../event.ts";
 import type { SupervisorFinding } from "../finding.ts";
 import { m } from "../messages.ts";
 import { takeLastTurns } from "../recent.ts";
-import type { SideContext } from "./context.ts";
+import type { SideContext, SideModelState } from "./context.ts";
 import { createLessonWriter } from "./lesson-writer.ts";
 import { createLoopConfirmer } from "./loop-confirmer.ts";
 import { openSideModel } from "./model.ts";
@@ -36,10 +36,11 @@ export function createAdvisor(context: SideContext) {
   const { scan = {}, frustration = true, analyseEveryTurns = 0 } = project.settings.supervisor ?? {};
   const { enabled: scansForRisk = true, threshold = SUPERVISOR_DEFAULTS.threshold } = scan;
 
-  const model = openSideModel(project);
+  const model = openSideModel(project, { spent: context.earlierState?.spent });
   const questions = createQuestions(model, project.redactor);
   const queue = createWorkQueue(notifyOnce);
   const lessons = createLessonWriter(context, model, queue);
+  const loops = createLoopConfirmer(context, questions, queue, notifyOnce);
 
   /** Frustration is noticed only to make a lesson of it. */
   const scansForFrustration = frustration && lessons.isEnabled;
@@ -92,7 +93,8 @@ export function createAdvisor(context: SideContext) {
 
   return {
     usage: model.usage,
-    loops: createLoopConfirmer(context, questions, queue, notifyOnce),
+    loops,
+    getState: (): SideModelState => ({ spent: model.usage().spent, slowUntil: loops.slowUntil() }),
 
     writeRequestedLesson: () => lessons.learn(recent.stretch(REVIEW_TURNS), "request"),
 

@@ -9,6 +9,7 @@ import type { WorkQueue } from "./queue.ts";
 
 const TURNS_SHOWN = 3;
 const LONGEST_WAIT_MS = 10_000;
+const WAIT_AGAIN_AFTER_MS = 5 * 60_000;
 
 export interface ProposedLoop {
   stepsAgo: readonly number[];
@@ -25,13 +26,14 @@ export interface LoopOpinion {
 }
 
 export function createLoopConfirmer(
-  { project, memory, recent, listRecalledLessons, report }: SideContext,
+  { project, memory, recent, earlierState, listRecalledLessons, report }: SideContext,
   questions: SideQuestions,
   queue: WorkQueue,
   onError: (error: unknown) => void,
 ) {
-  /** The side model has kept the agent waiting, and has not answered about a loop since. */
-  let isSlow = false;
+  let slowUntil = earlierState?.slowUntil ?? 0;
+  /** The side model has kept the agent waiting lately, and has not answered about a loop since. */
+  const isSlow = () => Date.now() < slowUntil;
 
   async function askKnowledgeService(errors: string) {
     if (!project.settings.lessons?.queryUrl || !errors) return [];
@@ -45,7 +47,7 @@ export function createLoopConfirmer(
     try {
       const lessons = [...(await askKnowledgeService(errors)), ...listRecalledLessons().reverse()];
       const diagnosis = await questions.diagnoseLoop({ stretch, stepsAgo, lessons, earlierRemarks }, queue.signal);
-      isSlow = false;
+      slowUntil = 0;
       return diagnosis;
     } catch (error) {
       if (!queue.signal.aborted) onError(error);
@@ -54,13 +56,14 @@ export function createLoopConfirmer(
   }
 
   return {
-    isSlow: () => isSlow,
+    isSlow,
+    slowUntil: () => slowUntil,
     /** `signal` cuts the wait short. */
     async confirm(proposed: ProposedLoop, signal?: AbortSignal): Promise<LoopOpinion> {
       const diagnosing = diagnose(proposed);
-      const waiting = sleep(isSlow ? 0 : LONGEST_WAIT_MS, "late" as const, { signal, ref: false });
+      const waiting = sleep(isSlow() ? 0 : LONGEST_WAIT_MS, "late" as const, { signal, ref: false });
       const answer = await Promise.race([diagnosing, waiting.catch(() => "late" as const)]);
-      isSlow = answer === "late";
+      if (answer === "late" && !isSlow()) slowUntil = Date.now() + WAIT_AGAIN_AFTER_MS;
 
       const reportCause: LoopOpinion["reportCause"] = async (loop) => {
         const diagnosis = await diagnosing;

@@ -19,6 +19,8 @@ export type PromptName = "scan" | "review" | "stuck" | "judge" | "frustration";
 export interface SideOptions {
   timeoutSeconds?: number;
   maxOutputTokens?: number;
+  /** What earlier processes have spent of the budget. */
+  spent?: number;
   /** Files that replace single prompts. */
   prompts?: Partial<Record<PromptName, string>>;
 }
@@ -41,7 +43,7 @@ export function openSideModel(project: Project, options: SideOptions = {}) {
   const { timeoutSeconds = settings.timeoutSeconds, maxOutputTokens = ANSWER_TOKENS } = options;
   const screenLanguage: string = project.language === "zh" ? "Chinese" : "English";
   let usage = NO_USAGE;
-  let spent = 0;
+  let spent = options.spent ?? 0;
 
   async function readPrompt(name: PromptName, language: string): Promise<string> {
     const read = (path: string) => readText(resolve(project.dir, path), LONGEST_PROMPT);
@@ -100,7 +102,7 @@ async function askBriefly(
   endpoint: ModelEndpoint,
   system: string,
   question: string,
-  { timeoutSeconds, maxOutputTokens }: Required<Omit<SideOptions, "prompts">>,
+  { timeoutSeconds, maxOutputTokens }: Required<Pick<SideOptions, "timeoutSeconds" | "maxOutputTokens">>,
   signal: AbortSignal,
 ) {
   const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));

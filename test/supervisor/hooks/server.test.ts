@@ -1,12 +1,14 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readlinkSync, rmSync, utimesSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
-import { API_KEY } from "../../support/kcode.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { keepKey } from "../../../src/runtime/model/kept-keys.ts";
+import { API_KEY, PROGRAM } from "../../support/kcode.ts";
+import { canStartKeychain, startKeychain } from "../../support/keychain.ts";
 import { hooked } from "./hooked.ts";
 
 const ERROR = "cannot find symbol getCustomValue";
@@ -14,8 +16,9 @@ const MAKE = { tool_name: "Bash", tool_input: { command: "make" } };
 const SOON = { timeout: 20_000 };
 
 /** A project whose hook server is listening. */
-async function served(agent = "claude", files = {}) {
-  const box = await hooked(agent, {}, files);
+async function served(agent = "claude", prepare = async (_box) => {}) {
+  const box = await hooked(agent);
+  await prepare(box);
   const folder = join(box.home, "cache", "hooks");
   const list = (ending) => readdirSync(folder).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
   const listPids = () =>
@@ -52,6 +55,43 @@ test.runIf(process.platform === "linux")("between calls it holds no database, no
   await expect.poll(listOpen, SOON).toBe("free");
   expect(readlinkSync(`/proc/${pid}/cwd`)).toBe("/");
   expect(box.bytes(`/proc/${pid}/environ`).toString()).not.toContain(API_KEY);
+});
+
+test.runIf(process.platform === "linux")("it holds no pipe that the first hook inherited", async () => {
+  const box = await hooked("claude");
+  // A script's `exec 40>FILE` leaves such a descriptor to every program that it starts.
+  const stdio = Array.from({ length: 41 }, (_, fd) => (fd === 0 || fd === 40 ? "pipe" : "ignore"));
+  const hook = spawn(process.execPath, [PROGRAM, "hooks", "run", "claude"], { cwd: box.dir, env: box.env, stdio });
+  hook.stdin.end("{}");
+  const pipe = hook.stdio.at(40);
+  await expect.poll(() => pipe.destroyed, SOON).toBe(true);
+  await expect.poll(() => readdirSync(join(box.home, "cache", "hooks")).join(), SOON).toContain(".socket");
+});
+
+test.runIf(process.platform === "linux")("it has let go of its warm-up's files, as Windows demands", async () => {
+  const box = await served();
+  expect(execFileSync("ls", ["-l", `/proc/${box.listPids()[0]}/fd`], { encoding: "utf8" })).not.toContain("warm-up");
+});
+
+test.skipIf(!canStartKeychain)("the side model gets the key that is kept in the keychain", async () => {
+  const box = await served("claude", async (box) => {
+    await startKeychain(box);
+    vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", box.env.DBUS_SESSION_BUS_ADDRESS);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await keepKey(await box.open(), { baseUrl: box.model.url }, "kept-key-5e81c07a");
+  });
+  Object.assign(box.env, { KCODE_SIDE_MODEL: "side", KCODE_API_KEY: "" });
+  for (const _ of [1, 2, 3]) await box.fail();
+  expect(box.model.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer kept-key-5e81c07a"]);
+});
+
+test("of many hooks that come at once, one starts a server", async () => {
+  const files = { "../note.cjs": 'require("fs").appendFileSync(`${__dirname}/started`, `${process.argv[3]}\\n`);' };
+  const box = await hooked("claude", {}, files);
+  box.env.NODE_OPTIONS = `--require ${JSON.stringify(box.at("../note.cjs"))}`;
+  await Promise.all(Array.from({ length: 12 }, () => box.call("{}")));
+  await expect.poll(() => readdirSync(join(box.home, "cache", "hooks")).join(), SOON).toContain(".socket");
+  expect(box.read("../started").match(/serve/g)).toHaveLength(1);
 });
 
 test("Kimi's next hook does not overtake the failure that it did not wait for", async () => {
@@ -103,6 +143,19 @@ test.each(["SIGKILL", "SIGSTOP"])("after %s the hooks do the work themselves, an
   expect(await box.fail()).toBeUndefined();
   expect((await box.fail()).systemMessage).toContain("3 times");
   await expect.poll(() => box.listPids().filter((each) => each !== pid), SOON).toHaveLength(1);
+});
+
+test("a server that takes a request and never answers is given up", async () => {
+  const box = await served();
+  const [pid] = box.listPids();
+  Object.assign(box.env, { KCODE_SIDE_MODEL: "side", KCODE_SIDE_BASE_URL: box.model.url });
+  box.model.reply(() => {
+    process.kill(pid, "SIGSTOP");
+    onTestFinished(() => void process.kill(pid, "SIGKILL"));
+    return "{}";
+  });
+  for (const _ of [1, 2, 3]) expect(await box.fail()).toBeUndefined();
+  expect(box.list(".address")).toEqual([]);
 });
 
 test("the server takes no request from a program that has not written in the home", async () => {

@@ -3,12 +3,20 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifMissing } from "../../../core/failure.ts";
+import { joinPatterns } from "../../../core/patterns.ts";
 
 /**
  * Node and the libraries read these from the process's own environment, so a request cannot bring them along.
- * `NODE_EXTRA_CA_CERTS`, `HTTPS_PROXY` and `PGPASSWORD` are examples.
  */
-const PROCESS_VARIABLE = /^(?:NODE_|SSL_|OPENSSL_|PG)|_PROXY$|^(?:HOME|USER|USERNAME|USERPROFILE|APPDATA)$/i;
+const PROCESS_VARIABLE = joinPatterns(
+  [
+    /^(?:NODE|SSL|OPENSSL)_|_PROXY$/, // NODE_EXTRA_CA_CERTS, HTTPS_PROXY
+    /^PG/, // PGPASSWORD
+    /^(?:DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/, // where Linux's keychain is
+    /^(?:HOME|USER|USERNAME|USERPROFILE|APPDATA)$/,
+  ],
+  "i",
+);
 
 const SERVER_NAME = /^[a-z\d]+$/;
 

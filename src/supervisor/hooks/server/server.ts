@@ -13,7 +13,7 @@ import { type AnswerHook, type HookRequest, openHookChannel, verifyHook } from "
 
 const IDLE_MS = 5 * 60_000;
 const CHECK_MS = 500;
-/** No agent waits longer for a tool call's hook. */
+/** No agent waits longer for a tool call's hook, so a request that is stuck keeps the server no longer either. */
 const CONNECTION_MS = 30_000;
 
 export interface ServerIdentity {
@@ -33,7 +33,6 @@ export async function serveHooks({ program, addressFile, serverName }: ServerIde
   let collectedAt = Date.now();
 
   async function serveConnection(socket: Socket): Promise<void> {
-    socket.setTimeout(CONNECTION_MS, () => socket.destroy());
     const channel = openHookChannel(socket);
     await verifyHook(channel, folder, randomUUID());
     await answerInOrder((await channel.receive()) as HookRequest, channel.send);
@@ -41,7 +40,7 @@ export async function serveHooks({ program, addressFile, serverName }: ServerIde
 
   const server = createServer(async (socket) => {
     // A hook that has gone, or has failed the check, only loses its own connection.
-    const served = Promise.allSettled([serveConnection(socket)]);
+    const served = Promise.race([Promise.allSettled([serveConnection(socket)]), sleep(CONNECTION_MS)]);
     openRequests.add(served);
     await served;
     socket.destroySoon();

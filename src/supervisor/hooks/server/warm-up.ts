@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { openProject } from "../../../core/project.ts";
 import { openLessons } from "../../../lessons/store.ts";
 import type { AnswerHook } from "./protocol.ts";
@@ -21,7 +22,8 @@ export async function warmUp(answer: AnswerHook): Promise<void> {
       await answer({ agent: "claude", payload, folder, env }, () => {});
     }
   } finally {
-    // Windows cannot delete the databases until libsql has let go of them.
+    // Windows cannot delete the databases until libsql has let go of them. The last call's are held until its turn ends.
+    await setImmediate();
     globalThis.gc?.();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
