@@ -44,6 +44,24 @@ describe.skipIf(!(await optionalProgram("dotnet")))("the .NET SDK", () => {
     expect([failed, filesIn(folder.at("../server"))], text.en).toEqual([false, ["Kingdee.BOS.dll"]]);
   });
 
+  test("a project with a skipped target gets the assembly name that MSBuild would give it", async () => {
+    const folder = scratch({
+      ...FEED,
+      "Directory.Build.props": `<Project><PropertyGroup>
+        <Company>Demo</Company><AssemblyName>Default</AssemblyName></PropertyGroup></Project>`,
+      "A/A.csproj": csproj("<AssemblyName>$(Company).$(MSBuildProjectName)</AssemblyName>").replace(
+        "</Project>",
+        '<Target Name="Ship" AfterTargets="Build"><Exec Command="exit 1" /></Target></Project>',
+      ),
+      "A/A.cs": "public class A {}",
+      "B/B.csproj": csproj("<AssemblyName>B</AssemblyName>", '<ProjectReference Include="../A/A.csproj" />'),
+      "B/B.cs": "class B : A {}",
+    });
+    const { failed, text } = await build(folder);
+    const built = filesIn(`${(await folder.open()).stateDir}/build/built`);
+    expect([failed, built], text.en).toEqual([false, ["B.dll", "Demo.A.dll"]]);
+  });
+
   test("a failing test fails the build, with its file and line", async () => {
     const model = '<Reference Include="$(MSBuildExtensionsPath)Microsoft.VisualStudio.TestPlatform.ObjectModel.dll" />';
     const folder = scratch({

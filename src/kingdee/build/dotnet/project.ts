@@ -69,15 +69,19 @@ export async function readProject(path: string, { dir, files, solution, env = {}
     }
   }
 
-  const implied = ["props", "targets"].flatMap((kind) => findNearestAbove(path, `Directory.Build.${kind}`));
-  for (const file of [path, `${path}.user`, ...implied]) await load(file, certain);
+  // The files are read in MSBuild's order, since a property's last value wins.
+  for (const file of findNearestAbove(path, "Directory.Build.props")) await load(file, certain);
+  const rootIndex = elements.length;
+  for (const file of [path, `${path}.user`, ...findNearestAbove(path, "Directory.Build.targets")]) {
+    await load(file, certain);
+  }
 
   const expand = createPropertyExpander(path, elements, known);
   const assembly = expand("$(AssemblyName)");
   return {
     path,
     sdkStyle: elements.some(({ name, attributes }) => name === "Sdk" || attributes.Sdk),
-    toolsVersion: elements[0]?.attributes.ToolsVersion,
+    toolsVersion: elements[rootIndex]?.attributes.ToolsVersion,
     assembly: assembly.includes("$(") ? getProjectName(path) : assembly,
     elements,
     possibleElements: possible.elements,

@@ -1,5 +1,6 @@
 // Finds the MSBuild targets that could deploy, and writes the wrapper project that leaves them out.
 import { basename } from "node:path";
+import { resolvePackageFile } from "../../../core/package.ts";
 import type { XmlElement } from "../../sdk/xml.ts";
 import { type CsProject, getProjectName } from "./project.ts";
 
@@ -66,7 +67,7 @@ function isSafe(task: XmlElement): boolean {
   if (HARMLESS_TASK.test(task.name)) return true;
 
   const destinations = splitAttributes([task], ...(WRITING_TASKS.get(task.name) ?? []));
-  return destinations.length > 0 && destinations.every((place) => INSIDE_OUTPUT.test(place));
+  return destinations.length > 0 && destinations.every((path) => INSIDE_OUTPUT.test(path));
 }
 
 /**
@@ -75,14 +76,21 @@ function isSafe(task: XmlElement): boolean {
  */
 export function writeWrapperProject({ path, toolsVersion }: CsProject, targets: string[]): string {
   const version = toolsVersion ? ` ToolsVersion="${escapeXmlAttribute(toolsVersion)}"` : "";
-  // These default to the name of the file that is built.
-  const name = escapeXmlAttribute(escapeForMsbuild(getProjectName(path)));
+  const escapeValue = (text: string) => escapeXmlAttribute(escapeForMsbuild(text));
+
+  // The assembly's name and its namespace default to the name of the file that is built, or may be made from it.
+  const name = escapeValue(getProjectName(path));
+  const restoreNames = escapeValue(resolvePackageFile("assets/build/restore-names.targets"));
   return [
     '<?xml version="1.0" encoding="utf-8"?>',
     "<!-- kd_build writes this for one build, to leave out the targets that could deploy. It is safe to delete. -->",
     `<Project${version} xmlns="http://schemas.microsoft.com/developer/msbuild/2003">`,
-    `  <PropertyGroup><AssemblyName>${name}</AssemblyName><RootNamespace>${name.replaceAll(" ", "_")}</RootNamespace></PropertyGroup>`,
-    `  <Import Project="${escapeXmlAttribute(escapeForMsbuild(basename(path)))}" />`,
+    "  <PropertyGroup>",
+    `    <AssemblyName>${name}</AssemblyName>`,
+    `    <RootNamespace>${name.replaceAll(" ", "_")}</RootNamespace>`,
+    `    <CustomBeforeMicrosoftCommonTargets>${restoreNames}</CustomBeforeMicrosoftCommonTargets>`,
+    "  </PropertyGroup>",
+    `  <Import Project="${escapeValue(basename(path))}" />`,
     ...targets.map((target) => `  <Target Name="${escapeXmlAttribute(target)}" />`),
     "</Project>",
   ].join("\n");

@@ -32,7 +32,7 @@ export async function findDeployingSteps(request: BuildRequest, root: string, cl
   const { project, files } = request;
   const chosenProfiles = await listChosenProfiles(project, root);
   const properties = new Map<string, string>();
-  const steps: { place: string; stage: number }[] = [];
+  const steps: { position: string; stage: number }[] = [];
 
   // A parent's path is shorter than its modules', so its properties are known before theirs are read.
   const poms = files.filter((path) => path.startsWith(root) && `/${path}`.endsWith("/pom.xml"));
@@ -50,7 +50,7 @@ export async function findDeployingSteps(request: BuildRequest, root: string, cl
       if (!mayDeploy(element, plugin, cleans, isOutside) || !isActive(element, chosenProfiles)) continue;
 
       const stage = findStepStage(element, plugin);
-      if (stage !== NEVER_RUNS) steps.push({ place: `${path}:${element.line}`, stage });
+      if (stage !== NEVER_RUNS) steps.push({ position: `${path}:${element.line}`, stage });
     }
   }
   return steps;

@@ -20,7 +20,7 @@ export async function planMaven(request: BuildRequest, root: string): Promise<Bu
   const [first] = deploying.filter(({ stage }) => stage <= wantedStage).sort((a, b) => a.stage - b.stage);
 
   // Stopping early still proves the build, as long as the tests run.
-  if (first && first.stage <= findStage("test")) throw new Failure("invalid_input", m.pomDeploys(first.place));
+  if (first && first.stage <= findStage("test")) throw new Failure("invalid_input", m.pomDeploys(first.position));
   const phase = PHASES[first ? first.stage - 1 : wantedStage] ?? "";
 
   const [file, ...args] = (await findMaven(cwd, project)) ?? [];
@@ -33,7 +33,7 @@ export async function planMaven(request: BuildRequest, root: string): Promise<Bu
     tool: "maven",
     steps: [{ file: file ?? "mvn", args, cwd }],
     subjects: [...modules, phase],
-    notes: first ? [m.stoppedEarly(phase, first.place)] : [],
+    notes: first ? [m.stoppedEarly(phase, first.position)] : [],
     findings: [],
     missing: file ? undefined : m.noMaven,
     observe: createMavenObserver(files),

@@ -13,17 +13,17 @@ const MAX_FOLDERS = 500;
 
 /** Finds KingScript's declarations: at `path`, else by the setting, else in the checkout. It opens none of them. */
 export function discoverDeclarations(project: Project, path: string | undefined): Discovery {
-  const places: SdkLocation[] = path
+  const locations: SdkLocation[] = path
     ? [{ path: resolvePortablePath(project.dir, path), origin: "path", depth: DEPTH, trusted: true }]
     : [
         ...listConfiguredLocations(project),
         { path: project.dir, origin: "script_modules", depth: DEPTH, trusted: false, belongsToProject: true },
       ];
-  for (const place of places) {
-    const found = findModules(place.path);
-    if (found) return { sources: [{ ...place, ...found }], tried: [], problems: [] };
+  for (const location of locations) {
+    const found = findModules(location.path);
+    if (found) return { sources: [{ ...location, ...found }], tried: [], problems: [] };
   }
-  return { sources: [], tried: places, problems: [] };
+  return { sources: [], tried: locations, problems: [] };
 }
 
 /** The nearest folder of modules at or below a path, or the zip of one. An unpacked folder wins over the zip beside it. */

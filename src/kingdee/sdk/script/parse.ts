@@ -136,7 +136,7 @@ function readMembers(statement: string, type: Declaration, scope: Scope, doc: st
   const [, isStatic, isReadonly, name, , list, result = ""] = MEMBER.exec(statement) ?? [];
   if (!name) {
     const constants = type.kind === "enum" ? (statement.match(/[A-Za-z_]\w*/g) ?? []) : [];
-    return constants.map((one) => ({ name: one, kind: "constant", signature: one, type: type.id, identities: [one] }));
+    return constants.map((name) => ({ name, kind: "constant", signature: name, type: type.id, identities: [name] }));
   }
 
   const formatType = (text: string) => text.replaceAll("$.", "").replace(/\s*([:,])\s*/g, "$1 ");
