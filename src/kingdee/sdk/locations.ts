@@ -112,11 +112,10 @@ export const isKingdeeAssembly = (path: string) => /^Kingdee\..*\.dll$/i.test(ba
 async function listEnterpriseLocations(project: Project, signal: AbortSignal): Promise<CandidateLocations> {
   const { dir, env } = project;
   const { listFiles } = await import("../../workspace/ripgrep.ts");
-  const listed = await listFiles(dir, { signal, extensions: [".csproj", ".csproj.user", ".dll"], ignored: true });
+  const listed = await listFiles(dir, { signal, extensions: [".csproj", ".sln", ".slnx", ".dll"], ignored: true });
   const paths = listed.map((path) => join(dir, path));
 
-  const projectFiles = paths.filter((path) => !/\.dll$/i.test(path));
-  const { referenced, extras, problems } = await readReferences(project, projectFiles);
+  const { referenced, extras, problems } = await readReferences(project, paths);
 
   const installed: SdkLocation[] = [];
   const programFiles = env[findVariableName(env, "ProgramFiles(x86)")];
@@ -131,26 +130,30 @@ async function listEnterpriseLocations(project: Project, signal: AbortSignal): P
 }
 
 /** `referenced` may hold the SDK. `extras` are the other DLLs that the projects use from inside the checkout. */
-async function readReferences({ dir, env }: Project, projectFiles: string[]) {
-  const { createPropertyExpander, resolveMsbuildPath } = await import("./msbuild.ts");
-  const { readElements } = await import("./xml.ts");
+async function readReferences({ dir, env }: Project, paths: string[]) {
+  const { resolveMsbuildPath } = await import("./msbuild.ts");
+  const { readProject } = await import("./msbuild-project.ts");
+
+  const solutions = paths.filter((path) => /\.slnx?$/i.test(path));
+  // With no files listed, an import is followed only where its path is certain.
+  const checkout = { dir, env, files: [], solution: solutions.length === 1 ? solutions[0] : undefined };
+
   const referenced: SdkLocation[] = [];
   const extras: SdkLocation[] = [];
   const problems: UnreadablePath[] = [];
 
-  for (const file of projectFiles) {
-    const elements = await readElements(file).catch((error) => {
+  for (const file of paths.filter((path) => /\.csproj$/i.test(path))) {
+    const csProject = await readProject(file, checkout).catch((error) => {
       problems.push({ path: file, message: toFailure(error).text });
-      return [];
     });
-    const expand = createPropertyExpander(file, elements, env);
+    if (!csProject) continue;
 
-    for (const { name, text } of elements) {
+    for (const { name, text } of csProject.elements) {
       if (name !== "HintPath" && name !== "ReferencePath") continue;
 
       const displayPath = text.includes("$(") ? text.trim() : undefined;
       const common = { origin: `${name}, ${toProjectPath(dir, file)}`, depth: 0, trusted: false, displayPath };
-      for (const written of expand(text).split(";").filter(Boolean)) {
+      for (const written of csProject.expand(text).split(";").filter(Boolean)) {
         const path = resolveMsbuildPath(file, written);
         if (name === "ReferencePath") referenced.push({ ...common, path });
         else if (isKingdeeAssembly(path)) referenced.push({ ...common, path: dirname(path) });

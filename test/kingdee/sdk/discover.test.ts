@@ -77,6 +77,26 @@ describe("finding the SDK", () => {
     ]);
   });
 
+  const SITE = "<Project><PropertyGroup><Site>$(MSBuildThisFileDirectory)../site</Site></PropertyGroup></Project>";
+  test.each([
+    ["Directory.Build.props", { "Directory.Build.props": SITE, "A/A.csproj": hinted("$(Site)\\Kingdee.BOS.dll") }],
+    [
+      "an imported file",
+      { "k3.props": SITE, "A/A.csproj": hinted("$(Site)\\Kingdee.BOS.dll", '<Import Project="..\\k3.props" />') },
+    ],
+    ["the solution", { "src/A.sln": "", "src/A/A.csproj": hinted("$(SolutionDir)..\\..\\site\\Kingdee.BOS.dll") }],
+    [
+      "the user's own project file",
+      {
+        "A.csproj": "<Project />",
+        "A.csproj.user": "<Project><PropertyGroup><ReferencePath>..\\site</ReferencePath></PropertyGroup></Project>",
+      },
+    ],
+  ])("a folder that comes from %s wins over an old copy", async (_, files) => {
+    const folder = scratch({ ...files, "../site/Kingdee.BOS.dll": "", "bin/Debug/Kingdee.BOS.dll": "" });
+    expect((await discovered(folder, "csharp")).files).toEqual(["site/Kingdee.BOS.dll"]);
+  });
+
   test("past a dead HintPath, a share and a broken project, it takes the copies in the checkout", async () => {
     const folder = scratch({
       ".gitignore": "bin/",

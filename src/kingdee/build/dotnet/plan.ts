@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { toProjectPath } from "../../../core/paths.ts";
 import { getBuildOutputFolder, isKingdeeAssembly } from "../../sdk/locations.ts";
+import type { CsProject } from "../../sdk/msbuild-project.ts";
 import { m } from "../messages.ts";
 import type { BuildPlan, BuildRequest } from "../plan.ts";
 import { findEngine } from "./engine.ts";
-import type { CsProject } from "./project.ts";
 import { selectProjects } from "./select.ts";
 import { createBuildStep, describeSkippedSteps } from "./steps.ts";
 import { createTestStep, isTestProject } from "./tests.ts";

@@ -8,10 +8,16 @@ import { buildCommandEnv } from "../../../core/project.ts";
 import { readText } from "../../../core/text.ts";
 import { locate } from "../../../workspace/locate.ts";
 import { resolveMsbuildPath } from "../../sdk/msbuild.ts";
+import {
+  type Checkout,
+  type CsProject,
+  getProjectName,
+  isReachableFile,
+  readProject,
+} from "../../sdk/msbuild-project.ts";
 import { readElements } from "../../sdk/xml.ts";
 import { m } from "../messages.ts";
 import type { BuildRequest } from "../plan.ts";
-import { type Checkout, type CsProject, getProjectName, isReachableFile, readProject } from "./project.ts";
 
 /** A solution's entry: `Project("{type}") = "A", "A\A.csproj", "{id}"` gives the path and the id. */
 const SOLUTION_ENTRY = /^Project\("[^"]*"\) *= *"[^"]*", *"([^"]*)", *"([^"]*)"/gm;

@@ -7,11 +7,11 @@ import { Failure, ifMissing } from "../../../core/failure.ts";
 import type { Phrase } from "../../../core/language.ts";
 import { toProjectPath } from "../../../core/paths.ts";
 import { resolveMsbuildPath } from "../../sdk/msbuild.ts";
+import { type Checkout, type CsProject, getProjectName, getSolutionDir } from "../../sdk/msbuild-project.ts";
 import { isNetworkPath } from "../../sdk/portable-path.ts";
 import { m } from "../messages.ts";
 import type { BuildStep, Confinement } from "../plan.ts";
 import type { MsbuildEngine } from "./engine.ts";
-import { type Checkout, type CsProject, getProjectName, getSolutionDir } from "./project.ts";
 import {
   escapeForMsbuild,
   findReclaimedProperty,

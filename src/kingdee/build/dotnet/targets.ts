@@ -1,8 +1,8 @@
 // Finds the MSBuild targets that could deploy, and writes the wrapper project that leaves them out.
 import { basename } from "node:path";
 import { resolvePackageFile } from "../../../core/package.ts";
+import { type CsProject, getProjectName } from "../../sdk/msbuild-project.ts";
 import type { XmlElement } from "../../sdk/xml.ts";
-import { type CsProject, getProjectName } from "./project.ts";
 
 /** What a target may hold without writing anything. */
 const HARMLESS_TASK =

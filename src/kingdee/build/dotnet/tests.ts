@@ -5,11 +5,11 @@ import { shorten } from "../../../core/shorten.ts";
 import { WINDOWS } from "../../../workspace/platform.ts";
 import { findProgram } from "../../../workspace/programs.ts";
 import { parseFrame } from "../../debug/frame.ts";
+import type { CsProject } from "../../sdk/msbuild-project.ts";
 import { readElements, type XmlElement } from "../../sdk/xml.ts";
 import { m } from "../messages.ts";
 import { addTests, type BuildRequest, type BuildStep, MAX_FAILED_TESTS, type Observations } from "../plan.ts";
 import { findTestRunner } from "./engine.ts";
-import type { CsProject } from "./project.ts";
 
 const TEST_FRAMEWORK =
   /^(?:Microsoft\.NET\.Test\.Sdk|MSTest|NUnit|xunit|Microsoft\.VisualStudio\.(?:QualityTools\.UnitTestFramework|TestPlatform\.TestFramework))\b/i;

@@ -6,10 +6,10 @@ import { groupBy } from "../../../core/groups.ts";
 import { toProjectPath } from "../../../core/paths.ts";
 import type { Blocker, RunUnderCheck } from "../../../core/profile.ts";
 import { listFiles } from "../../../workspace/ripgrep.ts";
+import { type CsProject, readProject } from "../../sdk/msbuild-project.ts";
 import { m } from "../messages.ts";
 import type { BuildFinding, BuildRequest } from "../plan.ts";
 import { findOldFiles } from "./old-files.ts";
-import { type CsProject, readProject } from "./project.ts";
 import { isProjectFile } from "./select.ts";
 
 const isSource = (path: string) => /\.cs$/i.test(path) && !/(?:^|\/)(?:bin|obj|packages)\//i.test(path);

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import ignore from "ignore";
-import { isInside, toProjectPath } from "../../../core/paths.ts";
-import { createPropertyExpander, resolveMsbuildPath } from "../../sdk/msbuild.ts";
-import { isNetworkPath } from "../../sdk/portable-path.ts";
-import { readElements, type XmlElement } from "../../sdk/xml.ts";
+import { isInside, toProjectPath } from "../../core/paths.ts";
+import { createPropertyExpander, resolveMsbuildPath } from "./msbuild.ts";
+import { isNetworkPath } from "./portable-path.ts";
+import { readElements, type XmlElement } from "./xml.ts";
 
 /** What kcode reads of a C# project file and the files that it imports. MSBuild's conditions are not evaluated. */
 export interface CsProject {
