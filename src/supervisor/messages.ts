@@ -22,8 +22,8 @@ export const m = {
       `The side model found a possible problem: ${summary}\nAdvice: ${advice}`,
     ),
   noRisk: (summary: string) => say(`旁路模型没有发现问题。${summary}`, `The side model found no problem. ${summary}`),
-  intervention: (problem: string, cause: string) =>
-    say(`循环的问题：${problem}\n根因：${cause}`, `The loop's problem: ${problem}\nRoot cause: ${cause}`),
+  loopProblem: (problem: string) => say(`循环的问题：${problem}`, `The loop's problem: ${problem}`),
+  rootCause: (cause: string) => say(`根因：${cause}`, `Root cause: ${cause}`),
   frustration: say(
     "这个问题看来不太顺利。解决之后会自动总结成经验。",
     "This problem seems to be going badly. Once it is solved, it will be kept as a lesson.",

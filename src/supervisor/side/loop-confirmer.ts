@@ -1,5 +1,6 @@
 // Asks the side model whether a proposed loop is one, while the agent waits.
 import { setTimeout as sleep } from "node:timers/promises";
+import { joinPhrases } from "../../core/language.ts";
 import { formatSideAdvice } from "../advice.ts";
 import type { SupervisorFinding } from "../finding.ts";
 import { m } from "../messages.ts";
@@ -68,8 +69,9 @@ export function createLoopConfirmer(
       const reportCause: LoopOpinion["reportCause"] = async (loop) => {
         const diagnosis = await diagnosing;
         if (!diagnosis?.cause || diagnosis.isLoop === false) return;
-        const message = m.intervention(diagnosis.problem, diagnosis.cause);
-        const advice = formatSideAdvice(`Root cause: ${diagnosis.cause}`, diagnosis.advice);
+        const { problem, cause } = diagnosis;
+        const message = joinPhrases([problem !== "" && m.loopProblem(problem), m.rootCause(cause)]);
+        const advice = formatSideAdvice(`Root cause: ${cause}`, diagnosis.advice);
         await report({ kind: "intervention", message, advice, ...loop }, diagnosis.shown);
       };
 

@@ -132,7 +132,9 @@ test("a hook has the side model confirm a loop, and remembers that it was dismis
   box.model.reply('{"loop": false}', '{"loop": true, "cause": "A stale jar", "advice": "Delete it"}');
   const fail = () => box.fire("PostToolUseFailure", { ...MAKE, error: ERROR });
   for (const _ of [1, 2, 3, 4]) expect(await fail()).toBeUndefined();
-  const advice = contextOf(await fail());
+  const reply = await fail();
+  expect(reply.systemMessage).toMatch(/5 times\.\nkcode: Root cause: A stale jar$/);
+  const advice = contextOf(reply);
   expect(advice).toMatch(/in a loop[\s\S]*A stale jar/);
   expect(advice).not.toContain("You were told this before");
 });
