@@ -20,3 +20,10 @@ test("parsing on the main thread lets other events in between two files", async 
   await pool.parse("java", "class B {}");
   await expect(pool.parse("java", "class C {}")).rejects.toThrow("aborted");
 });
+
+test("a thread that ends without an error leaves nobody waiting", async () => {
+  process.once("worker", (worker) => worker.terminate());
+  const pool = new ParserPool(1, new AbortController().signal);
+  await expect(pool.parse("java", `class A { ${"int a = 1;\n".repeat(100_000)} }`)).rejects.toThrow("ended");
+  pool.close();
+});

@@ -5,6 +5,7 @@ import { Language, Parser, type Tree } from "web-tree-sitter";
 import { resolvePackageFile } from "../../../core/package.ts";
 import type { CodeLanguage } from "../languages.ts";
 import { cached } from "../model/cached.ts";
+import { respellPython } from "./respell-python.ts";
 
 /** The named nodes of a syntax tree, each parent before its children. Punctuation and keywords are left out. */
 export interface FlatTree {
@@ -51,7 +52,7 @@ export const loadParser = cached(async (language: CodeLanguage): Promise<Languag
 
   function parse(text: string): FlatTree {
     // There is no tree only where the parser has no language or was cancelled.
-    const tree = parser.parse(text) as Tree;
+    const tree = parser.parse(language === "python" ? respellPython(text) : text) as Tree;
     try {
       return flattenTree(tree, isNamed);
     } finally {

@@ -65,6 +65,7 @@ class ParserThread {
       this.waiting.delete(id);
     });
     this.worker.on("error", (error) => this.fail(error));
+    this.worker.on("exit", () => this.fail(new Error("The parser's thread ended.")));
   }
 
   get queueLength(): number {
