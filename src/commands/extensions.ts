@@ -8,6 +8,7 @@ import { localize, type Phrase } from "../core/language.ts";
 import { toProjectPath } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { obj, opt, str } from "../core/schema.ts";
+import { findRulesInForce } from "../core/setup/in-force.ts";
 import { shortenToLine } from "../core/shorten.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
 import type { McpServer } from "../mcp/server.ts";
@@ -123,7 +124,7 @@ const createSkillTool = (skills: Skill[], project: Project) =>
 async function readSkillFile(project: Project, folder: string, file: string): Promise<string> {
   const boundary = await realpath(folder);
   const real = await followLink(join(folder, toProjectPath(folder, file)), { boundary });
-  const rule = project.setup?.rules.decide("read", real);
+  const rule = findRulesInForce(project)?.decide("read", real);
   if (rule?.action === "deny") throw new Failure("not_allowed", rules.denied(rule));
   return readMarkdown(real);
 }

@@ -37,8 +37,10 @@ export interface Tool<Args = unknown> {
    */
   correct?(args: Args): { args: Args; note: Phrase } | undefined;
   /**
-   * Lists what a call would touch, such as `[{ kind: "read", path }]`. The guards ask the user, or deny the call, by
-   * this list alone. So every path, command or address that comes from the arguments must be in it.
+   * Lists what a call would touch, such as `[{ kind: "read", path }]`. The rules about paths and commands, the
+   * settings' and an agent's alike, and the questions to the user go by this list alone. So every path, command or
+   * address that comes from the arguments must be in it. A tool that goes through a folder must itself leave out the
+   * files that may not be read, as `admits` of `resolveSearchScope` (src/tools/search/scope.ts) tells them.
    */
   needs?(args: Args, caller: Caller): Need[];
   /** A few words for the call's line on screen, such as the path or the command. */

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { isInside } from "../core/paths.ts";
 import type { Project } from "../core/project.ts";
 import { getUserFolder } from "../core/setup/files.ts";
+import { findRulesInForce } from "../core/setup/in-force.ts";
 
 /** These folders are too large to go through before each command. A rule for the whole of one still holds. */
 const NOT_ENTERED = new Set([".git", ".svn", "node_modules", "site-packages"]);
@@ -12,16 +13,16 @@ const NOT_ENTERED = new Set([".git", ".svn", "node_modules", "site-packages"]);
  * `root` is the project, or a copy that stands in for it.
  */
 export function listDeniedPaths(project: Project, tool: "read" | "edit", root = project.dir): string[] {
-  const { dir, env, setup } = project;
-  const denials = setup?.rules.listRestrictions(tool).filter(({ action }) => action === "deny") ?? [];
-  if (!setup || denials.length === 0) return [];
-  const { rules } = setup;
+  const { dir, env } = project;
+  const rules = findRulesInForce(project);
+  const denials = rules?.listRestrictions(tool).filter(({ action }) => action === "deny") ?? [];
+  if (denials.length === 0) return [];
   const found = new Set<string>();
 
   function visit(path: string, isFolder: boolean, depth: number): void {
     const original = root !== dir && isInside(root, path) ? join(dir, relative(root, path)) : path;
     const holdsProject = isFolder && isInside(path, root);
-    const isDenied = isFolder ? rules.deniesFolder(tool, original) : rules.decide(tool, original)?.action === "deny";
+    const isDenied = isFolder ? rules?.deniesFolder(tool, original) : rules?.decide(tool, original)?.action === "deny";
     if (isDenied && !holdsProject) {
       found.add(path);
       return;

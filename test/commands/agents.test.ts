@@ -1,4 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { describe, expect, test } from "vitest";
+import { findSandboxObstacle } from "../../src/workspace/sandbox/index.ts";
 import { offered } from "../mcp/support.ts";
 import { sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
@@ -66,6 +69,18 @@ test.for([
     "no no done",
   ],
   ['permission:\n  edit:\n    "/*/locked/*": deny', [write("locked/b"), write("b")], "no done"],
+  ["tools: Write(docs/**)", [write("docs/b.md"), write("b.md")], "done no"],
+  [
+    "disallowedTools: Edit(/docs/**)",
+    [bash("touch docs/b.md"), bash("echo x > docs/b.md"), bash("touch b")],
+    "no no done",
+  ],
+  ["disallowedTools: Write, Edit", [write("b"), bash("touch b")], "no done"],
+  [
+    "disallowedTools: Read",
+    [use("read", { path: "a.txt" }), use("kd_anchor_read", { path: "a.txt" }), use("find", { pattern: "*" })],
+    "no no done",
+  ],
   ["permission:\n  bash: ask", [bash("ls")], "no"],
   ["steps: 2", [bash("ls"), bash("pwd"), bash("echo")], "done done"],
 ])("%j narrows what is allowed", async ([header, calls, expected]) => {
@@ -92,6 +107,96 @@ test.for([
     use("skill", { name: "pdf" }),
   );
   expect((await box.run("/go")).outcomes().join(" ")).toBe(expected);
+});
+
+test.for([
+  ["disallowedTools: WebFetch", "no"],
+  ["permission:\n  webfetch: deny", "no"],
+  ["disallowedTools: WebFetch(domain:127.0.0.1)", "no"],
+  ["tools: WebFetch(domain:example.com)", "no"],
+  ["tools: WebFetch(domain:127.0.0.1)", "done"],
+])("%j is about web_fetch", async ([header, expected], { onTestFinished }) => {
+  const server = createServer((_, response) => response.setHeader("content-type", "text/plain").end("page"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  const box = await sandbox({ ...command("a"), ".claude/agents/a.md": `---\n${header}\n---\nPrompt.` });
+  box.model.reply(use("web_fetch", { url }));
+  const [outcome] = (await box.run("--allow", "web", `/go ${url}`)).outcomes();
+  expect(outcome === "not_allowed" ? "no" : outcome).toBe(expected);
+});
+
+describe("a rule about a path", () => {
+  const plugin = (name) => `class ${name} { void f() { row.set("demo_qty", 1); System.out.println("${name}"); } }`;
+  const withAgent = (header, files = {}) =>
+    sandbox({
+      ...command("a"),
+      ".claude/agents/a.md": `---\n${header}\n---\nPrompt.`,
+      "gradle.properties": "systemProp.kddt_version=2\n",
+      "private/Hidden.java": plugin("Hidden"),
+      "src/Open.java": plugin("Open"),
+      ...files,
+    });
+  const grep = use("grep", { pattern: "demo_qty" });
+
+  test.for([
+    "disallowedTools: Read(/private/**)",
+    "disallowedTools: Read(private)",
+    "disallowedTools: Grep(/private/**)",
+    'permission:\n  read:\n    "private/*": deny',
+    'permission:\n  read:\n    "src/*": allow\n    "*": deny',
+    "tools: Read(/src/**), Grep, Glob, Bash, Write, kd_check, kd_usage",
+  ])("%j holds for every tool", async (header) => {
+    const box = await withAgent(header);
+    const path = "private/Hidden.java";
+    const named = [
+      use("read", { path }),
+      use("kd_anchor_read", { path }),
+      use("grep", { pattern: "demo_qty", path }),
+      use("kd_check", { path }),
+      bash(`cat ${path}`),
+      bash("grep -r demo_qty ."),
+      write("private/b.txt"),
+    ];
+    const searches = [
+      grep,
+      use("find", { pattern: "*.java" }),
+      use("kd_usage", { field: "demo_qty" }),
+      use("kd_check", { path: "." }),
+    ];
+    box.model.reply(...named, ...searches, "done");
+    const run = await box.run("--allow", "write,shell", "/go");
+    expect(run.outcomes().slice(0, named.length)).toEqual(named.map(() => "not_allowed"));
+
+    const results = box.model.requests.at(-1).messages.filter(({ role }) => role === "tool");
+    const found = results.slice(named.length).map(({ content }) => content.match(/Open|Hidden/g).sort()[0]);
+    expect(found).toEqual(searches.map(() => "Open"));
+  });
+
+  test("it holds for a sub-agent, and not for the agent that called it", async () => {
+    const box = await withAgent("description: Looks\ndisallowedTools: Read(/private/**)");
+    box.model.reply(use("task", { agent: "a", prompt: "look" }), grep, "ANSWER", grep, "done");
+    await box.run("go");
+    expect(box.model.shown(2, "tool")).toContain("Open.java");
+    expect(box.model.shown(2, "tool")).not.toContain("Hidden");
+    expect(box.model.shown(-1, "tool")).toContain("Hidden.java");
+  });
+
+  test("the refusal names the rule and its file", async () => {
+    const box = await withAgent("disallowedTools: Read(/private/**)");
+    box.model.reply(use("read", { path: "private/Hidden.java" }), "done");
+    await box.run("/go");
+    expect(box.model.shown(-1, "tool")).toMatch(/The rule Read\(\/private\/\*\*\) in .*agents.a\.md denies/);
+  });
+
+  test("the sandbox hides the file from a script", async ({ skip }) => {
+    const box = await withAgent("disallowedTools: Read(/private/**)", { "run.sh": "cat */*.java" });
+    if (await findSandboxObstacle(await box.open())) skip();
+    box.model.reply(bash("sh run.sh"), "done");
+    await box.run("--allow", "sandbox", "/go");
+    expect(box.model.shown(-1, "tool")).toContain("class Open");
+    expect(box.model.shown(-1, "tool")).not.toContain("class Hidden");
+  });
 });
 
 test("allow grants nothing", async () => {

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { findProjectFolders } from "../../src/core/project-folders.ts";
 import { trustFiles } from "../../src/core/settings/trust.ts";
 import { parseClaudeRule } from "../../src/core/setup/claude-rules.ts";
+import { findRulesInForce } from "../../src/core/setup/in-force.ts";
 import { findCommandLimit } from "../../src/tools/rules/commands.ts";
 import { judgePath } from "../../src/tools/rules/paths.ts";
 import { readRequirement } from "../../src/workflow/requirement/read.ts";
@@ -90,7 +91,7 @@ test("in OpenCode's form the last match decides, and no file lifts another's den
   const folder = scratch({ "opencode.json": JSON.stringify({ permission }) });
   folder.write(join(folder.home, SETTINGS), JSON.stringify({ permissions: { deny: ["Bash(git clean:*)"] } }));
   const decide = async () => {
-    const { rules } = (await folder.open()).setup;
+    const rules = findRulesInForce(await folder.open());
     return ["rm a", "git log", "git push", "git clean -f"].map((line) => rules.decide("bash", line)?.action);
   };
   expect(await decide()).toEqual(["deny", undefined, "ask", "deny"]);
@@ -103,8 +104,9 @@ test("in OpenCode's form the last match decides, and no file lifts another's den
 });
 
 test("a rule for a domain covers that host alone", async () => {
-  const { rules } = (await scratch(claude({ deny: ["WebFetch(domain:*.a.test)", "WebFetch(domain:b.*)"] })).open())
-    .setup;
+  const rules = findRulesInForce(
+    await scratch(claude({ deny: ["WebFetch(domain:*.a.test)", "WebFetch(domain:b.*)"] })).open(),
+  );
   const hosts = ["x.y.a.test", "B.test.", "a.test", "b.other.test", "xa.test"];
   expect(hosts.filter((host) => rules.decide("webfetch", `https://${host}/`))).toEqual(hosts.slice(0, 2));
 });
@@ -220,7 +222,7 @@ test("the user's own allowances wait for trust, and a yes from before they were 
   const own = join(folder.home, SETTINGS);
   folder.write(own, JSON.stringify({ permissions: { allow: ["Bash(npm test)"] } }));
   const decide = async () => {
-    const { rules } = (await folder.open()).setup;
+    const rules = findRulesInForce(await folder.open());
     return ["npm test", "make all"].map((line) => rules.decide("bash", line)?.action);
   };
   expect((await folder.open()).setup.unused).toEqual([{ path: own, keys: ["allow (kcode trust)"] }]);

@@ -6,6 +6,7 @@ import type { Phrase } from "../../core/language.ts";
 import { expandHome, isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
 import { getClaudeFolder, listFoldersFromRoot, listOpencodeFolders, type SetupFile } from "../../core/setup/files.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import { EXTERNAL_DIRECTORY } from "../../core/setup/rules.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { readText } from "../../core/text.ts";
@@ -188,12 +189,14 @@ export class InstructionReader {
 
   /** A rule that only switches the `read` tool off is not about instructions. */
   #isDeniedByName(path: string): boolean {
-    const rule = this.#project.setup?.rules.decide("read", path);
+    const rule = findRulesInForce(this.#project)?.decide("read", path);
     return rule?.action === "deny" && rule.covers !== undefined;
   }
 
   #isWithheld(path: string): boolean {
-    const outer = isInside(this.#root, path) ? undefined : this.#project.setup?.rules.decide(EXTERNAL_DIRECTORY, path);
+    const outer = isInside(this.#root, path)
+      ? undefined
+      : findRulesInForce(this.#project)?.decide(EXTERNAL_DIRECTORY, path);
     return isSecretsFile(path) || isWithheldByRule(this.#project, path) || outer?.action === "deny";
   }
 

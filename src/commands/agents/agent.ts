@@ -2,18 +2,18 @@
 import { Failure } from "../../core/failure.ts";
 import type { Agent, Host } from "../../core/feature.ts";
 import type { Project } from "../../core/project.ts";
-import { EXTERNAL_DIRECTORY } from "../../core/setup/rules.ts";
+import { runUnderRules } from "../../core/setup/in-force.ts";
+import { findToolNames } from "../../core/setup/tool-names.ts";
 import { type Guard, onlyLooks, type Tool, type ToolCall } from "../../core/tool.ts";
 import { locate } from "../../workspace/locate.ts";
 import { m } from "../messages.ts";
 import { chooseUsableModel } from "../model.ts";
 import type { AgentDefinition } from "./load.ts";
+import { listPathRules, namesPaths } from "./path-rules.ts";
 import { type AgentRule, type AgentRuleAction, allowsAnyCall, decideAgentAction } from "./rules.ts";
 
 /** They would hand the work to something that has none of this agent's limits. */
 const DELEGATING_TOOLS = ["task", "kd_subagent", "kd_advance"];
-
-const NO_PATH = { path: "", real: "", inside: true };
 
 /** The agent for one execution. Its limits come before kcode's own guards, and never stand in for them. */
 export async function createExecutionAgent(definition: AgentDefinition, host: Host): Promise<Agent> {
@@ -30,24 +30,24 @@ export async function createExecutionAgent(definition: AgentDefinition, host: Ho
     if (DELEGATING_TOOLS.includes(tool.name)) return false;
     // A read-only agent keeps `bash`, and its guard judges each command.
     if (readOnly && tool.effect !== "read" && tool.name !== "bash") return false;
-    return limits.every((rules) => allowsAnyCall(rules, getNameInRules(tool)));
+    return limits.every(({ rules }) => allowsAnyCall(rules, tool.name));
   }
   return { ...agent, permits, guard: createAgentGuard(definition, host) };
 }
 
-/** `kd_anchor_read` is another way to read a file, so the rules for `read` hold for it. */
-const getNameInRules = ({ name }: Tool) => (name === "kd_anchor_read" ? "read" : name);
-
+/** It judges the tool and its commands. The rules about paths go on with the call, and hold as the settings' do. */
 function createAgentGuard({ name, readOnly, limits }: AgentDefinition, host: Host): Guard {
+  const pathRules = limits.flatMap((limit) => listPathRules(limit, host.project));
+
   async function isAllowed(call: ToolCall): Promise<boolean> {
     if (readOnly && !(await isReadOnlyCall(call, host.project))) return false;
-    const actions = limits.length ? await listActions(call, limits, host.project) : [];
+    const actions = (await Promise.all(limits.map(({ rules }) => listActions(call, rules, host.project)))).flat();
     if (actions.includes("deny")) return false;
     return !actions.includes("ask") || askUser(name, call, host);
   }
 
   return async (call, next) => {
-    if (await isAllowed(call)) return next(call);
+    if (await isAllowed(call)) return pathRules.length > 0 ? runUnderRules(pathRules, () => next(call)) : next(call);
     const what = [call.tool.name, call.tool.subject?.(call.args)].filter(Boolean).join(" ");
     throw new Failure("not_allowed", m.beyondAgent(name, what.slice(0, 200)));
   };
@@ -76,14 +76,17 @@ async function isReadOnlyCall(call: ToolCall, project: Project): Promise<boolean
   return true;
 }
 
-/** What each list of rules says of each path and command in a call. */
-async function listActions(call: ToolCall, limits: AgentRule[][], project: Project): Promise<AgentRuleAction[]> {
-  const tool = getNameInRules(call.tool);
+/** What the rules for a call's tool say of each path, command and address in it. */
+async function listActions(call: ToolCall, rules: AgentRule[], project: Project): Promise<AgentRuleAction[]> {
+  const tool = call.tool.name;
   if (call.needs.length === 0) {
     // A tool that touches nothing, such as `skill`, is judged by the name that it is given.
     const { name = "" } = call.args as { name?: unknown };
-    return limits.map((rules) => decideAgentAction(rules, tool, String(name)));
+    return [decideAgentAction(rules, tool, String(name))];
   }
+  // `listPathRules` has these, and judging them here too would ask the user twice.
+  const ruleName = findToolNames(tool)?.rule;
+  if ((ruleName === "read" || ruleName === "edit") && namesPaths(rules, tool)) return [];
 
   const actions: AgentRuleAction[] = [];
   for (const need of call.needs) {
@@ -91,20 +94,15 @@ async function listActions(call: ToolCall, limits: AgentRule[][], project: Proje
       const { listSimpleCommands } = await loadShellJudge();
       const commands = await listSimpleCommands(project, need.command, call);
       const lines = commands?.map((words) => words.join(" "));
-      actions.push(...limits.flatMap((rules) => judgeCommands(rules, tool, lines)));
+      actions.push(...judgeCommands(rules, tool, lines));
+    } else if ("path" in need) {
+      const { path, real } = await locate(project.dir, need.path);
+      actions.push(decideAgentAction(rules, tool, path, real));
     } else {
-      const location = "path" in need ? await locate(project.dir, need.path) : NO_PATH;
-      actions.push(...limits.flatMap((rules) => judgePath(rules, tool, location)));
+      actions.push(decideAgentAction(rules, tool, need.kind === "web" ? need.url : ""));
     }
   }
   return actions;
-}
-
-function judgePath(rules: AgentRule[], tool: string, { path, real, inside }: typeof NO_PATH): AgentRuleAction[] {
-  const action = decideAgentAction(rules, tool, path, real);
-  if (inside) return [action];
-  const externalRules = rules.filter((rule) => rule.tool === EXTERNAL_DIRECTORY);
-  return [action, decideAgentAction(externalRules, EXTERNAL_DIRECTORY, path, real)];
 }
 
 /** `commands` is undefined for a line that cannot be taken apart, which could hold any command that a rule names. */

@@ -11,7 +11,7 @@ import type { ReportProblem } from "../sources/layers.ts";
 import { type CommandSource, checkEntry } from "../sources/settings.ts";
 import EXPLORE from "./explore.md";
 import PLAN from "./plan.md";
-import { type AgentRule, readAgentRules } from "./rules.ts";
+import { type AgentLimit, readAgentLimits } from "./rules.ts";
 
 export interface AgentDefinition {
   name: string;
@@ -23,8 +23,8 @@ export interface AgentDefinition {
   model?: WantedModel;
   steps?: number;
   readOnly?: boolean;
-  /** Each list is judged by itself, and the strictest answer holds. */
-  limits: AgentRule[][];
+  /** Each is judged by itself, and the strictest answer holds. */
+  limits: AgentLimit[];
 }
 
 export type Agents = ReadonlyMap<string, AgentDefinition>;
@@ -74,7 +74,7 @@ export async function loadAgents(sources: readonly CommandSource[], report: Repo
         model: toWantedModel(entry.model, source.boundary && path) ?? earlier?.model,
         steps: entry.steps ?? earlier?.steps,
         readOnly: earlier?.readOnly || ("permissionMode" in entry && entry.permissionMode === "plan"),
-        limits: [...(earlier?.limits ?? []), ...readAgentRules(entry)],
+        limits: [...(earlier?.limits ?? []), ...readAgentLimits(entry, path)],
       });
     }
   }

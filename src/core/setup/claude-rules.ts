@@ -1,4 +1,5 @@
 // Claude Code's permission rules, such as `Bash(git push:*)` or `Read(./customers/**)`.
+
 import { join, parse, resolve } from "node:path";
 import ignore from "ignore";
 import { isInside, toProjectPath } from "../paths.ts";
@@ -7,9 +8,11 @@ import {
   EXTERNAL_DIRECTORY,
   findFixedPart,
   matchesCommand,
+  type PathPattern,
   type PermissionAction,
   type PermissionRule,
 } from "./rules.ts";
+import { TOOL_NAMES } from "./tool-names.ts";
 
 /** Where each kind of path starts. */
 export interface PathAnchors {
@@ -23,27 +26,6 @@ export interface PathAnchors {
   user: string;
 }
 
-/** Claude Code's tools, under the names that rules have here. */
-const TOOLS = new Map(
-  Object.entries({
-    Read: "read",
-    Edit: "edit",
-    Write: "edit",
-    MultiEdit: "edit",
-    Grep: "grep",
-    Glob: "glob",
-    Bash: "bash",
-    PowerShell: "bash",
-    WebFetch: "webfetch",
-    Agent: "task",
-    Task: "task",
-    Skill: "skill",
-    TodoWrite: "todowrite",
-    AskUserQuestion: "question",
-    "*": "*",
-  }),
-);
-
 /** `Tool` or `Tool(what it covers)`. */
 const RULE = /^([\w*.-]+)(?:\((.*)\))?$/s;
 /** `mcp__server` or `mcp__server__tool`. */
@@ -55,7 +37,7 @@ const WINDOWS_SEPARATOR = /\\(?=[\p{L}\p{N}.]|\*\*)/gu;
 export function parseClaudeRule(text: string, action: PermissionAction, anchors: PathAnchors): PermissionRule[] {
   const [, name = "", given = "*"] = RULE.exec(text.trim()) ?? [];
   const [, server, serverTool = "*"] = MCP_TOOL.exec(name) ?? [];
-  const tool = server ? `mcp__${server}__${serverTool}` : TOOLS.get(name);
+  const tool = server ? `mcp__${server}__${serverTool}` : findRuleName(name);
   // Claude Code takes a wildcard for the tool's name only in a `deny` or an `ask`.
   if (!tool || (action === "allow" && (server ?? tool).includes("*"))) return [];
 
@@ -79,17 +61,16 @@ export function parseClaudeRule(text: string, action: PermissionAction, anchors:
 
   // Claude Code heeds a path only in Read and Edit. In the others a restriction still holds, since it was surely meant.
   if (action === "allow" && name !== "Read" && name !== "Edit") return [];
-  const forPath = { ...rule, ...parsePath(given, action, anchors) };
+  const forPath = { ...rule, ...parseClaudePath(given, action, anchors) };
   if (tool === "edit") return [forPath];
   // Reading inside the project needs no yes, so an allowance to read matters only outside it.
   return [{ ...forPath, tool: action === "allow" ? EXTERNAL_DIRECTORY : "read" }];
 }
 
-function parsePath(
-  given: string,
-  action: PermissionAction,
-  anchors: PathAnchors,
-): Pick<PermissionRule, "covers" | "root"> {
+const findRuleName = (claudeName: string) =>
+  claudeName === "*" ? "*" : TOOL_NAMES.find(({ claude }) => claude.includes(claudeName))?.rule;
+
+export function parseClaudePath(given: string, action: PermissionAction, anchors: PathAnchors): PathPattern {
   const { folder, pattern } = findAnchor(given.replace(WINDOWS_SEPARATOR, "/"), action, anchors);
   // A restriction ignores case, as the disks of Windows and macOS do.
   const matcher = ignore({ ignorecase: action !== "allow", allowRelativePaths: true }).add(pattern);
@@ -134,7 +115,7 @@ function findAnchor(given: string, action: PermissionAction, { base, current, us
 }
 
 /** A leading `*.` stands for any subdomain. Any other `*` stays between two dots. */
-function matchesDomain(pattern: string, url: string): boolean {
+export function matchesDomain(pattern: string, url: string): boolean {
   if (pattern === "*") return true;
   if (!URL.canParse(url)) return false;
   const split = (name: string) => name.toLowerCase().replace(/\.$/, "").split(".");

@@ -14,11 +14,12 @@ import { getUserFolder, type SetupFile } from "./files.ts";
 import { type Hook, parseHooks } from "./hooks.ts";
 import { m } from "./messages.ts";
 import { parseOpencodeRule } from "./opencode-rules.ts";
-import { type PermissionRule, PermissionRules, type RuleList } from "./rules.ts";
+import type { PermissionRule, RuleList } from "./rules.ts";
 
 /** What the user and the project have set up, for kcode or for another agent. */
 export interface ImportedSetup {
-  rules: PermissionRules;
+  /** One list for each file. `findRulesInForce` judges by them. */
+  ruleLists: RuleList[];
   /** Only those that may run: none from a file that is not trusted. */
   hooks: Hook[];
   /** OpenCode's `instructions`, as paths or globs. */
@@ -82,7 +83,7 @@ export async function loadSetup(
   }
 
   const hooks = found.hooks.filter(({ file }) => !(areClaudeHooksOff && file.format === "claude"));
-  return { ...found, hooks, rules: new PermissionRules(lists), notices };
+  return { ...found, hooks, ruleLists: lists, notices };
 }
 
 /** A broken file is passed over with a notice, unless that would drop a denial. */

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { isInside, toProjectPath } from "../paths.ts";
 import { matchesWildcard } from "../wildcard.ts";
 import type { PathAnchors } from "./claude-rules.ts";
-import { EXTERNAL_DIRECTORY, findFixedPart, matchesCommand, type PermissionRule } from "./rules.ts";
+import { EXTERNAL_DIRECTORY, findFixedPart, matchesCommand, type PathPattern, type PermissionRule } from "./rules.ts";
 
 /** kcode asks about these by itself, so a plain `ask` for one of them adds nothing. */
 const ASKED_ANYWAY = ["*", "edit", "bash", "webfetch", EXTERNAL_DIRECTORY];
@@ -27,7 +27,10 @@ export function parseOpencodeRule(
   }
   if (!["read", "edit", EXTERNAL_DIRECTORY].includes(tool))
     return [{ ...rule, covers: (text) => matchesCommand(pattern, text) }];
+  return [{ ...rule, ...parseOpencodePath(pattern, anchors) }];
+}
 
+export function parseOpencodePath(pattern: string, anchors: PathAnchors): PathPattern {
   const whole = pattern.replace(/^(?:~|\$HOME)(?=$|[\\/])/, () => anchors.user).replaceAll("\\", "/");
   // People write `./a` and `**/a` as in a glob, so those also cover a plain `a`.
   const forms = [whole, whole.replace(/^\.\/|\*\*\//g, "")].map(foldPath);
@@ -35,7 +38,7 @@ export function parseOpencodeRule(
     const spellings = isInside(anchors.current, path) ? [path, toProjectPath(anchors.current, path)] : [path];
     return spellings.some((spelling) => forms.some((form) => matchesWildcard(form, foldPath(spelling))));
   }
-  return [{ ...rule, covers, root: resolve(anchors.current, findFixedPart(whole)) }];
+  return { covers, root: resolve(anchors.current, findFixedPart(whole)) };
 }
 
 /** Outside Linux, case and the kind of slash do not matter. */

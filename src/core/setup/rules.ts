@@ -21,6 +21,8 @@ export interface PermissionRule {
   root?: string;
 }
 
+export type PathPattern = Required<Pick<PermissionRule, "covers" | "root">>;
+
 /** One file's rules, of which the last that matches decides. */
 export interface RuleList {
   rules: PermissionRule[];

@@ -1,4 +1,5 @@
 import type { Phrase } from "../../core/language.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import type { Clearance, CommandNeed, ToolCall } from "../../core/tool.ts";
 import type { Judgement } from "../../workspace/shell/judge.ts";
 import { askApproval } from "./approval.ts";
@@ -39,7 +40,7 @@ export async function clearCommand(need: CommandNeed, call: ToolCall, permission
   const isAllowedByRule = (words: string[]) =>
     !leavesSandbox &&
     !runsOthers(words) &&
-    permissions.host.project.setup?.rules.decide("bash", words.join(" "))?.action === "allow";
+    findRulesInForce(permissions.host.project)?.decide("bash", words.join(" "))?.action === "allow";
 
   const exact: Grant = { kind: "command", command: withVariables(need.command, call.env) };
   if (grants.some((grant) => isSameGrant(grant, exact))) return asAgreed;

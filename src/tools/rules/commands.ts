@@ -1,13 +1,16 @@
 // Finds the permission rules that restrict a command line: those about commands, and those about the files it names.
+
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandHome, isInside } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import {
   EXTERNAL_DIRECTORY,
   findFixedPart,
   isRestriction,
   type PermissionRule,
+  type PermissionRules,
   pickStrictest,
 } from "../../core/setup/rules.ts";
 import type { Caller } from "../../core/tool.ts";
@@ -37,7 +40,7 @@ export async function findCommandLimit(
   line: string,
   caller: Caller,
 ): Promise<PermissionRule | undefined> {
-  const rules = project.setup?.rules;
+  const rules = findRulesInForce(project);
   if (!rules || !["bash", "read", "edit", EXTERNAL_DIRECTORY].some((tool) => rules.listRestrictions(tool).length > 0))
     return undefined;
 
@@ -47,7 +50,7 @@ export async function findCommandLimit(
   return pickStrictest([...forFiles, ...forCommands].filter((rule) => rule && isRestriction(rule)));
 }
 
-function judgeCommands(rules: NonNullable<Project["setup"]>["rules"], line: string, { commands, inner }: Survey) {
+function judgeCommands(rules: PermissionRules, line: string, { commands, inner }: Survey) {
   const found = commands.map((words) => rules.decide("bash", words.join(" ")));
 
   // Other spellings and inner commands are held only to rules that name them, and not to a rule for all other commands.
@@ -165,6 +168,6 @@ function canBeLookedUp({ dir }: Project, path: string): boolean {
 
 function findDenialBelow(project: Project, tool: "read" | "edit", folders: string[]): PermissionRule | undefined {
   const path = listDeniedPaths(project, tool).find((denied) => folders.some((folder) => isInside(folder, denied)));
-  const rules = project.setup?.rules;
+  const rules = findRulesInForce(project);
   return path ? pickStrictest([rules?.decide(tool, path), rules?.decide(tool, join(path, "*"))]) : undefined;
 }

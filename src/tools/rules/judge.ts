@@ -1,6 +1,8 @@
-// Applies the permission rules from Claude Code's and OpenCode's settings to a call.
+// Applies the permission rules to a call: those from Claude Code's and OpenCode's settings, and an agent's about paths.
+
 import { Failure } from "../../core/failure.ts";
 import type { Project } from "../../core/project.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import { type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import type { Need, ToolCall } from "../../core/tool.ts";
 import { m } from "./messages.ts";
@@ -14,7 +16,7 @@ const JUDGED_BY_NEEDS = ["read", "edit", "bash"];
 export async function applyRules(project: Project, call: ToolCall): Promise<ToolCall> {
   const { inRules, subject } = nameCall(call);
   const names = call.origin === "user" ? [] : inRules.filter((name) => !JUDGED_BY_NEEDS.includes(name));
-  const forTool = pickStrictest(names.map((name) => project.setup?.rules.decide(name, subject)));
+  const forTool = pickStrictest(names.map((name) => findRulesInForce(project)?.decide(name, subject)));
   const forNeeds = await Promise.all(call.needs.map((need) => judgeNeed(project, need, call, forTool)));
 
   const rule = pickStrictest([forTool, ...forNeeds]);
@@ -31,7 +33,7 @@ async function judgeNeed(project: Project, need: Need, call: ToolCall, forTool: 
 
   const limit = await (await import("./commands.ts")).findCommandLimit(project, need.command, call);
   // An allowance for some commands is applied where the line is taken apart, in `clearCommand`.
-  const whole = project.setup?.rules.decide("bash", need.command);
+  const whole = findRulesInForce(project)?.decide("bash", need.command);
   const isForAnyLine = whole?.action === "allow" && (!whole.covers || whole.text === `Bash(${need.command})`);
   return limit ?? (isForAnyLine ? whole : undefined);
 }

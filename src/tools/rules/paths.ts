@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../../core/project.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import { EXTERNAL_DIRECTORY, isRestriction, type PermissionRule, pickStrictest } from "../../core/setup/rules.ts";
 import { locate, toAbsolutePath } from "../../workspace/locate.ts";
 import { isForeignShare } from "../../workspace/platform.ts";
@@ -11,9 +12,9 @@ export async function judgePath(
   tool: "read" | "edit",
   spelt: string,
 ): Promise<PermissionRule | undefined> {
-  const { dir, setup } = project;
-  if (!setup) return undefined;
-  const { rules } = setup;
+  const { dir } = project;
+  const rules = findRulesInForce(project);
+  if (!rules) return undefined;
   const { real, inside } = await locate(dir, spelt);
   const isFolder = !isForeignShare(dir, real) && statSync(real, { throwIfNoEntry: false })?.isDirectory();
   const decide = (kind: string, path: string) => {

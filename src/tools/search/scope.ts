@@ -4,6 +4,7 @@ import { Failure } from "../../core/failure.ts";
 import { m as core } from "../../core/messages.ts";
 import { isInside, isSecretsFile, toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import { isWithheldByRule } from "../../core/setup/withheld.ts";
 import { isPrivate, locate } from "../../workspace/locate.ts";
 
@@ -30,7 +31,7 @@ export async function resolveSearchScope(project: Project, path = "."): Promise<
   // These are worked out once, since comparing paths for each of many thousand files takes longer than finding them.
   const shown = showPath(".");
   const holdsHome = isInside(cwd, project.home) && !isPrivate(project, cwd);
-  const hasRules = Boolean(project.setup?.rules.listRestrictions("read").length);
+  const hasRules = Boolean(findRulesInForce(project)?.listRestrictions("read").length);
   const isWithheld = (file: string) =>
     isSecretsFile(`${shown}/${file}`) ||
     (hasRules && isWithheldByRule(project, join(cwd, file))) ||

@@ -3,6 +3,7 @@ import iconv from "iconv-lite";
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases } from "../../core/language.ts";
 import type { Project } from "../../core/project.ts";
+import { findRulesInForce } from "../../core/setup/in-force.ts";
 import type { ToolContext, ToolResult } from "../../core/tool.ts";
 import { extractText } from "../../workspace/documents/extract.ts";
 import { type Download, followRedirects, parseAddress } from "../../workspace/web/download.ts";
@@ -14,13 +15,15 @@ const MAX_RESULT_BYTES = 40_000;
 const FRAME_BYTES = 300;
 
 export async function fetchPage(
-  { env, redactor, setup }: Project,
+  project: Project,
   { url, offset = 0 }: { url: string; offset?: number },
   { signal, clearance, maxResultBytes = MAX_RESULT_BYTES }: ToolContext,
 ): Promise<ToolResult> {
+  const { env, redactor } = project;
+  const rules = findRulesInForce(project);
   const options = { env, signal, maxBytes: MAX_DOWNLOAD_BYTES, typed: clearance?.typedAddress ?? false };
   const first = parseAddress(url);
-  const isRestricted = ({ href }: URL) => ["deny", "ask"].includes(setup?.rules.decide("webfetch", href)?.action ?? "");
+  const isRestricted = ({ href }: URL) => ["deny", "ask"].includes(rules?.decide("webfetch", href)?.action ?? "");
   const page = await followRedirects(first, options, (next) => next.host === first.host && !isRestricted(next));
   // As a call of its own, the new address passes every guard.
   if (page instanceof URL) return { text: m.moved(page.href), summary: `→ ${page.host}` };
