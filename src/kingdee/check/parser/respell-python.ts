@@ -1,5 +1,6 @@
 // The Python grammar rejects two things that IronPython 2 allows, so the parser is given another spelling of them.
 // It has the same length, and the nodes read their text and their lines from the original.
+import { joinPatterns } from "../../../core/patterns.ts";
 
 const COMMENT = /#.*\r?\n/;
 const LONG_STRING = /"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''/;
@@ -8,10 +9,7 @@ const CONTINUED_LINE = /\\\r?\n/;
 const BRACKET_OR_LINE_END = /[()[\]{}\n]/;
 
 /** The first four are matched only so that the brackets and line ends in them are passed over. */
-const TOKENS = new RegExp(
-  [COMMENT, LONG_STRING, SHORT_STRING, CONTINUED_LINE, BRACKET_OR_LINE_END].map(({ source }) => source).join("|"),
-  "g",
-);
+const TOKENS = joinPatterns([COMMENT, LONG_STRING, SHORT_STRING, CONTINUED_LINE, BRACKET_OR_LINE_END], "g");
 
 /** A .NET member with the name of a Python 3 keyword, as in `StringSplitOptions.None`. */
 const KEYWORD_AS_MEMBER = /(?<=\.)(?:None|True|False)\b/g;
