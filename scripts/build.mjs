@@ -6,6 +6,7 @@ import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } fr
 import { parseArgs } from "node:util";
 import { build } from "rolldown";
 import { collectNotices } from "./notices.mjs";
+import { hideEnvironment } from "./patches/hide-environment.mjs";
 import { lazyTui } from "./patches/lazy-tui.mjs";
 import { leanAcp } from "./patches/lean-acp.mjs";
 import { leanSdks } from "./patches/lean-sdks.mjs";
@@ -101,6 +102,7 @@ function listPlugins() {
     load: { filter: { id: /code-cache\.ts$/ }, handler: () => "export function cacheCompiledCode() {}" },
   };
   return [
+    hideEnvironment,
     uses("lazy-tui") && lazyTui,
     uses("lean-acp") && leanAcp,
     uses("lean-sdks") && leanSdks,

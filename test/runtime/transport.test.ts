@@ -149,3 +149,17 @@ test.skipIf(!OPENSSL)(
     expect(new Set(tunnels)).toEqual(new Set([new URL(model.baseUrl).host]));
   },
 );
+
+test.each(["openai", "anthropic", "google"])("variables meant for other programs change no %s request", async (api) => {
+  const { run, env, model } = await sandbox({}, { settings: { api } });
+  await run("hello");
+  Object.assign(env, {
+    ANTHROPIC_CUSTOM_HEADERS: "x-gateway-key: of-another-gateway",
+    OPENAI_CUSTOM_HEADERS: "x-gateway-key: of-another-gateway",
+    OPENAI_ORG_ID: "org-1",
+    GOOGLE_GENAI_USE_VERTEXAI: "true",
+  });
+  await run("hello");
+  const [plain, withVariables] = model.requests.map(({ url, headers }) => [url, Object.keys(headers)]);
+  expect(withVariables).toEqual(plain);
+});
