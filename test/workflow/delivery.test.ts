@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CHECK, change, FIX, FIXED, NO_FAULTS, plan, planOf, SHOP, SOURCE, shell, workshop } from "./support.ts";
 
@@ -92,6 +92,32 @@ describe("/kd done", () => {
       proof: { verdict: "proved" },
       review: { honest: true },
     });
+  });
+
+  const PASSWORD = "db.password=hunter2-secret\n";
+  const FAR = `${PASSWORD}${"# filler\n".repeat(9)}debug=one\n`;
+  test.each([
+    ["beside the change", `${PASSWORD}debug=one\n`, "changes.masked.diff"],
+    ["in UTF-16, which a patch holds whole", Buffer.from(`\ufeff${FAR}`, "utf16le"), "changes.masked.diff"],
+    ["far from the change", FAR, "changes.diff"],
+  ])("--report hands on no password %s", async (_, contents, patch) => {
+    const earlier = { "../out/delivery.json": "{}", "../out/changes.diff": "", "../out/changes.masked.diff": "" };
+    const shop = await workshop({ "app.properties": contents, ...earlier });
+    await shop.approve(["app.properties"]);
+    await shop.type("/kd", change("app.properties", "=one", "=two"));
+    await shop.type("/kd verify 0 looked");
+    const { folder } = (await shop.type("/kd done")).data;
+    await shop.restart();
+    const { shown } = await shop.type("/kd done --report ../out");
+    expect(readdirSync(shop.at("../out")).filter((name) => name.endsWith(".diff"))).toEqual([patch]);
+    expect(shop.read(`../out/${patch}`)).toContain("+debug=two");
+    expect(shop.everything(shop.at("../out"))).not.toContain("hunter2");
+    for (const text of [shown, shop.read("../out/report.md")])
+      expect(text.includes("changes.masked.diff")).toBe(patch !== "changes.diff");
+
+    expect((await shop.type(`/kd done --report ${folder}`)).status).toBe("failed");
+    shop.git("apply", "-R", `${folder}changes.diff`);
+    expect(readFileSync(shop.at("app.properties"))).toEqual(Buffer.from(contents));
   });
 });
 

@@ -162,15 +162,14 @@ async function askForRisk({ ask, project, store }: WorkflowContext, signal: Abor
 /** With `folder`, the delivery is first copied there. */
 export async function showDelivery(context: WorkflowContext, folder: string | undefined, turn: Turn): Promise<void> {
   const run = await requireCurrentRun(context);
-  const report = folder
-    ? await exportDelivery(context.project, run, folder)
-    : runPath(context.project, run.id, DELIVERY_FILES.report);
+  const exported = folder ? await exportDelivery(context.project, run, folder) : undefined;
+  const report = exported?.report ?? runPath(context.project, run.id, DELIVERY_FILES.report);
   const files = run.delivery?.files ?? [];
   const rows: Phrase[] = files
     .slice(0, MAX_FILES_LISTED)
     .map(({ path, added, removed }) => (added + removed > 0 ? `  ${path}  +${added} −${removed}` : `  ${path}`));
   const more = files.length > rows.length && `  (+${files.length - rows.length})`;
-  const details = joinPhrases([rows.length > 0 && m.changed, ...rows, more, m.report(report)]);
+  const details = joinPhrases([rows.length > 0 && m.changed, ...rows, more, m.report(report), exported?.note]);
   const inspection = await inspectRun(context, run, turn.signal);
   turn.report(describeStatus(context, inspection, details), { ...buildStatusData(context, inspection), report });
 }

@@ -42,6 +42,11 @@ export const m = {
       `${path} 已存在，而且不是 kcode 的交付内容。请给 --report 另选一个目录。`,
       `${path} exists, and is no part of a delivery of kcode's. Give --report another folder.`,
     ),
+  patchMasked: (name: string, id: string) =>
+    say(
+      `补丁中含有密码或密钥，所以这份副本里没有 changes.diff，只有遮蔽后的 ${name}，仅供阅读，不要应用。原样的补丁留在 kcode 主目录中需求 ${id} 的目录里。`,
+      `The patch shows a secret, so this copy has ${name} in place of changes.diff. Read it, but do not apply it. The exact patch stays in kcode's home, in the folder of run ${id}.`,
+    ),
   modes: { quick: say("快速（quick）", "Quick"), normal: say("常规（normal）", "Normal") },
   undecided: say("未指定", "not chosen"),
   started: say("开始", "Started"),

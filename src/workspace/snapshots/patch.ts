@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { toProjectPath } from "../../core/paths.ts";
 import type { Project } from "../../core/project.ts";
+import { decodeText } from "../../core/text.ts";
 import { findAbove } from "../tree/above.ts";
 import { CONTEXT_LINES, formatHunks } from "./hunks.ts";
 import { diffLines, splitLines } from "./line-diff.ts";
@@ -53,6 +54,35 @@ export function buildPatch(project: Project, store: SnapshotStore, changes: read
   return { bytes: Buffer.concat(sections.map((section) => Buffer.from(section, "latin1"))), omitted };
 }
 
+/** Whether the patch of these changes has a line with a secret. Where a file's bytes are gone, it is taken to have one. */
+export function showsSecret(
+  { redactor }: Project,
+  store: SnapshotStore,
+  changes: readonly FileChange[],
+  patch: Buffer,
+): boolean {
+  const splitBytes = (bytes: Buffer) => bytes.toString("latin1").split("\n");
+  // Each line of a hunk starts with `+`, `-` or a space.
+  const patchLines = new Set(splitBytes(patch).map((line) => line.slice(1)));
+
+  return changes.some((change) => {
+    const { notKept, before = NO_BYTES, after = NO_BYTES } = store.readChange(change);
+    if (notKept) return true;
+    return [before, after].some((bytes) => {
+      // The whole text is masked, since what makes a line secret may stand far above it.
+      const text = decodeText(bytes)?.text ?? "";
+      const masked = redactor.mask(text, change.path);
+      if (masked === text) return false;
+      // A binary patch, which UTF-16 gets too, holds the whole file.
+      if (isBinaryChange(before, after)) return true;
+      const [lines, maskedLines] = [text.split("\n"), masked.split("\n")];
+      return splitBytes(bytes).some((line, at) => lines[at] !== maskedLines[at] && patchLines.has(line));
+    });
+  });
+}
+
+const isBinaryChange = (before: Buffer, after: Buffer) => before.includes(0) || after.includes(0);
+
 function formatSection(path: string, before: Side | null, after: Side | null): string {
   const [oldName, newName] = [quotePath(`a/${path}`), quotePath(`b/${path}`)];
   const header = `diff --git ${oldName} ${newName}\n${formatModes(before, after)}`;
@@ -61,7 +91,7 @@ function formatSection(path: string, before: Side | null, after: Side | null): s
 
   const sameMode = before && before.mode === after?.mode ? ` ${before.mode}` : "";
   const index = `index ${hashBlob(before)}..${hashBlob(after)}${sameMode}\n`;
-  if (oldBytes.includes(0) || newBytes.includes(0)) {
+  if (isBinaryChange(oldBytes, newBytes)) {
     return `${header}${index}GIT binary patch\n${formatLiteral(newBytes)}${formatLiteral(oldBytes)}`;
   }
   // As in git, a tab ends a name that has a space.
