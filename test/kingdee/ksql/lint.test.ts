@@ -171,6 +171,22 @@ test.each([
   expect(lintSql(sql).map(({ message }) => message.en)).toEqual(messages);
 });
 
+test.each([
+  ["UPDATE t SET (a) = (SELECT b.a FROM t_bak b WHERE b.fid = t.fid) WHERE fid IN (SELECT fid FROM t_bak)", false],
+  ["UPDATE t SET a = b.a FROM t JOIN t_bak b ON b.fid = t.fid", false],
+  ["UPDATE t SET a = b.a FROM (SELECT fid, a FROM t_bak) b WHERE b.fid = t.fid", false],
+  ["MERGE INTO t USING t_bak ON (t_bak.fid = t.fid) WHEN MATCHED THEN UPDATE SET a = t_bak.a", false],
+  ["DELETE FROM t WHERE fid IN (SELECT fid FROM t_bak); INSERT INTO t SELECT * FROM t_bak", false],
+  ["DELETE FROM t WHERE fid IN (SELECT fid FROM t_bak); INSERT INTO u SELECT * FROM t_bak", true],
+  ["DELETE FROM t WHERE fid IN (SELECT fid FROM u_bak)", true],
+  ["UPDATE t SET a = 0 WHERE fid IN (SELECT fid FROM u_bak)", true],
+  ["UPDATE t SET a = 0 FROM t JOIN u_bak b ON b.fid = t.fid", true],
+  ["UPDATE t SET a = b.a, c = 0 FROM t JOIN t_bak b ON b.fid = t.fid", true],
+  ["SELECT * INTO u_bak FROM u; UPDATE t SET a = b.a FROM t JOIN u_bak b ON b.fid = t.fid", true],
+])("only a change that puts a backup's values back is a rollback: %s", (sql, lacks) => {
+  expect(rules(sql).includes("no-backup")).toBe(lacks);
+});
+
 test("a WHERE that a nested comment would hide is an error in native SQL too", () => {
   expect(withoutBackup("/*dialect*/ DELETE FROM t /* old /* why */ WHERE fid = 1 */")).toEqual(["unsupported-syntax"]);
 });

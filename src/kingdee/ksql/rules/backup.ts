@@ -34,11 +34,12 @@ export function findBackupProblems(statements: readonly ParsedStatement[]): Lint
   // A target with no name is a subquery, which cannot be judged.
   const copies = new Map<string | undefined, Copies>([[undefined, EVERYTHING]]);
   const filledTables = new Set<string | undefined>();
+  const refilledTables = new Set(statements.filter((one) => listBackups(one).length > 0).map(findInsertTarget));
   const problems: LintProblem[] = [];
 
   function recordCopies(statement: ParsedStatement): void {
     const created = findCreatedTable(statement);
-    const filled = created ?? statement.queries.find(({ verb }) => verb.key === "INSERT")?.target?.name;
+    const filled = created ?? findInsertTarget(statement);
     filledTables.add(filled);
     if (!filled || isTemporary(filled)) return;
 
@@ -54,13 +55,27 @@ export function findBackupProblems(statements: readonly ParsedStatement[]): Lint
     }
   }
 
-  /** A rollback reads the copy that an earlier script made. */
-  const isRollback = ({ queries }: ParsedStatement) =>
-    queries.some(({ sources }) => sources.some(({ name = "" }) => BACKUP_NAME.test(name) && !filledTables.has(name)));
+  /**
+   * A rollback puts back what an earlier script copied: it sets every column from that backup, or deletes rows that it
+   * inserts again from there. `SET a = 0 WHERE fid IN (SELECT fid FROM t_bak)` only chooses its rows by a backup.
+   */
+  function isRollback(change: SqlQuery, statement: ParsedStatement): boolean {
+    if (change.verb.key === "DELETE") return refilledTables.has(change.target?.name);
 
-  function checkChange(query: SqlQuery): void {
+    const backups = listBackups(statement).filter(({ name }) => !filledTables.has(name));
+    if (backups.length === 0) return false;
+    // A subquery in FROM has only an alias, and may stand for the backup.
+    const readable = [...backups, ...change.sources.filter(({ name }) => !name)];
+    const names = new Set(readable.flatMap(({ name, alias }) => [name, alias]));
+    const assignments = findClause(change, "SET")?.nodes;
+    if (!assignments) return false;
+    return splitAt(assignments, ",").every((item) => listNames(item).some((name) => names.has(name)));
+  }
+
+  function checkChange(query: SqlQuery, statement: ParsedStatement): void {
     const { verb, target } = query;
     if (!["UPDATE", "DELETE", "MERGE"].includes(verb.key) || !target || isTemporary(target.name)) return;
+    if (isRollback(query, statement)) return;
     const earlier = copies.get(target.name);
     const gap = earlier && findGap(earlier, query);
     if (earlier && !gap) return;
@@ -70,11 +85,17 @@ export function findBackupProblems(statements: readonly ParsedStatement[]): Lint
 
   for (const statement of statements) {
     recordCopies(statement);
-    if (isRollback(statement)) continue;
-    for (const query of statement.queries) checkChange(query);
+    for (const query of statement.queries) checkChange(query, statement);
   }
   return problems;
 }
+
+const findInsertTarget = ({ queries }: ParsedStatement) =>
+  queries.find(({ verb }) => verb.key === "INSERT")?.target?.name;
+
+/** The tables that the statement reads and that are named as backups. */
+const listBackups = ({ queries }: ParsedStatement) =>
+  queries.flatMap(({ sources }) => sources.filter(({ name = "" }) => BACKUP_NAME.test(name)));
 
 const readWhere = (query: SqlQuery) => findClause(query, "WHERE")?.nodes ?? [];
 
