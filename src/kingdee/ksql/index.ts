@@ -19,9 +19,9 @@ export function createKsqlModule(context: KingdeeContext): KingdeeModule {
   const rehearse = defineTool({
     name: "kd_ksql_try",
     description:
-      "Rehearse a data repair and its rollback script on a scratch database. rows: a folder with a TABLE.csv for each table.",
+      "Rehearse a data repair and its rollback script on a scratch database. rows: a folder with a TABLE.csv for each table. range: it is meant to reach rows that it does not name.",
     onDemand: "rehearse a SQL repair",
-    parameters: obj({ product: PRODUCT_PARAMETER, path: str(), rows: str(), rollback: opt(str()) }),
+    parameters: obj({ product: PRODUCT_PARAMETER, path: str(), rows: str(), rollback: opt(str()), range: opt(bool()) }),
     effect: "read",
     needs: ({ path, rows, rollback }) =>
       [path, rows, rollback].flatMap((read) => (read ? { kind: "read", path: read } : [])),

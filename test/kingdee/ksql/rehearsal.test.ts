@@ -286,3 +286,10 @@ test("a workbook's dates are read as dates, and its rounded ids are refused", as
     "last digits",
   );
 });
+
+test("a repair that changes a bystander passes as a goal only where the call says that a range is meant", async () => {
+  const { call } = await workbench({ ...ROWS, "fix.sql": "UPDATE t_order SET fsaler = 80 WHERE fbillno <> 'X3'" });
+  const attempt = (more) => call("kd_ksql_try", { path: "fix.sql", rows: "rows", ...more });
+  expect(await attempt({})).toMatchObject({ failed: false, bystanders: 2, evidence: { passed: false } });
+  expect(await attempt({ range: true })).toMatchObject({ failed: false, bystanders: 2, evidence: { passed: true } });
+});

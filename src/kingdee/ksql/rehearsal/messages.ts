@@ -128,8 +128,8 @@ export const m = {
   bystandersUntouched: say("无关行：未被改动。", "Bystanders: untouched."),
   bystandersChanged: (rows: number) =>
     say(
-      `无关行：${rows} 行被改动。在真实数据库上，脚本会改到它没有指明的行；除非本意如此，请收紧 WHERE。`,
-      `Bystanders: ${rows} changed. On a real database the script reaches rows that it does not name; unless that is meant, narrow its WHERE.`,
+      `无关行：${rows} 行被改动。在真实数据库上，脚本会改到它没有指明的行；除非本意如此，请收紧 WHERE。作为需求的验证命令，只有写明 range=true 才算通过。`,
+      `Bystanders: ${rows} changed. On a real database the script reaches rows that it does not name; unless that is meant, narrow its WHERE. As a run's goal, this passes only with range=true.`,
     ),
   lookalikes: (tables: readonly string[]) =>
     say(

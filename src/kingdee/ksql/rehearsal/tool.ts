@@ -16,6 +16,8 @@ interface Arguments {
   path: string;
   rows: string;
   rollback?: string;
+  /** The repair is meant for a whole range of rows, so it may change bystanders. */
+  range?: boolean;
   product?: Product;
 }
 
@@ -46,7 +48,8 @@ export async function tryScript(
     repair: repair.path,
     rollback: rollback?.path,
   };
-  const { failed, changedSamples } = judgeRehearsal(rehearsal);
+  const { failed, changedSamples, bystanders } = judgeRehearsal(rehearsal);
+  const reachesTooFar = bystanders > 0 && !args.range;
   return {
     text: describeRehearsal(report, origin === "user" ? ROWS_SHOWN.person : ROWS_SHOWN.model),
     summary: summarizeRehearsal(rehearsal),
@@ -57,7 +60,7 @@ export async function tryScript(
       file: "ksql-rehearsal.txt",
       content: describeRehearsal(report, ROWS_SHOWN.person),
       // A repair that touches no sample row has shown nothing.
-      passed: !failed && changedSamples > 0,
+      passed: !failed && changedSamples > 0 && !reachesTooFar,
       subjects: rollback ? [repair.path, rollback.path] : [repair.path],
       // The result says so where the model wrote the samples.
       inputs: [],
