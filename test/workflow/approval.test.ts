@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { use } from "../support/model.ts";
+import { HAS_SANDBOX } from "../workspace/sandbox/support.ts";
 import { CHECK, plan, SHOP, SOURCE, workshop } from "./support.ts";
 
 test("the approval shows each file's reason, deletions, moves and what the check will do", async () => {
@@ -22,6 +23,7 @@ test("the approval shows each file's reason, deletions, moves and what the check
     "kcode will run:",
     `  ${CHECK}`,
     expect.stringContaining("several more times on altered copies"),
+    ...(HAS_SANDBOX ? [] : [expect.stringContaining("no sandbox")]),
   ]);
   expect((await shop.type("/kd next", use("kd_give_up", { reason: "enough" }))).reason).toBe("gave_up");
   expect((await shop.status()).files).toEqual([SOURCE, "old.txt", "src/tax.mjs", "src/rates.mjs", "test/new one.mjs"]);
@@ -69,5 +71,17 @@ test.each(["## Kind\nrefactor", "## 变更的测试\n- src/price.mjs — why"])(
     await shop.approve([SOURCE]);
     await shop.type(`/kd doc plan ${text}`);
     expect(await shop.blockers()).toEqual(["plan_unapproved"]);
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "with no sandbox, the approval says what the experiments can reach",
+  async () => {
+    const shop = await workshop(SHOP, { answers: ["no"] });
+    shop.env.PATH = shop.at("../no-programs");
+    await shop.restart();
+    await shop.type("/kd fix it", plan([SOURCE]));
+    for (const text of [shop.asked[0].body.text.en, (await shop.type("/kd status")).shown])
+      expect(text).toMatch(/no sandbox.*broken on purpose.*your rights.*real data/);
   },
 );

@@ -46,7 +46,7 @@ export const handleNext: KdHandler = async (context, remark, turn) => {
     context.emit({
       type: "notice",
       level: "info",
-      message: joinPhrases([m.approved, describePlan(context, plan, run)]),
+      message: joinPhrases([m.approved, describePlan(context, inspection)]),
     });
     return letModelWork(context, turn, { remark });
   }

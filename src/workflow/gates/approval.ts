@@ -7,7 +7,7 @@ import { getLabelTitle } from "../facts/labels.ts";
 import { readCurrentVersion, withBaseline, withNewBaseline } from "../files/snapshot.ts";
 import type { PlanEntry } from "../plan/bullet.ts";
 import { m } from "../plan/messages.ts";
-import { listChangingTests, type RunPlan } from "../plan/read.ts";
+import { isApproved, listChangingTests, type RunPlan } from "../plan/read.ts";
 import type { WorkflowContext } from "../run/context.ts";
 import type { Run, RunFile } from "../run/record.ts";
 import { getOwn, listPlannedFiles, withFiles, withLogEntry } from "../run/run.ts";
@@ -58,8 +58,22 @@ export async function withApproval(
   return withLogEntry(run, "user", m.approvedLog(files, command, seen));
 }
 
+export interface PlanToApprove {
+  plan: RunPlan;
+  run: Run;
+  /** See `wouldRunUnconfined`. */
+  unconfined: boolean;
+}
+
+/** Whether a yes to this plan would let experiments run with the user's rights, for want of a sandbox. */
+export async function wouldRunUnconfined(context: WorkflowContext, plan: RunPlan, run: Run): Promise<boolean> {
+  if (plan.command === undefined || !mayRunOnCopies(context, plan.command) || isApproved(plan, run)) return false;
+  const { hasSandbox } = await import("../../workspace/sandbox/index.ts");
+  return !(await hasSandbox(context.project));
+}
+
 /** All that an approval covers, as it was parsed. */
-export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run): Phrase {
+export function describePlan(context: WorkflowContext, { plan, run, unconfined }: PlanToApprove): Phrase {
   const { entries, testsThatChange, command, refactor } = plan;
   const { approval } = run;
   return joinPhrases([
@@ -72,6 +86,7 @@ export function describePlan(context: WorkflowContext, plan: RunPlan, run: Run):
     refactor && m.refactor,
     command ? m.command(command) : m.noCommand,
     command !== undefined && mayRunOnCopies(context, command) && m.runsOnCopies,
+    unconfined && m.noSandbox,
     approval && approval.command !== command && m.commandWas(approval.command),
   ]);
 }

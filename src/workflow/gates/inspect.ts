@@ -13,10 +13,11 @@ import { runFolder } from "../run/paths.ts";
 import { chooseProfile } from "../run/products.ts";
 import type { Run } from "../run/record.ts";
 import { getFactValues, getOwn, isUnfinished, listAnnouncedTests } from "../run/run.ts";
+import { type PlanToApprove, wouldRunUnconfined } from "./approval.ts";
 import { findCurrentProof, findRunBlockers, type GateInputs } from "./gate.ts";
 import { findReasonForNormalMode } from "./normal-mode.ts";
 
-export interface RunInspection extends GateInputs {
+export interface RunInspection extends GateInputs, PlanToApprove {
   blockers: Blocker[];
 }
 
@@ -45,7 +46,8 @@ export async function inspectRun(context: WorkflowContext, stored: Run, signal: 
     refused: await listWrittenByModel(context, refused),
     buildTool: products.buildTool,
   };
-  return { ...inputs, blockers: findRunBlockers(inputs) };
+  const unconfined = await wouldRunUnconfined(context, plan, run);
+  return { ...inputs, unconfined, blockers: findRunBlockers(inputs) };
 }
 
 type ChangeInspection = Pick<GateInputs, "changes" | "stale" | "weakenedTests" | "productBlockers">;

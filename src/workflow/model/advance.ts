@@ -54,7 +54,7 @@ async function seekApproval(
   signal: AbortSignal,
 ): Promise<ToolResult> {
   const { session } = context;
-  const description = describePlan(context, inspection.plan, inspection.run);
+  const description = describePlan(context, inspection);
   const beforehand = context.allowed.has("plan") && !weakensVerification(inspection);
   const remark = beforehand ? undefined : await askForApproval(context, inspection, description, signal);
   const { phase } = await approvePlan(context, inspection.plan, { seen: !beforehand, remark }, signal);

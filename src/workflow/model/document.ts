@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import { joinPhrases, localize } from "../../core/language.ts";
 import type { ToolResult } from "../../core/tool.ts";
-import { describePlan } from "../gates/approval.ts";
+import { describePlan, wouldRunUnconfined } from "../gates/approval.ts";
 import { m as gate } from "../gates/messages.ts";
 import { findReasonForNormalMode } from "../gates/normal-mode.ts";
 import { formatAddition } from "../plan/parse.ts";
@@ -35,7 +35,7 @@ export async function saveDocument(
   const forced = run.mode === "quick" && findReasonForNormalMode({ files: plan.files });
   const reading = plan.problems.length
     ? gate.faultyPlan(plan.problems, path).message
-    : describePlan(context, plan, run);
+    : describePlan(context, { plan, run, unconfined: await wouldRunUnconfined(context, plan, run) });
   return {
     text: joinPhrases([m.saved(path), reading, forced && gate.forced(forced)]),
     data: { path, files: plan.files, command: plan.command ?? null },

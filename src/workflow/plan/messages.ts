@@ -36,6 +36,10 @@ export const m = {
     "通过后，还会在改动过的项目副本上多次运行它，看它是否真的依赖这次改动。",
     "Once it passes, it runs several more times on altered copies of the project, to show that it depends on the change.",
   ),
+  noSandbox: say(
+    "这台机器没有沙箱，故意改错的代码会以你的权限运行。如果这条命令会碰到真实数据，例如数据库或项目之外的文件，请不要批准。",
+    "This machine has no sandbox, so code that is broken on purpose will run with your rights. Do not approve a command that touches real data, such as a database or files outside the project.",
+  ),
   headings: {
     files: say("批准文件", "Files"),
     tests: say("变更的测试", "Tests that change"),

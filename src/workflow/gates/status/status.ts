@@ -26,13 +26,13 @@ const MAX_LINES_LISTED = 5;
 
 /** The phases as a line, the verdict, what the gate says, and the one next step. */
 export function describeStatus(context: WorkflowContext, inspection: RunInspection, details?: Phrase): Phrase {
-  const { run, plan, blockers, documents } = inspection;
+  const { run, blockers, documents } = inspection;
   // A plan that is not written yet is of course not approved, so that blocker is left out.
   const shown = blockers.filter(({ code }) => documents.plan || code !== "plan_unapproved");
   return joinPhrases([
     runTitle(run),
     joinPhrases([drawProgress(run), run.state !== "active" && m.state[run.state]], "  "),
-    isUnfinished(run) && awaitsApproval(inspection) && describePlan(context, plan, run),
+    isUnfinished(run) && awaitsApproval(inspection) && describePlan(context, inspection),
     hasReached(run, "verify") && describeOutcome(inspection),
     details,
     ...shown.map(({ message }) => joinPhrases(["✗", message], " ")),
