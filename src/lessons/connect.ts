@@ -26,6 +26,6 @@ export async function connectToLessons(project: Project): Promise<LessonConnecti
 /** Loads only the driver that the settings ask for. */
 async function openLessonDatabase(project: Project): Promise<LessonDatabase> {
   const url = project.settings.lessons?.url;
-  if (url) return (await import("./postgres.ts")).openPostgres(url, project.dir);
+  if (url) return (await import("./postgres.ts")).openPostgres(url, project);
   return (await import("./sqlite.ts")).openSqlite(locateLessonsFile(project));
 }

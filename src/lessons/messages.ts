@@ -10,6 +10,13 @@ const REMEDIES: [RegExp, Phrase][] = [
       "The server refuses this user, this machine or a connection without TLS. Check its pg_hba.conf, or add ?sslmode=verify-full to lessons.url.",
     ),
   ],
+  [
+    /does not support SSL/,
+    say(
+      "服务器不支持 TLS。请为它启用 TLS；如果可以接受明文传输，请在 lessons.url 后加上 ?sslmode=disable。",
+      "The server has no TLS. Turn that on, or add ?sslmode=disable to lessons.url to send lessons in clear.",
+    ),
+  ],
   [/^3D000/, say("这个数据库不存在，请先创建。", "There is no such database. Create it first.")],
   [
     /^42501/,

@@ -1,6 +1,8 @@
 import pg from "pg";
+import { withSslMode } from "../core/encryption.ts";
 import { Failure, getErrorCode } from "../core/failure.ts";
 import { m as core } from "../core/messages.ts";
+import type { ProjectFolders } from "../core/project-folders.ts";
 import { type LessonDatabase, type LessonWriter, parseLessonRow, type StoredLessonRow } from "./database.ts";
 import { m } from "./messages.ts";
 import { readPostgresUrl, resolveCertificatePaths } from "./postgres-url.ts";
@@ -24,18 +26,22 @@ type Query = <Result extends object>(text: string, values?: unknown[]) => Promis
 const WRONG_PASSWORD = "28P01";
 
 /** `dir` is the project, in which a certificate with a relative path is looked for. */
-export async function openPostgres(written: string, dir: string): Promise<LessonDatabase> {
+export async function openPostgres(written: string, { dir, env }: ProjectFolders): Promise<LessonDatabase> {
   const [url, fallbackUrl] = readPostgresUrl(resolveCertificatePaths(written, dir));
   try {
-    return await openAtUrl(url);
+    return await openAtUrl(url, env);
   } catch (error) {
     if (!fallbackUrl || getErrorCode((error as Error).cause) !== WRONG_PASSWORD) throw error;
-    return openAtUrl(fallbackUrl);
+    return openAtUrl(fallbackUrl, env);
   }
 }
 
-async function openAtUrl(url: string): Promise<LessonDatabase> {
-  const host = URL.canParse(url) ? new URL(url).host : "lessons.url";
+async function openAtUrl(url: string, env: NodeJS.ProcessEnv): Promise<LessonDatabase> {
+  // The driver also takes `postgres://me@/db?host=/run/postgresql`, which is no URL without a host.
+  const withHost = URL.canParse(url) ? url : url.replace("@/", "@localhost/");
+  if (!URL.canParse(withHost)) throw new Failure("storage_failed", m.teamStoreFailed("lessons.url", "ERR_INVALID_URL"));
+  const address = new URL(withHost);
+  const { host } = address;
   const fail = (cause: unknown): never => {
     // The server's own message can quote the lesson or the user's name; its code cannot. The driver's errors have none.
     throw new Failure("storage_failed", m.teamStoreFailed(host, getErrorCode(cause) ?? (cause as Error).message), {
@@ -43,7 +49,7 @@ async function openAtUrl(url: string): Promise<LessonDatabase> {
     });
   };
   const pool = new pg.Pool({
-    connectionString: withVerifiedTls(url),
+    connectionString: withSslMode(address, env),
     application_name: "kcode",
     max: 3,
     allowExitOnIdle: true,
@@ -113,12 +119,6 @@ async function openAtUrl(url: string): Promise<LessonDatabase> {
     close: () => pool.end(),
   };
 }
-
-/** The driver treats these modes as `verify-full` too, but prints nine lines of warning that it will cease to. */
-const withVerifiedTls = (url: string) =>
-  url.includes("uselibpqcompat=true")
-    ? url
-    : url.replace(/(?<=[?&]sslmode=)(?:prefer|require|verify-ca)\b/, "verify-full");
 
 async function readVersion(query: Query): Promise<number> {
   // `to_regclass` would not do: its cache misses a table that was made while this connection waited for the lock.

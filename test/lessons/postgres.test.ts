@@ -45,6 +45,23 @@ describe.skipIf(!INITDB || !OPENSSL)("a team's server", () => {
     expect(await addLesson(box, PROXY)).toMatchObject({ code: 0, added: true });
   });
 
+  test("the host may be given in the query alone", async () => {
+    const url = server.url.replace(/@.*/, `@/postgres?host=${server.host}&port=${server.port}`);
+    expect(await addLesson(await at(url), PROXY)).toMatchObject({ added: true });
+  });
+
+  // This spelling leads to the test's server, and kcode takes it for another machine.
+  const asRemote = (url) => url.replace("127.0.0.1", "127.1");
+
+  test("another machine gets nothing without verified TLS, unless the URL turns that off", async () => {
+    const plain = await startPostgres();
+    onTestFinished(plain.stop);
+    const list = async (url) => (await at(asRemote(url))).kcode("lessons", "list");
+    expect((await list(server.url)).stderr).toContain("sslrootcert");
+    expect((await list(plain.url)).stderr).toContain("?sslmode=disable");
+    expect(await addLesson(await at(`${asRemote(plain.url)}?sslmode=disable`), PROXY)).toMatchObject({ added: true });
+  });
+
   test("a second user adds over TLS, with the rights that the docs grant", async () => {
     const { url, query } = await server.createDatabase();
     await (await at(url)).kcode("lessons", "list");

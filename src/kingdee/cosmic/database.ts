@@ -1,10 +1,10 @@
 import type { Client, ClientConfig } from "pg";
+import { chooseSslMode, withSslMode } from "../../core/encryption.ts";
 import { Failure, getErrorCode } from "../../core/failure.ts";
 import type { ProjectFolders } from "../../core/project-folders.ts";
 import type { LiveSource } from "../metadata/live/source.ts";
 import type { DatabaseAddress } from "./config.ts";
 import { readDesignTables } from "./design-tables.ts";
-import { chooseSslMode } from "./encryption.ts";
 import { m } from "./messages.ts";
 
 const CONNECT_MS = 10_000;
@@ -64,8 +64,5 @@ function fromUrl({ env, redactor }: ProjectFolders, text: string): Connection {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^postgres(?:ql)?:$/.test(url.protocol)) throw new Failure("invalid_project_config", m.notPostgresUrl);
   redactor.add(url.password);
-  const asked = url.searchParams.get("sslmode") ?? url.searchParams.get("ssl") ?? env.PGSSLMODE;
-  url.searchParams.set("sslmode", chooseSslMode(url.searchParams.get("host") || url.hostname, asked));
-  url.searchParams.delete("ssl");
-  return { name: url.host + url.pathname, config: { connectionString: url.href } };
+  return { name: url.host + url.pathname, config: { connectionString: withSslMode(url, env) } };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isThisMachine } from "../../core/encryption.ts";
 import { composeText, joinPhrases, localize } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { ToolResult } from "../../core/tool.ts";
@@ -7,7 +8,6 @@ import type { KingdeeContext } from "../module.ts";
 import type { Product } from "../product.ts";
 import type { CosmicConfig } from "./config.ts";
 import { CONFIG_FILE } from "./config.ts";
-import { isThisMachine } from "./encryption.ts";
 import { m } from "./messages.ts";
 import type { Remark } from "./sections.ts";
 import { openCosmicSources, requireCosmic } from "./sources.ts";

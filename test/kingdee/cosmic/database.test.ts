@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { chooseSslMode } from "../../../src/core/encryption.ts";
 import { trustFiles } from "../../../src/core/settings/trust.ts";
-import { chooseSslMode } from "../../../src/kingdee/cosmic/encryption.ts";
 import { sandbox } from "../../support/kcode.ts";
 import { INITDB, startPostgres } from "../../support/postgres.ts";
 import * as d from "../metadata/documents.ts";
