@@ -1,4 +1,5 @@
 // Writes a user's file. Nothing temporary is ever made beside it: drafts and rescue copies are in kcode's home.
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { mkdir, open, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
@@ -27,7 +28,7 @@ const locateDraftFolder = (home: string) => join(home, "writing");
 
 /**
  * Gives a file new bytes, provided that it still has the bytes `before`; otherwise it returns false. The file keeps its
- * owner, mode and hard links. Where this throws, the file is as it was.
+ * owner, mode, ACL, extended attributes and hard links. Where this throws, the file is as it was.
  */
 export function replaceFile(
   { home }: Pick<ProjectFolders, "home">,
@@ -111,10 +112,12 @@ async function replaceByRename(replacement: Replacement, draft: string): Promise
   try {
     // A rename asks only for the right to change the folder.
     fs.accessSync(path, fs.constants.W_OK);
-    const file = await open(draft, "wx", 0o600);
+    if (!(await copyWithAttributes(path, draft))) return undefined;
+    const file = await open(draft, "r+");
     try {
       await file.chown(existing.uid, existing.gid);
       await file.writeFile(after);
+      await file.truncate(after.length);
       await file.chmod(existing.mode);
       await file.sync();
     } finally {
@@ -129,6 +132,14 @@ async function replaceByRename(replacement: Replacement, draft: string): Promise
   } finally {
     await Promise.allSettled([rm(draft, { force: true })]);
   }
+}
+
+/** Node can read neither an ACL nor extended attributes, but the system's `cp` keeps both. False where that fails. */
+function copyWithAttributes(path: string, copy: string): Promise<boolean> {
+  return new Promise((settle) => {
+    const child = spawn("/bin/cp", ["-aL", "--", path, copy], { env: {}, stdio: "ignore" });
+    child.on("error", () => settle(false)).on("exit", (code) => settle(code === 0));
+  });
 }
 
 /** Writes into the file itself. Until that is done, a rescue copy holds what is needed to take it back. */

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, chownSync, linkSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { Failure } from "../../src/core/failure.ts";
 import { recoverInterruptedWrites, replaceFile } from "../../src/workspace/replace-file.ts";
 import { scratch } from "../support/folder.ts";
+import { optionalProgram } from "../support/programs.ts";
 import { toolsOn } from "../tools/support.ts";
 
 /** Runs code in a process of its own, with `fs`, `path` and `replace(before, after)`. */
@@ -50,6 +51,22 @@ test.skipIf(process.getuid?.() !== 0)("an edit as root keeps the owner and the m
   await change("a", "two");
   const { uid, gid, mode } = statSync(at("a"));
   expect([read("a"), uid, gid, mode & 0o7777]).toEqual(["two", 1234, 4321, 0o2775]);
+});
+
+const PYTHON = await optionalProgram("python3");
+
+test.runIf(PYTHON && process.platform === "linux")("an edit keeps the ACL and the extended attributes", async () => {
+  const { at, change, read } = await toolsOn({ a: "one" });
+  const python = (code) => String(execFileSync(PYTHON, ["-c", `import os, sys; a = sys.argv[1]; ${code}`, at("a")]));
+  // As Linux stores `user::rw- user:1234:rw- group::--- mask::rw- other::---`.
+  const acl = "02000000 01000600ffffffff 02000600d2040000 04000000ffffffff 10000600ffffffff 20000000ffffffff";
+  python(`os.setxattr(a, "system.posix_acl_access", bytes.fromhex("${acl}")); os.setxattr(a, "user.tag", b"red")`);
+  const listAttributes = () => python("print(sorted((name, os.getxattr(a, name)) for name in os.listxattr(a)))");
+  const [attributes, { ino }] = [listAttributes(), statSync(at("a"))];
+  await change("a", "2");
+  expect([read("a"), listAttributes()]).toEqual(["2", attributes]);
+  // A new inode shows that the file was still replaced in one step.
+  expect(statSync(at("a")).ino).not.toBe(ino);
 });
 
 const KILL = 'process.kill(process.pid, "SIGKILL")';
