@@ -1,13 +1,13 @@
 // The one way to mask secrets. It finds them by how they are written (secrets/rules/) and by their known values.
 import { followSecretsFiles } from "./secrets/files.ts";
 import { KnownValues } from "./secrets/known.ts";
-import { judgeName } from "./secrets/names.ts";
 import { createNumbering } from "./secrets/numbers.ts";
 import { MASK_START, scanOutput, scanText } from "./secrets/scan.ts";
 import { describeSource } from "./secrets/source.ts";
 import { mergeSpans, replaceSpans, type TextSpan } from "./secrets/spans.ts";
 import { createStream, type MaskingStream } from "./secrets/stream.ts";
-import { isDistinctive, looksLikePassword, looksRandom } from "./secrets/values.ts";
+import { isDistinctive, looksRandom } from "./secrets/values.ts";
+import { findSecretsInVariable } from "./secrets/variables.ts";
 
 /** Stands for a secret wherever text is shown, sent or stored. It is never written into a user's file. */
 export const MASK = `${MASK_START}]`;
@@ -87,7 +87,7 @@ export function createRedactor(folders?: { dir: string; home: string; env: NodeJ
 
   function rememberSecretVariables(env: NodeJS.ProcessEnv): void {
     for (const [name, value = ""] of Object.entries(env)) {
-      if (judgeName(name) && looksLikePassword(value)) known.add(value);
+      for (const { start, end } of findSecretsInVariable(name, value)) remember(value.slice(start, end));
     }
   }
 

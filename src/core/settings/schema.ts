@@ -69,6 +69,9 @@ export const SETTINGS = obj({
       writable: opt(
         needsTrust(arr(str(), { description: "Folders outside the project that sandboxed commands may write." })),
       ),
+      variables: opt(
+        needsTrust(arr(str(), { description: "Environment variables whose secrets sandboxed commands may read." })),
+      ),
     }),
   ),
   limits: opt(

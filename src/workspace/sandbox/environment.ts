@@ -1,3 +1,7 @@
+import type { Project } from "../../core/project.ts";
+import { mergeSpans, replaceSpans } from "../../core/secrets/spans.ts";
+import { findSecretsInVariable } from "../../core/secrets/variables.ts";
+
 /** A build server that outlived its command would serve later ones under the rules of the first. */
 const NO_BUILD_SERVERS = {
   GRADLE_OPTS: "-Dorg.gradle.daemon=false",
@@ -17,6 +21,26 @@ const NO_TELEMETRY = {
 
 /** These hold a list of options, so the sandbox adds to what the user has. */
 const OPTION_LISTS = ["MAVEN_OPTS", "GRADLE_OPTS"];
+
+/**
+ * Takes the secrets out of the variables that a command inherits from the user, and names those that it changed.
+ * Masking the output is not enough for a command that nobody approved, which could encode a value or send it away.
+ */
+export function withholdSecrets({ env: inherited, settings }: Project, given: NodeJS.ProcessEnv) {
+  const env = { ...given };
+  const withheld: string[] = [];
+  for (const [name, value = ""] of Object.entries(inherited)) {
+    if (!env[name]?.includes(value) || settings.sandbox?.variables?.includes(name)) continue;
+    const secrets = mergeSpans(findSecretsInVariable(name, value));
+    if (secrets.length === 0) continue;
+
+    // kcode may have added to the user's value, as to a list of options.
+    env[name] = env[name].replace(value, () => replaceSpans(value, secrets, () => ""));
+    if (!env[name]) delete env[name];
+    withheld.push(name);
+  }
+  return { env, withheld };
+}
 
 /** A command's environment inside the sandbox. */
 export function buildEnvironment(base: NodeJS.ProcessEnv, ...additions: Record<string, string>[]): NodeJS.ProcessEnv {

@@ -4,6 +4,7 @@ import type { Project } from "../../core/project.ts";
 import { createBoundedOutput } from "../output.ts";
 import { type ProcessRequest, type ProcessResult, runProcess, type Survivors } from "../process.ts";
 import type { Backend, SandboxSession, Wrapper } from "./backend.ts";
+import { withholdSecrets } from "./environment.ts";
 import { m } from "./messages.ts";
 import { createNetwork, type HostApproval, type Network } from "./network.ts";
 import { type ConfirmControls, ControlWatch } from "./new-controls.ts";
@@ -84,7 +85,8 @@ export async function runSandboxed(
 
   let survivors: Survivors | undefined;
   try {
-    const confined = await session.confine(request, policy, wrapper);
+    const { env, withheld } = withholdSecrets(project, request.env);
+    const confined = await session.confine({ ...request, env }, policy, wrapper);
     const result = await runProcess({ ...request, ...confined, onStdout });
     if (isolated) {
       await result.survivors?.end();
@@ -97,7 +99,7 @@ export async function runSandboxed(
     const refusedHosts = [...traffic.refused];
     const withdrawn = controls?.withdraw() ?? [];
     if (survivors && confirmControls) controls?.askFromNowOn(confirmControls);
-    const blocked = explainRefusals({ policy, failedOutput, hosts: refusedHosts, withdrawn });
+    const blocked = explainRefusals({ policy, failedOutput, hosts: refusedHosts, withdrawn, variables: withheld });
     return { ...result, blocked, refusedHosts, survivors };
   } finally {
     if (!survivors) controls?.stop();

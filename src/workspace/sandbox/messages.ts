@@ -51,6 +51,11 @@ export const m = {
       `沙箱隐藏了可能含有密钥的 ${paths.join("、")}。`,
       `The sandbox hides ${paths.join(", ")}, which may hold secrets.`,
     ),
+  blockedVariables: (names: string[]) =>
+    say(
+      `沙箱去掉了环境变量 ${names.join("、")} 中的密钥。用户可以把变量名加入设置 sandbox.variables。`,
+      `The sandbox withholds the secret in ${names.join(", ")}. The user can add a name to the setting sandbox.variables.`,
+    ),
   blockedHosts: (hosts: string[]) =>
     say(
       `沙箱阻止了对 ${hosts.join("、")} 的连接。用户可以把主机加入设置 sandbox.domains。`,

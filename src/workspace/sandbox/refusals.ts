@@ -18,6 +18,8 @@ export interface Refusals {
   failedOutput: string;
   hosts: string[];
   withdrawn: Withdrawn[];
+  /** The environment variables whose secrets the command did not get. */
+  variables: string[];
 }
 
 // The kernel tells only the command what it refused, so these are known by the errors that programs print.
@@ -31,7 +33,7 @@ const REFUSED_CONNECTION =
 const MAX_NAMED = 5;
 
 /** What the sandbox blocked and what can be done about it, or undefined where it seems to have blocked nothing. */
-export function explainRefusals({ policy, failedOutput, hosts, withdrawn }: Refusals): Phrase | undefined {
+export function explainRefusals({ policy, failedOutput, hosts, withdrawn, variables }: Refusals): Phrase | undefined {
   const show = (path: string) => showPath(policy.root, path);
   const printed = failedOutput.split("\n");
   const write = printed.find((line) => REFUSED_WRITE.test(line));
@@ -39,11 +41,13 @@ export function explainRefusals({ policy, failedOutput, hosts, withdrawn }: Refu
   const hidden = policy.hidden.filter((path) =>
     readErrors.includes(isInside(policy.root, path) ? basename(path) : path),
   );
+  const missedVariables = variables.filter((name) => failedOutput.includes(name));
 
   const blocked = [
     withdrawn.length > 0 && describeWithdrawn(policy.root, withdrawn),
     write !== undefined && m.blockedWrite(write.trim().slice(0, 200)),
     hidden.length > 0 && m.blockedRead(hidden.slice(0, MAX_NAMED).map(show)),
+    missedVariables.length > 0 && m.blockedVariables(missedVariables.slice(0, MAX_NAMED)),
     hosts.length > 0 && m.blockedHosts(hosts.slice(0, MAX_NAMED)),
     hosts.length === 0 && REFUSED_CONNECTION.test(failedOutput) && m.noNetwork,
   ];
