@@ -23,8 +23,9 @@ export interface Tool<Args = unknown> {
   parameters: Schema<Args>;
   effect: Effect;
   /**
-   * Set this for a tool that is seldom used, to a few words on what it is for, such as "read a URL". Requests then hold
-   * only these words until the model asks for the description and the parameters. It can call the tool at any time.
+   * A few words on what it is for, such as "read a URL". Set this for a new tool, unless nearly every task uses it.
+   * Requests then hold only these words until the model asks for the description and the parameters. It can call the
+   * tool at any time.
    */
   onDemand?: string;
   /** Set this for a tool that talks to the user, so that no sub-agent gets it. */

@@ -72,6 +72,10 @@ test("an image's type comes from its bytes", async () => {
 test("the six declarations stay small", async () => {
   const { feature } = await toolsOn();
   const offered = feature.tools("model").filter(({ name, onDemand }) => !name.startsWith("kd_") && !onDemand);
-  expect(offered.map(({ name }) => name)).toEqual(["read", "write", "edit", "bash", "grep", "find"]);
+  const advice = "These go whole into every request. Give a new tool `onDemand`: see src/core/tool.ts";
+  expect(
+    offered.map(({ name }) => name),
+    advice,
+  ).toEqual(["read", "write", "edit", "bash", "grep", "find"]);
   expect(JSON.stringify(offered, (key, value) => (key === "effect" ? undefined : value)).length).toBeLessThan(2150);
 });

@@ -1,24 +1,15 @@
-import { existsSync } from "node:fs";
 import { Failure } from "../../core/failure.ts";
-import { sha256 } from "../../core/hash.ts";
 import { joinPhrases, type Phrase } from "../../core/language.ts";
-import { m as core } from "../../core/messages.ts";
-import { toProjectPath } from "../../core/paths.ts";
-import type { Project } from "../../core/project.ts";
 import { shortenWithCount } from "../../core/shorten.ts";
 import { readBytes } from "../../core/text.ts";
 import type { Caller, ToolResult } from "../../core/tool.ts";
-import { locate } from "../../workspace/locate.ts";
-import { recoverInterruptedWrites } from "../../workspace/replace-file.ts";
 import { m } from "../messages.ts";
-import { suggestPaths } from "../near-path.ts";
 import type { ToolState } from "../state.ts";
 import { makeAnchor } from "./anchors.ts";
-import { readAmongSiblings } from "./convention.ts";
 import { isDocument, readDocumentText } from "./document.ts";
 import { IMAGE_NAME, MAX_IMAGE_BYTES, toImageResult } from "./image.ts";
 import { MAX_PAGE_CHARS, maskAround } from "./mask-page.ts";
-import { findUnsavedText } from "./unsaved.ts";
+import { findProjectFile, type ProjectFile } from "./project-file.ts";
 import { removeShownLines } from "./unseen.ts";
 
 const MAX_LINES = 2000;
@@ -38,57 +29,39 @@ type PageRequest = Request & { limit: number; maxChars: number };
 
 export async function readForModel(state: ToolState, request: Request, caller: Caller): Promise<ToolResult> {
   const { path } = request;
-  const real = await findFile(state.project, path);
+  const file = await findProjectFile(state, path);
+  const { real } = file;
   if (IMAGE_NAME.test(real)) return toImageResult(path, await readBytes(real, MAX_IMAGE_BYTES));
 
   const wanted = { ...request, limit: Math.min(request.limit || MAX_LINES, MAX_LINES), maxChars: MAX_CHARS };
-  if (!(await isDocument(real))) return readPage(state, real, wanted, caller, () => "");
+  if (!(await isDocument(real))) return readPage(state, file, wanted, caller, () => "");
   const text = state.project.redactor.maskNumbered(await readDocumentText(real, path), path);
   return toResult(cutPage(text, wanted, caller, () => ""));
 }
 
 export async function readAnchors(state: ToolState, request: Request, caller: Caller): Promise<ToolResult> {
-  const real = await findFile(state.project, request.path);
+  const file = await findProjectFile(state, request.path);
   const maxChars = Math.min(request.maxChars || MAX_CHARS, MAX_PAGE_CHARS);
   const label = (line: number, hash: string) => `${makeAnchor(line, hash)}|`;
-  return readPage(state, real, { ...request, limit: Infinity, maxChars }, caller, label);
-}
-
-async function findFile(project: Project, path: string): Promise<string> {
-  await recoverInterruptedWrites(project);
-  const { real } = await locate(project.dir, path);
-  const nearest = existsSync(real) ? [] : suggestPaths(project.dir, real);
-  if (nearest.length > 0)
-    throw new Failure("not_found", joinPhrases([core.noSuchPath(path), m.nearestPaths(nearest)], " "));
-  return real;
+  return readPage(state, file, { ...request, limit: Infinity, maxChars }, caller, label);
 }
 
 async function readPage(
-  state: ToolState,
-  real: string,
+  { fileReads }: ToolState,
+  file: ProjectFile,
   wanted: PageRequest,
   caller: Caller,
   label: (line: number, hash: string) => string,
 ): Promise<ToolResult> {
-  const { project, fileReads } = state;
-  const file = await readAmongSiblings(project, real);
-  const { encoding, mixed } = file;
-  const unsaved = await findUnsavedText(state, real, file, caller.signal);
-  const text = unsaved ?? file.text;
-  const hash = sha256(unsaved ?? file.bytes);
-
-  // The text is masked before it is cut, since half a secret would not be recognised. The file's real name chooses the
-  // rules for masking, since a link may have any name.
-  const mask = (part: string) => project.redactor.maskNumbered(part, toProjectPath(project.dir, real));
+  const { real, mask } = file;
+  const { text, hash, note } = await file.readText(caller.signal);
   const masked = maskAround(text, wanted.offset || 1, mask);
   const page = cutPage(masked, wanted, caller, (line) => label(line, hash));
 
   const earlier = fileReads.findLatest(caller, real);
   const unseen = earlier?.hash === hash ? earlier.unseen : [{ first: 1, last: page.total }];
   fileReads.noteRead(caller, real, { hash, unseen: removeShownLines(unseen, page.shownWhole) });
-
-  if (unsaved !== undefined) return toResult(page, m.unsavedNote);
-  return toResult(page, mixed && m.mixedNote({ path: wanted.path, encoding, ...mixed }));
+  return toResult(page, note);
 }
 
 /** Takes the wanted lines, as many as fit. `label` gives what goes before a line, such as its anchor. */
