@@ -1,4 +1,4 @@
-// Experiment 3: does the changed project still meet what its tests used to demand?
+// Does the changed project still meet what its tests used to demand?
 
 import { posix } from "node:path";
 import { type ChangedPart, decodeContents, fillWithGarbage, revertParts, type SortedChange } from "./change.ts";

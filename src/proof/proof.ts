@@ -5,11 +5,11 @@ export const PROOF_VERDICTS = ["proved", "preserved", "checked", "attested", "un
 
 export type ProofVerdict = (typeof PROOF_VERDICTS)[number];
 
-/** Why a passing check was not a proof. The first three go with `checked`, and the rest with `unproved`. */
-const REASONS = [
-  "no_code",
-  "no_test_ran",
-  "rehearsed",
+/** Why a passing check is only `checked`. */
+export const CHECKED_REASONS = ["no_code", "no_test_ran", "rehearsed"] as const;
+
+/** Why a passing check is `unproved`. */
+export const UNPROVED_REASONS = [
   "nothing_changed",
   "planned_code_unchanged",
   "earlier_code_unknown",
@@ -25,7 +25,7 @@ const REASONS = [
   "out_of_time",
 ] as const;
 
-export type ProofReason = (typeof REASONS)[number];
+export type ProofReason = (typeof CHECKED_REASONS | typeof UNPROVED_REASONS)[number];
 
 /**
  * What became of the tests as they were before the change.
@@ -36,7 +36,7 @@ const OLD_TESTS = ["not_run", "passed", "not_compared", "broken", "unread"] as c
 
 export const PROOF = obj({
   verdict: oneOf([...PROOF_VERDICTS]),
-  reason: opt(oneOf([...REASONS])),
+  reason: opt(oneOf([...CHECKED_REASONS, ...UNPROVED_REASONS])),
   /** The end of the output that explains the reason, masked. */
   output: opt(str()),
   /** How many changed lines made the check fail when a fault was planted in them. */

@@ -1,12 +1,13 @@
 // From a passing check to a verdict. docs/proof.md has the rules in words.
 //
-// 1. The caller has run the check in the project itself, and it passed.
-// 2. `judgeCodeChange` runs it without the change to the code. It must fail.
-// 3. `judgeOldTests` runs it with the tests as they were. If it fails, the user must accept the new demands.
-// 4. `judgeByFaults` runs it with one small fault at a time in the changed lines. It must notice one.
+// The caller has run the check in the project itself, and it passed. The rest runs on a scratch copy, in this order:
 //
-// 2 to 4 run on a scratch copy, which must first pass unchanged. 3 runs first, since it decides how a refactoring is
-// judged.
+// - `startRunner` runs the check on the unchanged copy. It must pass there too.
+// - `judgeOldTests` runs it with the tests as they were. If it fails, the user must accept the new demands, and the
+//   change cannot count as a refactoring.
+// - `judgeCodeChange` runs it without the change to the code, and it must fail. For a refactoring, `judgeRefactoring`
+//   runs it on garbage instead.
+// - `judgeByFaults` runs it with one small fault at a time in the changed lines. It must notice one.
 import { stripVTControlCharacters } from "node:util";
 import type { Project } from "../core/project.ts";
 import { DEFAULTS } from "../core/settings/schema.ts";
@@ -24,7 +25,7 @@ import { openOverlay } from "./copy/overlay.ts";
 import { openPlainCopy } from "./copy/plain.ts";
 import { removeAbandonedFolders } from "./copy/scratch-folder.ts";
 import { openFaultCache } from "./faults/cache.ts";
-import { planFaults } from "./faults/plan.ts";
+import { type FaultLine, planFaults } from "./faults/plan.ts";
 import { tryFaults } from "./faults/try.ts";
 import { isTestSource } from "./kinds.ts";
 import { m } from "./messages.ts";
@@ -118,7 +119,7 @@ function alterHarmlessly({ project }: ProofRequest, { code, tests }: SortedChang
   return files;
 }
 
-/** Experiment 3. Its result stands beside the verdict: a change can be proved and still need a yes for its tests. */
+/** Its result stands beside the verdict: a change can be proved and still need a yes for its tests. */
 async function judgeOldTests(request: ProofRequest, change: SortedChange, runner: Runner): Promise<OldTestsResult> {
   let result: OldTestsResult = { oldTests: "not_run", changedTests: [] };
   if (change.tests.length > 0) result = await runOldTests(runner, change, request.announcedTests ?? []);
@@ -130,10 +131,11 @@ async function judgeOldTests(request: ProofRequest, change: SortedChange, runner
   return { ...result, oldTests: ranAndFailed ? "broken" : "unread", changedTests };
 }
 
-/** Experiment 2: without the change to the code, the check must fail. */
+/** Without the change to the code, the check must fail. */
 async function judgeCodeChange(request: ProofRequest, change: SortedChange, runner: Runner): Promise<PartialProof> {
   const { passed, failedSteps } = await runner.runAllSteps(revertParts(change.code), m.withoutChange);
-  if (!passed) return judgeByFaults(request, change, runner, { verdict: "proved", decidingSteps: failedSteps });
+  if (!passed)
+    return judgeByFaults(request, change, runner, { verdictIfNoticed: "proved", decidingSteps: failedSteps });
 
   // The change is not proved. What follows only finds the reason, so that the advice fits.
   if (change.code.some(holdsNewInlineTests)) return unproved("tests_inside_code");
@@ -151,41 +153,56 @@ function holdsNewInlineTests({ path, before, after }: ChangedPart): boolean {
 async function judgeRefactoring(request: ProofRequest, change: SortedChange, runner: Runner): Promise<PartialProof> {
   const { passed, failedSteps } = await runner.runAllSteps(fillWithGarbage(change.code), m.withGarbage);
   if (passed) return unproved("code_not_read");
-  return judgeByFaults(request, change, runner, { verdict: "preserved", decidingSteps: failedSteps });
+  return judgeByFaults(request, change, runner, { verdictIfNoticed: "preserved", decidingSteps: failedSteps });
 }
 
-/**
- * Experiment 4. Where no fault can be planted, or none is allowed, `verdict` stands as the earlier experiment gave it.
- */
+/** What the experiment before the faults has settled. */
+interface FaultStakes {
+  verdictIfNoticed: "proved" | "preserved";
+  /** The check's steps that failed in it. Only these can notice a fault. */
+  decidingSteps: ReadonlySet<number>;
+}
+
 async function judgeByFaults(
   { project, snapshot, command }: ProofRequest,
   change: SortedChange,
   runner: Runner,
-  { verdict, decidingSteps }: { verdict: "proved" | "preserved"; decidingSteps: ReadonlySet<number> },
+  { verdictIfNoticed, decidingSteps }: FaultStakes,
 ): Promise<PartialProof> {
+  const isRefactoring = verdictIfNoticed === "preserved";
   const seconds = project.settings.workflow?.proofSeconds ?? DEFAULTS.proofSeconds;
   const lines = planFaults(change.code, project.redactor);
   const [first] = lines;
-  if (seconds === 0 || !first) {
-    if (verdict === "proved" && (await onlyNeedsFilesToExist(change, runner))) return unproved("code_not_read");
-    return { verdict, untried: lines.map(({ path, line }) => ({ path, line })) };
-  }
+  if (seconds === 0 || !first) return judgeWithoutFaults(change, runner, lines, isRefactoring);
 
   const cache = await openFaultCache(project, [snapshot, command, runner.sandboxed, [...decidingSteps]]);
   const results = await tryFaults(lines, { runner, decidingSteps, cache, seconds }).finally(cache.save);
-  if (results.noticed > 0) return { verdict, ...results };
+  if (results.noticed > 0) return { verdict: verdictIfNoticed, ...results };
   if (results.untried.length > 0) return { ...unproved("out_of_time"), ...results };
   if (results.unnoticed.length > 0) return { ...unproved("no_fault_noticed"), ...results };
 
-  // Every fault was invalid, so a refactoring has no evidence at all. For any other change experiment 2 still counts,
-  // unless mere spacing makes the same steps fail: it may then have failed only because the text was different.
-  if (verdict === "preserved") return unproved("faults_refused");
+  // Every fault was invalid, so a refactoring has no evidence at all. Any other change has still failed without its
+  // code, unless mere spacing makes the same steps fail: it may then have failed only because the text was different.
+  if (isRefactoring) return unproved("faults_refused");
   const { failedSteps } = await runner.runAllSteps(new Map([[first.path, first.respace()]]), m.withOtherSpacing);
   const explainsFailure = failedSteps.has(WHOLE_CHECK) || [...decidingSteps].every((step) => failedSteps.has(step));
-  return explainsFailure ? unproved("faults_refused") : { verdict };
+  return explainsFailure ? unproved("faults_refused") : { verdict: "proved" };
 }
 
-/** Experiment 2 takes new files away, which even `test -f` notices. Garbage in them shows whether they are read. */
+/** Where no fault can be planted, or none is allowed, the experiment before them decides. */
+async function judgeWithoutFaults(
+  change: SortedChange,
+  runner: Runner,
+  lines: readonly FaultLine[],
+  isRefactoring: boolean,
+): Promise<PartialProof> {
+  const untried = lines.map(({ path, line }) => ({ path, line }));
+  // A compiler fails on garbage too. That is enough only where no changed line can hold a fault, as in a comment.
+  if (isRefactoring) return untried.length > 0 ? { ...unproved("out_of_time"), untried } : { verdict: "preserved" };
+  return (await onlyNeedsFilesToExist(change, runner)) ? unproved("code_not_read") : { verdict: "proved", untried };
+}
+
+/** Without the change its new files are gone, which even `test -f` notices. Garbage shows whether they are read. */
 async function onlyNeedsFilesToExist({ code }: SortedChange, runner: Runner): Promise<boolean> {
   if (code.every(({ before }) => before)) return false;
   return (await runner.run(fillWithGarbage(code), m.withGarbage)).passed;

@@ -1,4 +1,5 @@
 // The reference pages and the settings' schema are made from the declarations. `npm run docs` writes them again.
+
 import { expect, test } from "vitest";
 import { Conversation } from "../../src/app/conversation.ts";
 import { createSession } from "../../src/app/lifecycle.ts";
@@ -8,6 +9,8 @@ import { localize } from "../../src/core/language.ts";
 import { PROVIDERS } from "../../src/core/providers.ts";
 import { getExitCode, isDenial, REASONS } from "../../src/core/reasons.ts";
 import { SETTING_VARIABLES, SETTINGS } from "../../src/core/settings/schema.ts";
+import { m as proofMessages } from "../../src/proof/messages.ts";
+import { CHECKED_REASONS, UNPROVED_REASONS } from "../../src/proof/proof.ts";
 import { scratch } from "../support/folder.ts";
 
 const cell = (value) =>
@@ -108,6 +111,7 @@ test("tools", async () => {
 
 test("reason codes", async () => {
   const all = Object.entries(REASONS);
+  const { reasons, nextSteps } = proofMessages;
   await page(
     "reasons",
     "Reason codes",
@@ -121,6 +125,19 @@ test("reason codes", async () => {
     table(
       ["Code", "Advice"],
       all.flatMap(([reason, text]) => (isDenial(reason) ? [[code(reason), text]] : [])),
+    ),
+    "## Why a passing check is no proof",
+    "These are the values of a proof's `reason`, which `kcode prove --json` prints beside [the verdict](../proof.md#verdicts).",
+    "### With the verdict `checked`",
+    table(
+      ["Reason", "Means"],
+      CHECKED_REASONS.map((reason) => [code(reason), reasons[reason]]),
+    ),
+    "### With the verdict `unproved`",
+    "In a run, this verdict can also have no reason: the experiments did not finish, the last pass is older than the files, or you delivered with `/kd done --unproved` over another blocker.",
+    table(
+      ["Reason", "Means", "Next step"],
+      UNPROVED_REASONS.map((reason) => [code(reason), reasons[reason], nextSteps[reason]]),
     ),
   );
 });

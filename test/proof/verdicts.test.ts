@@ -94,6 +94,19 @@ test.each([
   expect(await project.prove("true")).toMatchObject({ verdict: "unproved", reason: "code_not_read" });
 });
 
+test("with no fault planted, a refactoring is preserved only where no changed line can hold one", async () => {
+  const project = await changedProject(WORKS, { [ADD]: FIXED + HALF });
+  project.env.KCODE_PROOF_SECONDS = "0";
+  const proof = await project.prove(CHECK, "--refactor");
+  expect([proof.verdict, proof.reason, listLines(proof.untried)]).toEqual(["unproved", "out_of_time", [`${ADD}:3`]]);
+
+  project.write(ADD, `// Adds two numbers.\n${FIXED}`);
+  expect(await project.prove(CHECK, "--refactor")).toMatchObject({
+    verdict: "preserved",
+    message: expect.stringContaining("No fault was planted"),
+  });
+});
+
 test("a refactoring is preserved only where it says so, and where the check watches its lines", async () => {
   const project = await changedProject(WORKS, { [ADD]: FIXED.replace("a + b", "b + a") });
   expect(await project.prove()).toMatchObject({ verdict: "unproved", reason: "passes_without_change" });

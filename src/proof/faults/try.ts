@@ -1,4 +1,4 @@
-// Experiment 4: plants one fault at a time, and sees which changed lines the check notices.
+// Plants one fault at a time, and sees which changed lines the check notices.
 import type { Phrase } from "../../core/language.ts";
 import type { FileContents } from "../copy/copy.ts";
 import { m } from "../messages.ts";

@@ -59,7 +59,7 @@ export const recordUsersWord = (
     return withVerification(context, run, { command, exitCode, by: "user", snapshot, disturbed: [] }, m.usersWord);
   });
 
-/** Experiment 1: runs the goal command through the guards, and records what it did and which files it did it for. */
+/** Runs the goal command through the guards, and records what it did and which files it did it for. */
 async function runGoalCommand(context: WorkflowContext, command: string, signal: AbortSignal) {
   const tool = parseGoalTool(command);
   const { name, args } = tool ?? { name: "bash", args: { command, timeout: TIMEOUT_SECONDS } };
@@ -91,19 +91,21 @@ async function proveAndReview(
   goal: GoalResult,
   signal: AbortSignal,
 ): Promise<void> {
-  const subject = fingerprintChange(context.project, run);
+  const fingerprint = fingerprintChange(context.project, run);
   const proof = await context.store.protectDuring(() => proveRunChange(context, run, goal, signal));
 
   // The same change keeps its review. Otherwise an objection could be got round by asking until the model agrees.
   const earlier = run.verifications.findLast(
-    (old) => old.review && old.subject === subject && old.command === goal.command,
+    (old) => old.review && old.subject === fingerprint && old.command === goal.command,
   );
   let review: Review | undefined;
   if (isDeliverable(proof)) review = earlier?.review ?? (await reviewChange(context, run, goal, proof, signal));
 
   const { at } = run.verifications.at(-1) ?? {};
   await context.store.update((stored) => {
-    const verifications = stored.verifications.map((old) => (old.at === at ? { ...old, proof, subject, review } : old));
+    // The stored format calls the fingerprint `subject`.
+    const results = { proof, review, subject: fingerprint };
+    const verifications = stored.verifications.map((old) => (old.at === at ? { ...old, ...results } : old));
     return withLogEntry({ ...stored, verifications }, "kcode", m.verdictLog(proof, review));
   });
 }
