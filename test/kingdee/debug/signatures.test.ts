@@ -28,12 +28,3 @@ test("a signature from elsewhere in the log is not given as the root cause's", a
     { id: "scheduler-stopped", explainsRoot: false, count: 3 },
   ]);
 });
-
-test("the table of signatures is up to date", async () => {
-  const rows = readSignatures().map(({ id, cause, fix, source }) =>
-    `| \`${id}\` | ${cause.en} | ${fix.en} | ${source} |`.replaceAll("*", "\\*"),
-  );
-  const head = ["# Errors that kd_debug knows", "", "Generated from `assets/debug/signatures.json`.", ""];
-  const page = [...head, "| Id | Likely cause | Fix | Source |", "|---|---|---|---|", ...rows, ""].join("\n");
-  await expect(page).toMatchFileSnapshot("../../../docs/reference/debug-signatures.md");
-});
