@@ -139,3 +139,9 @@ test("a damaged cache of compiled code is made again", async () => {
   expect([files.length > 0, help()]).toEqual([true, expected]);
   expect(files.filter((file, index) => bytes(file).equals(damaged[index]))).toEqual([]);
 });
+
+test("/help has the descriptions of the built-in commands in one column", async () => {
+  const { stdout } = await (await sandbox()).kcode("run", "/help");
+  const starts = stdout.match(/^\/.*? {2,}/gm).map((usage) => usage.length);
+  expect([starts.length > 20, new Set(starts).size]).toEqual([true, 1]);
+});

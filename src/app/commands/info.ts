@@ -61,7 +61,8 @@ function showDetails({ lastExecution: last }: ProjectSession, turn: Turn): void 
   turn.report(joinPhrases([ending, describeExecutionFacts(last), m.ledger(last.ledger)]), last);
 }
 
-const MAX_COLUMN = 34;
+/** Every built-in command fits. A project's longer one stands out of line, and does not widen the rest. */
+const MAX_COLUMN = 36;
 
 function showHelp(commands: SlashCommand[], { project }: ProjectSession, turn: Turn) {
   const usage = ({ name, hint }: SlashCommand) => (hint ? `/${name} ${hint}` : `/${name}`);
