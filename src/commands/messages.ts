@@ -21,8 +21,11 @@ export const m = {
       `头部有无法理解的内容（${parts}）。为免丢失限制，此代理未加载。请检查 YAML。`,
       `Part of the header is unclear (${parts}), so the agent is left out rather than run without its limits. Check its YAML.`,
     ),
-  wrongEntry: (key: string, faults: string) =>
-    say(`${key} 有误，已忽略：${faults}。请修正。`, `${key} is wrong and was left out: ${faults}. Correct it.`),
+  wrongEntry: (key: string, faults: Phrase) =>
+    say(
+      `${key} 有误，已忽略：${localize(faults, "zh")}。请修正。`,
+      `${key} is wrong and was left out: ${localize(faults, "en")}. Correct it.`,
+    ),
   notJson: say(
     "它不是有效的 JSON，其中的 MCP 服务器未加载。请修正。",
     "It is not valid JSON, so its MCP servers were left out. Correct it.",

@@ -1,4 +1,4 @@
-import { say } from "./language.ts";
+import { localize, type Phrase, say } from "./language.ts";
 
 export const m = {
   noSuchPath: (path: string) => say(`${path} 不存在，请检查路径。`, `${path} does not exist. Check the path.`),
@@ -34,10 +34,10 @@ export const m = {
       `${path} 是二进制文件，不是 UTF-8、UTF-16 或 GBK 文本。请指定文本文件。`,
       `${path} is binary, not UTF-8, UTF-16 or GBK text. Name a text file.`,
     ),
-  damaged: (path: string, fault: string) =>
+  damaged: (path: string, fault: Phrase) =>
     say(
-      `${path} 已损坏（${fault}），已原样保留。请修复它，或把它移走后重试。`,
-      `${path} is damaged (${fault}) and was kept as it is. Repair it, or move it away and try again.`,
+      `${path} 已损坏（${localize(fault, "zh")}），已原样保留。请修复它，或把它移走后重试。`,
+      `${path} is damaged (${localize(fault, "en")}) and was kept as it is. Repair it, or move it away and try again.`,
     ),
   badProxy: say(
     "HTTPS_PROXY 或 HTTP_PROXY 无法使用。请写成 http://<用户>:<密码>@主机:端口，特殊字符用百分号编码。",

@@ -1,9 +1,11 @@
 // The JSON files in which kcode stores its own state. Each has a `formatVersion`, and is checked when it is read.
+
 import { readFile } from "node:fs/promises";
 import { writeAtomic } from "./atomic.ts";
 import { Failure, ifMissing } from "./failure.ts";
 import { m } from "./messages.ts";
-import { compile, describeValidationErrors, isRecord, type Schema, type Validator } from "./schema.ts";
+import { compile, isRecord, type Schema, type Validator } from "./schema.ts";
+import { describeValidationErrors } from "./validation-errors.ts";
 
 /** A kind of JSON file that kcode stores. A change of shape needs a new version and a migration. */
 export interface RecordFormat<T> {

@@ -1,9 +1,11 @@
 // Checks a tool call's arguments, and repairs the slips that models and typed lines commonly make.
+
 import { Failure } from "../core/failure.ts";
 import type { Phrase } from "../core/language.ts";
 import { parseJson } from "../core/records.ts";
-import { compile, describeValidationErrors, getProperties, isRecord, type Schema } from "../core/schema.ts";
+import { compile, getProperties, isRecord, type Schema } from "../core/schema.ts";
 import type { Tool } from "../core/tool.ts";
+import { describeValidationErrors } from "../core/validation-errors.ts";
 import { renameArguments } from "./argument-names.ts";
 import { m } from "./messages.ts";
 

@@ -1,12 +1,12 @@
-import { say } from "../core/language.ts";
+import { localize, type Phrase, say } from "../core/language.ts";
 
 export const m = {
   unknownTool: (name: string, known: string) =>
     say(`没有名为 ${name} 的工具。可用：${known}。`, `There is no tool named ${name}. There are: ${known}.`),
-  badArguments: (tool: string, faults: string, names: string) =>
+  badArguments: (tool: string, faults: Phrase, names: string) =>
     say(
-      `${tool} 的参数有误：${faults}。可用参数：${names}。`,
-      `Wrong arguments for ${tool}: ${faults}. It takes: ${names}.`,
+      `${tool} 的参数有误：${localize(faults, "zh")}。可用参数：${names}。`,
+      `Wrong arguments for ${tool}: ${localize(faults, "en")}. It takes: ${names}.`,
     ),
   argumentsRenamed: (changes: string) => say(`[参数已按此理解：${changes}]`, `[Arguments were read as: ${changes}]`),
   changedThenFailed: say("文件已经修改，但随后出错：", "The change is in the file, but a step after it failed:"),

@@ -46,6 +46,18 @@ test.each([
 });
 
 test.each([
+  [{ limits: { maxTokens: "many" } }, "limits.maxTokens：应为整数，实际是字符串。"],
+  [{ limits: { maxToken: 1 } }, "limits.maxToken：未知的键，可用的键有 maxModelCalls, maxTokens"],
+  [{ language: "fr" }, 'language：应为 ["zh","en"] 之一。'],
+  [{ workflow: { maxRepairs: -1 } }, "workflow.maxRepairs：应 >= 0。"],
+  [{ limits: { contextWindow: 10, outputReserve: 10 } }, "limits.outputReserve：应小于 limits.contextWindow。"],
+])("the fault in %j is told in Chinese too", async (settings, fault) => {
+  await expect(scratch({ "kcode.jsonc": JSON.stringify(settings) }).open()).rejects.toMatchObject({
+    text: { zh: expect.stringContaining(fault) },
+  });
+});
+
+test.each([
   ["baseUrl", { baseUrl: "http://127.0.0.1:1/v1" }],
   ["model", { model: "openai/gpt-4o" }],
   ["apiKeyEnv", { apiKeyEnv: "PATH" }],

@@ -1,19 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Project } from "../../core/project.ts";
-import {
-  compile,
-  describeValidationErrors,
-  map,
-  obj,
-  opt,
-  type Schema,
-  type Static,
-  unknown,
-} from "../../core/schema.ts";
+import { compile, map, obj, opt, type Schema, type Static, unknown } from "../../core/schema.ts";
 import { readSettingsFile } from "../../core/settings/file.ts";
 import { needsTrust } from "../../core/settings/needs-trust.ts";
 import { listFoldersFromRoot } from "../../core/setup/files.ts";
+import { describeValidationErrors } from "../../core/validation-errors.ts";
 import { m } from "../messages.ts";
 import { readClaudeServers } from "./claude.ts";
 import { createErrorReporter, followLink } from "./files.ts";

@@ -5,8 +5,9 @@ import type { Phrase } from "../language.ts";
 import { expandHome, isInside, isSecretsFile } from "../paths.ts";
 import type { ProjectFolders } from "../project-folders.ts";
 import { parseJson } from "../records.ts";
-import { compile, describeValidationErrors, getProperties, isRecord, type Schema } from "../schema.ts";
+import { compile, getProperties, isRecord, type Schema } from "../schema.ts";
 import { readText } from "../text.ts";
+import { describeValidationErrors } from "../validation-errors.ts";
 import { m } from "./messages.ts";
 import { isTrusted } from "./trust.ts";
 

@@ -28,8 +28,7 @@ export async function loadSettings(
 
   const { contextWindow = Infinity, outputReserve = 0 } = settings.limits ?? {};
   if (outputReserve >= contextWindow) {
-    const fault = "limits.outputReserve: expected less than limits.contextWindow";
-    throw new Failure("invalid_project_config", m.invalid("kcode.jsonc", fault));
+    throw new Failure("invalid_project_config", m.invalid("kcode.jsonc", m.reserveTooLarge));
   }
   return { settings, notices: project?.notices ?? [] };
 }

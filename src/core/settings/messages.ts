@@ -25,11 +25,15 @@ export const m = {
       `${path} 嵌套过深（超过 ${levels} 层），请简化。`,
       `${path} is too deep, at over ${levels} levels. Simplify it.`,
     ),
-  invalid: (source: string, faults: string) =>
+  invalid: (source: string, faults: Phrase) =>
     say(
-      `${source} 中的设置有误：${faults}。请修正后重试。`,
-      `Wrong settings in ${source}: ${faults}. Correct them and try again.`,
+      `${source} 中的设置有误：${localize(faults, "zh")}。请修正后重试。`,
+      `Wrong settings in ${source}: ${localize(faults, "en")}. Correct them and try again.`,
     ),
+  reserveTooLarge: say(
+    "limits.outputReserve：应小于 limits.contextWindow",
+    "limits.outputReserve: expected less than limits.contextWindow",
+  ),
   unreadable: (path: string, key: string, file: string) =>
     say(
       `${path} 的 ${key} 引用了无法读取的文件 ${file}，请检查路径。`,
