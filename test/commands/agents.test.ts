@@ -199,6 +199,17 @@ describe("a rule about a path", () => {
   });
 });
 
+test.for(["~", "$HOME"])("a path under another tool's name may start with %s", async (home) => {
+  const files = {
+    ...command("a"),
+    ".opencode/agent/a.md": `---\npermission:\n  grep:\n    "${home}/notes*": deny\n---\nPrompt.`,
+    "../home/notes/a.txt": "",
+  };
+  const box = await sandbox(files, { settings: { readRoots: ["~/notes"] } });
+  box.model.reply(use("grep", { pattern: "a", path: "~/notes" }), use("find", { pattern: "*", path: "~/notes" }));
+  expect((await box.run("/go")).outcomes()).toEqual(["not_allowed", "done"]);
+});
+
 test("allow grants nothing", async () => {
   expect(
     await outcomes("permission: allow\npermissionMode: bypassPermissions", [write("b"), bash("touch b")], []),

@@ -144,7 +144,8 @@ function parseClaudeWord(word: string, action: AgentRuleAction): AgentRule[] {
 /** `git diff *` covers a bare `git diff`, a pattern for any folder covers a file in none, and `domain:a.com` its URLs. */
 function coversSubject(pattern: string, subject: string): boolean {
   if (pattern.startsWith("domain:") && matchesDomain(pattern.slice("domain:".length), subject)) return true;
-  const fromHome = pattern.startsWith("~") ? expandHome(pattern).replaceAll("\\", "/") : pattern;
+  const expanded = expandHome(pattern);
+  const fromHome = expanded === pattern ? pattern : expanded.replaceAll("\\", "/");
   const forms = [pattern, fromHome, pattern.replace(/ \*$/, ""), pattern.replace(/^\.\/|\*\*\//g, "")];
   return forms.some((form) => matchesWildcard(form, subject));
 }
