@@ -69,13 +69,13 @@ test("planned code that did not change, and a pass after a failure on the same f
 test("a refactoring must be declared before it is verified, or be seen by the user", async () => {
   const files = { ...SHOP, [SOURCE]: FIXED };
   const swap = change(SOURCE, "price * count", "count * price");
-  const early = await workshop(files, SCRIPTED);
+  const early = await workshop(files, { allow: SCRIPTED.allow });
   expect((await early.type("/kd tidy", plan([SOURCE], { kind: "refactor" }), swap)).data.proof.verdict).toBe(
     "preserved",
   );
   expect(shown(early.model.reviews[0])).toContain("A refactoring");
 
-  const late = await workshop(files, SCRIPTED);
+  const late = await workshop(files, { allow: SCRIPTED.allow });
   const run = await late.type("/kd tidy", plan([SOURCE]), swap, "Done.", plan([SOURCE], { kind: "refactor" }));
   expect([run.outcomes.includes("not_allowed"), await late.blockers()]).toEqual([
     true,

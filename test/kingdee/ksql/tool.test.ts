@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { encodeText } from "../../../src/core/text.ts";
+import { KSQL_RULES } from "../../../src/kingdee/ksql/rules/rule.ts";
 import { sandbox } from "../../support/kcode.ts";
 import * as d from "../metadata/documents.ts";
 import { workbench } from "../metadata/workbench.ts";
