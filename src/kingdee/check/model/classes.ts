@@ -1,6 +1,15 @@
 import { groupBy } from "../../../core/groups.ts";
 import { cachedPerFile, cachedPerNode } from "./cached.ts";
-import { asCall, findCalls, isFunction, isOwnCall, type MethodCall } from "./calls.ts";
+import {
+  asCall,
+  describeCall,
+  findCallOn,
+  findCalls,
+  findReceivingCall,
+  isFunction,
+  isOwnCall,
+  type MethodCall,
+} from "./calls.ts";
 import { getLastSegment } from "./imports.ts";
 import { ANY_NAME, findIndexEntries, findNodes } from "./search.ts";
 import type { Node, SourceFile } from "./tree.ts";
@@ -64,7 +73,7 @@ export const findClass = (file: SourceFile, name: string): Node | undefined => f
 export const findMethods = (file: SourceFile, names: RegExp | string, within?: Node): Node[] =>
   findNodes(file, "method", names, within);
 
-/** Whether a node runs later than its method, in a listener or a callback. Lambdas over a collection run at once. */
+/** Whether a node runs later than its method, in a listener or on another thread. Lambdas over a collection run at once. */
 const isDeferred = (node: Node, method: Node): boolean =>
   node.closest("method") !== method ||
   [node, ...node.ancestors].some((around) => isFunction(around) && isKeptForLater(around));
@@ -73,8 +82,19 @@ function isKeptForLater(callback: Node): boolean {
   if (callback.parent?.kind === "variable") {
     return /Listener|Handler|Callback|Runnable/.test(callback.parent.as("variable")?.type?.text ?? "");
   }
-  return /^add|^submit|^execute|Listener/i.test(asCall(callback.closest("call"))?.name ?? "");
+  const createdType = findReceivingCall(callback)?.as("new")?.type.text;
+  if (createdType && THREAD_TYPES.test(simplifyTypeName(createdType))) return true;
+
+  const call = asCall(callback.closest("call"));
+  if (!call || isWaitedFor(call)) return false;
+  return CALLS_LATER.test(call.name) || describeCall(call) === "Task.Run";
 }
+
+const THREAD_TYPES = /^(?:Thread|ThreadStart|FutureTask|Task|Timer)$/;
+const CALLS_LATER = /^(?:add|submit|execute|schedule)|Listener|^(?:(?:run|supply)Async|StartNew|QueueUserWorkItem)$/i;
+
+/** `pool.submit(work).get()` runs on another thread, but the method waits until it is done. */
+const isWaitedFor = (call: MethodCall): boolean => /^(?:get|join|Wait)$/.test(findCallOn(call.node)?.name ?? "");
 
 const MAX_HELPERS = 50;
 

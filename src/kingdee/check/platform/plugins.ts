@@ -1,11 +1,25 @@
 import { cachedPerFile } from "../model/cached.ts";
 import { findClass, findClasses, findMethods, getEnclosingClass, listSupertypes } from "../model/classes.ts";
 import { findImports, findPackage } from "../model/imports.ts";
-import type { Node } from "../model/tree.ts";
+import type { Node, SourceFile } from "../model/tree.ts";
 
 /** The events of an operation plugin, on both platforms. */
 export const OPERATION_EVENTS =
   /^(?:onPreparePropertys|onAddValidators|(?:before|after)ExecuteOperationTransaction|(?:begin|end)OperationTransaction|rollback(?:Operation|Data)|onReturnOperation|onPrepareOperationServiceOption)$/i;
+
+/** The events that the base classes of Cosmic's form and list plugins declare. */
+const FORM_EVENTS =
+  /^(?:preOpenForm|initialize|registerListener|(?:afterC|c)reateNewData|afterLoadData|afterCopyData|(?:before|after)(?:BindData|DoOperation)|(?:beforeP|p)ropertyChanged|(?:beforeI|i)temClick|(?:beforeC|c)lick|(?:closed|confirm)CallBack|beforeClosed|destory|setFilter)$/;
+
+/** The methods of a Java file that override a form's or an operation's event. A plain class has none. */
+export const findEventMethods = (file: SourceFile): Node[] =>
+  [...findMethods(file, FORM_EVENTS), ...findMethods(file, OPERATION_EVENTS)].filter(isInSubclass);
+
+/** A snippet has no class, so there `@Override` shows it. */
+function isInSubclass(method: Node): boolean {
+  if (method.parent?.parent?.kind === "class") return getEnclosingClass(method).field("superclass") !== undefined;
+  return method.parent === method.file.root && method.text.startsWith("@Override");
+}
 
 const OPERATION_BASES = /^(?:AbstractOperationServicePlugIn|AbstractValidator|IOperationServicePlugIn)$/;
 

@@ -53,7 +53,15 @@ warning def EndOperationTransaction(e):⏎  for b in e.DataEntitys:⏎    lines 
 warning class A { void beginOperationTransaction(Args e) { push(); } void push() { new URL(u).openConnection(); } }
 clean   void endOperationTransaction(Args e) { ThreadPools.executeOnce("k", () -> HttpClientUtils.post(u)); queue.send(m); }
 clean   void endOperationTransaction(Args e) { httpParams.put("a", 1); httpResult.get("a"); }
+clean   void endOperationTransaction(Args e) { new Thread(() -> HttpClientUtils.post(u)).start(); }
+clean   void endOperationTransaction(Args e) { CompletableFuture.runAsync(() -> HttpClientUtils.post(u)); }
+clean   class A { void endOperationTransaction(Args e) { new Thread(this::push).start(); } void push() { HttpClientUtils.post(u); } }
+warning void endOperationTransaction(Args e) { CompletableFuture.runAsync(() -> HttpClientUtils.post(u)).join(); }
+warning void endOperationTransaction(Args e) { pool.submit(() -> HttpClientUtils.post(u)).get(); }
 # http-in-transaction csharp
+clean   void EndOperationTransaction(Args e) { new Thread(() => WebRequest.Create(u).GetResponse()).Start(); }
+clean   void EndOperationTransaction(Args e) { Task.Run(() => WebRequest.Create(u).GetResponse()); }
+warning void EndOperationTransaction(Args e) { Task.Run(() => WebRequest.Create(u).GetResponse()).Wait(); }
 warning void EndOperationTransaction(Args e) { using (var client = new HttpClient()) client.PostAsync(u, c).Wait(); }
 # view-in-operation java
 clean   class A extends AbstractOperationServicePlugIn { void f() { page.getView().close(); } }

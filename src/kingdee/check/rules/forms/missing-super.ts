@@ -1,13 +1,9 @@
 import { say } from "../../../../core/language.ts";
 import { findCalls } from "../../model/calls.ts";
-import { findMethods, getEnclosingClass, listSupertypes } from "../../model/classes.ts";
+import { getEnclosingClass, listSupertypes } from "../../model/classes.ts";
 import type { Node } from "../../model/tree.ts";
-import { OPERATION_EVENTS } from "../../platform/plugins.ts";
+import { findEventMethods } from "../../platform/plugins.ts";
 import type { CheckRule } from "../../rule.ts";
-
-/** The events that base classes declare. A listener's methods and `validate` have no body to call. */
-const EVENTS =
-  /^(?:preOpenForm|initialize|registerListener|(?:afterC|c)reateNewData|afterLoadData|afterCopyData|(?:before|after)(?:BindData|DoOperation)|(?:beforeP|p)ropertyChanged|(?:beforeI|i)temClick|(?:beforeC|c)lick|(?:closed|confirm)CallBack|beforeClosed|destory|setFilter)$/;
 
 export const missingSuper: CheckRule = {
   name: "missing-super",
@@ -38,20 +34,14 @@ public class OrderBillPlugin extends AbstractBillPlugIn {
     },
   },
   check: (file) =>
-    [...findMethods(file, EVENTS), ...findMethods(file, OPERATION_EVENTS)].flatMap((method) => {
+    findEventMethods(file).flatMap((method) => {
       const name = method.as("method")?.name;
-      if (!name || !isInSubclass(method) || !method.field("body") || implementsListener(method, name.text)) return [];
+      if (!name || !method.field("body") || implementsListener(method, name.text)) return [];
 
       const callsSuper = findCalls(file, name.text, method).some(({ receiver }) => receiver?.kind === "super");
       return callsSuper ? [] : { at: name, what: name.text };
     }),
 };
-
-/** A snippet has no class, so there `@Override` shows it. */
-function isInSubclass(method: Node): boolean {
-  if (method.parent?.parent?.kind === "class") return getEnclosingClass(method).field("superclass") !== undefined;
-  return method.parent === method.file.root && method.text.startsWith("@Override");
-}
 
 /** The class names the interface itself, and so implements the method rather than overrides it. */
 function implementsListener(method: Node, name: string): boolean {
