@@ -20,6 +20,11 @@ import { m } from "./messages.ts";
 const MAX_REDIRECTS = 10;
 const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
 
+/** Counted after decompression, since a few kilobytes of gzip can unpack to gigabytes. */
+export const MAX_REMOTE_MESSAGE_MB = 64;
+/** The code of the error that a body ends with when one of its messages is larger. */
+export const MESSAGE_TOO_LARGE = "MESSAGE_TOO_LARGE";
+
 /**
  * The settings' headers go to the server alone, and a public server cannot send kcode to a private address.
  * Redirects are followed here, so that both rules hold for each step.
@@ -94,14 +99,16 @@ function guardAddresses({ name, url }: RemoteConfig, { env }: Project, resolve: 
 function toStandardResponse(response: Response): Response {
   const { status, statusText, headers } = response;
   const init = { status, statusText, headers: [...headers] };
-  if (hasBody(response)) return new Response(toWebStream(getBodyStream(response)), init);
+  if (hasBody(response)) return new Response(toWebStream(response), init);
   discardBody(response);
   return new Response(null, init);
 }
 
 /** On Node 20, `Readable.toWeb` throws an uncaught error when a body is cancelled before it has been read. */
-function toWebStream(source: Readable): ReadableStream<Uint8Array> {
-  const chunks = source[Symbol.asyncIterator]();
+function toWebStream(response: Response): ReadableStream<Uint8Array> {
+  const source = getBodyStream(response);
+  const isEventStream = response.ok && /^text\/event-stream/i.test(response.headers.get("content-type") ?? "");
+  const chunks = limitMessageSize(source, isEventStream);
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next();
@@ -112,4 +119,20 @@ function toWebStream(source: Readable): ReadableStream<Uint8Array> {
       source.destroy();
     },
   });
+}
+
+/** A body is one message. An event stream may go on for days, and an empty line ends each of its messages. */
+async function* limitMessageSize(source: Readable, isEventStream: boolean): AsyncGenerator<Buffer> {
+  let messageBytes = 0;
+  let recentText = "";
+  for await (const chunk of source) {
+    messageBytes += chunk.length;
+    if (messageBytes > MAX_REMOTE_MESSAGE_MB * 2 ** 20) {
+      throw Object.assign(new Error("The message is too large"), { code: MESSAGE_TOO_LARGE });
+    }
+    // The empty line may be split between two chunks.
+    recentText = recentText.slice(-2) + chunk.toString("latin1");
+    if (isEventStream && /\n\r?\n|\r\r/.test(recentText)) messageBytes = 0;
+    yield chunk;
+  }
 }

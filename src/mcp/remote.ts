@@ -16,7 +16,7 @@ import type { Phrase } from "../core/language.ts";
 import type { Project } from "../core/project.ts";
 import type { RemoteConfig } from "./config.ts";
 import { SessionExpired } from "./errors.ts";
-import { createServerFetch } from "./fetch.ts";
+import { createServerFetch, MAX_REMOTE_MESSAGE_MB, MESSAGE_TOO_LARGE } from "./fetch.ts";
 import type { ServerLink } from "./link.ts";
 import { m } from "./messages.ts";
 import { toCommandName } from "./names.ts";
@@ -61,6 +61,8 @@ export async function createRemoteLink(
     let isAsking = false;
     client.onerror = async (error) => {
       lastError = error;
+      // Closing fails the request whose answer was cut off, which would otherwise wait out its time.
+      if (isTooLarge(error)) return client.close();
       if (isAsking) return;
       isAsking = true;
       const asked = client.getProtocolEra() === "modern" ? client.discover() : client.ping();
@@ -75,6 +77,7 @@ export async function createRemoteLink(
   function explain(error?: unknown): Phrase {
     const isOnlyClosed = error instanceof SdkError && !error.cause && !findStatus(error);
     const fault = !error || isOnlyClosed ? lastError : error;
+    if (isTooLarge(fault)) return m.tooLarge(MAX_REMOTE_MESSAGE_MB);
     const status = findStatus(fault);
     if (status === 401 || status === 403) {
       return m.unauthorised(address.host, status, login && toCommandName(config.name));
@@ -120,3 +123,5 @@ function findStatus(error: unknown): number | undefined {
 
 const findInnermostCode = (error: unknown): string | undefined =>
   error instanceof Error ? (findInnermostCode(error.cause) ?? getErrorCode(error)) : undefined;
+
+const isTooLarge = (error: unknown): boolean => findInnermostCode(error) === MESSAGE_TOO_LARGE;

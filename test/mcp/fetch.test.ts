@@ -55,3 +55,10 @@ test("the headers of an https server are not sent to its http address", async ()
   }
   expect([await askAs(url), await askAs(url.replace("http:", "https:"))]).toEqual(["key", "no key"]);
 });
+
+test("an event stream may bring more than the limit of one message", async () => {
+  const events = `data: ${"x".repeat(2 ** 20)}\r\n\r\n`.repeat(70);
+  const url = await listen(() => new Response(events, { headers: { "content-type": "text/event-stream" } }));
+  const response = await open(url)(url);
+  expect((await response.text()).length).toBe(events.length);
+});

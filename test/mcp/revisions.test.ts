@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { eventually, sandbox } from "../support/kcode.ts";
 import { use } from "../support/model.ts";
@@ -13,6 +14,24 @@ test("a remote server of only the current revision is used, and its instructions
   expect([box.model.shown(-1, "tool"), notices(chat)]).toEqual(["echo hi hi", ""]);
   expect(JSON.stringify(box.model.requests[0].messages)).toContain("SERVER-ADVICE");
 });
+
+test.for(["application/json", "text/event-stream"])(
+  "a remote answer that unpacks to over 64 MB of %s is named as the cause, and the next call works",
+  async (type) => {
+    const serve = createCurrentServer();
+    const url = await listen(async (request) => {
+      if (request.headers.get("mcp-param-word") !== "flood") return serve(request);
+      const headers = { "content-type": type, "content-encoding": "gzip" };
+      return new Response(gzipSync(`data: ${"x".repeat(65 * 2 ** 20)}`), { headers });
+    });
+    const box = await sandbox({}, { settings: { mcp: { now: { url } } } });
+    const chat = await connected(box, "--allow", "mcp");
+    box.model.reply(use("now_echo", { word: "flood" }), use("now_echo", { word: "less" }));
+    await chat.send("go");
+    expect(chat.outcomes()).toEqual(["failed", "done"]);
+    expect(box.model.shown(-1, "tool")).toMatch(/over 64 MB.*result is unknown.*echo less/s);
+  },
+);
 
 test("local servers connect: current, current and slow, and older ones that ignore a new request or exit at it", async () => {
   const manners = ["current", "slow", "ignores", "exits"];
