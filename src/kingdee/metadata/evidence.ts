@@ -7,7 +7,7 @@ import { withoutExtensions } from "./lookup.ts";
 import { m } from "./messages.ts";
 
 /** A fact is repeated to the model in every phase, so a large form's is cut, and points to the evidence. */
-const MOST_NAMES = 60;
+const MOST_TABLES = 60;
 
 /** `known` are the run's facts so far. */
 export function createDataSourceEvidence(
@@ -62,16 +62,11 @@ function collectFacts(form: Form, knownForm: string | undefined, file: string): 
   const isRunsForm = [formId, form.formId, form.name].some((name) => name && words.includes(name.toLowerCase()));
   if (!isRunsForm) return undefined;
 
-  const formatList = (names: readonly string[]) =>
-    names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? `, … (evidence/${file})` : "");
   const facts: Record<string, string> = { [FORM]: formId };
-  if (form.fields.length > 0) {
-    const entries = form.entities.filter(({ kind }) => kind !== "head");
-    facts[FIELDS] = formatList([...entries, ...form.fields].map(({ key }) => key));
-  }
   if (!form.roughTables && form.fields.some(({ table, column }) => table && column)) {
-    const tables = new Set(form.fields.flatMap(({ table }) => table ?? []));
-    facts[TABLES] = `${formatList([...tables])} (evidence/${file})`;
+    const tables = [...new Set(form.fields.flatMap(({ table }) => table ?? []))];
+    const shown = tables.length > MOST_TABLES ? [...tables.slice(0, MOST_TABLES), "…"] : tables;
+    facts[TABLES] = `${shown.join(", ")} (evidence/${file})`;
   }
   return facts;
 }
