@@ -1,6 +1,6 @@
 // Bundles the program and the library into dist/lib. Each dynamic import becomes a file that loads on first use.
 //
-// `--without NAME` leaves out one of the start-up tricks below. `npm run bench -- startup` uses that to measure each,
+// `--without NAME` leaves out one of the tricks for speed below. `npm run bench -- startup` uses that to measure each,
 // and one that earns less than 10% is to be deleted.
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -11,7 +11,16 @@ import { lazyTui } from "./patches/lazy-tui.mjs";
 import { leanAcp } from "./patches/lean-acp.mjs";
 import { leanSdks } from "./patches/lean-sdks.mjs";
 
-const TRICKS = ["commonjs", "code-cache", "grouped-files", "hook-apart", "lean-sdks", "lean-acp", "lazy-tui"];
+const TRICKS = [
+  "commonjs",
+  "code-cache",
+  "grouped-files",
+  "hook-apart",
+  "lean-sdks",
+  "lean-acp",
+  "lazy-tui",
+  "convert-once",
+];
 
 const { without } = parseArgs({ options: { without: { type: "string" } } }).values;
 if (without && !TRICKS.includes(without)) throw new Error(`--without takes one of: ${TRICKS.join(", ")}`);
@@ -101,6 +110,14 @@ function listPlugins() {
     name: "leave out the code cache",
     load: { filter: { id: /code-cache\.ts$/ }, handler: () => "export function cacheCompiledCode() {}" },
   };
+  const convertEveryTime = {
+    name: "convert every message at every step",
+    load: {
+      filter: { id: /converted\.ts$/ },
+      handler: () =>
+        "export const skipConvertedMessages = (_, remaining) => ({ remaining, complete: (body) => body });",
+    },
+  };
   return [
     hideEnvironment,
     uses("lazy-tui") && lazyTui,
@@ -108,6 +125,7 @@ function listPlugins() {
     uses("lean-sdks") && leanSdks,
     uses("hook-apart") && leaveOutHook,
     !uses("code-cache") && leaveOutCodeCache,
+    !uses("convert-once") && convertEveryTime,
   ];
 }
 

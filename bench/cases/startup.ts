@@ -1,9 +1,10 @@
-// Each start-up trick of scripts/build.mjs must save a tenth of the time on an interface that users call.
+// Each trick for speed of scripts/build.mjs must save a tenth of the time on an interface that users call.
 import { execFileSync, spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { scriptedModel } from "../../test/support/model.ts";
 import { timeEditor } from "../editor.ts";
+import { FILES, READS, STEPS } from "../many-steps.ts";
 import { atLeast, figure, interleaved, KCODE, NODE, timed, workplace } from "../measure.ts";
 import { sideBySide } from "../peer.ts";
 import { timeFirstFrame } from "../pty.ts";
@@ -20,6 +21,7 @@ const firstFrame = {
   time: async (program, place) => ({ ms: (await timeFirstFrame([program], place)).frame }),
 };
 const hook = { name: "a hook before a call", time: timeHook };
+const manySteps = { name: `${STEPS} tool steps`, time: turn.time, files: FILES, script: READS, rounds: 7 };
 
 const TRICKS = {
   commonjs: turn,
@@ -29,6 +31,7 @@ const TRICKS = {
   "lean-acp": editorTurn,
   "lazy-tui": firstFrame,
   "hook-apart": hook,
+  "convert-once": manySteps,
 };
 
 /** These builds lack kcode's code cache, so they are given the next best thing, which is Node's own. */
@@ -37,13 +40,17 @@ const USE_NODES_CACHE = ["commonjs", "code-cache"];
 export default async function () {
   const model = await scriptedModel({ record: false });
   const rows = [];
-  for (const [trick, { name, time }] of Object.entries(TRICKS)) {
+  for (const [trick, { name, time, files, script = [], rounds = ROUNDS }] of Object.entries(TRICKS)) {
     const program = buildWithout(trick);
-    const [place, otherPlace] = [sideBySide(model.url).place, sideBySide(model.url).place];
+    const [place, otherPlace] = [sideBySide(model.url, files).place, sideBySide(model.url, files).place];
     if (USE_NODES_CACHE.includes(trick)) otherPlace.env.NODE_COMPILE_CACHE = join(otherPlace.root, "compiled");
 
-    const contenders = { usual: () => time(KCODE, place), without: () => time(program, otherPlace) };
-    const { usual, without } = await interleaved(contenders, ROUNDS);
+    const timeScript = (timedProgram, timedPlace) => () => {
+      model.reply(...script);
+      return time(timedProgram, timedPlace);
+    };
+    const contenders = { usual: timeScript(KCODE, place), without: timeScript(program, otherPlace) };
+    const { usual, without } = await interleaved(contenders, rounds);
     const detail = `${figure(usual.ms)} ms, without it ${figure(without.ms)} ms`;
     rows.push(atLeast(`What \`${trick}\` saves of ${name}`, 100 * (1 - usual.ms / without.ms), 10, "%", detail));
   }

@@ -2,13 +2,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { scriptedModel, use } from "../../test/support/model.ts";
+import { scriptedModel } from "../../test/support/model.ts";
+import { FILES, READS, STEPS } from "../many-steps.ts";
 import { atLeast, atMost, CODEX, figure, interleaved, NODE, timed } from "../measure.ts";
 import { setUpCodex, sideBySide } from "../peer.ts";
-
-const STEPS = 500;
-const source = (index) => `export const value${index} = ${index};\n`.repeat(40);
-const FILES = Object.fromEntries(Array.from({ length: STEPS }, (_, index) => [`src/f${index}.js`, source(index)]));
 
 export default async function () {
   const model = await scriptedModel({ record: false });
@@ -40,8 +37,7 @@ export default async function () {
   );
   const turnMemory = await interleaved({ kcode: following([], measureKcode), pi: following([], measurePi) }, 3);
   // Codex has no tool that reads a file. It would start a shell for each, which is other work.
-  const reads = Object.keys(FILES).map((path) => use("read", { path }));
-  const steps = await interleaved({ kcode: following(reads, measureKcode), pi: following(reads, measurePi) }, 3);
+  const steps = await interleaved({ kcode: following(READS, measureKcode), pi: following(READS, measurePi) }, 7);
 
   return [
     compareSpeed("One turn", turn.kcode, "Codex", turn.codex, 2),

@@ -30,9 +30,11 @@ export function createObservers() {
       return () => observers.delete(observer);
     },
     notify(event: ObservedEvent): void {
+      // Each observer gets a copy of its own. Most events hold no object, and are quick to copy.
+      const isFlat = Object.values(event).every((value) => typeof value !== "object");
       for (const observer of observers) {
         try {
-          observer(event.type === "text" ? { ...event } : structuredClone(event));
+          observer(isFlat ? { ...event } : structuredClone(event));
         } catch {
           // By contract an observer that throws hears no more, and the work goes on.
           observers.delete(observer);

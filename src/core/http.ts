@@ -66,11 +66,11 @@ function send(url: URL, { method, headers, body, signal }: RequestInit, agent: h
   // An MCP connection gives all its requests one signal, and Node would warn of a leak at the eleventh listener.
   if (signal) setMaxListeners(Infinity, signal);
 
-  const isForm = body instanceof URLSearchParams;
   const request = new ClientRequest(url.href, {
     method,
     headers: { ...DEFAULT_HEADERS, ...toHeaderRecord(headers) },
-    body: isForm ? String(body) : (body as string | undefined),
+    // A body is text or a form. Given as text, it would be read once for its length and again to be sent.
+    body: body ? Buffer.from(String(body)) : undefined,
     signal: signal ?? undefined,
     redirect: "manual",
   });

@@ -108,6 +108,8 @@ export async function runSteps(log: ConversationLog, ports: StepPorts): Promise<
 
   async function finishTurn({ message, toolResults }: AgentTurnContext) {
     const finished = calls?.finish(toolResults, tools) ?? [];
+    // Before each turn Pi's loop would compare all of these with its own transcript, which kcode does not send.
+    tools.length = 0;
     signal.throwIfAborted();
 
     if (message.stopReason === "length") {

@@ -9,6 +9,7 @@ import type {
 import { Failure } from "../../core/failure.ts";
 import { isRecord } from "../../core/schema.ts";
 import { NO_USAGE, type Usage } from "../../core/usage.ts";
+import { skipConvertedMessages } from "./converted.ts";
 import type { ModelEndpoint } from "./endpoint.ts";
 import { classifyRequestFailure } from "./faults.ts";
 import { deriveCacheKey, shapeMessages, shapePayload } from "./shape.ts";
@@ -64,6 +65,7 @@ export async function sendAttempt(
   let isFromOllama = false;
   let mayLackParser = false;
   const signatures = createSignatureCollector();
+  const { remaining, complete } = skipConvertedMessages(model, messages);
 
   const abort = new AbortController();
   const stop = () => abort.abort();
@@ -84,7 +86,7 @@ export async function sendAttempt(
     maxRetries: 0,
     signal: abort.signal,
     fetch: createWatchedFetch(endpoint.proxies, { wire, signal: abort.signal, onBytes }),
-    onPayload: (payload: unknown) => shapePayload(payload as Record<string, unknown>, model, messages),
+    onPayload: (payload: unknown) => shapePayload(complete(payload as Record<string, unknown>), model, messages),
     onProviderStreamEvent(chunk: unknown) {
       lastEventAt = performance.now();
       silence.refresh();
@@ -94,7 +96,7 @@ export async function sendAttempt(
     },
   };
   try {
-    const context = { messages: shapeMessages(messages) } as TranscriptContext;
+    const context = { messages: shapeMessages(remaining) } as TranscriptContext;
     const events = (format.streamSimple as StreamFunction)(model, context, options);
     for await (const event of events) onEvent(event, mayLackParser);
     const message = await events.result();
