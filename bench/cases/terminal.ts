@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { MASK } from "../../src/core/redact.ts";
 import { scriptedModel, use } from "../../test/support/model.ts";
 import { atLeast, atMost, figure, interleaved } from "../measure.ts";
 import { ownFiles } from "../own-files.ts";
@@ -77,7 +76,8 @@ async function underLoad(size) {
   await terminal.shows("is empty", "/clear\r");
   const paste = await terminal.shows("tokens in", `\x1b[200~${lines.join("\r")}\x1b[201~\r`);
   await terminal.shows("is empty", "/clear\r");
-  model.reply(use("write", { path: "all.ts", content: lines.join("\n").replaceAll(MASK, "") }));
+  // kcode refuses to write a mask, and its own source has some.
+  model.reply(use("write", { path: "all.ts", content: lines.join("\n").replaceAll("[kcode:masked", "") }));
   const diff = await terminal.shows("PgDn", "go\r");
   await terminal.end();
   model.close();

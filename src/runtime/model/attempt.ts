@@ -86,7 +86,7 @@ export async function sendAttempt(
     maxRetries: 0,
     signal: abort.signal,
     fetch: createWatchedFetch(endpoint.proxies, { wire, signal: abort.signal, onBytes }),
-    onPayload: (payload: unknown) => shapePayload(complete(payload as Record<string, unknown>), model, messages),
+    onPayload: (payload: unknown) => complete(shapePayload(payload as Record<string, unknown>, model, remaining)),
     onProviderStreamEvent(chunk: unknown) {
       lastEventAt = performance.now();
       silence.refresh();

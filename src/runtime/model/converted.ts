@@ -4,8 +4,8 @@ import type { Api, Message, Model } from "@earendil-works/pi-ai";
 import type { ChatMessage } from "./payloads.ts";
 
 /**
- * The start of a history, and what pi-ai made of it. It ends just before a reply with tool calls: from there on,
- * pi-ai converts messages the same way whatever came before them.
+ * The start of a history, and what was sent for it. It ends just before a reply with tool calls: from there on,
+ * pi-ai and shape.ts treat messages the same way whatever came before them.
  */
 interface ConvertedStart {
   model: Model<Api>;
@@ -16,7 +16,7 @@ interface ConvertedStart {
 interface Conversion {
   /** What pi-ai still has to convert: the system message, and the end of the history. */
   remaining: Message[];
-  /** Puts the start of the history back into the body that pi-ai made of `remaining`. */
+  /** Puts the start of the history back into the finished body that was made of `remaining`. */
   complete(payload: Record<string, unknown>): Record<string, unknown>;
 }
 
@@ -43,8 +43,7 @@ export function skipConvertedMessages(model: Model<Api>, messages: Message[]): C
         const lastChatCall = chat.findLastIndex(({ tool_calls }) => tool_calls);
         convertedStarts.set(first, { model, history: history.slice(0, lastCall), chat: chat.slice(0, lastChatCall) });
       }
-      // These are copies, because shape.ts changes them in place.
-      return { ...payload, messages: [...converted.filter(isInstruction), ...chat.map((message) => ({ ...message }))] };
+      return { ...payload, messages: [...converted.filter(isInstruction), ...chat] };
     },
   };
 }
