@@ -1,7 +1,7 @@
 // Bundles the program and the library into dist/lib. Each dynamic import becomes a file that loads on first use.
 //
 // `--without NAME` leaves out one of the tricks for speed below. `npm run bench -- startup` uses that to measure each,
-// and one that earns less than 10% is to be deleted.
+// and docs/architecture.md says how much one must earn.
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { build } from "rolldown";

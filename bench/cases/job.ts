@@ -59,7 +59,8 @@ const PLANNING_MS = 8000;
 export default async function job() {
   const small = await runJob(0);
   const usual = await runJob(10_000);
-  const large = await runJob(100_000, PLANNING_MS);
+  const large = await runJob(100_000);
+  const planned = await runJob(100_000, PLANNING_MS);
   const describe = ({ proofMs, mb }) => `${figure(proofMs / 1000)} s to the proof; ${figure(mb)} MB`;
   return [
     atMost("A fix from requirement to delivery: requests, with the review", small.requests, 5, ""),
@@ -67,13 +68,8 @@ export default async function job() {
     atMost("The same: questions to the user", small.prompts, 1, ""),
     atMost("The same: time", small.ms / 1000, 2, " s", describe(small)),
     atMost("The same among 10,000 files", usual.ms / 1000, 4, " s", describe(usual)),
-    atMost(
-      "The same among 100,000 files, less 8 s in which the model plans",
-      large.ms / 1000,
-      10,
-      " s",
-      describe(large),
-    ),
+    atMost("The same among 100,000 files", large.ms / 1000, 10, " s", describe(large)),
+    atMost("The same, less 8 s in which the model plans", planned.ms / 1000, 5, " s", describe(planned)),
     atMost("Bytes sent among 100,000 files, against the small project", large.bytes / small.bytes, 1.05, "×"),
   ];
 }
