@@ -22,8 +22,8 @@ const REDIRECTS_THAT_KEEP_THE_METHOD = [307, 308];
 
 /** Counted after decompression, since a few kilobytes of gzip can unpack to gigabytes. */
 export const MAX_REMOTE_MESSAGE_MB = 64;
-/** The code of the error that a body ends with when one of its messages is larger. */
-export const MESSAGE_TOO_LARGE = "MESSAGE_TOO_LARGE";
+/** The words of the error that a body then ends with. The SDK keeps them when it wraps the error, and little else. */
+export const MESSAGE_TOO_LARGE = "kcode: the message is too large";
 
 /**
  * The settings' headers go to the server alone, and a public server cannot send kcode to a private address.
@@ -127,9 +127,7 @@ async function* limitMessageSize(source: Readable, isEventStream: boolean): Asyn
   let recentText = "";
   for await (const chunk of source) {
     messageBytes += chunk.length;
-    if (messageBytes > MAX_REMOTE_MESSAGE_MB * 2 ** 20) {
-      throw Object.assign(new Error("The message is too large"), { code: MESSAGE_TOO_LARGE });
-    }
+    if (messageBytes > MAX_REMOTE_MESSAGE_MB * 2 ** 20) throw new Error(MESSAGE_TOO_LARGE);
     // The empty line may be split between two chunks.
     recentText = recentText.slice(-2) + chunk.toString("latin1");
     if (isEventStream && /\n\r?\n|\r\r/.test(recentText)) messageBytes = 0;

@@ -124,4 +124,4 @@ function findStatus(error: unknown): number | undefined {
 const findInnermostCode = (error: unknown): string | undefined =>
   error instanceof Error ? (findInnermostCode(error.cause) ?? getErrorCode(error)) : undefined;
 
-const isTooLarge = (error: unknown): boolean => findInnermostCode(error) === MESSAGE_TOO_LARGE;
+const isTooLarge = (error: unknown): boolean => error instanceof Error && error.message.includes(MESSAGE_TOO_LARGE);

@@ -33,6 +33,38 @@ test.for(["application/json", "text/event-stream"])(
   },
 );
 
+test("an answer of over 64 MB is named as the cause on the older SSE transport too", async () => {
+  const { readable, writable } = new TransformStream({
+    transform: (text, stream) => stream.enqueue(Buffer.from(text)),
+  });
+  const events = writable.getWriter();
+  const results = {
+    initialize: {
+      protocolVersion: "2024-11-05",
+      capabilities: { tools: {} },
+      serverInfo: { name: "old", version: "1" },
+    },
+    "tools/list": { tools: [{ name: "flood" }] },
+    "tools/call": { content: [{ type: "text", text: "x".repeat(65 * 2 ** 20) }] },
+  };
+  const url = await listen(async (request) => {
+    if (request.method === "GET") {
+      void events.write("event: endpoint\ndata: /messages\n\n");
+      return new Response(readable, { headers: { "content-type": "text/event-stream" } });
+    }
+    if (!request.url.endsWith("/messages")) return new Response(null, { status: 405 });
+    const { id, method } = await request.json();
+    const answer = JSON.stringify({ jsonrpc: "2.0", id, result: results[method] });
+    // kcode hangs up in the middle of the large answer.
+    if (id !== undefined) events.write(`data: ${answer}\n\n`).catch(() => undefined);
+    return new Response(null, { status: 202 });
+  });
+  const box = await sandbox({}, { settings: { mcp: { old: { url } } } });
+  box.model.reply(use("old_flood"));
+  await (await connected(box, "--allow", "mcp")).send("go");
+  expect(box.model.shown(-1, "tool")).toMatch(/over 64 MB.*result is unknown/s);
+});
+
 test("local servers connect: current, current and slow, and older ones that ignore a new request or exit at it", async () => {
   const manners = ["current", "slow", "ignores", "exits"];
   const command = (manner) => ["node", resolve("test/mcp/line-server.mjs"), manner];
