@@ -35,7 +35,7 @@ test.skipIf(!(await optionalProgram("gradle")) || !optionalFiles(...JUNIT))(
       PLAN,
       TYPES.map((type) => ({ className: `kd.bos.${type}` })),
     );
-    expect(facts).toEqual(expect.arrayContaining(["pm_purorderbill", expect.stringMatching(/billentry.*price/)]));
+    expect(facts).toEqual(expect.arrayContaining(["pm_purorderbill", "price"]));
 
     // The model copies the quantity check, guesses a field's key, and leaves the rule until its test has failed.
     const copied = (path) =>

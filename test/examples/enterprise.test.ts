@@ -41,9 +41,7 @@ test.skipIf(!(await optionalProgram("xbuild")))(
       PLAN,
       TYPES.map((query) => ({ query })),
     );
-    expect(facts).toEqual(
-      expect.arrayContaining(["PUR_PurchaseOrder", expect.stringMatching(/FPOOrderEntry.*FPrice/)]),
-    );
+    expect(facts).toEqual(expect.arrayContaining(["PUR_PurchaseOrder", "FPrice"]));
 
     // The model copies the quantity check, guesses a field's key, and forgets the project file at first.
     const copied = (path) =>

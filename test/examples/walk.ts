@@ -56,12 +56,15 @@ export async function walkThrough(example) {
     return after;
   }
 
-  /** Discuss, spec and plan, with the SDK look-ups that the plan's gate wants. Gives the facts that metadata settled. */
+  /** Discuss, spec and plan, with the SDK look-ups that the plan's gate wants. Gives the facts. */
   async function untilApproval(requirement, plan, lookUps) {
     const discussion = [use("kd_metadata_parse", { path: "meta" }), QUESTIONS, "请回答。"];
-    const { facts } = await step(requirement, discussion, { phase: "discuss", mode: "normal" });
+    await step(requirement, discussion, { phase: "discuss", mode: "normal" });
     const documents = [finish("现在只校验数量。"), finish(RULE), use("kd_doc", { content: plan }), "请批准。"];
-    await step(ANSWERS, documents.flat(), { phase: "plan", blockers: ["evidence_missing", "plan_unapproved"] });
+    const { facts } = await step(ANSWERS, documents.flat(), {
+      phase: "plan",
+      blockers: ["evidence_missing", "plan_unapproved"],
+    });
     const signatures = lookUps.map((args) => use("kd_sdk_signature", args));
     await step("/kd", [...signatures, "请批准。"], { phase: "plan", blockers: ["plan_unapproved"] });
     return Object.values(facts);

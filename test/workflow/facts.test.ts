@@ -200,3 +200,17 @@ test.each([
   const { facts } = await shop.status();
   expect([facts[FORM], facts[FIELDS]]).toEqual(["acme_order", fields]);
 });
+
+test("fields that are named after the metadata was parsed are settled too, until the user gives that fact", async () => {
+  const shop = await workshop({ ...COSMIC, "meta/ext.xml": EXTENSION });
+  await shop.type("/kd cangqiong 样品订单保存时做一个校验");
+  await shop.type("kd_metadata_parse path=meta");
+  async function answer(words) {
+    await shop.type(`/kd answer ${words}`);
+    return (await shop.status()).facts[FIELDS];
+  }
+  expect(await answer("rule=数量必须大于零")).toBe("acme_qty");
+  expect(await answer("trigger=beta_note 改变时")).toBe("acme_qty, beta_note");
+  expect(await answer("fields=acme_rate")).toBe("acme_rate");
+  expect(await answer("rule=acme_phone 必填")).toBe("acme_rate");
+});

@@ -2,6 +2,7 @@
 import { Failure } from "../../core/failure.ts";
 import type { Run, RunQuestion } from "../run/record.ts";
 import { getOwn, listOpenQuestions, withLogEntry } from "../run/run.ts";
+import { listNamedValues } from "./choices.ts";
 import { m } from "./messages.ts";
 import { formatQuestionId, isNo, isPlaceholder, isVague, isYes } from "./wording.ts";
 
@@ -33,7 +34,7 @@ export function withAnswer(run: Run, id: string, typed: string, by = "user"): Ru
   // A bare "yes" can answer a plain question, but it cannot be the value of a fact.
   const settlesNothing = label ? isVague(answer) : isPlaceholder(answer);
   if (settlesNothing) throw new Failure("invalid_input", m.vague(answer));
-  return label ? withFact(closed, label, answer, by) : closed;
+  return withNamedFacts(label ? withFact(closed, label, answer, by) : closed);
 }
 
 /** The user will not answer this one. A fact that a gate demands is then still missing. */
@@ -51,7 +52,27 @@ export function withFact(run: Run, label: string, value: string, by: string, rea
 export function withStatedFact(run: Run, label: string, value: string, by: string, reason?: string): Run {
   if (value.length > MAX_ANSWER_CHARACTERS) throw new Failure("invalid_input", m.tooLong(MAX_ANSWER_CHARACTERS));
   if (isVague(value)) throw new Failure("invalid_input", m.vague(value));
-  return withFact(run, label, value.trim(), by, reason);
+  return withNamedFacts(withFact(run, label, value.trim(), by, reason));
+}
+
+/**
+ * Fills in what the user has named among a look-up's choices, whichever came first. "每行单价必须大于 0" names the
+ * form's field `price`. Such a fact grows with later answers, but one that the user gave, or is being asked, is theirs.
+ */
+export function withNamedFacts(stored: Run): Run {
+  let run = stored;
+  for (const { tool, factChoices = {} } of stored.evidence) {
+    for (const [label, choices] of Object.entries(factChoices)) {
+      const fact = getOwn(run.facts, label);
+      const isAsked = listOpenQuestions(run).some((question) => question.label === label);
+      if (isAsked || (fact && fact.by !== tool)) continue;
+
+      const known = fact?.value.split(", ") ?? [];
+      const added = listNamedValues(choices, run).filter((value) => !known.includes(value));
+      if (added.length > 0) run = withFact(run, label, [...known, ...added].join(", "), tool);
+    }
+  }
+  return run;
 }
 
 function withClosed(run: Run, { id }: RunQuestion, answer: string | undefined): Run {

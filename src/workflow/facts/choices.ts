@@ -6,19 +6,14 @@ import { toWholeWordsPattern } from "./wording.ts";
 
 type Choice = NonNullable<Evidence["factChoices"]>[string][number];
 
-/** The facts that a look-up settles for this run, by label. */
-export function listSettledFacts({ facts, factChoices = {} }: Evidence, run: Run): Record<string, string> {
-  const settled = { ...facts };
+/** The values among `choices` that the user has named, in the requirement or in any answer. */
+export function listNamedValues(choices: Choice[], run: Run): string[] {
   const usersWords = [
     run.requirement,
     ...run.questions.flatMap(({ answer }) => answer ?? []),
     ...Object.values(run.facts).flatMap(({ value, by }) => (by === "user" ? value : [])),
   ];
-  for (const [label, choices] of Object.entries(factChoices)) {
-    const named = findNamedChoices(choices, usersWords.join("\n"));
-    if (named.length > 0) settled[label] = named.map(({ value }) => value).join(", ");
-  }
-  return settled;
+  return findNamedChoices(choices, usersWords.join("\n")).map(({ value }) => value);
 }
 
 /** Longer names go first, and use up their words: "基本数量必须大于零" names 基本数量, and not 数量 as well. */

@@ -3,10 +3,10 @@
 import { joinPhrases, localize, mapPhrase, type Phrase } from "../../core/language.ts";
 import { toProjectPath } from "../../core/paths.ts";
 import type { Evidence } from "../../core/profile.ts";
+import { maskData } from "../../core/redact.ts";
 import type { ToolCall } from "../../core/tool.ts";
 import { openSnapshots } from "../../workspace/snapshots/open.ts";
-import { withFact } from "../facts/answers.ts";
-import { listSettledFacts } from "../facts/choices.ts";
+import { withFact, withNamedFacts } from "../facts/answers.ts";
 import { findLabel } from "../facts/labels.ts";
 import { listWrittenByModel } from "../run/authorship.ts";
 import type { WorkflowContext } from "../run/context.ts";
@@ -35,10 +35,11 @@ export async function storeEvidence(
   const tool = call.tool.name;
   const mask = (text: string) => project.redactor.mask(text);
   const unchecked = evidence.unchecked?.map((gap) => mapPhrase(gap, mask));
+  const factChoices = passed ? maskData(project.redactor, evidence.factChoices) : undefined;
   const snapshots = await openSnapshots(project);
   await store.update(async (stored) => {
     const copy = await snapshots.add(mask(localize(content, project.language)));
-    const entry = { kind, file, passed, subjects, inputs, unchecked, tool, at: Date.now(), copy };
+    const entry = { kind, file, passed, subjects, inputs, unchecked, factChoices, tool, at: Date.now(), copy };
     const entries = [...stored.evidence.filter((old) => !isReplacedBy(old, entry)), entry].slice(-MAX_ENTRIES);
     const refused = stored.refused.filter((old) => old.kind !== kind);
 
@@ -63,11 +64,11 @@ function isReplacedBy(old: EvidenceEntry, entry: EvidenceEntry): boolean {
 /** A fact that the run already has is never replaced. */
 function withSettledFacts({ project, products }: WorkflowContext, stored: Run, evidence: Evidence, tool: string): Run {
   let run = stored;
-  for (const [name, value] of Object.entries(listSettledFacts(evidence, stored))) {
+  for (const [name, value] of Object.entries(evidence.facts ?? {})) {
     const label = findLabel(products.labels, name)?.label;
     if (label && !getOwn(run.facts, label)) run = withFact(run, label, project.redactor.mask(value), tool);
   }
-  return run;
+  return withNamedFacts(run);
 }
 
 /**

@@ -91,6 +91,8 @@ const EVIDENCE = obj({
   inputs: arr(str()),
   /** What the tool could not check. */
   unchecked: opt(arr(phrase)),
+  /** Kept because the user may name a field only in a later answer. */
+  factChoices: opt(map(arr(obj({ value: str(), names: arr(str()) })))),
   tool: str(),
   at: time,
   /** Its text, in the snapshot store. */
