@@ -2,11 +2,14 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { optionalProgram } from "../support/programs.ts";
-import { BLIND, BUGGY, CHECK, changedProject, FIXED, SUM, testFile } from "./support.ts";
+import { BLIND, BUGGY, CHECK, changedProject as createChangedProject, FIXED, SUM, testFile } from "./support.ts";
 
 const ADD = "src/add.mjs";
 const TEST = "test/add.test.mjs";
 const FORMATTER = `${resolve("node_modules/.bin/biome")} format src`;
+/** The sandbox would hide the formatter where the checkout lies in /tmp. */
+const SHOW_FORMATTER = { settings: { sandbox: { writable: [resolve("node_modules")] } } };
+const changedProject = (before, after) => createChangedProject(before, after, SHOW_FORMATTER);
 const script = (...steps) => ({ "check.sh": `set -e\n${steps.join("\n")}\n` });
 
 test("a fix is proved, and the function that no test calls is named", async () => {
