@@ -1,6 +1,8 @@
 // Connections through a proxy, for http.ts. This file is loaded only where a proxy is set.
+import { once } from "node:events";
 import type { Agent, ClientRequest } from "node:http";
 import type { Socket } from "node:net";
+import { TLSSocket } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
@@ -59,6 +61,7 @@ function createSocksAgent(proxy: URL, connectTimeoutMs: number): Agent {
     });
     // The agent would also close an open tunnel after that much silence, while a model is still thinking.
     tunnel?.removeAllListeners("timeout");
+    await finishHandshake(socket, connectTimeoutMs);
     return socket;
   };
   return agent;
@@ -82,6 +85,7 @@ function reportProxyFaults(agent: HttpProxyAgent<string> | HttpsProxyAgent<strin
     try {
       const socket = await connect(request as never, options);
       if (status !== 200) throw createError(`proxy HTTP ${status}`);
+      await finishHandshake(socket, connectTimeoutMs);
       return socket;
     } catch (error) {
       throw deadline.signal.aborted ? createError("CONNECT_TIMEOUT") : error;
@@ -90,6 +94,20 @@ function reportProxyFaults(agent: HttpProxyAgent<string> | HttpsProxyAgent<strin
     }
   };
   return agent;
+}
+
+/**
+ * The agents hand a connection over in the middle of its TLS handshake. Node 24 refuses a socket that has unread bytes, so
+ * a server that answered quickly would fail the request with "socket hang up".
+ */
+async function finishHandshake(socket: Socket, timeoutMs: number): Promise<void> {
+  if (!(socket instanceof TLSSocket)) return;
+  const timer = setTimeout(() => socket.destroy(createError("CONNECT_TIMEOUT")), timeoutMs);
+  try {
+    await once(socket, "secureConnect");
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 const createError = (code: string) => Object.assign(new Error(code.replace("_", " ")), { code });

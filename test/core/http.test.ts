@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { connect, createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
@@ -7,6 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createFetch, readBody, readRedirect } from "../../src/core/http.ts";
 import { chooseProxy, readProxies } from "../../src/core/proxies.ts";
 import { findProxyAgent } from "../../src/core/proxy-agents.ts";
+import { certificate, OPENSSL } from "../kingdee/cosmic/certificate.ts";
 
 /** Starts a server on loopback, and gives its host and port. */
 async function listen(server) {
@@ -170,6 +172,21 @@ test("a server behind a SOCKS proxy may be silent for longer than it may take to
   // The agent is kept, so the request gets this one with its short limit.
   findProxyAgent(HTTP_PROXY, url, 2000);
   expect(await (await fetchWith({ HTTP_PROXY })(url)).text()).toBe("late");
+});
+
+test.skipIf(!OPENSSL)("a certificate is checked behind a SOCKS proxy, and a proxy's own too", async () => {
+  const refusal = { code: "DEPTH_ZERO_SELF_SIGNED_CERT" };
+  const HTTPS_PROXY = await listenAsSocks(createTlsServer(certificate()));
+  await expect(fetchWith({ HTTPS_PROXY })("https://llm.example.test/")).rejects.toMatchObject(refusal);
+  const HTTP_PROXY = `https://${await listen(createTlsServer(certificate()))}`;
+  await expect(fetchWith({ HTTP_PROXY })("http://llm.example.test/")).rejects.toMatchObject(refusal);
+});
+
+test("a handshake that is never answered behind a proxy is given up", async () => {
+  const HTTPS_PROXY = await listenAsSocks(createTcpServer());
+  const url = new URL("https://llm.example.test/");
+  findProxyAgent(HTTPS_PROXY, url, 1000);
+  await expect(fetchWith({ HTTPS_PROXY })(url)).rejects.toMatchObject({ code: "CONNECT_TIMEOUT" });
 });
 
 test("a SOCKS proxy's refusal is named as the proxy's", async () => {

@@ -138,7 +138,17 @@ test.skipIf(!OPENSSL)(
         .pipe(socket);
     });
     const proxyAddress = new URL((await endpointAt(proxy)).model.baseUrl).host;
-    const { run, env, at } = await sandbox({ "ca.crt": cert });
+    // As on a busy machine, the server answers the start of the handshake before kcode goes on.
+    const preload = `
+      const tls = require("node:tls");
+      const { connect } = tls;
+      tls.connect = (...args) => {
+        const socket = connect(...args);
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+        return socket;
+      };`;
+    const { run, env, at } = await sandbox({ "ca.crt": cert, "busy.cjs": preload });
+    env.NODE_OPTIONS = `--require ${JSON.stringify(at("busy.cjs"))}`;
 
     for (const HTTPS_PROXY of ["", proxyAddress]) {
       Object.assign(env, { KCODE_BASE_URL: model.baseUrl, HTTPS_PROXY, NODE_EXTRA_CA_CERTS: "" });
